@@ -1,0 +1,2 @@
+$(COMMON): $(call objects,$(wildcard common/*.c))
+	rm -f $@ && $(AR) rcs $@ $^

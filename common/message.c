@@ -1,0 +1,65 @@
+#include "common/message.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "common/json.h"
+
+void message_format(char text[MESSAGE_CAPACITY], const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, MESSAGE_CAPACITY, format, arguments);
+    va_end(arguments);
+}
+
+static void set_both(struct message *message, const char *english, const char *chinese)
+{
+    g_strlcpy(message->en, english, MESSAGE_CAPACITY);
+    g_strlcpy(message->zh, chinese, MESSAGE_CAPACITY);
+}
+
+void message_set_english(struct message *message, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    set_both(message, text, text);
+}
+
+void message_set_errno(struct message *message, const char *format, ...)
+{
+    const char *reason = g_strerror(errno);
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    message_set_english(message, "%s: %s", text, reason);
+}
+
+const char *message_localized(const struct message *message)
+{
+    return LOCALIZED(message->en, message->zh);
+}
+
+void message_add_to_json(cJSON *object, const char *key, const struct message *message)
+{
+    g_autofree char *chinese_key = g_strconcat(key, "_zh", NULL);
+    json_set_text(object, key, message->en);
+    json_set_text(object, chinese_key, message->zh);
+}
+
+void message_from_json(struct message *message, const cJSON *object, const char *key)
+{
+    g_autofree char *chinese_key = g_strconcat(key, "_zh", NULL);
+    const char *english = json_string(object, key, "");
+    set_both(message, english, json_string(object, chinese_key, english));
+}
+
+bool language_is_chinese(void)
+{
+    return g_str_has_prefix(g_get_language_names()[0], "zh");
+}

@@ -1,0 +1,10 @@
+#include "common/prefix.h"
+
+#include <glib.h>
+
+char *prefix_path(const char *relative)
+{
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *path = g_build_filename(program ? program : ".", "../..", relative, NULL);
+    return g_canonicalize_filename(path, NULL);
+}

@@ -1,0 +1,37 @@
+/* Takes one job from its upload to its result. The pool's slots and `npuctl --local` share it. */
+#ifndef WORKER_PIPELINE_H
+#define WORKER_PIPELINE_H
+
+#include <cjson/cJSON.h>
+#include <stddef.h>
+
+#include "common/message.h"
+
+/* A backend with its sandbox host. One is shared by the threads of all slots. */
+struct pipeline;
+
+struct pipeline *pipeline_open(const char *backend, struct message *error);
+void pipeline_close(struct pipeline *pipeline);
+/* What the backend can run: {"backend", "toolkit", "socs": [names]}. */
+const cJSON *pipeline_offer(const struct pipeline *pipeline);
+
+/* Whoever started the job. The pipeline never makes two of these calls at once. */
+struct job_owner {
+    void *context;
+    /* Becomes readable when the job should stop. */
+    int cancel_fd;
+    /* Gets the job's whole `stages` array each time that a stage starts or ends. */
+    void (*on_stages)(void *context, const cJSON *stages);
+    void (*on_log)(void *context, const char *bytes, size_t length);
+    /*
+     * Gets what the upload holds, {"operators": [...], "socs": [...]}, and returns the assignment,
+     * {"problem", "seed", "soc", "time_limit_s"}. NULL means that the job does not go on here.
+     */
+    cJSON *(*route)(void *context, const cJSON *found);
+};
+
+/* Returns the result, whose verdict also covers our own faults, or NULL if `route` did. */
+cJSON *pipeline_run(struct pipeline *pipeline, const cJSON *job, int upload_fd,
+                    const struct job_owner *owner);
+
+#endif
