@@ -1,0 +1,16 @@
+# The programs that run inside sandboxes have folders and build.mk files of their own.
+include $(wildcard worker/*/build.mk)
+
+WORKER := $(OBJ)/libworker.a
+WORKER_LIBS = $(call libraries,libcurl libsodium libseccomp)
+
+$(WORKER): $(call objects,$(filter-out worker/main.c,$(wildcard worker/*.c sandbox/*.c)))
+	rm -f $@ && $(AR) rcs $@ $^
+
+all: $(BIN)/npu-worker
+$(BIN)/npu-worker: LIBS = $(WORKER_LIBS)
+$(BIN)/npu-worker: $(OBJ)/worker/main.o $(WORKER) $(COMMON)
+	$(link)
+
+$(call unit_programs,worker): LIBS = $(WORKER_LIBS)
+$(call unit_programs,worker): $(WORKER)

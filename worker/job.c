@@ -1,0 +1,61 @@
+#include "worker/job.h"
+
+#include <string.h>
+
+enum {
+    LOG_LIMIT_BYTES = 1 << 20,
+    FINDING_LIMIT = 100,
+};
+
+static const char LOG_CUT[] =
+    "\n[The log is cut here, at 1 MiB. 日志已达 1 MiB，其余部分不再记录。]\n";
+
+int job_fail(struct job *job, enum verdict verdict, const struct message *message)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    if (job->verdict == VERDICT_NONE) {
+        job->verdict = verdict;
+        job->message = *message;
+    }
+    return -1;
+}
+
+void job_judge_case(struct job_case *test_case, enum verdict verdict, const struct message *message)
+{
+    if (test_case->verdict != VERDICT_NONE)
+        return;
+    test_case->verdict = verdict;
+    json_set_text(test_case->result, "verdict", verdict_name(verdict));
+    if (message)
+        message_add_to_json(test_case->result, "message", message);
+}
+
+void job_log(struct job *job, const char *bytes, size_t length)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    size_t kept = MIN(length, LOG_LIMIT_BYTES - job->log_bytes);
+    if (kept == 0)
+        return;
+    job->owner->on_log(job->owner->context, bytes, kept);
+    job->log_bytes += kept;
+    if (job->log_bytes == LOG_LIMIT_BYTES)
+        job->owner->on_log(job->owner->context, LOG_CUT, strlen(LOG_CUT));
+}
+
+void job_add_note(struct job *job, const struct message *note)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    cJSON *item = cJSON_CreateObject();
+    message_add_to_json(item, "message", note);
+    cJSON_AddItemToArray(json_member(job->result, "notes"), item);
+}
+
+void job_add_finding(struct job *job, cJSON *finding)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    cJSON *findings = json_member(job->result, "findings");
+    if (cJSON_GetArraySize(findings) < FINDING_LIMIT)
+        cJSON_AddItemToArray(findings, finding);
+    else
+        cJSON_Delete(finding);
+}

@@ -1,0 +1,111 @@
+/*
+ * What the stages of one job share. Two stages may run at once, so every job_ function is safe to
+ * call from either thread.
+ *
+ * The scratch folder holds:
+ *   project/               the learner's project, with op_host/ and op_kernel/ at its top
+ *   cases/N/input_I.bin    the inputs of case N
+ *   out/N/output_I.bin     what the kernel made of them
+ *   expected/              never mounted where the learner's code runs
+ */
+#ifndef WORKER_JOB_H
+#define WORKER_JOB_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+#include "common/json.h"
+#include "common/message.h"
+#include "common/soc.h"
+#include "common/verdict.h"
+#include "sandbox/sandbox.h"
+#include "sandbox/scratch.h"
+#include "worker/pipeline.h"
+
+/* Where every sandbox sees lib/npupool/libexec. */
+#define JOB_LIBEXEC "/opt/npupool"
+
+struct backend;
+
+struct job_case {
+    int number;              /* N, the case's index among the problem's cases. */
+    const cJSON *definition; /* That element of the problem's cases. */
+    bool hidden;
+    bool has_outputs; /* The kernel ran to its end, so out/N can be compared. */
+    enum verdict verdict;
+    cJSON *result; /* The case's element of the result's `cases`. */
+};
+
+struct job {
+    const struct backend *backend;
+    struct sandbox_host *host;
+    const struct job_owner *owner;
+    const cJSON *request; /* The job as the API shows it. */
+    int upload_fd;
+    struct scratch *scratch;
+
+    /* {"operators": [...], "socs": [...]}, which the unpack stage sets and the job frees. */
+    cJSON *found;
+
+    /* Known once the job is routed, which follows the unpack stage. */
+    cJSON *assignment;
+    const cJSON *problem;
+    const struct soc *soc;
+    struct job_case *cases; /* The public ones come first. A practice job has no others. */
+    size_t case_count;
+
+    /* The rest changes only through the functions below. */
+    GMutex lock;
+    enum verdict verdict;
+    struct message message;
+    cJSON *result;
+    size_t log_bytes;
+};
+
+/*
+ * A stage returns 0 for the job to go on. To end it through the learner's fault it returns
+ * JOB_FAIL(...). Any other failure is ours: `error` says why, and the verdict is system_error.
+ */
+int stage_unpack(struct job *job, struct message *error);
+int stage_build(struct job *job, struct message *error);
+/* Makes the inputs and expected outputs of the job's cases. It runs beside the build. */
+int stage_data(struct job *job, struct message *error);
+int stage_tile(struct job *job, struct message *error);
+int stage_run(struct job *job, struct message *error);
+/* Gives a verdict to each case that has outputs, and adds its mismatches to its result. */
+int stage_compare(struct job *job, struct message *error);
+
+/* Sets the job's verdict, unless it has one, and is -1. */
+int job_fail(struct job *job, enum verdict verdict, const struct message *message);
+#define JOB_FAIL(job, verdict, error, english, chinese, ...)                                       \
+    (MESSAGE_SET(error, english, chinese, ##__VA_ARGS__), job_fail(job, verdict, error))
+
+/* Sets the case's verdict, unless it has one. The message may be NULL. */
+void job_judge_case(struct job_case *test_case, enum verdict verdict,
+                    const struct message *message);
+
+/* The log is capped: what comes after the cap is dropped, with a line that says so. */
+void job_log(struct job *job, const char *bytes, size_t length);
+void job_add_note(struct job *job, const struct message *note);
+/* Takes ownership of the finding. */
+void job_add_finding(struct job *job, cJSON *finding);
+
+/* Members left zero take their defaults. */
+struct job_command {
+    const char *const *argv;
+    const char *const *environment; /* Beside PATH, HOME, LANG and the toolkit's variables. */
+    const char *directory;
+    const struct sandbox_mount *mounts; /* Beside JOB_LIBEXEC and the toolkit. */
+    size_t mount_count;
+    struct sandbox_limits limits;
+    bool uses_toolkit;
+    bool uses_device;
+    bool quiet;      /* Keeps the output out of the log. */
+    GString *output; /* Gets a copy of the output. */
+};
+
+/* Runs a command in a new sandbox. Fails if the sandbox does, or if the job is cancelled. */
+int job_run(struct job *job, const struct job_command *command, struct sandbox_usage *usage,
+            struct message *error);
+
+#endif

@@ -1,0 +1,5 @@
+/* npu-worker: the command line. */
+int main(void)
+{
+    return 2;
+}
