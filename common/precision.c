@@ -1,0 +1,176 @@
+#include "common/precision.h"
+
+#include <math.h>
+
+#include "common/float16.h"
+
+enum {
+    CAP_ULPS = 32,
+    MAXIMUM_TO_MEAN = 10,
+    MIXED_ALLOWED_PERCENT = 1,
+};
+
+static const double RELATIVE_DIVISOR_OFFSET = 1e-7;
+
+struct limits {
+    int fraction_bits;
+    struct {
+        double relative, absolute, cap;
+    } mixed;
+    struct {
+        double mean, small_value, small_error;
+    } relative;
+    double training;
+};
+
+static const struct limits *limits_of(enum dtype dtype)
+{
+    static const struct limits FLOAT16 = {
+        10, {0x1p-9, 0x1p-9, 0.1}, {0x1p-10, 0x1p-11, 0x1p-16}, 1e-3};
+    static const struct limits BFLOAT16 = {7, {0x1p-6, 0x1p-6, 1}, {0x1p-7, 0x1p-8, 0x1p-16}, 8e-3};
+    static const struct limits FLOAT32 = {
+        23, {0x1p-10, 0x1p-16, 0.01}, {0x1p-13, 0x1p-14, 0x1p-30}, 1e-4};
+    if (dtype == DTYPE_FLOAT16)
+        return &FLOAT16;
+    return dtype == DTYPE_BFLOAT16 ? &BFLOAT16 : &FLOAT32;
+}
+
+static double add_mixed(struct precision_tally *tally, double expected, double actual)
+{
+    const struct limits *limits = limits_of(tally->dtype);
+    double difference = fabs(actual - expected);
+    double allowed = limits->mixed.absolute + limits->mixed.relative * fabs(expected);
+    bool over_cap =
+        difference > limits->mixed.cap &&
+        difference > ldexp(CAP_ULPS, ilogb(fmax(fabs(expected), 0x1p-126)) - limits->fraction_bits);
+    tally->over_cap += over_cap;
+    tally->over_absolute += difference > allowed;
+    return over_cap || difference > allowed ? difference / allowed : 0;
+}
+
+static int judge_mixed(const struct precision_tally *tally, struct message *error)
+{
+    if (tally->over_absolute * 100 > tally->count * MIXED_ALLOWED_PERCENT)
+        return FAIL(error, "%zu of %zu values are outside the tolerance, and %d%% may be.",
+                    "%2$zu 个值中有 %1$zu 个超出容差，最多允许 %3$d%%。", tally->over_absolute,
+                    tally->count, MIXED_ALLOWED_PERCENT);
+    if (tally->over_cap > 0)
+        return FAIL(error, "%zu of %zu values are off by more than the cap, and none may be.",
+                    "%2$zu 个值中有 %1$zu 个的误差超过上限，一个也不允许。", tally->over_cap,
+                    tally->count);
+    return 0;
+}
+
+static double add_relative(struct precision_tally *tally, double expected, double actual)
+{
+    const struct limits *limits = limits_of(tally->dtype);
+    double difference = fabs(actual - expected);
+    /* Near zero, rounding to the output's type alone gives a large relative error. */
+    if (fabs(expected) < limits->relative.small_value && difference <= limits->relative.small_error)
+        return 0;
+    double relative = difference / (fabs(expected) + RELATIVE_DIVISOR_OFFSET);
+    tally->relative_sum += relative;
+    tally->over_cap += relative >= MAXIMUM_TO_MEAN * limits->relative.mean;
+    return relative >= limits->relative.mean ? relative : 0;
+}
+
+static int judge_relative(const struct precision_tally *tally, struct message *error)
+{
+    double limit = limits_of(tally->dtype)->relative.mean;
+    double mean = tally->relative_sum / (double)tally->count;
+    if (tally->over_cap > 0)
+        return FAIL(error, "%zu of %zu values have a relative error of %.3g or more.",
+                    "%2$zu 个值中有 %1$zu 个的相对误差不小于 %3$.3g。", tally->over_cap,
+                    tally->count, MAXIMUM_TO_MEAN * limit);
+    if (mean >= limit)
+        return FAIL(error, "the mean relative error is %.3g, and must be below %.3g.",
+                    "平均相对误差为 %.3g，必须小于 %.3g。", mean, limit);
+    return 0;
+}
+
+/* Rounds one step as NumPy does in the output's type. It has no bfloat16, so float32 stands in. */
+static double round_step(enum dtype dtype, double value)
+{
+    if (dtype == DTYPE_FLOAT16)
+        return float16_to_float(float16_from_float((float)value));
+    return dtype == DTYPE_FLOAT64 ? value : (float)value;
+}
+
+static double add_training(struct precision_tally *tally, double expected, double actual)
+{
+    enum dtype dtype = tally->dtype;
+    double limit = round_step(dtype, limits_of(dtype)->training);
+    double golden = round_step(dtype, expected);
+    double difference = fabs(round_step(dtype, actual - golden));
+    if (difference == 0)
+        return 0;
+    double larger = fmax(fabs(actual), fabs(golden));
+    double divisor = round_step(dtype, larger + round_step(dtype, tally->divisor_offset));
+    bool over_absolute = difference > limit;
+    bool over_relative = round_step(dtype, difference / divisor) > limit;
+    tally->over_absolute += over_absolute;
+    tally->over_relative += over_relative;
+    /* The two counts are separate, so a case can fail with no value that is over both limits. */
+    return over_absolute || over_relative ? fmin(difference, difference / divisor) : 0;
+}
+
+static int judge_training(const struct precision_tally *tally, struct message *error)
+{
+    double limit = limits_of(tally->dtype)->training;
+    size_t allowed = (size_t)((double)tally->count * limit);
+    if (tally->over_absolute <= allowed || tally->over_relative <= allowed)
+        return 0;
+    return FAIL(error,
+                "of %zu values, %zu have an absolute error and %zu a relative error above %g. "
+                "One of these counts must be %zu or less.",
+                "%zu 个值中，%zu 个的绝对误差、%zu 个的相对误差大于 %g。"
+                "两者至少要有一个不超过 %zu。",
+                tally->count, tally->over_absolute, tally->over_relative, limit, allowed);
+}
+
+struct precision_rule {
+    const char *name;
+    /* Takes finite values only. */
+    double (*add)(struct precision_tally *tally, double expected, double actual);
+    int (*judge)(const struct precision_tally *tally, struct message *error);
+};
+
+static const struct precision_rule RULES[] = {
+    {"mixed_tolerance", add_mixed, judge_mixed},
+    {"relative_error", add_relative, judge_relative},
+    {"training_sample", add_training, judge_training},
+};
+
+const struct precision_rule *precision_find(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(RULES); i++)
+        if (g_str_equal(name, RULES[i].name))
+            return &RULES[i];
+    return NULL;
+}
+
+char *precision_list_names(void)
+{
+    GString *names = g_string_new(RULES[0].name);
+    for (size_t i = 1; i < G_N_ELEMENTS(RULES); i++)
+        g_string_append_printf(names, ", %s", RULES[i].name);
+    return g_string_free(names, false);
+}
+
+double precision_add(struct precision_tally *tally, double expected, double actual)
+{
+    tally->count++;
+    if (expected == actual || (isnan(expected) && isnan(actual)))
+        return 0;
+    if (isfinite(expected) && isfinite(actual))
+        return tally->rule->add(tally, expected, actual);
+    tally->over_absolute++;
+    tally->over_relative++;
+    tally->over_cap++;
+    return INFINITY;
+}
+
+int precision_judge(const struct precision_tally *tally, struct message *error)
+{
+    return tally->rule->judge(tally, error);
+}

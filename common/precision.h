@@ -1,0 +1,38 @@
+/* The named rules that say whether an output is close enough. docs/problems.md states them. */
+#ifndef COMMON_PRECISION_H
+#define COMMON_PRECISION_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "common/dtype.h"
+#include "common/message.h"
+
+struct precision_rule;
+
+/* One output's errors so far. Set the first three members and zero the rest. */
+struct precision_tally {
+    const struct precision_rule *rule;
+    enum dtype dtype; /* A floating-point type. */
+    double divisor_offset;
+
+    size_t count;
+    size_t over_absolute; /* Over the rule's limit on absolute error. */
+    size_t over_relative; /* Over its limit on relative error. */
+    size_t over_cap;      /* So far off that no allowance covers them. */
+    double relative_sum;
+};
+
+const struct precision_rule *precision_find(const char *name);
+/* Returns the rules' names in one line, for g_free. */
+char *precision_list_names(void);
+
+/*
+ * Counts one value. Returns 0 if it matches, else how far off it is, for ranking. NaN matches only
+ * NaN, and an infinity only itself.
+ */
+double precision_add(struct precision_tally *tally, double expected, double actual);
+/* Fails, giving the counts, when the values so far break the rule. */
+int precision_judge(const struct precision_tally *tally, struct message *error);
+
+#endif

@@ -1,0 +1,25 @@
+/*
+ * Reads a problem's folder into one checked document. docs/problems.md describes the folder.
+ *
+ * The document has id, title, title_zh, default, operator (see common/operator.h), precision,
+ * divisor_offset, cases, reference, statement, statement_zh and starter, which maps paths to texts.
+ * A case has every default filled in, and its lists follow the operator's order:
+ *
+ *   {name, hidden, weight,
+ *    inputs: [{name, dtype, shape, tiling, range or values}],
+ *    outputs: [{name, dtype, shape}],
+ *    attributes: [{name, type, value}]}
+ *
+ * The reference and the hidden cases are not for learners. The solution is never read.
+ */
+#ifndef COMMON_PROBLEM_H
+#define COMMON_PROBLEM_H
+
+#include "common/json.h"
+
+/* The folder's name is the problem's id. An error names the file and the cause. */
+cJSON *problem_load(const char *folder, struct message *error);
+/* Loads each subfolder, and returns an array in the order of the ids. */
+cJSON *problem_load_all(const char *folder, struct message *error);
+
+#endif

@@ -1,0 +1,21 @@
+/* One case of a problem: from what its author wrote to the full form of common/problem.h. */
+#ifndef COMMON_PROBLEM_CASE_H
+#define COMMON_PROBLEM_CASE_H
+
+#include "common/json.h"
+
+enum {
+    PROBLEM_MAX_RANK = 8,
+    PROBLEM_MAX_ELEMENTS = 1 << 26,
+};
+
+/* `tiling_inputs` is an array of names, or NULL. */
+cJSON *problem_case_parse(const cJSON *written, const cJSON *definition, const cJSON *tiling_inputs,
+                          struct message *error);
+
+/* These take an input or an output of a parsed case. */
+size_t problem_tensor_elements(const cJSON *tensor);
+size_t problem_tensor_bytes(const cJSON *tensor);
+const struct dtype_traits *problem_tensor_dtype(const cJSON *tensor);
+
+#endif
