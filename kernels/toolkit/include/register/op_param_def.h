@@ -1,0 +1,172 @@
+/* The inputs, outputs and attributes of an operator's definition. */
+#ifndef REGISTER_OP_PARAM_DEF_H
+#define REGISTER_OP_PARAM_DEF_H
+
+#include <initializer_list>
+
+#include "graph/types.h"
+#include "npupool/registry.h"
+
+namespace ops
+{
+
+enum Option {
+    IGNORE = 0,
+    OPTIONAL = 1,
+    REQUIRED = 2,
+    DYNAMIC = 3,
+    VIRTUAL = 4,
+};
+
+enum class FollowType {
+    ALL,
+    DTYPE,
+    FORMAT,
+    SHAPE,
+};
+
+enum class DependScope {
+    ALL,
+    TILING,
+};
+
+/* The definition's classes hold no data: each is a view of the node at its own address. */
+template <typename Self>
+class NodeView
+{
+public:
+    NodeView() = delete;
+    NodeView(const NodeView &) = delete;
+
+    /* The place is kept so that the builder can name it in an error. */
+    static Self &Child(npu_node *parent, const char *list, const char *name, const char *file,
+                       int line)
+    {
+        Self &child = *reinterpret_cast<Self *>(npu_node_child(parent, list, name));
+        return child.SetText("file", file).SetNumber("line", line);
+    }
+
+    Self &Comment(const char *) { return self(); }
+    Self &Version(uint32_t version) { return SetNumber("version", version); }
+
+protected:
+    Self &self() { return static_cast<Self &>(*this); }
+    npu_node *node() { return reinterpret_cast<npu_node *>(this); }
+
+    Self &SetText(const char *key, const char *text)
+    {
+        npu_node_set_text(node(), key, text);
+        return self();
+    }
+
+    Self &SetNumber(const char *key, double number)
+    {
+        npu_node_set_number(node(), key, number);
+        return self();
+    }
+
+    template <typename List>
+    Self &SetList(const char *key, const List &list)
+    {
+        npu_node_clear_list(node(), key);
+        for (auto element : list)
+            npu_node_append_number(node(), key, static_cast<double>(element));
+        return self();
+    }
+};
+
+class OpParamDef : public NodeView<OpParamDef>
+{
+public:
+    OpParamDef &ParamType(Option option) { return SetNumber("option", option); }
+
+    /* A braced list is taken as it is, which saves compiling a vector's code. */
+    OpParamDef &DataType(std::initializer_list<ge::DataType> types)
+    {
+        return SetList("dtypes", types);
+    }
+    OpParamDef &Format(std::initializer_list<ge::Format> formats)
+    {
+        return SetList("formats", formats);
+    }
+    OpParamDef &DataType(const std::vector<ge::DataType> &types)
+    {
+        return SetList("dtypes", types);
+    }
+    OpParamDef &Format(const std::vector<ge::Format> &formats)
+    {
+        return SetList("formats", formats);
+    }
+    OpParamDef &DataTypeList(const std::vector<ge::DataType> &types)
+    {
+        return SetList("any_dtypes", types);
+    }
+    OpParamDef &FormatList(const std::vector<ge::Format> &formats)
+    {
+        return SetList("any_formats", formats);
+    }
+
+    OpParamDef &Follow(const char *input, FollowType type = FollowType::ALL)
+    {
+        if (type == FollowType::ALL || type == FollowType::DTYPE)
+            SetText("dtypes_follow", input);
+        if (type == FollowType::ALL || type == FollowType::FORMAT)
+            SetText("formats_follow", input);
+        return *this;
+    }
+
+    OpParamDef &ValueDepend(Option option, DependScope = DependScope::ALL)
+    {
+        return SetNumber("value_depend", option != IGNORE);
+    }
+
+    OpParamDef &Scalar() { return SetNumber("scalar", 1); }
+    OpParamDef &ScalarList() { return SetNumber("scalar_list", 1); }
+    OpParamDef &To(ge::DataType type) { return SetNumber("to_dtype", type); }
+    OpParamDef &To(const char *input) { return SetText("to_input", input); }
+    OpParamDef &AutoContiguous() { return SetNumber("auto_contiguous", 1); }
+    OpParamDef &IgnoreContiguous() { return SetNumber("auto_contiguous", 0); }
+    OpParamDef &InitValue(uint64_t) { return SetNumber("zeroed", 1); }
+
+    /* These matter only in a graph, or to the vendor's search for a kernel binary. */
+    OpParamDef &UnknownShapeFormat(std::initializer_list<ge::Format>) { return *this; }
+    OpParamDef &UnknownShapeFormat(const std::vector<ge::Format> &) { return *this; }
+    OpParamDef &DataTypeForBinQuery(const std::vector<ge::DataType> &) { return *this; }
+    OpParamDef &FormatForBinQuery(const std::vector<ge::Format> &) { return *this; }
+};
+
+class OpAttrDef : public NodeView<OpAttrDef>
+{
+public:
+    OpAttrDef &AttrType(Option option) { return SetNumber("option", option); }
+    OpAttrDef &Bool(bool value = false) { return Type("bool").SetNumber("default", value); }
+    OpAttrDef &Float(float value = 0) { return Type("float").SetNumber("default", value); }
+    OpAttrDef &Int(int64_t value = 0)
+    {
+        return Type("int").SetNumber("default", static_cast<double>(value));
+    }
+    OpAttrDef &String(const char *value = "") { return Type("string").SetText("default", value); }
+    OpAttrDef &ListBool(const std::vector<bool> &values = {})
+    {
+        return Type("list_bool").SetList("default", values);
+    }
+    OpAttrDef &ListFloat(const std::vector<float> &values = {})
+    {
+        return Type("list_float").SetList("default", values);
+    }
+    OpAttrDef &ListInt(const std::vector<int64_t> &values = {})
+    {
+        return Type("list_int").SetList("default", values);
+    }
+    OpAttrDef &ListListInt(const std::vector<std::vector<int64_t>> & = {})
+    {
+        return Type("list_list_int");
+    }
+
+private:
+    OpAttrDef &Type(const char *type) { return SetText("type", type); }
+};
+
+} // namespace ops
+
+#endif

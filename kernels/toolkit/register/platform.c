@@ -1,0 +1,45 @@
+#include "kernels/toolkit/include/npupool/platform.h"
+
+#include <glib.h>
+
+#include "common/soc.h"
+#include "kernels/toolkit/include/npupool/device.h"
+
+/* Tiling also runs in processes that have no device, and need not load the model. */
+#pragma weak npu_soc_name
+
+static const uint64_t KIB = 1024;
+static const uint64_t MIB = 1024 * 1024;
+
+static gpointer describe_every_soc(G_GNUC_UNUSED gpointer unused)
+{
+    struct npu_platform *platforms = g_new(struct npu_platform, SOC_COUNT);
+    for (size_t i = 0; i < SOC_COUNT; i++) {
+        const struct soc *soc = &SOCS[i];
+        platforms[i] = (struct npu_platform){
+            .npu_arch = soc->family->npu_arch,
+            .split_cores = soc->family->split_cores,
+            .cube_cores = soc->cube_cores,
+            .vector_cores = soc->vector_cores,
+            .ub_bytes = soc->ub_kib * KIB,
+            .l0a_bytes = SOC_L0A_KIB * KIB,
+            .l0b_bytes = SOC_L0B_KIB * KIB,
+            .l0c_bytes = soc->l0c_kib * KIB,
+            .l1_bytes = soc->l1_kib * KIB,
+            .l2_bytes = soc->l2_mib * MIB,
+            .memory_bytes_per_cycle = soc->memory_bytes_per_cycle,
+            .system_workspace_bytes = soc->family->system_workspace_mib * MIB,
+        };
+    }
+    return platforms;
+}
+
+const struct npu_platform *npu_platform_find(const char *spelling)
+{
+    static GOnce once = G_ONCE_INIT;
+    const struct npu_platform *platforms = g_once(&once, describe_every_soc, NULL);
+    if (!spelling)
+        spelling = npu_soc_name ? npu_soc_name() : g_getenv("NPUPOOL_SOC");
+    const struct soc *soc = spelling ? soc_find(spelling) : SOCS;
+    return soc ? &platforms[soc - SOCS] : NULL;
+}
