@@ -1,0 +1,37 @@
+#include "client/command.h"
+
+/* In the order of `npuctl help`. */
+#define FOR_EACH_COMMAND(ROW)                                                                      \
+    ROW(LOGIN_COMMAND)                                                                             \
+    ROW(PROBLEMS_COMMAND)                                                                          \
+    ROW(INIT_COMMAND)                                                                              \
+    ROW(SUBMIT_COMMAND)                                                                            \
+    ROW(JOBS_COMMAND)                                                                              \
+    ROW(STATUS_COMMAND)                                                                            \
+    ROW(WAIT_COMMAND)                                                                              \
+    ROW(LOGS_COMMAND)                                                                              \
+    ROW(CANCEL_COMMAND)                                                                            \
+    ROW(ADMIN_USER_ADD_COMMAND)
+
+#define DECLARATION(name) extern const struct command name;
+#define ADDRESS(name) &name,
+
+FOR_EACH_COMMAND(DECLARATION)
+
+const struct command *const COMMANDS[] = {FOR_EACH_COMMAND(ADDRESS) NULL};
+
+const struct option GLOBAL_OPTIONS[] = {
+    {"json", NULL, {"Print one JSON document and nothing else", "只输出一个 JSON 文档"}},
+    {"help", NULL, {"Show this help", "显示本帮助"}},
+    {0},
+};
+
+GPtrArray *command_options(const struct command *command)
+{
+    const struct option *lists[] = {command->options, command->shared_options, GLOBAL_OPTIONS};
+    GPtrArray *options = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (const struct option *option = lists[i]; option && option->name; option++)
+            g_ptr_array_add(options, (void *)option);
+    return options;
+}

@@ -1,0 +1,29 @@
+#include "client/launch.h"
+
+static int run(const struct invocation *invocation, struct message *error)
+{
+    g_autoptr(cJSON) request = cJSON_CreateObject();
+    json_set_text(request, "kind", "submit");
+    if (invocation_option(invocation, "problem"))
+        json_set_text(request, "problem", invocation_option(invocation, "problem"));
+    if (invocation_option(invocation, "practice"))
+        cJSON_AddTrueToObject(request, "practice");
+    return launch_job(invocation, request, error);
+}
+
+static const struct option OPTIONS[] = {
+    {"problem", "ID", {"By default the operator's name picks it", "默认按算子名称选择题目"}},
+    {"practice",
+     NULL,
+     {"Run the public cases, and use no attempt", "只运行公开用例，不计提交次数"}},
+    {0},
+};
+
+const struct command SUBMIT_COMMAND = {
+    .name = "submit",
+    .arguments = "PATH",
+    .summary = {"Grade a folder or an archive", "评测一个文件夹或压缩包"},
+    .options = OPTIONS,
+    .shared_options = LAUNCH_OPTIONS,
+    .run = run,
+};

@@ -1,0 +1,142 @@
+#include "client/launch.h"
+
+#include "client/follow.h"
+#include "client/interrupt.h"
+#include "client/local.h"
+#include "client/pack.h"
+#include "client/report.h"
+#include "common/cleanup.h"
+
+enum {
+    REDRAW_INTERVAL_US = 100 * 1000,
+};
+
+const struct option LAUNCH_OPTIONS[] = {
+    {"backend", "cpu|npu", {"Run on the CPU model or on a card", "在 CPU 模型或 NPU 卡上运行"}},
+    {"soc", "NAME", {"The chip, such as Ascend910B1", "芯片型号，如 Ascend910B1"}},
+    {"time-limit",
+     "SECONDS",
+     {"The run stage's limit, up to the pool's maximum", "运行阶段的时限，不超过算力池的上限"}},
+    {"no-wait", NULL, {"Print the job's id and return", "输出任务编号后立即返回"}},
+    {"local",
+     NULL,
+     {"Run on this machine's CPU model, with no server", "在本机的 CPU 模型上运行，无需服务器"}},
+    {0},
+};
+
+struct upload_meter {
+    struct api *api;
+    int64_t drawn_us;
+};
+
+static int read_options(const struct invocation *invocation, cJSON *request, struct message *error)
+{
+    bool is_local = invocation_option(invocation, "local");
+    const char *backend = invocation_option(invocation, "backend");
+    if (backend && !g_str_equal(backend, "cpu") && !g_str_equal(backend, "npu"))
+        return FAIL_USAGE(error, "--backend is cpu or npu, not \"%s\".",
+                          "--backend 的值应为 cpu 或 npu，而不是“%s”。", backend);
+    if (is_local && g_strcmp0(backend, "npu") == 0)
+        return FAIL_USAGE(error, "--local runs on the CPU model. --backend npu needs a pool.",
+                          "--local 在 CPU 模型上运行。--backend npu 需要算力池。");
+    if (is_local && invocation_option(invocation, "no-wait"))
+        return FAIL_USAGE(error,
+                          "--no-wait needs a pool to keep the job, so --local cannot take it.",
+                          "--no-wait 需要算力池来保存任务，不能与 --local 同用。");
+    unsigned time_limit_s = 0;
+    if (invocation_positive_integer(invocation, "time-limit", &time_limit_s, error) < 0)
+        return -STATUS_USAGE;
+
+    if (time_limit_s)
+        cJSON_AddNumberToObject(request, is_local ? "time_limit_s" : "time_limit", time_limit_s);
+    if (backend)
+        json_set_text(request, "backend", backend);
+    if (invocation_option(invocation, "soc"))
+        json_set_text(request, "soc", invocation_option(invocation, "soc"));
+    return 0;
+}
+
+static void on_upload(uint64_t sent_bytes, uint64_t total_bytes, void *context)
+{
+    struct upload_meter *meter = context;
+    /* Something takes our bytes, so a break from here on is worth waiting out. */
+    meter->api->has_answered |= sent_bytes > 0;
+    int64_t now_us = g_get_monotonic_time();
+    if (!terminal_is_interactive(stderr) || now_us - meter->drawn_us < REDRAW_INTERVAL_US)
+        return;
+    meter->drawn_us = now_us;
+    g_autofree char *total = g_format_size_full(total_bytes, G_FORMAT_SIZE_IEC_UNITS);
+    terminal_erase_line(stderr);
+    terminal_print(stderr, LOCALIZED("Uploading %s: %3.0f%%", "正在上传 %s：%3.0f%%"), total,
+                   100.0 * sent_bytes / MAX(total_bytes, 1));
+}
+
+/* Every try carries the same key, so the pool makes one job however many of them arrive. */
+static cJSON *upload(struct api *api, const cJSON *request, int archive_fd, struct message *error)
+{
+    g_autofree char *path = api_path_with_query("/jobs", request);
+    g_autofree char *key = g_uuid_string_random();
+    g_autofree char *key_header = g_strconcat("Idempotency-Key: ", key, NULL);
+    struct upload_meter meter = {.api = api};
+    struct http_request post = {
+        .path = path,
+        .headers = (const char *[]){key_header, NULL},
+        .upload_fd = &archive_fd,
+        .on_upload = on_upload,
+        .context = &meter,
+    };
+    cJSON *job = api_repeat(api, &post, error);
+    if (meter.drawn_us)
+        terminal_erase_line(stderr);
+    if (!job && interrupt_is_pending())
+        MESSAGE_SET(error, "The upload was interrupted. `npuctl jobs` shows whether it arrived.",
+                    "上传已中断。可用 `npuctl jobs` 查看它是否已送达。");
+    return job;
+}
+
+static void print_id(const cJSON *job)
+{
+    terminal_print(stdout, "%s\n", json_string(job, "id", ""));
+}
+
+static int launch_in_pool(const struct invocation *invocation, const cJSON *request, int archive_fd,
+                          struct message *error)
+{
+    g_autoptr(Api) api = api_open(error);
+    g_autoptr(cJSON) job = api ? upload(api, request, archive_fd, error) : NULL;
+    if (!job)
+        return -1;
+    if (invocation_option(invocation, "no-wait")) {
+        invocation_print(invocation, job, print_id);
+        return STATUS_SUCCESS;
+    }
+    const char *id = json_string(job, "id", "");
+    terminal_print(stderr, LOCALIZED("Uploaded as job %s\n", "已上传，任务编号 %s\n"), id);
+    g_autoptr(Progress) progress = progress_new(invocation);
+    if (follow_job(api, id, progress, error) < 0)
+        return -1;
+    return report_job(invocation, progress->job);
+}
+
+static int launch_locally(const struct invocation *invocation, const cJSON *request, int archive_fd,
+                          struct message *error)
+{
+    g_autoptr(Progress) progress = progress_new(invocation);
+    if (local_run_job(request, archive_fd, progress, error) < 0)
+        return -1;
+    return report_job(invocation, progress->job);
+}
+
+int launch_job(const struct invocation *invocation, cJSON *request, struct message *error)
+{
+    int status = read_options(invocation, request, error);
+    if (status < 0)
+        return status;
+    cleanup_fd int archive_fd = pack_open(invocation->arguments[0], error);
+    if (archive_fd < 0)
+        return archive_fd;
+    interrupt_catch();
+    return invocation_option(invocation, "local")
+               ? launch_locally(invocation, request, archive_fd, error)
+               : launch_in_pool(invocation, request, archive_fd, error);
+}

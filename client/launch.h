@@ -1,0 +1,16 @@
+/* Starts a job from a folder or an archive, in the pool or on this machine, and shows it. */
+#ifndef CLIENT_LAUNCH_H
+#define CLIENT_LAUNCH_H
+
+#include "client/invocation.h"
+
+/* The options of every command that starts a job. */
+extern const struct option LAUNCH_OPTIONS[];
+
+/*
+ * The first argument is the path. `request` has the command's own parameters of the job, and gains
+ * those of LAUNCH_OPTIONS. Returns the exit status.
+ */
+int launch_job(const struct invocation *invocation, cJSON *request, struct message *error);
+
+#endif

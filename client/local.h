@@ -1,0 +1,11 @@
+/* Runs a job on this machine's CPU model, by way of `npu-worker local`. */
+#ifndef CLIENT_LOCAL_H
+#define CLIENT_LOCAL_H
+
+#include "client/progress.h"
+
+/* A caught Ctrl-C cancels the job. On success `progress->job` is the finished job. */
+int local_run_job(const cJSON *request, int archive_fd, struct progress *progress,
+                  struct message *error);
+
+#endif

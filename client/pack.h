@@ -1,0 +1,13 @@
+/* Turns what the user named into one file to upload. */
+#ifndef CLIENT_PACK_H
+#define CLIENT_PACK_H
+
+#include "common/message.h"
+
+/*
+ * Returns a descriptor of the file itself, or of a tar.gz made from the folder. Links and build
+ * products are left out of that. Whatever is past the pool's limits is refused here.
+ */
+int pack_open(const char *path, struct message *error);
+
+#endif

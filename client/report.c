@@ -1,0 +1,110 @@
+#include "client/report.h"
+
+#include "client/report_cases.h"
+#include "client/wording.h"
+
+static bool has_succeeded(const cJSON *job)
+{
+    const char *verdict = json_string(job, "verdict", "");
+    return g_str_equal(verdict, "accepted") ||
+           (g_str_equal(verdict, "completed") && json_integer(job, "exit_code", -1) == 0);
+}
+
+static bool has_failed(const cJSON *job)
+{
+    return json_string(job, "verdict", NULL) && !has_succeeded(job);
+}
+
+/* The form is a compiler's, so that editors and terminals make a link of it. */
+static void print_finding(const cJSON *finding)
+{
+    const char *file = json_string(finding, "file", NULL);
+    int line = (int)json_integer(finding, "line", 0);
+    if (file && line > 0)
+        terminal_print(stdout, "%s:%d: ", file, line);
+    else if (file)
+        terminal_print(stdout, "%s: ", file);
+
+    const char *severity = json_string(finding, "severity", "error");
+    terminal_print_colored(stdout, g_str_equal(severity, "error") ? COLOR_RED : COLOR_YELLOW,
+                           wording_of(severity));
+    terminal_print(stdout, ": %s", member_localized(finding, "message"));
+    if (json_string(finding, "kind", NULL))
+        terminal_print(stdout, " [%s]", json_string(finding, "kind", NULL));
+    terminal_print(stdout, "\n");
+    if (json_string(finding, "source", NULL))
+        terminal_print(stdout, "%5d | %s\n", line, json_string(finding, "source", NULL));
+}
+
+static void print_remarks(const cJSON *job)
+{
+    const cJSON *findings = json_member(job, "findings");
+    const cJSON *notes = json_member(job, "notes");
+    if (cJSON_GetArraySize(findings) + cJSON_GetArraySize(notes) > 0)
+        terminal_print(stdout, "\n");
+    const cJSON *item;
+    cJSON_ArrayForEach (item, findings)
+        print_finding(item);
+    cJSON_ArrayForEach (item, notes)
+        terminal_print(stdout, LOCALIZED("Note: %s\n", "说明：%s\n"),
+                       member_localized(item, "message"));
+}
+
+static void add_fact(GStrvBuilder *facts, const struct phrase *label, const cJSON *value)
+{
+    if (!cJSON_IsString(value) && !cJSON_IsNumber(value))
+        return;
+    const char *name = phrase_localized(label);
+    g_autofree char *fact = cJSON_IsString(value)
+                                ? g_strdup_printf("%s %s", name, value->valuestring)
+                                : g_strdup_printf("%s %g", name, value->valuedouble);
+    g_strv_builder_add(facts, fact);
+}
+
+static void print_facts(const cJSON *job)
+{
+    static const struct {
+        const char *key;
+        struct phrase label;
+    } FACTS[] = {
+        {"score", {"score", "得分"}},     {"problem", {"problem", "题目"}},
+        {"backend", {"backend", "后端"}}, {"soc", {"chip", "芯片"}},
+        {"id", {"job", "任务"}},
+    };
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(FACTS); i++)
+        add_fact(builder, &FACTS[i].label, json_member(job, FACTS[i].key));
+    if (json_is_true(job, "practice"))
+        g_strv_builder_add(builder, LOCALIZED("practice", "练习"));
+    g_auto(GStrv) facts = g_strv_builder_end(builder);
+    g_autofree char *line = g_strjoinv(LOCALIZED(", ", "，"), facts);
+    terminal_print(stdout, "  %s\n", line);
+}
+
+static void print_verdict(const cJSON *job)
+{
+    enum color color = has_succeeded(job) ? COLOR_GREEN
+                       : has_failed(job)  ? COLOR_RED
+                                          : COLOR_YELLOW;
+    terminal_print(stdout, "\n");
+    terminal_print_colored(stdout, color, wording_of_outcome(job));
+    /* The docs and the API use the English name, so a Chinese reader sees it too. */
+    if (language_is_chinese() && json_string(job, "verdict", NULL))
+        terminal_print(stdout, " (%s)", json_string(job, "verdict", NULL));
+    const char *message = member_localized(job, "message");
+    terminal_print(stdout, "%s%s\n", *message ? LOCALIZED(": ", "：") : "", message);
+    print_facts(job);
+}
+
+void report_print(const cJSON *job)
+{
+    report_cases_print(job);
+    print_remarks(job);
+    print_verdict(job);
+}
+
+int report_job(const struct invocation *invocation, const cJSON *job)
+{
+    invocation_print(invocation, job, report_print);
+    return has_failed(job) ? STATUS_JOB_FAILED : STATUS_SUCCESS;
+}

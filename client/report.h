@@ -1,0 +1,11 @@
+/* A job's result for people: cases, mismatches, findings, and last the verdict. */
+#ifndef CLIENT_REPORT_H
+#define CLIENT_REPORT_H
+
+#include "client/invocation.h"
+
+void report_print(const cJSON *job);
+/* Prints the job as the user asked, and returns the exit status that it earns. */
+int report_job(const struct invocation *invocation, const cJSON *job);
+
+#endif

@@ -1,0 +1,12 @@
+/* The words for a job's verdicts, states, stages and severities, in the user's language. */
+#ifndef CLIENT_WORDING_H
+#define CLIENT_WORDING_H
+
+#include "common/json.h"
+
+/* In English, and for a name that is new to us, this is the name that JSON has. */
+const char *wording_of(const char *name);
+/* The verdict of a job or a case, or else its state. */
+const char *wording_of_outcome(const cJSON *job);
+
+#endif
