@@ -110,8 +110,8 @@ static double add_training(struct precision_tally *tally, double expected, doubl
     bool over_relative = round_step(dtype, difference / divisor) > limit;
     tally->over_absolute += over_absolute;
     tally->over_relative += over_relative;
-    /* The two counts are separate, so a case can fail with no value that is over both limits. */
-    return over_absolute || over_relative ? fmin(difference, difference / divisor) : 0;
+    /* One rounding step of a large value is over the absolute limit, and is no fault to show. */
+    return over_absolute && over_relative ? fmin(difference, difference / divisor) : 0;
 }
 
 static int judge_training(const struct precision_tally *tally, struct message *error)

@@ -1,8 +1,10 @@
 #include "common/problem_case.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "common/dtype.h"
+#include "common/float16.h"
 #include "common/operator.h"
 #include "common/schema.h"
 
@@ -116,13 +118,20 @@ static void fill_dtypes(cJSON *tensors, const cJSON *descriptions, int variant)
                       operator_tensor_dtype(cJSON_GetArrayItem(descriptions, i), variant));
 }
 
+static double largest_float(enum dtype dtype)
+{
+    if (dtype == DTYPE_FLOAT16)
+        return float16_to_float(FLOAT16_LARGEST);
+    return dtype == DTYPE_FLOAT64 ? DBL_MAX : FLT_MAX;
+}
+
 /* `slack` is 1 for the upper end of a range, which is never drawn. */
 static bool type_holds(const struct dtype_traits *type, const cJSON *number, int slack)
 {
     if (!cJSON_IsNumber(number))
         return false;
     if (type->is_float)
-        return isfinite(number->valuedouble);
+        return fabs(number->valuedouble) <= largest_float(type->dtype);
     int bits = type->dtype == DTYPE_BOOL ? 1 : (int)type->size * 8 - type->is_signed;
     double value = number->valuedouble - slack;
     return operator_attribute_takes("int", number) && value < ldexp(1, bits) &&

@@ -2,6 +2,7 @@
 #ifndef COMMON_PROBLEM_CASE_H
 #define COMMON_PROBLEM_CASE_H
 
+#include "common/dtype.h"
 #include "common/json.h"
 
 enum {

@@ -3,6 +3,7 @@
 #define WORKER_HARNESS_STATUS_H
 
 #include "common/message.h"
+#include "common/verdict.h"
 
 /* The failures avoid the small numbers with which learners' code exits. */
 enum harness_status {
@@ -20,7 +21,7 @@ enum harness_status {
     HARNESS_GUARD_OVERWRITTEN,
 };
 
-/* Takes any exit code but 0. Returns the verdict's name, and words the reason. */
-const char *harness_status_explain(int exit_code, struct message *reason);
+/* Takes any exit code but 0. Returns the verdict, and words the reason. */
+enum verdict harness_status_explain(int exit_code, struct message *reason);
 
 #endif

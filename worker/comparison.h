@@ -1,0 +1,46 @@
+/* Compares one output tensor with the reference's, under a precision rule. */
+#ifndef WORKER_COMPARISON_H
+#define WORKER_COMPARISON_H
+
+#include "common/precision.h"
+
+enum {
+    COMPARISON_KEPT = 5,
+};
+
+struct comparison_request {
+    const struct precision_rule *rule;
+    double divisor_offset;
+    const struct dtype_traits *type;
+    size_t elements;
+    /* Of the tensor's own type if that is an integer or bool, else doubles. */
+    const void *expected;
+    const void *actual;
+};
+
+struct mismatch {
+    size_t index;
+    const char *part; /* "real" or "imaginary" in a complex tensor, else NULL. */
+    double expected;
+    double actual;
+    double severity;
+    bool unwritten;
+};
+
+/* The two parts of a complex element count as two values. */
+struct comparison {
+    size_t values;
+    size_t mismatched;
+    size_t unwritten;
+    size_t first_unwritten_index;
+    size_t kept; /* The length of each list. */
+    struct mismatch first[COMPARISON_KEPT];
+    struct mismatch worst[COMPARISON_KEPT];
+};
+
+size_t comparison_expected_bytes(const struct dtype_traits *type, size_t elements);
+/* Always fills in the comparison. Fails, saying why, if the output is wrong. */
+int comparison_run(const struct comparison_request *request, struct comparison *comparison,
+                   struct message *error);
+
+#endif

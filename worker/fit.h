@@ -1,0 +1,13 @@
+/* Whether the harness can call a learner's operator as the problem's. */
+#ifndef WORKER_FIT_H
+#define WORKER_FIT_H
+
+#include "common/json.h"
+
+/*
+ * Takes the learner's definition as common/operator.h describes it. Tensors and attributes match
+ * by position and type, whatever their names. The error tells the learner what to change.
+ */
+int fit_check(const cJSON *problem, const cJSON *definition, struct message *error);
+
+#endif

@@ -1,0 +1,1 @@
+$(OBJ)/libworker.a: $(OBJ)/worker/harness/status.o

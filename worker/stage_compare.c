@@ -1,0 +1,185 @@
+/* The compare stage: judges each case's outputs, outside any sandbox. */
+#include <math.h>
+#include <sys/stat.h>
+
+#include "common/cleanup.h"
+#include "common/problem_case.h"
+#include "worker/comparison.h"
+#include "worker/job.h"
+
+/* Maps FOLDER/N/KIND_I.bin, which must have exactly this size. */
+static GMappedFile *map_tensor(struct job *job, const struct job_case *test_case,
+                               const char *folder, const char *kind, int index, size_t size,
+                               struct message *error)
+{
+    g_autofree char *path =
+        g_strdup_printf("%s/%d/%s_%d.bin", folder, test_case->number, kind, index);
+    cleanup_fd int fd = scratch_open_file(job->scratch, path, error);
+    if (fd < 0)
+        return NULL;
+    struct stat status;
+    GMappedFile *file = NULL;
+    if (fstat(fd, &status) == 0 && (size_t)status.st_size == size)
+        file = g_mapped_file_new_from_fd(fd, false, NULL);
+    if (!file)
+        message_set_english(error, "Cannot map the tensor %s.", path);
+    return file;
+}
+
+static cJSON *describe_value(double value)
+{
+    if (isfinite(value))
+        return cJSON_CreateNumber(value);
+    if (isnan(value))
+        return cJSON_CreateString("nan");
+    return cJSON_CreateString(value > 0 ? "inf" : "-inf");
+}
+
+static cJSON *describe_position(const cJSON *shape, size_t index)
+{
+    int position[PROBLEM_MAX_RANK];
+    int rank = cJSON_GetArraySize(shape);
+    for (int axis = rank - 1; axis >= 0; axis--) {
+        size_t length = (size_t)cJSON_GetArrayItem(shape, axis)->valuedouble;
+        position[axis] = (int)(index % length);
+        index /= length;
+    }
+    return cJSON_CreateIntArray(position, rank);
+}
+
+static void describe_mismatches(cJSON *list, const cJSON *output, const struct mismatch *mismatches,
+                                size_t count)
+{
+    for (const struct mismatch *mismatch = mismatches; mismatch < mismatches + count; mismatch++) {
+        cJSON *item = cJSON_CreateObject();
+        json_set_text(item, "output", json_string(output, "name", ""));
+        cJSON_AddNumberToObject(item, "index", (double)mismatch->index);
+        json_set(item, "position",
+                 describe_position(json_member(output, "shape"), mismatch->index));
+        cJSON_AddObjectToObject(item, "inputs");
+        json_set(item, "expected", describe_value(mismatch->expected));
+        json_set(item, "actual", describe_value(mismatch->actual));
+        if (mismatch->part)
+            json_set_text(item, "part", mismatch->part);
+        if (mismatch->unwritten)
+            cJSON_AddTrueToObject(item, "unwritten");
+        cJSON_AddItemToArray(list, item);
+    }
+}
+
+static void add_input_values(cJSON *lists, const cJSON *input, GMappedFile *file)
+{
+    const struct dtype_traits *type = problem_tensor_dtype(input);
+    cJSON *list;
+    cJSON *mismatch;
+    cJSON_ArrayForEach (list, lists) {
+        cJSON_ArrayForEach (mismatch, list) {
+            size_t offset = (size_t)json_integer(mismatch, "index", 0) * type->size;
+            double value = dtype_load(type->dtype, g_mapped_file_get_contents(file) + offset);
+            json_set(json_member(mismatch, "inputs"), json_string(input, "name", ""),
+                     describe_value(value));
+        }
+    }
+}
+
+/* A mismatch shows the inputs that have a real number at its position. */
+static int add_mismatches(struct job *job, struct job_case *test_case, const cJSON *output,
+                          const struct comparison *comparison, struct message *error)
+{
+    cJSON *lists = cJSON_AddObjectToObject(test_case->result, "mismatches");
+    describe_mismatches(cJSON_AddArrayToObject(lists, "first"), output, comparison->first,
+                        comparison->kept);
+    describe_mismatches(cJSON_AddArrayToObject(lists, "worst"), output, comparison->worst,
+                        comparison->kept);
+    const cJSON *inputs = json_member(test_case->definition, "inputs");
+    for (int i = 0; i < cJSON_GetArraySize(inputs); i++) {
+        const cJSON *input = cJSON_GetArrayItem(inputs, i);
+        if (!cJSON_Compare(json_member(input, "shape"), json_member(output, "shape"), true) ||
+            problem_tensor_dtype(input)->dtype == DTYPE_COMPLEX64)
+            continue;
+        g_autoptr(GMappedFile) file =
+            map_tensor(job, test_case, "cases", "input", i, problem_tensor_bytes(input), error);
+        if (!file)
+            return -1;
+        add_input_values(lists, input, file);
+    }
+    return 0;
+}
+
+static void add_to_count(cJSON *result, const char *key, size_t amount)
+{
+    json_set(result, key, cJSON_CreateNumber(json_number(result, key, 0) + (double)amount));
+}
+
+/* Even a count would let a kernel signal what it saw of a hidden case. */
+static void judge_wrong(struct job_case *test_case, const cJSON *output,
+                        const struct message *cause)
+{
+    const char *name = json_string(output, "name", "");
+    struct message reason;
+    if (test_case->hidden) {
+        MESSAGE_SET(&reason, "The output is wrong. A hidden case shows no details.",
+                    "输出错误。隐藏用例不显示详情。");
+    } else {
+        message_format(reason.en, "Output %s is wrong: %s", name, cause->en);
+        message_format(reason.zh, "输出 %s 错误：%s", name, cause->zh);
+    }
+    job_judge_case(test_case, VERDICT_WRONG_ANSWER, &reason);
+}
+
+static int compare_output(struct job *job, struct job_case *test_case, int index,
+                          struct message *error)
+{
+    const cJSON *output = cJSON_GetArrayItem(json_member(test_case->definition, "outputs"), index);
+    struct comparison_request request = {
+        .rule = precision_find(json_string(job->problem, "precision", "")),
+        .divisor_offset = json_number(job->problem, "divisor_offset", 0),
+        .type = problem_tensor_dtype(output),
+        .elements = problem_tensor_elements(output),
+    };
+    if (!request.rule)
+        return FAIL_INTERNAL(error, "This worker does not know the problem's precision rule.");
+    g_autoptr(GMappedFile) expected =
+        map_tensor(job, test_case, "expected", "output", index,
+                   comparison_expected_bytes(request.type, request.elements), error);
+    if (!expected)
+        return -1;
+    struct message cause;
+    g_autoptr(GMappedFile) actual =
+        map_tensor(job, test_case, "out", "output", index, problem_tensor_bytes(output), &cause);
+    if (!actual) {
+        MESSAGE_SET(&cause, "the program ended without producing it.",
+                    "程序结束时没有产生该输出。");
+        judge_wrong(test_case, output, &cause);
+        return 0;
+    }
+
+    request.expected = g_mapped_file_get_contents(expected);
+    request.actual = g_mapped_file_get_contents(actual);
+    struct comparison comparison;
+    bool is_wrong = comparison_run(&request, &comparison, &cause) < 0;
+    if (is_wrong)
+        judge_wrong(test_case, output, &cause);
+    if (test_case->hidden)
+        return 0;
+    add_to_count(test_case->result, "elements", comparison.values);
+    add_to_count(test_case->result, "mismatched", comparison.mismatched);
+    if (is_wrong && !json_member(test_case->result, "mismatches"))
+        return add_mismatches(job, test_case, output, &comparison, error);
+    return 0;
+}
+
+int stage_compare(struct job *job, struct message *error)
+{
+    for (size_t i = 0; i < job->case_count; i++) {
+        struct job_case *test_case = &job->cases[i];
+        if (!test_case->has_outputs)
+            continue;
+        int outputs = cJSON_GetArraySize(json_member(test_case->definition, "outputs"));
+        for (int index = 0; index < outputs; index++)
+            if (compare_output(job, test_case, index, error) < 0)
+                return -1;
+        job_judge_case(test_case, VERDICT_ACCEPTED, NULL);
+    }
+    return 0;
+}
