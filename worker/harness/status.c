@@ -1,5 +1,8 @@
 #include "worker/harness/status.h"
 
+#include <stdarg.h>
+#include <stdio.h>
+
 static const struct meaning {
     enum harness_status status;
     enum verdict verdict;
@@ -36,6 +39,16 @@ static const struct meaning {
     {HARNESS_GUARD_OVERWRITTEN, VERDICT_RUNTIME_ERROR, "The kernel wrote outside an output tensor.",
      "核函数写到了输出张量之外。"},
 };
+
+enum harness_status harness_fail(enum harness_status status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    return status;
+}
 
 enum verdict harness_status_explain(int exit_code, struct message *reason)
 {

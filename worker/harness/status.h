@@ -21,6 +21,10 @@ enum harness_status {
     HARNESS_GUARD_OVERWRITTEN,
 };
 
+/* Prints a line of detail on standard error, and returns the status. */
+enum harness_status harness_fail(enum harness_status status, const char *format, ...)
+    G_GNUC_PRINTF(2, 3);
+
 /* Takes any exit code but 0. Returns the verdict, and words the reason. */
 enum verdict harness_status_explain(int exit_code, struct message *reason);
 

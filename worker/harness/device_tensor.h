@@ -1,0 +1,22 @@
+/* A case's tensors in device memory. They last until the device is closed. */
+#ifndef WORKER_HARNESS_DEVICE_TENSOR_H
+#define WORKER_HARNESS_DEVICE_TENSOR_H
+
+#include "common/json.h"
+#include "worker/harness/acl.h"
+
+struct device_tensor {
+    const cJSON *description; /* An input or an output of the plan. */
+    void *allocation;
+    aclTensor *handle;
+};
+
+enum harness_status device_tensor_load(const struct acl *acl, struct device_tensor *input,
+                                       const char *path);
+/* Allocates an output between guard bytes, and fills both with poison. */
+enum harness_status device_tensor_poison(const struct acl *acl, struct device_tensor *output);
+/* Fails if the guard bytes have changed. */
+enum harness_status device_tensor_save(const struct acl *acl, const struct device_tensor *output,
+                                       const char *path);
+
+#endif
