@@ -35,3 +35,8 @@ void backend_close(struct backend *backend)
     g_strfreev(backend->missing_names);
     g_free(backend);
 }
+
+bool backend_lacks(const struct backend *backend, const char *name)
+{
+    return g_strv_contains((const char *const *)backend->missing_names, name);
+}

@@ -22,6 +22,7 @@ struct backend {
 
 struct backend *backend_open(const char *name, struct message *error);
 void backend_close(struct backend *backend);
+bool backend_lacks(const struct backend *backend, const char *name);
 
 /* Each backend fills in the members that follow its name. */
 int backend_cpu_describe(struct backend *backend, struct message *error);

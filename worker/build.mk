@@ -7,10 +7,13 @@ WORKER_LIBS = $(call libraries,libcurl libsodium libseccomp)
 $(WORKER): $(call objects,$(filter-out worker/main.c,$(wildcard worker/*.c sandbox/*.c)))
 	rm -f $@ && $(AR) rcs $@ $^
 
-all: $(BIN)/npu-worker
+all: $(BIN)/npu-worker $(LIB)/libexec/build-package.sh
 $(BIN)/npu-worker: LIBS = $(WORKER_LIBS)
 $(BIN)/npu-worker: $(OBJ)/worker/main.o $(WORKER) $(COMMON)
 	$(link)
+
+$(LIB)/libexec/build-package.sh: worker/build-package.sh
+	install -D -m 755 $< $@
 
 $(call unit_programs,worker): LIBS = $(WORKER_LIBS)
 $(call unit_programs,worker): $(WORKER)

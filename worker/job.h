@@ -4,8 +4,11 @@
  *
  * The scratch folder holds:
  *   project/               the learner's project, with op_host/ and op_kernel/ at its top
+ *   sources/               what the build takes from it
+ *   vendors/               the installed operator package
  *   cases/N/input_I.bin    the inputs of case N
- *   out/N/output_I.bin     what the kernel made of them
+ *   tiling/N/              what the tiling function made of their shapes
+ *   out/N/output_I.bin     what the kernel made of their values
  *   expected/              never mounted where the learner's code runs
  */
 #ifndef WORKER_JOB_H
@@ -24,6 +27,10 @@
 
 /* Where every sandbox sees lib/npupool/libexec. */
 #define JOB_LIBEXEC "/opt/npupool"
+/* Where sandboxes see vendors/, and the package in it. */
+#define JOB_OPP "/job/opp"
+#define JOB_VENDORS JOB_OPP "/vendors"
+#define JOB_PACKAGE JOB_VENDORS "/customize"
 
 struct backend;
 
@@ -53,6 +60,8 @@ struct job {
     const struct soc *soc;
     struct job_case *cases; /* The public ones come first. A practice job has no others. */
     size_t case_count;
+
+    GPtrArray *sources; /* Of `struct source`, from the build stage on. */
 
     /* The rest changes only through the functions below. */
     GMutex lock;
@@ -104,6 +113,11 @@ struct job_command {
     GString *output; /* Gets a copy of the output. */
 };
 
+/* Appends to an array of `struct sandbox_mount`. */
+void job_add_mount(GArray *mounts, const char *source, const char *target,
+                   enum sandbox_access access);
+/* The command's limits, with the defaults filled in. */
+struct sandbox_limits job_limits(const struct job_command *command);
 /* Runs a command in a new sandbox. Fails if the sandbox does, or if the job is cancelled. */
 int job_run(struct job *job, const struct job_command *command, struct sandbox_usage *usage,
             struct message *error);

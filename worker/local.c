@@ -1,0 +1,160 @@
+#include "worker/local.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/eventfd.h>
+
+#include "common/cleanup.h"
+#include "common/json.h"
+#include "common/prefix.h"
+#include "common/problem.h"
+#include "common/route.h"
+#include "common/verdict.h"
+
+struct local {
+    const cJSON *offer;
+    const cJSON *problems;
+    cJSON *job;
+    GString *partial; /* The log's last bytes, while they are only the start of a character. */
+    struct message refusal;
+};
+
+/* A signal handler can reach nothing else. */
+static int cancel_fd = -1;
+
+static void cancel(int signal G_GNUC_UNUSED)
+{
+    eventfd_write(cancel_fd, 1);
+}
+
+/* A reader that has gone away cancels the job too, and its files are still removed. */
+static int cancel_on_signals(struct message *error)
+{
+    cancel_fd = eventfd(0, EFD_CLOEXEC);
+    if (cancel_fd < 0)
+        return FAIL_ERRNO(error, "eventfd");
+    const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    const struct sigaction action = {.sa_handler = cancel, .sa_flags = SA_RESTART};
+    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
+        sigaction(signals[i], &action, NULL);
+    return 0;
+}
+
+static void print_event(const char *name, const cJSON *value)
+{
+    g_autofree char *text = json_print(value);
+    printf("{\"%s\":%s}\n", name, text);
+    fflush(stdout);
+}
+
+static void print_log(GString *pending, size_t length)
+{
+    if (length == 0)
+        return;
+    g_autofree char *text = g_utf8_make_valid(pending->str, (gssize)length);
+    g_autoptr(cJSON) value = cJSON_CreateString(text);
+    print_event("log", value);
+    g_string_erase(pending, 0, (gssize)length);
+}
+
+static void on_log(void *context, const char *bytes, size_t length)
+{
+    GString *pending = ((struct local *)context)->partial;
+    g_string_append_len(pending, bytes, (gssize)length);
+    const char *end = pending->str + pending->len;
+    const char *last = g_utf8_find_prev_char(pending->str, end);
+    bool is_cut = last && *last && g_utf8_get_char_validated(last, end - last) == (gunichar)-2;
+    print_log(pending, (is_cut ? last : end) - pending->str);
+}
+
+static void on_stages(void *context, const cJSON *stages)
+{
+    struct local *local = context;
+    json_set(local->job, "stages", cJSON_Duplicate(stages, true));
+    print_event("job", local->job);
+}
+
+static cJSON *route(void *context, const cJSON *found)
+{
+    struct local *local = context;
+    cJSON *assignment = route_assign(local->job, found, local->problems,
+                                     json_member(local->offer, "socs"), &local->refusal);
+    if (!assignment)
+        return NULL;
+    const char *problem = json_string(json_member(assignment, "problem"), "id", NULL);
+    json_set_text(local->job, "problem", problem);
+    json_set_text(local->job, "soc", json_string(assignment, "soc", NULL));
+    return assignment;
+}
+
+static void stamp(cJSON *job, const char *key)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *text = g_date_time_format_iso8601(now);
+    json_set_text(job, key, text);
+}
+
+static void merge(cJSON *job, const cJSON *members)
+{
+    const cJSON *member;
+    cJSON_ArrayForEach (member, members)
+        json_set(job, member->string, cJSON_Duplicate(member, true));
+}
+
+static cJSON *new_job(const cJSON *request, const cJSON *offer)
+{
+    cJSON *job = cJSON_Parse(
+        "{\"id\": \"local\", \"kind\": \"submit\", \"state\": \"running\", \"verdict\": null, "
+        "\"message\": null, \"message_zh\": null, \"problem\": null, \"practice\": false, "
+        "\"score\": null, \"soc\": null, \"card_seconds\": 0, \"finished_at\": null, "
+        "\"notes\": [], \"stages\": [], \"cases\": [], \"findings\": []}");
+    merge(job, request);
+    json_set_text(job, "user", g_get_user_name());
+    json_set_text(job, "backend", json_string(offer, "backend", NULL));
+    stamp(job, "created_at");
+    stamp(job, "started_at");
+    return job;
+}
+
+/* A result of NULL means that routing refused the upload. */
+static void finish_job(struct local *local, cJSON *result)
+{
+    if (result) {
+        double card_seconds = json_number(result, "device_us", 0) / G_USEC_PER_SEC;
+        cJSON_DeleteItemFromObjectCaseSensitive(result, "device_us");
+        json_set(local->job, "card_seconds", cJSON_CreateNumber(card_seconds));
+        merge(local->job, result);
+    } else {
+        json_set_text(local->job, "verdict", verdict_name(VERDICT_INVALID_SUBMISSION));
+        message_add_to_json(local->job, "message", &local->refusal);
+        json_set(local->job, "score", cJSON_CreateNumber(0));
+    }
+    json_set_text(local->job, "state", "finished");
+    stamp(local->job, "finished_at");
+    print_log(local->partial, local->partial->len);
+    print_event("job", local->job);
+}
+
+int local_run(struct pipeline *pipeline, const cJSON *request, const char *archive_path,
+              struct message *error)
+{
+    if (!cJSON_IsObject(request))
+        return FAIL_INTERNAL(error, "--job takes a JSON object");
+    cleanup_fd int upload_fd = open(archive_path, O_RDONLY | O_CLOEXEC);
+    if (upload_fd < 0)
+        return FAIL_ERRNO(error, "%s", archive_path);
+    g_autofree char *problems_path = prefix_path("share/npupool/problems");
+    g_autoptr(cJSON) problems = problem_load_all(problems_path, error);
+    if (!problems || cancel_on_signals(error) < 0)
+        return -1;
+
+    g_autoptr(cJSON) job = new_job(request, pipeline_offer(pipeline));
+    g_autoptr(GString) partial = g_string_new(NULL);
+    struct local local = {
+        .offer = pipeline_offer(pipeline), .problems = problems, .job = job, .partial = partial};
+    struct job_owner owner = {&local, cancel_fd, on_stages, on_log, route};
+    g_autoptr(cJSON) asked = cJSON_Duplicate(job, true);
+    g_autoptr(cJSON) result = pipeline_run(pipeline, asked, upload_fd, &owner);
+    finish_job(&local, result);
+    return 0;
+}

@@ -1,0 +1,15 @@
+/* Runs one job with no server, for `npuctl --local`. */
+#ifndef WORKER_LOCAL_H
+#define WORKER_LOCAL_H
+
+#include "worker/pipeline.h"
+
+/*
+ * `request` may hold kind, problem, practice, soc and time_limit_s. Standard output gets JSON
+ * lines: {"log": text}, and {"job": the whole job} at each change, the last one finished. SIGINT
+ * or SIGTERM cancels the job. Fails only if the job cannot start.
+ */
+int local_run(struct pipeline *pipeline, const cJSON *request, const char *archive_path,
+              struct message *error);
+
+#endif

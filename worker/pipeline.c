@@ -1,0 +1,278 @@
+/* Runs a job's stages in order, times them, and turns what they leave into the result. */
+#include "worker/pipeline.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "worker/backend.h"
+#include "worker/job.h"
+
+struct pipeline {
+    struct backend *backend;
+    struct sandbox_host *host;
+    cJSON *offer;
+};
+
+struct stage {
+    const char *name;
+    int (*run)(struct job *job, struct message *error);
+    bool beside_previous; /* It runs on a thread of its own, while the stage before it runs. */
+};
+
+static const struct stage UNPACK = {.name = "unpack", .run = stage_unpack};
+
+static const struct stage SUBMIT_STAGES[] = {
+    {.name = "build", .run = stage_build},
+    {.name = "data", .run = stage_data, .beside_previous = true},
+    {.name = "tile", .run = stage_tile},
+    {.name = "run", .run = stage_run},
+    {.name = "compare", .run = stage_compare},
+    {0},
+};
+
+/* Every kind of job is first unpacked and routed. These are the stages that follow. */
+static const struct {
+    const char *name;
+    const struct stage *stages;
+} KINDS[] = {
+    {"submit", SUBMIT_STAGES},
+};
+
+struct pipeline *pipeline_open(const char *backend, struct message *error)
+{
+    struct pipeline *pipeline = g_new0(struct pipeline, 1);
+    pipeline->backend = backend_open(backend, error);
+    pipeline->host = pipeline->backend ? sandbox_host_open(error) : NULL;
+    if (!pipeline->host) {
+        pipeline_close(pipeline);
+        return NULL;
+    }
+    GStrv socs = pipeline->backend->socs;
+    pipeline->offer = cJSON_CreateObject();
+    json_set_text(pipeline->offer, "backend", pipeline->backend->name);
+    json_set_text(pipeline->offer, "toolkit", pipeline->backend->toolkit_name);
+    json_set(pipeline->offer, "socs",
+             cJSON_CreateStringArray((const char *const *)socs, (int)g_strv_length(socs)));
+    return pipeline;
+}
+
+void pipeline_close(struct pipeline *pipeline)
+{
+    g_clear_pointer(&pipeline->host, sandbox_host_close);
+    g_clear_pointer(&pipeline->backend, backend_close);
+    cJSON_Delete(pipeline->offer);
+    g_free(pipeline);
+}
+
+const cJSON *pipeline_offer(const struct pipeline *pipeline)
+{
+    return pipeline->offer;
+}
+
+static void fail_through_our_fault(struct job *job, const struct message *cause)
+{
+    struct message message;
+    message_format(message.en, "The service failed, and your code is not the cause: %s", cause->en);
+    message_format(message.zh, "服务出错，与你的代码无关：%s", cause->zh);
+    job_fail(job, VERDICT_SYSTEM_ERROR, &message);
+}
+
+/* One stage of one job, while it runs. */
+struct activity {
+    struct job *job;
+    const struct stage *stage;
+    cJSON *entry; /* Its element of the result's `stages`. */
+    gint64 start_us;
+};
+
+static struct activity activity_begin(struct job *job, const struct stage *stage)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    cJSON *stages = json_member(job->result, "stages");
+    cJSON *entry = cJSON_CreateObject();
+    json_set_text(entry, "name", stage->name);
+    json_set_text(entry, "state", "running");
+    json_set(entry, "wall_ms", cJSON_CreateNull());
+    cJSON_AddItemToArray(stages, entry);
+    job->owner->on_stages(job->owner->context, stages);
+    return (struct activity){job, stage, entry, g_get_monotonic_time()};
+}
+
+static void *activity_perform(void *context)
+{
+    const struct activity *activity = context;
+    struct job *job = activity->job;
+    struct message error = {0};
+    bool failed = activity->stage->run(job, &error) < 0;
+    if (failed)
+        fail_through_our_fault(job, &error); /* A verdict that the stage gave stands. */
+    double wall_ms = round((double)(g_get_monotonic_time() - activity->start_us) / 100) / 10;
+
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    json_set_text(activity->entry, "state", failed ? "failed" : "done");
+    json_set(activity->entry, "wall_ms", cJSON_CreateNumber(wall_ms));
+    job->owner->on_stages(job->owner->context, json_member(job->result, "stages"));
+    return NULL;
+}
+
+static void run_stages(struct job *job, const struct stage *stage)
+{
+    for (; stage->name && job->verdict == VERDICT_NONE; stage++) {
+        struct activity first = activity_begin(job, stage);
+        if (!stage[1].beside_previous) {
+            activity_perform(&first);
+            continue;
+        }
+        struct activity second = activity_begin(job, ++stage);
+        GThread *thread = g_thread_new(stage->name, activity_perform, &second);
+        activity_perform(&first);
+        g_thread_join(thread);
+    }
+}
+
+static void add_cases(struct job *job, bool hidden)
+{
+    int number = -1;
+    const cJSON *definition;
+    cJSON_ArrayForEach (definition, json_member(job->problem, "cases")) {
+        number++;
+        if (json_is_true(definition, "hidden") != hidden)
+            continue;
+        cJSON *result = cJSON_CreateObject();
+        json_set_text(result, "name", json_string(definition, "name", NULL));
+        json_set(result, "hidden", cJSON_CreateBool(hidden));
+        json_set(result, "verdict", cJSON_CreateNull());
+        json_set(result, "kernel_us", cJSON_CreateNull());
+        json_set_text(result, "timing", job->backend->timing);
+        cJSON_AddItemToArray(json_member(job->result, "cases"), result);
+        job->cases[job->case_count++] = (struct job_case){
+            .number = number, .definition = definition, .hidden = hidden, .result = result};
+    }
+}
+
+static int take_assignment(struct job *job, struct message *error)
+{
+    job->problem = json_member(job->assignment, "problem");
+    job->soc = soc_find(json_string(job->assignment, "soc", ""));
+    job->cases = g_new(struct job_case, cJSON_GetArraySize(json_member(job->problem, "cases")));
+    add_cases(job, false);
+    if (!json_is_true(job->request, "practice"))
+        add_cases(job, true);
+    if (!job->soc || job->case_count == 0)
+        return FAIL_INTERNAL(error, "the assignment has no known chip, or no case to run");
+
+    const cJSON *item;
+    cJSON_ArrayForEach (item, json_member(job->assignment, "notes")) {
+        struct message note;
+        message_from_json(&note, item, "message");
+        job_add_note(job, &note);
+    }
+    return 0;
+}
+
+static const struct stage *stages_of_kind(const char *kind, struct message *error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++) {
+        if (strcmp(KINDS[i].name, kind) == 0)
+            return KINDS[i].stages;
+    }
+    message_set_english(error, "this worker knows no job of the kind %s", kind);
+    return NULL;
+}
+
+static int run_job(struct job *job, struct message *error)
+{
+    const struct stage *stages = stages_of_kind(json_string(job->request, "kind", "submit"), error);
+    job->scratch = stages ? scratch_create(job->host, error) : NULL;
+    if (!job->scratch)
+        return -1;
+    struct activity unpacking = activity_begin(job, &UNPACK);
+    activity_perform(&unpacking);
+    if (job->verdict != VERDICT_NONE)
+        return 0;
+    job->assignment = job->owner->route(job->owner->context, job->found);
+    if (!job->assignment)
+        return 0;
+    if (take_assignment(job, error) < 0)
+        return -1;
+    run_stages(job, stages);
+    return 0;
+}
+
+/* The first case that failed gives the job its verdict, and the others their share of the score. */
+static double grade(struct job *job)
+{
+    double total_weight = 0;
+    double passed_weight = 0;
+    for (size_t i = 0; i < job->case_count; i++) {
+        const struct job_case *test_case = &job->cases[i];
+        double weight = json_number(test_case->definition, "weight", 1);
+        total_weight += weight;
+        if (test_case->verdict == VERDICT_ACCEPTED) {
+            passed_weight += weight;
+            continue;
+        }
+        struct message message;
+        message_from_json(&message, test_case->result, "message");
+        job_fail(job, test_case->verdict ? test_case->verdict : VERDICT_SYSTEM_ERROR, &message);
+    }
+    if (job->verdict != VERDICT_NONE) /* Rounding down keeps 100 for accepted jobs. */
+        return floor(passed_weight / total_weight * 10000) / 100;
+    job->verdict = VERDICT_ACCEPTED;
+    MESSAGE_SET(&job->message, "Every case passed.", "所有用例均已通过。");
+    return 100;
+}
+
+static cJSON *finish_result(struct job *job)
+{
+    double score = 0;
+    if (job->verdict == VERDICT_NONE)
+        score = grade(job);
+    else
+        json_set(job->result, "cases", cJSON_CreateArray());
+    json_set_text(job->result, "verdict", verdict_name(job->verdict));
+    message_add_to_json(job->result, "message", &job->message);
+    json_set(job->result, "score", cJSON_CreateNumber(score));
+    return g_steal_pointer(&job->result);
+}
+
+static cJSON *empty_result(void)
+{
+    cJSON *result = cJSON_CreateObject();
+    cJSON_AddArrayToObject(result, "notes");
+    cJSON_AddArrayToObject(result, "stages");
+    cJSON_AddArrayToObject(result, "cases");
+    cJSON_AddArrayToObject(result, "findings");
+    cJSON_AddNumberToObject(result, "device_us", 0);
+    return result;
+}
+
+static void job_clear(struct job *job)
+{
+    g_clear_pointer(&job->scratch, scratch_destroy);
+    g_clear_pointer(&job->sources, g_ptr_array_unref);
+    cJSON_Delete(job->found);
+    cJSON_Delete(job->assignment);
+    cJSON_Delete(job->result);
+    g_free(job->cases);
+    g_mutex_clear(&job->lock);
+}
+
+cJSON *pipeline_run(struct pipeline *pipeline, const cJSON *request, int upload_fd,
+                    const struct job_owner *owner)
+{
+    __attribute__((cleanup(job_clear))) struct job job = {
+        .backend = pipeline->backend,
+        .host = pipeline->host,
+        .owner = owner,
+        .request = request,
+        .upload_fd = upload_fd,
+        .result = empty_result(),
+    };
+    g_mutex_init(&job.lock);
+    struct message error;
+    if (run_job(&job, &error) < 0)
+        fail_through_our_fault(&job, &error);
+    bool goes_elsewhere = job.verdict == VERDICT_NONE && !job.assignment;
+    return goes_elsewhere ? NULL : finish_result(&job);
+}

@@ -1,0 +1,29 @@
+/* The learner's sources and headers, which are all that a build takes from an upload. */
+#ifndef WORKER_SOURCES_H
+#define WORKER_SOURCES_H
+
+#include <cjson/cJSON.h>
+#include <glib.h>
+#include <stdbool.h>
+
+struct source {
+    char *path; /* Relative to the project, such as op_kernel/add.cpp. */
+    GBytes *text;
+};
+
+/* Returns an empty array of `struct source`. */
+GPtrArray *sources_new(void);
+/* A NUL must follow the text, whose reference the array takes. */
+void sources_add(GPtrArray *sources, const char *path, GBytes *text);
+
+/* Tells whether the build needs this file of a project. */
+bool source_is_wanted(const char *path);
+bool source_is_host(const struct source *source);
+const char *source_text(const struct source *source);
+
+/* Returns the source that a compiler or debug information calls `path`, or NULL if it is ours. */
+const struct source *sources_find(const GPtrArray *sources, const char *path);
+/* Gives a finding its file and, if the source has that line, the line's number and text. */
+void source_mark_finding(const struct source *source, gint64 line, cJSON *finding);
+
+#endif
