@@ -12,6 +12,9 @@ enum {
 static const char STRING_OR_COMMENT[] =
     "\"(?:[^\"\\\\\\n]|\\\\.)*+\"|//[^\\n]*|/\\*(?:[^*]++|\\*(?!/))*+(?:\\*/)?";
 static const char CALL[] = "\\b(\\w++)\\s*+\\(\\s*+([^()]*+)";
+/* A directive, a macro or a helper function may add or hide any parameter. */
+static const char INDIRECTION[] =
+    "#\\s*(?:if|include)|\\b[A-Z_]{2,}+\\s*+\\(|[(,]\\s*+\\*?this\\s*+[,)]";
 static const char *const FORMATS[] = {"ND", "NCHW", "NHWC", "NC1HWC0", "FRACTAL_NZ", NULL};
 
 static const struct {
@@ -189,8 +192,7 @@ cJSON *definition_read(const GPtrArray *sources, const char *operator_name)
         if (source_is_host(sources->pdata[i]))
             class_text = find_class(sources->pdata[i], operator_name);
     }
-    /* Directives may hide or repeat any call. */
-    if (!class_text || g_regex_match_simple("#\\s*(if|include)", class_text, G_REGEX_RAW, 0))
+    if (!class_text || g_regex_match_simple(INDIRECTION, class_text, G_REGEX_RAW, 0))
         return NULL;
     g_autoptr(cJSON) definition = cJSON_CreateObject();
     json_set_text(definition, "op", operator_name);

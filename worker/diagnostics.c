@@ -151,7 +151,7 @@ static const struct {
     {"^" PLACE ": warning: (?<text>.*)", TIE_DIRECT, on_warning},
     {"^" PLACE ": note: in expansion of macro", TIE_EXPANDED, on_note},
     {"^" PLACE ": note: (?:in |while ).* here$", TIE_INSTANTIATED, on_note},
-    {"^\\S+: note: (?<text>[^']*" HAN_CHARACTER ".*)", TIE_NONE, on_translation},
+    {"^[^:]+[:\\d]+ note: (?<text>[^']*" HAN_CHARACTER ".*)", TIE_NONE, on_translation},
     {"^" PLACE ": note: ", TIE_NOTED, on_note},
     {"^" PLACE ":   \\w", TIE_INSTANTIATED, on_context},
     {"^\\s+inlined from .* at " PLACE, TIE_INSTANTIATED, on_context},

@@ -1,0 +1,145 @@
+/* Builds the learner's sources in a scaffold of the toolkit's, and installs the package. */
+#include <string.h>
+
+#include "worker/compile_findings.h"
+#include "worker/compile_options.h"
+#include "worker/definition.h"
+#include "worker/ending.h"
+#include "worker/fit.h"
+#include "worker/job.h"
+#include "worker/sources.h"
+
+#define INPUTS "/job/sources"
+#define SCAFFOLD "/tmp/project"
+
+enum {
+    SOURCES_LIMIT_MIB = 32,
+    SOURCES_LIMIT_FILES = 2000,
+    CMAKE_LIMIT_BYTES = 1 << 20,
+    EXIT_TOOLKIT_FAULT = 70, /* Of build-package.sh. */
+};
+
+static int read_sources(struct job *job, struct message *error)
+{
+    g_auto(GStrv) paths = scratch_list(job->scratch, "project", error);
+    if (!paths)
+        return -1;
+    job->sources = sources_new();
+    size_t room = (size_t)SOURCES_LIMIT_MIB << 20;
+    for (char **path = paths; *path; path++) {
+        if (!source_is_wanted(*path))
+            continue;
+        g_autofree char *relative = g_build_filename("project", *path, NULL);
+        GBytes *text = job->sources->len < SOURCES_LIMIT_FILES
+                           ? scratch_read(job->scratch, relative, room, error)
+                           : NULL;
+        if (!text)
+            return JOB_FAIL(
+                job, VERDICT_INVALID_SUBMISSION, error,
+                "The sources and headers exceed %d MiB or %d files, at %s. Remove what "
+                "the operator does not use.",
+                "源文件和头文件超过 %d MiB 或 %d 个（读到 %s 时）。请删除算子用不到的文件。",
+                SOURCES_LIMIT_MIB, SOURCES_LIMIT_FILES, *path);
+        room -= g_bytes_get_size(text);
+        sources_add(job->sources, *path, text);
+    }
+    return 0;
+}
+
+static int write_source(struct job *job, const struct source *source, struct message *error)
+{
+    g_autofree char *path = g_build_filename("sources/project", source->path, NULL);
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (scratch_make_folder(job->scratch, folder, error) < 0)
+        return -1;
+    g_autoptr(GString) retargeted =
+        source_is_host(source) ? definition_retarget(source, job->soc) : NULL;
+    if (retargeted)
+        return scratch_write(job->scratch, path, retargeted->str, retargeted->len, error);
+    return scratch_write(job->scratch, path, source_text(source), g_bytes_get_size(source->text),
+                         error);
+}
+
+static int write_options(struct job *job, struct message *error)
+{
+    struct message absent;
+    g_autoptr(GBytes) cmake =
+        scratch_read(job->scratch, "project/op_kernel/CMakeLists.txt", CMAKE_LIMIT_BYTES, &absent);
+    const char *text = cmake && g_bytes_get_size(cmake) ? g_bytes_get_data(cmake, NULL) : "";
+    g_autoptr(GString) dropped = g_string_new(NULL);
+    g_autofree char *options = compile_options_carry(text, SCAFFOLD, dropped);
+    if (dropped->len) {
+        struct message note;
+        MESSAGE_SET(&note,
+                    "These options in op_kernel/CMakeLists.txt are left out, since they depend on "
+                    "a condition or a variable:%s",
+                    "op_kernel/CMakeLists.txt 中的以下选项依赖条件或变量，未被采用：%s",
+                    dropped->str);
+        job_add_note(job, &note);
+    }
+    return scratch_write(job->scratch, "sources/options.cmake", options, strlen(options), error);
+}
+
+static int write_inputs(struct job *job, const cJSON *definition, struct message *error)
+{
+    if (scratch_make_folder(job->scratch, "sources/project", error) < 0 ||
+        scratch_make_folder(job->scratch, "vendors", error) < 0 || write_options(job, error) < 0)
+        return -1;
+    for (guint i = 0; i < job->sources->len; i++) {
+        if (write_source(job, job->sources->pdata[i], error) < 0)
+            return -1;
+    }
+    g_autofree char *entry = json_print(definition);
+    g_autofree char *document = g_strdup_printf("[%s]", entry);
+    return scratch_write(job->scratch, "sources/operator.json", document, strlen(document), error);
+}
+
+static int build_package(struct job *job, struct message *error)
+{
+    const struct sandbox_mount mounts[] = {
+        {scratch_path(job->scratch, "sources"), INPUTS, SANDBOX_READ_ONLY},
+        {scratch_path(job->scratch, "vendors"), JOB_VENDORS, SANDBOX_WRITABLE},
+    };
+    g_autoptr(GString) output = g_string_new(NULL);
+    struct job_command command = {
+        .argv = (const char *const[]){(JOB_LIBEXEC "/build-package.sh"), INPUTS, job->soc->name,
+                                      SCAFFOLD, JOB_OPP, NULL},
+        .mounts = mounts,
+        .mount_count = G_N_ELEMENTS(mounts),
+        .uses_toolkit = true,
+        .output = output,
+    };
+    struct sandbox_usage usage;
+    if (job_run(job, &command, &usage, error) < 0)
+        return -1;
+    if (usage.end == SANDBOX_EXITED && usage.exit_code == EXIT_TOOLKIT_FAULT)
+        return FAIL_INTERNAL(error, "the toolkit could not make the scaffold or install the "
+                                    "package. The log says why.");
+    if (compile_findings_add(job, output->str, !ending_is_success(&usage), error) < 0)
+        return -1;
+    if (ending_is_limit(&usage)) {
+        struct sandbox_limits limits = job_limits(&command);
+        struct ending_subject subject = {"The build", "编译"};
+        return job_fail(job, ending_explain(&usage, &limits, subject, error), error);
+    }
+    if (!ending_is_success(&usage))
+        return JOB_FAIL(job, VERDICT_COMPILE_ERROR, error, "The build failed. The log says why.",
+                        "编译失败，原因见日志。");
+    return 0;
+}
+
+int stage_build(struct job *job, struct message *error)
+{
+    if (read_sources(job, error) < 0)
+        return -1;
+    /* Where the text does not tell, the problem's definition gives a scaffold that serves as well.
+     */
+    const cJSON *wanted = json_member(job->problem, "operator");
+    g_autoptr(cJSON) definition = definition_read(job->sources, json_string(wanted, "op", ""));
+    if (write_inputs(job, definition ? definition : wanted, error) < 0 ||
+        build_package(job, error) < 0)
+        return -1;
+    if (definition && fit_check(job->problem, definition, error) < 0)
+        return job_fail(job, VERDICT_INVALID_SUBMISSION, error);
+    return 0;
+}
