@@ -12,7 +12,7 @@ static const char LOG_CUT[] =
 
 int job_fail(struct job *job, enum verdict verdict, const struct message *message)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    JOB_LOCK(job);
     if (job->verdict == VERDICT_NONE) {
         job->verdict = verdict;
         job->message = *message;
@@ -32,7 +32,7 @@ void job_judge_case(struct job_case *test_case, enum verdict verdict, const stru
 
 void job_log(struct job *job, const char *bytes, size_t length)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    JOB_LOCK(job);
     size_t kept = MIN(length, LOG_LIMIT_BYTES - job->log_bytes);
     if (kept == 0)
         return;
@@ -44,7 +44,7 @@ void job_log(struct job *job, const char *bytes, size_t length)
 
 void job_add_note(struct job *job, const struct message *note)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    JOB_LOCK(job);
     cJSON *item = cJSON_CreateObject();
     message_add_to_json(item, "message", note);
     cJSON_AddItemToArray(json_member(job->result, "notes"), item);
@@ -52,7 +52,7 @@ void job_add_note(struct job *job, const struct message *note)
 
 void job_add_finding(struct job *job, cJSON *finding)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    JOB_LOCK(job);
     cJSON *findings = json_member(job->result, "findings");
     if (cJSON_GetArraySize(findings) < FINDING_LIMIT)
         cJSON_AddItemToArray(findings, finding);

@@ -71,6 +71,10 @@ struct job {
     size_t log_bytes;
 };
 
+/* Holds the job's lock to the end of the scope. */
+#define JOB_LOCK(job)                                                                              \
+    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&(job)->lock)
+
 /*
  * A stage returns 0 for the job to go on. To end it through the learner's fault it returns
  * JOB_FAIL(...). Any other failure is ours: `error` says why, and the verdict is system_error.

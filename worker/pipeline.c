@@ -87,7 +87,7 @@ struct activity {
 
 static struct activity activity_begin(struct job *job, const struct stage *stage)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    JOB_LOCK(job);
     cJSON *stages = json_member(job->result, "stages");
     cJSON *entry = cJSON_CreateObject();
     json_set_text(entry, "name", stage->name);
@@ -108,7 +108,7 @@ static void *activity_perform(void *context)
         fail_through_our_fault(job, &error); /* A verdict that the stage gave stands. */
     double wall_ms = round((double)(g_get_monotonic_time() - activity->start_us) / 100) / 10;
 
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&job->lock);
+    JOB_LOCK(job);
     json_set_text(activity->entry, "state", failed ? "failed" : "done");
     json_set(activity->entry, "wall_ms", cJSON_CreateNumber(wall_ms));
     job->owner->on_stages(job->owner->context, json_member(job->result, "stages"));
@@ -154,7 +154,7 @@ static int take_assignment(struct job *job, struct message *error)
 {
     job->problem = json_member(job->assignment, "problem");
     job->soc = soc_find(json_string(job->assignment, "soc", ""));
-    job->cases = g_new(struct job_case, cJSON_GetArraySize(json_member(job->problem, "cases")));
+    job->cases = g_new0(struct job_case, cJSON_GetArraySize(json_member(job->problem, "cases")));
     add_cases(job, false);
     if (!json_is_true(job->request, "practice"))
         add_cases(job, true);

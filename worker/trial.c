@@ -16,22 +16,11 @@ static enum verdict explain_failure(const struct sandbox_usage *usage,
     return ending_explain(usage, limits, subject, message);
 }
 
-/* A report says more than the signal or exit status that follows it, but a limit comes first. */
-static int judge(struct job *job, struct job_case *test_case, const struct report *report,
-                 const struct sandbox_usage *usage, enum verdict failure,
-                 const struct message *reason)
+/* A reported fault says more than the signal or exit status that follows it. */
+static bool report_decides(const struct report *report, const struct sandbox_usage *usage)
 {
-    if (report->verdict == VERDICT_UNSUPPORTED)
-        return job_fail(job, VERDICT_UNSUPPORTED, &report->message);
-    if (report->verdict == VERDICT_RUNTIME_ERROR && !ending_is_limit(usage))
-        job_judge_case(test_case, report->verdict, &report->message);
-    else if (failure == VERDICT_SYSTEM_ERROR)
-        return job_fail(job, failure, reason);
-    else if (failure != VERDICT_NONE)
-        job_judge_case(test_case, failure, reason);
-    else if (report->verdict != VERDICT_NONE)
-        job_judge_case(test_case, report->verdict, &report->message);
-    return failure == VERDICT_NONE;
+    return ending_is_success(usage) || report->verdict == VERDICT_UNSUPPORTED ||
+           (report->verdict == VERDICT_RUNTIME_ERROR && !ending_is_limit(usage));
 }
 
 static int run_program(struct job *job, struct trial_series *series, struct job_command *command,
@@ -73,13 +62,17 @@ int trial_run(struct job *job, struct trial_series *series, struct job_case *tes
     if (run_program(job, series, &command, &usage, error) < 0)
         return -1;
 
-    struct report report;
+    struct report outcome;
     g_autofree char *report_path = g_build_filename(results, REPORT, NULL);
-    report_read(job, test_case, report_path, &report);
-    struct sandbox_limits limits = job_limits(&command);
-    struct message reason;
-    enum verdict failure = ending_is_success(&usage)
-                               ? VERDICT_NONE
-                               : explain_failure(&usage, &limits, series->subject, &reason);
-    return judge(job, test_case, &report, &usage, failure, &reason);
+    report_read(job, test_case, report_path, &outcome);
+    if (!report_decides(&outcome, &usage)) {
+        struct sandbox_limits limits = job_limits(&command);
+        outcome.verdict = explain_failure(&usage, &limits, series->subject, &outcome.message);
+    }
+    /* These two say nothing of the learner's code, so no score would be fair. */
+    if (outcome.verdict == VERDICT_UNSUPPORTED || outcome.verdict == VERDICT_SYSTEM_ERROR)
+        return job_fail(job, outcome.verdict, &outcome.message);
+    if (outcome.verdict != VERDICT_NONE)
+        job_judge_case(test_case, outcome.verdict, &outcome.message);
+    return ending_is_success(&usage);
 }
