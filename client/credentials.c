@@ -9,7 +9,7 @@ static char *login_path(void)
     return g_build_filename(g_get_user_config_dir(), "npupool", "login.json", NULL);
 }
 
-char *credentials_variable(const char *name)
+static char *read_variable(const char *name)
 {
     g_autofree char *value = g_strstrip(g_strdup(g_getenv(name) ?: ""));
     return *value ? g_steal_pointer(&value) : NULL;
@@ -22,6 +22,22 @@ static bool is_same_server(const char *first, const char *second)
     return g_str_equal(first_root, second_root);
 }
 
+/* A token goes only to the pool that it was kept for. */
+static void fill(struct credentials *credentials, const char *server, const char *token)
+{
+    if (!credentials->server)
+        credentials->server = g_strdup(server);
+    if (!credentials->token && (!server || is_same_server(server, credentials->server)))
+        credentials->token = g_strdup(token);
+}
+
+void credentials_fill_from_environment(struct credentials *credentials)
+{
+    g_autofree char *server = read_variable("NPUCTL_SERVER");
+    g_autofree char *token = read_variable("NPUCTL_TOKEN");
+    fill(credentials, server, token);
+}
+
 static int fill_from_login(struct credentials *credentials, struct message *error)
 {
     g_autofree char *path = login_path();
@@ -30,19 +46,13 @@ static int fill_from_login(struct credentials *credentials, struct message *erro
     g_autoptr(cJSON) login = json_read_file(path, error);
     if (!login)
         return -1;
-    const char *server = json_string(login, "server", NULL);
-    if (!credentials->server)
-        credentials->server = g_strdup(server);
-    /* A saved token goes only to the pool that issued it. */
-    if (!credentials->token && server && is_same_server(server, credentials->server))
-        credentials->token = g_strdup(json_string(login, "token", NULL));
+    fill(credentials, json_string(login, "server", NULL), json_string(login, "token", NULL));
     return 0;
 }
 
 int credentials_load(struct credentials *credentials, struct message *error)
 {
-    credentials->server = credentials_variable("NPUCTL_SERVER");
-    credentials->token = credentials_variable("NPUCTL_TOKEN");
+    credentials_fill_from_environment(credentials);
     if ((!credentials->server || !credentials->token) && fill_from_login(credentials, error) < 0)
         return -1;
     if (!credentials->server)

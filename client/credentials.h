@@ -15,7 +15,7 @@ int credentials_save(const struct credentials *credentials, struct message *erro
 void credentials_clear(struct credentials *credentials);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Credentials, credentials_clear)
 
-/* Returns an environment variable without white space around it, for g_free, or NULL if empty. */
-char *credentials_variable(const char *name);
+/* Fills in what is missing from NPUCTL_SERVER and NPUCTL_TOKEN. */
+void credentials_fill_from_environment(struct credentials *credentials);
 
 #endif

@@ -42,21 +42,21 @@ static char *prompt_for_token(void)
 static int gather_credentials(const struct invocation *invocation, struct credentials *credentials,
                               struct message *error)
 {
-    credentials->server =
-        g_strdup(invocation->arguments[0]) ?: credentials_variable("NPUCTL_SERVER");
+    const char *path = invocation_option(invocation, "token-file");
+    if (path) {
+        g_autoptr(FILE) file = fopen(path, "re");
+        if (!file)
+            return FAIL_USAGE(error, "%s cannot be read: %s", "无法读取 %s：%s", path,
+                              g_strerror(errno));
+        credentials->token = read_token(file);
+    }
+    credentials->server = g_strdup(invocation->arguments[0]);
+    credentials_fill_from_environment(credentials);
     if (!credentials->server)
         return FAIL_USAGE(error, "Give the pool's address: npuctl login http://HOST:8080",
                           "请给出算力池的地址：npuctl login http://主机:8080");
-    const char *path = invocation_option(invocation, "token-file");
-    if (!path) {
-        credentials->token = credentials_variable("NPUCTL_TOKEN") ?: prompt_for_token();
-        return 0;
-    }
-    g_autoptr(FILE) file = fopen(path, "re");
-    if (!file)
-        return FAIL_USAGE(error, "%s cannot be read: %s", "无法读取 %s：%s", path,
-                          g_strerror(errno));
-    credentials->token = read_token(file);
+    if (!credentials->token)
+        credentials->token = prompt_for_token();
     return 0;
 }
 
