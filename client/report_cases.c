@@ -14,12 +14,13 @@ enum {
 /* A value is a number, a string such as "nan", or absent. */
 static void append_value(GString *text, const cJSON *value)
 {
-    if (!cJSON_IsNumber(value))
-        g_string_append(text, cJSON_IsString(value) ? value->valuestring : "-");
-    else if (value->valuedouble == trunc(value->valuedouble) && fabs(value->valuedouble) <= 0x1p53)
-        g_string_append_printf(text, "%.0f", value->valuedouble);
+    double number = cJSON_GetNumberValue(value);
+    if (isnan(number))
+        g_string_append(text, cJSON_GetStringValue(value) ?: "-");
+    else if (number == trunc(number) && fabs(number) <= 0x1p53)
+        g_string_append_printf(text, "%.0f", number);
     else
-        g_string_append_printf(text, "%.8g", value->valuedouble);
+        g_string_append_printf(text, "%.8g", number);
 }
 
 /* Adds a value, an array as "[1, 2]", or an object as "x=1, y=2". */
@@ -27,7 +28,7 @@ static void add_member(struct table *table, const cJSON *object, const char *key
 {
     const cJSON *value = json_member(object, key);
     g_autoptr(GString) text = g_string_new(NULL);
-    if (!value || !value->child)
+    if (cJSON_GetArraySize(value) == 0)
         append_value(text, value);
     const cJSON *item;
     cJSON_ArrayForEach (item, value) {
@@ -37,7 +38,8 @@ static void add_member(struct table *table, const cJSON *object, const char *key
             g_string_append_printf(text, "%s=", item->string);
         append_value(text, item);
     }
-    table_add(table, cJSON_IsArray(value) && value->child ? "[%s]" : "%s", text->str);
+    table_add(table, cJSON_IsArray(value) && cJSON_GetArraySize(value) > 0 ? "[%s]" : "%s",
+              text->str);
 }
 
 static void add_mismatches(struct table *table, const char *label, const cJSON *mismatches)
