@@ -20,8 +20,7 @@ say() {
 
 # Sets `server` and `url`. Fails if npud ends before it listens.
 start_server() {
-    exec 3< <(exec "$build/bin/npud" --data "$data" --listen "127.0.0.1:$1" \
-        --local-workers "$(nproc)")
+    exec 3< <(exec "$build/bin/npud" --data "$data" --listen "127.0.0.1:$1" --local-workers 2)
     server=$!
     read -r _ _ url <&3
 }
