@@ -1,0 +1,81 @@
+"""Calls the built problem reader, comparison and data script."""
+
+import ctypes
+import json
+import subprocess
+
+import numpy as np
+
+from support.paths import BUILD
+
+MESSAGE_CAPACITY = 1024
+
+
+class Message(ctypes.Structure):
+    _fields_ = [("en", ctypes.c_char * MESSAGE_CAPACITY), ("zh", ctypes.c_char * MESSAGE_CAPACITY)]
+
+
+class ComparisonRequest(ctypes.Structure):
+    _fields_ = [
+        ("rule", ctypes.c_void_p),
+        ("divisor_offset", ctypes.c_double),
+        ("type", ctypes.c_void_p),
+        ("elements", ctypes.c_size_t),
+        ("expected", ctypes.c_char_p),
+        ("actual", ctypes.c_char_p),
+    ]
+
+
+class Refused(Exception):
+    """The C code failed with this English message."""
+
+
+class Grading:
+    def __init__(self, folder):
+        objects = [BUILD / "obj" / name for name in ("worker/comparison.o", "common/problem.o")]
+        path = folder / "libgrading.so"
+        command = ["gcc", "-shared", "-o", path, *objects, BUILD / "obj/libcommon.a"]
+        subprocess.run([*command, "-lglib-2.0", "-lcjson", "-lm"], check=True)
+        self.library = ctypes.CDLL(path)
+        for name in ("problem_load", "problem_load_all", "precision_find", "dtype_find"):
+            getattr(self.library, name).restype = ctypes.c_void_p
+        self.library.json_print.restype = ctypes.c_char_p
+
+    def load(self, folder, function="problem_load"):
+        error = Message()
+        document = getattr(self.library, function)(bytes(folder), ctypes.byref(error))
+        if not document:
+            assert error.zh != error.en
+            raise Refused(error.en.decode())
+        return json.loads(self.library.json_print(ctypes.c_void_p(document)))
+
+    def passes(self, rule, dtype, expected, actual, divisor_offset=0):
+        """Takes the arrays as the compare stage finds them in its files."""
+        request = ComparisonRequest(
+            self.library.precision_find(rule.encode()),
+            divisor_offset,
+            self.library.dtype_find(dtype.encode()),
+            actual.size,
+            expected.tobytes(),
+            actual.tobytes(),
+        )
+        comparison = ctypes.create_string_buffer(4096)
+        arguments = map(ctypes.byref, (request, comparison, Message()))
+        return self.library.comparison_run(*arguments) == 0
+
+
+def make_cases(folder, problem, seed="ab" * 32):
+    """Writes cases/ and expected/ in the folder, or raises what the script printed."""
+    cases = [case | {"number": number} for number, case in enumerate(problem["cases"])]
+    request = {"seed": seed, "operator": problem["operator"]["op"], "cases": cases}
+    (folder / "request.json").write_text(json.dumps(request))
+    (folder / "reference.py").write_text(problem["reference"], encoding="utf-8")
+    script = BUILD / "lib/npupool/libexec/make_cases.py"
+    command = ["/usr/bin/python3", "-I", script, "request.json", "reference.py", "."]
+    run = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    if run.returncode != 0:
+        raise Refused(run.stdout + run.stderr)
+
+
+def from_bfloat16(bits):
+    return (bits.astype(np.uint32) << 16).view(np.float32)
