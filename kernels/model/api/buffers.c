@@ -1,0 +1,123 @@
+/* TPipe, TBuf and TBufPool: handing out local memory. */
+#include "kernels/model/report.h"
+
+static uint16_t add_buffer(struct core *core, struct npu_site site, enum npu_memory memory,
+                           uint32_t offset, uint32_t bytes)
+{
+    if (core->buffers->len > UINT16_MAX)
+        REPORT_AND_STOP(core, site, FINDING_LOCAL_MEMORY_FULL,
+                        "The block has made %u buffers. Call InitBuffer once, outside the loop.",
+                        "该 block 已创建 %u 个缓冲区。请在循环之外调用一次 InitBuffer。",
+                        core->buffers->len);
+    struct buffer buffer = {.site = site, .memory = memory, .offset = offset, .size = bytes};
+    g_array_append_val(core->buffers, buffer);
+    core_prepare_memory(core, memory, (uint64_t)offset + bytes);
+    return core->buffers->len - 1;
+}
+
+/* A card notices too large a buffer only when the excess is used, so this is no error yet. */
+static void warn_if_full(struct core *core, struct npu_site site, enum npu_memory memory,
+                         uint32_t wanted, uint32_t available)
+{
+    if (wanted > available)
+        REPORT(core, site, FINDING_LOCAL_MEMORY_FULL, SEVERITY_WARNING,
+               "The buffers in %s now take %u bytes of %u. Use smaller tiles or fewer buffers.",
+               "%s 中的缓冲区共需 %u 字节，而可用的只有 %u 字节。请减小分块或减少缓冲区。",
+               memory_name(memory), wanted, available);
+}
+
+uint16_t npu_buffer_create(struct npu_site site, uint16_t pool, enum npu_memory memory,
+                           uint32_t bytes)
+{
+    struct core *core = scheduler_core();
+    struct buffer *parent = core_buffer(core, pool);
+    uint32_t *allocated = parent ? &parent->allocated : &core->memories[memory].allocated;
+    uint32_t offset = (parent ? parent->offset : 0) + *allocated;
+    uint32_t size = MIN(round_up_to_block(bytes), (uint64_t)UINT32_MAX - offset);
+    *allocated += size;
+    warn_if_full(core, site, memory, *allocated,
+                 parent ? parent->size : core->memories[memory].size);
+    return add_buffer(core, site, memory, offset, size);
+}
+
+uint16_t npu_buffer_place(struct npu_site site, enum npu_memory memory, uint32_t offset,
+                          uint32_t bytes)
+{
+    struct core *core = scheduler_core();
+    /* Kernels make the same static tensor on every turn of a loop. */
+    for (uint16_t number = core->buffers->len - 1; number > 0; number--) {
+        const struct buffer *known = core_buffer(core, number);
+        if (known->memory == memory && known->offset == offset && known->size == bytes &&
+            known->state == BUFFER_UNQUEUED)
+            return number;
+    }
+    return add_buffer(core, site, memory, offset, bytes);
+}
+
+uint16_t npu_buffer_spare(struct npu_site site, enum npu_memory memory)
+{
+    const struct local_memory *local = &scheduler_core()->memories[memory];
+    uint32_t taken = MIN(local->allocated, local->size);
+    return npu_buffer_place(site, memory, taken, local->size - taken);
+}
+
+uint16_t npu_pool_create(struct npu_site site, uint16_t parent, enum npu_memory memory,
+                         uint32_t bytes, uint16_t shared_with)
+{
+    struct core *core = scheduler_core();
+    const struct buffer *shared = core_buffer(core, shared_with);
+    return shared ? add_buffer(core, site, memory, shared->offset, round_up_to_block(bytes))
+                  : npu_buffer_create(site, parent, memory, bytes);
+}
+
+static void release_memories(struct core *core)
+{
+    for (size_t i = 0; i < NPU_MEMORY_COUNT; i++)
+        core->memories[i].allocated = 0;
+}
+
+void npu_pool_reset(struct npu_site site, uint16_t pool)
+{
+    struct core *core = scheduler_core();
+    /* Memory is about to change hands, so whatever still uses it finishes first. */
+    npu_pipe_barrier(site, NPU_PIPE_ALL);
+    struct buffer *parent = core_buffer(core, pool);
+    if (parent)
+        parent->allocated = 0;
+    else
+        release_memories(core);
+}
+
+void npu_pipe_open(void *pipe)
+{
+    struct core *core = scheduler_core();
+    core->open_pipe = pipe;
+    release_memories(core);
+}
+
+void npu_pipe_close(struct npu_site site, void *pipe, bool drain)
+{
+    struct core *core = scheduler_core();
+    if (core->open_pipe != pipe)
+        return;
+    core->open_pipe = NULL;
+    if (drain)
+        npu_pipe_barrier(site, NPU_PIPE_ALL);
+}
+
+uint32_t npu_buffer_locate(struct npu_site site, uint16_t buffer, struct npu_tensor *tensor)
+{
+    struct core *core = scheduler_core();
+    const struct buffer *found = core_buffer(core, buffer);
+    if (!found) {
+        /* Kernels fetch buffers that this path never uses. Using one is the error. */
+        REPORT(core, site, FINDING_QUEUE_MISUSE, SEVERITY_WARNING,
+               "This buffer was never given to InitBuffer.",
+               "这个缓冲区没有经过 InitBuffer 初始化。");
+        return 0;
+    }
+    tensor->address = core->memories[found->memory].base + found->offset;
+    tensor->buffer = buffer;
+    tensor->memory = found->memory;
+    return found->size;
+}

@@ -1,0 +1,59 @@
+/* The scalar unit: single elements, the data cache, and conversions. */
+#include "common/float16.h"
+#include "kernels/model/execute/rounding.h"
+#include "kernels/model/scheduler.h"
+
+enum {
+    /* A core that polls global memory lets the others run this often. */
+    GLOBAL_READS_PER_TURN = 1 << 16,
+};
+
+void *npu_element(struct npu_site site, enum npu_operation operation,
+                  const struct npu_tensor *tensor, uint64_t index)
+{
+    struct core *core = scheduler_core();
+    if (tensor->memory == NPU_GLOBAL && operation != NPU_OP_SetValue &&
+        ++core->global_reads % GLOBAL_READS_PER_TURN == 0)
+        scheduler_yield(core);
+
+    unsigned access = (operation != NPU_OP_SetValue ? ACCESS_READ : 0) |
+                      (operation != NPU_OP_GetValue ? ACCESS_WRITE : 0);
+    /* Only the fields in use are set, since kernels do this millions of times. */
+    struct instruction instruction;
+    instruction.operation = operation;
+    instruction.pipe = NPU_PIPE_S;
+    instruction.site = site;
+    instruction.operand_count = 1;
+    struct operand *element = &instruction.operands[0];
+    *element = operand_of_elements(tensor, access, 1);
+    element->alignment = 1;
+    if (tensor->address)
+        element->tensor.address += index * tensor_element_bytes(tensor);
+    instruction_issue(core, &instruction);
+    return element->tensor.address;
+}
+
+void npu_clean_cache(struct npu_site site, const struct npu_tensor *tensor)
+{
+    struct instruction instruction = {NPU_OP_DataCacheCleanAndInvalid, NPU_PIPE_S, .site = site};
+    if (tensor)
+        instruction.operands[instruction.operand_count++] = operand_of_elements(tensor, 0, 0);
+    instruction_issue(scheduler_core(), &instruction);
+}
+
+float npu_widen(enum npu_dtype dtype, uint16_t bits)
+{
+    return dtype == NPU_FLOAT16 ? float16_to_float(bits) : bfloat16_to_float(bits);
+}
+
+uint16_t npu_narrow(enum npu_dtype dtype, double value, enum npu_round_mode mode)
+{
+    bool converts_at_once = (float)value == value && mode <= NPU_ROUND_RINT;
+    float narrow = converts_at_once ? (float)value : round_to_float_type(value, dtype, mode);
+    return dtype == NPU_FLOAT16 ? float16_from_float(narrow) : bfloat16_from_float(narrow);
+}
+
+double npu_round_to_integer(double value, enum npu_round_mode mode)
+{
+    return round_to_integer(value, mode);
+}

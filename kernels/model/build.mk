@@ -1,0 +1,16 @@
+MODEL_LIBRARY := $(TOOLKIT)/lib64/libnpumodel.so
+MODEL_OBJECTS := $(call objects,$(wildcard kernels/model/*.c kernels/model/*/*.c))
+
+all: $(MODEL_LIBRARY)
+
+$(MODEL_OBJECTS): EXTRA_FLAGS := -fvisibility=hidden -fno-math-errno -fno-trapping-math \
+	-fvect-cost-model=dynamic -ftree-vectorize
+
+$(MODEL_LIBRARY): $(MODEL_OBJECTS) $(COMMON)
+	$(link_shared)
+
+$(call unit_programs,model): $(MODEL_OBJECTS)
+
+all: $(TOOLKIT)/share/unsupported-api.txt
+$(TOOLKIT)/share/unsupported-api.txt: kernels/model/unsupported-api.txt
+	install -D -m 644 $< $@

@@ -1,0 +1,88 @@
+#include "kernels/model/core.h"
+
+#include <string.h>
+#include <sys/mman.h>
+
+enum {
+    /* Each memory starts on such a boundary, so an address's low bits are its offset. */
+    MEMORY_SPACING = 1 << 20,
+    MAPPING_BYTES = (NPU_MEMORY_COUNT + 1) * MEMORY_SPACING,
+};
+
+struct core *core_new(const struct soc *soc, const struct npu_launch *launch, unsigned index)
+{
+    uint8_t *mapping = mmap(NULL, MAPPING_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED)
+        g_error("no memory for a core");
+    struct core *core = g_aligned_alloc0(1, sizeof *core, _Alignof(struct core));
+    core->soc = soc;
+    core->launch = launch;
+    core->index = index;
+    core->buffers = g_array_new(false, true, sizeof(struct buffer));
+
+    const unsigned kib[NPU_MEMORY_COUNT] = {
+        [NPU_UB] = soc->ub_kib,  [NPU_L1] = soc->l1_kib,   [NPU_L0A] = SOC_L0A_KIB,
+        [NPU_L0B] = SOC_L0B_KIB, [NPU_L0C] = soc->l0c_kib,
+    };
+    /* Global memory is not the core's, so its entry keeps the mapping. */
+    core->memories[NPU_GLOBAL].base = mapping;
+    uint8_t *aligned = mapping + -(uintptr_t)mapping % MEMORY_SPACING;
+    for (size_t i = NPU_UB; i < NPU_MEMORY_COUNT; i++) {
+        struct local_memory *memory = &core->memories[i];
+        memory->base = aligned + i * MEMORY_SPACING;
+        memory->size = kib[i] * 1024;
+        if (mprotect(memory->base, memory->size, PROT_READ | PROT_WRITE) < 0)
+            g_error("no memory for a core");
+    }
+    return core;
+}
+
+void core_free(struct core *core)
+{
+    munmap(core->memories[NPU_GLOBAL].base, MAPPING_BYTES);
+    g_array_unref(core->buffers);
+    g_aligned_free(core);
+}
+
+void core_begin_block(struct core *core, uint32_t block)
+{
+    core->block = block;
+    core->open_pipe = NULL;
+    g_array_set_size(core->buffers, 1);
+    for (size_t i = 0; i < NPU_MEMORY_COUNT; i++) {
+        core->memories[i].allocated = 0;
+        core->memories[i].prepared = 0;
+    }
+    core->registers = (struct registers){
+        .mask = {UINT64_MAX, UINT64_MAX},
+        .atomic_operation = NPU_OP_DataCopy,
+        .dequantize_scale = 1,
+        .saturates = core->soc->family->saturates,
+    };
+}
+
+void core_prepare_memory(struct core *core, enum npu_memory memory, uint64_t end)
+{
+    struct local_memory *local = &core->memories[memory];
+    end = MIN(end, local->size);
+    if (end <= local->prepared)
+        return;
+    memset(local->base + local->prepared, GARBAGE_BYTE, end - local->prepared);
+    local->prepared = end;
+}
+
+uint32_t core_sub_block_count(const struct core *core)
+{
+    return core->launch->kind == NPU_KERNEL_MIX_1_2 && !core->is_cube ? 2 : 1;
+}
+
+uint32_t core_block_index(const struct core *core)
+{
+    return core->block * core_sub_block_count(core) + core->sub_block;
+}
+
+const char *memory_name(enum npu_memory memory)
+{
+    static const char *const NAMES[NPU_MEMORY_COUNT] = {"GM", "UB", "L1", "L0A", "L0B", "L0C"};
+    return NAMES[memory];
+}

@@ -1,0 +1,90 @@
+/* One AI core: its local memories and registers, and the block that it is running. */
+#ifndef MODEL_CORE_H
+#define MODEL_CORE_H
+
+#include <glib.h>
+
+#include "common/soc.h"
+#include "kernels/model/instruction.h"
+#include "kernels/toolkit/include/npupool/device.h"
+
+enum {
+    EVENT_LIMIT = 8,
+    /* Fills memory that nothing has written. It is a small finite number in every float type. */
+    GARBAGE_BYTE = 0x3b,
+};
+
+struct local_memory {
+    uint8_t *base;
+    uint32_t size;
+    uint32_t allocated; /* By TPipe. More than `size` once the kernel has asked for too much. */
+    uint32_t prepared;  /* The bytes from the start that this block has been given. */
+};
+
+enum buffer_state {
+    BUFFER_UNQUEUED, /* It belongs to no queue. */
+    BUFFER_FREE,
+    BUFFER_HELD,
+    BUFFER_ENQUEUED,
+};
+
+/* A TBuf, one buffer of a TQue, a static tensor or a TBufPool. */
+struct buffer {
+    struct npu_site site;
+    enum npu_memory memory;
+    uint32_t offset, size;
+    uint32_t allocated; /* Of a pool. */
+    enum buffer_state state;
+    struct npu_site state_site; /* The call that put it in that state. */
+    struct flag filled, freed;  /* What EnQue and FreeTensor raised. */
+    bool was_freed;
+};
+
+struct registers {
+    bool mask_counts;
+    uint64_t mask[2];
+    _Alignas(BLOCK_BYTES) uint8_t compare_bits[BLOCK_BYTES];
+    enum npu_operation atomic_operation;
+    enum npu_dtype atomic_dtype;
+    bool has_pad_value;
+    uint64_t pad_value;
+    float dequantize_scale;
+    bool saturates;
+    uint8_t reserved_events[NPU_PIPE_ALL][NPU_PIPE_ALL];
+};
+
+struct core {
+    const struct soc *soc;
+    const struct npu_launch *launch;
+    unsigned index; /* Among the cores of the launch. */
+    bool is_cube, is_vector;
+    uint32_t block, sub_block;
+    struct local_memory memories[NPU_MEMORY_COUNT];
+    void *open_pipe; /* The kernel's TPipe. */
+    GArray *buffers; /* A buffer's number is its index, and 0 is no buffer. */
+    struct registers registers;
+    const struct instruction *instruction; /* The one in progress. */
+    uint32_t global_reads;
+};
+
+struct core *core_new(const struct soc *soc, const struct npu_launch *launch, unsigned index);
+void core_free(struct core *core);
+/* Gives the core the state in which a block starts. */
+void core_begin_block(struct core *core, uint32_t block);
+/* Fills the memory up to `end` with garbage where this block has not yet had it. */
+void core_prepare_memory(struct core *core, enum npu_memory memory, uint64_t end);
+
+/* The block's number as GetBlockIdx gives it. */
+uint32_t core_block_index(const struct core *core);
+uint32_t core_sub_block_count(const struct core *core);
+
+static inline struct buffer *core_buffer(const struct core *core, uint16_t number)
+{
+    return number > 0 && number < core->buffers->len
+               ? &g_array_index(core->buffers, struct buffer, number)
+               : NULL;
+}
+
+const char *memory_name(enum npu_memory memory);
+
+#endif

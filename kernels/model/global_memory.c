@@ -1,0 +1,135 @@
+#include "kernels/model/global_memory.h"
+
+#include <glib.h>
+#include <sys/mman.h>
+
+enum {
+    MARGIN_BEFORE_BYTES = 1 << 20,
+    /* Enough for every core to read a tile the size of its buffer. */
+    MARGIN_AFTER_BYTES = 16 << 20,
+};
+
+static const size_t SIZE_LIMIT_BYTES = (size_t)64 << 30;
+
+static GRecMutex lock;
+static GTree *allocations;
+
+void global_memory_lock(void)
+{
+    g_rec_mutex_lock(&lock);
+}
+
+void global_memory_unlock(void)
+{
+    g_rec_mutex_unlock(&lock);
+}
+
+static int compare_starts(const void *left, const void *right)
+{
+    const struct allocation *a = left, *b = right;
+    return (a->start > b->start) - (a->start < b->start);
+}
+
+static int steer_to_address(const void *key, const void *address)
+{
+    const struct range *range = &((const struct allocation *)key)->readable;
+    return ((const uint8_t *)address >= range->end) - ((const uint8_t *)address < range->start);
+}
+
+static struct allocation *find_allocation(const void *address)
+{
+    return allocations ? g_tree_search(allocations, steer_to_address, address) : NULL;
+}
+
+static size_t with_padding(size_t size)
+{
+    return round_up_to_block(size) + BLOCK_BYTES;
+}
+
+/* Several arguments may share an allocation. The address belongs to the last that starts by it. */
+static const struct npu_argument *find_argument(const struct npu_launch *launch,
+                                                const struct allocation *allocation,
+                                                const uint8_t *address)
+{
+    const struct npu_argument *found = NULL;
+    for (size_t i = 0; i < launch->argument_count; i++) {
+        const struct npu_argument *argument = &launch->arguments[i];
+        const uint8_t *start = argument->address;
+        if (argument->role != NPU_ARGUMENT_UNKNOWN && start >= allocation->start &&
+            start <= address && (!found || start >= (const uint8_t *)found->address))
+            found = argument;
+    }
+    return found;
+}
+
+bool global_memory_find_region(struct global_region *region, const struct npu_launch *launch,
+                               const uint8_t *address)
+{
+    struct allocation *allocation = find_allocation(address);
+    if (!allocation)
+        return false;
+    const struct npu_argument *argument = find_argument(launch, allocation, address);
+    uint8_t *start = argument ? argument->address : allocation->start;
+    size_t size = argument ? argument->size : allocation->size;
+    *region = (struct global_region){
+        .allocation = allocation,
+        .argument = argument,
+        .name = argument ? argument->name : "GlobalTensor",
+        .size = size,
+        .writable = {start,
+                     MIN(start + with_padding(size), allocation->start + allocation->padded_size)},
+    };
+    return true;
+}
+
+void *npu_global_alloc(size_t size)
+{
+    if (size > SIZE_LIMIT_BYTES)
+        return NULL;
+    size_t padded_size = with_padding(size);
+    size_t mapped_size = MARGIN_BEFORE_BYTES + padded_size + MARGIN_AFTER_BYTES;
+    uint8_t *mapping = mmap(NULL, mapped_size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED)
+        return NULL;
+    uint8_t *start = mapping + MARGIN_BEFORE_BYTES;
+    if (mprotect(start, padded_size, PROT_READ | PROT_WRITE) < 0) {
+        munmap(mapping, mapped_size);
+        return NULL;
+    }
+
+    struct allocation *allocation = g_new(struct allocation, 1);
+    *allocation = (struct allocation){start, size, padded_size, {mapping, mapping + mapped_size}};
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&lock);
+    if (!allocations)
+        allocations = g_tree_new(compare_starts);
+    g_tree_insert(allocations, allocation, allocation);
+    return start;
+}
+
+int npu_global_free(void *address)
+{
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&lock);
+    struct allocation *allocation = find_allocation(address);
+    if (!allocation || allocation->start != address)
+        return -1;
+    g_tree_remove(allocations, allocation);
+    munmap(allocation->readable.start, allocation->readable.end - allocation->readable.start);
+    g_free(allocation);
+    return 0;
+}
+
+int npu_global_contains(const void *address, size_t size)
+{
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&lock);
+    const struct allocation *allocation = find_allocation(address);
+    if (!allocation)
+        return false;
+    size_t offset = (const uint8_t *)address - allocation->start;
+    return offset <= allocation->padded_size && size <= allocation->padded_size - offset;
+}
+
+void npu_global_written(void *address, size_t size)
+{
+    (void)address;
+    (void)size;
+}

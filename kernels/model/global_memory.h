@@ -1,0 +1,36 @@
+/* The device's global memory: what aclrtMalloc and GmAlloc hand out. */
+#ifndef MODEL_GLOBAL_MEMORY_H
+#define MODEL_GLOBAL_MEMORY_H
+
+#include "kernels/model/operand.h"
+#include "kernels/toolkit/include/npupool/device.h"
+
+/*
+ * Working kernels read whole tiles past a tensor's end and ignore the excess, so readable zeros
+ * surround each allocation.
+ */
+struct allocation {
+    uint8_t *start;
+    size_t size;
+    size_t padded_size; /* What a card's runtime really gives. */
+    struct range readable;
+};
+
+/* A launch holds the lock, so no allocation comes or goes under it. */
+void global_memory_lock(void);
+void global_memory_unlock(void);
+
+/* The tensor that an address belongs to: an argument of the launch, or a whole allocation. */
+struct global_region {
+    struct allocation *allocation;
+    const struct npu_argument *argument; /* NULL if the launcher named none here. */
+    const char *name;
+    size_t size;
+    struct range writable; /* The tensor and the padding that a card's runtime gives it. */
+};
+
+/* Returns false for an address that is not near any allocation. The caller holds the lock. */
+bool global_memory_find_region(struct global_region *region, const struct npu_launch *launch,
+                               const uint8_t *address);
+
+#endif

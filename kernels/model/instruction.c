@@ -1,0 +1,24 @@
+#include "kernels/model/instruction.h"
+
+#include "kernels/model/check/bounds.h"
+#include "kernels/model/core.h"
+
+const struct operation OPERATIONS[NPU_OPERATION_COUNT] = {
+#define NPU_OPERATION(name, executor, flow, ...) {#name, execute_##executor, FLOW_##flow},
+#include "kernels/toolkit/include/npupool/operations.def"
+#undef NPU_OPERATION
+};
+
+void execute_nothing(struct core *core, const struct instruction *instruction)
+{
+    (void)core;
+    (void)instruction;
+}
+
+void instruction_issue(struct core *core, const struct instruction *instruction)
+{
+    core->instruction = instruction;
+    bounds_check(core, instruction);
+    OPERATIONS[instruction->operation].execute(core, instruction);
+    core->instruction = NULL;
+}

@@ -1,0 +1,77 @@
+/*
+ * The instruction stream. Every Ascend C call becomes an instruction (api/), which the model
+ * checks (check/) and executes (execute/). Those parts know nothing of each other.
+ */
+#ifndef MODEL_INSTRUCTION_H
+#define MODEL_INSTRUCTION_H
+
+#include "kernels/model/operand.h"
+
+struct core;
+
+enum {
+    OPERAND_LIMIT = 5,
+};
+
+/* A flag between two pipes of a core. */
+struct flag {
+    enum npu_pipe from, to;
+    /* The kernel's own flags have an event id. A queue's belong to a buffer instead. */
+    int id;
+    uint16_t buffer;
+    bool frees_buffer;
+};
+
+struct instruction {
+    enum npu_operation operation;
+    enum npu_pipe pipe;
+    struct npu_site site;
+    /* The written operand, if any, comes first. */
+    struct operand operands[OPERAND_LIMIT];
+    size_t operand_count;
+    /* An immediate that stands for the last source, in the first source's type. */
+    bool has_scalar;
+    uint64_t scalar;
+    int mode;
+    union {
+        struct flag flag;
+        /* The bytes that a padded load fills with `scalar` around each row. */
+        struct {
+            uint32_t before, after;
+            enum {
+                PAD_WITH_SCALAR,
+                PAD_WITH_FIRST_ELEMENT,
+                PAD_WITH_GARBAGE,
+            } filler;
+        } padding;
+    };
+};
+
+/* How the written operand depends on those that are read. */
+enum flow {
+    FLOW_NONE,  /* Nothing is computed: scalar access and ordering. */
+    FLOW_LANES, /* Each lane depends on the same lane of the sources. */
+};
+
+struct operation {
+    const char *name;
+    void (*execute)(struct core *core, const struct instruction *instruction);
+    enum flow flow;
+};
+
+extern const struct operation OPERATIONS[NPU_OPERATION_COUNT];
+
+#define NPU_OPERATION(name, executor, ...)                                                         \
+    void execute_##executor(struct core *core, const struct instruction *instruction);
+#include "kernels/toolkit/include/npupool/operations.def"
+#undef NPU_OPERATION
+
+/* Passes the instruction through the model. A fault that would stop a card does not return. */
+void instruction_issue(struct core *core, const struct instruction *instruction);
+
+static inline const char *instruction_name(const struct instruction *instruction)
+{
+    return OPERATIONS[instruction->operation].name;
+}
+
+#endif

@@ -1,0 +1,77 @@
+/* The addresses that an instruction touches in one tensor. */
+#ifndef MODEL_OPERAND_H
+#define MODEL_OPERAND_H
+
+#include "kernels/toolkit/include/npupool/core.h"
+
+enum {
+    BLOCK_BYTES = 32,
+    REPEAT_BYTES = 256,
+};
+
+enum access {
+    ACCESS_READ = 1,
+    ACCESS_WRITE = 2,
+};
+
+/*
+ * Elements lie in rows, which are the repeats of a vector call or the runs of a copy. An element's
+ * place in its row is its lane. A row is cut into blocks, which need not be adjacent.
+ */
+struct operand {
+    struct npu_tensor tensor;
+    unsigned access;
+    unsigned alignment;  /* That the hardware demands of the address, in bytes. */
+    uint64_t elements;   /* In all rows, masked ones included. Only the last row may be short. */
+    uint64_t row_length; /* In elements. */
+    int64_t row_stride;  /* In bytes, from start to start. */
+    uint32_t block_stride;
+    bool masked;
+    uint64_t mask[2]; /* The lanes that take part, if `masked`. */
+};
+
+/* Lanes that take part and are adjacent in memory. Adjacent rows count as one long row. */
+struct span {
+    uint64_t row, lane, length;
+};
+
+struct range {
+    uint8_t *start, *end;
+};
+
+/* An operand of `rows` rows whose blocks are adjacent, aligned as its memory demands. */
+struct operand operand_of_rows(const struct npu_tensor *tensor, unsigned access, uint64_t rows,
+                               uint64_t row_length, int64_t row_stride);
+struct operand operand_of_elements(const struct npu_tensor *tensor, unsigned access,
+                                   uint64_t count);
+uint64_t operand_rows(const struct operand *operand);
+
+/*
+ * Steps through operands that have the same lanes, from a zeroed span:
+ * `for (struct span span = {0}; span_next(&span, operands, count);)`.
+ */
+bool span_next(struct span *span, const struct operand *operands, size_t count);
+
+/* For elements of less than a byte, this is the byte that holds the lane. */
+static inline uint8_t *operand_address(const struct operand *operand, uint64_t row, uint64_t lane)
+{
+    uint64_t offset = lane * operand->tensor.element_bits / 8;
+    return operand->tensor.address + (int64_t)row * operand->row_stride +
+           offset / BLOCK_BYTES * operand->block_stride + offset % BLOCK_BYTES;
+}
+
+struct range operand_range(const struct operand *operand, const struct span *span);
+/* The smallest range that holds every lane that takes part. */
+struct range operand_extent(const struct operand *operand);
+
+static inline size_t tensor_element_bytes(const struct npu_tensor *tensor)
+{
+    return tensor->element_bits / 8;
+}
+
+static inline uint64_t round_up_to_block(uint64_t bytes)
+{
+    return (bytes + BLOCK_BYTES - 1) / BLOCK_BYTES * BLOCK_BYTES;
+}
+
+#endif

@@ -1,0 +1,124 @@
+#include "kernels/model/report.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "common/cleanup.h"
+#include "common/json.h"
+
+enum {
+    FINDING_LIMIT = 100,
+};
+
+static const char *const KIND_NAMES[] = {
+    [FINDING_COMPILE] = "compile",       [FINDING_OUT_OF_BOUNDS] = "out_of_bounds",
+    [FINDING_MISALIGNED] = "misaligned", [FINDING_QUEUE_MISUSE] = "queue_misuse",
+    [FINDING_DEADLOCK] = "deadlock",     [FINDING_LOCAL_MEMORY_FULL] = "local_memory_full",
+};
+
+static const char *const SEVERITY_NAMES[] = {
+    [SEVERITY_ERROR] = "error",
+    [SEVERITY_WARNING] = "warning",
+};
+
+struct finding {
+    struct npu_site site;
+    enum finding_kind kind;
+    enum severity severity;
+    uint32_t first_block;
+    uint64_t count;
+    struct message message;
+};
+
+/* Launches run one at a time. */
+static struct finding findings[FINDING_LIMIT];
+static size_t finding_count;
+
+struct message *report_count(const struct core *core, struct npu_site site, enum finding_kind kind,
+                             enum severity severity)
+{
+    for (struct finding *known = findings; known < findings + finding_count; known++) {
+        if (known->site.line == site.line && known->kind == kind && known->severity == severity &&
+            g_strcmp0(known->site.file, site.file) == 0) {
+            known->count++;
+            return NULL;
+        }
+    }
+    /* Half of the room is kept for errors, so that warnings cannot hide one. */
+    if (finding_count >= (severity == SEVERITY_ERROR ? FINDING_LIMIT : FINDING_LIMIT / 2))
+        return NULL;
+    struct finding *finding = &findings[finding_count++];
+    *finding = (struct finding){.site = site,
+                                .kind = kind,
+                                .severity = severity,
+                                .first_block = core_block_index(core),
+                                .count = 1};
+    return &finding->message;
+}
+
+/* Takes ownership of the value. */
+static void append_record(const char *key, cJSON *value)
+{
+    g_autoptr(cJSON) record = cJSON_CreateObject();
+    json_set(record, key, value);
+    const char *path = g_getenv("NPUPOOL_REPORT");
+    g_autoptr(FILE) file = path ? fopen(path, "ae") : NULL;
+    if (!file)
+        return;
+    g_autofree char *line = json_print(record);
+    fprintf(file, "%s\n", line);
+}
+
+/* Prints the message as a compiler would, and returns it as JSON. */
+static cJSON *announce(struct npu_site site, const char *label, const struct message *message)
+{
+    cJSON *value = cJSON_CreateObject();
+    message_add_to_json(value, "message", message);
+    fflush(stdout);
+    if (site.file) {
+        json_set_text(value, "file", site.file);
+        cJSON_AddNumberToObject(value, "line", site.line);
+        fprintf(stderr, "%s:%d: ", site.file, site.line);
+    }
+    fprintf(stderr, "%s: %s\n", label, message_localized(message));
+    return value;
+}
+
+static void write_finding(const struct finding *finding)
+{
+    const char *kind = KIND_NAMES[finding->kind];
+    const char *severity = SEVERITY_NAMES[finding->severity];
+    g_autofree char *label = g_strdup_printf("%s [%s]", severity, kind);
+    cJSON *value = announce(finding->site, label, &finding->message);
+    json_set_text(value, "kind", kind);
+    json_set_text(value, "severity", severity);
+    cJSON_AddNumberToObject(value, "core", finding->first_block);
+    cJSON_AddNumberToObject(value, "count", (double)finding->count);
+    append_record("finding", value);
+}
+
+void report_crash(struct npu_site site, const struct message *message)
+{
+    append_record("crash", announce(site, "error [crash]", message));
+}
+
+void report_launch(const struct npu_launch *launch)
+{
+    for (size_t i = 0; i < finding_count; i++)
+        write_finding(&findings[i]);
+    finding_count = 0;
+
+    cJSON *value = cJSON_CreateObject();
+    json_set_text(value, "kernel", launch->kernel_name);
+    cJSON_AddNumberToObject(value, "blocks", launch->blocks);
+    append_record("launch", value);
+}
+
+void npu_report_unsupported(const char *name)
+{
+    fprintf(stderr, LOCALIZED("The CPU model does not support %s.\n", "CPU 模型尚不支持 %s。\n"),
+            name);
+    append_record("unsupported", json_text(name));
+    if (running_core)
+        scheduler_stop();
+}

@@ -1,0 +1,48 @@
+/*
+ * What the model tells the user: on standard error, and as JSON lines in the file that
+ * NPUPOOL_REPORT names. A fault that a loop or many cores repeat is one finding with a count.
+ */
+#ifndef MODEL_REPORT_H
+#define MODEL_REPORT_H
+
+#include "common/message.h"
+#include "kernels/model/scheduler.h"
+
+enum finding_kind {
+    FINDING_COMPILE,
+    FINDING_OUT_OF_BOUNDS,
+    FINDING_MISALIGNED,
+    FINDING_QUEUE_MISUSE,
+    FINDING_DEADLOCK,
+    FINDING_LOCAL_MEMORY_FULL,
+};
+
+enum severity {
+    SEVERITY_ERROR,
+    SEVERITY_WARNING,
+};
+
+/* Counts the finding. The first time, returns the message for the caller to fill in. */
+struct message *report_count(const struct core *core, struct npu_site site, enum finding_kind kind,
+                             enum severity severity);
+
+#define REPORT(core, site, kind, severity, ...)                                                    \
+    do {                                                                                           \
+        struct message *new_finding = report_count(core, site, kind, severity);                    \
+        if (new_finding)                                                                           \
+            MESSAGE_SET(new_finding, __VA_ARGS__);                                                 \
+    } while (0)
+
+/* Reports a fault after which a card would not go on, and stops the launch. */
+#define REPORT_AND_STOP(core, site, kind, ...)                                                     \
+    do {                                                                                           \
+        REPORT(core, site, kind, SEVERITY_ERROR, __VA_ARGS__);                                     \
+        scheduler_stop();                                                                          \
+    } while (0)
+
+/* A site with no file is unknown. */
+void report_crash(struct npu_site site, const struct message *message);
+/* Writes out the launch and its findings, and forgets them. */
+void report_launch(const struct npu_launch *launch);
+
+#endif

@@ -1,0 +1,184 @@
+#include "kernels/model/scheduler.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+
+#include "kernels/model/report.h"
+
+enum {
+    STACK_BYTES = 2 << 20,
+    /* Wide enough that a large array on an overflowing stack does not step over it. */
+    STACK_GUARD_BYTES = 1 << 20,
+};
+
+struct task {
+    struct core *core;
+    uint32_t first_block;
+    ucontext_t context;
+    uint8_t *stack;
+    bool finished;
+    /* It may go on once this many barriers have opened. */
+    uint64_t awaited_barriers;
+    struct npu_site barrier_site;
+};
+
+struct schedule {
+    ucontext_t context;
+    struct task *tasks;
+    size_t task_count;
+    uint32_t blocks_at_once;
+    uint32_t barrier_arrivals, barrier_participants;
+    uint64_t opened_barriers;
+    bool stopped;
+};
+
+_Thread_local struct core *running_core;
+static _Thread_local struct schedule *schedule;
+
+struct core *scheduler_core(void)
+{
+    if (!running_core) {
+        g_printerr("%s\n", LOCALIZED("Host code made a call that only a kernel may make.",
+                                     "Host 侧代码调用了只能在核函数中使用的接口。"));
+        abort();
+    }
+    return running_core;
+}
+
+static void run_blocks(void)
+{
+    struct core *core = running_core;
+    struct task *task = &schedule->tasks[core->index];
+    const struct npu_launch *launch = core->launch;
+    for (uint64_t block = task->first_block; block < launch->blocks;
+         block += schedule->blocks_at_once) {
+        core_begin_block(core, block);
+        launch->entry(launch->context);
+    }
+    task->finished = true;
+}
+
+static void start_task(struct task *task)
+{
+    task->stack = mmap(NULL, STACK_GUARD_BYTES + STACK_BYTES, PROT_NONE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+    if (task->stack == MAP_FAILED ||
+        mprotect(task->stack + STACK_GUARD_BYTES, STACK_BYTES, PROT_READ | PROT_WRITE) < 0)
+        g_error("no memory for a core's stack");
+    getcontext(&task->context);
+    task->context.uc_stack =
+        (stack_t){.ss_sp = task->stack + STACK_GUARD_BYTES, .ss_size = STACK_BYTES};
+    task->context.uc_link = &schedule->context;
+    makecontext(&task->context, run_blocks, 0);
+}
+
+/* The cores that run one block: a cube core, vector cores, or one core that is both. */
+static unsigned cores_per_block(const struct soc *soc, enum npu_kernel_kind kind)
+{
+    if (!soc->family->split_cores)
+        return 1;
+    return kind == NPU_KERNEL_MIX_1_2 ? 3 : kind == NPU_KERNEL_MIX_1_1 ? 2 : 1;
+}
+
+static void create_tasks(const struct soc *soc, const struct npu_launch *launch)
+{
+    bool uses_cube = launch->kind != NPU_KERNEL_VECTOR;
+    unsigned group = cores_per_block(soc, launch->kind);
+    unsigned limit = uses_cube ? soc->cube_cores : soc_vector_block_limit(soc);
+    schedule->blocks_at_once = MIN(limit, launch->blocks);
+    schedule->task_count = schedule->blocks_at_once * group;
+    schedule->tasks = g_new0(struct task, schedule->task_count);
+    for (unsigned i = 0; i < schedule->task_count; i++) {
+        struct core *core = core_new(soc, launch, i);
+        bool leads_with_cube = uses_cube && i % group == 0;
+        core->is_cube = leads_with_cube || !soc->family->split_cores;
+        core->is_vector = !leads_with_cube || !soc->family->split_cores;
+        core->sub_block = i % group == 2;
+        schedule->tasks[i].core = core;
+        schedule->tasks[i].first_block = i / group;
+        start_task(&schedule->tasks[i]);
+    }
+}
+
+/* Returns whether any core could run. */
+static bool give_each_core_a_turn(void)
+{
+    bool ran = false;
+    for (size_t i = 0; i < schedule->task_count && !schedule->stopped; i++) {
+        struct task *task = &schedule->tasks[i];
+        if (task->finished || task->awaited_barriers > schedule->opened_barriers)
+            continue;
+        running_core = task->core;
+        swapcontext(&schedule->context, &task->context);
+        running_core = NULL;
+        ran = true;
+    }
+    return ran;
+}
+
+static void report_deadlock(const struct task *task)
+{
+    const struct core *core = task->core;
+    if (core->launch->blocks > schedule->blocks_at_once)
+        REPORT(core, task->barrier_site, FINDING_DEADLOCK, SEVERITY_ERROR,
+               "SyncAll waits for %u blocks, but %s runs only %u at once, so it never ends. "
+               "Launch no more blocks than GetCoreNumAiv gives.",
+               "SyncAll 等待 %u 个 block，但 %s 同时只能运行 %u 个，因此永远等不到。"
+               "启动的 block 数不要超过 GetCoreNumAiv 的返回值。",
+               schedule->barrier_participants, core->soc->name, schedule->blocks_at_once);
+    else
+        REPORT(core, task->barrier_site, FINDING_DEADLOCK, SEVERITY_ERROR,
+               "SyncAll waits for %u blocks, but only %u reach it. "
+               "Every block must call it the same number of times, even one with no work.",
+               "SyncAll 等待 %u 个 block，但只有 %u 个执行到这里。"
+               "每个 block 调用它的次数必须相同，没有任务的 block 也不例外。",
+               schedule->barrier_participants, schedule->barrier_arrivals);
+}
+
+int scheduler_run(const struct soc *soc, const struct npu_launch *launch)
+{
+    struct schedule this_launch = {0};
+    schedule = &this_launch;
+    create_tasks(soc, launch);
+    while (give_each_core_a_turn())
+        continue;
+
+    for (size_t i = 0; i < this_launch.task_count; i++) {
+        struct task *task = &this_launch.tasks[i];
+        if (!task->finished && !this_launch.stopped) {
+            report_deadlock(task);
+            this_launch.stopped = true;
+        }
+        munmap(task->stack, STACK_GUARD_BYTES + STACK_BYTES);
+        core_free(task->core);
+    }
+    g_free(this_launch.tasks);
+    schedule = NULL;
+    return this_launch.stopped ? -1 : 0;
+}
+
+void scheduler_yield(struct core *core)
+{
+    swapcontext(&schedule->tasks[core->index].context, &schedule->context);
+}
+
+void scheduler_barrier(struct core *core, struct npu_site site, uint32_t participants)
+{
+    struct task *task = &schedule->tasks[core->index];
+    task->awaited_barriers = schedule->opened_barriers + 1;
+    task->barrier_site = site;
+    schedule->barrier_participants = participants;
+    if (++schedule->barrier_arrivals >= participants) {
+        schedule->barrier_arrivals = 0;
+        schedule->opened_barriers++;
+    }
+    scheduler_yield(core);
+}
+
+void scheduler_stop(void)
+{
+    schedule->stopped = true;
+    setcontext(&schedule->context);
+    abort();
+}

@@ -1,0 +1,27 @@
+/*
+ * Runs the blocks of a launch on the chip's cores.
+ *
+ * Each core is a coroutine that takes its blocks in turn. It runs until it ends, waits or yields,
+ * and the next core in order follows, so every run of a kernel gives the same result.
+ */
+#ifndef MODEL_SCHEDULER_H
+#define MODEL_SCHEDULER_H
+
+#include "kernels/model/core.h"
+
+/* Returns -1 if the launch was stopped. */
+int scheduler_run(const struct soc *soc, const struct npu_launch *launch);
+
+/* The core that this thread is running, or NULL in host code. */
+extern _Thread_local struct core *running_core __attribute__((tls_model("initial-exec")));
+/* The same, for calls that only a kernel may make. */
+struct core *scheduler_core(void);
+
+/* Lets the other cores run first. */
+void scheduler_yield(struct core *core);
+/* Returns once `participants` blocks have arrived. If they never can, that is a deadlock. */
+void scheduler_barrier(struct core *core, struct npu_site site, uint32_t participants);
+/* Abandons every block, as a card does on an exception. */
+G_NORETURN void scheduler_stop(void);
+
+#endif

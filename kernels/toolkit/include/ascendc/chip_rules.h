@@ -1,0 +1,45 @@
+/* Refuses at compile time what the chosen chip's compiler is documented to refuse. */
+#ifndef ASCENDC_CHIP_RULES_H
+#define ASCENDC_CHIP_RULES_H
+
+#include "element_types.h"
+
+#if __CCE_AICORE__ == 100
+#define NPU_CHIP_NAME "Ascend 910A"
+#define NPU_FOR_THIS_CHIP(on_910a, on_310p, on_a2, on_310b, on_950) (on_910a)
+#elif __CCE_AICORE__ == 200
+#define NPU_CHIP_NAME "Ascend 310P"
+#define NPU_FOR_THIS_CHIP(on_910a, on_310p, on_a2, on_310b, on_950) (on_310p)
+#elif __CCE_AICORE__ == 220
+#define NPU_CHIP_NAME "Ascend 910B/910_93"
+#define NPU_FOR_THIS_CHIP(on_910a, on_310p, on_a2, on_310b, on_950) (on_a2)
+#elif __CCE_AICORE__ == 300
+#define NPU_CHIP_NAME "Ascend 310B"
+#define NPU_FOR_THIS_CHIP(on_910a, on_310p, on_a2, on_310b, on_950) (on_310b)
+#else
+#define NPU_CHIP_NAME "Ascend 950"
+#define NPU_FOR_THIS_CHIP(on_910a, on_310p, on_a2, on_310b, on_950) (on_950)
+#endif
+
+namespace npupool
+{
+
+#include "../npupool/type_sets.def"
+
+inline constexpr int OPERATION_TYPES[] = {
+#define NPU_OPERATION(name, executor, flow, ...) NPU_FOR_THIS_CHIP(__VA_ARGS__),
+#include "../npupool/operations.def"
+#undef NPU_OPERATION
+};
+
+template <npu_operation operation, typename T>
+inline constexpr bool chip_takes = OPERATION_TYPES[operation] >> dtype_of<T> & 1;
+
+} // namespace npupool
+
+#define NPU_REQUIRE_TYPE(name, T)                                                                  \
+    static_assert(::npupool::chip_takes<NPU_OP_##name, T>,                                         \
+                  #name " does not take this element type on " NPU_CHIP_NAME "; " NPU_CHIP_NAME    \
+                        " 上的 " #name " 不支持该数据类型")
+
+#endif

@@ -1,0 +1,134 @@
+/* What the vendor's compiler builds in: qualifiers, and names that need no include. */
+#ifndef ASCENDC_LANGUAGE_H
+#define ASCENDC_LANGUAGE_H
+
+#include <limits.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <type_traits>
+
+#include "../npupool/core.h"
+
+#define __aicore__
+#define __global__
+#define __host__
+#define __vector__
+#define __gm__
+#define __ubuf__
+#define __cbuf__
+#define __ca__
+#define __cb__
+#define __cc__
+#define __BLOCK_LOCAL__
+#define __inout_pipe__(...)
+#define __forceinline__ inline
+
+#define GM_ADDR __gm__ uint8_t *
+
+#ifndef __CCE_AICORE__
+#define __CCE_AICORE__ 220
+#endif
+#ifndef __NPU_ARCH__
+#define __NPU_ARCH__ 2201
+#endif
+
+#ifndef likely
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#endif
+
+namespace std
+{
+using ::int16_t, ::int32_t, ::int64_t, ::int8_t, ::uint16_t, ::uint32_t, ::uint64_t, ::uint8_t;
+}
+
+namespace npupool
+{
+
+/* As a default argument, this is the caller's own line. */
+struct Site : npu_site {
+    explicit constexpr Site(const char *caller_file = __builtin_FILE(),
+                            int caller_line = __builtin_LINE())
+        : npu_site{caller_file, caller_line}
+    {
+    }
+};
+
+/* These are as general as can be, so that a project's own function of the same name wins. */
+namespace builtins
+{
+
+template <typename A, typename B, typename = std::enable_if_t<std::is_convertible_v<A, float>>>
+constexpr auto min(A a, B b)
+{
+    return b < a ? b : a;
+}
+
+template <typename A, typename B, typename = std::enable_if_t<std::is_convertible_v<A, float>>>
+constexpr auto max(A a, B b)
+{
+    return a < b ? b : a;
+}
+
+template <typename T, typename... None>
+constexpr T abs(T value, None...)
+{
+    return value < T(0) ? T(-value) : value;
+}
+
+template <typename T, typename... None>
+auto sqrt(T value, None...)
+{
+    if constexpr (std::is_integral_v<T>)
+        return static_cast<int64_t>(__builtin_sqrt(static_cast<double>(value)));
+    else
+        return __builtin_sqrtf(static_cast<float>(value));
+}
+
+} // namespace builtins
+} // namespace npupool
+
+using namespace npupool::builtins;
+
+#define NPU_SITE ::npupool::Site site = ::npupool::Site()
+
+namespace AscendC
+{
+
+constexpr int32_t ONE_BLK_SIZE = 32;
+constexpr int32_t DEFAULT_C0_SIZE = 32;
+constexpr int32_t ONE_REPEAT_BYTE_SIZE = 256;
+constexpr int32_t DEFAULT_BLK_NUM = 8;
+constexpr int32_t DEFAULT_BLK_STRIDE = 1;
+constexpr int32_t DEFAULT_REPEAT_STRIDE = 8;
+constexpr int32_t MAX_REPEAT_TIMES = 255;
+constexpr int32_t BLOCK_CUBE = 16;
+constexpr int32_t ONE_BYTE_BIT_SIZE = 8;
+
+template <typename A, typename B>
+using IsSameType = std::is_same<A, B>;
+
+template <bool condition, typename IfTrue, typename IfFalse>
+using Conditional = std::conditional<condition, IfTrue, IfFalse>;
+
+template <typename T, typename... Choices>
+constexpr bool SupportType()
+{
+    return (std::is_same_v<T, Choices> || ...);
+}
+
+namespace Std
+{
+using npupool::builtins::abs, npupool::builtins::max, npupool::builtins::min,
+    npupool::builtins::sqrt;
+using std::bool_constant, std::false_type, std::integral_constant, std::true_type;
+using std::conditional, std::conditional_t, std::enable_if, std::enable_if_t;
+using std::is_base_of, std::is_base_of_v, std::is_convertible, std::is_convertible_v;
+using std::is_floating_point, std::is_floating_point_v, std::is_integral, std::is_integral_v;
+using std::is_same, std::is_same_v, std::remove_cv_t, std::remove_reference_t;
+} // namespace Std
+
+} // namespace AscendC
+
+#endif

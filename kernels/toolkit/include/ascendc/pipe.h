@@ -1,0 +1,319 @@
+/* TPipe and what it gives memory to: queues, plain buffers and pools. */
+#ifndef ASCENDC_PIPE_H
+#define ASCENDC_PIPE_H
+
+#include "sync.h"
+
+namespace npupool
+{
+
+struct QueuePipes {
+    npu_pipe producer, consumer;
+};
+
+/* Position alone picks the pipes that a queue orders. */
+constexpr QueuePipes pipes_between(AscendC::TPosition source, AscendC::TPosition destination)
+{
+    using AscendC::TPosition;
+    if (source == TPosition::GM)
+        return {NPU_PIPE_MTE2, memory_at(destination) == NPU_UB ? NPU_PIPE_V : NPU_PIPE_MTE1};
+    if (destination == TPosition::A2 || destination == TPosition::B2 ||
+        destination == TPosition::C2)
+        return {NPU_PIPE_MTE1, NPU_PIPE_M};
+    if (source == TPosition::CO1)
+        return {NPU_PIPE_M, __CCE_AICORE__ <= 200 ? NPU_PIPE_V : NPU_PIPE_FIX};
+    if (destination == TPosition::GM)
+        return {NPU_PIPE_V, NPU_PIPE_MTE3};
+    return {NPU_PIPE_MTE2, NPU_PIPE_MTE3};
+}
+
+constexpr AscendC::TPosition queue_source(AscendC::TPosition position)
+{
+    using AscendC::TPosition;
+    if (position == TPosition::VECIN || memory_at(position) == NPU_L1)
+        return TPosition::GM;
+    bool is_fed_from_l1 =
+        position == TPosition::A2 || position == TPosition::B2 || position == TPosition::C2;
+    return is_fed_from_l1 ? TPosition::A1 : position;
+}
+
+constexpr AscendC::TPosition queue_destination(AscendC::TPosition position)
+{
+    using AscendC::TPosition;
+    if (position == TPosition::VECOUT || position == TPosition::CO2)
+        return TPosition::GM;
+    return position == TPosition::CO1 ? TPosition::CO2 : position;
+}
+
+} // namespace npupool
+
+namespace AscendC
+{
+
+template <TPosition source, TPosition destination, int32_t depth, auto mask = 0>
+class TQueBind
+{
+public:
+    static constexpr TPosition position =
+        destination == TPosition::GM || source == TPosition::CO1 ? source : destination;
+
+    template <typename T>
+    LocalTensor<T> AllocTensor(NPU_SITE)
+    {
+        return {site, position, npu_queue_alloc(site, &state)};
+    }
+
+    template <typename T>
+    void AllocTensor(LocalTensor<T> &tensor, NPU_SITE)
+    {
+        tensor = AllocTensor<T>(site);
+    }
+
+    template <TPosition from, TPosition to, typename T>
+    bool EnQue(const LocalTensor<T> &tensor, NPU_SITE)
+    {
+        constexpr npupool::QueuePipes between = npupool::pipes_between(from, to);
+        npu_queue_push(site, &state, tensor.place.buffer, between.producer, between.consumer);
+        return true;
+    }
+
+    template <typename T>
+    bool EnQue(const LocalTensor<T> &tensor, NPU_SITE)
+    {
+        return EnQue<source, destination>(tensor, site);
+    }
+
+    template <typename T>
+    LocalTensor<T> DeQue(NPU_SITE)
+    {
+        return {site, position, npu_queue_pop(site, &state)};
+    }
+
+    template <TPosition from, TPosition to, typename T>
+    LocalTensor<T> DeQue(NPU_SITE)
+    {
+        return DeQue<T>(site);
+    }
+
+    template <typename T>
+    void DeQue(LocalTensor<T> &tensor, NPU_SITE)
+    {
+        tensor = DeQue<T>(site);
+    }
+
+    template <typename T>
+    void FreeTensor(const LocalTensor<T> &tensor, NPU_SITE)
+    {
+        npu_queue_free(site, &state, tensor.place.buffer);
+    }
+
+    bool VacantInQue() const { return state.length < state.depth; }
+    bool HasTensorInQue() const { return state.length > 0; }
+    int32_t GetTensorCountInQue() const { return state.length; }
+    bool HasIdleBuffer() const { return npu_queue_has_idle_buffer(&state); }
+    /* The model's queues take no event ids, so there are none to give back. */
+    void FreeAllEvent() {}
+
+    /* A depth of 0 asks for the in-place calls, and limits nothing. */
+    npu_queue state = {npupool::pipes_between(source, destination).producer,
+                       npupool::pipes_between(source, destination).consumer,
+                       depth > 0 && depth < NPU_QUEUE_CAPACITY ? depth : NPU_QUEUE_CAPACITY};
+};
+
+template <TPosition position, int32_t depth, auto mask = 0>
+class TQue : public TQueBind<npupool::queue_source(position), npupool::queue_destination(position),
+                             depth, mask>
+{
+};
+
+template <TPosition position = TPosition::LCM>
+class TBuf
+{
+public:
+    template <typename T>
+    LocalTensor<T> Get(NPU_SITE)
+    {
+        return {site, position, buffer};
+    }
+
+    template <typename T>
+    LocalTensor<T> Get(uint32_t count, NPU_SITE)
+    {
+        return GetWithOffset<T>(count, 0, site);
+    }
+
+    template <typename T>
+    LocalTensor<T> GetWithOffset(uint32_t count, uint32_t offset_bytes, NPU_SITE)
+    {
+        LocalTensor<T> tensor = Get<T>(site);
+        tensor.view(tensor, offset_bytes);
+        tensor.SetSize(count);
+        return tensor;
+    }
+
+    /* A TBuf accepts a queue's calls, and they do nothing more than Get. */
+    template <typename T>
+    LocalTensor<T> AllocTensor(NPU_SITE)
+    {
+        return Get<T>(site);
+    }
+
+    template <typename T>
+    void FreeTensor(const LocalTensor<T> &)
+    {
+    }
+
+    uint16_t buffer = 0;
+};
+
+} // namespace AscendC
+
+namespace npupool
+{
+
+/* What TPipe and TBufPool share. */
+class Pool
+{
+public:
+    template <typename Queue, typename = decltype(Queue::position)>
+    bool InitBuffer(Queue &queue, uint8_t count, uint32_t bytes, NPU_SITE)
+    {
+        npu_queue_init(site, &queue.state, pool, memory_at(Queue::position), count, bytes);
+        return true;
+    }
+
+    template <AscendC::TPosition position>
+    bool InitBuffer(AscendC::TBuf<position> &buffer, uint32_t bytes, NPU_SITE)
+    {
+        buffer.buffer = npu_buffer_create(site, pool, memory_at(position), bytes);
+        return true;
+    }
+
+    template <typename Child>
+    bool InitBufPool(Child &child, uint32_t bytes, const Pool &shared = Pool(), NPU_SITE)
+    {
+        child.pool = npu_pool_create(site, pool, Child::memory, bytes, shared.pool);
+        return true;
+    }
+
+    void Reset(NPU_SITE) { npu_pool_reset(site, pool); }
+
+    uint16_t pool = 0;
+};
+
+} // namespace npupool
+
+namespace AscendC
+{
+
+template <TPosition position, uint32_t buffer_limit = 4>
+struct TBufPool : npupool::Pool {
+    static constexpr npu_memory memory = npupool::memory_at(position);
+};
+
+class TPipe : public npupool::Pool
+{
+public:
+    TPipe(NPU_SITE) : declared(site) { Init(); }
+    ~TPipe() { Destroy(declared); }
+
+    void Init() { npu_pipe_open(this); }
+    void Destroy(NPU_SITE) { npu_pipe_close(site, this, true); }
+    void DestroyWithoutPipeAll(NPU_SITE) { npu_pipe_close(site, this, false); }
+
+    TEventID FetchEventID(HardEvent event, NPU_SITE)
+    {
+        return npu_event_take(site, npupool::pipe_setting(event), npupool::pipe_waiting(event),
+                              false);
+    }
+
+    template <HardEvent event>
+    TEventID FetchEventID(NPU_SITE)
+    {
+        return FetchEventID(event, site);
+    }
+
+    template <HardEvent event>
+    TEventID AllocEventID(NPU_SITE)
+    {
+        return npu_event_take(site, npupool::pipe_setting(event), npupool::pipe_waiting(event),
+                              true);
+    }
+
+    template <HardEvent event>
+    void ReleaseEventID(TEventID id)
+    {
+        npu_event_release(npupool::pipe_setting(event), npupool::pipe_waiting(event), id);
+    }
+
+private:
+    npupool::Site declared;
+};
+
+template <typename T, TPosition position>
+bool PopStackBuffer(LocalTensor<T> &tensor, NPU_SITE)
+{
+    tensor = {site, position, npu_buffer_spare(site, npupool::memory_at(position))};
+    return tensor.GetSize() > 0;
+}
+
+enum class Hardware : uint8_t {
+    GM,
+    UB,
+    L1,
+    L0A,
+    L0B,
+    L0C
+};
+
+template <Hardware hardware = Hardware::UB>
+class LocalMemAllocator
+{
+public:
+    template <TPosition position, typename T>
+    LocalTensor<T> Alloc(uint32_t count, NPU_SITE)
+    {
+        LocalTensor<T> tensor(position, next, count, site);
+        next += (count * sizeof(T) + ONE_BLK_SIZE - 1) / ONE_BLK_SIZE * ONE_BLK_SIZE;
+        return tensor;
+    }
+
+    template <TPosition position, typename T, uint32_t count>
+    LocalTensor<T> Alloc(NPU_SITE)
+    {
+        return Alloc<position, T>(count, site);
+    }
+
+    template <typename T>
+    LocalTensor<T> Alloc(uint32_t count, NPU_SITE)
+    {
+        constexpr TPosition usual[] = {TPosition::GM, TPosition::VECCALC, TPosition::A1,
+                                       TPosition::A2, TPosition::B2,      TPosition::CO1};
+        return Alloc<usual[static_cast<int>(hardware)], T>(count, site);
+    }
+
+    template <typename T, uint32_t count>
+    LocalTensor<T> Alloc(NPU_SITE)
+    {
+        return Alloc<T>(count, site);
+    }
+
+    uint32_t GetCurAddr() const { return next; }
+
+private:
+    uint32_t next = 0;
+};
+
+} // namespace AscendC
+
+inline AscendC::TPipe *GetTPipePtr()
+{
+    return reinterpret_cast<AscendC::TPipe *>(npu_get(NPU_OPEN_PIPE));
+}
+
+namespace AscendC
+{
+using ::GetTPipePtr;
+}
+
+#endif

@@ -1,0 +1,106 @@
+/* The running block, its workspace and its tiling key. */
+#ifndef ASCENDC_SYSTEM_H
+#define ASCENDC_SYSTEM_H
+
+#include "chip_rules.h"
+
+#define TILING_KEY_VAR static_cast<uint64_t>(npu_get(NPU_TILING_KEY))
+#define TILING_KEY_IS(key) (TILING_KEY_VAR == static_cast<uint64_t>(key))
+
+#define ASCEND_IS_AIC (npu_get(NPU_IS_CUBE_CORE) && !npu_get(NPU_IS_VECTOR_CORE))
+#define ASCEND_IS_AIV (npu_get(NPU_IS_VECTOR_CORE) && !npu_get(NPU_IS_CUBE_CORE))
+
+inline int64_t get_block_num()
+{
+    return npu_get(NPU_BLOCK_COUNT);
+}
+
+inline int64_t get_block_idx()
+{
+    return npu_get(NPU_BLOCK_INDEX) / npu_get(NPU_SUB_BLOCK_COUNT);
+}
+
+inline GM_ADDR GetSysWorkSpacePtr()
+{
+    return reinterpret_cast<GM_ADDR>(npu_get(NPU_SYSTEM_WORKSPACE));
+}
+
+namespace npupool
+{
+
+/* A variable that reads the running core, and that a kernel's own `block_idx` may hide. */
+template <int64_t (*read)()>
+struct CoreVariable {
+    operator int64_t() const { return read(); }
+};
+
+namespace builtins
+{
+inline constexpr CoreVariable<get_block_idx> block_idx;
+inline constexpr CoreVariable<get_block_num> block_num;
+} // namespace builtins
+
+} // namespace npupool
+
+namespace AscendC
+{
+
+using ::GetSysWorkSpacePtr;
+
+inline int64_t GetBlockIdx()
+{
+    return npu_get(NPU_BLOCK_INDEX);
+}
+
+inline int64_t GetBlockNum()
+{
+    return npu_get(NPU_BLOCK_COUNT);
+}
+
+inline int64_t GetSubBlockIdx()
+{
+    return npu_get(NPU_SUB_BLOCK_INDEX);
+}
+
+inline int64_t GetSubBlockNum()
+{
+    return npu_get(NPU_SUB_BLOCK_COUNT);
+}
+
+inline int64_t GetTaskRatio()
+{
+    return GetSubBlockNum();
+}
+
+/* A launcher that has already split the workspace gives the same user part again. */
+inline GM_ADDR GetUserWorkspace(GM_ADDR workspace)
+{
+    int64_t user_part = npu_get(NPU_USER_WORKSPACE);
+    return user_part ? reinterpret_cast<GM_ADDR>(user_part) : workspace;
+}
+
+inline void InitSocState()
+{
+    npu_set_mask_counting(false);
+    npu_set_mask(UINT64_MAX, UINT64_MAX);
+    npu_set_atomic_operation(NPU_OP_DataCopy);
+}
+
+constexpr int16_t GetDataBlockSizeInBytes()
+{
+    return ONE_BLK_SIZE;
+}
+
+constexpr uint32_t GetVecLen()
+{
+    return ONE_REPEAT_BYTE_SIZE;
+}
+
+constexpr uint32_t GetUBSizeInBytes()
+{
+    return NPU_FOR_THIS_CHIP(256, 256, 192, 248, 248) * 1024;
+}
+
+} // namespace AscendC
+
+#endif

@@ -1,0 +1,253 @@
+/* LocalTensor and GlobalTensor. */
+#ifndef ASCENDC_TENSOR_H
+#define ASCENDC_TENSOR_H
+
+#include "element_types.h"
+
+namespace AscendC
+{
+
+enum class TPosition : uint8_t {
+    GM,
+    A1,
+    A2,
+    B1,
+    B2,
+    C1,
+    C2,
+    CO1,
+    CO2,
+    VECIN,
+    VECOUT,
+    VECCALC,
+    LCM = VECCALC,
+    SPM,
+    TSCM,
+    C2PIPE2GM,
+    MAX,
+};
+using QuePosition = TPosition;
+
+enum class DataFormat : uint8_t {
+    ND,
+    NZ,
+    NCHW,
+    NC1HWC0,
+    NHWC
+};
+enum class CacheMode {
+    CACHE_MODE_DISABLE,
+    CACHE_MODE_NORMAL,
+    CACHE_MODE_PERSISTENT
+};
+enum class CacheRwMode {
+    READ = 1,
+    WRITE,
+    RW
+};
+
+using TTagType = int32_t;
+constexpr int K_MAX_DIM = 8;
+
+struct ShapeInfo {
+    ShapeInfo() = default;
+    ShapeInfo(uint8_t rank, const uint32_t dims[], DataFormat format = DataFormat::ND)
+        : ShapeInfo(rank, dims, rank, dims, format)
+    {
+    }
+    ShapeInfo(uint8_t rank, const uint32_t dims[], uint8_t original_rank,
+              const uint32_t original_dims[], DataFormat format)
+        : shapeDim(rank), originalShapeDim(original_rank), dataFormat(format)
+    {
+        for (int i = 0; i < rank && i < K_MAX_DIM; i++)
+            shape[i] = dims[i];
+        for (int i = 0; i < original_rank && i < K_MAX_DIM; i++)
+            originalShape[i] = original_dims[i];
+    }
+
+    uint8_t shapeDim = 0, originalShapeDim = 0;
+    uint32_t shape[K_MAX_DIM], originalShape[K_MAX_DIM];
+    DataFormat dataFormat = DataFormat::ND;
+};
+
+inline int GetShapeSize(const ShapeInfo &info)
+{
+    int size = 1;
+    for (int i = 0; i < info.shapeDim; i++)
+        size *= info.shape[i];
+    return size;
+}
+
+} // namespace AscendC
+
+namespace npupool
+{
+
+constexpr npu_memory memory_at(AscendC::TPosition position)
+{
+    using AscendC::TPosition;
+    switch (position) {
+    case TPosition::GM:
+        return NPU_GLOBAL;
+    case TPosition::A1:
+    case TPosition::B1:
+    case TPosition::C1:
+    case TPosition::TSCM:
+        return NPU_L1;
+    case TPosition::A2:
+        return NPU_L0A;
+    case TPosition::B2:
+        return NPU_L0B;
+    case TPosition::CO1:
+        return NPU_L0C;
+    default:
+        return NPU_UB;
+    }
+}
+
+/* An operator cannot have a default argument, so its index brings the caller's line. */
+struct Index {
+    template <typename T>
+    Index(T index, Site caller = Site()) : value(static_cast<uint64_t>(index)), site(caller)
+    {
+    }
+    uint64_t value;
+    Site site;
+};
+
+/* What both kinds of tensor are. `Offset` is the width in which the hardware indexes them. */
+template <typename T, typename Offset>
+class Tensor
+{
+public:
+    using PrimType = T;
+
+    T GetValue(Offset index, NPU_SITE) const { return element(site, NPU_OP_GetValue, index); }
+
+    template <typename Value>
+    void SetValue(Offset index, Value value, NPU_SITE) const
+    {
+        element(site, NPU_OP_SetValue, index) = static_cast<T>(value);
+    }
+
+    T &operator()(Index index) const { return element(index.site, NPU_OP_Subscript, index.value); }
+
+    Offset GetSize() const { return bytes / sizeof(T); }
+    void SetShapeInfo(const AscendC::ShapeInfo &info) { shape = info; }
+    AscendC::ShapeInfo GetShapeInfo() const { return shape; }
+
+    npu_tensor place = {nullptr, 0, sizeof(Offset) == 8 ? NPU_GLOBAL : NPU_UB, dtype_of<T>,
+                        sizeof(T) * 8};
+    uint64_t bytes = 0;
+
+    /* Makes this a view of the other tensor's memory, from `offset` bytes on. */
+    template <typename Other>
+    void view(const Other &other, Offset offset)
+    {
+        place.address = other.place.address ? other.place.address + offset : nullptr;
+        place.buffer = other.place.buffer;
+        place.memory = other.place.memory;
+        bytes = other.bytes > offset ? other.bytes - offset : 0;
+    }
+
+private:
+    T &element(Site site, npu_operation operation, Offset index) const
+    {
+        return *static_cast<T *>(npu_element(site, operation, &place, index));
+    }
+
+    AscendC::ShapeInfo shape;
+};
+
+} // namespace npupool
+
+namespace AscendC
+{
+
+template <typename T>
+using PrimT = T;
+
+template <typename T>
+class LocalTensor : public npupool::Tensor<T, uint32_t>
+{
+public:
+    LocalTensor() = default;
+    LocalTensor(TPosition at, uint32_t address, uint32_t count, NPU_SITE)
+        : LocalTensor(site, at,
+                      npu_buffer_place(site, npupool::memory_at(at), address, count * sizeof(T)))
+    {
+    }
+    LocalTensor(npupool::Site site, TPosition at, uint16_t buffer) : position(at)
+    {
+        this->bytes = npu_buffer_locate(site, buffer, &this->place);
+    }
+
+    LocalTensor operator[](uint32_t offset) const
+    {
+        LocalTensor tail = *this;
+        tail.view(*this, offset * sizeof(T));
+        return tail;
+    }
+
+    template <typename Other>
+    LocalTensor<Other> ReinterpretCast() const
+    {
+        LocalTensor<Other> other;
+        other.SetAddrWithOffset(*this, 0);
+        return other;
+    }
+
+    template <typename Other>
+    void SetAddrWithOffset(const LocalTensor<Other> &other, uint32_t offset)
+    {
+        this->view(other, offset * sizeof(Other));
+        position = other.position;
+    }
+
+    uint64_t GetPhyAddr(uint32_t offset = 0) const
+    {
+        return reinterpret_cast<uint64_t>(this->place.address) + offset * sizeof(T);
+    }
+
+    void SetSize(uint32_t count) { this->bytes = count * sizeof(T); }
+    void SetBufferLen(uint32_t length) { this->bytes = length; }
+    uint32_t GetLength() const { return this->bytes; }
+    int32_t GetPosition() const { return static_cast<int32_t>(position); }
+
+    TPosition position = TPosition::VECCALC;
+};
+
+template <typename T>
+class GlobalTensor : public npupool::Tensor<T, uint64_t>
+{
+public:
+    void SetGlobalBuffer(T *start, uint64_t count = 0)
+    {
+        this->place.address = (uint8_t *)start;
+        this->bytes = count * sizeof(T);
+    }
+
+    GlobalTensor operator[](uint64_t offset) const
+    {
+        GlobalTensor tail = *this;
+        tail.view(*this, offset * sizeof(T));
+        return tail;
+    }
+
+    template <typename Other>
+    GlobalTensor<Other> ReinterpretCast() const
+    {
+        GlobalTensor<Other> other;
+        other.view(*this, 0);
+        return other;
+    }
+
+    T *GetPhyAddr(uint64_t offset = 0) const
+    {
+        return reinterpret_cast<T *>(this->place.address) + offset;
+    }
+};
+
+} // namespace AscendC
+
+#endif

@@ -1,0 +1,20 @@
+/* Ascend C for the CPU model. Its compile time is part of every verdict, so it includes little. */
+#ifndef NPUPOOL_KERNEL_OPERATOR_H
+#define NPUPOOL_KERNEL_OPERATOR_H
+
+#include "ascendc/arithmetic.h"
+#include "ascendc/cast.h"
+#include "ascendc/compare.h"
+#include "ascendc/copy.h"
+#include "ascendc/debug.h"
+#include "ascendc/fill.h"
+#include "ascendc/language.h"
+#include "ascendc/pipe.h"
+#include "ascendc/scalar.h"
+#include "ascendc/sync.h"
+#include "ascendc/system.h"
+#include "ascendc/tensor.h"
+
+#include "ascendc/tiling_macros.h"
+
+#endif

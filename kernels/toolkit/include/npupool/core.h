@@ -1,0 +1,277 @@
+/*
+ * The CPU model as a kernel sees it. The Ascend C templates in ascendc/ only pack their arguments
+ * for these calls, which keeps a kernel cheap to compile.
+ */
+#ifndef NPUPOOL_CORE_H
+#define NPUPOOL_CORE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+/* A line of the user's source. */
+struct npu_site {
+    const char *file;
+    int line;
+};
+
+/* The values are those of ge::DataType. */
+enum npu_dtype {
+    NPU_FLOAT32 = 0,
+    NPU_FLOAT16 = 1,
+    NPU_INT8 = 2,
+    NPU_INT32 = 3,
+    NPU_UINT8 = 4,
+    NPU_INT16 = 6,
+    NPU_UINT16 = 7,
+    NPU_UINT32 = 8,
+    NPU_INT64 = 9,
+    NPU_UINT64 = 10,
+    NPU_FLOAT64 = 11,
+    NPU_BOOL = 12,
+    NPU_BFLOAT16 = 27,
+    NPU_OPAQUE = 28,
+};
+
+enum npu_memory {
+    NPU_GLOBAL,
+    NPU_UB,
+    NPU_L1,
+    NPU_L0A,
+    NPU_L0B,
+    NPU_L0C,
+    NPU_MEMORY_COUNT,
+};
+
+enum npu_pipe {
+    NPU_PIPE_S,
+    NPU_PIPE_V,
+    NPU_PIPE_M,
+    NPU_PIPE_MTE1,
+    NPU_PIPE_MTE2,
+    NPU_PIPE_MTE3,
+    NPU_PIPE_FIX,
+    NPU_PIPE_ALL,
+};
+
+enum npu_operation {
+#define NPU_OPERATION(name, ...) NPU_OP_##name,
+#include "operations.def"
+#undef NPU_OPERATION
+    NPU_OPERATION_COUNT,
+};
+
+/* Where a tensor starts. Addresses are the host's, so that a kernel's own pointers work too. */
+struct npu_tensor {
+    uint8_t *address;
+    uint16_t buffer; /* The local buffer that it came from, or 0. */
+    uint8_t memory;
+    uint8_t dtype;
+    uint32_t element_bits;
+};
+
+/* The running block. */
+
+enum npu_property {
+    NPU_BLOCK_INDEX,
+    NPU_BLOCK_COUNT,
+    NPU_SUB_BLOCK_INDEX,
+    NPU_SUB_BLOCK_COUNT,
+    NPU_IS_CUBE_CORE,
+    NPU_IS_VECTOR_CORE,
+    NPU_TILING_KEY,
+    NPU_SYSTEM_WORKSPACE,
+    NPU_USER_WORKSPACE,
+    NPU_OPEN_PIPE,
+};
+
+int64_t npu_get(enum npu_property property);
+bool npu_in_kernel(void);
+
+/* Local buffers and queues. */
+
+/* A TPipe hands out local memory from its start. Closing one that is not open does nothing. */
+void npu_pipe_open(void *pipe);
+void npu_pipe_close(struct npu_site site, void *pipe, bool drain);
+/* A range of local memory that hands out buffers in order. Pool 0 is the whole memory. */
+uint16_t npu_pool_create(struct npu_site site, uint16_t parent, enum npu_memory memory,
+                         uint32_t bytes, uint16_t shared_with);
+void npu_pool_reset(struct npu_site site, uint16_t pool);
+uint16_t npu_buffer_create(struct npu_site site, uint16_t pool, enum npu_memory memory,
+                           uint32_t bytes);
+/* A buffer at an address of the kernel's own choosing. */
+uint16_t npu_buffer_place(struct npu_site site, enum npu_memory memory, uint32_t offset,
+                          uint32_t bytes);
+/* The memory that no buffer has taken, as a buffer that reserves nothing. */
+uint16_t npu_buffer_spare(struct npu_site site, enum npu_memory memory);
+/* Sets the tensor's place to the buffer's start, and returns the buffer's size in bytes. */
+uint32_t npu_buffer_locate(struct npu_site site, uint16_t buffer, struct npu_tensor *tensor);
+
+enum {
+    NPU_QUEUE_CAPACITY = 64,
+};
+
+/* The state of a TQue, which the kernel holds. */
+struct npu_queue {
+    uint8_t producer, consumer; /* Pipes. */
+    uint8_t depth;
+    uint8_t buffer_count, next_buffer;
+    uint8_t head, length;
+    uint16_t buffers[NPU_QUEUE_CAPACITY];
+    uint16_t waiting[NPU_QUEUE_CAPACITY];
+};
+
+void npu_queue_init(struct npu_site site, struct npu_queue *queue, uint16_t pool,
+                    enum npu_memory memory, uint32_t buffer_count, uint32_t bytes);
+uint16_t npu_queue_alloc(struct npu_site site, struct npu_queue *queue);
+void npu_queue_push(struct npu_site site, struct npu_queue *queue, uint16_t buffer,
+                    enum npu_pipe producer, enum npu_pipe consumer);
+uint16_t npu_queue_pop(struct npu_site site, struct npu_queue *queue);
+void npu_queue_free(struct npu_site site, struct npu_queue *queue, uint16_t buffer);
+bool npu_queue_has_idle_buffer(const struct npu_queue *queue);
+
+/* Ordering. */
+
+void npu_set_flag(struct npu_site site, enum npu_pipe from, enum npu_pipe to, int id);
+void npu_wait_flag(struct npu_site site, enum npu_pipe from, enum npu_pipe to, int id);
+int npu_event_take(struct npu_site site, enum npu_pipe from, enum npu_pipe to, bool reserve);
+void npu_event_release(enum npu_pipe from, enum npu_pipe to, int id);
+void npu_pipe_barrier(struct npu_site site, enum npu_pipe pipe);
+/* Waits for `participants` blocks, or with 0 for all of them. */
+void npu_sync_all(struct npu_site site, bool vector_cores_only, uint32_t participants);
+
+/* Vector instructions. */
+
+enum npu_lane_choice {
+    NPU_LANES_COUNT,     /* The first mask[0] elements, however many repeats that takes. */
+    NPU_LANES_PREFIX,    /* The first mask[0] lanes of each repeat. */
+    NPU_LANES_BITS,      /* The lanes whose bits are set. */
+    NPU_LANES_FROM_CORE, /* Whatever SetVectorMask chose. */
+};
+
+struct npu_lanes {
+    enum npu_lane_choice choice;
+    uint32_t repeats;
+    uint64_t mask[2];
+};
+
+/* From start to start, in blocks of 32 bytes. */
+struct npu_strides {
+    uint32_t block, repeat;
+};
+
+struct npu_vector_call {
+    enum npu_operation operation;
+    struct npu_lanes lanes;
+    /* The destination, then the sources. Unused ones are NULL. */
+    const struct npu_tensor *tensors[3];
+    struct npu_strides strides[3];
+    const void *scalar; /* Of the first source's type, if the call takes one. */
+    int mode;           /* The rounding, comparison or selection mode. */
+    const struct npu_tensor *selector;
+};
+
+enum npu_round_mode {
+    NPU_ROUND_NONE,
+    NPU_ROUND_RINT,
+    NPU_ROUND_FLOOR,
+    NPU_ROUND_CEIL,
+    NPU_ROUND_AWAY,
+    NPU_ROUND_TRUNC,
+    NPU_ROUND_ODD,
+};
+
+enum npu_compare_mode {
+    NPU_COMPARE_LT,
+    NPU_COMPARE_GT,
+    NPU_COMPARE_EQ,
+    NPU_COMPARE_LE,
+    NPU_COMPARE_GE,
+    NPU_COMPARE_NE,
+};
+
+enum npu_select_mode {
+    NPU_SELECT_SAME_BITS, /* Every repeat uses the selector's first bits. */
+    NPU_SELECT_SCALAR,
+    NPU_SELECT_TENSOR,
+};
+
+void npu_vector(struct npu_site site, const struct npu_vector_call *call);
+void npu_set_mask(uint64_t low, uint64_t high);
+/* Sets the first `count` lanes, or in counter mode the number of elements. */
+void npu_set_mask_length(uint64_t count);
+void npu_set_mask_counting(bool counting);
+void npu_set_dequantize_scale(float scale);
+void npu_set_saturation(bool saturates);
+bool npu_get_saturation(void);
+/* The 128-bit register that Compare writes and Select reads when they are given no tensor. */
+struct npu_tensor npu_compare_register(void);
+
+/* Copies. */
+
+/* `rows` runs of `row_bytes`. A gap is the bytes from the end of one run to the next. */
+struct npu_copy_shape {
+    uint32_t rows;
+    uint64_t row_bytes;
+    int64_t source_gap, destination_gap;
+};
+
+struct npu_padding {
+    uint8_t left, right; /* Elements. */
+    const void *value;   /* NULL for the value of SetPadValue. */
+};
+
+void npu_copy_elements(struct npu_site site, const struct npu_tensor *destination,
+                       const struct npu_tensor *source, uint32_t count);
+void npu_copy_rows(struct npu_site site, const struct npu_tensor *destination,
+                   const struct npu_tensor *source, const struct npu_copy_shape *shape);
+/* Each row starts on a block in local memory, whatever its length. `padding` is for loads. */
+void npu_copy_padded(struct npu_site site, const struct npu_tensor *destination,
+                     const struct npu_tensor *source, const struct npu_copy_shape *shape,
+                     const struct npu_padding *padding);
+void npu_set_pad_value(const void *value, size_t size);
+/* Later stores to global memory combine with what is there. NPU_OP_DataCopy switches that off. */
+void npu_set_atomic_operation(enum npu_operation operation);
+void npu_set_atomic_type(enum npu_dtype dtype);
+
+/* The scalar unit. */
+
+/* Issues GetValue, SetValue or Subscript, and returns the element for the caller to access. */
+void *npu_element(struct npu_site site, enum npu_operation operation,
+                  const struct npu_tensor *tensor, uint64_t index);
+/* Writes back the tensor's cache line, or with NULL the whole cache. */
+void npu_clean_cache(struct npu_site site, const struct npu_tensor *tensor);
+float npu_widen(enum npu_dtype dtype, uint16_t bits);
+uint16_t npu_narrow(enum npu_dtype dtype, double value, enum npu_round_mode mode);
+double npu_round_to_integer(double value, enum npu_round_mode mode);
+
+/* Debugging. */
+
+struct npu_print_argument {
+    enum {
+        NPU_PRINT_INTEGER,
+        NPU_PRINT_FLOAT,
+        NPU_PRINT_POINTER,
+    } kind;
+    int64_t integer;
+    double real;
+    const void *pointer;
+};
+
+void npu_print(const char *format, const struct npu_print_argument *arguments, size_t count);
+void npu_dump(struct npu_site site, const struct npu_tensor *tensor, uint32_t label, uint32_t count,
+              const uint32_t *shape, size_t rank);
+/* Stops the launch. `condition` is NULL for Trap. */
+__attribute__((noreturn)) void npu_assertion_failed(struct npu_site site, const char *condition);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif
