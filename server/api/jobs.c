@@ -1,0 +1,99 @@
+#include "server/api/api.h"
+#include "server/http/respond.h"
+#include "server/http/wait.h"
+#include "server/queue.h"
+#include "server/store/logs.h"
+#include "server/submission.h"
+
+enum {
+    DEFAULT_PAGE_SIZE = 50,
+    LARGEST_PAGE_SIZE = 1000,
+};
+
+static cJSON *find_visible_job(struct request *request, const char *id, struct message *error)
+{
+    g_autoptr(cJSON) record = NULL;
+    if (jobs_find(request->server->db, id, &record, error) < 0)
+        return NULL;
+    if (record && (json_integer(record, "user_id", 0) == request->user.id ||
+                   request->user.role == ROLE_ADMIN))
+        return g_steal_pointer(&record);
+    REFUSE(request, MHD_HTTP_NOT_FOUND, error, "You have no job \"%s\".", "你没有作业“%s”。", id);
+    return NULL;
+}
+
+cJSON *api_find_job(struct request *request, struct message *error)
+{
+    return find_visible_job(request, request->id, error);
+}
+
+static int respond_job(struct request *request, unsigned status, const char *id,
+                       struct message *error)
+{
+    g_autoptr(cJSON) job = jobs_document(request->server->db, id, error);
+    return job ? respond_json(request, status, job) : -1;
+}
+
+int api_submit_job(struct request *request, struct message *error)
+{
+    g_autoptr(cJSON) record = NULL;
+    int status = submission_accept(request, &record, error);
+    if (!record)
+        return status;
+    const char *id = json_string(record, "id", "");
+    g_autofree char *location = g_strconcat(request->route->path, "/", id, NULL);
+    respond_add_header(request, MHD_HTTP_HEADER_LOCATION, location);
+    return respond_job(request, MHD_HTTP_CREATED, id, error);
+}
+
+int api_get_job(struct request *request, struct message *error)
+{
+    double wait_s;
+    g_autoptr(cJSON) record = api_find_job(request, error);
+    if (!record || request_wait_seconds(request, &wait_s, error) < 0)
+        return -1;
+    if (!jobs_is_finished(record) && wait_for_topic(request, request->id, wait_s))
+        return 0;
+    return respond_job(request, MHD_HTTP_OK, request->id, error);
+}
+
+int api_list_jobs(struct request *request, struct message *error)
+{
+    double limit = DEFAULT_PAGE_SIZE;
+    if (request_number(request, "limit", (struct number_range){1, LARGEST_PAGE_SIZE, true}, &limit,
+                       error) < 0)
+        return -1;
+    const char *cursor = request_parameter(request, "cursor");
+    g_autoptr(cJSON) last_seen = cursor ? find_visible_job(request, cursor, error) : NULL;
+    if (cursor && !last_seen)
+        return -1;
+
+    /* One job more tells whether another page follows. */
+    int count = (int)limit;
+    g_autoptr(cJSON) jobs =
+        jobs_list(request->server->db, request->user.id, cursor, count + 1, error);
+    if (!jobs)
+        return -1;
+    g_autoptr(cJSON) following = cJSON_DetachItemFromArray(jobs, count);
+    const cJSON *last = following ? cJSON_GetArrayItem(jobs, count - 1) : NULL;
+    return respond_items(request, jobs, json_string(last, "id", NULL));
+}
+
+int api_cancel_job(struct request *request, struct message *error)
+{
+    g_autoptr(cJSON) record = api_find_job(request, error);
+    if (!record || queue_cancel(request->server, record, error) < 0)
+        return -1;
+    return respond_job(request, MHD_HTTP_OK, request->id, error);
+}
+
+int api_get_job_log(struct request *request, struct message *error)
+{
+    double offset = 0;
+    g_autoptr(cJSON) record = api_find_job(request, error);
+    if (!record ||
+        request_number(request, "offset", (struct number_range){0, 1e12, true}, &offset, error) < 0)
+        return -1;
+    int fd = logs_open(request->server->config->data, record, error);
+    return fd < 0 ? -1 : respond_file(request, TYPE_TEXT, fd, (int64_t)offset);
+}

@@ -1,0 +1,185 @@
+/* The workers' side of the API. A worker may repeat any request whose answer it missed. */
+#include <string.h>
+
+#include "common/route.h"
+#include "common/soc.h"
+#include "server/api/api.h"
+#include "server/http/body.h"
+#include "server/http/respond.h"
+#include "server/http/wait.h"
+#include "server/queue.h"
+#include "server/store/blobs.h"
+#include "server/store/logs.h"
+
+enum {
+    /* Lease ids share a namespace with other topics, and must not be guessed. */
+    SHORTEST_LEASE_ID = 32,
+    HEARTBEATS_PER_TERM = 3,
+    LONGEST_HEARTBEAT_S = 30,
+};
+
+static cJSON *find_lease(struct request *request, struct message *error)
+{
+    cJSON *lease;
+    if (leases_find(request->server->db, request->id, &lease, error) == 0 && !lease)
+        REFUSE(request, MHD_HTTP_GONE, error, "The lease has ended.", "租约已结束。");
+    return lease;
+}
+
+static bool offer_is_valid(const cJSON *offer)
+{
+    const char *backend = json_string(offer, "backend", "");
+    const cJSON *socs = json_member(offer, "socs");
+    const cJSON *name;
+    cJSON_ArrayForEach (name, socs)
+        if (!cJSON_IsString(name) || !soc_find(name->valuestring))
+            return false;
+    return (strcmp(backend, "cpu") == 0 || strcmp(backend, "npu") == 0) && cJSON_IsArray(socs) &&
+           socs->child;
+}
+
+static bool offer_has_soc(const cJSON *offer, const char *soc)
+{
+    const cJSON *name;
+    cJSON_ArrayForEach (name, json_member(offer, "socs"))
+        if (strcmp(name->valuestring, soc) == 0)
+            return true;
+    return false;
+}
+
+static int respond_leased_job(struct request *request, const cJSON *lease)
+{
+    g_autoptr(cJSON) job = cJSON_Duplicate(json_member(lease, "asked"), true);
+    json_set_text(job, "id", json_string(lease, "job_id", NULL));
+    return respond_json(request, MHD_HTTP_OK, job);
+}
+
+int api_take_lease(struct request *request, struct message *error)
+{
+    struct new_lease wanted = {request->id, request->user.id, body_json(request)};
+    if (strlen(wanted.id) < SHORTEST_LEASE_ID || !offer_is_valid(wanted.offer))
+        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
+                      "A lease needs a random id of %d characters or more, and an offer with a "
+                      "known \"backend\" and \"socs\".",
+                      "租约需要至少 %d 个字符的随机 id，以及包含已知“backend”和“socs”的声明。",
+                      SHORTEST_LEASE_ID);
+    double wait_s;
+    if (request_wait_seconds(request, &wait_s, error) < 0)
+        return -1;
+    /* A job given to a worker that died while it waited would sit out a whole term. */
+    if (wait_client_is_gone(request))
+        return respond_empty(request, MHD_HTTP_NO_CONTENT);
+    g_autoptr(cJSON) lease = NULL;
+    if ((!wait_has_slept(request) &&
+         leases_record_offer(request->server->db, wanted.offer, error) < 0) ||
+        queue_lease(request->server, &wanted, &lease, error) < 0)
+        return -1;
+    if (lease)
+        return respond_leased_job(request, lease);
+    if (wait_for_topic(request, QUEUE_TOPIC, wait_s))
+        return 0;
+    return respond_empty(request, MHD_HTTP_NO_CONTENT);
+}
+
+int api_release_lease(struct request *request, struct message *error)
+{
+    g_autoptr(cJSON) lease = find_lease(request, error);
+    if (!lease || queue_take_back(request->server, lease, QUEUE_RETURN_RELEASED, error) < 0)
+        return -1;
+    return respond_empty(request, MHD_HTTP_NO_CONTENT);
+}
+
+int api_get_lease_upload(struct request *request, struct message *error)
+{
+    g_autoptr(cJSON) lease = find_lease(request, error);
+    if (!lease)
+        return -1;
+    int fd =
+        blobs_open(request->server->config->data, json_string(lease, "upload_hash", ""), error);
+    return fd < 0 ? -1 : respond_file(request, "application/octet-stream", fd, 0);
+}
+
+/* The answer is held until the next beat is due, so that a cancel reaches the worker at once. */
+int api_renew_lease(struct request *request, struct message *error)
+{
+    double term_s = request->server->config->lease_s;
+    g_autoptr(cJSON) lease = find_lease(request, error);
+    if (!lease ||
+        (!wait_has_slept(request) &&
+         leases_renew(request->server->db, json_string(lease, "job_id", ""), term_s, error) < 0))
+        return -1;
+    bool cancel = json_is_true(lease, "cancel_requested");
+    bool has_news = cancel && !json_is_true(body_json(request), "cancelling");
+    if (!has_news && wait_for_topic(request, request->id,
+                                    MIN(term_s / HEARTBEATS_PER_TERM, LONGEST_HEARTBEAT_S)))
+        return 0;
+    g_autoptr(cJSON) answer = cJSON_CreateObject();
+    cJSON_AddBoolToObject(answer, "cancel", cancel);
+    return respond_json(request, MHD_HTTP_OK, answer);
+}
+
+int api_report_progress(struct request *request, struct message *error)
+{
+    struct server *server = request->server;
+    g_autoptr(cJSON) lease = find_lease(request, error);
+    if (!lease)
+        return -1;
+    const cJSON *progress = body_json(request);
+    const char *job_id = json_string(lease, "job_id", "");
+    const cJSON *stages = json_member(progress, "stages");
+    int64_t offset = json_integer(lease, "log_start", 0) + json_integer(progress, "log_offset", 0);
+    if (logs_write(server->config->data, job_id, offset, json_string(progress, "log", ""), error) <
+            0 ||
+        (cJSON_IsArray(stages) && leases_set_stages(server->db, job_id, stages, error) < 0))
+        return -1;
+    topics_wake(server->topics, job_id);
+    return respond_empty(request, MHD_HTTP_NO_CONTENT);
+}
+
+/* Gives no assignment if the job has left the worker: refused, or to wait for its target. */
+static int route_job(struct server *server, const cJSON *lease, const cJSON *found,
+                     cJSON **assignment, struct message *error)
+{
+    const cJSON *offer = json_member(lease, "offer");
+    g_autoptr(cJSON) socs = leases_offered_socs(server->db, offer, error);
+    if (!socs)
+        return -1;
+    struct message reason;
+    g_autoptr(cJSON) chosen =
+        route_assign(json_member(lease, "asked"), found, server->problems, socs, &reason);
+    if (!chosen)
+        return queue_reject(server, lease, VERDICT_INVALID_SUBMISSION, &reason, error);
+
+    const char *job_id = json_string(lease, "job_id", "");
+    if (jobs_assign(server->db, job_id, chosen, error) < 0)
+        return -1;
+    if (!offer_has_soc(offer, json_string(chosen, "soc", "")))
+        return queue_take_back(server, lease, QUEUE_RETURN_ROUTED, error);
+    topics_wake(server->topics, job_id);
+    *assignment = g_steal_pointer(&chosen);
+    return 0;
+}
+
+int api_route_job(struct request *request, struct message *error)
+{
+    g_autoptr(cJSON) lease = find_lease(request, error);
+    g_autoptr(cJSON) assignment = NULL;
+    if (!lease || route_job(request->server, lease, body_json(request), &assignment, error) < 0)
+        return -1;
+    return assignment ? respond_json(request, MHD_HTTP_OK, assignment)
+                      : respond_empty(request, MHD_HTTP_NO_CONTENT);
+}
+
+int api_report_result(struct request *request, struct message *error)
+{
+    g_autoptr(cJSON) lease = find_lease(request, error);
+    if (!lease)
+        return -1;
+    const cJSON *result = body_json(request);
+    if (verdict_find(json_string(result, "verdict", NULL)) == VERDICT_NONE)
+        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "The result has no known verdict.",
+                      "结果中没有可识别的 verdict。");
+    if (queue_finish(request->server, lease, result, error) < 0)
+        return -1;
+    return respond_empty(request, MHD_HTTP_NO_CONTENT);
+}

@@ -1,0 +1,220 @@
+#include "server/config.h"
+
+#include <ini.h>
+#include <string.h>
+
+#include "common/route.h"
+#include "server/http/listener.h"
+#include "server/number.h"
+#include "server/store/ledger.h"
+
+struct setting {
+    const char *section;
+    const char *key;
+    size_t offset;
+    enum {
+        FOLDER,
+        ADDRESS,
+        NUMBER,
+    } type;
+    struct number_range range;
+};
+
+#define FIELD(name) offsetof(struct config, name)
+
+static const struct setting SETTINGS[] = {
+    {"server", "data", FIELD(data), .type = FOLDER},
+    {"server", "listen", FIELD(listen), .type = ADDRESS},
+    {"server", "local_workers", FIELD(local_workers), NUMBER, {0, 256, true}},
+    {"jobs", "time_limit_seconds", FIELD(default_time_limit_s), NUMBER, {0.1, 86400, false}},
+    {"jobs", "max_time_limit_seconds", FIELD(max_time_limit_s), NUMBER, {0.1, 86400, false}},
+    {"jobs", "max_unfinished_per_user", FIELD(max_unfinished_jobs), NUMBER, {1, 1e6, true}},
+    {"jobs", "lease_seconds", FIELD(lease_s), NUMBER, {1, 3600, false}},
+    {"card_hours", "new_user", FIELD(new_user_hours), NUMBER, {0, LEDGER_MAX_GRANT_HOURS, false}},
+    {"card_hours", "cpu_rate", FIELD(cpu_rate), NUMBER, {0, 1000, false}},
+    {"card_hours", "npu_rate", FIELD(npu_rate), NUMBER, {0, 1000, false}},
+};
+
+static const struct config DEFAULTS = {
+    .default_time_limit_s = ROUTE_DEFAULT_TIME_LIMIT_S,
+    .max_time_limit_s = 600,
+    .max_unfinished_jobs = 1000,
+    .lease_s = 30,
+    .new_user_hours = 100,
+    .cpu_rate = 0.1,
+    .npu_rate = 1,
+};
+
+/* One pass over a file. libinih does not tell its handler the line, so the reader counts. */
+struct reading {
+    struct config *config;
+    const char *folder;
+    char **lines;
+    int line_number;
+    bool line_was_cut;
+    int set_on_line[G_N_ELEMENTS(SETTINGS)];
+    int failed_line;
+    struct message cause;
+};
+
+static const struct setting *find_setting(const char *section, const char *key,
+                                          struct message *error)
+{
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (const struct setting *row = SETTINGS; row < SETTINGS + G_N_ELEMENTS(SETTINGS); row++) {
+        if (g_ascii_strcasecmp(row->section, section) == 0 &&
+            g_ascii_strcasecmp(row->key, key) == 0)
+            return row;
+        if (row == SETTINGS || strcmp(row->section, row[-1].section) != 0)
+            g_string_append_printf(known, " [%s]", row->section);
+        g_string_append_printf(known, " %s", row->key);
+    }
+    MESSAGE_SET(error, "there is no setting \"%s\" under [%s]. The settings are:%s.",
+                "没有“%s”这项设置（位于 [%s]）。可用的设置：%s。", key, section, known->str);
+    return NULL;
+}
+
+/* A relative folder starts from `base`, or from the working folder if that is NULL. */
+static int apply(struct config *config, const struct setting *setting, const char *name,
+                 const char *value, const char *base, struct message *error)
+{
+    void *field = (char *)config + setting->offset;
+    if (setting->type == NUMBER)
+        return number_parse(name, value, setting->range, field, error);
+    if (!*value)
+        return FAIL(error, "%s needs a value.", "%s 需要一个值。", name);
+    if (setting->type == ADDRESS && listener_check_address(value, error) < 0)
+        return -1;
+    char **text = field;
+    g_free(*text);
+    *text = setting->type == FOLDER ? g_canonicalize_filename(value, base) : g_strdup(value);
+    return 0;
+}
+
+static char *read_line(char *buffer, int capacity, void *context)
+{
+    struct reading *reading = context;
+    const char *line = reading->lines[reading->line_number];
+    if (!line || reading->failed_line)
+        return NULL;
+    reading->line_number++;
+    reading->line_was_cut = g_strlcpy(buffer, line, capacity) >= (size_t)capacity;
+    return buffer;
+}
+
+static char *unquote(const char *value)
+{
+    size_t length = strlen(value);
+    bool quoted = length >= 2 && strchr("\"'", value[0]) && value[length - 1] == value[0];
+    return quoted ? g_strndup(value + 1, length - 2) : g_strdup(value);
+}
+
+static int apply_line(struct reading *reading, const char *section, const char *key,
+                      const char *value, struct message *error)
+{
+    const struct setting *setting = find_setting(section, key, error);
+    if (!setting)
+        return -1;
+    if (reading->line_was_cut)
+        return FAIL(error, "the line is too long.", "这一行太长。");
+    int *set_on_line = &reading->set_on_line[setting - SETTINGS];
+    if (*set_on_line)
+        return FAIL(error, "%s is already set on line %d.", "%s 已在第 %d 行设置过。", key,
+                    *set_on_line);
+    *set_on_line = reading->line_number;
+    g_autofree char *bare = unquote(value);
+    return apply(reading->config, setting, key, bare, reading->folder, error);
+}
+
+static int on_pair(void *context, const char *section, const char *key, const char *value)
+{
+    struct reading *reading = context;
+    if (apply_line(reading, section, key, value, &reading->cause) < 0)
+        reading->failed_line = reading->line_number;
+    return !reading->failed_line;
+}
+
+static int read_file(struct config *config, const char *path, struct message *error)
+{
+    g_autofree char *text = NULL;
+    gsize length;
+    g_autoptr(GError) cause = NULL;
+    if (!g_file_get_contents(path, &text, &length, &cause))
+        return FAIL_INTERNAL(error, "%s", cause->message);
+    if (strlen(text) != length)
+        return FAIL(error, "%s is not UTF-8 text. Save it as UTF-8.",
+                    "%s 不是 UTF-8 文本。请以 UTF-8 编码保存。", path);
+
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *folder = g_path_get_dirname(absolute);
+    g_auto(GStrv) lines = g_regex_split_simple("\r\n|\r|\n", text, G_REGEX_RAW, 0);
+    struct reading reading = {.config = config, .folder = folder, .lines = lines};
+    static char comment_marks[] = ";#";
+    ini_inline_comment_prefixes = comment_marks;
+    ini_allow_multiline = false;
+    int line = ini_parse_stream(read_line, &reading, on_pair, &reading);
+    if (line == 0)
+        return 0;
+    if (line != reading.failed_line)
+        MESSAGE_SET(&reading.cause, "expected [section] or key = value.",
+                    "应为 [节名] 或 键 = 值。");
+    message_format(error->en, "%s, line %d: %s", path, line, reading.cause.en);
+    message_format(error->zh, "%s 第 %d 行：%s", path, line, reading.cause.zh);
+    return -1;
+}
+
+static int apply_option(struct config *config, const char *key, const char *option,
+                        const char *value, struct message *error)
+{
+    const struct setting *setting = find_setting("server", key, error);
+    if (!setting)
+        return -1;
+    return value ? apply(config, setting, option, value, NULL, error) : 0;
+}
+
+static int read_arguments(struct config *config, int argc, char **argv, struct message *error)
+{
+    g_autofree char *data = NULL, *listen = NULL, *workers = NULL, *file = NULL;
+    const GOptionEntry entries[] = {
+        {"data", 0, 0, G_OPTION_ARG_FILENAME, &data, "Keep the pool's state in DIR", "DIR"},
+        {"listen", 0, 0, G_OPTION_ARG_FILENAME, &listen,
+         "Listen here (127.0.0.1:8080); port 0 picks a free one", "HOST:PORT"},
+        {"local-workers", 0, 0, G_OPTION_ARG_FILENAME, &workers,
+         "Run N CPU-model job slots on this machine (0)", "N"},
+        {"config", 0, 0, G_OPTION_ARG_FILENAME, &file, "Read settings from an INI file", "FILE"},
+        {0},
+    };
+    g_autoptr(GOptionContext) parser = g_option_context_new(NULL);
+    g_option_context_set_summary(parser, "Serves a pool that grades Ascend C operators.");
+    g_option_context_add_main_entries(parser, entries, NULL);
+    g_autoptr(GError) cause = NULL;
+    if (!g_option_context_parse(parser, &argc, &argv, &cause))
+        return FAIL_INTERNAL(error, "%s. See npud --help.", cause->message);
+    if (argc > 1)
+        return FAIL(error, "Unexpected argument \"%s\". See npud --help.",
+                    "多余的参数“%s”。请参阅 npud --help。", argv[1]);
+    if ((file && read_file(config, file, error) < 0) ||
+        apply_option(config, "data", "--data", data, error) < 0 ||
+        apply_option(config, "listen", "--listen", listen, error) < 0)
+        return -1;
+    return apply_option(config, "local_workers", "--local-workers", workers, error);
+}
+
+int config_load(struct config *config, int argc, char **argv, struct message *error)
+{
+    *config = DEFAULTS;
+    config->listen = g_strdup("127.0.0.1:8080");
+    if (read_arguments(config, argc, argv, error) < 0)
+        return -1;
+    if (!config->data)
+        return FAIL(error, "Name the folder for the pool's state with --data DIR.",
+                    "请用 --data DIR 指定保存数据的文件夹。");
+    config->default_time_limit_s = MIN(config->default_time_limit_s, config->max_time_limit_s);
+    return 0;
+}
+
+void config_clear(struct config *config)
+{
+    g_clear_pointer(&config->data, g_free);
+    g_clear_pointer(&config->listen, g_free);
+}

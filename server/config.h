@@ -1,0 +1,23 @@
+/* npud's settings, from their defaults, an INI file and the command line, in that order. */
+#ifndef SERVER_CONFIG_H
+#define SERVER_CONFIG_H
+
+#include "common/message.h"
+
+struct config {
+    char *data;
+    char *listen;
+    double local_workers;
+    double default_time_limit_s;
+    double max_time_limit_s;
+    double max_unfinished_jobs;
+    double lease_s;
+    double new_user_hours;
+    double cpu_rate;
+    double npu_rate;
+};
+
+int config_load(struct config *config, int argc, char **argv, struct message *error);
+void config_clear(struct config *config);
+
+#endif

@@ -1,0 +1,72 @@
+#include "server/data_folder.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include "common/cleanup.h"
+#include "server/store/blobs.h"
+#include "server/store/logs.h"
+#include "server/store/migrate.h"
+
+int data_folder_lock(const char *data, struct message *error)
+{
+    g_autofree char *parent = g_path_get_dirname(data);
+    if (g_mkdir_with_parents(parent, 0777) < 0 || g_mkdir_with_parents(data, 0700) < 0)
+        return FAIL_ERRNO(error, "cannot make %s", data);
+    g_autofree char *path = g_build_filename(data, "npud.lock", NULL);
+    cleanup_fd int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) == 0)
+        return fd_steal(&fd);
+    if (errno == EWOULDBLOCK)
+        return FAIL(error, "Another npud is using %s.", "另一个 npud 正在使用 %s。", data);
+    return FAIL_ERRNO(error, "cannot lock %s", path);
+}
+
+struct db *data_folder_open(const char *data, struct message *error)
+{
+    if (blobs_prepare(data, error) < 0 || logs_prepare(data, error) < 0)
+        return NULL;
+    g_autofree char *path = g_build_filename(data, "npupool.db", NULL);
+    struct db *db = db_open(path, error);
+    if (db && migrate_database(db, error) < 0)
+        g_clear_pointer(&db, db_close);
+    return db;
+}
+
+char *data_folder_token_path(const char *data, const char *name)
+{
+    return g_strdup_printf("%s/%s.token", data, name);
+}
+
+static int replace_token(struct db *db, int64_t id, const char *path, struct message *error)
+{
+    if (users_revoke_tokens(db, id, error) < 0)
+        return -1;
+    g_autofree char *token = users_issue_token(db, id, error);
+    if (!token)
+        return -1;
+    g_autofree char *line = g_strconcat(token, "\n", NULL);
+    g_autoptr(GError) cause = NULL;
+    if (!g_file_set_contents_full(path, line, -1,
+                                  G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
+                                  0600, &cause))
+        return FAIL_INTERNAL(error, "%s", cause->message);
+    return 0;
+}
+
+int64_t data_folder_provide_account(const char *data, struct db *db, const char *name,
+                                    enum role role, struct message *error)
+{
+    int64_t id = users_find(db, name, error);
+    if (id == 0)
+        id = users_add(db, name, role, true, error);
+    if (id < 0)
+        return -1;
+    g_autofree char *path = data_folder_token_path(data, name);
+    g_autofree char *token = NULL;
+    struct user holder = {0};
+    if (g_file_get_contents(path, &token, NULL, NULL) &&
+        users_identify(db, g_strstrip(token), &holder, error) < 0)
+        return -1;
+    return holder.id == id || replace_token(db, id, path, error) == 0 ? id : -1;
+}

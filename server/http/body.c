@@ -1,0 +1,253 @@
+#include "server/http/body.h"
+
+#include <string.h>
+
+#include "common/upload_limits.h"
+#include "server/http/wait.h"
+#include "server/store/blobs.h"
+
+enum {
+    UPLOAD_LIMIT_BYTES = UPLOAD_LIMIT_MIB << 20,
+    JSON_LIMIT_BYTES = 64 << 10,
+    LARGE_JSON_LIMIT_BYTES = 32 << 20,
+    /* For all of a multipart body but its file. */
+    FIELDS_LIMIT_BYTES = 64 << 10,
+    DISCARD_LIMIT_BYTES = 1 << 30,
+    MULTIPART_BUFFER_BYTES = 32 << 10,
+};
+
+struct body {
+    uint64_t received_bytes;
+    bool ended;
+    bool failed;
+    struct message failure;
+
+    GString *text;
+    cJSON *json;
+
+    struct MHD_PostProcessor *multipart;
+    GHashTable *fields;
+    size_t field_bytes;
+    blob_writer *upload;
+    bool upload_is_kept;
+};
+
+static bool takes_upload(const struct request *request)
+{
+    return request->route->body == BODY_UPLOAD || request->route->body == BODY_FORM;
+}
+
+static int refuse_upload_size(struct request *request, struct message *error)
+{
+    return REFUSE(request, MHD_HTTP_CONTENT_TOO_LARGE, error,
+                  "The upload is larger than the limit of %d MiB. Leave out build_out and test "
+                  "data, and pack it again.",
+                  "上传内容超过 %d MiB 的上限。请去掉 build_out 和测试数据后重新打包。",
+                  UPLOAD_LIMIT_MIB);
+}
+
+static int refuse_multipart(struct request *request, struct message *error)
+{
+    return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
+                  "The body is not whole multipart/form-data with one field named \"file\".",
+                  "请求体不是完整的 multipart/form-data，或其中名为“file”的字段不止一个。");
+}
+
+static int check_size(struct request *request, uint64_t size, struct message *error)
+{
+    if (takes_upload(request)) {
+        uint64_t limit = UPLOAD_LIMIT_BYTES + (request->body->multipart ? FIELDS_LIMIT_BYTES : 0);
+        return size > limit ? refuse_upload_size(request, error) : 0;
+    }
+    int limit = request->route->body == BODY_LARGE_JSON ? LARGE_JSON_LIMIT_BYTES : JSON_LIMIT_BYTES;
+    if (size > (uint64_t)limit)
+        return REFUSE(request, MHD_HTTP_CONTENT_TOO_LARGE, error,
+                      "The body is larger than the limit of %d KiB.", "请求体超过 %d KiB 的上限。",
+                      limit >> 10);
+    return 0;
+}
+
+/* No byte reaches the disk before its sender is known. */
+static int start_upload(struct request *request, struct message *error)
+{
+    if (!request->user.id && request_authorize(request, body_field(request, "token"), error) < 0)
+        return -1;
+    request->body->upload = blob_writer_new(request->server->config->data, error);
+    return request->body->upload ? 0 : -1;
+}
+
+static int add_to_upload(struct request *request, uint64_t offset, const char *bytes, size_t length,
+                         struct message *error)
+{
+    struct body *body = request->body;
+    if (!body->upload && start_upload(request, error) < 0)
+        return -1;
+    if (offset != blob_writer_size(body->upload))
+        return refuse_multipart(request, error);
+    if (offset + length > UPLOAD_LIMIT_BYTES)
+        return refuse_upload_size(request, error);
+    return blob_writer_append(body->upload, bytes, length, error);
+}
+
+static int add_to_field(struct request *request, const char *name, uint64_t offset,
+                        const char *bytes, size_t length, struct message *error)
+{
+    struct body *body = request->body;
+    body->field_bytes += strlen(name) + length + 1;
+    if (body->field_bytes > FIELDS_LIMIT_BYTES)
+        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
+                      "The field \"%s\" is too long. The archive belongs in the field \"file\".",
+                      "字段“%s”过长。压缩包应放在“file”字段中。", name);
+    const char *start = offset ? g_hash_table_lookup(body->fields, name) : NULL;
+    g_hash_table_insert(body->fields, g_strdup(name),
+                        g_strdup_printf("%s%.*s", start ? start : "", (int)length, bytes));
+    return 0;
+}
+
+static enum MHD_Result on_part(void *context, enum MHD_ValueKind kind G_GNUC_UNUSED,
+                               const char *name, const char *filename G_GNUC_UNUSED,
+                               const char *type G_GNUC_UNUSED, const char *encoding G_GNUC_UNUSED,
+                               const char *bytes, uint64_t offset, size_t length)
+{
+    struct request *request = context;
+    struct body *body = request->body;
+    if (body->failed || !name)
+        return MHD_NO;
+    int status = strcmp(name, "file") == 0
+                     ? add_to_upload(request, offset, bytes, length, &body->failure)
+                     : add_to_field(request, name, offset, bytes, length, &body->failure);
+    body->failed = status < 0;
+    return body->failed ? MHD_NO : MHD_YES;
+}
+
+static bool is_multipart(const struct request *request)
+{
+    static const char TYPE[] = MHD_HTTP_POST_ENCODING_MULTIPART_FORMDATA;
+    const char *type = request_header(request, MHD_HTTP_HEADER_CONTENT_TYPE);
+    return type && g_ascii_strncasecmp(type, TYPE, strlen(TYPE)) == 0;
+}
+
+int body_begin(struct request *request, struct message *error)
+{
+    struct body *body = g_new0(struct body, 1);
+    request->body = body;
+    if (!takes_upload(request)) {
+        body->text = g_string_new(NULL);
+    } else if (is_multipart(request)) {
+        body->fields = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+        body->multipart = MHD_create_post_processor(request->connection, MULTIPART_BUFFER_BYTES,
+                                                    on_part, request);
+        if (!body->multipart)
+            return refuse_multipart(request, error);
+    }
+    const char *length = request_header(request, MHD_HTTP_HEADER_CONTENT_LENGTH);
+    return length ? check_size(request, g_ascii_strtoull(length, NULL, 10), error) : 0;
+}
+
+static int take(struct request *request, const char *bytes, size_t length, struct message *error)
+{
+    struct body *body = request->body;
+    if (check_size(request, body->received_bytes + length, error) < 0)
+        return -1;
+    if (body->text) {
+        g_string_append_len(body->text, bytes, (gssize)length);
+        return 0;
+    }
+    if (!body->multipart)
+        return add_to_upload(request, body->received_bytes, bytes, length, error);
+    if (MHD_post_process(body->multipart, bytes, length) == MHD_YES)
+        return 0;
+    return body->failed ? -1 : refuse_multipart(request, error);
+}
+
+bool body_receive(struct request *request, const char *bytes, size_t length)
+{
+    struct body *body = request->body;
+    if (!body->failed && take(request, bytes, length, &body->failure) < 0) {
+        body->failed = true;
+        g_clear_pointer(&body->upload, blob_writer_free);
+    }
+    body->received_bytes += length;
+    return body->received_bytes <= DISCARD_LIMIT_BYTES;
+}
+
+static int end_upload(struct request *request, struct message *error)
+{
+    struct body *body = request->body;
+    if (body->multipart && MHD_destroy_post_processor(g_steal_pointer(&body->multipart)) == MHD_NO)
+        return refuse_multipart(request, error);
+    if (!body->upload || blob_writer_size(body->upload) == 0)
+        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
+                      "No file was sent, or it is empty. Send the project's archive as the body, "
+                      "or as the form's field \"file\".",
+                      "没有收到文件，或文件为空。请将工程压缩包作为请求体或表单的“file”字段发送。");
+    return 0;
+}
+
+static int end_json(struct request *request, struct message *error)
+{
+    struct body *body = request->body;
+    body->json = json_parse(body->text->str, body->text->len, "body", error);
+    if (!body->json)
+        return request_refuse(request, MHD_HTTP_BAD_REQUEST);
+    if (!cJSON_IsObject(body->json))
+        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "The body must be a JSON object.",
+                      "请求体必须是 JSON 对象。");
+    return 0;
+}
+
+int body_end(struct request *request, struct message *error)
+{
+    struct body *body = request->body;
+    if (body->failed) {
+        *error = body->failure;
+        return -1;
+    }
+    if (body->ended || request->route->body == BODY_NONE)
+        return 0;
+    body->ended = true;
+    return takes_upload(request) ? end_upload(request, error) : end_json(request, error);
+}
+
+void body_free(struct body *body)
+{
+    if (body->multipart)
+        MHD_destroy_post_processor(body->multipart);
+    if (body->text)
+        g_string_free(body->text, TRUE);
+    g_clear_pointer(&body->fields, g_hash_table_unref);
+    g_clear_pointer(&body->upload, blob_writer_free);
+    cJSON_Delete(body->json);
+    g_free(body);
+}
+
+const cJSON *body_json(const struct request *request)
+{
+    return request->body->json;
+}
+
+const char *body_field(const struct request *request, const char *name)
+{
+    GHashTable *fields = request->body ? request->body->fields : NULL;
+    const char *value = fields ? g_hash_table_lookup(fields, name) : NULL;
+    return value && *value ? value : NULL;
+}
+
+const char *body_upload_hash(const struct request *request)
+{
+    return blob_writer_hash(request->body->upload);
+}
+
+static void commit_upload(struct request *request)
+{
+    struct body *body = request->body;
+    body->failed = blob_writer_commit(body->upload, &body->failure) < 0;
+    body->upload_is_kept = !body->failed;
+}
+
+int body_keep_upload(struct request *request, struct message *error)
+{
+    if (request->body->upload_is_kept)
+        return 1;
+    return wait_for_work(request, commit_upload, error);
+}

@@ -1,0 +1,25 @@
+/* Receives a request's body: JSON into memory, an upload straight to disk. */
+#ifndef SERVER_HTTP_BODY_H
+#define SERVER_HTTP_BODY_H
+
+#include "server/http/request.h"
+
+/* Refuses a declared length that is past the route's limit. */
+int body_begin(struct request *request, struct message *error);
+/*
+ * libmicrohttpd cannot answer in the middle of a body, so after a failure the rest is discarded and
+ * body_end reports it. Returns false when the client has sent too much to wait for.
+ */
+bool body_receive(struct request *request, const char *bytes, size_t length);
+/* May be called again. */
+int body_end(struct request *request, struct message *error);
+void body_free(struct body *body);
+
+/* The JSON object of a route that takes one. */
+const cJSON *body_json(const struct request *request);
+const char *body_field(const struct request *request, const char *name);
+const char *body_upload_hash(const struct request *request);
+/* Returns 1 once the upload is safely on disk. After 0 the handler returns, to be called again. */
+int body_keep_upload(struct request *request, struct message *error);
+
+#endif

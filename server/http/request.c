@@ -1,0 +1,86 @@
+#include "server/http/request.h"
+
+#include "server/http/body.h"
+#include "server/http/respond.h"
+
+enum {
+    /* A client that has left holds its connection until its wait is over. */
+    LONGEST_WAIT_S = 300,
+};
+
+static const char *look_up(const struct request *request, enum MHD_ValueKind kind, const char *name)
+{
+    const char *value = MHD_lookup_connection_value(request->connection, kind, name);
+    return value && *value ? value : NULL;
+}
+
+const char *request_header(const struct request *request, const char *name)
+{
+    return look_up(request, MHD_HEADER_KIND, name);
+}
+
+const char *request_parameter(const struct request *request, const char *name)
+{
+    const char *value = look_up(request, MHD_GET_ARGUMENT_KIND, name);
+    return value ? value : body_field(request, name);
+}
+
+int request_number(struct request *request, const char *name, struct number_range range,
+                   double *value, struct message *error)
+{
+    const char *text = request_parameter(request, name);
+    if (text && number_parse(name, text, range, value, error) < 0)
+        return request_refuse(request, MHD_HTTP_BAD_REQUEST);
+    return 0;
+}
+
+int request_flag(struct request *request, const char *name, bool *value, struct message *error)
+{
+    static const char *const SPELLINGS[] = {"0", "1", "false", "true"};
+    const char *text = request_parameter(request, name);
+    if (!text)
+        return 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(SPELLINGS); i++) {
+        if (g_ascii_strcasecmp(text, SPELLINGS[i]) == 0) {
+            *value = i % 2;
+            return 0;
+        }
+    }
+    return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "%s must be 1 or 0, not \"%s\".",
+                  "%s 必须是 1 或 0，而不是“%s”。", name, text);
+}
+
+int request_wait_seconds(struct request *request, double *seconds, struct message *error)
+{
+    *seconds = 0;
+    if (request_number(request, "wait", (struct number_range){0, 1e9, false}, seconds, error) < 0)
+        return -1;
+    *seconds = MIN(*seconds, LONGEST_WAIT_S);
+    return 0;
+}
+
+int request_authorize(struct request *request, const char *token, struct message *error)
+{
+    g_autofree char *trimmed = g_strstrip(g_strdup(token ? token : ""));
+    if (users_identify(request->server->db, trimmed, &request->user, error) < 0)
+        return -1;
+    if (request->user.role & request->route->roles)
+        return 0;
+    if (request->user.id)
+        return REFUSE(request, MHD_HTTP_FORBIDDEN, error, "This token does not allow that.",
+                      "此令牌无权执行该操作。");
+    respond_add_header(request, MHD_HTTP_HEADER_WWW_AUTHENTICATE, "Bearer");
+    if (*trimmed)
+        return REFUSE(request, MHD_HTTP_UNAUTHORIZED, error,
+                      "The token is not valid in this pool. Check that it was copied whole.",
+                      "令牌在此资源池中无效。请检查是否复制完整。");
+    return REFUSE(request, MHD_HTTP_UNAUTHORIZED, error,
+                  "A token is needed. The pool's administrator can give you one.",
+                  "需要令牌。请向资源池管理员索取。");
+}
+
+int request_socket(const struct request *request)
+{
+    return MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CONNECTION_FD)
+        ->connect_fd;
+}

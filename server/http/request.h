@@ -1,0 +1,79 @@
+/*
+ * One HTTP request, as its handler sees it.
+ *
+ * A handler runs once the body has arrived. It responds, or fails, or waits (server/http/wait.h),
+ * in which case it is called again from the top.
+ */
+#ifndef SERVER_HTTP_REQUEST_H
+#define SERVER_HTTP_REQUEST_H
+
+#include <microhttpd.h>
+
+#include "server/number.h"
+#include "server/server.h"
+#include "server/store/users.h"
+
+struct request;
+
+typedef int request_handler(struct request *request, struct message *error);
+
+enum body_kind {
+    BODY_NONE,
+    BODY_JSON,
+    BODY_LARGE_JSON,
+    BODY_UPLOAD, /* A file, as the body or as the multipart field "file". */
+    BODY_FORM,   /* A multipart upload whose token is a field, ahead of the file. */
+};
+
+struct route {
+    const char *method;
+    const char *path; /* One segment may be "{id}". */
+    unsigned roles;   /* Bits of enum role. 0 needs no token. */
+    request_handler *handle;
+    enum body_kind body;
+    /* May refuse before the body is read. */
+    request_handler *admit;
+    /* Shows a failure. NULL sends a problem document. */
+    void (*explain)(struct request *request, unsigned status, const struct message *reason);
+};
+
+struct request {
+    struct server *server;
+    struct MHD_Connection *connection;
+    const struct route *route;
+    char *id; /* The path's "{id}". */
+    struct user user;
+    struct body *body;
+    struct wait *wait;
+
+    unsigned refusal_status; /* 0 makes a failure the server's own fault. */
+    GPtrArray *headers;      /* Names and values for the response, in turn. */
+    bool responded;
+};
+
+/* Like FAIL, for a fault of the request's. The user reads the message. */
+#define REFUSE(request, status, error, ...)                                                        \
+    (MESSAGE_SET(error, __VA_ARGS__), request_refuse(request, status))
+
+/* Makes the error at hand a refusal, and is -1. */
+static inline int request_refuse(struct request *request, unsigned status)
+{
+    request->refusal_status = status;
+    return -1;
+}
+
+/* Both return NULL for what is absent or empty. A parameter is in the query or in the form. */
+const char *request_header(const struct request *request, const char *name);
+const char *request_parameter(const struct request *request, const char *name);
+/* These leave the value as it is if the parameter is absent. */
+int request_number(struct request *request, const char *name, struct number_range range,
+                   double *value, struct message *error);
+int request_flag(struct request *request, const char *name, bool *value, struct message *error);
+/* Reads the parameter "wait", which is 0 if absent. A very long wait is cut short. */
+int request_wait_seconds(struct request *request, double *seconds, struct message *error);
+
+/* Finds the token's user, and checks that the route admits their role. */
+int request_authorize(struct request *request, const char *token, struct message *error);
+int request_socket(const struct request *request);
+
+#endif

@@ -1,0 +1,97 @@
+#include "server/http/respond.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static const char CONTENT_POLICY[] = "default-src 'none'; style-src 'self'; img-src 'self'; "
+                                     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+
+void respond_add_header(struct request *request, const char *name, const char *value)
+{
+    if (!request->headers)
+        request->headers = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(request->headers, g_strdup(name));
+    g_ptr_array_add(request->headers, g_strdup(value));
+}
+
+int respond_with(struct request *request, unsigned status, const char *type,
+                 struct MHD_Response *response)
+{
+    if (type)
+        MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, type);
+    MHD_add_response_header(response, MHD_HTTP_HEADER_CACHE_CONTROL, "no-store");
+    MHD_add_response_header(response, "Content-Security-Policy", CONTENT_POLICY);
+    MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
+    MHD_add_response_header(response, "Referrer-Policy", "no-referrer");
+    for (guint i = 0; request->headers && i < request->headers->len; i += 2)
+        MHD_add_response_header(response, request->headers->pdata[i],
+                                request->headers->pdata[i + 1]);
+    request->responded = MHD_queue_response(request->connection, status, response) == MHD_YES;
+    request->server->response_counts[status / 100]++;
+    MHD_destroy_response(response);
+    return 0;
+}
+
+int respond_empty(struct request *request, unsigned status)
+{
+    return respond_text(request, status, NULL, "");
+}
+
+int respond_text(struct request *request, unsigned status, const char *type, const char *text)
+{
+    return respond_with(
+        request, status, type,
+        MHD_create_response_from_buffer(strlen(text), (void *)text, MHD_RESPMEM_MUST_COPY));
+}
+
+int respond_json(struct request *request, unsigned status, const cJSON *document)
+{
+    g_autofree char *text = json_print(document);
+    return respond_text(request, status, TYPE_JSON, text);
+}
+
+int respond_items(struct request *request, cJSON *items, const char *next)
+{
+    g_autoptr(cJSON) page = cJSON_CreateObject();
+    cJSON_AddItemReferenceToObject(page, "items", items);
+    json_set_text(page, "next", next);
+    return respond_json(request, MHD_HTTP_OK, page);
+}
+
+int respond_file(struct request *request, const char *type, int fd, int64_t offset)
+{
+    int64_t size = lseek(fd, 0, SEEK_END);
+    offset = MIN(offset, size);
+    return respond_with(request, MHD_HTTP_OK, type,
+                        MHD_create_response_from_fd_at_offset64(size - offset, fd, offset));
+}
+
+static void respond_problem(struct request *request, unsigned status, const struct message *reason)
+{
+    g_autoptr(cJSON) problem = cJSON_CreateObject();
+    json_set_text(problem, "type", "about:blank");
+    json_set_text(problem, "title", MHD_get_reason_phrase_for(status));
+    cJSON_AddNumberToObject(problem, "status", status);
+    message_add_to_json(problem, "detail", reason);
+    g_autofree char *text = json_print(problem);
+    respond_text(request, status, "application/problem+json", text);
+}
+
+void respond_failure(struct request *request, const struct message *reason)
+{
+    static const struct message APOLOGY = {
+        "The server could not do this. Try again, and tell the administrator if it goes on.",
+        "服务器无法完成此操作。请重试；如问题持续，请联系管理员。",
+    };
+    const struct route *route = request->route;
+    unsigned status = request->refusal_status;
+    if (!status) {
+        SERVER_LOG("%s %s: %s", route->method, route->path, reason->en);
+        status = MHD_HTTP_INTERNAL_SERVER_ERROR;
+        reason = &APOLOGY;
+    }
+    if (route && route->explain)
+        route->explain(request, status, reason);
+    else
+        respond_problem(request, status, reason);
+}

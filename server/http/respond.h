@@ -1,0 +1,26 @@
+/* Answers a request. Each function that sends is 0, for a handler's `return`. */
+#ifndef SERVER_HTTP_RESPOND_H
+#define SERVER_HTTP_RESPOND_H
+
+#include "server/http/request.h"
+
+#define TYPE_JSON "application/json"
+#define TYPE_TEXT "text/plain; charset=utf-8"
+
+/* Adds to the response that is sent next. */
+void respond_add_header(struct request *request, const char *name, const char *value);
+
+/* Takes ownership of the response. `type` may be NULL. */
+int respond_with(struct request *request, unsigned status, const char *type,
+                 struct MHD_Response *response);
+int respond_empty(struct request *request, unsigned status);
+int respond_text(struct request *request, unsigned status, const char *type, const char *text);
+int respond_json(struct request *request, unsigned status, const cJSON *document);
+/* Sends {"items", "next"}. `next` is the cursor of the following page, or NULL. */
+int respond_items(struct request *request, cJSON *items, const char *next);
+/* Sends the file from `offset` to its present end, and takes ownership of the descriptor. */
+int respond_file(struct request *request, const char *type, int fd, int64_t offset);
+/* Sends a refusal's reason. The reason of any other failure goes to the operator alone. */
+void respond_failure(struct request *request, const struct message *reason);
+
+#endif

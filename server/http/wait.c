@@ -1,0 +1,179 @@
+#include "server/http/wait.h"
+
+#include <poll.h>
+
+struct topics {
+    uv_loop_t *loop;
+    GHashTable *sleepers; /* From a topic to a GQueue of struct wait, which is never empty. */
+    unsigned working_count;
+    void (*on_resume)(void *context);
+    void *context;
+};
+
+struct wait {
+    struct request *request;
+    struct topics *topics;
+    bool sleeping;
+    char *topic;
+    GList link;
+    uv_timer_t timer;
+    uint64_t deadline_ms; /* 0 before the first wait. */
+    uv_work_t task;
+    void (*work)(struct request *request);
+};
+
+struct topics *topics_new(uv_loop_t *loop, void (*on_resume)(void *context), void *context)
+{
+    struct topics *topics = g_new(struct topics, 1);
+    *topics = (struct topics){
+        .loop = loop,
+        .sleepers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .on_resume = on_resume,
+        .context = context,
+    };
+    return topics;
+}
+
+void topics_free(struct topics *topics)
+{
+    g_hash_table_unref(topics->sleepers);
+    g_free(topics);
+}
+
+static struct wait *wait_of(struct request *request)
+{
+    if (!request->wait) {
+        struct wait *wait = g_new0(struct wait, 1);
+        wait->request = request;
+        wait->topics = request->server->topics;
+        uv_timer_init(wait->topics->loop, &wait->timer);
+        wait->link.data = wait->timer.data = wait->task.data = wait;
+        request->wait = wait;
+    }
+    return request->wait;
+}
+
+static void suspend(struct wait *wait)
+{
+    wait->sleeping = true;
+    MHD_suspend_connection(wait->request->connection);
+}
+
+static void resume(struct wait *wait)
+{
+    wait->sleeping = false;
+    MHD_resume_connection(wait->request->connection);
+    wait->topics->on_resume(wait->topics->context);
+}
+
+static void leave_topic(struct wait *wait)
+{
+    GQueue *queue = g_hash_table_lookup(wait->topics->sleepers, wait->topic);
+    g_queue_unlink(queue, &wait->link);
+    if (g_queue_is_empty(queue))
+        g_hash_table_remove(wait->topics->sleepers, wait->topic);
+    g_clear_pointer(&wait->topic, g_free);
+    uv_timer_stop(&wait->timer);
+    resume(wait);
+}
+
+static void on_deadline(uv_timer_t *timer)
+{
+    leave_topic(timer->data);
+}
+
+void topics_wake(struct topics *topics, const char *topic)
+{
+    GQueue *queue = g_hash_table_lookup(topics->sleepers, topic);
+    for (guint left = queue ? queue->length : 0; left > 0; left--)
+        leave_topic(g_queue_peek_head(queue));
+}
+
+void topics_drain(struct topics *topics)
+{
+    while (topics->working_count > 0)
+        uv_run(topics->loop, UV_RUN_ONCE);
+    g_autoptr(GList) names = g_hash_table_get_keys(topics->sleepers);
+    for (const GList *name = names; name; name = name->next)
+        topics_wake(topics, name->data);
+}
+
+bool wait_for_topic(struct request *request, const char *topic, double seconds)
+{
+    if (seconds <= 0)
+        return false;
+    struct wait *wait = wait_of(request);
+    uint64_t now_ms = uv_now(wait->topics->loop);
+    if (!wait->deadline_ms)
+        wait->deadline_ms = now_ms + (uint64_t)(seconds * 1000);
+    if (now_ms >= wait->deadline_ms)
+        return false;
+
+    GQueue *queue = g_hash_table_lookup(wait->topics->sleepers, topic);
+    if (!queue) {
+        queue = g_new0(GQueue, 1);
+        g_hash_table_insert(wait->topics->sleepers, g_strdup(topic), queue);
+    }
+    g_queue_push_tail_link(queue, &wait->link);
+    wait->topic = g_strdup(topic);
+    uv_timer_start(&wait->timer, on_deadline, wait->deadline_ms - now_ms, 0);
+    suspend(wait);
+    return true;
+}
+
+void wait_restart_clock(struct request *request)
+{
+    wait_of(request)->deadline_ms = 0;
+}
+
+static void do_work(uv_work_t *task)
+{
+    struct wait *wait = task->data;
+    wait->work(wait->request);
+}
+
+static void after_work(uv_work_t *task, int status G_GNUC_UNUSED)
+{
+    struct wait *wait = task->data;
+    wait->topics->working_count--;
+    resume(wait);
+}
+
+int wait_for_work(struct request *request, void (*work)(struct request *request),
+                  struct message *error)
+{
+    struct wait *wait = wait_of(request);
+    wait->work = work;
+    int status = uv_queue_work(wait->topics->loop, &wait->task, do_work, after_work);
+    if (status < 0)
+        return FAIL_INTERNAL(error, "cannot start work: %s", uv_strerror(status));
+    wait->topics->working_count++;
+    suspend(wait);
+    return 0;
+}
+
+bool wait_is_sleeping(const struct request *request)
+{
+    return request->wait && request->wait->sleeping;
+}
+
+bool wait_has_slept(const struct request *request)
+{
+    return request->wait != NULL;
+}
+
+bool wait_client_is_gone(const struct request *request)
+{
+    struct pollfd client = {.fd = request_socket(request), .events = POLLRDHUP};
+    return poll(&client, 1, 0) > 0;
+}
+
+static void on_timer_closed(uv_handle_t *timer)
+{
+    g_free(timer->data);
+}
+
+void wait_free(struct wait *wait)
+{
+    uv_close((uv_handle_t *)&wait->timer, on_timer_closed);
+}

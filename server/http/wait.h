@@ -1,0 +1,36 @@
+/*
+ * Lets a request sleep, at no cost, until something happens. Its handler is then called again.
+ *
+ * A topic is any name that a waiter and a waker agree on, such as a job's id.
+ */
+#ifndef SERVER_HTTP_WAIT_H
+#define SERVER_HTTP_WAIT_H
+
+#include "server/http/request.h"
+
+/* `on_resume` is called whenever a connection has work for libmicrohttpd again. */
+struct topics *topics_new(uv_loop_t *loop, void (*on_resume)(void *context), void *context);
+void topics_free(struct topics *topics);
+void topics_wake(struct topics *topics, const char *topic);
+/* Resumes every request, since libmicrohttpd cannot stop while one is suspended. */
+void topics_drain(struct topics *topics);
+
+/*
+ * Sleeps until the topic is woken, and returns true. Returns false instead once `seconds` have
+ * passed since the request first waited.
+ */
+bool wait_for_topic(struct request *request, const char *topic, double seconds);
+/* Makes the next wait count as the first. */
+void wait_restart_clock(struct request *request);
+/* Sleeps while another thread does blocking work. */
+int wait_for_work(struct request *request, void (*work)(struct request *request),
+                  struct message *error);
+
+bool wait_is_sleeping(const struct request *request);
+/* Tells whether this call of the handler follows a wait. */
+bool wait_has_slept(const struct request *request);
+/* Tells whether the client hung up, which libmicrohttpd does not notice during a wait. */
+bool wait_client_is_gone(const struct request *request);
+void wait_free(struct wait *wait);
+
+#endif

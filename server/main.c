@@ -1,0 +1,119 @@
+/* npud: opens the pool's state, serves it until a signal comes, and closes it. */
+#include <locale.h>
+#include <sodium.h>
+
+#include "common/cleanup.h"
+#include "common/prefix.h"
+#include "common/problem.h"
+#include "server/data_folder.h"
+#include "server/http/daemon.h"
+#include "server/http/listener.h"
+#include "server/local_worker.h"
+#include "server/queue.h"
+#include "server/routes.h"
+
+enum {
+    EXIT_USAGE = 2,
+    EXPIRY_CHECK_INTERVAL_MS = 500,
+};
+
+static void on_stop_signal(uv_signal_t *handle, int number G_GNUC_UNUSED)
+{
+    uv_stop(handle->loop);
+}
+
+static void on_expiry_check(uv_timer_t *timer)
+{
+    queue_take_back_expired(timer->data);
+}
+
+static void run_until_signal(struct server *server, int listen_fd)
+{
+    /* They stay open until the process ends, so that a second signal cannot cut the stop short. */
+    static uv_signal_t interrupt, terminate;
+    static uv_timer_t expiry;
+    uv_signal_init(server->loop, &interrupt);
+    uv_signal_init(server->loop, &terminate);
+    uv_signal_start(&interrupt, on_stop_signal, SIGINT);
+    uv_signal_start(&terminate, on_stop_signal, SIGTERM);
+    uv_timer_init(server->loop, &expiry);
+    expiry.data = server;
+    uv_timer_start(&expiry, on_expiry_check, EXPIRY_CHECK_INTERVAL_MS, EXPIRY_CHECK_INTERVAL_MS);
+
+    g_autofree char *url = listener_url(listen_fd, false);
+    printf("listening on %s\n", url);
+    fflush(stdout);
+    uv_run(server->loop, UV_RUN_DEFAULT);
+    uv_timer_stop(&expiry);
+}
+
+static int run_with_local_worker(struct server *server, int listen_fd, struct message *error)
+{
+    int64_t account_id = data_folder_provide_account(server->config->data, server->db,
+                                                     LOCAL_WORKER_ACCOUNT, ROLE_WORKER, error);
+    if (account_id < 0)
+        return -1;
+    /* The last run's local worker ended with it, so there is no use in waiting for its leases. */
+    queue_take_back_from(server, account_id, QUEUE_RETURN_RELEASED);
+
+    struct local_worker *worker = NULL;
+    if (server->config->local_workers > 0) {
+        g_autofree char *url = listener_url(listen_fd, true);
+        worker = local_worker_start(server, url, account_id, error);
+        if (!worker)
+            return -1;
+    }
+    run_until_signal(server, listen_fd);
+    g_clear_pointer(&worker, local_worker_stop);
+    return 0;
+}
+
+static int serve_database(struct server *server, struct message *error)
+{
+    const struct config *config = server->config;
+    if (data_folder_provide_account(config->data, server->db, "admin", ROLE_ADMIN, error) < 0 ||
+        data_folder_provide_account(config->data, server->db, "worker", ROLE_WORKER, error) < 0 ||
+        leases_prepare(server->db, config->lease_s, error) < 0)
+        return -1;
+    int listen_fd = listener_open(config->listen, error);
+    struct daemon *daemon = listen_fd < 0 ? NULL : daemon_start(server, ROUTES, listen_fd, error);
+    if (!daemon)
+        return -1;
+    int status = run_with_local_worker(server, listen_fd, error);
+    daemon_stop(daemon);
+    return status;
+}
+
+static int serve(const struct config *config, struct message *error)
+{
+    if (sodium_init() < 0)
+        return FAIL_INTERNAL(error, "cannot start libsodium");
+    g_autofree char *problem_folder = prefix_path("share/npupool/problems");
+    g_autoptr(cJSON) problems = problem_load_all(problem_folder, error);
+    cleanup_fd int lock = problems ? data_folder_lock(config->data, error) : -1;
+    struct db *db = lock < 0 ? NULL : data_folder_open(config->data, error);
+    if (!db)
+        return -1;
+    struct server server = {
+        .config = config, .loop = uv_default_loop(), .db = db, .problems = problems};
+    int status = serve_database(&server, error);
+    db_close(db);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    setlocale(LC_CTYPE, "");
+    signal(SIGPIPE, SIG_IGN);
+    struct config config;
+    struct message error;
+    int status = EXIT_SUCCESS;
+    if (config_load(&config, argc, argv, &error) < 0)
+        status = EXIT_USAGE;
+    else if (serve(&config, &error) < 0)
+        status = EXIT_FAILURE;
+    if (status != EXIT_SUCCESS)
+        SERVER_LOG("%s", message_localized(&error));
+    config_clear(&config);
+    return status;
+}

@@ -1,0 +1,74 @@
+#include "common/upload_limits.h"
+#include "server/http/respond.h"
+#include "server/pages/html.h"
+#include "server/pages/pages.h"
+#include "server/submission.h"
+
+static void add_problem_choice(struct html *html)
+{
+    html_add(html, "<label>%s\n<select name=\"problem\">\n<option value=\"\">%s</option>\n",
+             HTML_SAY(html, "Problem", "题目"),
+             HTML_SAY(html, "By the operator's name", "按算子名自动选择"));
+    const cJSON *problem;
+    cJSON_ArrayForEach (problem, html->request->server->problems) {
+        const char *id = json_string(problem, "id", "");
+        html_add(html, "<option value=\"%s\">%s: %s</option>\n", id, id,
+                 html_member(html, problem, "title"));
+    }
+    html_add(html, "</select></label>\n");
+}
+
+/* The token comes first, so that the server knows the sender before the file arrives. */
+static void add_form(struct html *html)
+{
+    html_add(html,
+             "<h1>%s</h1>\n"
+             "<form method=\"post\" action=\"/?lang=%s\" enctype=\"multipart/form-data\">\n"
+             "<label>%s\n<input name=\"token\" type=\"password\" autocomplete=\"current-password\""
+             " required>\n<small>%s</small></label>\n",
+             HTML_SAY(html, "Grade an Ascend C operator", "评测 Ascend C 算子"),
+             html_language(html->request), HTML_SAY(html, "Token", "令牌"),
+             HTML_SAY(html, "The pool's administrator gives you one.", "由资源池管理员发放。"));
+    add_problem_choice(html);
+    html_add(html,
+             "<label>%s\n<input name=\"file\" type=\"file\" required>\n"
+             "<small>%s %d MiB%s</small></label>\n"
+             "<label><input name=\"practice\" type=\"checkbox\" value=\"1\"> %s</label>\n"
+             "<button>%s</button>\n</form>\n",
+             HTML_SAY(html, "Project", "算子工程"),
+             HTML_SAY(html, "A tar, zip, 7z or rar archive with op_host and op_kernel, up to",
+                      "包含 op_host 和 op_kernel 的 tar、zip、7z 或 rar 压缩包，不超过"),
+             UPLOAD_LIMIT_MIB, HTML_SAY(html, ".", "。"),
+             HTML_SAY(html, "Practice: run the public cases only", "练习：只运行公开用例"),
+             HTML_SAY(html, "Submit", "提交"));
+}
+
+int pages_show_form(struct request *request, struct message *error G_GNUC_UNUSED)
+{
+    struct html html = html_begin(request, "/?", false);
+    add_form(&html);
+    return html_respond(&html, MHD_HTTP_OK);
+}
+
+void pages_show_failure(struct request *request, unsigned status, const struct message *reason)
+{
+    struct html html = html_begin(request, "/?", false);
+    g_autofree char *text = g_utf8_make_valid(HTML_SAY(&html, reason->en, reason->zh), -1);
+    html_add(&html, "<p class=\"notice bad\" role=\"alert\">%s</p>\n", text);
+    add_form(&html);
+    html_respond(&html, status);
+}
+
+/* The link's key opens this one job, so the token itself never enters an address or a cookie. */
+int pages_submit_form(struct request *request, struct message *error)
+{
+    g_autoptr(cJSON) record = NULL;
+    int status = submission_accept(request, &record, error);
+    if (!record)
+        return status;
+    g_autofree char *location =
+        g_strdup_printf("/results/%s?key=%s&lang=%s", json_string(record, "id", ""),
+                        json_string(record, "view_key", ""), html_language(request));
+    respond_add_header(request, MHD_HTTP_HEADER_LOCATION, location);
+    return respond_empty(request, MHD_HTTP_SEE_OTHER);
+}

@@ -1,0 +1,63 @@
+#include "server/pages/html.h"
+
+#include <string.h>
+
+#include "server/embed.h"
+#include "server/http/respond.h"
+#include "server/pages/pages.h"
+
+EMBED_TEXT(PLAIN_STYLE, "web/plain.css");
+
+int pages_get_style(struct request *request, struct message *error G_GNUC_UNUSED)
+{
+    return respond_text(request, MHD_HTTP_OK, "text/css; charset=utf-8", PLAIN_STYLE);
+}
+
+const char *html_language(const struct request *request)
+{
+    const char *wanted = request_parameter(request, "lang");
+    if (!wanted)
+        wanted = request_header(request, MHD_HTTP_HEADER_ACCEPT_LANGUAGE);
+    return wanted && g_ascii_strncasecmp(wanted, "zh", 2) == 0 ? "zh" : "en";
+}
+
+struct html html_begin(struct request *request, const char *own_link, bool live)
+{
+    const char *language = html_language(request);
+    struct html html = {request, strcmp(language, "zh") == 0, g_string_new(NULL)};
+    html_add(&html,
+             "<!DOCTYPE html>\n<html lang=\"%s\">\n<head>\n<meta charset=\"utf-8\">\n"
+             "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+             "<title>npupool</title>\n<link rel=\"stylesheet\" href=\"/plain.css\">\n",
+             HTML_SAY(&html, "en", "zh-CN"));
+    if (live)
+        html_add(&html, "<meta http-equiv=\"refresh\" content=\"1\">\n");
+    html_add(&html,
+             "</head>\n<body>\n<header><a class=\"home\" href=\"/?lang=%s\">npupool</a>"
+             "<a href=\"%slang=%s\">%s</a></header>\n<main>\n",
+             language, own_link, HTML_SAY(&html, "zh", "en"), HTML_SAY(&html, "中文", "English"));
+    return html;
+}
+
+void html_add(struct html *html, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *markup = g_markup_vprintf_escaped(format, arguments);
+    va_end(arguments);
+    g_string_append(html->text, markup);
+}
+
+const char *html_member(const struct html *html, const cJSON *object, const char *key)
+{
+    g_autofree char *chinese_key = g_strconcat(key, "_zh", NULL);
+    const char *english = json_string(object, key, "");
+    return HTML_SAY(html, english, json_string(object, chinese_key, english));
+}
+
+int html_respond(struct html *html, unsigned status)
+{
+    html_add(html, "</main>\n</body>\n</html>\n");
+    g_autofree char *page = g_string_free(g_steal_pointer(&html->text), FALSE);
+    return respond_text(html->request, status, "text/html; charset=utf-8", page);
+}

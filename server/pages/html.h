@@ -1,0 +1,27 @@
+/* Writes a page in the reader's language. Markup comes only from formats, never from arguments. */
+#ifndef SERVER_PAGES_HTML_H
+#define SERVER_PAGES_HTML_H
+
+#include "server/http/request.h"
+
+struct html {
+    struct request *request;
+    bool chinese;
+    GString *text;
+};
+
+#define HTML_SAY(html, english, chinese_text) ((html)->chinese ? (chinese_text) : (english))
+
+/* Follows the parameter "lang", else the browser's first choice. Returns "en" or "zh". */
+const char *html_language(const struct request *request);
+
+/* `own_link` leads back to this page, and ends in "?" or "&". A `live` page reloads itself. */
+struct html html_begin(struct request *request, const char *own_link, bool live);
+/* Like printf, but escapes every argument. */
+void html_add(struct html *html, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Returns the member KEY or KEY_zh, or "". */
+const char *html_member(const struct html *html, const cJSON *object, const char *key);
+/* Sends the page and frees it. */
+int html_respond(struct html *html, unsigned status);
+
+#endif

@@ -1,0 +1,44 @@
+#include "server/routes.h"
+
+#include "server/api/api.h"
+#include "server/pages/pages.h"
+#include "server/submission.h"
+
+enum {
+    ANYONE = 0,
+    USERS = ROLE_LEARNER | ROLE_ADMIN,
+};
+
+#define API "/api/v1"
+#define LEASE API "/worker/leases/{id}"
+
+const struct route ROUTES[] = {
+    {"GET", API "/jobs/{id}", USERS, .handle = api_get_job},
+    {"GET", API "/jobs/{id}/events", USERS, .handle = api_get_job_events},
+    {"GET", API "/jobs/{id}/log", USERS, .handle = api_get_job_log},
+    {"POST", API "/jobs/{id}/cancel", USERS, .handle = api_cancel_job},
+    {"POST", API "/jobs", USERS, api_submit_job, BODY_UPLOAD, .admit = submission_admit},
+    {"GET", API "/jobs", USERS, .handle = api_list_jobs},
+    {"GET", API "/problems", USERS, .handle = api_list_problems},
+    {"GET", API "/problems/{id}", USERS, .handle = api_get_problem},
+    {"GET", API "/me", USERS, .handle = api_get_me},
+    {"POST", API "/admin/users", ROLE_ADMIN, api_add_user, .body = BODY_JSON},
+
+    {"PUT", LEASE, ROLE_WORKER, api_take_lease, .body = BODY_JSON},
+    {"DELETE", LEASE, ROLE_WORKER, .handle = api_release_lease},
+    {"GET", LEASE "/upload", ROLE_WORKER, .handle = api_get_lease_upload},
+    {"POST", LEASE "/heartbeat", ROLE_WORKER, api_renew_lease, .body = BODY_JSON},
+    {"POST", LEASE "/progress", ROLE_WORKER, api_report_progress, .body = BODY_LARGE_JSON},
+    {"POST", LEASE "/route", ROLE_WORKER, api_route_job, .body = BODY_LARGE_JSON},
+    {"POST", LEASE "/result", ROLE_WORKER, api_report_result, .body = BODY_LARGE_JSON},
+
+    {"GET", API "/openapi.json", ANYONE, .handle = api_get_description},
+    {"GET", "/healthz", ANYONE, .handle = api_get_health},
+    {"GET", "/metrics", ANYONE, .handle = api_get_metrics},
+
+    {"GET", "/", ANYONE, pages_show_form, .explain = pages_show_failure},
+    {"POST", "/", USERS, pages_submit_form, BODY_FORM, .explain = pages_show_failure},
+    {"GET", "/results/{id}", ANYONE, pages_show_result, .explain = pages_show_failure},
+    {"GET", "/plain.css", ANYONE, .handle = pages_get_style},
+    {0},
+};

@@ -1,0 +1,23 @@
+/* What the parts of npud share. All of it belongs to the event loop's thread. */
+#ifndef SERVER_SERVER_H
+#define SERVER_SERVER_H
+
+#include <uv.h>
+
+#include "server/config.h"
+#include "server/store/db.h"
+
+struct server {
+    const struct config *config;
+    uv_loop_t *loop;
+    struct db *db;
+    cJSON *problems;
+    struct topics *topics;
+    /* Indexed by a status's first digit. */
+    uint64_t response_counts[6];
+};
+
+/* Tells the operator, on standard error. */
+#define SERVER_LOG(format, ...) fprintf(stderr, "npud: " format "\n", ##__VA_ARGS__)
+
+#endif

@@ -1,0 +1,197 @@
+#include "server/store/db.h"
+
+#include <fcntl.h>
+#include <sqlite3.h>
+
+#include "common/cleanup.h"
+
+struct db {
+    sqlite3 *connection;
+    GHashTable *statements; /* By their SQL. */
+};
+
+/* A cached statement on loan. */
+typedef sqlite3_stmt statement;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(statement, sqlite3_reset)
+
+static int fail(struct db *db, const char *sql, struct message *error)
+{
+    return FAIL_INTERNAL(error, "database: %s, in: %s", sqlite3_errmsg(db->connection), sql);
+}
+
+static void finalize(void *cached)
+{
+    sqlite3_finalize(cached);
+}
+
+static void now_ms(sqlite3_context *context, int count G_GNUC_UNUSED,
+                   sqlite3_value **values G_GNUC_UNUSED)
+{
+    sqlite3_result_int64(context, g_get_real_time() / 1000);
+}
+
+static int connect_to_file(struct db *db, const char *path, struct message *error)
+{
+    /* SQLite would let everyone read a file that it creates. Its journal copies this mode. */
+    cleanup_fd int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (fd < 0)
+        return FAIL_ERRNO(error, "cannot open %s", path);
+    /* Closing any descriptor of the file later would drop SQLite's locks. */
+    fd_clear(&fd);
+    if (sqlite3_open(path, &db->connection) != SQLITE_OK ||
+        sqlite3_create_function(db->connection, "now_ms", 0, SQLITE_UTF8, NULL, now_ms, NULL,
+                                NULL) != SQLITE_OK)
+        return fail(db, path, error);
+    return db_script(db,
+                     "PRAGMA busy_timeout = 2000; PRAGMA journal_mode = WAL;"
+                     "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+                     "PRAGMA temp_store = MEMORY",
+                     error);
+}
+
+struct db *db_open(const char *path, struct message *error)
+{
+    struct db *db = g_new0(struct db, 1);
+    db->statements = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalize);
+    if (connect_to_file(db, path, error) < 0)
+        g_clear_pointer(&db, db_close);
+    return db;
+}
+
+void db_close(struct db *db)
+{
+    g_hash_table_unref(db->statements);
+    sqlite3_close(db->connection);
+    g_free(db);
+}
+
+static int bind_value(sqlite3_stmt *query, int position, const struct db_value *value)
+{
+    switch (value->type) {
+    case DB_INTEGER:
+        return sqlite3_bind_int64(query, position, value->integer);
+    case DB_REAL:
+        return sqlite3_bind_double(query, position, value->real);
+    case DB_TEXT:
+        return sqlite3_bind_text(query, position, value->text, -1, SQLITE_TRANSIENT);
+    case DB_JSON:
+        return sqlite3_bind_text(query, position, json_print(value->json), -1, g_free);
+    default:
+        return SQLITE_MISUSE;
+    }
+}
+
+static statement *prepare(struct db *db, const char *sql, const struct db_value *arguments,
+                          struct message *error)
+{
+    sqlite3_stmt *query = g_hash_table_lookup(db->statements, sql);
+    if (!query) {
+        if (sqlite3_prepare_v3(db->connection, sql, -1, SQLITE_PREPARE_PERSISTENT, &query, NULL) !=
+            SQLITE_OK) {
+            fail(db, sql, error);
+            return NULL;
+        }
+        g_hash_table_insert(db->statements, g_strdup(sql), query);
+    }
+    int count = 0;
+    bool bound = true;
+    for (; arguments && arguments[count].type != DB_END; count++)
+        bound = bound && bind_value(query, count + 1, &arguments[count]) == SQLITE_OK;
+    if (!bound || count != sqlite3_bind_parameter_count(query)) {
+        message_set_english(error, "database: the arguments do not fit: %s", sql);
+        return NULL;
+    }
+    return query;
+}
+
+/* Returns 1 for a row and 0 at the end. */
+static int step(struct db *db, sqlite3_stmt *query, struct message *error)
+{
+    int status = sqlite3_step(query);
+    if (status != SQLITE_ROW && status != SQLITE_DONE)
+        return fail(db, sqlite3_sql(query), error);
+    return status == SQLITE_ROW;
+}
+
+static cJSON *read_column(sqlite3_stmt *query, int column)
+{
+    const char *declared = sqlite3_column_decltype(query, column);
+    int type = sqlite3_column_type(query, column);
+    if (type == SQLITE_NULL)
+        return cJSON_CreateNull();
+    if (g_strcmp0(declared, "BOOLEAN") == 0)
+        return cJSON_CreateBool(sqlite3_column_int(query, column));
+    if (type != SQLITE_TEXT)
+        return cJSON_CreateNumber(sqlite3_column_double(query, column));
+    const char *text = (const char *)sqlite3_column_text(query, column);
+    return g_strcmp0(declared, "JSON TEXT") == 0 ? cJSON_Parse(text) : json_text(text);
+}
+
+static cJSON *read_row(sqlite3_stmt *query)
+{
+    cJSON *row = cJSON_CreateObject();
+    for (int i = 0; i < sqlite3_column_count(query); i++)
+        cJSON_AddItemToObject(row, sqlite3_column_name(query, i), read_column(query, i));
+    return row;
+}
+
+int db_script(struct db *db, const char *sql, struct message *error)
+{
+    if (sqlite3_exec(db->connection, sql, NULL, NULL, NULL) != SQLITE_OK)
+        return fail(db, sql, error);
+    return 0;
+}
+
+int db_run(struct db *db, const char *sql, const struct db_value *arguments, struct message *error)
+{
+    g_autoptr(statement) query = prepare(db, sql, arguments, error);
+    if (!query || step(db, query, error) < 0)
+        return -1;
+    return sqlite3_changes(db->connection);
+}
+
+cJSON *db_select(struct db *db, const char *sql, const struct db_value *arguments,
+                 struct message *error)
+{
+    g_autoptr(statement) query = prepare(db, sql, arguments, error);
+    if (!query)
+        return NULL;
+    g_autoptr(cJSON) rows = cJSON_CreateArray();
+    int status = step(db, query, error);
+    for (; status > 0; status = step(db, query, error))
+        cJSON_AddItemToArray(rows, read_row(query));
+    return status < 0 ? NULL : g_steal_pointer(&rows);
+}
+
+int db_get(struct db *db, cJSON **row, const char *sql, const struct db_value *arguments,
+           struct message *error)
+{
+    g_autoptr(statement) query = prepare(db, sql, arguments, error);
+    int status = query ? step(db, query, error) : -1;
+    *row = status > 0 ? read_row(query) : NULL;
+    return status < 0 ? -1 : 0;
+}
+
+int64_t db_count(struct db *db, const char *sql, const struct db_value *arguments,
+                 struct message *error)
+{
+    g_autoptr(statement) query = prepare(db, sql, arguments, error);
+    int status = query ? step(db, query, error) : -1;
+    return status > 0 ? sqlite3_column_int64(query, 0) : status;
+}
+
+db_transaction *db_begin(struct db *db, struct message *error)
+{
+    return db_run(db, "BEGIN IMMEDIATE", NULL, error) < 0 ? NULL : db;
+}
+
+int db_commit(db_transaction *transaction, struct message *error)
+{
+    return db_run(transaction, "COMMIT", NULL, error) < 0 ? -1 : 0;
+}
+
+void db_roll_back(db_transaction *transaction)
+{
+    if (!sqlite3_get_autocommit(transaction->connection))
+        sqlite3_exec(transaction->connection, "ROLLBACK", NULL, NULL, NULL);
+}

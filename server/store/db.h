@@ -1,0 +1,63 @@
+/*
+ * SQLite with cached statements, typed arguments and rows as JSON objects.
+ *
+ *     db_get(db, &user, "SELECT name FROM users WHERE id = ?", DB_ARGS(db_integer(id)), error)
+ *
+ * A column declared as BOOLEAN or JSON TEXT comes back as such. SQL can call now_ms().
+ */
+#ifndef SERVER_STORE_DB_H
+#define SERVER_STORE_DB_H
+
+#include "common/json.h"
+
+struct db;
+
+struct db_value {
+    enum {
+        DB_END,
+        DB_INTEGER,
+        DB_REAL,
+        DB_TEXT,
+        DB_JSON,
+    } type;
+    union {
+        int64_t integer;
+        double real;
+        const char *text;
+        const cJSON *json;
+    };
+};
+
+/* A NULL text or document is SQL's NULL. A statement without arguments takes NULL for the list. */
+#define DB_ARGS(...) ((const struct db_value[]){__VA_ARGS__, {.type = DB_END}})
+#define db_integer(value) ((struct db_value){DB_INTEGER, .integer = (value)})
+#define db_real(value) ((struct db_value){DB_REAL, .real = (value)})
+#define db_text(value) ((struct db_value){DB_TEXT, .text = (value)})
+#define db_json(value) ((struct db_value){DB_JSON, .json = (value)})
+
+/* Opens or creates the file. Each commit is on disk when it returns. */
+struct db *db_open(const char *path, struct message *error);
+void db_close(struct db *db);
+
+/* Runs statements that have no arguments. */
+int db_script(struct db *db, const char *sql, struct message *error);
+/* Returns the number of rows changed. */
+int db_run(struct db *db, const char *sql, const struct db_value *arguments, struct message *error);
+/* Returns an array of all rows. */
+cJSON *db_select(struct db *db, const char *sql, const struct db_value *arguments,
+                 struct message *error);
+/* Gives the first row, or NULL if there is none. */
+int db_get(struct db *db, cJSON **row, const char *sql, const struct db_value *arguments,
+           struct message *error);
+/* Returns the one value, never negative, that the query gives. No row counts as 0. */
+int64_t db_count(struct db *db, const char *sql, const struct db_value *arguments,
+                 struct message *error);
+
+/* Declared with g_autoptr, a transaction that was not committed rolls back when its scope ends. */
+typedef struct db db_transaction;
+db_transaction *db_begin(struct db *db, struct message *error);
+int db_commit(db_transaction *transaction, struct message *error);
+void db_roll_back(db_transaction *transaction);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(db_transaction, db_roll_back)
+
+#endif

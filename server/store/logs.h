@@ -1,0 +1,32 @@
+/* A job's log grows in logs/JOB, and becomes a blob when the job finishes. It is UTF-8 text. */
+#ifndef SERVER_STORE_LOGS_H
+#define SERVER_STORE_LOGS_H
+
+#include <stdint.h>
+
+#include "common/message.h"
+
+enum {
+    LOGS_LIMIT_BYTES = 16 << 20,
+};
+
+int logs_prepare(const char *data, struct message *error);
+int64_t logs_size(const char *data, const char *job_id);
+/*
+ * Adds text that belongs at `offset`. What the log already has of it is skipped, so that a worker
+ * may send a piece twice. A log that has reached its limit takes no more.
+ */
+int logs_write(const char *data, const char *job_id, int64_t offset, const char *text,
+               struct message *error);
+/* Opens the log of a job's record, finished or not, for reading. */
+int logs_open(const char *data, const cJSON *record, struct message *error);
+/* Returns whole characters, for g_free, and moves the offset past them. At the end it gives "". */
+char *logs_read(const char *data, const cJSON *record, int64_t *offset, size_t limit_bytes,
+                struct message *error);
+
+/* Copies a growing log into a blob. Its hash, for g_free, is NULL if the log is empty. */
+int logs_seal(const char *data, const char *job_id, char **hash, struct message *error);
+/* Removes the growing log, once the database names the blob. */
+void logs_remove(const char *data, const char *job_id);
+
+#endif

@@ -1,0 +1,167 @@
+#include "server/submission.h"
+
+#include <string.h>
+
+#include "common/route.h"
+#include "common/soc.h"
+#include "server/http/body.h"
+#include "server/http/respond.h"
+#include "server/queue.h"
+#include "server/store/ledger.h"
+
+enum {
+    MAX_KEY_LENGTH = 255,
+};
+
+static const char *idempotency_key(const struct request *request)
+{
+    return request_header(request, "Idempotency-Key");
+}
+
+static int check_choice(struct request *request, const char *name, const char *const *choices,
+                        struct message *error)
+{
+    const char *value = request_parameter(request, name);
+    if (!value || g_strv_contains(choices, value))
+        return 0;
+    g_autofree char *list = g_strjoinv(", ", (char **)choices);
+    return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "The %s \"%s\" is not one of: %s.",
+                  "%s 不能是“%s”。可选：%s。", name, value, list);
+}
+
+static int check_problem(struct request *request, struct message *error)
+{
+    const char *id = request_parameter(request, "problem");
+    if (id && !route_find_problem(request->server->problems, id, error))
+        return request_refuse(request, MHD_HTTP_NOT_FOUND);
+    return 0;
+}
+
+static int check_soc(struct request *request, struct message *error)
+{
+    const char *spelling = request_parameter(request, "soc");
+    if (!spelling || soc_find(spelling))
+        return 0;
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (size_t i = 0; i < SOC_COUNT; i++)
+        g_string_append_printf(known, "%s%s", i ? ", " : "", SOCS[i].name);
+    return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "The soc \"%s\" is not one of: %s.",
+                  "soc 不能是“%s”。可选：%s。", spelling, known->str);
+}
+
+/* A pool that has yet to see a worker queues everything. */
+static int check_backend_is_offered(struct request *request, struct message *error)
+{
+    const char *backend = request_parameter(request, "backend");
+    if (!backend)
+        return 0;
+    g_autoptr(cJSON) offered = leases_offered_backends(request->server->db, error);
+    if (!offered)
+        return -1;
+    const cJSON *name;
+    cJSON_ArrayForEach (name, offered)
+        if (strcmp(name->valuestring, backend) == 0)
+            return 0;
+    if (!offered->child)
+        return 0;
+    return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
+                  "This pool has never had a worker with the backend %s. It has %s.",
+                  "此资源池从未有过 %s 后端的 worker，现有后端为 %s。", backend,
+                  offered->child->valuestring);
+}
+
+static cJSON *read_asked(struct request *request, struct message *error)
+{
+    static const char *const KINDS[] = {"submit", NULL};
+    static const char *const BACKENDS[] = {"cpu", "npu", NULL};
+    const struct config *config = request->server->config;
+    struct number_range time_limits = {0.1, config->max_time_limit_s, false};
+    double time_limit_s = config->default_time_limit_s;
+    bool practice = false;
+    if (check_choice(request, "kind", KINDS, error) < 0 ||
+        check_choice(request, "backend", BACKENDS, error) < 0 ||
+        check_backend_is_offered(request, error) < 0 || check_problem(request, error) < 0 ||
+        check_soc(request, error) < 0 || request_flag(request, "practice", &practice, error) < 0 ||
+        request_number(request, "time_limit", time_limits, &time_limit_s, error) < 0)
+        return NULL;
+
+    cJSON *asked = cJSON_CreateObject();
+    json_set_text(asked, "kind", KINDS[0]);
+    json_set_text(asked, "problem", request_parameter(request, "problem"));
+    json_set_text(asked, "backend", request_parameter(request, "backend"));
+    json_set_text(asked, "soc", request_parameter(request, "soc"));
+    cJSON_AddBoolToObject(asked, "practice", practice);
+    cJSON_AddNumberToObject(asked, "time_limit_s", time_limit_s);
+    return asked;
+}
+
+static int check_allowance(struct request *request, struct message *error)
+{
+    const struct server *server = request->server;
+    int spent = ledger_is_spent(server->db, request->user.id, error);
+    if (spent < 0)
+        return -1;
+    if (spent)
+        return REFUSE(request, MHD_HTTP_PAYMENT_REQUIRED, error,
+                      "Your card-hours are spent. `npuctl submit --local` needs none.",
+                      "你的卡时已用完。`npuctl submit --local` 不消耗卡时。");
+    int64_t unfinished = jobs_count_unfinished(server->db, request->user.id, error);
+    if (unfinished < 0)
+        return -1;
+    if ((double)unfinished < server->config->max_unfinished_jobs)
+        return 0;
+    respond_add_header(request, MHD_HTTP_HEADER_RETRY_AFTER, "5");
+    return REFUSE(request, MHD_HTTP_TOO_MANY_REQUESTS, error,
+                  "You have reached the limit of %.0f unfinished jobs. Wait for one, or cancel it.",
+                  "未完成的作业已达 %.0f 个的上限。请等待其完成，或先取消一些。",
+                  server->config->max_unfinished_jobs);
+}
+
+/* A repeated request gives the `earlier` job, even if that one used up the allowance. */
+static cJSON *examine(struct request *request, cJSON **earlier, struct message *error)
+{
+    const char *key = idempotency_key(request);
+    if (key && strlen(key) > MAX_KEY_LENGTH) {
+        REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "Idempotency-Key is longer than %d bytes.",
+               "Idempotency-Key 超过 %d 字节。", MAX_KEY_LENGTH);
+        return NULL;
+    }
+    g_autoptr(cJSON) asked = read_asked(request, error);
+    if (!asked ||
+        jobs_find_by_key(request->server->db, request->user.id, key, earlier, error) < 0 ||
+        (!*earlier && check_allowance(request, error) < 0))
+        return NULL;
+    return g_steal_pointer(&asked);
+}
+
+int submission_admit(struct request *request, struct message *error)
+{
+    g_autoptr(cJSON) earlier = NULL;
+    g_autoptr(cJSON) asked = examine(request, &earlier, error);
+    return asked ? 0 : -1;
+}
+
+int submission_accept(struct request *request, cJSON **record, struct message *error)
+{
+    *record = NULL;
+    g_autoptr(cJSON) earlier = NULL;
+    g_autoptr(cJSON) asked = examine(request, &earlier, error);
+    if (!asked)
+        return -1;
+    struct new_job job = {request->user.id, asked, body_upload_hash(request),
+                          idempotency_key(request)};
+    if (earlier) {
+        if (strcmp(json_string(earlier, "upload_hash", ""), job.upload_hash) != 0 ||
+            !cJSON_Compare(json_member(earlier, "asked"), asked, true))
+            return REFUSE(request, MHD_HTTP_UNPROCESSABLE_CONTENT, error,
+                          "This Idempotency-Key was used for another upload or other options.",
+                          "此 Idempotency-Key 已用于另一份上传或不同的选项。");
+        *record = g_steal_pointer(&earlier);
+        return 0;
+    }
+    int kept = body_keep_upload(request, error);
+    if (kept <= 0)
+        return kept;
+    *record = queue_submit(request->server, &job, error);
+    return *record ? 0 : -1;
+}

@@ -1,0 +1,12 @@
+/* Turns a request with an upload into a job, for the API and the form alike. */
+#ifndef SERVER_SUBMISSION_H
+#define SERVER_SUBMISSION_H
+
+#include "server/http/request.h"
+
+/* Refuses what can be refused before the upload has arrived. */
+int submission_admit(struct request *request, struct message *error);
+/* Gives the job's record, or NULL if the handler must return and wait for the disk. */
+int submission_accept(struct request *request, cJSON **record, struct message *error);
+
+#endif

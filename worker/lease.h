@@ -1,0 +1,41 @@
+/*
+ * The server's side of a worker slot: takes a lease, keeps it alive, and reports on its job.
+ *
+ * A request that finds no server is repeated until the server is back, or the worker stops.
+ */
+#ifndef WORKER_LEASE_H
+#define WORKER_LEASE_H
+
+#include "common/http.h"
+
+/* A slot's connections, one for each of its threads. They outlast its leases. */
+struct lease_links {
+    struct http_connection *main, *heartbeat, *progress;
+    int stop_fd; /* Becomes readable when the worker should stop. */
+};
+
+struct lease {
+    const struct lease_links *links;
+    char *id;
+    cJSON *job;
+    int cancel_fd; /* Becomes readable when the job should stop. */
+    int end_fd;    /* Becomes readable when the slot has done with the job. */
+    GThread *heartbeat;
+    struct lease_progress *progress;
+};
+
+/* Waits for a job. Gives NULL if the worker stops first. It fails only if the server refuses. */
+int lease_take(const struct lease_links *links, const cJSON *offer, struct lease **lease,
+               struct message *error);
+void lease_free(struct lease *lease);
+
+/* Returns a descriptor of the job's archive. */
+int lease_download(struct lease *lease, struct message *error);
+/* Returns the assignment, or NULL if the job does not go on here. */
+cJSON *lease_route(struct lease *lease, const cJSON *found);
+/* Sends what is left of the log, then the result. A failure is logged. */
+void lease_finish(struct lease *lease, const cJSON *result);
+/* Gives the job back to the queue. It does nothing if the lease has ended already. */
+void lease_release(struct lease *lease);
+
+#endif

@@ -1,0 +1,173 @@
+#include "worker/slots.h"
+
+#include <signal.h>
+#include <sodium.h>
+#include <sys/epoll.h>
+#include <sys/eventfd.h>
+
+#include "common/cleanup.h"
+#include "common/verdict.h"
+#include "worker/lease_progress.h"
+#include "worker/lease_request.h"
+
+struct slot {
+    struct pipeline *pipeline;
+    struct lease_links links;
+    GThread *thread;
+    int status;
+    struct message error;
+};
+
+/* A signal handler has no other way to reach it. */
+static int stop_fd = -1;
+
+static void on_stop_signal(int number G_GNUC_UNUSED)
+{
+    event_set(stop_fd);
+}
+
+static void on_stages(void *context, const cJSON *stages)
+{
+    const struct lease *lease = context;
+    lease_progress_set_stages(lease->progress, stages);
+}
+
+static void on_log(void *context, const char *bytes, size_t length)
+{
+    const struct lease *lease = context;
+    lease_progress_add_log(lease->progress, bytes, length);
+}
+
+static cJSON *on_route(void *context, const cJSON *found)
+{
+    return lease_route(context, found);
+}
+
+/* Returns a descriptor that is readable while either of these is. */
+static int watch_either(int first_fd, int second_fd, struct message *error)
+{
+    cleanup_fd int fd = epoll_create1(EPOLL_CLOEXEC);
+    struct epoll_event readable = {.events = EPOLLIN};
+    if (fd < 0 || epoll_ctl(fd, EPOLL_CTL_ADD, first_fd, &readable) < 0 ||
+        epoll_ctl(fd, EPOLL_CTL_ADD, second_fd, &readable) < 0)
+        return FAIL_ERRNO(error, "cannot watch for a cancel");
+    return fd_steal(&fd);
+}
+
+static cJSON *system_error(const struct message *cause)
+{
+    struct message text;
+    MESSAGE_SET(&text, "The worker could not start the job: %s", "worker 无法开始此作业：%s",
+                cause->en);
+    cJSON *result = cJSON_CreateObject();
+    json_set_text(result, "verdict", verdict_name(VERDICT_SYSTEM_ERROR));
+    message_add_to_json(result, "message", &text);
+    return result;
+}
+
+static cJSON *run_job(struct slot *slot, struct lease *lease)
+{
+    struct message error;
+    cleanup_fd int cancel_fd = watch_either(lease->cancel_fd, stop_fd, &error);
+    cleanup_fd int upload_fd = cancel_fd < 0 ? -1 : lease_download(lease, &error);
+    if (upload_fd < 0)
+        return system_error(&error);
+    struct job_owner owner = {
+        .context = lease,
+        .cancel_fd = cancel_fd,
+        .on_stages = on_stages,
+        .on_log = on_log,
+        .route = on_route,
+    };
+    return pipeline_run(slot->pipeline, lease->job, upload_fd, &owner);
+}
+
+/* A job that the worker's own stop cut short has no verdict yet, and goes to another worker. */
+static void serve_lease(struct slot *slot, struct lease *lease)
+{
+    g_autoptr(cJSON) result = run_job(slot, lease);
+    if (result && !event_wait(stop_fd, 0))
+        lease_finish(lease, result);
+    if (event_wait(stop_fd, 0))
+        lease_release(lease);
+}
+
+static void *run_slot(void *context)
+{
+    struct slot *slot = context;
+    while (!event_wait(stop_fd, 0)) {
+        struct lease *lease;
+        slot->status =
+            lease_take(&slot->links, pipeline_offer(slot->pipeline), &lease, &slot->error);
+        if (!lease)
+            break;
+        serve_lease(slot, lease);
+        lease_free(lease);
+    }
+    event_set(stop_fd);
+    return NULL;
+}
+
+static int connect_slot(struct slot *slot, const char *url, const char *token,
+                        struct message *error)
+{
+    struct lease_links *links = &slot->links;
+    struct http_connection **connections[] = {&links->main, &links->heartbeat, &links->progress};
+    links->stop_fd = stop_fd;
+    for (size_t i = 0; i < G_N_ELEMENTS(connections); i++) {
+        *connections[i] = http_connection_new(url, token, error);
+        if (!*connections[i])
+            return -1;
+        http_connection_set_abort_fd(*connections[i], stop_fd);
+    }
+    return 0;
+}
+
+static void end_slot(struct slot *slot)
+{
+    g_clear_pointer(&slot->thread, g_thread_join);
+    g_clear_pointer(&slot->links.main, http_connection_free);
+    g_clear_pointer(&slot->links.heartbeat, http_connection_free);
+    g_clear_pointer(&slot->links.progress, http_connection_free);
+}
+
+static int catch_stop_signals(struct message *error)
+{
+    stop_fd = eventfd(0, EFD_CLOEXEC);
+    if (stop_fd < 0)
+        return FAIL_ERRNO(error, "cannot make an eventfd");
+    struct sigaction action = {.sa_handler = on_stop_signal, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    return 0;
+}
+
+int slots_serve(struct pipeline *pipeline, const struct slots_options *options,
+                struct message *error)
+{
+    g_autofree char *token = NULL;
+    g_autoptr(GError) cause = NULL;
+    if (!g_file_get_contents(options->token_file, &token, NULL, &cause))
+        return FAIL_INTERNAL(error, "%s", cause->message);
+    g_strstrip(token);
+    if (sodium_init() < 0)
+        return FAIL_INTERNAL(error, "cannot start libsodium");
+
+    int status = catch_stop_signals(error);
+    g_autofree struct slot *slots = g_new0(struct slot, options->count);
+    for (int i = 0; status == 0 && i < options->count; i++) {
+        slots[i].pipeline = pipeline;
+        status = connect_slot(&slots[i], options->server_url, token, error);
+    }
+    for (int i = 0; status == 0 && i < options->count; i++)
+        slots[i].thread = g_thread_new("slot", run_slot, &slots[i]);
+    for (int i = 0; i < options->count; i++) {
+        end_slot(&slots[i]);
+        if (slots[i].status < 0) {
+            status = -1;
+            *error = slots[i].error;
+        }
+    }
+    return status;
+}
