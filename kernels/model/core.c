@@ -22,7 +22,7 @@ struct core *core_new(const struct soc *soc, const struct npu_launch *launch, un
 
     const unsigned kib[NPU_MEMORY_COUNT] = {
         [NPU_UB] = soc->ub_kib,  [NPU_L1] = soc->l1_kib,   [NPU_L0A] = SOC_L0A_KIB,
-        [NPU_L0B] = SOC_L0B_KIB, [NPU_L0C] = soc->l0c_kib,
+        [NPU_L0B] = SOC_L0B_KIB, [NPU_L0C] = soc->l0c_kib, [NPU_SCRATCH] = MEMORY_SPACING / 1024,
     };
     /* Global memory is not the core's, so its entry keeps the mapping. */
     core->memories[NPU_GLOBAL].base = mapping;
@@ -83,6 +83,7 @@ uint32_t core_block_index(const struct core *core)
 
 const char *memory_name(enum npu_memory memory)
 {
-    static const char *const NAMES[NPU_MEMORY_COUNT] = {"GM", "UB", "L1", "L0A", "L0B", "L0C"};
+    static const char *const NAMES[NPU_MEMORY_COUNT] = {"GM",  "UB",  "L1", "L0A",
+                                                        "L0B", "L0C", "UB"};
     return NAMES[memory];
 }

@@ -9,6 +9,7 @@
 #include "ascendc/debug.h"
 #include "ascendc/fill.h"
 #include "ascendc/language.h"
+#include "ascendc/maths.h"
 #include "ascendc/pipe.h"
 #include "ascendc/scalar.h"
 #include "ascendc/sync.h"

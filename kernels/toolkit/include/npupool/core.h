@@ -45,6 +45,7 @@ enum npu_memory {
     NPU_L0A,
     NPU_L0B,
     NPU_L0C,
+    NPU_SCRATCH, /* Stands for the temporary space of high-level calls. */
     NPU_MEMORY_COUNT,
 };
 
