@@ -13,19 +13,48 @@ $(TOOLKIT)/bin/setenv.bash: kernels/toolkit/environment/setenv.bash
 	install -D $< $@
 
 REGISTER_LIBRARY := $(TOOLKIT)/lib64/libregister.so
+ACL_LIBRARY := $(TOOLKIT)/lib64/libascendcl.so
+ACLNN_LIBRARY := $(TOOLKIT)/lib64/libnnopbase.so
 $(REGISTER_LIBRARY): $(call toolkit_objects,register) $(COMMON)
 	$(link_shared)
+$(ACL_LIBRARY): $(call toolkit_objects,acl) $(COMMON) $(MODEL_LIBRARY)
+	$(link_shared)
+$(ACLNN_LIBRARY): $(call toolkit_objects,aclnn) $(COMMON) $(ACL_LIBRARY) $(REGISTER_LIBRARY) \
+		$(MODEL_LIBRARY)
+	$(link_shared)
+
+MSOPGEN := $(TOOLKIT)/bin/msopgen
+BUILDER := $(TOOLKIT)/bin/npu-opbuild
+$(MSOPGEN): $(call toolkit_objects,msopgen) $(call toolkit_objects,source) $(COMMON)
+	$(link)
+$(BUILDER): $(call toolkit_objects,builder) $(call toolkit_objects,source) $(COMMON) \
+		$(REGISTER_LIBRARY)
+	$(link) $(call libraries,libseccomp) -Wl,-rpath,'$$ORIGIN/../lib64'
+$(call unit_programs,toolkit): $(call toolkit_objects,source)
+
+TOOLKIT_TEMPLATES := $(patsubst kernels/toolkit/%,$(TOOLKIT)/share/%,\
+	$(shell find kernels/toolkit/scaffold kernels/toolkit/package -type f))
+$(TOOLKIT_TEMPLATES): $(TOOLKIT)/share/%: kernels/toolkit/%
+	install -D -m 644 $< $@
+
+TOOLKIT_PRECOMPILED := $(OBJ)/kernels/toolkit/precompiled.ok
+$(TOOLKIT_PRECOMPILED): $(TOOLKIT_HEADERS) kernels/toolkit/builder/compiler.c common/soc.c \
+		| $(BUILDER)
+	$(BUILDER) --precompile && touch $@
 
 # The other names under which projects link these libraries and look for these folders.
 REGISTER_ALIASES := tiling_api platform exe_graph graph graph_base rt2_registry ascendalog c_sec
+ACL_ALIASES := acl_op_compiler runtime
+library_aliases = $(foreach name,$(2),ln -sf $(notdir $(1)) $(TOOLKIT)/lib64/lib$(name).so &&) true
 TOOLKIT_LAYOUT := $(OBJ)/kernels/toolkit/layout.ok
 $(TOOLKIT_LAYOUT): kernels/toolkit/build.mk
 	mkdir -p $(@D) $(TOOLKIT)/lib64 $(TOOLKIT)/opp/vendors
 	ln -sfn model $(TOOLKIT_ROOT)/latest
-	$(foreach name,$(REGISTER_ALIASES),ln -sf libregister.so $(TOOLKIT)/lib64/lib$(name).so &&) true
+	$(call library_aliases,$(REGISTER_LIBRARY),$(REGISTER_ALIASES))
+	$(call library_aliases,$(ACL_LIBRARY),$(ACL_ALIASES))
 	$(foreach folder,runtime acllib $(shell uname -m)-linux,mkdir -p $(TOOLKIT)/$(folder) && \
 		ln -sf -t $(TOOLKIT)/$(folder) ../include ../lib64 &&) true
 	touch $@
 
-all: $(TOOLKIT_HEADERS) $(TOOLKIT_LAYOUT) $(REGISTER_LIBRARY) \
+all: $(TOOLKIT_PRECOMPILED) $(TOOLKIT_TEMPLATES) $(TOOLKIT_LAYOUT) $(ACLNN_LIBRARY) $(MSOPGEN) \
 	$(TOOLKIT_ROOT)/set_env.sh $(TOOLKIT)/bin/setenv.bash

@@ -1,0 +1,163 @@
+/* The second half of an aclnn call: lays out the kernel's arguments and launches it. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "kernels/toolkit/acl/status.h"
+#include "kernels/toolkit/aclnn/executor.h"
+
+struct call {
+    GPtrArray *pointers;    /* What the kernel is called with. */
+    GArray *arguments;      /* What the model is told of them, as `struct npu_argument`. */
+    GPtrArray *temporaries; /* Device memory that lasts for this call. */
+    bool is_out_of_memory;
+};
+
+static void free_on_device(void *address)
+{
+    npu_global_free(address);
+}
+
+static void call_clear(struct call *call)
+{
+    g_ptr_array_unref(call->pointers);
+    g_array_unref(call->arguments);
+    g_ptr_array_unref(call->temporaries);
+}
+
+typedef struct call call_t;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(call_t, call_clear)
+
+static void *copy_to_device(struct call *call, const void *bytes, size_t size)
+{
+    void *address = size > 0 ? npu_global_alloc(size) : NULL;
+    if (!address) {
+        call->is_out_of_memory |= size > 0;
+        return NULL;
+    }
+    g_ptr_array_add(call->temporaries, address);
+    npu_global_written(memcpy(address, bytes, size), size);
+    return address;
+}
+
+static void describe(struct call *call, struct npu_argument argument)
+{
+    if (argument.address)
+        g_array_append_val(call->arguments, argument);
+}
+
+static void *place_tensor(struct call *call, const struct operand *operand, size_t index)
+{
+    const struct npu_tensor *tensor = &operand->tensors[index];
+    size_t size = tensor_bytes(tensor);
+    void *address =
+        tensor->values ? copy_to_device(call, tensor->values, size) : operand->addresses[index];
+    bool is_zeroed = operand->is_output && json_integer(operand->declaration, "zeroed", 0);
+    if (is_zeroed && address)
+        npu_global_written(memset(address, 0, size), size);
+
+    /* The model takes an output for unwritten, which one that starts with values is not. */
+    enum npu_argument_role role = operand->is_output ? NPU_ARGUMENT_OUTPUT : NPU_ARGUMENT_INPUT;
+    if (is_zeroed || json_is_true(operand->declaration, "in_place"))
+        role = NPU_ARGUMENT_UNKNOWN;
+    describe(call, (struct npu_argument){operand->name, address, size, role, tensor->dtype});
+    return address;
+}
+
+/*
+ * The kernel reads a dynamic operand with ListTensorDesc, from 64-bit words: the offset of the
+ * addresses, then each tensor's index and rank in one word and its dimensions, then the addresses.
+ */
+static void *place_list(struct call *call, const struct operand *operand)
+{
+    g_autoptr(GArray) words = g_array_new(false, true, sizeof(uint64_t));
+    g_array_set_size(words, 1);
+    for (uint64_t i = 0; i < operand->count; i++) {
+        const struct npu_shape *shape = &operand->tensors[i].shape.storage;
+        uint64_t head = i << 32 | shape->rank;
+        g_array_append_val(words, head);
+        g_array_append_vals(words, shape->dims, shape->rank);
+    }
+    g_array_index(words, uint64_t, 0) = words->len * sizeof(uint64_t);
+    for (size_t i = 0; i < operand->count; i++) {
+        uint64_t address = (uintptr_t)place_tensor(call, operand, i);
+        g_array_append_val(words, address);
+    }
+    return copy_to_device(call, words->data, words->len * sizeof(uint64_t));
+}
+
+static void add_operand(struct call *call, const struct operand *operand)
+{
+    void *pointer = NULL;
+    if (json_is_true(operand->declaration, "dynamic"))
+        pointer = place_list(call, operand);
+    else if (operand->count > 0)
+        pointer = place_tensor(call, operand, 0);
+    g_ptr_array_add(call->pointers, pointer);
+}
+
+/* The system's part comes first, so a tiling function that forgets it leaves the kernel nothing. */
+static void *add_workspace(struct call *call, const aclOpExecutor *executor, char *workspace)
+{
+    size_t system =
+        MIN(executor->workspace_size, executor->context->platform->system_workspace_bytes);
+    void *user = workspace ? workspace + system : NULL;
+    describe(call, (struct npu_argument){"workspace", user, executor->workspace_size - system,
+                                         NPU_ARGUMENT_WORKSPACE, ACL_UINT8});
+    g_ptr_array_add(call->pointers, user);
+    return user;
+}
+
+/* A kernel copies its whole struct whatever size the host set, so the whole buffer is given. */
+static void add_tiling(struct call *call, const struct npu_vector *tiling)
+{
+    void *address = copy_to_device(call, tiling + 1, NPU_TILING_CAPACITY);
+    describe(call, (struct npu_argument){"tiling", address, tiling->size, NPU_ARGUMENT_TILING,
+                                         ACL_UINT8});
+    g_ptr_array_add(call->pointers, address);
+}
+
+static aclnnStatus launch(const aclOpExecutor *executor, void *workspace)
+{
+    g_auto(call_t) call = {
+        .pointers = g_ptr_array_new(),
+        .arguments = g_array_new(false, false, sizeof(struct npu_argument)),
+        .temporaries = g_ptr_array_new_with_free_func(free_on_device),
+    };
+    for (size_t i = 0; i < executor->operand_count; i++)
+        add_operand(&call, &executor->operands[i]);
+    void *user_workspace = add_workspace(&call, executor, workspace);
+    add_tiling(&call, executor->context->tiling_data);
+    if (call.is_out_of_memory)
+        return STATUS_FAIL(ACLNN_ERR_RUNTIME_ERROR, "There is no memory for the arguments of %s.",
+                           "内存不足，无法存放 %s 的参数。", executor->op_type);
+
+    npu_runtime_launch(&(struct npu_launch){
+        .kernel_name = json_string(executor->description, "function", ""),
+        .entry = executor->kernel,
+        .context = call.pointers->pdata,
+        .kind = NPU_KERNEL_VECTOR,
+        .blocks = executor->context->blocks,
+        .tiling_key = executor->context->tiling_key,
+        .system_workspace = workspace,
+        .user_workspace = user_workspace,
+        .arguments = (const void *)call.arguments->data,
+        .argument_count = call.arguments->len,
+    });
+    return ACLNN_SUCCESS;
+}
+
+aclnnStatus npu_executor_launch(void *workspace, uint64_t workspace_size, aclOpExecutor *executor)
+{
+    if (!executor)
+        return STATUS_FAIL(ACLNN_ERR_PARAM_NULLPTR, "The executor is null.", "executor 是空指针。");
+    aclnnStatus status = ACLNN_SUCCESS;
+    if (executor->workspace_size > (workspace ? workspace_size : 0))
+        status = STATUS_FAIL(ACLNN_ERR_PARAM_INVALID, "%s needs a workspace of %" PRIu64 " bytes.",
+                             "%s 需要 %" PRIu64 " 字节的 workspace。", executor->op_type,
+                             executor->workspace_size);
+    else if (!executor->is_empty)
+        status = launch(executor, workspace);
+    if (!executor->is_repeatable)
+        aclDestroyAclOpExecutor(executor);
+    return status;
+}

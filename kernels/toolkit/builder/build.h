@@ -1,0 +1,58 @@
+/*
+ * One build of a framework project, from the project's own folder. Paths stay relative to it, so
+ * compilers name the user's files as the user knows them.
+ *
+ * A step returns -1 with `error` set when the fault is the toolkit's or the host's. When it is the
+ * project's, the step prints a diagnostic as a compiler would, and returns BUILD_REFUSED.
+ */
+#ifndef TOOLKIT_BUILDER_BUILD_H
+#define TOOLKIT_BUILDER_BUILD_H
+
+#include "common/json.h"
+#include "common/soc.h"
+
+enum {
+    BUILD_REFUSED = -2,
+};
+
+#define BUILD_FOLDER "build_out"
+#define BUILD_PACKAGES BUILD_FOLDER "/packages"
+
+struct build {
+    const struct soc *soc;
+    char *vendor;
+    bool is_debug;
+    char *include_folder, *library_folder; /* The toolkit's. */
+    char *package;                         /* Its folder under BUILD_PACKAGES. */
+    cJSON *registered;                     /* What op_host registered. Its code wrote this. */
+    cJSON *operators;                      /* The same, checked: see definition.h. */
+};
+
+/* `place` is any object with a `file` and a `line`, or NULL for op_host as a whole. */
+#define REFUSE(place, english, chinese, ...)                                                       \
+    __extension__({                                                                                \
+        struct message reason;                                                                     \
+        MESSAGE_SET(&reason, english, chinese, ##__VA_ARGS__);                                     \
+        build_print_diagnostic(place, "error", &reason);                                           \
+        BUILD_REFUSED;                                                                             \
+    })
+
+void build_print_diagnostic(const cJSON *place, const char *severity,
+                            const struct message *message);
+cJSON *build_place(const char *file, int line);
+
+/* Reads the chip, the vendor's name and the build type from CMakePresets.json. */
+int presets_read(struct build *build);
+/* Compiles and links op_host. */
+int host_compile(const struct build *build, struct message *error);
+/* Loads the host library in a confined child, and sets `registered`. */
+int host_inspect(struct build *build, struct message *error);
+
+/* These write sources, and add the commands that compile them. */
+int kernels_plan(const struct build *build, GPtrArray *commands, struct message *error);
+int api_plan(const struct build *build, GPtrArray *commands, struct message *error);
+
+/* Makes the installer, and returns its path. */
+char *installer_make(const struct build *build, struct message *error);
+
+#endif

@@ -1,0 +1,18 @@
+/* The compiler's command lines. A precompiled header fits only the flags that it was made with. */
+#ifndef TOOLKIT_BUILDER_COMPILER_H
+#define TOOLKIT_BUILDER_COMPILER_H
+
+#include "kernels/toolkit/builder/command.h"
+
+/* Each adds a command that compiles the source after its precompiled header, and returns it. */
+GPtrArray *compiler_add_host(GPtrArray *commands, const struct build *build, const char *source);
+GPtrArray *compiler_add_kernel(GPtrArray *commands, const struct build *build, const char *source);
+
+/* Makes the command link a shared library at `path`, against one of the toolkit's. */
+int compiler_link(GPtrArray *command, const struct build *build, const char *path,
+                  const char *library, struct message *error);
+
+/* Precompiles the host's header, and the kernels' for each instruction set, in the toolkit. */
+int compiler_precompile(struct build *build, struct message *error);
+
+#endif

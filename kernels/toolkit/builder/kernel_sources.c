@@ -1,0 +1,91 @@
+#include "kernels/toolkit/builder/kernel_sources.h"
+
+#include <fts.h>
+#include <string.h>
+
+#include "kernels/toolkit/source/files.h"
+#include "kernels/toolkit/source/launch_syntax.h"
+#include "kernels/toolkit/source/tokenizer.h"
+
+#define REWRITTEN_ROOT BUILD_FOLDER "/rewritten"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FTS, fts_close)
+
+/* Maps the path of each file under op_kernel to its text. */
+static GHashTable *read_sources(struct message *error)
+{
+    g_autoptr(GHashTable) texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(FTS) walk = fts_open((char *[]){"op_kernel", NULL}, FTS_LOGICAL, NULL);
+    if (!walk) {
+        message_set_errno(error, "cannot read op_kernel");
+        return NULL;
+    }
+    for (const FTSENT *entry = fts_read(walk); entry; entry = fts_read(walk)) {
+        if (entry->fts_info != FTS_F)
+            continue;
+        char *text = file_read(entry->fts_path, error);
+        if (!text)
+            return NULL;
+        g_hash_table_insert(texts, g_strdup(entry->fts_path), text);
+    }
+    return g_steal_pointer(&texts);
+}
+
+/* Every file is copied, so that the copies include each other. #line gives them their own names. */
+static int write_copies(GHashTable *texts, struct message *error)
+{
+    GHashTableIter iterator;
+    void *path, *text;
+    for (g_hash_table_iter_init(&iterator, texts);
+         g_hash_table_iter_next(&iterator, &path, &text);) {
+        g_autofree char *quoted = g_strescape(path, NULL);
+        g_autofree char *copy =
+            g_strdup_printf("#line 1 \"%s\"\n%s", quoted, text_skip_byte_order_mark(text));
+        g_autofree char *copy_path = g_build_filename(REWRITTEN_ROOT, path, NULL);
+        if (file_write(copy_path, copy, 0666, error) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+int kernel_sources_prepare(struct kernel_sources *sources, struct message *error)
+{
+    g_autoptr(GHashTable) texts = read_sources(error);
+    if (!texts)
+        return -1;
+    *sources = (struct kernel_sources){0};
+    GHashTableIter iterator;
+    void *text;
+    for (g_hash_table_iter_init(&iterator, texts);
+         g_hash_table_iter_next(&iterator, NULL, &text);) {
+        /* A macro can paste these names together, and a path can lead out of the folder. */
+        sources->may_depend_on_types |= g_regex_match_simple(
+            "DTYPE|FORMAT|#\\s*include\\s*(?:[^\"<\\s]|./|.*\\.\\.)", text, G_REGEX_RAW, 0);
+        char *rewritten = launch_syntax_rewrite(text);
+        if (rewritten)
+            g_hash_table_iter_replace(&iterator, rewritten);
+        sources->are_rewritten |= rewritten != NULL;
+    }
+    return sources->are_rewritten ? write_copies(texts, error) : 0;
+}
+
+char *kernel_sources_path(const struct kernel_sources *sources, const char *path)
+{
+    return g_build_filename(sources->are_rewritten ? REWRITTEN_ROOT : "", path, NULL);
+}
+
+int kernel_sources_find_line(const char *text, const char *function)
+{
+    g_autoptr(GArray) tokens = tokenize(text);
+    int first_kernel_line = 0;
+    bool is_kernel = false;
+    for (gssize i = 0; i < tokens->len; i++) {
+        int line = g_array_index(tokens, struct token, i).line;
+        is_kernel = token_is(tokens, i, "__global__") || (is_kernel && !token_is(tokens, i, "{"));
+        if (is_kernel && token_is(tokens, i, function))
+            return line;
+        if (is_kernel && first_kernel_line == 0)
+            first_kernel_line = line;
+    }
+    return MAX(first_kernel_line, 1);
+}

@@ -1,0 +1,75 @@
+#include "kernels/toolkit/builder/tiling_structs.h"
+
+#include <string.h>
+
+#include "common/dtype.h"
+#include "kernels/toolkit/source/names.h"
+
+struct printer {
+    GString *code;
+    GHashTable *printed; /* The names of the structs so far. */
+};
+
+static bool print_struct(struct printer *printer, const cJSON *layout);
+
+/* A nested struct is printed at once, and so comes before the one that holds it. */
+static bool print_field(struct printer *printer, GString *fields, const cJSON *field)
+{
+    const char *name = json_string(field, "name", "");
+    const char *type = json_string(field, "class", NULL);
+    const struct dtype_traits *scalar = dtype_traits((int)json_integer(field, "dtype", -1));
+    if (!name_is_identifier(name) || (type ? !print_struct(printer, field) : !scalar))
+        return false;
+    g_string_append_printf(fields, "    %s %s", type ? type : scalar->kernel_name, name);
+    if (json_integer(field, "count", 0) > 0)
+        g_string_append_printf(fields, "[%" G_GINT64_FORMAT "]", json_integer(field, "count", 0));
+    g_string_append(fields, ";\n");
+    return true;
+}
+
+static bool print_struct(struct printer *printer, const cJSON *layout)
+{
+    const char *name = json_string(layout, "class", "");
+    if (!name_is_identifier(name))
+        return false;
+    if (!g_hash_table_add(printer->printed, (char *)name))
+        return true;
+    g_autoptr(GString) fields = g_string_new(NULL);
+    const cJSON *field;
+    cJSON_ArrayForEach (field, json_member(layout, "fields"))
+        if (!print_field(printer, fields, field))
+            return false;
+    g_string_append_printf(printer->code, "struct alignas(8) %s {\n%s};\n", name, fields->str);
+    return true;
+}
+
+/* A class is registered for `Op`, or for one tiling key as `Op_<key>`. */
+static bool belongs_to(const char *registered_for, const char *op_type)
+{
+    if (!g_str_has_prefix(registered_for, op_type))
+        return false;
+    const char *key = registered_for + strlen(op_type);
+    return !*key || (*key == '_' && g_ascii_isdigit(key[1]));
+}
+
+int tiling_structs_print(GString *code, const cJSON *layouts, const cJSON *definition)
+{
+    const char *op_type = json_string(definition, "name", "");
+    g_autoptr(GHashTable) printed = g_hash_table_new(g_str_hash, g_str_equal);
+    struct printer printer = {code, printed};
+    const char *default_struct = NULL;
+    const cJSON *layout;
+    cJSON_ArrayForEach (layout, layouts) {
+        const char *registered_for = json_string(layout, "name", "");
+        if (!belongs_to(registered_for, op_type))
+            continue;
+        if (!print_struct(&printer, layout))
+            return REFUSE(definition, "The names in the tiling data of %s must be C identifiers.",
+                          "%s 的 Tiling 数据中的名称必须是合法的 C 标识符。", op_type);
+        if (!default_struct || g_str_equal(registered_for, op_type))
+            default_struct = json_string(layout, "class", "");
+    }
+    if (default_struct)
+        g_string_append_printf(code, "using NpupoolDefaultTiling = %s;\n", default_struct);
+    return 0;
+}
