@@ -20,6 +20,11 @@ struct sandbox_host;
 /* Fails, saying how to fix the host, when no sandbox can be made. */
 struct sandbox_host *sandbox_host_open(struct message *error);
 void sandbox_host_close(struct sandbox_host *host);
+/* Keeps a file or folder from commands even if it lies among the system's. Call it before any run.
+ */
+void sandbox_host_hide(struct sandbox_host *host, const char *path);
+/* 1 or 2, or 0 where no cgroup is delegated and rlimits and sampling keep the limits. */
+int sandbox_host_cgroup_version(const struct sandbox_host *host);
 
 enum sandbox_access {
     SANDBOX_READ_ONLY,
@@ -39,12 +44,12 @@ struct sandbox_limits {
     int64_t memory_bytes;
     int64_t disk_bytes; /* All that the command writes, in writable mounts and /tmp. */
     int64_t output_bytes;
-    int processes;
+    int processes; /* Threads count too. */
 };
 
 struct sandbox_command {
     const char *const *argv;
-    const char *const *environment; /* NAME=VALUE, ending in NULL. */
+    const char *const *environment; /* NAME=VALUE, ending in NULL. PATH and HOME have defaults. */
     const char *directory;
     const struct sandbox_mount *mounts;
     size_t mount_count;
@@ -61,6 +66,7 @@ enum sandbox_end {
     SANDBOX_WALL_TIME_LIMIT,
     SANDBOX_CPU_TIME_LIMIT,
     SANDBOX_MEMORY_LIMIT,
+    SANDBOX_PROCESS_LIMIT,
     SANDBOX_DISK_LIMIT,
     SANDBOX_OUTPUT_LIMIT,
     SANDBOX_CANCELLED,

@@ -1,0 +1,26 @@
+/* Limits and counts a sandbox's memory, processes and CPU time with cgroup v1 or v2. */
+#ifndef SANDBOX_CGROUP_H
+#define SANDBOX_CGROUP_H
+
+#include "sandbox/sample.h"
+#include "sandbox/sandbox.h"
+
+/* This process's place for groups, below its own cgroup. */
+struct cgroup_root;
+
+/* Returns NULL where this process may not make groups with the controllers that it needs. */
+struct cgroup_root *cgroup_root_open(void);
+void cgroup_root_close(struct cgroup_root *root);
+int cgroup_root_version(const struct cgroup_root *root);
+
+/* The group of one sandbox. */
+struct cgroup;
+
+struct cgroup *cgroup_create(struct cgroup_root *root, const struct sandbox_limits *limits,
+                             struct message *error);
+void cgroup_destroy(struct cgroup *group);
+/* Moves the caller, which has one thread, into the group. It is safe between fork and exec. */
+int cgroup_join(const struct cgroup *group);
+struct sample cgroup_sample(const struct cgroup *group);
+
+#endif

@@ -1,0 +1,65 @@
+#include "sandbox/system.h"
+
+#include <glob.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+/*
+ * Only what programs need in order to run and compile. The rest of /usr and /etc is where sites
+ * keep data and secrets: /usr/local, /usr/src, /usr/share/npupool, /etc/npupool.
+ */
+static const char VISIBLE_PATHS[] = "{/bin,/sbin,/lib,/lib64,"
+                                    "/usr/{bin,sbin,lib,lib64,libexec,include,share/cmake*},"
+                                    "/etc/{alternatives,ld.so.cache}}";
+
+void options_add_all(GPtrArray *options, const char *const *strings)
+{
+    for (; strings && *strings; strings++)
+        g_ptr_array_add(options, g_strdup(*strings));
+}
+
+GPtrArray *system_options_create(void)
+{
+    GPtrArray *options = g_ptr_array_new_with_free_func(g_free);
+    glob_t visible = {0};
+    glob(VISIBLE_PATHS, GLOB_BRACE, NULL, &visible);
+    for (size_t i = 0; i < visible.gl_pathc; i++) {
+        const char *path = visible.gl_pathv[i];
+        g_autofree char *link_target = g_file_read_link(path, NULL);
+        if (link_target)
+            OPTIONS_ADD(options, "--symlink", link_target, path);
+        else
+            OPTIONS_ADD(options, "--ro-bind", path, path);
+    }
+    globfree(&visible);
+    return options;
+}
+
+static bool is_below(const char *path, const char *folder)
+{
+    return g_str_has_prefix(path, folder) && path[strlen(folder)] == '/';
+}
+
+/* The last option that mounts something above the path decides. */
+static bool is_visible(const GPtrArray *options, const char *path)
+{
+    bool visible = false;
+    for (unsigned i = 0; i + 1 < options->len; i++) {
+        const char *option = options->pdata[i];
+        if (g_str_has_prefix(option, "--") && is_below(path, options->pdata[i + 1]))
+            visible = g_str_equal(option, "--ro-bind");
+    }
+    return visible;
+}
+
+void system_options_hide(GPtrArray *options, const char *path)
+{
+    g_autofree char *real_path = realpath(path, NULL);
+    if (!real_path || !is_visible(options, real_path))
+        return;
+    if (g_file_test(real_path, G_FILE_TEST_IS_DIR))
+        OPTIONS_ADD(options, "--tmpfs", real_path, "--remount-ro", real_path);
+    else
+        OPTIONS_ADD(options, "--ro-bind", "/dev/null", real_path);
+}

@@ -1,0 +1,15 @@
+/* The part of the host's files that every command sees, as options for bubblewrap. */
+#ifndef SANDBOX_SYSTEM_H
+#define SANDBOX_SYSTEM_H
+
+#include <glib.h>
+
+GPtrArray *system_options_create(void);
+/* Covers a file or folder, if it lies in that part. */
+void system_options_hide(GPtrArray *options, const char *path);
+
+/* Appends copies of the strings to an array that owns its elements. */
+#define OPTIONS_ADD(options, ...) options_add_all(options, (const char *const[]){__VA_ARGS__, NULL})
+void options_add_all(GPtrArray *options, const char *const *strings);
+
+#endif
