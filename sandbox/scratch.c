@@ -89,6 +89,18 @@ int scratch_make_folder(struct scratch *scratch, const char *relative, struct me
     return fd < 0 ? FAIL_ERRNO(error, "cannot make the folder %s", relative) : 0;
 }
 
+int scratch_move_folder(struct scratch *scratch, const char *from, const char *to,
+                        struct message *error)
+{
+    /* Opening both shows that neither path holds a link. */
+    g_autofree char *new_parent = g_path_get_dirname(to);
+    cleanup_fd int from_fd = open_folder(scratch, from, false);
+    cleanup_fd int parent_fd = from_fd < 0 ? -1 : open_folder(scratch, new_parent, false);
+    if (parent_fd < 0 || rename(scratch_path(scratch, from), scratch_path(scratch, to)) < 0)
+        return FAIL_ERRNO(error, "cannot move %s to %s", from, to);
+    return 0;
+}
+
 int scratch_create_file(struct scratch *scratch, const char *relative, struct message *error)
 {
     cleanup_fd int fd = open_file(scratch, relative, O_RDWR | O_CREAT | O_EXCL);

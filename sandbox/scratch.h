@@ -30,6 +30,9 @@ int scratch_open_file(struct scratch *scratch, const char *relative, struct mess
 /* Reads a regular file of at most `limit` bytes. A NUL follows the data. */
 GBytes *scratch_read(struct scratch *scratch, const char *relative, size_t limit,
                      struct message *error);
+/* Gives a folder a new path, whose parent exists. */
+int scratch_move_folder(struct scratch *scratch, const char *from, const char *to,
+                        struct message *error);
 /* Lists the regular files below a folder, sorted, relative to that folder. */
 GStrv scratch_list(struct scratch *scratch, const char *relative, struct message *error);
 

@@ -1,0 +1,12 @@
+/* Searches C++ source text. Sources need not be UTF-8, so patterns match bytes. */
+#ifndef WORKER_CODE_H
+#define WORKER_CODE_H
+
+#include <glib.h>
+
+/* The text must outlive the result, which stands at the first match if there is one. */
+GMatchInfo *code_search(const char *pattern, const char *text);
+/* Returns a copy, for g_free, whose comments are spaces. Offsets stay those of the source. */
+char *code_without_comments(const char *text);
+
+#endif

@@ -1,0 +1,10 @@
+/* Reads from a project's text what routing needs to know before anything is compiled. */
+#ifndef WORKER_UNPACK_DESCRIBE_H
+#define WORKER_UNPACK_DESCRIBE_H
+
+#include "common/json.h"
+
+/* Returns {"operators": [names], "socs": [names]}. `files` may list more than the project's. */
+cJSON *describe_project(const char *project, const GPtrArray *files, struct message *error);
+
+#endif

@@ -1,0 +1,117 @@
+/*
+ * unpack: extracts an upload, finds its project and describes it. It runs inside a sandbox,
+ * because archive readers have had memory faults. It exits 0 even when it refuses the upload.
+ */
+#include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/json.h"
+#include "worker/unpack/describe.h"
+#include "worker/unpack/extract.h"
+#include "worker/unpack/layout.h"
+#include "worker/unpack/survey.h"
+
+enum {
+    INNER_ARCHIVE_DEPTH = 3,
+    NOTE_LIMIT = 5,
+};
+
+static const char ARCHIVE_NAME[] = "\\.(zip|rar|7z|tar|tgz|txz|tar\\.(gz|xz|bz2|zst))$";
+
+/* Each becomes a folder of its own name. Returns how many there were. */
+static int extract_inner_archives(struct extraction *extraction, const GPtrArray *files,
+                                  struct message *error)
+{
+    g_autoptr(GRegex) archive_name =
+        g_regex_new(ARCHIVE_NAME, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+    int count = 0;
+    for (unsigned i = 0; i < files->len; i++) {
+        const char *path = files->pdata[i];
+        if (!g_regex_match(archive_name, path, 0, NULL) || rename(path, UNPACK_UPLOAD) < 0)
+            continue;
+        struct message cause;
+        if (extract_archive(extraction, UNPACK_UPLOAD, path, &cause) < 0) {
+            const char *name = path + strlen(UNPACK_TREE "/");
+            message_format(error->en, "%.200s, inside the upload: %s", name, cause.en);
+            message_format(error->zh, "上传内容中的 %.200s：%s", name, cause.zh);
+            return -1;
+        }
+        count++;
+    }
+    return count;
+}
+
+/* People zip their rar to get it past a form, so archives are opened until source turns up. */
+static struct survey *search_tree(struct extraction *extraction, struct message *error)
+{
+    for (int depth = 0;; depth++) {
+        g_autoptr(Survey) survey = survey_take(UNPACK_TREE);
+        if (survey->hosts->len > 0 || survey->kernels->len > 0 || depth == INNER_ARCHIVE_DEPTH)
+            return g_steal_pointer(&survey);
+        int opened = extract_inner_archives(extraction, survey->files, error);
+        if (opened <= 0)
+            return opened < 0 ? NULL : g_steal_pointer(&survey);
+    }
+}
+
+/* A link among the sources explains a later "No such file". Others are not worth a word. */
+static cJSON *note_links(const GPtrArray *links, const char *project)
+{
+    cJSON *notes = cJSON_CreateArray();
+    g_autofree char *prefix = g_strconcat(project, "/op_", NULL);
+    for (unsigned i = 0; i < links->len && cJSON_GetArraySize(notes) < NOTE_LIMIT; i++) {
+        const char *path = links->pdata[i];
+        if (!g_str_has_prefix(path, prefix))
+            continue;
+        struct message text;
+        MESSAGE_SET(&text,
+                    "%.400s is a symbolic link and was skipped. If the build needs it, put a copy "
+                    "in its place.",
+                    "%.400s 是符号链接，已跳过。如果编译需要它，请换成文件的副本。",
+                    path + strlen(project) + 1);
+        cJSON *note = cJSON_CreateObject();
+        message_add_to_json(note, "message", &text);
+        cJSON_AddItemToArray(notes, note);
+    }
+    return notes;
+}
+
+static int take_project(struct extraction *extraction, cJSON *result, struct message *error)
+{
+    g_autoptr(Survey) survey = search_tree(extraction, error);
+    const char *project = survey ? survey_pick_project(survey, error) : NULL;
+    cJSON *found = project ? describe_project(project, survey->files, error) : NULL;
+    if (!found)
+        return -1;
+    json_set(result, "found", found);
+    json_set(result, "notes", note_links(extraction->skipped_links, project));
+    extraction->host_failed = rename(project, UNPACK_PROJECT) < 0;
+    return extraction->host_failed ? FAIL_ERRNO(error, "cannot move the project") : 0;
+}
+
+int main(void)
+{
+    /* libarchive gives names in the locale's encoding, and none that it cannot hold. */
+    setlocale(LC_CTYPE, "C.UTF-8");
+    g_autoptr(GPtrArray) links = g_ptr_array_new_with_free_func(g_free);
+    struct extraction extraction = {.skipped_links = links};
+    g_autoptr(cJSON) result = cJSON_CreateObject();
+    struct message error;
+    if (extract_archive(&extraction, UNPACK_UPLOAD, UNPACK_TREE, &error) < 0 ||
+        take_project(&extraction, result, &error) < 0)
+        message_add_to_json(result, "refusal", &error);
+    if (extraction.host_failed) {
+        fputs(error.en, stderr);
+        return EXIT_FAILURE;
+    }
+    g_autofree char *text = json_print(result);
+    g_autoptr(GError) failure = NULL;
+    if (!g_file_set_contents_full(UNPACK_RESULT, text, -1, G_FILE_SET_CONTENTS_NONE, 0644,
+                                  &failure)) {
+        fputs(failure->message, stderr);
+        return EXIT_FAILURE;
+    }
+    return EXIT_SUCCESS;
+}
