@@ -134,6 +134,21 @@ static int on_pair(void *context, const char *section, const char *key, const ch
     return !reading->failed_line;
 }
 
+/* A default that the file does not set gives way to a lower maximum. Returns the faulty line. */
+static int reconcile_time_limits(struct reading *reading)
+{
+    struct config *config = reading->config;
+    if (config->default_time_limit_s <= config->max_time_limit_s)
+        return 0;
+    config->default_time_limit_s = config->max_time_limit_s;
+    const struct setting *setting = find_setting("jobs", "time_limit_seconds", &reading->cause);
+    reading->failed_line = reading->set_on_line[setting - SETTINGS];
+    MESSAGE_SET(&reading->cause, "time_limit_seconds is above max_time_limit_seconds, %.10g.",
+                "time_limit_seconds 大于 max_time_limit_seconds（%.10g）。",
+                config->max_time_limit_s);
+    return reading->failed_line;
+}
+
 static int read_file(struct config *config, const char *path, struct message *error)
 {
     g_autofree char *text = NULL;
@@ -153,6 +168,8 @@ static int read_file(struct config *config, const char *path, struct message *er
     ini_inline_comment_prefixes = comment_marks;
     ini_allow_multiline = false;
     int line = ini_parse_stream(read_line, &reading, on_pair, &reading);
+    if (line == 0)
+        line = reconcile_time_limits(&reading);
     if (line == 0)
         return 0;
     if (line != reading.failed_line)
@@ -209,7 +226,6 @@ int config_load(struct config *config, int argc, char **argv, struct message *er
     if (!config->data)
         return FAIL(error, "Name the folder for the pool's state with --data DIR.",
                     "请用 --data DIR 指定保存数据的文件夹。");
-    config->default_time_limit_s = MIN(config->default_time_limit_s, config->max_time_limit_s);
     return 0;
 }
 
