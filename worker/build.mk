@@ -2,18 +2,18 @@
 include $(wildcard worker/*/build.mk)
 
 WORKER := $(OBJ)/libworker.a
-WORKER_LIBS = $(call libraries,libcurl libsodium libseccomp)
+WORKER_LIBS = $(call libraries,libcurl libsodium) $(SANDBOX_LIBS)
 
-$(WORKER): $(call objects,$(filter-out worker/main.c,$(wildcard worker/*.c sandbox/*.c)))
+$(WORKER): $(call objects,$(filter-out worker/main.c,$(wildcard worker/*.c)))
 	rm -f $@ && $(AR) rcs $@ $^
 
 all: $(BIN)/npu-worker $(LIB)/libexec/build-package.sh
 $(BIN)/npu-worker: LIBS = $(WORKER_LIBS)
-$(BIN)/npu-worker: $(OBJ)/worker/main.o $(WORKER) $(COMMON)
+$(BIN)/npu-worker: $(OBJ)/worker/main.o $(WORKER) $(SANDBOX) $(COMMON)
 	$(link)
 
 $(LIB)/libexec/build-package.sh: worker/build-package.sh
 	install -D -m 755 $< $@
 
 $(call unit_programs,worker): LIBS = $(WORKER_LIBS)
-$(call unit_programs,worker): $(WORKER)
+$(call unit_programs,worker): $(WORKER) $(SANDBOX)

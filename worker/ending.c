@@ -59,6 +59,10 @@ enum verdict ending_explain(const struct sandbox_usage *usage, const struct sand
         EXPLAIN("used more than %d MiB of memory.", "使用的内存超过 %d MiB。",
                 (int)(limits->memory_bytes >> 20));
         return VERDICT_MEMORY_LIMIT;
+    case SANDBOX_PROCESS_LIMIT:
+        EXPLAIN("started more than %d processes or threads.", "启动的进程或线程超过 %d 个。",
+                limits->processes);
+        return VERDICT_RUNTIME_ERROR;
     case SANDBOX_DISK_LIMIT:
         EXPLAIN("wrote more than %d MiB of files.", "写入的文件超过 %d MiB。",
                 (int)(limits->disk_bytes >> 20));

@@ -15,8 +15,7 @@ static const struct sandbox_limits DEFAULT_LIMITS = {
 };
 
 /* Diagnostics are parsed, so programs must speak English. */
-static const char *const BASE_ENVIRONMENT[] = {"PATH=/usr/local/bin:/usr/bin:/bin", "HOME=/tmp",
-                                               "LANG=C.UTF-8", NULL};
+static const char *const BASE_ENVIRONMENT[] = {"LANG=C.UTF-8", NULL};
 
 /* Only the toolkit knows which variables it needs. */
 static const char *const TOOLKIT_SHELL[] = {

@@ -1,5 +1,119 @@
 /* npu-worker: the command line. */
-int main(void)
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/cleanup.h"
+#include "common/json.h"
+#include "worker/doctor.h"
+#include "worker/local.h"
+#include "worker/pipeline.h"
+#include "worker/slots.h"
+
+enum {
+    EXIT_USAGE = 2,
+    SLOT_LIMIT = 1024,
+};
+
+static const char SUMMARY[] =
+    "Builds, runs and grades the jobs of an npupool server.\n\n"
+    "  npu-worker --server URL --token-file FILE   Serve a pool\n"
+    "  npu-worker doctor                           Check that this host can sandbox jobs\n"
+    "  npu-worker local [--job JSON] ARCHIVE       Run one job with no server, as JSON lines";
+
+struct options {
+    char *server_url;
+    char *token_file;
+    char *backend;
+    int slots;
+    char *job;
+    GStrv words;
+};
+
+static void options_clear(struct options *options)
 {
-    return 2;
+    g_free(options->server_url);
+    g_free(options->token_file);
+    g_free(options->backend);
+    g_free(options->job);
+    g_strfreev(options->words);
+}
+
+static int parse_options(int argc, char **argv, struct options *options, struct message *error)
+{
+    /* GLib passes file names on as they are, whatever the locale, so every text is taken as one. */
+    const GOptionEntry entries[] = {
+        {"server", 0, 0, G_OPTION_ARG_FILENAME, &options->server_url, "The pool's address", "URL"},
+        {"token-file", 0, 0, G_OPTION_ARG_FILENAME, &options->token_file,
+         "A copy of the server's worker.token", "FILE"},
+        {"backend", 0, 0, G_OPTION_ARG_FILENAME, &options->backend,
+         "What runs the kernels (default: cpu)", "NAME"},
+        {"slots", 0, 0, G_OPTION_ARG_INT, &options->slots, "Jobs to run at once (default: 1)", "N"},
+        {"job", 0, 0, G_OPTION_ARG_FILENAME, &options->job,
+         "For local: problem, practice, soc and time_limit_s", "JSON"},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->words, NULL,
+         "[doctor | local ARCHIVE]"},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_option_context_set_summary(context, SUMMARY);
+    g_option_context_add_main_entries(context, entries, NULL);
+    g_autoptr(GError) cause = NULL;
+    if (!g_option_context_parse(context, &argc, &argv, &cause))
+        return FAIL_INTERNAL(error, "%s", cause->message);
+    if (options->slots < 1 || options->slots > SLOT_LIMIT)
+        return FAIL_INTERNAL(error, "--slots takes a number from 1 to %d", SLOT_LIMIT);
+    return 0;
+}
+
+static bool is_command(const struct options *options, const char *name, guint argument_count)
+{
+    return options->words && g_strv_length(options->words) == argument_count + 1 &&
+           strcmp(options->words[0], name) == 0;
+}
+
+static int run_local(struct pipeline *pipeline, const struct options *options,
+                     struct message *error)
+{
+    const char *text = options->job ? options->job : "{}";
+    g_autoptr(cJSON) request = json_parse(text, strlen(text), "--job", error);
+    return request ? local_run(pipeline, request, options->words[1], error) : -1;
+}
+
+static int run_jobs(const struct options *options, struct message *error)
+{
+    struct pipeline *pipeline = pipeline_open(options->backend ? options->backend : "cpu", error);
+    if (!pipeline)
+        return -1;
+    if (options->token_file)
+        pipeline_hide(pipeline, options->token_file);
+    struct slots_options slots = {options->server_url, options->token_file, options->slots};
+    int status =
+        options->words ? run_local(pipeline, options, error) : slots_serve(pipeline, &slots, error);
+    pipeline_close(pipeline);
+    return status;
+}
+
+static int complain(const char *text, int status)
+{
+    fprintf(stderr, "npu-worker: %s\n", text);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    setlocale(LC_CTYPE, "");
+    __attribute__((cleanup(options_clear))) struct options options = {.slots = 1};
+    struct message error;
+    if (parse_options(argc, argv, &options, &error) < 0)
+        return complain(error.en, EXIT_USAGE);
+    if (is_command(&options, "doctor", 0))
+        return doctor_run();
+    bool serves = !options.words && options.server_url && options.token_file;
+    if (!serves && !is_command(&options, "local", 1))
+        return complain("give --server and --token-file, or a command. --help lists them.",
+                        EXIT_USAGE);
+    if (run_jobs(&options, &error) < 0)
+        return complain(message_localized(&error), EXIT_FAILURE);
+    return EXIT_SUCCESS;
 }

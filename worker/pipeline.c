@@ -64,6 +64,11 @@ void pipeline_close(struct pipeline *pipeline)
     g_free(pipeline);
 }
 
+void pipeline_hide(struct pipeline *pipeline, const char *path)
+{
+    sandbox_host_hide(pipeline->host, path);
+}
+
 const cJSON *pipeline_offer(const struct pipeline *pipeline)
 {
     return pipeline->offer;

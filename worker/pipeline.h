@@ -12,6 +12,8 @@ struct pipeline;
 
 struct pipeline *pipeline_open(const char *backend, struct message *error);
 void pipeline_close(struct pipeline *pipeline);
+/* Keeps a file from jobs even if it lies among the system's. Call it before the first job. */
+void pipeline_hide(struct pipeline *pipeline, const char *path);
 /* What the backend can run: {"backend", "toolkit", "socs": [names]}. */
 const cJSON *pipeline_offer(const struct pipeline *pipeline);
 
