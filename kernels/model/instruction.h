@@ -35,6 +35,11 @@ struct instruction {
     int mode;
     union {
         struct flag flag;
+        /*
+         * A reduction gives the same row of the destination one result for this many lanes, or one
+         * value and index for the whole row. With 0, all rows together give one.
+         */
+        uint32_t group_lanes;
         /* The bytes that a padded load fills with `scalar` around each row. */
         struct {
             uint32_t before, after;
@@ -49,8 +54,10 @@ struct instruction {
 
 /* How the written operand depends on those that are read. */
 enum flow {
-    FLOW_NONE,  /* Nothing is computed: scalar access and ordering. */
-    FLOW_LANES, /* Each lane depends on the same lane of the sources. */
+    FLOW_NONE,    /* Nothing is computed: scalar access and ordering. */
+    FLOW_LANES,   /* Each lane depends on the same lane of the sources. */
+    FLOW_REDUCES, /* Each result depends on one group of the source's lanes: see `group_lanes`. */
+    FLOW_REARRANGES, /* Each written element is one of those read, and some may be left out. */
 };
 
 struct operation {
