@@ -19,9 +19,12 @@ static bool is_decoy(const char *folder, const char *name)
 {
     if (name[0] == '.' || g_str_equal(name, "__MACOSX") || g_str_equal(name, "build_out"))
         return true;
-    /* A project may itself lie below a folder named build. */
-    return g_str_equal(name, "build") && (holds(folder, "build/CMakeCache.txt") ||
-                                          holds(folder, "op_host") || holds(folder, "op_kernel"));
+    /* A project's own build and tests mirror its layout, but it may lie below such a folder. */
+    bool is_build = g_str_equal(name, "build");
+    if (is_build && holds(folder, "build/CMakeCache.txt"))
+        return true;
+    return (is_build || g_str_equal(name, "tests")) &&
+           (holds(folder, "op_host") || holds(folder, "op_kernel"));
 }
 
 static void list_files(const char *folder, GPtrArray *files)

@@ -1,0 +1,26 @@
+"""`npu-worker doctor`."""
+
+import subprocess
+
+from support.paths import BIN
+
+
+def doctor(**environment):
+    environment = {"PATH": "/usr/bin:/bin"} | environment
+    command = [BIN / "npu-worker", "doctor"]
+    return subprocess.run(command, env=environment, capture_output=True, encoding="utf-8")
+
+
+def test_this_host_is_healthy():
+    run = doctor()
+    assert run.returncode == 0, run.stdout
+    for subject in ("sandbox", "g++", "NumPy", "toolkit"):
+        assert f"ok       {subject}: " in run.stdout
+
+
+def test_it_says_how_to_fix_the_host():
+    run = doctor(PATH="/nowhere")
+    assert run.returncode == 1 and "apt-get install bubblewrap" in run.stdout
+    assert "未安装 bubblewrap" in doctor(PATH="/nowhere", LANG="zh_CN.UTF-8").stdout
+    run = doctor(TMPDIR="/nowhere")
+    assert run.returncode == 1 and "TMPDIR" in run.stdout
