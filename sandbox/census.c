@@ -1,6 +1,7 @@
 #include "sandbox/census.h"
 
 #include <fcntl.h>
+#include <stdbool.h>
 #include <string.h>
 
 #include "common/cleanup.h"
@@ -87,6 +88,12 @@ struct census census_take(int proc_fd)
     return census;
 }
 
+/* Empty files are left out, since init's standard error is one. */
+static bool is_unnamed_data(const struct stat *status)
+{
+    return S_ISREG(status->st_mode) && status->st_nlink == 0 && status->st_blocks > 0;
+}
+
 int64_t census_unnamed_file_bytes(int proc_fd)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
@@ -96,8 +103,8 @@ int64_t census_unnamed_file_bytes(int proc_fd)
         g_auto(GStrv) files = list_numbered(proc_fd, *folder, NULL);
         for (char **file = files; *file; file++) {
             struct stat status;
-            if (fstatat(proc_fd, *file, &status, 0) == 0 && S_ISREG(status.st_mode) &&
-                status.st_nlink == 0 && g_hash_table_add(seen, GSIZE_TO_POINTER(status.st_ino)))
+            if (fstatat(proc_fd, *file, &status, 0) == 0 && is_unnamed_data(&status) &&
+                g_hash_table_add(seen, GSIZE_TO_POINTER(status.st_ino)))
                 bytes += tree_file_bytes(&status);
         }
     }

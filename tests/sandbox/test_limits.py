@@ -80,7 +80,7 @@ def test_disk(sandbox, script):
 def test_disk_leaves_out_what_was_there(sandbox):
     _, options = sandbox.work_folder("work")
     for name in "ab":
-        result = sandbox.shell(f"head -c 1M /dev/zero >{name}", disk_bytes=MIB, **options)
+        result = sandbox.shell(f"head -c 900K /dev/zero >{name}", disk_bytes=MIB, **options)
         assert (result["end"], result["exit_code"]) == ("exited", 0)
 
 

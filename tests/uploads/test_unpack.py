@@ -177,6 +177,7 @@ def test_a_cut_archive_never_gives_part_of_a_project(unpacker, kind):
     for length in [*between_files, *blocks, *generator.sample(range(16, len(whole)), 20)]:
         result = unpacker.run(whole[:length])
         if "refusal" in result:
-            assert "truncated" in result["refusal"], length
+            unrecognizable = kind == "tar" and length < 512
+            assert ("not an archive" if unrecognizable else "truncated") in result["refusal"], length
         else:
             assert read_tree(unpacker.project) == files, length
