@@ -51,7 +51,6 @@ struct reading {
     const char *folder;
     char **lines;
     int line_number;
-    bool line_was_cut;
     int set_on_line[G_N_ELEMENTS(SETTINGS)];
     int failed_line;
     struct message cause;
@@ -98,7 +97,7 @@ static char *read_line(char *buffer, int capacity, void *context)
     if (!line || reading->failed_line)
         return NULL;
     reading->line_number++;
-    reading->line_was_cut = g_strlcpy(buffer, line, capacity) >= (size_t)capacity;
+    g_strlcpy(buffer, line, capacity);
     return buffer;
 }
 
@@ -115,8 +114,6 @@ static int apply_line(struct reading *reading, const char *section, const char *
     const struct setting *setting = find_setting(section, key, error);
     if (!setting)
         return -1;
-    if (reading->line_was_cut)
-        return FAIL(error, "the line is too long.", "这一行太长。");
     int *set_on_line = &reading->set_on_line[setting - SETTINGS];
     if (*set_on_line)
         return FAIL(error, "%s is already set on line %d.", "%s 已在第 %d 行设置过。", key,
@@ -149,6 +146,25 @@ static int reconcile_time_limits(struct reading *reading)
     return reading->failed_line;
 }
 
+/* Indented keys are keys, and no line is too long for the buffer. */
+static void configure_parser(size_t file_length)
+{
+    static char comment_marks[] = ";#";
+    ini_inline_comment_prefixes = comment_marks;
+    ini_allow_multiline = false;
+    ini_use_stack = false;
+    ini_initial_alloc = ini_max_line = (int)file_length + 1;
+}
+
+/* Text that is pasted from a web page or typed in Chinese has spaces of other kinds. */
+static char **split_lines(const char *text)
+{
+    g_autoptr(GString) plain = g_string_new(text);
+    g_string_replace(plain, "\u00a0", " ", 0);
+    g_string_replace(plain, "\u3000", " ", 0);
+    return g_regex_split_simple("\r\n|\r|\n", plain->str, G_REGEX_RAW, 0);
+}
+
 static int read_file(struct config *config, const char *path, struct message *error)
 {
     g_autofree char *text = NULL;
@@ -162,11 +178,9 @@ static int read_file(struct config *config, const char *path, struct message *er
 
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_autofree char *folder = g_path_get_dirname(absolute);
-    g_auto(GStrv) lines = g_regex_split_simple("\r\n|\r|\n", text, G_REGEX_RAW, 0);
+    g_auto(GStrv) lines = split_lines(text);
     struct reading reading = {.config = config, .folder = folder, .lines = lines};
-    static char comment_marks[] = ";#";
-    ini_inline_comment_prefixes = comment_marks;
-    ini_allow_multiline = false;
+    configure_parser(length);
     int line = ini_parse_stream(read_line, &reading, on_pair, &reading);
     if (line == 0)
         line = reconcile_time_limits(&reading);

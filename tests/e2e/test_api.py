@@ -51,8 +51,8 @@ def test_the_description_lists_exactly_the_routes_and_each_checks_its_role(pool,
     described = {(method.upper(), path) for path in paths for method in paths[path]}
     table = (ROOT / "server/routes.c").read_text()
     table = table.replace("LEASE", 'API "/worker/leases/{id}"').replace("API", '"/api/v1"')
-    routed = set(re.findall(r'\{"([A-Z]+)", "(/api[^"]*|/healthz|/metrics)"', table.replace('" "', "")))
-    assert described == routed
+    routed = re.findall(r'\{"([A-Z]+)", "(/api[^"]*|/healthz|/metrics)"', table.replace('" "', ""))
+    assert described == set(routed)
 
     worker = worker_client(pool)
     for method, path in described:

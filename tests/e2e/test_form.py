@@ -67,7 +67,8 @@ def test_a_result_shows_its_cases_and_findings_as_text(pool):
     def said(where):
         return {"message": f"{where}{MARKUP}", "message_zh": f"{where}中文{MARKUP}"}
 
-    mismatch = {"output": "y", "index": 16383, "inputs": {"x": 2.5}, "expected": 6.05, "actual": "nan"}
+    mismatch = {"output": "y", "index": 16383, "inputs": {"x": 2.5}}
+    mismatch |= {"expected": 6.05, "actual": "nan"}
     lease = take_lease(pool)
     assert lease.job["practice"]
     lease.send("progress", log=f"log{MARKUP}").expect(204)

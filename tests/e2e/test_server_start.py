@@ -26,7 +26,6 @@ def refused_start(*arguments):
         ("[jobs]\r\nlease_seconds = 5s\r\n", 2, '"5s"'),
         ("[server]\nlocal_workers = 1.5", 2, "whole number"),
         ("[server]\nlisten = 8080", 2, "127.0.0.1:8080"),
-        ("[server]\ndata = " + "x" * 500, 2, "too long"),
         ("[card_hours]\ncpu_rate = 0,1", 2, '"0,1"'),
         ("[card_hours]\nnew_user = 1\nnew_user = 2", 3, "line 2"),
         ("[jobs]\nlease_seconds\nother = 1", 2, "key = value"),
@@ -42,7 +41,7 @@ def test_a_bad_setting_stops_the_start_with_its_line(tmp_path, text, line, named
 
 def test_settings_as_people_save_them(start_pool):
     pool = start_pool(
-        config=f"\ufeff# {'卡时' * 200}\r\n[Card_Hours]\r\n  cpu_rate = 0.5 ; half\r\n"
+        config=f"\ufeff[Card_Hours]\r\n  cpu_rate =\u00a00.5\u3000; {'卡时' * 200}\r\n"
         '\tNEW_USER="2"  # hours\r\n[server]\r\nlisten = 127.0.0.1:1\r\n'
     )
     assert pool.port != 1

@@ -1,0 +1,129 @@
+"""Real workers and servers that stop, freeze and die in the middle of a job."""
+
+import select
+import signal
+import subprocess
+from os import close, pidfd_open
+from pathlib import Path
+
+import pytest
+
+from support.edits import SOLUTION, Project
+from support.forms import multipart
+from support.paths import BIN
+from support.pool import DEADLINE_S, pack, wait_until
+from support.scripted_worker import take_lease
+
+
+@pytest.fixture
+def start_worker():
+    workers = []
+
+    def start(pool, token_file="worker.token"):
+        command = [BIN / "npu-worker", "--server", pool.url, "--token-file", pool.data / token_file]
+        workers.append(subprocess.Popen(command, stderr=subprocess.PIPE, text=True))
+        return workers[-1]
+
+    yield start
+    for worker in workers:
+        worker.terminate()
+        worker.send_signal(signal.SIGCONT)
+        worker.communicate(timeout=DEADLINE_S)
+
+
+@pytest.fixture
+def local_worker_of():
+    """Gives a pidfd, which becomes readable when the process has ended."""
+    descriptors = []
+
+    def find(pool):
+        pid = pool.process.pid
+        (child,) = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        descriptors.append(pidfd_open(int(child)))
+        return descriptors[-1]
+
+    yield find
+    for descriptor in descriptors:
+        close(descriptor)
+
+
+def start_endless_job(learner, folder):
+    project = Project(folder)
+    project.in_kernel('printf("spinning\\n"); for (volatile int spin = 1; spin;) {}')
+    job = learner.submit(project.folder, time_limit=600)
+    wait_until(lambda: "spinning" in learner.log(job))
+    return job
+
+
+def wait_for_second_start(learner, job):
+    wait_until(lambda: "spinning" in learner.log(job).partition("starts again")[2])
+
+
+def test_a_worker_carries_its_job_across_a_server_restart(start_pool, start_worker, tmp_path):
+    pool = start_pool()
+    learner = pool.add_user()
+    start_worker(pool)
+    job = start_endless_job(learner, tmp_path)
+    pool.stop(signal.SIGKILL)
+    pool.start()
+    learner.post(f"jobs/{job['id']}/cancel").expect(200)
+    job = learner.wait(job)
+    assert job["verdict"] == "cancelled" and job["card_seconds"] > 0
+    assert "starts again" not in learner.log(job)
+
+
+def test_a_stopping_worker_gives_its_job_back(start_pool, start_worker, tmp_path):
+    pool = start_pool(config="[jobs]\nlease_seconds = 600")
+    learner = pool.add_user()
+    worker = start_worker(pool)
+    job = start_endless_job(learner, tmp_path)
+    worker.terminate()
+    assert worker.wait(DEADLINE_S) == 0
+    assert learner.job(job)["state"] == "queued"
+
+
+def test_a_frozen_worker_drops_the_job_that_it_lost(start_pool, start_worker, tmp_path):
+    pool = start_pool(config="[jobs]\nlease_seconds = 3")
+    learner = pool.add_user()
+    worker = start_worker(pool)
+    job = start_endless_job(learner, tmp_path)
+    worker.send_signal(signal.SIGSTOP)
+    take_lease(pool, wait=300).finish("wrong_answer")
+    worker.send_signal(signal.SIGCONT)
+    assert learner.grade(b"not an archive")["verdict"] == "invalid_submission"
+    assert learner.job(job)["verdict"] == "wrong_answer"
+
+
+def test_a_worker_with_the_wrong_token_says_so_and_ends(start_pool, start_worker):
+    worker = start_worker(start_pool(), "admin.token")
+    assert worker.wait(DEADLINE_S) != 0
+    assert "token" in worker.stderr.read()
+
+
+def test_the_local_worker_ends_with_the_server(start_pool, local_worker_of, tmp_path):
+    pool = start_pool(workers=1, config="[jobs]\nlease_seconds = 600")
+    learner = pool.add_user()
+    job = start_endless_job(learner, tmp_path)
+    worker = local_worker_of(pool)
+    pool.stop(signal.SIGKILL)
+    assert select.select([worker], [], [], DEADLINE_S)[0]
+
+    pool.start()
+    wait_for_second_start(learner, job)
+    worker = local_worker_of(pool)
+    pool.stop()
+    assert select.select([worker], [], [], 0)[0]
+
+
+def test_a_dead_local_worker_is_replaced(start_pool, local_worker_of, tmp_path):
+    pool = start_pool(workers=1, config="[jobs]\nlease_seconds = 600")
+    learner = pool.add_user()
+    job = start_endless_job(learner, tmp_path)
+    signal.pidfd_send_signal(local_worker_of(pool), signal.SIGKILL)
+    wait_for_second_start(learner, job)
+
+
+def test_the_form_grades_a_real_project(pool, learner):
+    sent = pool.anonymous.post("/", *multipart(token=learner.token, file=pack(SOLUTION)))
+    assert learner.wait(learner.get("jobs").json["items"][0])["verdict"] == "accepted"
+    assert '<h1 class="good">accepted</h1>' in pool.anonymous.get(sent.headers["Location"]).text
