@@ -1,47 +1,10 @@
 #include "client/wording.h"
 
-#include "client/terminal.h"
-
-static const struct phrase NAMES[] = {
-    {"accepted", "通过"},
-    {"completed", "已完成"},
-    {"wrong_answer", "答案错误"},
-    {"compile_error", "编译错误"},
-    {"runtime_error", "运行错误"},
-    {"time_limit", "超出时间限制"},
-    {"memory_limit", "超出内存限制"},
-    {"output_limit", "超出输出限制"},
-    {"invalid_submission", "提交无效"},
-    {"unsupported", "暂不支持"},
-    {"cancelled", "已取消"},
-    {"system_error", "系统错误"},
-
-    {"queued", "排队中"},
-    {"running", "运行中"},
-    {"done", "完成"},
-    {"failed", "失败"},
-
-    {"unpack", "解包"},
-    {"build", "编译"},
-    {"data", "生成数据"},
-    {"tile", "切分"},
-    {"run", "运行"},
-    {"compare", "比对"},
-
-    {"error", "错误"},
-    {"warning", "警告"},
-    {"hint", "提示"},
-
-    {"measured", "实测"},
-    {"estimated", "估算"},
-};
+#include "common/glossary.h"
 
 const char *wording_of(const char *name)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++)
-        if (g_str_equal(name, NAMES[i].en))
-            return phrase_localized(&NAMES[i]);
-    return name;
+    return LOCALIZED(name, glossary_chinese(name));
 }
 
 const char *wording_of_outcome(const cJSON *job)

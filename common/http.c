@@ -271,9 +271,6 @@ static CURLcode run(struct transfer *transfer)
 static int read_answer(const struct transfer *transfer, http_response *response)
 {
     const struct http_connection *connection = transfer->connection;
-    curl_off_t retry_after_s = 0;
-    curl_easy_getinfo(connection->easy, CURLINFO_RETRY_AFTER, &retry_after_s);
-    response->retry_after_s = CLAMP(retry_after_s, 0, G_MAXINT);
     response->status = answer_status(connection);
 
     struct message syntax_error;

@@ -41,8 +41,7 @@ struct http_request {
 typedef struct {
     int status;   /* 0 if no answer came, or if it broke off: such a request may be retried. */
     bool aborted; /* The abort descriptor or a callback ended the request. */
-    unsigned retry_after_s; /* From the Retry-After header, or 0. */
-    cJSON *json;            /* The answer or the problem document. NULL if there was none. */
+    cJSON *json;  /* The answer or the problem document. NULL if there was none. */
 } http_response;
 
 /* Takes an http or https URL, which may end in a path. `token` may be NULL. */
