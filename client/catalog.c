@@ -3,6 +3,8 @@
 #include "client/api.h"
 #include "common/prefix.h"
 #include "common/problem.h"
+#include "common/problem_view.h"
+#include "common/route.h"
 
 const struct option CATALOG_OPTIONS[] = {
     {"local",
@@ -17,27 +19,12 @@ static cJSON *load_installed(struct message *error)
     return problem_load_all(folder, error);
 }
 
-static void copy_member(cJSON *target, const cJSON *source, const char *key)
-{
-    json_set(target, key, cJSON_Duplicate(json_member(source, key), true));
-}
-
-static cJSON *summarize(const cJSON *problem)
-{
-    cJSON *summary = cJSON_CreateObject();
-    copy_member(summary, problem, "id");
-    copy_member(summary, problem, "title");
-    copy_member(summary, problem, "title_zh");
-    json_set_text(summary, "operator", json_string(json_member(problem, "operator"), "op", ""));
-    return summary;
-}
-
 static int list_installed(cJSON *items, struct message *error)
 {
     g_autoptr(cJSON) problems = load_installed(error);
     const cJSON *problem;
     cJSON_ArrayForEach (problem, problems)
-        cJSON_AddItemToArray(items, summarize(problem));
+        cJSON_AddItemToArray(items, problem_view_summary(problem));
     return problems ? 0 : -1;
 }
 
@@ -62,19 +49,8 @@ static cJSON *get_installed(const char *id, struct message *error)
     g_autoptr(cJSON) problems = load_installed(error);
     if (!problems)
         return NULL;
-    const cJSON *problem;
-    cJSON_ArrayForEach (problem, problems) {
-        if (!g_str_equal(json_string(problem, "id", ""), id))
-            continue;
-        cJSON *details = summarize(problem);
-        copy_member(details, problem, "statement");
-        copy_member(details, problem, "statement_zh");
-        copy_member(details, problem, "starter");
-        return details;
-    }
-    MESSAGE_SET(error, "There is no problem \"%s\". `npuctl problems --local` lists them.",
-                "没有“%s”这道题。可用 `npuctl problems --local` 列出题目。", id);
-    return NULL;
+    const cJSON *problem = route_find_problem(problems, id, error);
+    return problem ? problem_view_details(problem) : NULL;
 }
 
 cJSON *catalog_get(const struct invocation *invocation, const char *id, struct message *error)
