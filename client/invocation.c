@@ -1,5 +1,6 @@
 #include "client/invocation.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Takes out the options that may stand anywhere, even before the command's name. */
@@ -127,17 +128,17 @@ const char *invocation_option(const struct invocation *invocation, const char *n
     return g_hash_table_lookup(invocation->options, name);
 }
 
-int invocation_positive_integer(const struct invocation *invocation, const char *name,
-                                unsigned *value, struct message *error)
+int invocation_positive_number(const struct invocation *invocation, const char *name, double *value,
+                               struct message *error)
 {
     const char *text = invocation_option(invocation, name);
     if (!text)
         return 0;
-    guint64 number;
-    if (!g_ascii_string_to_unsigned(text, 10, 1, G_MAXINT, &number, NULL))
-        return FAIL_USAGE(error, "--%s takes a whole number above 0, not \"%s\".",
-                          "--%s 的值应为正整数，而不是“%s”。", name, text);
-    *value = number;
+    char *end;
+    *value = g_ascii_strtod(text, &end);
+    if (*end || !isfinite(*value) || *value <= 0)
+        return FAIL_USAGE(error, "--%s takes a number above 0, not \"%s\".",
+                          "--%s 的值应为正数，而不是“%s”。", name, text);
     return 0;
 }
 

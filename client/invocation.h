@@ -20,8 +20,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Invocation, invocation_clear)
 /* Returns the option's value, "" for a flag, or NULL if it was not given. */
 const char *invocation_option(const struct invocation *invocation, const char *name);
 /* Leaves `value` alone if the option was not given. */
-int invocation_positive_integer(const struct invocation *invocation, const char *name,
-                                unsigned *value, struct message *error);
+int invocation_positive_number(const struct invocation *invocation, const char *name, double *value,
+                               struct message *error);
 /* Prints the document if --json was given, and otherwise lets `print` word it. */
 void invocation_print(const struct invocation *invocation, const cJSON *document,
                       void (*print)(const cJSON *document));

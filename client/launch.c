@@ -43,11 +43,11 @@ static int read_options(const struct invocation *invocation, cJSON *request, str
         return FAIL_USAGE(error,
                           "--no-wait needs a pool to keep the job, so --local cannot take it.",
                           "--no-wait 需要算力池来保存任务，不能与 --local 同用。");
-    unsigned time_limit_s = 0;
-    if (invocation_positive_integer(invocation, "time-limit", &time_limit_s, error) < 0)
+    double time_limit_s = 0;
+    if (invocation_positive_number(invocation, "time-limit", &time_limit_s, error) < 0)
         return -STATUS_USAGE;
 
-    if (time_limit_s)
+    if (time_limit_s > 0)
         cJSON_AddNumberToObject(request, is_local ? "time_limit_s" : "time_limit", time_limit_s);
     if (backend)
         json_set_text(request, "backend", backend);

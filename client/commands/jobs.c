@@ -48,8 +48,8 @@ static void print_page(const cJSON *page)
 
 static int run(const struct invocation *invocation, struct message *error)
 {
-    unsigned limit = DEFAULT_LIMIT;
-    if (invocation_positive_integer(invocation, "limit", &limit, error) < 0)
+    double limit = DEFAULT_LIMIT;
+    if (invocation_positive_number(invocation, "limit", &limit, error) < 0)
         return -STATUS_USAGE;
     g_autoptr(cJSON) query = cJSON_CreateObject();
     cJSON_AddNumberToObject(query, "limit", limit);

@@ -1,16 +1,13 @@
 """npuctl against a real pool, and with --local."""
 
 import json
-import shutil
 import signal
 
 import pytest
 
+from support.edits import KERNEL, SOLUTION, Project
 from support.npuctl import finish, in_chinese, npuctl, npuctl_json, read_until, start_npuctl
 from support.paths import PROBLEMS
-
-SOLUTION = PROBLEMS / "sinh/solution"
-KERNEL = "op_kernel/sinh_custom.cpp"
 
 
 @pytest.fixture
@@ -24,31 +21,23 @@ def offline(user):
 
 
 @pytest.fixture
-def edited(tmp_path):
-    """Returns the solution with one piece of its kernel replaced."""
-
-    def edit(old, new):
-        project = shutil.copytree(SOLUTION, tmp_path / "我的算子")
-        source = (project / KERNEL).read_text()
-        assert source.count(old) == 1
-        (project / KERNEL).write_text(source.replace(old, new))
-        return project
-
-    return edit
+def project(tmp_path):
+    return Project(tmp_path / "我的算子")
 
 
 @pytest.fixture
-def endless(edited):
-    return edited("kernel.Process();", "for (volatile int spin = 1; spin;) {}")
+def endless(project):
+    project.in_kernel("for (volatile int spin = 1; spin;) {}")
+    return project.folder
 
 
-def test_a_new_user_signs_in_submits_and_looks_back(pool, offline, edited, tmp_path):
+def test_a_new_user_signs_in_submits_and_looks_back(pool, offline, project, tmp_path):
     added = npuctl_json(pool.admin.environment, "admin", "user", "add", "li", "--card-hours=0.5")
     home = offline | {"HOME": str(tmp_path)}
     assert npuctl_json(home, "login", pool.url, typed=added["token"])["card_seconds_left"] == 1800
 
-    project = edited("kernel.Process();", 'printf("hello\\n"); kernel.Process();')
-    run = npuctl(home, "submit", project)
+    project.in_kernel('printf("hello\\n");')
+    run = npuctl(home, "submit", project.folder)
     assert "hello\n" in run.stdout and "\naccepted" in run.stdout
     for stage in ("unpack", "build", "data", "tile", "run", "compare"):
         assert f"  {stage} " in run.stderr
@@ -61,8 +50,9 @@ def test_a_new_user_signs_in_submits_and_looks_back(pool, offline, edited, tmp_p
     assert "already ended: accepted" in npuctl(home, "cancel", job["id"]).stdout
 
 
-def test_a_wrong_answer_shows_the_values(user, edited):
-    job = npuctl_json(user, "submit", edited("0.5F", "0.25F"), "--practice", status=1)
+def test_a_wrong_answer_shows_the_values(user, project):
+    project.replace(KERNEL, "0.5F", "0.25F")
+    job = npuctl_json(user, "submit", project.folder, "--practice", status=1)
     assert (job["verdict"], job["practice"]) == ("wrong_answer", True)
     rows = npuctl(user, "status", job["id"], status=1).stdout.splitlines()
     for label, mismatches in job["cases"][0]["mismatches"].items():
@@ -73,10 +63,10 @@ def test_a_wrong_answer_shows_the_values(user, edited):
         assert shown == pytest.approx(wanted)
 
 
-def test_a_compile_error_shows_the_learners_line_in_their_language(user, edited):
-    project = edited("kernel.Process();", "kernel.Proces();")
-    line = (project / KERNEL).read_text().splitlines().index("    kernel.Proces();") + 1
-    output = npuctl(in_chinese(user), "submit", project, status=1).stdout
+def test_a_compile_error_shows_the_learners_line_in_their_language(user, project):
+    project.in_kernel("kernel.Proces();")
+    line = project.line_of(KERNEL, "kernel.Proces();")
+    output = npuctl(in_chinese(user), "submit", project.folder, status=1).stdout
     assert f"{KERNEL}:{line}: 错误: " in output and f"{line} |     kernel.Proces();" in output
     assert "编译错误 (compile_error)" in output
 
@@ -90,7 +80,8 @@ def test_the_pools_refusals_exit_with_3(user):
 
 
 def test_init_writes_the_starter_and_overwrites_nothing(user, offline, tmp_path):
-    assert npuctl(user, "problems").stdout == npuctl(offline, "problems", "--local").stdout
+    for words in (["problems"], ["problems", "sinh"]):
+        assert npuctl_json(user, *words) == npuctl_json(offline, *words, "--local")
     assert "SinhCustom" in npuctl(user, "problems").stdout
     npuctl(user, "init", "sinh", cwd=tmp_path)
     npuctl(in_chinese(offline), "init", "sinh", tmp_path / "本地", "--local")
@@ -112,8 +103,8 @@ def test_local_needs_no_server(offline):
 
 @pytest.mark.parametrize("options", [[], ["--local"]])
 def test_the_time_limit_reaches_the_run_stage(user, endless, options):
-    job = npuctl_json(user, "submit", endless, "--time-limit", "1", *options, status=1)
-    assert job["verdict"] == "time_limit" and " 1 s" in job["message"]
+    job = npuctl_json(user, "submit", endless, "--time-limit", "0.5", *options, status=1)
+    assert job["verdict"] == "time_limit" and " 0.5 s" in job["message"]
 
 
 @pytest.mark.parametrize("options", [[], ["--local"]])
