@@ -11,14 +11,25 @@ enum {
 };
 
 static const char *const KIND_NAMES[] = {
-    [FINDING_COMPILE] = "compile",       [FINDING_OUT_OF_BOUNDS] = "out_of_bounds",
-    [FINDING_MISALIGNED] = "misaligned", [FINDING_QUEUE_MISUSE] = "queue_misuse",
-    [FINDING_DEADLOCK] = "deadlock",     [FINDING_LOCAL_MEMORY_FULL] = "local_memory_full",
+    [FINDING_COMPILE] = "compile",
+    [FINDING_OUT_OF_BOUNDS] = "out_of_bounds",
+    [FINDING_MISALIGNED] = "misaligned",
+    [FINDING_QUEUE_MISUSE] = "queue_misuse",
+    [FINDING_DEADLOCK] = "deadlock",
+    [FINDING_LOCAL_MEMORY_FULL] = "local_memory_full",
+    [FINDING_TRUNCATED_COPY] = "truncated_copy",
+    [FINDING_UNINITIALIZED] = "uninitialized",
+    [FINDING_UNWRITTEN_OUTPUT] = "unwritten_output",
+    [FINDING_MISSING_SYNC] = "missing_sync",
+    [FINDING_CORE_RACE] = "core_race",
+    [FINDING_PRECISION] = "precision",
+    [FINDING_PERFORMANCE] = "performance",
 };
 
 static const char *const SEVERITY_NAMES[] = {
     [SEVERITY_ERROR] = "error",
     [SEVERITY_WARNING] = "warning",
+    [SEVERITY_HINT] = "hint",
 };
 
 struct finding {

@@ -15,11 +15,19 @@ enum finding_kind {
     FINDING_QUEUE_MISUSE,
     FINDING_DEADLOCK,
     FINDING_LOCAL_MEMORY_FULL,
+    FINDING_TRUNCATED_COPY,
+    FINDING_UNINITIALIZED,
+    FINDING_UNWRITTEN_OUTPUT,
+    FINDING_MISSING_SYNC,
+    FINDING_CORE_RACE,
+    FINDING_PRECISION,
+    FINDING_PERFORMANCE,
 };
 
 enum severity {
     SEVERITY_ERROR,
     SEVERITY_WARNING,
+    SEVERITY_HINT,
 };
 
 /* Counts the finding. The first time, returns the message for the caller to fill in. */
