@@ -12,13 +12,17 @@ static cJSON_bool is_integer(const cJSON *value)
 
 static const struct attribute_type {
     const char *name;
+    const char *parameter;
     bool is_list;
     cJSON_bool (*takes)(const cJSON *element);
 } ATTRIBUTE_TYPES[] = {
-    {"int", false, is_integer},        {"list_int", true, is_integer},
-    {"float", false, cJSON_IsNumber},  {"list_float", true, cJSON_IsNumber},
-    {"bool", false, cJSON_IsBool},     {"list_bool", true, cJSON_IsBool},
-    {"string", false, cJSON_IsString},
+    {"int", "int64_t", false, is_integer},
+    {"float", "double", false, cJSON_IsNumber},
+    {"bool", "bool", false, cJSON_IsBool},
+    {"string", "char*", false, cJSON_IsString},
+    {"list_int", "aclIntArray*", true, is_integer},
+    {"list_float", "aclFloatArray*", true, cJSON_IsNumber},
+    {"list_bool", "aclBoolArray*", true, cJSON_IsBool},
 };
 
 static const struct attribute_type *find_attribute_type(const char *name)
@@ -39,6 +43,11 @@ bool operator_attribute_takes(const char *type, const cJSON *value)
         if (!row->takes(element))
             return false;
     return cJSON_IsArray(value);
+}
+
+const char *operator_attribute_parameter(const char *type)
+{
+    return find_attribute_type(type)->parameter;
 }
 
 const char *operator_tensor_dtype(const cJSON *description, int variant)

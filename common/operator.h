@@ -22,7 +22,9 @@ int operator_find_variant(const cJSON *definition, const cJSON *test_case);
 /* Returns NumPy's name for a tensor's type in one variant, or NULL. */
 const char *operator_tensor_dtype(const cJSON *description, int variant);
 
-/* Tells whether a value suits an attribute of this type. */
+/* These take an attribute type that operator_check accepts. */
 bool operator_attribute_takes(const char *type, const cJSON *value);
+/* Returns the C type in which the aclnn call takes the attribute. */
+const char *operator_attribute_parameter(const char *type);
 
 #endif

@@ -104,3 +104,63 @@ int fit_check(const cJSON *problem, const cJSON *definition, struct message *err
             return -1;
     return 0;
 }
+
+static void append_tensor_parameters(GString *types, const cJSON *tensors)
+{
+    for (int i = 0; i < cJSON_GetArraySize(tensors); i++)
+        g_string_append(types, "aclTensor*, ");
+}
+
+static char *wanted_parameters(const cJSON *definition)
+{
+    GString *types = g_string_new(NULL);
+    append_tensor_parameters(types, json_member(definition, "input_desc"));
+    const cJSON *attribute;
+    cJSON_ArrayForEach (attribute, json_member(definition, "attr"))
+        g_string_append_printf(types, "%s, ",
+                               operator_attribute_parameter(json_string(attribute, "type", "")));
+    append_tensor_parameters(types, json_member(definition, "output_desc"));
+    g_string_append(types, "uint64_t*, aclOpExecutor**");
+    return g_string_free(types, false);
+}
+
+/* Returns the types alone, spelled as wanted_parameters does, or NULL for no such function. */
+static char *declared_parameters(const char *headers, const char *name, const char *form)
+{
+    g_autofree char *pattern =
+        g_strdup_printf("\\baclnn%s%sGetWorkspaceSize\\s*\\(([^)]*)\\)", name, form);
+    g_autoptr(GRegex) declaration = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(declaration, headers, 0, &match))
+        return NULL;
+    g_autofree char *parameters = g_match_info_fetch(match, 1);
+    g_autoptr(GRegex) names_and_spaces =
+        g_regex_new("\\bconst\\b|\\b\\w+\\s*(?=,|$)|\\s", G_REGEX_RAW, 0, NULL);
+    g_autofree char *bare =
+        g_regex_replace_literal(names_and_spaces, parameters, -1, 0, "", 0, NULL);
+    GString *types = g_string_new(bare);
+    g_string_replace(types, ",", ", ", 0);
+    return g_string_free(types, false);
+}
+
+int fit_check_call(const cJSON *problem, const char *headers, struct message *error)
+{
+    const cJSON *definition = json_member(problem, "operator");
+    const char *name = json_string(definition, "op", "");
+    /* The runner prefers the same form. */
+    g_autofree char *declared = declared_parameters(headers, name, "Tensor");
+    if (!declared)
+        declared = declared_parameters(headers, name, "");
+    if (!declared)
+        return FAIL(error, "The build made no aclnn%1$s. Register the operator with OP_ADD(%1$s).",
+                    "编译没有生成 aclnn%1$s。请用 OP_ADD(%1$s) 注册算子。", name);
+    g_autofree char *wanted = wanted_parameters(definition);
+    if (g_str_equal(declared, wanted))
+        return 0;
+    return FAIL(error,
+                "The definition in op_host gives the call (%s), but the problem's is (%s). "
+                "Give it the problem's inputs, attributes and outputs, in their order.",
+                "op_host 中的算子定义生成的调用参数为 (%s)，而题目要求 (%s)。"
+                "请按题目的顺序定义输入、属性和输出。",
+                declared, wanted);
+}

@@ -10,4 +10,10 @@
  */
 int fit_check(const cJSON *problem, const cJSON *definition, struct message *error);
 
+/*
+ * Checks the call that the build generated, in the text of the package's aclnn headers. This also
+ * covers a definition that only running the host code reveals.
+ */
+int fit_check_call(const cJSON *problem, const char *headers, struct message *error);
+
 #endif

@@ -29,8 +29,10 @@ static const struct meaning {
     {HARNESS_NO_RECORD, VERDICT_RUNTIME_ERROR,
      "The host code ended the program before the tiling function returned.",
      "Host 代码在 Tiling 函数返回之前结束了程序。"},
-    {HARNESS_CALL_REFUSED, VERDICT_RUNTIME_ERROR, "The operator's aclnn function refused the call.",
-     "算子的 aclnn 接口拒绝了本次调用。"},
+    {HARNESS_CALL_REFUSED, VERDICT_RUNTIME_ERROR,
+     "The operator's aclnn function refused the call. Check that the DataType and Format "
+     "lists in op_host take the problem's tensors.",
+     "算子的 aclnn 接口拒绝了本次调用。请检查 op_host 中的 DataType 和 Format 是否支持题目的张量。"},
     {HARNESS_OUT_OF_MEMORY, VERDICT_MEMORY_LIMIT,
      "Device memory ran out. Check the workspace size that the tiling function sets.",
      "设备内存不足。请检查 Tiling 函数设置的 workspace 大小。"},

@@ -4,7 +4,7 @@
 #include "worker/fit.h"
 
 static const char PROBLEM[] =
-    "{'operator': {'input_desc': [{'name': 'x'}], 'output_desc': [{'name': 'y'}],"
+    "{'operator': {'op': 'Sum', 'input_desc': [{'name': 'x'}], 'output_desc': [{'name': 'y'}],"
     "              'attr': [{'name': 'axis', 'type': 'int'}]},"
     " 'cases': [{'inputs': [{'dtype': 'float16'}], 'outputs': [{'dtype': 'float32'}]}]}";
 static const char INPUT[] = "{'name': 'source', 'type': ['fp32', 'fp16']}";
@@ -18,6 +18,13 @@ static cJSON *parse_single_quoted(const char *text)
 }
 
 /* `complaint` is a part of the message, or NULL if the definition fits. */
+static void expect(int status, const struct message *error, const char *complaint)
+{
+    assert_int_equal(status, complaint ? -1 : 0);
+    if (complaint && !strstr(error->en, complaint))
+        fail_msg("%s", error->en);
+}
+
 static void check(const char *inputs, const char *outputs, const char *attributes,
                   const char *complaint)
 {
@@ -26,9 +33,7 @@ static void check(const char *inputs, const char *outputs, const char *attribute
     g_autoptr(cJSON) definition = parse_single_quoted(text);
     g_autoptr(cJSON) problem = parse_single_quoted(PROBLEM);
     struct message error = {0};
-    assert_int_equal(fit_check(problem, definition, &error), complaint ? -1 : 0);
-    if (complaint && !strstr(error.en, complaint))
-        fail_msg("%s", error.en);
+    expect(fit_check(problem, definition, &error), &error, complaint);
 }
 
 UNIT_TEST(other_names_and_more_types_fit)
@@ -48,11 +53,32 @@ UNIT_TEST(a_misfit_is_explained)
     check(INPUT, "{'name': 'source'}", ATTRIBUTE, "are named \"source\"");
 }
 
+#define LAST_PARAMETERS "const aclTensor *out,\n uint64_t *size, aclOpExecutor **executor);\n"
+
+UNIT_TEST(the_generated_call_must_have_the_problems_parameters)
+{
+    static const char *const HEADERS[][2] = {
+        {"int aclnnSumGetWorkspaceSize(\n const aclTensor *x, int64_t axis, " LAST_PARAMETERS},
+        {"int aclnnSumGetWorkspaceSize(const aclIntArray *x, int64_t axis, " LAST_PARAMETERS
+         "int aclnnSumTensorGetWorkspaceSize(const aclTensor *x, int64_t axis, " LAST_PARAMETERS},
+        {"int aclnnSumGetWorkspaceSize(const aclScalar *x, int64_t axis, " LAST_PARAMETERS,
+         "gives the call (aclScalar*, int64_t, aclTensor*, uint64_t*, aclOpExecutor**)"},
+        {"int aclnnSumAllGetWorkspaceSize(const aclTensor *x, int64_t axis, " LAST_PARAMETERS,
+         "made no aclnnSum."},
+    };
+    g_autoptr(cJSON) problem = parse_single_quoted(PROBLEM);
+    for (size_t i = 0; i < G_N_ELEMENTS(HEADERS); i++) {
+        struct message error = {0};
+        expect(fit_check_call(problem, HEADERS[i][0], &error), &error, HEADERS[i][1]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(other_names_and_more_types_fit),
         cmocka_unit_test(a_misfit_is_explained),
+        cmocka_unit_test(the_generated_call_must_have_the_problems_parameters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
