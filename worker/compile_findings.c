@@ -4,9 +4,15 @@
 #include "worker/diagnostics.h"
 #include "worker/finding.h"
 
-/* Returns the real API's name that the error is about, if the toolkit lacks it. */
-static char *missing_name(const struct job *job, const struct diagnostic *diagnostic)
+/*
+ * Returns the real API's name that the error is about, if the toolkit lacks it. Only the first
+ * error in a file counts, since any other may merely follow from it.
+ */
+static char *missing_name(const struct job *job, const struct diagnostic *diagnostic,
+                          GHashTable *failed_sources)
 {
+    if (!diagnostic->is_error || !g_hash_table_add(failed_sources, (void *)diagnostic->source))
+        return NULL;
     g_autofree char *name = diagnostic_unknown_name(diagnostic);
     return name && backend_lacks(job->backend, name) ? g_steal_pointer(&name) : NULL;
 }
@@ -28,13 +34,14 @@ int compile_findings_add(struct job *job, const char *output, bool build_failed,
                          struct message *error)
 {
     g_autoptr(GPtrArray) diagnostics = diagnostics_parse(output, job->sources);
+    g_autoptr(GHashTable) failed_sources = g_hash_table_new(NULL, NULL);
     enum verdict verdict = VERDICT_NONE;
     bool has_place = false;
     for (guint i = 0; i < diagnostics->len; i++) {
         const struct diagnostic *diagnostic = diagnostics->pdata[i];
         if (diagnostic->is_error && !build_failed)
             continue;
-        g_autofree char *missing = diagnostic->is_error ? missing_name(job, diagnostic) : NULL;
+        g_autofree char *missing = missing_name(job, diagnostic, failed_sources);
         cJSON *finding = make_finding(diagnostic, missing);
         /* A missing name sets off other errors, for which the learner is not to blame. */
         if (diagnostic->is_error && verdict != VERDICT_UNSUPPORTED && (missing || !has_place)) {

@@ -3,6 +3,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "worker/code.h"
+
 static const char COMMENT[] = "#\\[\\[(?s:.*?)(?:\\]\\]|\\z)|#[^\\n]*";
 static const char COMMAND[] = "\\b(\\w++)[ \\t]*+\\(([^()]*+)";
 static const char PLAIN_WORD[] = "^[\\w=+.,:/-]+\\z";
@@ -67,10 +69,8 @@ char *compile_options_carry(const char *cmake, const char *project_folder, GStri
     struct carrier carrier = {
         .project_folder = project_folder, .commands = g_string_new(NULL), .dropped = dropped};
     g_autoptr(GRegex) comment = g_regex_new(COMMENT, G_REGEX_RAW, 0, NULL);
-    g_autoptr(GRegex) command = g_regex_new(COMMAND, G_REGEX_RAW, 0, NULL);
     g_autofree char *code = g_regex_replace_literal(comment, cmake, -1, 0, " ", 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    g_regex_match(command, code ? code : "", 0, &match);
+    g_autoptr(GMatchInfo) match = code_search(COMMAND, code ? code : "");
     for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
         g_autofree char *name = g_match_info_fetch(match, 1);
         g_autofree char *arguments = g_match_info_fetch(match, 2);

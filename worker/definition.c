@@ -3,14 +3,12 @@
 #include <string.h>
 
 #include "common/dtype.h"
+#include "worker/code.h"
 
 enum {
     PARAMETER_LIMIT = 256,
 };
 
-/* Strings come first in the pattern, so that the slashes in one start no comment. */
-static const char STRING_OR_COMMENT[] =
-    "\"(?:[^\"\\\\\\n]|\\\\.)*+\"|//[^\\n]*|/\\*(?:[^*]++|\\*(?!/))*+(?:\\*/)?";
 static const char CALL[] = "\\b(\\w++)\\s*+\\(\\s*+([^()]*+)";
 /* A directive, a macro or a helper function may add or hide any parameter. */
 static const char INDIRECTION[] =
@@ -34,28 +32,6 @@ static const struct {
     const char *method, *list;
 } PARAMETER_LISTS[] = {{"Input", "input_desc"}, {"Output", "output_desc"}, {"Attr", "attr"}};
 
-/* Sources need not be UTF-8, so patterns match bytes. */
-static GMatchInfo *search(const char *pattern, const char *text)
-{
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    GMatchInfo *match = NULL;
-    g_regex_match(regex, text, 0, &match);
-    return match;
-}
-
-/* Comments become spaces, so offsets stay those of the source. */
-static char *without_comments(const struct source *source)
-{
-    char *code = g_strdup(source_text(source));
-    g_autoptr(GMatchInfo) match = search(STRING_OR_COMMENT, source_text(source));
-    for (int start, end; g_match_info_matches(match); g_match_info_next(match, NULL)) {
-        g_match_info_fetch_pos(match, 0, &start, &end);
-        if (code[start] == '/')
-            memset(code + start, ' ', end - start);
-    }
-    return code;
-}
-
 static const char *type_name(const char *graph_name)
 {
     const struct dtype_traits *traits = dtype_find(graph_name);
@@ -74,7 +50,7 @@ static bool read_list(cJSON *parameter, const char *key, const char *argument,
 {
     cJSON *list = cJSON_CreateArray();
     json_set(parameter, key, list);
-    g_autoptr(GMatchInfo) match = search("\\b\\w++(?!::)", argument);
+    g_autoptr(GMatchInfo) match = code_search("\\b\\w++(?!::)", argument);
     for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
         g_autofree char *word = g_match_info_fetch(match, 0);
         if (!translate(word))
@@ -105,7 +81,7 @@ static bool read_property(cJSON *parameter, const char *method, const char *argu
 /* A name that comes twice is beyond us: the preprocessor may choose between the two. */
 static cJSON *add_parameter(cJSON *list, const char *argument)
 {
-    g_autoptr(GMatchInfo) match = search("^\"([A-Za-z_]\\w*)\"\\s*$", argument);
+    g_autoptr(GMatchInfo) match = code_search("^\"([A-Za-z_]\\w*)\"\\s*$", argument);
     if (!g_match_info_matches(match))
         return NULL;
     g_autofree char *name = g_match_info_fetch(match, 1);
@@ -133,7 +109,7 @@ static cJSON *list_for_method(const cJSON *definition, const char *method)
 static bool read_calls(cJSON *definition, const char *class_text)
 {
     cJSON *parameter = NULL;
-    g_autoptr(GMatchInfo) match = search(CALL, class_text);
+    g_autoptr(GMatchInfo) match = code_search(CALL, class_text);
     for (int count = 0; g_match_info_matches(match); g_match_info_next(match, NULL)) {
         g_autofree char *method = g_match_info_fetch(match, 1);
         g_autofree char *argument = g_match_info_fetch(match, 2);
@@ -178,10 +154,10 @@ static bool is_complete(const cJSON *definition)
 /* Returns what stands between the braces of the class, for g_free. */
 static char *find_class(const struct source *source, const char *name)
 {
-    g_autofree char *code = without_comments(source);
+    g_autofree char *code = code_without_comments(source_text(source));
     g_autofree char *pattern =
         g_strdup_printf("\\b(?:class|struct)\\s+%s\\b[^;{]*+(\\{(?:[^{}]++|(?1))*+\\})", name);
-    g_autoptr(GMatchInfo) match = search(pattern, code);
+    g_autoptr(GMatchInfo) match = code_search(pattern, code);
     return g_match_info_matches(match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
@@ -206,8 +182,8 @@ cJSON *definition_read(const GPtrArray *sources, const char *operator_name)
 
 GString *definition_retarget(const struct source *source, const struct soc *soc)
 {
-    g_autofree char *code = without_comments(source);
-    g_autoptr(GMatchInfo) match = search("\\bAddConfig\\s*\\(\\s*\"([^\"\\n]*)\"", code);
+    g_autofree char *code = code_without_comments(source_text(source));
+    g_autoptr(GMatchInfo) match = code_search("\\bAddConfig\\s*\\(\\s*\"([^\"\\n]*)\"", code);
     int start, end;
     if (!g_match_info_matches(match) || !g_match_info_fetch_pos(match, 1, &start, &end))
         return NULL;

@@ -133,7 +133,6 @@ static void on_summary(struct parser *parser, struct line line G_GNUC_UNUSED)
 }
 
 #define PLACE "(?<file>[^:]+):(?<line>\\d+)(?::\\d+)?"
-#define HAN_CHARACTER "[\\xe4-\\xe9][\\x80-\\xbf]{2}"
 #define LINK_FAULT "(?:error: )?(?<text>(?:undefined reference to|multiple definition of) [^;]+)"
 
 /* The first pattern that matches a line says what it is. */
@@ -151,7 +150,7 @@ static const struct {
     {"^" PLACE ": warning: (?<text>.*)", TIE_DIRECT, on_warning},
     {"^" PLACE ": note: in expansion of macro", TIE_EXPANDED, on_note},
     {"^" PLACE ": note: (?:in |while ).* here$", TIE_INSTANTIATED, on_note},
-    {"^[^:]+[:\\d]+ note: (?<text>[^']*" HAN_CHARACTER ".*)", TIE_NONE, on_translation},
+    {"^[^:]+[:\\d]+ note: (?<text>[^']*" DIAGNOSTIC_HAN_PATTERN ".*)", TIE_NONE, on_translation},
     {"^" PLACE ": note: ", TIE_NOTED, on_note},
     {"^" PLACE ":   \\w", TIE_INSTANTIATED, on_context},
     {"^\\s+inlined from .* at " PLACE, TIE_INSTANTIATED, on_context},
@@ -212,66 +211,4 @@ GPtrArray *diagnostics_parse(const char *output, const GPtrArray *sources)
     }
     close_error(&parser);
     return parser.diagnostics;
-}
-
-/* The first group of a pattern is what the error is about. */
-static const struct phrase {
-    const char *pattern;
-    const char *chinese;
-    bool names_unknown;
-} PHRASES[] = {
-    {"^'([^']+)' (?:was not|has not been) declared", "“\\1”未声明", true},
-    {"^use of undeclared identifier '([^']+)'", "“\\1”未声明", true},
-    {"^'([^']+)' (?:in .* )?does not name a", "“\\1”不是已知的类型", true},
-    {"^(?:unknown type name|no (?:template|type) named) '([^']+)'", "“\\1”不是已知的类型", true},
-    {"^'([^']+)' is not a (?:member of|namespace-name)", "找不到“\\1”", true},
-    {"no member named '([^']+)'", "没有名为“\\1”的成员", true},
-    {"^(\\S+): No such file or directory", "找不到头文件 \\1", true},
-    {"^'([^']+)' file not found", "找不到头文件 \\1", true},
-    {"^undefined (?:reference to '|symbol: )([\\w:]+)", "“\\1”只有声明，没有定义", true},
-    {"^multiple definition of '([^']+)'", "“\\1”被重复定义", false},
-    {"^(?:redefinition|redeclaration) of '([^']+)'", "“\\1”被重复定义", false},
-    {"^expected ('.'(?: or '.')*)", "缺少 \\1", false},
-    {"^no matching (?:member )?function for call to '([^'(]+)", "调用“\\1”的参数个数或类型不符",
-     false},
-    {"^too (?:few|many) arguments", "参数个数不符", false},
-    {"^(?:cannot convert|invalid conversion|no viable conversion)", "类型无法转换", false},
-    {"^static.assert(?:ion)? failed", "编译期检查未通过", false},
-    {"^(?:stray|unexpected character|extended character)", "含有非法字符，请检查是否用了中文标点",
-     false},
-};
-
-static const struct phrase *match_phrase(const char *text, GMatchInfo **match)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(PHRASES); i++) {
-        g_autoptr(GRegex) pattern = g_regex_new(PHRASES[i].pattern, G_REGEX_RAW, 0, NULL);
-        if (g_regex_match(pattern, text, 0, match))
-            return &PHRASES[i];
-        g_clear_pointer(match, g_match_info_unref);
-    }
-    return NULL;
-}
-
-char *diagnostic_unknown_name(const struct diagnostic *diagnostic)
-{
-    g_autoptr(GMatchInfo) match = NULL;
-    const struct phrase *phrase = match_phrase(diagnostic->text, &match);
-    if (!phrase || !phrase->names_unknown)
-        return NULL;
-    g_autofree char *qualified = g_match_info_fetch(match, 1);
-    const char *colon = strrchr(qualified, ':');
-    return g_strdup(colon ? colon + 1 : qualified);
-}
-
-void diagnostic_message(const struct diagnostic *diagnostic, struct message *message)
-{
-    g_autoptr(GMatchInfo) match = NULL;
-    const struct phrase *phrase = match_phrase(diagnostic->text, &match);
-    g_autofree char *chinese = phrase ? g_match_info_expand_references(match, phrase->chinese, NULL)
-                                      : g_strdup(diagnostic->is_error ? "编译错误" : "编译警告");
-    message_format(message->en, "%s", diagnostic->text);
-    if (diagnostic->chinese)
-        message_format(message->zh, "%s", diagnostic->chinese);
-    else
-        message_format(message->zh, "%s（%s）", chinese, diagnostic->text);
 }

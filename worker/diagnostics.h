@@ -11,6 +11,9 @@
 #include "common/message.h"
 #include "worker/sources.h"
 
+/* Matches the bytes of one Chinese character. */
+#define DIAGNOSTIC_HAN_PATTERN "[\\xe4-\\xe9][\\x80-\\xbf]{2}"
+
 struct diagnostic {
     bool is_error;
     const struct source *source; /* NULL when no line of the learner's led to it. */

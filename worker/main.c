@@ -80,13 +80,21 @@ static int run_local(struct pipeline *pipeline, const struct options *options,
     return request ? local_run(pipeline, request, options->words[1], error) : -1;
 }
 
+/* A worker that the server started finds its token in the server's own folder. */
+static void hide_token(struct pipeline *pipeline, const char *token_file)
+{
+    g_autofree char *folder = g_path_get_dirname(token_file);
+    g_autofree char *admin_token = g_build_filename(folder, "admin.token", NULL);
+    pipeline_hide(pipeline, g_file_test(admin_token, G_FILE_TEST_EXISTS) ? folder : token_file);
+}
+
 static int run_jobs(const struct options *options, struct message *error)
 {
     struct pipeline *pipeline = pipeline_open(options->backend ? options->backend : "cpu", error);
     if (!pipeline)
         return -1;
     if (options->token_file)
-        pipeline_hide(pipeline, options->token_file);
+        hide_token(pipeline, options->token_file);
     struct slots_options slots = {options->server_url, options->token_file, options->slots};
     int status =
         options->words ? run_local(pipeline, options, error) : slots_serve(pipeline, &slots, error);

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "common/prefix.h"
 #include "worker/backend.h"
 #include "worker/job.h"
 
@@ -47,6 +48,9 @@ struct pipeline *pipeline_open(const char *backend, struct message *error)
         pipeline_close(pipeline);
         return NULL;
     }
+    g_autofree char *problems = prefix_path("share/npupool");
+    pipeline_hide(pipeline, problems);
+
     GStrv socs = pipeline->backend->socs;
     pipeline->offer = cJSON_CreateObject();
     json_set_text(pipeline->offer, "backend", pipeline->backend->name);

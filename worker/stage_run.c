@@ -31,11 +31,12 @@ static int run_case(struct job *job, struct trial_series *series, struct job_cas
 
 int stage_run(struct job *job, struct message *error)
 {
+    double limit_ms = ceil(json_number(job->assignment, "time_limit_s", 0) * 1000);
     struct trial_series series = {
         .subject = {"The kernel", "核函数"},
         .results = "out",
         .uses_device = true,
-        .limit_ms = (int64_t)ceil(json_number(job->assignment, "time_limit_s", 0) * 1000),
+        .limit_ms = (int64_t)CLAMP(limit_ms, 1, G_MAXINT),
     };
     int status = 0;
     for (size_t i = 0; i < job->case_count && status >= 0; i++) {

@@ -18,11 +18,15 @@ def project(tmp_path):
     return Project(tmp_path)
 
 
-def run(project, worker=BIN / "npu-worker", **request):
-    """Returns the finished job, with its log as one more member."""
+def local_command(project, worker=BIN / "npu-worker", **request):
     archive = project.folder.with_suffix(".tar")
     archive.write_bytes(pack(project.folder))
-    command = [worker, "local", "--job", json.dumps(request), archive]
+    return [worker, "local", "--job", json.dumps(request), archive]
+
+
+def run(project, **options):
+    """Returns the finished job, with its log as one more member."""
+    command = local_command(project, **options)
     lines = subprocess.check_output(command, timeout=DEADLINE_S).splitlines()
     events = [json.loads(line) for line in lines]
     return events[-1]["job"] | {"log": "".join(event.get("log", "") for event in events)}
@@ -78,6 +82,17 @@ def test_real_api_that_the_model_lacks_is_unsupported(project):
     assert job["verdict"] == "unsupported"
     assert name in job["message"] and name in job["message_zh"]
 
+    project.prepend(KERNEL, "int mistake = ;")
+    assert run(project)["verdict"] == "compile_error"
+
+
+def test_type_that_the_chip_lacks_is_explained_in_each_language(project):
+    project.in_kernel("LocalTensor<int8_t> bytes; Exp(bytes, bytes, 1);")
+    job = run(project)
+    assert places(job) == [("compile", KERNEL, project.line_of(KERNEL, "Exp(bytes"))]
+    assert "Exp does not take" in job["message"] and job["message"].isascii()
+    assert "does not take" not in job["message_zh"]
+
 
 def test_definition_that_does_not_fit_the_problem(project):
     extra = 'this->Input("w").DataType({ge::DT_FLOAT16}).Format({ge::FORMAT_ND});'
@@ -93,6 +108,15 @@ def test_crash_in_the_tiling_function(project):
     job = run(project)
     assert job["verdict"] == "runtime_error"
     assert job["message"].startswith("The tiling function crashed (SIGSEGV)")
+
+
+def test_sigterm_cancels_a_local_job(project):
+    project.in_kernel('printf("spinning\\n"); for (volatile int spin = 1; spin;) {}')
+    with subprocess.Popen(local_command(project), stdout=subprocess.PIPE) as process:
+        for line in process.stdout:
+            if b"spinning" in line:
+                process.terminate()
+    assert (process.returncode, json.loads(line)["job"]["verdict"]) == (0, "cancelled")
 
 
 def write_report(project, entries, condition="GetBlockIdx() == 0"):
@@ -148,7 +172,7 @@ def test_hidden_cases_count_but_show_nothing(project, worker_with_hidden_cases):
     project.in_kernel('printf("length %u\\n", tilingData.totalLength);')
     leak = {"kind": "misaligned", "severity": "error", "message": "length 1777", "count": 1777}
     write_report(project, [{"finding": leak}], "tilingData.totalLength == 1777")
-    job = run(project, worker_with_hidden_cases)
+    job = run(project, worker=worker_with_hidden_cases)
     assert [(case["name"], case["verdict"]) for case in job["cases"]] == [
         ("shown", "accepted"),
         ("secret", "runtime_error"),
@@ -158,6 +182,6 @@ def test_hidden_cases_count_but_show_nothing(project, worker_with_hidden_cases):
     assert "length 64" in job["log"]
     assert "1777" not in json.dumps([job[key] for key in ("log", "message", "cases", "findings")])
 
-    practice = run(project, worker_with_hidden_cases, practice=True)
+    practice = run(project, worker=worker_with_hidden_cases, practice=True)
     assert practice["verdict"] == "accepted"
     assert [case["name"] for case in practice["cases"]] == ["shown"]

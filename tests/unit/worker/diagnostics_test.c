@@ -89,7 +89,8 @@ UNIT_TEST(unknown_names_are_picked_out)
         {"namespace AscendC {} void Use() { AscendC::Gather(1); }", "Gather"},
         {"namespace AscendC {} AscendC::TBufPool pool;", "TBufPool"},
         {"TBufPool<1> pool;", "TBufPool"},
-        {"struct Pipe {} pipe; void Use() { pipe.Reset(); }", "Reset"},
+        {"namespace AscendC { struct TPipe {} pipe; } void Use() { AscendC::pipe.End(); }", "End"},
+        {"struct Own {} own; void Use() { own.End(); }", NULL},
         {"#include \"lib/matmul_intf.h\"", "lib/matmul_intf.h"},
         {"int x = 1", NULL},
     };
@@ -134,6 +135,19 @@ UNIT_TEST(a_note_in_chinese_translates_its_error)
     assert_string_equal(message.zh, "没有核函数。");
 }
 
+UNIT_TEST(the_toolkits_bilingual_texts_are_split)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(COMPILERS); i++) {
+        cleanup_build struct build build =
+            compile(COMPILERS[i], "[[deprecated(\"use float; 请改用 float\")]] void Old();\n"
+                                  "void Use() { Old(); }\n");
+        struct message message;
+        diagnostic_message(expect(&build, 0, 2), &message);
+        assert_string_equal(message.en, "use float");
+        assert_string_equal(message.zh, "请改用 float");
+    }
+}
+
 UNIT_TEST(scrambled_output_gives_a_bounded_list)
 {
     const char *const pieces[] = {KERNEL,
@@ -172,6 +186,7 @@ int main(void)
         cmocka_unit_test(an_undefined_function_is_found_at_its_call),
         cmocka_unit_test(a_warning_is_kept_once_and_only_in_the_learners_file),
         cmocka_unit_test(a_note_in_chinese_translates_its_error),
+        cmocka_unit_test(the_toolkits_bilingual_texts_are_split),
         cmocka_unit_test(scrambled_output_gives_a_bounded_list),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
