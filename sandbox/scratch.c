@@ -45,7 +45,7 @@ void scratch_destroy(struct scratch *scratch)
 const char *scratch_path(struct scratch *scratch, const char *relative)
 {
     g_autofree char *path = g_build_filename(scratch->path, relative, NULL);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&scratch->lock);
+    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&scratch->lock);
     return g_string_chunk_insert_const(scratch->paths, path);
 }
 

@@ -24,7 +24,8 @@ def start_daemon(sandbox):
 
 def test_daemons_end_with_the_command(sandbox):
     mark = secrets.token_hex(8)
-    script = f"(setsid bash -c 'touch up; exec -a {mark} sleep 1000' &); until test -e up; do :; done"
+    script = f"""(setsid bash -c 'touch started; exec -a {mark} sleep 1000' &)
+        until test -e started; do sleep 0.01; done"""
     assert sandbox.shell(script)["exit_code"] == 0
     assert processes_with(mark) == []
 

@@ -76,7 +76,8 @@ class Driver:
         self.greeting = self.receive()
 
     def send(self, call, **request):
-        print(json.dumps({"call": call} | request, default=str), file=self.process.stdin, flush=True)
+        line = json.dumps({"call": call} | request, default=str)
+        print(line, file=self.process.stdin, flush=True)
 
     def receive(self):
         return json.loads(self.process.stdout.readline())

@@ -116,7 +116,7 @@ def test_links_and_special_files_are_skipped(unpacker, tmp_path):
     assert "op_kernel/link.h" in note["message"] and "符号链接" in note["message_zh"]
     added = {"op_kernel/link.h": b"", "copy.sh": PROJECT["build.sh"]}
     assert read_tree(unpacker.project) == PROJECT | added
-    assert all(p.is_dir() or p.is_file() and not p.is_symlink() for p in unpacker.project.rglob("*"))
+    assert not any(path.is_fifo() or path.is_symlink() for path in unpacker.project.rglob("*"))
     assert outside.read_text() == "untouched"
 
 
@@ -177,7 +177,7 @@ def test_a_cut_archive_never_gives_part_of_a_project(unpacker, kind):
     for length in [*between_files, *blocks, *generator.sample(range(16, len(whole)), 20)]:
         result = unpacker.run(whole[:length])
         if "refusal" in result:
-            unrecognizable = kind == "tar" and length < 512
-            assert ("not an archive" if unrecognizable else "truncated") in result["refusal"], length
+            cause = "not an archive" if kind == "tar" and length < 512 else "truncated"
+            assert cause in result["refusal"], length
         else:
             assert read_tree(unpacker.project) == files, length
