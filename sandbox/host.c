@@ -31,6 +31,19 @@ int host_hand_over(const struct sandbox_host *host, int fd)
     return host->drops_root ? fchown(fd, host->uid, host->gid) : 0;
 }
 
+bool host_can_reach(const struct sandbox_host *host, const char *real_path)
+{
+    if (!host->drops_root || g_str_equal(real_path, "/"))
+        return true;
+    g_autofree char *folder = g_path_get_dirname(real_path);
+    struct stat status;
+    if (stat(folder, &status) < 0)
+        return false;
+    mode_t permission = status.st_gid == host->gid ? S_IXGRP : S_IXOTH;
+    return (status.st_uid == host->uid || status.st_mode & permission) &&
+           host_can_reach(host, folder);
+}
+
 static int find_programs(struct sandbox_host *host, struct message *error)
 {
     host->bubblewrap = g_find_program_in_path("bwrap");
@@ -117,6 +130,8 @@ static int prepare(struct sandbox_host *host, struct message *error)
 {
     if (find_programs(host, error) < 0 || claim_folder(host, error) < 0)
         return -1;
+    g_autofree char *shared_data = prefix_path("share/npupool");
+    sandbox_host_hide(host, shared_data);
     host->cgroups = cgroup_root_open();
     host->filter = filter_compile(host->cgroups != NULL, error);
     return host->filter ? try_sandbox(host, error) : -1;
@@ -149,7 +164,10 @@ void sandbox_host_close(struct sandbox_host *host)
 
 void sandbox_host_hide(struct sandbox_host *host, const char *path)
 {
-    system_options_hide(host->system_options, path);
+    /* What commands cannot reach needs no cover, and bubblewrap could not lay one there. */
+    g_autofree char *real_path = realpath(path, NULL);
+    if (real_path && host_can_reach(host, real_path))
+        system_options_hide(host->system_options, real_path);
 }
 
 int sandbox_host_cgroup_version(const struct sandbox_host *host)

@@ -22,5 +22,7 @@ struct sandbox_host {
 
 /* Makes an open file the property of the user whom commands run as. */
 int host_hand_over(const struct sandbox_host *host, int fd);
+/* Tells whether that user may pass through the folders above a path that holds no link. */
+bool host_can_reach(const struct sandbox_host *host, const char *real_path);
 
 #endif

@@ -72,15 +72,6 @@ static void fd_element_clear(void *element)
     fd_clear(element);
 }
 
-static bool is_reachable(const struct sandbox_host *host, const char *path)
-{
-    g_autofree char *folder = g_path_get_dirname(path);
-    struct stat status;
-    if (stat(folder, &status) < 0 || !(status.st_mode & S_IXOTH || status.st_uid == host->uid))
-        return false;
-    return g_str_equal(folder, "/") || is_reachable(host, folder);
-}
-
 static int add_source(struct plan *plan, struct sandbox_mount mount, struct message *error)
 {
     const struct sandbox_host *host = plan->launch->host;
@@ -95,7 +86,7 @@ static int add_source(struct plan *plan, struct sandbox_mount mount, struct mess
 
     if (mount.access == SANDBOX_DEVICE && status.st_gid != 0)
         g_array_append_val(plan->device_groups, status.st_gid);
-    if (host->drops_root && !is_reachable(host, real_path))
+    if (!host_can_reach(host, real_path))
         plan->stages_sources = true;
     struct source source = {
         .mount = mount,

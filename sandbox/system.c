@@ -2,7 +2,6 @@
 
 #include <glob.h>
 #include <stdbool.h>
-#include <stdlib.h>
 #include <string.h>
 
 /*
@@ -53,10 +52,9 @@ static bool is_visible(const GPtrArray *options, const char *path)
     return visible;
 }
 
-void system_options_hide(GPtrArray *options, const char *path)
+void system_options_hide(GPtrArray *options, const char *real_path)
 {
-    g_autofree char *real_path = realpath(path, NULL);
-    if (!real_path || !is_visible(options, real_path))
+    if (!is_visible(options, real_path))
         return;
     if (g_file_test(real_path, G_FILE_TEST_IS_DIR))
         OPTIONS_ADD(options, "--tmpfs", real_path, "--remount-ro", real_path);

@@ -6,7 +6,7 @@
 
 GPtrArray *system_options_create(void);
 /* Covers a file or folder, if it lies in that part. */
-void system_options_hide(GPtrArray *options, const char *path);
+void system_options_hide(GPtrArray *options, const char *real_path);
 
 /* Appends copies of the strings to an array that owns its elements. */
 #define OPTIONS_ADD(options, ...) options_add_all(options, (const char *const[]){__VA_ARGS__, NULL})
