@@ -27,8 +27,8 @@ MSOPGEN := $(TOOLKIT)/bin/msopgen
 BUILDER := $(TOOLKIT)/bin/npu-opbuild
 $(MSOPGEN): $(call toolkit_objects,msopgen) $(call toolkit_objects,source) $(COMMON)
 	$(link)
-$(BUILDER): $(call toolkit_objects,builder) $(call toolkit_objects,source) $(COMMON) \
-		$(REGISTER_LIBRARY)
+$(BUILDER): $(call toolkit_objects,builder) $(call toolkit_objects,source) \
+		$(call objects,kernels/toolkit/register/template_key.c) $(COMMON) $(REGISTER_LIBRARY)
 	$(link) $(call libraries,libseccomp) -Wl,-rpath,'$$ORIGIN/../lib64'
 $(call unit_programs,toolkit): $(call toolkit_objects,source)
 

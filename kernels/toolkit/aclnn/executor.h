@@ -11,10 +11,11 @@ struct operand {
     const cJSON *declaration;
     const char *name;
     bool is_output;
-    const struct value *value;  /* The caller's own, so valid only while the call is prepared. */
-    struct npu_tensor *tensors; /* In the context. */
-    void **addresses;           /* NULL for a tensor whose values are still on the host. */
+    const struct value *value; /* The caller's own, so valid only while the call is prepared. */
+    struct npu_host_tensor *tensors; /* In the context. */
+    void **addresses;                /* NULL for a tensor whose values are still on the host. */
     size_t count;
+    const void *initial_element; /* What an output is filled with before the launch, or NULL. */
 };
 
 struct aclOpExecutor {
@@ -32,6 +33,8 @@ struct aclOpExecutor {
 
 /* variant.c: picks the variant whose types and formats are those of the operands. */
 aclnnStatus executor_choose_variant(aclOpExecutor *executor);
+/* Returns the chosen entry of the description's `kernels`. */
+const cJSON *executor_binary(const aclOpExecutor *executor);
 int operand_dtype(const struct operand *operand, int variant);
 
 /* attributes.c: gives the context the caller's attributes, or their defaults. */

@@ -45,19 +45,25 @@ static void describe(struct call *call, struct npu_argument argument)
         g_array_append_val(call->arguments, argument);
 }
 
+static void fill(char *address, size_t size, const void *element, size_t element_size)
+{
+    for (size_t offset = 0; offset < size; offset += element_size)
+        memcpy(address + offset, element, element_size);
+    npu_global_written(address, size);
+}
+
 static void *place_tensor(struct call *call, const struct operand *operand, size_t index)
 {
-    const struct npu_tensor *tensor = &operand->tensors[index];
+    const struct npu_host_tensor *tensor = &operand->tensors[index];
     size_t size = tensor_bytes(tensor);
     void *address =
         tensor->values ? copy_to_device(call, tensor->values, size) : operand->addresses[index];
-    bool is_zeroed = operand->is_output && json_integer(operand->declaration, "zeroed", 0);
-    if (is_zeroed && address)
-        npu_global_written(memset(address, 0, size), size);
+    if (operand->initial_element && address)
+        fill(address, size, operand->initial_element, aclDataTypeSize(tensor->dtype));
 
     /* The model takes an output for unwritten, which one that starts with values is not. */
     enum npu_argument_role role = operand->is_output ? NPU_ARGUMENT_OUTPUT : NPU_ARGUMENT_INPUT;
-    if (is_zeroed || json_is_true(operand->declaration, "in_place"))
+    if (operand->initial_element || json_is_true(operand->declaration, "in_place"))
         role = NPU_ARGUMENT_UNKNOWN;
     describe(call, (struct npu_argument){operand->name, address, size, role, tensor->dtype});
     return address;

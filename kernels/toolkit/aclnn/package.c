@@ -51,8 +51,7 @@ aclnnStatus executor_load_package(aclOpExecutor *executor, const char *descripti
             ACLNN_ERR_INNER_FIND_KERNEL_ERROR, "%s was built for %s, but the device is %s.",
             "%s 是为 %s 编译的，但当前设备是 %s。", executor->op_type, built_for, npu_soc_name());
 
-    const cJSON *kernels = json_member(executor->description, "kernels");
-    const char *kernel = cJSON_GetArrayItem(kernels, executor->variant)->valuestring;
+    const char *kernel = json_string(executor_binary(executor), "path", NULL);
     if (!kernel) {
         npu_report_unsupported("DataType");
         return STATUS_FAIL(ACLNN_ERR_INNER_FIND_KERNEL_ERROR,

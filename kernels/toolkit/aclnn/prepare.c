@@ -77,7 +77,7 @@ static aclnnStatus check_operand(const aclOpExecutor *executor, const struct ope
 static void describe_instance(aclOpExecutor *executor, struct operand *operand, size_t index)
 {
     const struct value *value = value_instance(operand->value, index);
-    struct npu_tensor *tensor = &operand->tensors[index];
+    struct npu_host_tensor *tensor = &operand->tensors[index];
     *tensor = value->description;
     if (value->is_on_host) {
         tensor->dtype = operand_dtype(operand, executor->variant);
@@ -87,6 +87,18 @@ static void describe_instance(aclOpExecutor *executor, struct operand *operand, 
     }
     if (operand->is_output && npu_shape_elements(&tensor->shape.storage) > 0)
         executor->is_empty = false;
+}
+
+/* InitValue gives one number, or one for each position of the DataType list. */
+static void describe_initial_value(aclOpExecutor *executor, struct operand *operand)
+{
+    const cJSON *values = json_member(operand->declaration, "initial_values");
+    if (!operand->is_output || cJSON_GetArraySize(values) == 0)
+        return;
+    const cJSON *value = cJSON_GetArrayItem(values, executor->variant % cJSON_GetArraySize(values));
+    struct npu_host_tensor element = {.dtype = operand_dtype(operand, executor->variant)};
+    npu_context_set_values(executor->context, &element, ACL_DOUBLE, &value->valuedouble);
+    operand->initial_element = element.values;
 }
 
 static struct npu_ports *ports_of(aclOpExecutor *executor, const struct operand *operand)
@@ -112,7 +124,25 @@ static void describe_operands(aclOpExecutor *executor)
         operand->tensors = ports->tensors + ports->declared[i < inputs ? i : i - inputs].first;
         for (size_t instance = 0; instance < operand->count; instance++)
             describe_instance(executor, operand, instance);
+        describe_initial_value(executor, operand);
     }
+}
+
+/* A template kernel exists only for the keys that its project selected. */
+static aclnnStatus check_tiling_key(const aclOpExecutor *executor)
+{
+    const cJSON *keys = json_member(executor_binary(executor), "keys");
+    g_autofree char *wanted = g_strdup_printf("%" G_GUINT64_FORMAT, executor->context->tiling_key);
+    const cJSON *key;
+    cJSON_ArrayForEach (key, keys)
+        if (g_str_equal(key->valuestring, wanted))
+            return ACLNN_SUCCESS;
+    if (!keys)
+        return ACLNN_SUCCESS;
+    return STATUS_FAIL(ACLNN_ERR_INNER_FIND_KERNEL_ERROR,
+                       "%s has no kernel for the tiling key %s. Check ASCENDC_TPL_SEL.",
+                       "%s 没有与 TilingKey %s 对应的核函数，请检查 ASCENDC_TPL_SEL。",
+                       executor->op_type, wanted);
 }
 
 static aclnnStatus run_tiling(aclOpExecutor *executor)
@@ -139,7 +169,7 @@ static aclnnStatus run_tiling(aclOpExecutor *executor)
             "%s 的 Tiling 数据超过了 %d 字节。", executor->op_type, NPU_TILING_CAPACITY);
     if (context->workspace_sizes->size > 0)
         executor->workspace_size = *(const size_t *)(context->workspace_sizes + 1);
-    return ACLNN_SUCCESS;
+    return check_tiling_key(executor);
 }
 
 static aclnnStatus prepare(aclOpExecutor *executor, const char *description,

@@ -20,7 +20,7 @@ const struct value *value_instance(const struct value *value, size_t index)
     return is_tensor_list(value) ? value->members->pdata[index] : value;
 }
 
-size_t tensor_bytes(const struct npu_tensor *tensor)
+size_t tensor_bytes(const struct npu_host_tensor *tensor)
 {
     return npu_shape_elements(&tensor->shape.storage) * aclDataTypeSize(tensor->dtype);
 }

@@ -8,7 +8,7 @@
 #include "kernels/toolkit/include/npupool/context.h"
 
 struct value {
-    struct npu_tensor description;
+    struct npu_host_tensor description;
     bool is_contiguous;
     /* A tensor lies on the device. Scalars and arrays lie on the host, and are copied there. */
     bool is_on_host;
@@ -21,7 +21,7 @@ struct value {
 size_t value_count(const struct value *value);
 const struct value *value_instance(const struct value *value, size_t index);
 
-size_t tensor_bytes(const struct npu_tensor *tensor);
+size_t tensor_bytes(const struct npu_host_tensor *tensor);
 /* Tells whether the format stores elements in another order than the shape gives. */
 bool format_is_blocked(int format);
 

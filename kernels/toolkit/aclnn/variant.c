@@ -14,7 +14,7 @@ int operand_dtype(const struct operand *operand, int variant)
 }
 
 static bool tensor_fits(const aclOpExecutor *executor, const struct operand *operand,
-                        const struct npu_tensor *tensor, int variant)
+                        const struct npu_host_tensor *tensor, int variant)
 {
     int format = declared_at(operand, "formats", variant);
     bool any_plain_format =
@@ -58,7 +58,7 @@ static aclnnStatus refuse_types(const aclOpExecutor *executor)
     for (size_t i = 0; i < executor->operand_count; i++) {
         const struct operand *operand = &executor->operands[i];
         for (size_t instance = 0; instance < operand->count; instance++) {
-            const struct npu_tensor *tensor =
+            const struct npu_host_tensor *tensor =
                 &value_instance(operand->value, instance)->description;
             const struct dtype_traits *type = dtype_traits(tensor->dtype);
             g_string_append_printf(given, "%s%s %s", given->len ? ", " : "", operand->name,
@@ -84,4 +84,9 @@ aclnnStatus executor_choose_variant(aclOpExecutor *executor)
         }
     }
     return best_rating < 0 ? refuse_types(executor) : ACLNN_SUCCESS;
+}
+
+const cJSON *executor_binary(const aclOpExecutor *executor)
+{
+    return cJSON_GetArrayItem(json_member(executor->description, "kernels"), executor->variant);
 }

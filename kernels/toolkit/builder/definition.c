@@ -38,6 +38,11 @@ int definition_variant_count(const cJSON *definition)
     return cJSON_GetArraySize(json_member(output, "dtypes"));
 }
 
+int definition_variant_value(const cJSON *tensor, const char *list, int variant)
+{
+    return cJSON_GetArrayItem(json_member(tensor, list), variant)->valueint;
+}
+
 static int check_name(const cJSON *place, const char *name)
 {
     if (!name_is_identifier(name))

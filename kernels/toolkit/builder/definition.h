@@ -4,9 +4,10 @@
  *
  *   {name, file, line, soc, vendor, kernel_file, function, strict_formats, launch_when_empty,
  *    inputs: [{name, dtypes, formats, optional, dynamic, in_place, version, …}], outputs: […],
- *    attributes: [{name, type, optional, default, version}], kernels: [path]}
+ *    attributes: [{name, type, optional, default, version}], kernels: [{path, keys}]}
  *
  * `dtypes`, `formats` and `kernels` have one entry for each variant; kernels_plan adds the last.
+ * Only a template kernel has `keys`, and a variant whose types the model lacks has no `path`.
  * Names in a description are identifiers, and so are safe in generated code.
  */
 #ifndef TOOLKIT_BUILDER_DEFINITION_H
@@ -22,6 +23,8 @@ enum {
 int definitions_check(struct build *build);
 
 int definition_variant_count(const cJSON *definition);
+/* `list` is "dtypes" or "formats". */
+int definition_variant_value(const cJSON *tensor, const char *list, int variant);
 /* Returns the inputs and then the outputs, which stay the definition's. */
 GPtrArray *definition_tensors(const cJSON *definition);
 /* Returns the entry of a list that has this name, or NULL. */

@@ -8,6 +8,7 @@
 #include "kernels/toolkit/builder/kernel_options.h"
 #include "kernels/toolkit/builder/kernel_sources.h"
 #include "kernels/toolkit/builder/layout.h"
+#include "kernels/toolkit/builder/template_calls.h"
 #include "kernels/toolkit/builder/tiling_structs.h"
 #include "kernels/toolkit/source/files.h"
 
@@ -18,8 +19,9 @@ struct kernel {
     const cJSON *definition;
     struct kernel_options options;
     char *path;
-    GString *body;         /* The generated file, after the variant's macros. */
-    GHashTable *libraries; /* By the text of their macros, since variants can be alike. */
+    int line;              /* Where `path` defines the kernel. */
+    GString *body;         /* The generated file, between the variant's macros and its entry. */
+    GHashTable *libraries; /* By their generated file, since variants can be alike. */
 };
 
 typedef struct kernel kernel_t;
@@ -34,11 +36,6 @@ static void kernel_clear(struct kernel *kernel)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(kernel_t, kernel_clear)
 
-static int value_at(const cJSON *tensor, const char *list, int variant)
-{
-    return cJSON_GetArrayItem(json_member(tensor, list), variant)->valueint;
-}
-
 /* Returns NULL if the variant has a type that the model lacks. */
 static char *variant_macros(const cJSON *definition, int variant)
 {
@@ -47,7 +44,8 @@ static char *variant_macros(const cJSON *definition, int variant)
     g_autoptr(GString) macros = g_string_new(NULL);
     for (guint i = 0; i < tensors->len; i++) {
         const cJSON *tensor = tensors->pdata[i];
-        const struct dtype_traits *type = dtype_traits(value_at(tensor, "dtypes", variant));
+        const struct dtype_traits *type =
+            dtype_traits(definition_variant_value(tensor, "dtypes", variant));
         if (!type)
             return NULL;
         g_autofree char *capitals = g_ascii_strup(json_string(tensor, "name", ""), -1);
@@ -56,27 +54,36 @@ static char *variant_macros(const cJSON *definition, int variant)
         g_string_append_printf(macros, "#define DTYPE_%s %s\n", name, type->kernel_name);
         g_string_append_printf(macros, "#define ORIG_DTYPE_%s %d\n", name, type->dtype);
         g_string_append_printf(macros, "#define FORMAT_%s %d\n", name,
-                               value_at(tensor, "formats", variant));
+                               definition_variant_value(tensor, "formats", variant));
     }
     return g_string_free(g_steal_pointer(&macros), false);
 }
 
 /* The call is put on the kernel's own line, where a wrong name or parameter list belongs. */
-static void print_entry(struct kernel *kernel, const char *text)
+static int print_entry(const struct kernel *kernel, int variant, GString *code, cJSON *binary)
 {
-    const char *function = json_string(kernel->definition, "function", "");
     g_autoptr(GPtrArray) tensors = definition_tensors(kernel->definition);
-    g_autofree char *quoted = g_strescape(kernel->path, NULL);
-    g_string_append_printf(
-        kernel->body,
-        "#line %d \"%s\"\n"
-        "extern \"C\" __attribute__((visibility(\"default\"))) void " LAYOUT_KERNEL_ENTRY
-        "(uint8_t **arguments) { %s(",
-        kernel_sources_find_line(text, function), quoted, function);
+    g_autoptr(GString) arguments = g_string_new(NULL);
     guint workspace_and_tiling = 2;
     for (guint i = 0; i < tensors->len + workspace_and_tiling; i++)
-        g_string_append_printf(kernel->body, "%sarguments[%u]", i > 0 ? ", " : "", i);
-    g_string_append(kernel->body, "); }\n");
+        g_string_append_printf(arguments, "%sarguments[%u]", i > 0 ? ", " : "", i);
+
+    g_autofree char *quoted = g_strescape(kernel->path, NULL);
+    g_string_append_printf(code,
+                           "#line %d \"%s\"\n"
+                           "extern \"C\" __attribute__((visibility(\"default\"))) "
+                           "void " LAYOUT_KERNEL_ENTRY "(uint8_t **arguments) { ",
+                           kernel->line, quoted);
+    if (!json_member(kernel->definition, "template")) {
+        g_string_append_printf(code, "%s(%s); }\n", json_string(kernel->definition, "function", ""),
+                               arguments->str);
+        return 0;
+    }
+    g_string_append(code, "switch (TILING_KEY_VAR) { ");
+    int result = template_calls_print(code, cJSON_AddArrayToObject(binary, "keys"),
+                                      kernel->definition, variant, arguments->str);
+    g_string_append(code, "} }\n");
+    return result;
 }
 
 static int print_body(struct kernel *kernel)
@@ -91,7 +98,7 @@ static int print_body(struct kernel *kernel)
         return BUILD_REFUSED;
     g_autofree char *compiled = kernel_sources_path(kernel->sources, kernel->path);
     g_string_append_printf(kernel->body, "#include \"%s\"\n", compiled);
-    print_entry(kernel, text);
+    kernel->line = kernel_sources_find_line(text, json_string(kernel->definition, "function", ""));
     return 0;
 }
 
@@ -108,41 +115,39 @@ static int add_compile(const struct kernel *kernel, GPtrArray *commands, const c
     return compiler_link(command, build, path, "npumodel", error);
 }
 
-/* Returns the path in the package of the library that is compiled with these macros. */
-static const char *library_for(struct kernel *kernel, const char *macros, GPtrArray *commands,
+/* Returns the path in the package of the library that is compiled from this code. */
+static const char *library_for(struct kernel *kernel, const char *code, GPtrArray *commands,
                                struct message *error)
 {
-    char *library = g_hash_table_lookup(kernel->libraries, macros);
+    char *library = g_hash_table_lookup(kernel->libraries, code);
     if (library)
         return library;
     g_autofree char *name = g_strdup_printf("%s_%u", json_string(kernel->definition, "name", ""),
                                             g_hash_table_size(kernel->libraries));
     library = g_strdup_printf(LAYOUT_KERNELS "/%s/%s.so", kernel->build->soc->family->name, name);
-    g_hash_table_insert(kernel->libraries, g_strdup(macros), library);
+    g_hash_table_insert(kernel->libraries, g_strdup(code), library);
 
     g_autofree char *source = g_strdup_printf(BUILD_FOLDER "/generated/%s.cpp", name);
-    g_autofree char *code = g_strconcat(macros, kernel->body->str, NULL);
     if (file_write(source, code, 0666, error) < 0 ||
         add_compile(kernel, commands, source, library, error) < 0)
         return NULL;
     return library;
 }
 
-static int plan_variants(struct kernel *kernel, cJSON *libraries, GPtrArray *commands,
-                         struct message *error)
+static int plan_variant(struct kernel *kernel, int variant, cJSON *binary, GPtrArray *commands,
+                        struct message *error)
 {
+    g_autofree char *macros = variant_macros(kernel->definition, variant);
+    if (!macros)
+        return 0;
     bool needs_macros = kernel->sources->may_depend_on_types || kernel->options.flags->len > 0;
-    for (int variant = 0; variant < definition_variant_count(kernel->definition); variant++) {
-        g_autofree char *macros = variant_macros(kernel->definition, variant);
-        const char *library = NULL;
-        if (macros) {
-            library = library_for(kernel, needs_macros ? macros : "", commands, error);
-            if (!library)
-                return -1;
-        }
-        cJSON_AddItemToArray(libraries, json_text(library));
-    }
-    return 0;
+    g_autoptr(GString) code = g_string_new(needs_macros ? macros : "");
+    g_string_append(code, kernel->body->str);
+    if (print_entry(kernel, variant, code, binary) < 0)
+        return BUILD_REFUSED;
+    const char *library = library_for(kernel, code->str, commands, error);
+    json_set_text(binary, "path", library);
+    return library ? 0 : -1;
 }
 
 static int plan_operator(const struct build *build, const struct kernel_sources *sources,
@@ -159,10 +164,15 @@ static int plan_operator(const struct build *build, const struct kernel_sources 
     kernel.path = kernel.options.file ? g_build_filename("op_kernel", kernel.options.file, NULL)
                                       : g_strdup_printf("op_kernel/%s.cpp",
                                                         json_string(definition, "kernel_file", ""));
-    if (print_body(&kernel) < 0)
-        return BUILD_REFUSED;
+    int result = print_body(&kernel);
     json_set(definition, "kernels", cJSON_CreateArray());
-    return plan_variants(&kernel, json_member(definition, "kernels"), commands, error);
+    for (int variant = 0; result == 0 && variant < definition_variant_count(definition);
+         variant++) {
+        cJSON *binary = cJSON_CreateObject();
+        cJSON_AddItemToArray(json_member(definition, "kernels"), binary);
+        result = plan_variant(&kernel, variant, binary, commands, error);
+    }
+    return result;
 }
 
 int kernels_plan(const struct build *build, GPtrArray *commands, struct message *error)

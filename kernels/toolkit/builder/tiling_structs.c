@@ -70,6 +70,7 @@ int tiling_structs_print(GString *code, const cJSON *layouts, const cJSON *defin
             default_struct = json_string(layout, "class", "");
     }
     if (default_struct)
-        g_string_append_printf(code, "using NpupoolDefaultTiling = %s;\n", default_struct);
+        g_string_append_printf(code, "using RegisteredTilingDataOfThisOperator = %s;\n",
+                               default_struct);
     return 0;
 }

@@ -79,12 +79,12 @@ void npu_ports_declare(struct npu_ports *ports, size_t count)
     ports->declared[ports->declared_count++] = (struct npu_instances){first, count};
 }
 
-struct npu_tensor *npu_ports_tensor(struct npu_ports *ports, size_t index)
+struct npu_host_tensor *npu_ports_tensor(struct npu_ports *ports, size_t index)
 {
     if (index >= ports->tensor_count)
-        ports->tensors = g_renew(struct npu_tensor, ports->tensors, index + 1);
+        ports->tensors = g_renew(struct npu_host_tensor, ports->tensors, index + 1);
     while (ports->tensor_count <= index)
-        ports->tensors[ports->tensor_count++] = (struct npu_tensor){0};
+        ports->tensors[ports->tensor_count++] = (struct npu_host_tensor){0};
     return &ports->tensors[index];
 }
 
@@ -110,7 +110,7 @@ static void store_number(const struct dtype_traits *type, void *element, double 
     memcpy(element, &bits, type->size);
 }
 
-void npu_context_set_values(struct npu_context *context, struct npu_tensor *tensor, int dtype,
+void npu_context_set_values(struct npu_context *context, struct npu_host_tensor *tensor, int dtype,
                             const void *values)
 {
     const struct dtype_traits *from = dtype_traits(dtype);

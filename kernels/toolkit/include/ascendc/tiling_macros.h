@@ -1,12 +1,13 @@
 /*
- * How a kernel reads its tiling data. NpupoolDefaultTiling is the operator's registered struct:
- * the builder declares it for the macro style, and REGISTER_TILING_DEFAULT for the plain style.
+ * How a kernel reads its tiling data. The builder declares the registered struct for the macro
+ * style, and REGISTER_TILING_DEFAULT for the plain style. Its name shows in the error if neither
+ * has.
  */
 #ifndef ASCENDC_TILING_MACROS_H
 #define ASCENDC_TILING_MACROS_H
 
 #define REGISTER_TILING_DEFAULT(...)                                                               \
-    using NpupoolDefaultTiling __attribute__((unused)) = __VA_ARGS__
+    using RegisteredTilingDataOfThisOperator __attribute__((unused)) = __VA_ARGS__
 /* A key's own struct is read with GET_TILING_DATA_WITH_STRUCT, which names it again. */
 #define REGISTER_TILING_FOR_TILINGKEY(condition, ...)                                              \
     static_assert(sizeof(__VA_ARGS__) > 0, condition)
@@ -17,7 +18,7 @@
     __builtin_memcpy((void *)&name, (const void *)(address), sizeof name);
 
 #define GET_TILING_DATA(name, address)                                                             \
-    GET_TILING_DATA_WITH_STRUCT(NpupoolDefaultTiling, name, address)
+    GET_TILING_DATA_WITH_STRUCT(RegisteredTilingDataOfThisOperator, name, address)
 
 #define GET_TILING_DATA_MEMBER(Struct, member, name, address)                                      \
     GET_TILING_DATA_WITH_STRUCT(decltype(Struct::member), name,                                    \

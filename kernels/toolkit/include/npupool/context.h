@@ -30,7 +30,7 @@ struct npu_storage_shape {
     struct npu_shape origin, storage;
 };
 
-struct npu_tensor {
+struct npu_host_tensor {
     struct npu_storage_shape shape;
     int dtype, origin_format, storage_format;
     void *values; /* Only where the host may read them. */
@@ -47,7 +47,7 @@ struct npu_instances {
 };
 
 struct npu_ports {
-    struct npu_tensor *tensors;
+    struct npu_host_tensor *tensors;
     size_t tensor_count;
     struct npu_instances *declared;
     size_t declared_count;
@@ -82,9 +82,9 @@ void npu_context_set_names(struct npu_context *context, const char *node_name, c
 /* Declares the next input or output, which takes the next `count` tensors. */
 void npu_ports_declare(struct npu_ports *ports, size_t count);
 /* Returns the tensor at this index, and makes room for it first. */
-struct npu_tensor *npu_ports_tensor(struct npu_ports *ports, size_t index);
+struct npu_host_tensor *npu_ports_tensor(struct npu_ports *ports, size_t index);
 /* Converts as many values of `dtype` as the tensor has elements to the tensor's own type. */
-void npu_context_set_values(struct npu_context *context, struct npu_tensor *tensor, int dtype,
+void npu_context_set_values(struct npu_context *context, struct npu_host_tensor *tensor, int dtype,
                             const void *values);
 void npu_context_add_attribute(struct npu_context *context, const void *value, size_t size);
 void npu_context_add_list_attribute(struct npu_context *context, const void *elements, size_t count,

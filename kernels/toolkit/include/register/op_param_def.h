@@ -30,6 +30,33 @@ enum class DependScope {
     TILING,
 };
 
+enum class ScalarType {
+    UINT64,
+    INT64,
+    UINT32,
+    INT32,
+    UINT16,
+    INT16,
+    UINT8,
+    INT8,
+    FLOAT32,
+    FLOAT16,
+};
+
+/* The number is converted to the output's own type. */
+class ScalarVar
+{
+public:
+    template <typename Number>
+    ScalarVar(ScalarType, Number number) : number_(static_cast<double>(number))
+    {
+    }
+    explicit operator double() const { return number_; }
+
+private:
+    double number_;
+};
+
 /* The definition's classes hold no data: each is a view of the node at its own address. */
 template <typename Self>
 class NodeView
@@ -126,7 +153,15 @@ public:
     OpParamDef &To(const char *input) { return SetText("to_input", input); }
     OpParamDef &AutoContiguous() { return SetNumber("auto_contiguous", 1); }
     OpParamDef &IgnoreContiguous() { return SetNumber("auto_contiguous", 0); }
-    OpParamDef &InitValue(uint64_t) { return SetNumber("zeroed", 1); }
+    OpParamDef &InitValue(uint64_t value) { return InitValue({ScalarType::UINT64, value}); }
+    OpParamDef &InitValue(const ScalarVar &value)
+    {
+        return SetList("initial_values", std::initializer_list<ScalarVar>{value});
+    }
+    OpParamDef &InitValue(const std::vector<ScalarVar> &values)
+    {
+        return SetList("initial_values", values);
+    }
 
     /* These matter only in a graph, or to the vendor's search for a kernel binary. */
     OpParamDef &UnknownShapeFormat(std::initializer_list<ge::Format>) { return *this; }

@@ -2,7 +2,13 @@
 #ifndef TILING_TILING_API_H
 #define TILING_TILING_API_H
 
+#include "graph/tensor.h"
 #include "register/tilingdata_base.h"
 #include "tiling/platform/platform_ascendc.h"
+
+/* Host files say `using namespace AscendC`, where the high-level APIs keep their tiling. */
+namespace AscendC
+{
+}
 
 #endif

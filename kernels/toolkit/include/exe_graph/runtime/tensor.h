@@ -19,7 +19,7 @@ private:
     ge::Format origin_, storage_;
 };
 
-struct CompileTimeTensorDesc : npu_tensor {
+struct CompileTimeTensorDesc : npu_host_tensor {
     ge::DataType GetDataType() const { return static_cast<ge::DataType>(dtype); }
     ge::Format GetOriginFormat() const { return static_cast<ge::Format>(origin_format); }
     ge::Format GetStorageFormat() const { return static_cast<ge::Format>(storage_format); }

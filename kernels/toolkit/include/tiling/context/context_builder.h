@@ -71,7 +71,7 @@ public:
                                ge::Format storageFormat, const gert::StorageShape &shape,
                                void *values = nullptr)
     {
-        npu_tensor *tensor = npu_ports_tensor(&context()->inputs, index);
+        npu_host_tensor *tensor = npu_ports_tensor(&context()->inputs, index);
         *tensor = {shape, type, originFormat, storageFormat, nullptr};
         bool isNarrow = type == ge::DT_FLOAT16 || type == ge::DT_BF16;
         if (values)

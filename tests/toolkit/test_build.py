@@ -1,0 +1,141 @@
+"""What build.sh makes of projects as people leave them."""
+
+import re
+
+import pytest
+
+from support.toolkit import generate, replace, shell, succeed, unary
+
+HOST = "op_host/twice_custom.cpp"
+KERNEL = "op_kernel/twice_custom.cpp"
+LEFTOVER_LAUNCH = """
+#ifndef __CCE_KT_TEST__
+void launch(uint32_t blocks, void *control, void *stream, uint8_t *x, uint8_t *y)
+{
+    twice_custom<<<blocks,
+                   control, stream>>>(x, y, nullptr, nullptr);
+}
+#endif
+"""
+
+
+@pytest.fixture
+def project(tmp_path):
+    assert generate(tmp_path, [unary("TwiceCustom", "fp16", "fp32")]).returncode == 0
+    return tmp_path / "project"
+
+
+def first_error(project):
+    run = shell("bash build.sh", project)
+    assert run.returncode == 1, run.stdout + run.stderr
+    assert not list(project.glob("build_out/*.run"))
+    return re.search(r".*error: .*", run.stderr)[0]
+
+
+def kernel_libraries(project):
+    return sorted(path.parent.name for path in project.glob("build_out/**/kernel/*/*.so"))
+
+
+@pytest.mark.parametrize(
+    "file, old, new, words",
+    [
+        (HOST, "context->SetBlockDim(8)", "context->SetBlokDim(8)", "SetBlokDim"),
+        (HOST, "context->SetBlockDim(8)", "int absent(); absent()", "absent"),
+        (HOST, 'Output("y")', 'Output("y").DataType({ge::DT_FLOAT}); Output("z")', "equally long"),
+        (HOST, 'Output("y")', 'Output("y").Follow("w")', "no earlier input"),
+        (HOST, 'Input("x")', 'Input("my x")', "identifier"),
+        (HOST, 'this->SetInferShape', 'Attr("axis"); SetInferShape', "needs a type"),
+        (KERNEL, "GET_TILING_DATA(tilingData, tiling)", "DTYPE_Z value", "DTYPE_Z"),
+        (KERNEL, "void twice_custom", "void add_custom", "twice_custom"),
+        (KERNEL, "GM_ADDR y, ", "", "too many arguments"),
+    ],
+)
+def test_an_error_names_the_projects_own_line(project, file, old, new, words):
+    line = replace(project / file, old, new)
+    error = first_error(project)
+    assert f"{file}:{line}:" in error and words in error
+
+
+@pytest.mark.parametrize(
+    "old, new, words",
+    [
+        ("OP_ADD(TwiceCustom);", "", "OP_ADD"),
+        ('this->AICore().AddConfig("ascend910b");', "", "AddConfig"),
+        ("this->SetInferShape", "*(volatile int *)nullptr = 0; SetInferShape", "Segmentation"),
+        ("this->SetInferShape", "throw 1; SetInferShape", "Aborted"),
+        ("this->SetInferShape", "exit(0); SetInferShape", "stopped while it was loading"),
+    ],
+)
+def test_a_definition_that_cannot_be_used_is_explained(project, old, new, words):
+    replace(project / HOST, old, new)
+    assert words in first_error(project)
+
+
+def test_a_missing_kernel_file_is_named_in_both_languages(project):
+    (project / KERNEL).rename(project / "op_kernel/add_custom.cpp")
+    output = shell("bash build.sh", project).stderr
+    assert f"must be in {KERNEL}" in output and f"必须放在 {KERNEL}" in output
+
+
+def test_a_leftover_launch_builds_and_keeps_line_numbers(project):
+    source = (project / KERNEL).read_text() + LEFTOVER_LAUNCH + "// 中文注释\n"
+    saved = b"\xef\xbb\xbf" + source.replace("\n", "\r\n").encode("gbk")
+    (project / KERNEL).write_bytes(saved)
+    succeed("bash build.sh", project)
+
+    (project / KERNEL).write_bytes(saved + b"int wrong = absent;\r\n")
+    assert first_error(project).startswith(f"{KERNEL}:{len(source.splitlines()) + 1}:")
+
+
+def test_variants_share_a_kernel_until_it_uses_their_types(project):
+    succeed("bash build.sh", project)
+    assert kernel_libraries(project) == ["ascend910b"]
+
+    (project / "types.h").write_text("using Element = DTYPE_X;\n")
+    replace(project / KERNEL, "\n\n", '\n#include "../types.h"\n')
+    succeed("bash build.sh", project, NPUPOOL_SOC="310B4")
+    assert kernel_libraries(project) == ["ascend310b", "ascend310b"]
+
+
+def test_the_host_code_changes_no_file_while_it_is_inspected(project):
+    (project / "kept").write_text("as it was")
+    attempts = """
+        for (const char *path : {"made", "kept"})
+            if (FILE *file = fopen(path, "w"))
+                fclose(file);
+        remove("kept");
+        system("touch made");
+        puts("noise");
+        fflush(stdout);
+        this->SetInferShape"""
+    replace(project / HOST, "this->SetInferShape", attempts)
+    assert "noise" not in succeed("bash build.sh", project).stdout
+    assert (project / "kept").read_text() == "as it was"
+    assert not (project / "made").exists()
+
+
+def test_compile_options_cannot_name_a_program_to_run(project):
+    options = "add_ops_compile_options(ALL OPTIONS -wrapper false -I -fplugin=absent -D KEPT)"
+    (project / "op_kernel/CMakeLists.txt").write_bytes(b"\xef\xbb\xbf" + options.encode() + b"\r\n")
+    replace(project / KERNEL, "\n\n", "\nstatic_assert(KEPT);\n")
+    succeed("bash build.sh", project)
+
+
+def test_presets_choose_the_vendor_and_the_chip(project):
+    replace(project / "CMakePresets.json", "customize", "my_lab")
+    replace(project / "CMakePresets.json", "ascend910b", "ascend310p;ascend910b")
+    replace(project / KERNEL, "\n\n", "\nstatic_assert(__CCE_AICORE__ == 200);\n")
+    succeed("./build.sh && build_out/*.run --install-path opp", project)
+    assert (project / "opp/vendors/my_lab/op_api/include/aclnn_twice_custom.h").exists()
+
+    replace(project / "CMakePresets.json", "ascend310p", "ascend999")
+    assert '"ascend999" is no known chip' in shell("./build.sh", project).stderr
+
+
+def test_both_precompiled_headers_fit_the_builds_flags(project, tmp_path):
+    wrapper = tmp_path / "bin/g++"
+    wrapper.parent.mkdir()
+    wrapper.write_text('#!/bin/sh\nPATH=${PATH#*:} exec g++ -H "$@"\n')
+    wrapper.chmod(0o755)
+    output = succeed(f"PATH={wrapper.parent}:$PATH ./build.sh", project, NPUPOOL_SOC="310B").stderr
+    assert re.findall(r"^! .*\.gch/(.*)", output, re.MULTILINE) == ["host", "ascend310b"]

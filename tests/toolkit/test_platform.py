@@ -1,0 +1,36 @@
+"""What tiling functions are told of each chip."""
+
+from support.toolkit import succeed
+
+PROGRAM = """
+#include <cstdio>
+#include "tiling/platform/platform_ascendc.h"
+using namespace platform_ascendc;
+int main(int, char **argv)
+{
+    PlatformAscendC *chip = PlatformAscendCManager::GetInstance(argv[1]);
+    if (!chip)
+        return std::puts("unknown") < 0;
+    uint64_t ub;
+    chip->GetCoreMemSize(CoreMemType::UB, ub);
+    std::printf("%d %u %u %lu %u %u\\n", (int)chip->GetSocVersion(), chip->GetCoreNumAic(),
+                chip->GetCoreNum(), ub >> 10, chip->GetLibApiWorkSpaceSize() >> 20,
+                chip->CalcTschBlockDim(7, chip->GetCoreNumAic(), chip->GetCoreNumAiv()));
+}
+"""
+SCRIPT = """
+g++ -std=c++11 chip.cpp -o chip -I $ASCEND_HOME_PATH/include -L $ASCEND_HOME_PATH/lib64 -lplatform
+./chip; ./chip Ascend910B4; NPUPOOL_SOC=310B ./chip; ./chip ascend310p3; ./chip 910A; ./chip other
+"""
+
+
+def test_version_cores_memory_workspace_and_blocks(tmp_path):
+    (tmp_path / "chip.cpp").write_text(PROGRAM)
+    assert succeed(SCRIPT, tmp_path).stdout.splitlines() == [
+        "1 24 48 192 16 4",
+        "1 20 40 192 16 4",
+        "3 1 1 248 2 7",
+        "2 8 8 256 2 7",
+        "0 32 32 256 2 7",
+        "unknown",
+    ]
