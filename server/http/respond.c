@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char CONTENT_POLICY[] = "default-src 'none'; style-src 'self'; img-src 'self'; "
+static const char CONTENT_POLICY[] = "default-src 'none'; style-src 'self'; img-src data:; "
                                      "form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
 void respond_add_header(struct request *request, const char *name, const char *value)

@@ -28,7 +28,8 @@ struct html html_begin(struct request *request, const char *own_link, bool live)
     html_add(&html,
              "<!DOCTYPE html>\n<html lang=\"%s\">\n<head>\n<meta charset=\"utf-8\">\n"
              "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-             "<title>npupool</title>\n<link rel=\"stylesheet\" href=\"/plain.css\">\n",
+             "<title>npupool</title>\n<link rel=\"stylesheet\" href=\"/plain.css\">\n"
+             "<link rel=\"icon\" href=\"data:,\">\n",
              HTML_SAY(&html, "en", "zh-CN"));
     if (live)
         html_add(&html, "<meta http-equiv=\"refresh\" content=\"1\">\n");

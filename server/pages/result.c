@@ -136,7 +136,10 @@ static void add_cases(struct html *html, const cJSON *cases)
     html_add(html, "</table>\n");
     cJSON_ArrayForEach (item, cases) {
         add_mismatches(html, item, "first", HTML_SAY(html, "First mismatches", "最先出现的不符"));
-        add_mismatches(html, item, "worst", HTML_SAY(html, "Worst mismatches", "偏差最大的不符"));
+        const cJSON *lists = json_member(item, "mismatches");
+        if (!cJSON_Compare(json_member(lists, "first"), json_member(lists, "worst"), true))
+            add_mismatches(html, item, "worst",
+                           HTML_SAY(html, "Worst mismatches", "偏差最大的不符"));
     }
 }
 
