@@ -73,7 +73,8 @@ static int shared_components(const char *first, const char *second)
 const struct source *sources_find(const GPtrArray *sources, const char *path)
 {
     g_autofree char *canonical = g_canonicalize_filename(path, "/");
-    if (g_str_has_prefix(canonical, "/usr/"))
+    /* A precompiled header remembers where the toolkit was built, which may be anywhere. */
+    if (g_str_has_prefix(canonical, "/usr/") || strstr(canonical, "/ascend-toolkit/"))
         return NULL;
     const struct source *best = NULL;
     int best_count = 0;

@@ -10,12 +10,14 @@
 #include "worker/sources.h"
 
 #define INPUTS "/job/sources"
+#define API_HEADERS "vendors/customize/op_api/include"
 #define SCAFFOLD "/tmp/project"
 
 enum {
     SOURCES_LIMIT_MIB = 32,
     SOURCES_LIMIT_FILES = 2000,
     CMAKE_LIMIT_BYTES = 1 << 20,
+    API_HEADERS_LIMIT_BYTES = 1 << 20,
     EXIT_TOOLKIT_FAULT = 70, /* Of build-package.sh. */
 };
 
@@ -128,6 +130,25 @@ static int build_package(struct job *job, struct message *error)
     return 0;
 }
 
+static int check_generated_call(struct job *job, struct message *error)
+{
+    g_auto(GStrv) names = scratch_list(job->scratch, API_HEADERS, error);
+    if (!names)
+        return -1;
+    g_autoptr(GString) headers = g_string_new(NULL);
+    for (char **name = names; *name; name++) {
+        g_autofree char *path = g_build_filename(API_HEADERS, *name, NULL);
+        g_autoptr(GBytes) header =
+            scratch_read(job->scratch, path, API_HEADERS_LIMIT_BYTES - headers->len, error);
+        if (!header)
+            return -1;
+        g_string_append(headers, g_bytes_get_data(header, NULL));
+    }
+    if (fit_check_call(job->problem, headers->str, error) < 0)
+        return job_fail(job, VERDICT_INVALID_SUBMISSION, error);
+    return 0;
+}
+
 int stage_build(struct job *job, struct message *error)
 {
     if (read_sources(job, error) < 0)
@@ -141,5 +162,5 @@ int stage_build(struct job *job, struct message *error)
         return -1;
     if (definition && fit_check(job->problem, definition, error) < 0)
         return job_fail(job, VERDICT_INVALID_SUBMISSION, error);
-    return 0;
+    return check_generated_call(job, error);
 }

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from support.edits import HOST, Project
 from support.paths import BIN, BUILD, PROBLEMS, PROJECTS
 from support.pool import pack
 
@@ -124,10 +125,10 @@ def test_an_operator_with_every_feature_and_each_fault(tmp_path):
     assert "4347" not in json.dumps(results["secret"])
 
 
-def test_a_definition_of_another_type_is_refused(tmp_path):
-    project = shutil.copytree(PROBLEMS / "sinh/starter", tmp_path / "project")
-    host = project / "op_host/sinh_custom.cpp"
-    host.write_bytes(host.read_bytes().replace(b"DT_FLOAT16", b"DT_FLOAT"))
-    job = grade(project, tmp_path)
+def test_a_misfit_that_only_the_build_reveals_is_refused(tmp_path):
+    project = Project(tmp_path)
+    loop = 'for (auto name : {"axis"}) this->Attr(name).Int();'
+    project.replace(HOST, "this->SetInferShape", f"{loop}\nthis->SetInferShape")
+    job = grade(project.folder, tmp_path)
     assert job["verdict"] == "invalid_submission"
-    assert "(float16) -> (float16)" in job["message"]
+    assert "gives the call (aclTensor*, int64_t, aclTensor*," in job["message"]

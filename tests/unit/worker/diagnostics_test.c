@@ -119,9 +119,11 @@ UNIT_TEST(an_undefined_function_is_found_at_its_call)
 
 UNIT_TEST(a_warning_is_kept_once_and_only_in_the_learners_file)
 {
-    cleanup_build struct build build = parse(
-        "", KERNEL ":4:1: warning: no return\n"
-                   "/usr/include/x.h:1:1: warning: old\n" KERNEL ":4:1: warning: no return\n");
+    cleanup_build struct build build =
+        parse("", KERNEL ":4:1: warning: no return\n"
+                         "/usr/include/x.h:1:1: warning: old\n"
+                         "/opt/ascend-toolkit/" KERNEL ":1:1: warning: old\n" KERNEL
+                         ":4:1: warning: no return\n");
     assert_int_equal(build.diagnostics->len, 1);
     assert_false(expect(&build, 0, 4)->is_error);
 }
