@@ -4,8 +4,6 @@
 #include <sys/mman.h>
 
 enum {
-    /* Each memory starts on such a boundary, so an address's low bits are its offset. */
-    MEMORY_SPACING = 1 << 20,
     MAPPING_BYTES = (NPU_MEMORY_COUNT + 1) * MEMORY_SPACING,
 };
 

@@ -10,6 +10,8 @@
 
 enum {
     EVENT_LIMIT = 8,
+    /* Each local memory starts on such a boundary, so an address's low bits are its offset. */
+    MEMORY_SPACING = 1 << 20,
     /* Fills memory that nothing has written. It is a small finite number in every float type. */
     GARBAGE_BYTE = 0x3b,
 };
@@ -50,6 +52,8 @@ struct registers {
     uint64_t pad_value;
     float dequantize_scale;
     bool saturates;
+    uint64_t reduced_value, reduced_index;
+    uint16_t merged_counts[4];
     uint8_t reserved_events[NPU_PIPE_ALL][NPU_PIPE_ALL];
 };
 

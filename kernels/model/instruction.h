@@ -39,7 +39,13 @@ struct instruction {
          * A reduction gives the same row of the destination one result for this many lanes, or one
          * value and index for the whole row. With 0, all rows together give one.
          */
-        uint32_t group_lanes;
+        struct {
+            uint32_t group_lanes;
+            enum npu_reduce_order order;
+            bool sums_in_sequence; /* Repeats are added one by one, and not as a tree. */
+        };
+        struct npu_matrices matrices;
+        uint8_t *offset_origin; /* The address from which a gather or scatter counts. */
         /* The bytes that a padded load fills with `scalar` around each row. */
         struct {
             uint32_t before, after;

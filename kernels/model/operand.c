@@ -26,6 +26,14 @@ uint64_t operand_rows(const struct operand *operand)
     return operand->elements ? (operand->elements - 1) / operand->row_length + 1 : 0;
 }
 
+struct operand operand_row(const struct operand *operand, uint64_t row)
+{
+    struct operand one_row = *operand;
+    one_row.tensor.address += (int64_t)row * operand->row_stride;
+    one_row.elements = MIN(operand->row_length, operand->elements - row * operand->row_length);
+    return one_row;
+}
+
 static bool is_dense(const struct operand *operand)
 {
     return !operand->masked && operand->block_stride == BLOCK_BYTES &&
@@ -95,9 +103,7 @@ struct range operand_range(const struct operand *operand, const struct span *spa
 
 static void extend_by_row(struct range *extent, const struct operand *operand, uint64_t row)
 {
-    struct operand one_row = *operand;
-    one_row.tensor.address += (int64_t)row * operand->row_stride;
-    one_row.elements = MIN(operand->row_length, operand->elements - row * operand->row_length);
+    struct operand one_row = operand_row(operand, row);
     for (struct span span = {0}; span_next(&span, &one_row, 1);) {
         struct range range = operand_range(&one_row, &span);
         bool is_first = extent->start == extent->end;

@@ -40,6 +40,26 @@ KERNEL(padded_store)
     c.load_x();
     DataCopyPad(c.y, c.local, {c.p[0], c.p[1] * 2, c.p[2], c.p[3] * 2, 0});
 }
+KERNEL(sliced)
+{
+    Copier c(arguments);
+    SliceInfo to[] = {{0, 63, 0, 2, 64}, {0, 1, 0, 1, 2}};
+    SliceInfo from[] = {{5, 75, 7, 2, 90}, {1, 3, 1, 1, 4}};
+    DataCopy(c.local, c.x, to, from, 2);
+    c.show_local();
+}
+KERNEL(to_fractals)
+{
+    Copier c(arguments);
+    DataCopy(c.local, c.x, Nd2NzParams(2, 3, 24, 200, 50, 4, 1, 160));
+    c.show_local();
+}
+KERNEL(from_fractals)
+{
+    Copier c(arguments);
+    c.load_x();
+    DataCopy(c.y, c.local, Nz2NdParamsFull(1, 4, 32, 1, 5, 40, 1));
+}
 KERNEL(atomic)
 {
     Copier c(arguments);
@@ -106,3 +126,21 @@ def test_atomic_stores_combine_the_blocks(copy):
     parts = X[rows(4, 5, 16)]
     np.testing.assert_array_equal(copy("atomic", 0, blocks=4)[:6], [*parts.sum(0), 0])
     np.testing.assert_array_equal(copy("atomic", 1, blocks=4)[:6], [*parts.max(0), 0])
+
+
+def test_slices(copy):
+    expected = X[:360].reshape(4, 90)[1::2][:, np.r_[5:37, 44:76]]
+    np.testing.assert_array_equal(copy("sliced", 0)[:129], [*expected.ravel(), 0])
+
+
+def test_a_load_into_fractals_pads_the_last_strip(copy):
+    expected = np.zeros((2, 10, 16))
+    for matrix in range(2):
+        plain = X[200 * matrix + rows(3, 24, 50)]
+        expected[matrix, :3], expected[matrix, 4:7, :8] = plain[:, :16], plain[:, 16:]
+    np.testing.assert_array_equal(copy("to_fractals", 0)[:320], expected.ravel())
+
+
+def test_a_store_from_fractals(copy):
+    strips = X[:160].reshape(2, 5, 16)[:, :4]
+    np.testing.assert_array_equal(copy("from_fractals", 0)[rows(4, 32, 40)], np.hstack(strips))

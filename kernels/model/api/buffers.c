@@ -1,4 +1,5 @@
 /* TPipe, TBuf and TBufPool: handing out local memory. */
+#include "common/dtype.h"
 #include "kernels/model/report.h"
 
 static uint16_t add_buffer(struct core *core, struct npu_site site, enum npu_memory memory,
@@ -120,4 +121,10 @@ uint32_t npu_buffer_locate(struct npu_site site, uint16_t buffer, struct npu_ten
     tensor->buffer = buffer;
     tensor->memory = found->memory;
     return found->size;
+}
+
+struct npu_tensor npu_local_tensor(uint64_t address, enum npu_dtype dtype)
+{
+    uint8_t *start = scheduler_core()->memories[NPU_UB].base + address % MEMORY_SPACING;
+    return (struct npu_tensor){start, 0, NPU_UB, dtype, dtype_traits(dtype)->size * 8};
 }

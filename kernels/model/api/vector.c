@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "kernels/model/api/chip_rules.h"
 #include "kernels/model/scheduler.h"
 
 static uint64_t low_bits(uint64_t count)
@@ -51,6 +52,18 @@ struct npu_tensor npu_compare_register(void)
     /* It is outside every local memory, as memory that the device did not allocate is. */
     return (struct npu_tensor){scheduler_core()->registers.compare_bits, 0, NPU_GLOBAL, NPU_UINT8,
                                8};
+}
+
+void npu_move_compare_register(struct npu_site site, const struct npu_tensor *tensor,
+                               bool to_tensor)
+{
+    struct npu_tensor bits = npu_compare_register(), bytes = *tensor;
+    bytes.dtype = bits.dtype;
+    bytes.element_bits = bits.element_bits;
+    struct instruction instruction = {NPU_OP_Copy, NPU_PIPE_V, site, .operand_count = 2};
+    instruction.operands[0] = operand_of_elements(to_tensor ? &bytes : &bits, ACCESS_WRITE, 16);
+    instruction.operands[1] = operand_of_elements(to_tensor ? &bits : &bytes, ACCESS_READ, 16);
+    vector_issue(scheduler_core(), &instruction);
 }
 
 static struct operand masked_lanes(const uint64_t mask[2], uint32_t repeats, unsigned repeat_lanes)
@@ -109,8 +122,7 @@ void vector_issue(struct core *core, const struct instruction *instruction)
         instruction_issue(core, instruction);
 }
 
-/* One bit for each lane, which Compare writes and Select reads. */
-static struct operand bit_operand(struct operand lanes, const struct npu_tensor *tensor,
+struct operand vector_bit_operand(struct operand lanes, const struct npu_tensor *tensor,
                                   unsigned access, unsigned row_bits)
 {
     struct operand operand = vector_operand(lanes, tensor, access, (struct npu_strides){1, 0});
@@ -154,6 +166,8 @@ static struct operand compared_lanes(const struct core *core, const struct npu_l
 void npu_vector(struct npu_site site, const struct npu_vector_call *call)
 {
     struct core *core = scheduler_core();
+    if (call->operation == NPU_OP_Cast)
+        chip_rules_check_cast(core, site, call);
     unsigned repeat_lanes = lanes_per_repeat(call);
     struct operand lanes = vector_choose_lanes(core, &call->lanes, repeat_lanes);
     if (is_comparison(call->operation))
@@ -170,11 +184,12 @@ void npu_vector(struct npu_site site, const struct npu_vector_call *call)
     instruction.operands[0].access =
         ACCESS_WRITE | (reads_destination(call->operation) ? ACCESS_READ : 0);
     if (is_comparison(call->operation))
-        instruction.operands[0] = bit_operand(lanes, call->tensors[0], ACCESS_WRITE, repeat_lanes);
+        instruction.operands[0] =
+            vector_bit_operand(lanes, call->tensors[0], ACCESS_WRITE, repeat_lanes);
     if (call->selector)
         instruction.operands[instruction.operand_count++] =
-            bit_operand(lanes, call->selector, ACCESS_READ,
-                        call->mode == NPU_SELECT_SAME_BITS ? 0 : repeat_lanes);
+            vector_bit_operand(lanes, call->selector, ACCESS_READ,
+                               call->mode == NPU_SELECT_SAME_BITS ? 0 : repeat_lanes);
     if (call->scalar) {
         instruction.has_scalar = true;
         memcpy(&instruction.scalar, call->scalar,

@@ -12,6 +12,9 @@ struct operand vector_choose_lanes(struct core *core, const struct npu_lanes *la
                                    unsigned repeat_lanes);
 struct operand vector_operand(struct operand lanes, const struct npu_tensor *tensor,
                               unsigned access, struct npu_strides strides);
+/* One bit for each lane, as Compare writes and Select reads. */
+struct operand vector_bit_operand(struct operand lanes, const struct npu_tensor *tensor,
+                                  unsigned access, unsigned row_bits);
 /* Issues the instruction, unless this core has no vector unit. */
 void vector_issue(struct core *core, const struct instruction *instruction);
 

@@ -21,6 +21,7 @@ template <typename T, typename U>
 void Cast(const LocalTensor<T> &dst, const LocalTensor<U> &src, RoundMode mode, uint32_t count,
           NPU_SITE)
 {
+    NPU_REQUIRE_CAST(U, T);
     NPU_ISSUE_VECTOR(Cast, U, npupool::first(count), {&dst.place, &src.place}, {}, nullptr,
                      int(mode));
 }
@@ -29,6 +30,7 @@ template <typename T, typename U, bool isSetMask = true>
 void Cast(const LocalTensor<T> &dst, const LocalTensor<U> &src, RoundMode mode,
           NPU_REPEAT_PARAMETERS(UnaryRepeatParams), NPU_SITE)
 {
+    NPU_REQUIRE_CAST(U, T);
     NPU_ISSUE_VECTOR(Cast, U, mask.repeated(repeatTime, isSetMask), {&dst.place, &src.place},
                      NPU_UNARY_STRIDES, nullptr, int(mode));
 }

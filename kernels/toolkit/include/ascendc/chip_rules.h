@@ -32,6 +32,16 @@ inline constexpr int OPERATION_TYPES[] = {
 #undef NPU_OPERATION
 };
 
+constexpr bool chip_casts(npu_dtype from, npu_dtype to)
+{
+#define NPU_CAST(source, result, ...)                                                              \
+    if (from == NPU_##source && to == NPU_##result)                                                \
+        return NPU_FOR_THIS_CHIP(__VA_ARGS__) != 0;
+#include "../npupool/casts.def"
+#undef NPU_CAST
+    return false;
+}
+
 template <npu_operation operation, typename T>
 inline constexpr bool chip_takes = OPERATION_TYPES[operation] >> dtype_of<T> & 1;
 
@@ -41,5 +51,11 @@ inline constexpr bool chip_takes = OPERATION_TYPES[operation] >> dtype_of<T> & 1
     static_assert(::npupool::chip_takes<NPU_OP_##name, T>,                                         \
                   #name " does not take this element type on " NPU_CHIP_NAME "; " NPU_CHIP_NAME    \
                         " 上的 " #name " 不支持该数据类型")
+
+#define NPU_REQUIRE_CAST(From, To)                                                                 \
+    static_assert(::npupool::chip_casts(::npupool::dtype_of<From>, ::npupool::dtype_of<To>),       \
+                  "Cast has no conversion between these two types on " NPU_CHIP_NAME               \
+                  ", so go through half or float; " NPU_CHIP_NAME                                  \
+                  " 上的 Cast 不支持这两种类型之间的转换，请经由 half 或 float 转换")
 
 #endif

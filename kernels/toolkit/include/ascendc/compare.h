@@ -101,6 +101,41 @@ void Select(const LocalTensor<T> &dst, const LocalTensor<U> &bits, const LocalTe
                      NPU_BINARY_STRIDES, &src1, int(mode), &bits.place);
 }
 
+template <typename T, SELMODE mode>
+void Select(const LocalTensor<T> &dst, const LocalTensor<T> &src0, const LocalTensor<T> &src1,
+            uint8_t repeatTime, const BinaryRepeatParams &params, NPU_SITE)
+{
+    npu_tensor bits = npu_compare_register();
+    /* In tensor mode the register holds the address of the bits. */
+    if constexpr (mode == SELMODE::VSEL_TENSOR_TENSOR_MODE)
+        bits = npu_local_tensor(*reinterpret_cast<uint32_t *>(bits.address), NPU_UINT8);
+    NPU_ISSUE_VECTOR(Select, T, {NPU_LANES_FROM_CORE, repeatTime},
+                     {&dst.place, &src0.place, &src1.place}, NPU_BINARY_STRIDES, nullptr, int(mode),
+                     &bits);
+}
+
+/* The register holds the scalar. */
+template <typename T, typename U>
+void Select(const LocalTensor<T> &dst, const LocalTensor<U> &bits, const LocalTensor<T> &src0,
+            uint8_t repeatTime, const BinaryRepeatParams &params, NPU_SITE)
+{
+    NPU_ISSUE_VECTOR(Select, T, {NPU_LANES_FROM_CORE, repeatTime}, {&dst.place, &src0.place},
+                     NPU_BINARY_STRIDES, npu_compare_register().address, NPU_SELECT_SCALAR,
+                     &bits.place);
+}
+
+template <typename T>
+void GetCmpMask(const LocalTensor<T> &dst, NPU_SITE)
+{
+    npu_move_compare_register(site, &dst.place, true);
+}
+
+template <typename T>
+void SetCmpMask(const LocalTensor<T> &src, NPU_SITE)
+{
+    npu_move_compare_register(site, &src.place, false);
+}
+
 } // namespace AscendC
 
 #endif

@@ -1,4 +1,4 @@
-/* Calls that fill a tensor from a scalar. */
+/* Calls that fill a tensor from scalars. */
 #ifndef ASCENDC_FILL_H
 #define ASCENDC_FILL_H
 
@@ -23,6 +23,25 @@ namespace AscendC
 
 NPU_FILL(Duplicate)
 NPU_FILL(CreateVecIndex)
+
+struct BrcbRepeatParams {
+    constexpr BrcbRepeatParams() = default;
+    constexpr BrcbRepeatParams(uint16_t block, uint16_t repeat)
+        : dstBlkStride(block), dstRepStride(repeat)
+    {
+    }
+
+    uint16_t dstBlkStride = 1, dstRepStride = 8;
+};
+
+template <typename T>
+void Brcb(const LocalTensor<T> &dst, const LocalTensor<T> &src, uint8_t repeatTime,
+          const BrcbRepeatParams &params, NPU_SITE)
+{
+    NPU_REQUIRE_TYPE(Brcb, T);
+    npu_fill_blocks(site, &dst.place, &src.place, repeatTime,
+                    {params.dstBlkStride, params.dstRepStride});
+}
 
 } // namespace AscendC
 

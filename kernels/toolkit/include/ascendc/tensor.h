@@ -115,6 +115,11 @@ struct Index {
     Site site;
 };
 
+template <typename Compute>
+struct Expression {
+    Compute compute;
+};
+
 /* What both kinds of tensor are. `Offset` is the width in which the hardware indexes them. */
 template <typename T, typename Offset>
 class Tensor
@@ -180,6 +185,14 @@ public:
     LocalTensor(npupool::Site site, TPosition at, uint16_t buffer) : position(at)
     {
         this->bytes = npu_buffer_locate(site, buffer, &this->place);
+    }
+
+    /* Takes an expression of whole tensors, such as `a + b`. */
+    template <typename Compute>
+    const LocalTensor &operator=(const npupool::Expression<Compute> &expression) const
+    {
+        expression.compute(*this);
+        return *this;
     }
 
     LocalTensor operator[](uint32_t offset) const

@@ -113,6 +113,9 @@ uint16_t npu_buffer_spare(struct npu_site site, enum npu_memory memory);
 /* Sets the tensor's place to the buffer's start, and returns the buffer's size in bytes. */
 uint32_t npu_buffer_locate(struct npu_site site, uint16_t buffer, struct npu_tensor *tensor);
 
+/* The place in the unified buffer that GetPhyAddr gave, whole or cut to 32 bits. */
+struct npu_tensor npu_local_tensor(uint64_t address, enum npu_dtype dtype);
+
 enum {
     NPU_QUEUE_CAPACITY = 64,
 };
@@ -210,8 +213,93 @@ void npu_set_mask_counting(bool counting);
 void npu_set_dequantize_scale(float scale);
 void npu_set_saturation(bool saturates);
 bool npu_get_saturation(void);
+/* Copies the register below to the tensor, or back. */
+void npu_move_compare_register(struct npu_site site, const struct npu_tensor *tensor,
+                               bool to_tensor);
 /* The 128-bit register that Compare writes and Select reads when they are given no tensor. */
 struct npu_tensor npu_compare_register(void);
+
+/* Reductions. */
+
+enum npu_reduction {
+    NPU_REDUCE_SUM,
+    NPU_REDUCE_MAX,
+    NPU_REDUCE_MIN,
+};
+
+enum npu_reduce_order {
+    NPU_VALUE_THEN_INDEX,
+    NPU_INDEX_THEN_VALUE,
+    NPU_ONLY_VALUE,
+    NPU_ONLY_INDEX,
+};
+
+struct npu_reduce_call {
+    enum npu_operation operation;
+    enum npu_reduction reduction;
+    enum npu_reduce_order order;
+    struct npu_lanes lanes;
+    const struct npu_tensor *destination, *source;
+    struct npu_strides source_strides;
+    uint32_t result_stride; /* In units of one repeat's results. */
+};
+
+void npu_reduce(struct npu_site site, const struct npu_reduce_call *call);
+/* The last reduction's value and index over all its repeats, each as bits of its own type. */
+void npu_reduce_result(struct npu_site site, uint64_t *value, uint64_t *index);
+
+/* Rearranging. */
+
+void npu_fill_blocks(struct npu_site site, const struct npu_tensor *destination,
+                     const struct npu_tensor *source, uint32_t repeats, struct npu_strides strides);
+/* Gather, Gatherb or Scatter. The tensors are the one in order, the indexed one and the offsets. */
+void npu_move_by_offsets(struct npu_site site, const struct npu_vector_call *call, uint32_t base);
+/*
+ * GatherMask. Without a selector, the mode is a built-in pattern. `counted` is the length of each
+ * repeat, or 0 for a whole one. Returns the number of elements kept.
+ */
+uint64_t npu_compact(struct npu_site site, const struct npu_vector_call *call, uint32_t counted);
+
+struct npu_matrices {
+    uint32_t count, rows, columns;
+};
+
+void npu_transpose(struct npu_site site, const struct npu_tensor *destination,
+                   const struct npu_tensor *source, struct npu_matrices shape);
+
+/* The 16 blocks that TransDataTo5HD reads or writes in its first repeat. */
+struct npu_block_list {
+    uint64_t addresses[16];
+    uint32_t repeat_stride;
+    bool high_half;
+};
+
+void npu_transpose_blocks(struct npu_site site, enum npu_dtype dtype, uint32_t repeats,
+                          const struct npu_block_list *destination,
+                          const struct npu_block_list *source);
+
+/* Sorting, from high to low. A record is a score with its index, or a region proposal. */
+
+/* With indices this is Sort32, and with NULL it is RpSort16. */
+void npu_sort(struct npu_site site, const struct npu_tensor *destination,
+              const struct npu_tensor *source, const struct npu_tensor *indices, uint32_t repeats);
+
+struct npu_merge_call {
+    enum npu_operation operation;
+    const struct npu_tensor *destination, *lists[4];
+    const uint16_t *lengths;
+    unsigned valid_lists; /* One bit for each. */
+    bool stops_at_first_end;
+    uint32_t repeats;
+};
+
+void npu_merge(struct npu_site site, const struct npu_merge_call *call);
+/* How many records the last merge took from a list. */
+uint16_t npu_merged_count(unsigned list);
+/* ProposalConcat or ProposalExtract. */
+void npu_move_proposal_field(struct npu_site site, enum npu_operation operation,
+                             const struct npu_tensor *proposals, const struct npu_tensor *values,
+                             uint32_t repeats, unsigned field);
 
 /* Copies. */
 
@@ -235,6 +323,28 @@ void npu_copy_rows(struct npu_site site, const struct npu_tensor *destination,
 void npu_copy_padded(struct npu_site site, const struct npu_tensor *destination,
                      const struct npu_tensor *source, const struct npu_copy_shape *shape,
                      const struct npu_padding *padding);
+
+/* One dimension of a sliced copy, innermost first. All but `burst_blocks` count elements. */
+struct npu_slice {
+    uint32_t first, last, gap, burst_blocks, length;
+};
+
+void npu_copy_slices(struct npu_site site, const struct npu_tensor *destination,
+                     const struct npu_tensor *source, const struct npu_slice *destination_slices,
+                     const struct npu_slice *source_slices, size_t rank);
+
+/* Matrices that lie row by row on one side and as strips of `strip_columns` on the other. */
+struct npu_fractal_shape {
+    struct npu_matrices matrices;
+    uint32_t strip_columns;
+    /* In elements, from start to start. */
+    uint64_t plain_matrix_stride, plain_row_stride;
+    uint64_t fractal_matrix_stride, strip_stride, strip_row_stride;
+};
+
+/* A load makes strips, padded with zeros, and a store makes rows. */
+void npu_copy_fractals(struct npu_site site, const struct npu_tensor *destination,
+                       const struct npu_tensor *source, const struct npu_fractal_shape *shape);
 void npu_set_pad_value(const void *value, size_t size);
 /* Later stores to global memory combine with what is there. NPU_OP_DataCopy switches that off. */
 void npu_set_atomic_operation(enum npu_operation operation);

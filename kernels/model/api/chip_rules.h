@@ -1,0 +1,10 @@
+/* The chips' rules that depend on a value, so that the headers cannot refuse them. */
+#ifndef MODEL_API_CHIP_RULES_H
+#define MODEL_API_CHIP_RULES_H
+
+#include "kernels/model/core.h"
+
+void chip_rules_check_cast(const struct core *core, struct npu_site site,
+                           const struct npu_vector_call *call);
+
+#endif
