@@ -1,35 +1,18 @@
 """What the stages do with a project, through `npu-worker local`."""
 
 import json
-import shutil
 import subprocess
-import tempfile
-from pathlib import Path
 
 import pytest
 
 from support.edits import HOST, KERNEL, Project
-from support.paths import BIN, BUILD, TOOLKIT
-from support.pool import DEADLINE_S, pack
+from support.local import Installation, local_command, run_local
+from support.paths import TOOLKIT
 
 
 @pytest.fixture
 def project(tmp_path):
     return Project(tmp_path)
-
-
-def local_command(project, worker=BIN / "npu-worker", **request):
-    archive = project.folder.with_suffix(".tar")
-    archive.write_bytes(pack(project.folder))
-    return [worker, "local", "--job", json.dumps(request), archive]
-
-
-def run(project, **options):
-    """Returns the finished job, with its log as one more member."""
-    command = local_command(project, **options)
-    lines = subprocess.check_output(command, timeout=DEADLINE_S).splitlines()
-    events = [json.loads(line) for line in lines]
-    return events[-1]["job"] | {"log": "".join(event.get("log", "") for event in events)}
 
 
 def places(job):
@@ -43,7 +26,7 @@ def test_takes_options_and_headers_but_no_scripts(project):
     options = "add_ops_compile_options(ALL OPTIONS -DONE=1.0F)\nmessage(FATAL_ERROR mine)\n"
     project.write("op_kernel/CMakeLists.txt", options)
     project.write("build.sh", "exit 1")
-    job = run(project, soc="Ascend910B3")
+    job = run_local(project.folder, soc="Ascend910B3")
     assert (job["verdict"], job["soc"]) == ("accepted", "Ascend910B3"), job
 
 
@@ -53,14 +36,14 @@ def test_host_code_is_not_loaded_beside_the_inputs(project):
         "#include <cerrno>\n#include <cstdio>\n"
         'static int loaded = printf("host code in %s\\n", program_invocation_short_name);',
     )
-    job = run(project)
+    job = run_local(project.folder)
     assert job["verdict"] == "accepted", job
     assert "host code in tiler" in job["log"] and "host code in runner" not in job["log"]
 
 
 def test_error_in_host_code(project):
     project.in_tiling("tiling.set_nothing(1);")
-    job = run(project)
+    job = run_local(project.folder)
     assert job["verdict"] == "compile_error"
     assert places(job) == [("compile", HOST, project.line_of(HOST, "set_nothing"))]
     assert [stage["state"] for stage in job["stages"]] == ["done", "failed", "done"]
@@ -69,7 +52,7 @@ def test_error_in_host_code(project):
 def test_undefined_function_in_the_kernel(project):
     project.prepend(KERNEL, "void NeverDefined(int);")
     project.in_kernel("NeverDefined(1);")
-    job = run(project)
+    job = run_local(project.folder)
     assert job["verdict"] == "compile_error"
     assert places(job) == [("compile", KERNEL, project.line_of(KERNEL, "NeverDefined(1)"))]
 
@@ -78,17 +61,17 @@ def test_real_api_that_the_model_lacks_is_unsupported(project):
     names = (TOOLKIT / "share/unsupported-api.txt").read_text().split()
     name = next(name for name in names if name.isidentifier())
     project.in_kernel(f"AscendC::{name}(x);")
-    job = run(project)
+    job = run_local(project.folder)
     assert job["verdict"] == "unsupported"
     assert name in job["message"] and name in job["message_zh"]
 
     project.prepend(KERNEL, "int mistake = ;")
-    assert run(project)["verdict"] == "compile_error"
+    assert run_local(project.folder)["verdict"] == "compile_error"
 
 
 def test_type_that_the_chip_lacks_is_explained_in_each_language(project):
     project.in_kernel("LocalTensor<int8_t> bytes; Exp(bytes, bytes, 1);")
-    job = run(project)
+    job = run_local(project.folder)
     assert places(job) == [("compile", KERNEL, project.line_of(KERNEL, "Exp(bytes"))]
     assert "Exp does not take" in job["message"] and job["message"].isascii()
     assert "does not take" not in job["message_zh"]
@@ -98,21 +81,21 @@ def test_definition_that_does_not_fit_the_problem(project):
     extra = 'this->Input("w").DataType({ge::DT_FLOAT16}).Format({ge::FORMAT_ND});'
     project.replace(HOST, "this->Output(", f"{extra} this->Output(")
     project.replace(KERNEL, "GM_ADDR y, GM_ADDR workspace", "GM_ADDR, GM_ADDR y, GM_ADDR workspace")
-    job = run(project)
+    job = run_local(project.folder)
     assert job["verdict"] == "invalid_submission"
     assert "2 Input(...)" in job["message"]
 
 
 def test_crash_in_the_tiling_function(project):
     project.in_tiling("volatile int *nowhere = nullptr; *nowhere = 1;")
-    job = run(project)
+    job = run_local(project.folder)
     assert job["verdict"] == "runtime_error"
     assert job["message"].startswith("The tiling function crashed (SIGSEGV)")
 
 
 def test_sigterm_cancels_a_local_job(project):
     project.in_kernel('printf("spinning\\n"); for (volatile int spin = 1; spin;) {}')
-    with subprocess.Popen(local_command(project), stdout=subprocess.PIPE) as process:
+    with subprocess.Popen(local_command(project.folder), stdout=subprocess.PIPE) as process:
         for line in process.stdout:
             if b"spinning" in line:
                 process.terminate()
@@ -138,41 +121,30 @@ def test_the_report_is_not_trusted(project):
         7,
     ]
     write_report(project, [{"finding": finding} for finding in findings] + [[], {"verdict": 1}])
-    job = run(project)
+    job = run_local(project.folder)
     assert job["verdict"] == "accepted", job
     assert places(job) == [("performance", None, None), ("performance", KERNEL, None)]
     assert not any("source" in finding for finding in job["findings"])
 
 
 @pytest.fixture(scope="module")
-def worker_with_hidden_cases():
-    """An installation whose sinh has hidden cases. The sandbox's user must be able to reach it."""
-    with tempfile.TemporaryDirectory() as name:
-        prefix = Path(name)
-        prefix.chmod(0o755)
-        (prefix / "bin").mkdir()
-        (prefix / "lib").symlink_to(BUILD / "lib")
-        problem = prefix / "share/npupool/problems/sinh"
-        shutil.copytree(BUILD / "share/npupool/problems/sinh", problem)
-        document = json.loads((problem / "problem.json").read_text())
-        tensor = document["cases"][0]["inputs"]["x"]
-        document["cases"] = [
-            {"name": name, "hidden": hidden, "weight": weight, "inputs": {"x": tensor | shape}}
-            for name, hidden, weight, shape in [
-                ("secret", True, 1, {"shape": [1777]}),
-                ("shown", False, 2, {"shape": [64]}),
-                ("last", True, 1, {"shape": [5000]}),
-            ]
+def worker_with_hidden_cases(tmp_path_factory):
+    installation = Installation(tmp_path_factory.mktemp("prefix"), "sinh")
+    installation.change(
+        cases=[
+            installation.case_of_shape("secret", [1777], hidden=True),
+            installation.case_of_shape("shown", [64], weight=2),
+            installation.case_of_shape("last", [5000], hidden=True),
         ]
-        (problem / "problem.json").write_text(json.dumps(document))
-        yield shutil.copy(BIN / "npu-worker", prefix / "bin")
+    )
+    return installation.worker
 
 
 def test_hidden_cases_count_but_show_nothing(project, worker_with_hidden_cases):
     project.in_kernel('printf("length %u\\n", tilingData.totalLength);')
     leak = {"kind": "misaligned", "severity": "error", "message": "length 1777", "count": 1777}
     write_report(project, [{"finding": leak}], "tilingData.totalLength == 1777")
-    job = run(project, worker=worker_with_hidden_cases)
+    job = run_local(project.folder, worker=worker_with_hidden_cases)
     assert [(case["name"], case["verdict"]) for case in job["cases"]] == [
         ("shown", "accepted"),
         ("secret", "runtime_error"),
@@ -182,6 +154,6 @@ def test_hidden_cases_count_but_show_nothing(project, worker_with_hidden_cases):
     assert "length 64" in job["log"]
     assert "1777" not in json.dumps([job[key] for key in ("log", "message", "cases", "findings")])
 
-    practice = run(project, worker=worker_with_hidden_cases, practice=True)
+    practice = run_local(project.folder, worker=worker_with_hidden_cases, practice=True)
     assert practice["verdict"] == "accepted"
     assert [case["name"] for case in practice["cases"]] == ["shown"]
