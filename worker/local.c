@@ -148,11 +148,17 @@ int local_run(struct pipeline *pipeline, const cJSON *request, const char *archi
     if (!problems || cancel_on_signals(error) < 0)
         return -1;
 
-    g_autoptr(cJSON) job = new_job(request, pipeline_offer(pipeline));
+    g_autoptr(cJSON) offer = pipeline_offer(pipeline);
+    g_autoptr(cJSON) job = new_job(request, offer);
     g_autoptr(GString) partial = g_string_new(NULL);
-    struct local local = {
-        .offer = pipeline_offer(pipeline), .problems = problems, .job = job, .partial = partial};
-    struct job_owner owner = {&local, cancel_fd, on_stages, on_log, route};
+    struct local local = {.offer = offer, .problems = problems, .job = job, .partial = partial};
+    struct job_owner owner = {
+        .context = &local,
+        .cancel_fd = cancel_fd,
+        .on_stages = on_stages,
+        .on_log = on_log,
+        .route = route,
+    };
     g_autoptr(cJSON) asked = cJSON_Duplicate(job, true);
     g_autoptr(cJSON) result = pipeline_run(pipeline, asked, upload_fd, &owner);
     finish_job(&local, result);

@@ -11,13 +11,13 @@
 struct pipeline {
     struct backend *backend;
     struct sandbox_host *host;
-    cJSON *offer;
 };
 
 struct stage {
     const char *name;
     int (*run)(struct job *job, struct message *error);
     bool beside_previous; /* It runs on a thread of its own, while the stage before it runs. */
+    bool takes_device;
 };
 
 static const struct stage UNPACK = {.name = "unpack", .run = stage_unpack};
@@ -26,7 +26,7 @@ static const struct stage SUBMIT_STAGES[] = {
     {.name = "build", .run = stage_build},
     {.name = "data", .run = stage_data, .beside_previous = true},
     {.name = "tile", .run = stage_tile},
-    {.name = "run", .run = stage_run},
+    {.name = "run", .run = stage_run, .takes_device = true},
     {.name = "compare", .run = stage_compare},
     {0},
 };
@@ -50,13 +50,6 @@ struct pipeline *pipeline_open(const char *backend, struct message *error)
     }
     g_autofree char *problems = prefix_path("share/npupool");
     pipeline_hide(pipeline, problems);
-
-    GStrv socs = pipeline->backend->socs;
-    pipeline->offer = cJSON_CreateObject();
-    json_set_text(pipeline->offer, "backend", pipeline->backend->name);
-    json_set_text(pipeline->offer, "toolkit", pipeline->backend->toolkit_name);
-    json_set(pipeline->offer, "socs",
-             cJSON_CreateStringArray((const char *const *)socs, (int)g_strv_length(socs)));
     return pipeline;
 }
 
@@ -64,7 +57,6 @@ void pipeline_close(struct pipeline *pipeline)
 {
     g_clear_pointer(&pipeline->host, sandbox_host_close);
     g_clear_pointer(&pipeline->backend, backend_close);
-    cJSON_Delete(pipeline->offer);
     g_free(pipeline);
 }
 
@@ -73,9 +65,17 @@ void pipeline_hide(struct pipeline *pipeline, const char *path)
     sandbox_host_hide(pipeline->host, path);
 }
 
-const cJSON *pipeline_offer(const struct pipeline *pipeline)
+cJSON *pipeline_offer(const struct pipeline *pipeline)
 {
-    return pipeline->offer;
+    const struct backend *backend = pipeline->backend;
+    cJSON *offer = cJSON_CreateObject();
+    json_set_text(offer, "backend", backend->name);
+    cJSON_AddItemToArray(cJSON_AddArrayToObject(offer, "toolkits"),
+                         json_text(backend->toolkit_name));
+    json_set(offer, "socs",
+             cJSON_CreateStringArray((const char *const *)backend->socs,
+                                     (int)g_strv_length(backend->socs)));
+    return offer;
 }
 
 static void fail_through_our_fault(struct job *job, const struct message *cause)
@@ -124,9 +124,24 @@ static void *activity_perform(void *context)
     return NULL;
 }
 
+/* A job that may not have a device loses its assignment, like one that routing sent elsewhere. */
+static bool may_take_device(struct job *job)
+{
+    if (!job->owner->take_device)
+        return true;
+    double limit_s = job->owner->take_device(job->owner->context);
+    if (limit_s > 0)
+        json_set(job->assignment, "time_limit_s", cJSON_CreateNumber(limit_s));
+    else
+        g_clear_pointer(&job->assignment, cJSON_Delete);
+    return limit_s > 0;
+}
+
 static void run_stages(struct job *job, const struct stage *stage)
 {
     for (; stage->name && job->verdict == VERDICT_NONE; stage++) {
+        if (stage->takes_device && !may_take_device(job))
+            return;
         struct activity first = activity_begin(job, stage);
         if (!stage[1].beside_previous) {
             activity_perform(&first);

@@ -14,8 +14,8 @@ struct pipeline *pipeline_open(const char *backend, struct message *error);
 void pipeline_close(struct pipeline *pipeline);
 /* Keeps a file from jobs even if it lies among the system's. Call it before the first job. */
 void pipeline_hide(struct pipeline *pipeline, const char *path);
-/* What the backend can run: {"backend", "toolkit", "socs": [names]}. */
-const cJSON *pipeline_offer(const struct pipeline *pipeline);
+/* Returns what the backend can run now: {"backend", "toolkits": [versions], "socs": [names]}. */
+cJSON *pipeline_offer(const struct pipeline *pipeline);
 
 /* Whoever started the job. The pipeline never makes two of these calls at once. */
 struct job_owner {
@@ -30,9 +30,14 @@ struct job_owner {
      * {"problem", "seed", "soc", "time_limit_s"}. NULL means that the job does not go on here.
      */
     cJSON *(*route)(void *context, const cJSON *found);
+    /*
+     * Comes before the stage that holds a device, and returns the seconds for which it may. 0 means
+     * that the job does not go on here. An owner that charges nothing leaves it NULL.
+     */
+    double (*take_device)(void *context);
 };
 
-/* Returns the result, whose verdict also covers our own faults, or NULL if `route` did. */
+/* Returns the result, whose verdict also covers our own faults, or NULL if the job left. */
 cJSON *pipeline_run(struct pipeline *pipeline, const cJSON *job, int upload_fd,
                     const struct job_owner *owner);
 

@@ -97,8 +97,8 @@ static void *run_slot(void *context)
     struct slot *slot = context;
     while (!event_wait(stop_fd, 0)) {
         struct lease *lease;
-        slot->status =
-            lease_take(&slot->links, pipeline_offer(slot->pipeline), &lease, &slot->error);
+        g_autoptr(cJSON) offer = pipeline_offer(slot->pipeline);
+        slot->status = lease_take(&slot->links, offer, &lease, &slot->error);
         if (!lease)
             break;
         serve_lease(slot, lease);
