@@ -37,14 +37,12 @@ const struct soc SOCS[] = {
 const size_t SOC_COUNT = G_N_ELEMENTS(SOCS);
 
 /* Other names in use. Chips whose own figures are not public stand under their nearest sibling. */
-static const struct {
-    const char *spelling;
-    const char *meaning;
-} ALIASES[] = {
+const struct soc_alias SOC_ALIASES[] = {
     {"910ProA", "910A"}, {"910ProB", "910A"},  {"910PremiumA", "910A"}, {"310B2", "310B1"},
     {"310B3", "310B4"},  {"910_95", "950"},    {"950PR", "950"},        {"950DT", "950"},
     {"910C", "910_93"},  {"dav-2201", "910b"}, {"dav-2002", "310p"},    {"dav-3510", "950"},
 };
+const size_t SOC_ALIAS_COUNT = G_N_ELEMENTS(SOC_ALIASES);
 
 static const char *skip_prefix(const char *text, const char *prefix)
 {
@@ -56,9 +54,9 @@ static const char *model_number(const char *spelling)
 {
     const char *number = skip_prefix(skip_prefix(spelling, "ai_core-"), "ascend");
     number += strspn(number, " -_");
-    for (size_t i = 0; i < G_N_ELEMENTS(ALIASES); i++)
-        if (g_ascii_strcasecmp(number, ALIASES[i].spelling) == 0)
-            return ALIASES[i].meaning;
+    for (size_t i = 0; i < SOC_ALIAS_COUNT; i++)
+        if (g_ascii_strcasecmp(number, SOC_ALIASES[i].spelling) == 0)
+            return SOC_ALIASES[i].meaning;
     return number;
 }
 

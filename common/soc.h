@@ -43,6 +43,15 @@ enum {
 extern const struct soc SOCS[];
 extern const size_t SOC_COUNT;
 
+/* Another name for a chip or a family. Neither text has "Ascend" before it. */
+struct soc_alias {
+    const char *spelling;
+    const char *meaning;
+};
+
+extern const struct soc_alias SOC_ALIASES[];
+extern const size_t SOC_ALIAS_COUNT;
+
 /*
  * Takes a chip or a family as users type it: in any case, with or without "Ascend" or msopgen's
  * "ai_core-". A family gives its first chip. Returns NULL for an unknown name.

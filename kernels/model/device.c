@@ -14,6 +14,7 @@ enum {
 };
 
 static const struct soc *preferred_soc;
+static const char *required_name;
 
 void npu_prefer_soc(const char *spelling)
 {
@@ -21,10 +22,25 @@ void npu_prefer_soc(const char *spelling)
         preferred_soc = soc_find(spelling);
 }
 
+void npu_require_soc(const char *name)
+{
+    if (!required_name)
+        required_name = g_intern_string(name);
+}
+
+static bool can_stand_in(const struct soc *soc, const struct soc *required)
+{
+    bool is_any_of_family = g_str_equal(required_name, required->family->name);
+    return soc && is_any_of_family && soc->family->core == required->family->core;
+}
+
 static const struct soc *device_soc(void)
 {
     const char *spelling = g_getenv("NPUPOOL_SOC");
     const struct soc *chosen = spelling ? soc_find(spelling) : NULL;
+    const struct soc *required = required_name ? soc_find(required_name) : NULL;
+    if (required && !can_stand_in(chosen, required))
+        return required;
     return chosen ? chosen : preferred_soc ? preferred_soc : soc_find("Ascend910B1");
 }
 

@@ -58,3 +58,5 @@ $(TOOLKIT_LAYOUT): kernels/toolkit/build.mk
 
 all: $(TOOLKIT_PRECOMPILED) $(TOOLKIT_TEMPLATES) $(TOOLKIT_LAYOUT) $(ACLNN_LIBRARY) $(MSOPGEN) \
 	$(TOOLKIT_ROOT)/set_env.sh $(TOOLKIT)/bin/setenv.bash
+
+include kernels/toolkit/direct.mk

@@ -9,6 +9,7 @@
 #include "ascendc/debug.h"
 #include "ascendc/fill.h"
 #include "ascendc/gather.h"
+#include "ascendc/kernel_type.h"
 #include "ascendc/language.h"
 #include "ascendc/layout_copy.h"
 #include "ascendc/maths.h"

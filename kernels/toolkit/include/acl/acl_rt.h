@@ -3,6 +3,8 @@
 #define ACL_ACL_RT_H
 
 #include "acl_base.h"
+#include "acl_rt_event.h"
+#include "acl_rt_kernel.h"
 
 #ifdef __cplusplus
 extern "C" {

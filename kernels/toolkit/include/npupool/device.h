@@ -12,6 +12,8 @@ extern "C" {
 
 /* The chip that the device models: NPUPOOL_SOC, else the one given here first, else a 910B1. */
 void npu_prefer_soc(const char *spelling);
+/* Names the chip that the program was built for. Given a family, NPUPOOL_SOC may choose in it. */
+void npu_require_soc(const char *name);
 const char *npu_soc_name(void);
 
 /* Allocates as aclrtMalloc does, with its padding. Returns NULL when memory runs out. */

@@ -1,0 +1,7 @@
+set(CMAKE_ASC_COMPILER "${NPUPOOL_TOOLKIT}/bin/bisheng" CACHE FILEPATH "Ascend C compiler")
+set(CMAKE_ASC_COMPILER_ENV_VAR ASC)
+if(NOT CMAKE_ASC_SOURCE_FILE_EXTENSIONS)
+    set(CMAKE_ASC_SOURCE_FILE_EXTENSIONS asc)
+endif()
+configure_file("${CMAKE_CURRENT_LIST_DIR}/CMakeASCCompiler.cmake.in"
+    "${CMAKE_PLATFORM_INFO_DIR}/CMakeASCCompiler.cmake" @ONLY)
