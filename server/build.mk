@@ -4,6 +4,13 @@ $(BIN)/npud: $(call objects,$(wildcard server/*.c server/*/*.c)) $(COMMON)
 	$(link)
 
 # What EMBED_TEXT takes in.
-$(OBJ)/server/api/system.o: server/api/openapi.json
 $(OBJ)/server/pages/html.o: web/plain.css
 $(OBJ)/server/store/migrate.o: $(wildcard server/store/migrations/*.sql)
+
+# The parts of openapi.json, as one JSON array. Their folder changes when one is added or removed.
+API_PARTS := $(OBJ)/server/api/openapi-parts.json
+$(OBJ)/server/api/description.o: $(API_PARTS)
+$(OBJ)/server/api/description.o: EXTRA_FLAGS = -Wa,-I$(dir $(API_PARTS))
+$(API_PARTS): $(sort $(wildcard server/api/openapi/*.json)) server/api/openapi
+	@mkdir -p $(@D)
+	{ mark='['; for part in $(filter %.json,$^); do echo "$$mark"; cat $$part; mark=,; done; echo ']'; } >$@

@@ -6,7 +6,8 @@
 
 enum {
     ANYONE = 0,
-    USERS = ROLE_LEARNER | ROLE_ADMIN,
+    USERS = ROLE_LEARNER | ROLE_INSTRUCTOR | ROLE_ADMIN,
+    STAFF = ROLE_INSTRUCTOR | ROLE_ADMIN,
 };
 
 #define API "/api/v1"
@@ -22,7 +23,7 @@ const struct route ROUTES[] = {
     {"GET", API "/problems", USERS, .handle = api_list_problems},
     {"GET", API "/problems/{id}", USERS, .handle = api_get_problem},
     {"GET", API "/me", USERS, .handle = api_get_me},
-    {"POST", API "/admin/users", ROLE_ADMIN, api_add_user, .body = BODY_JSON},
+    {"POST", API "/admin/users", STAFF, api_add_user, .body = BODY_JSON},
 
     {"PUT", LEASE, ROLE_WORKER, api_take_lease, .body = BODY_JSON},
     {"DELETE", LEASE, ROLE_WORKER, .handle = api_release_lease},

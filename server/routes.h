@@ -1,4 +1,4 @@
-/* Every address that npud answers. server/api/openapi.json describes the API's. */
+/* Every address that npud answers. server/api/openapi/ describes the API's. */
 #ifndef SERVER_ROUTES_H
 #define SERVER_ROUTES_H
 

@@ -6,7 +6,7 @@
 
 /* jobs.c */
 request_handler api_submit_job, api_get_job, api_list_jobs, api_cancel_job, api_get_job_log;
-/* Returns the record of the job in the path. Someone else's does not exist, but for an admin. */
+/* Returns the record of the job in the path. Someone else's does not exist, but for staff. */
 cJSON *api_find_job(struct request *request, struct message *error);
 
 /* job_events.c */
@@ -23,6 +23,9 @@ request_handler api_take_lease, api_release_lease, api_get_lease_upload, api_ren
     api_report_progress, api_route_job, api_report_result;
 
 /* system.c */
-request_handler api_get_description, api_get_health, api_get_metrics;
+request_handler api_get_health, api_get_metrics;
+
+/* description.c */
+request_handler api_get_description;
 
 #endif

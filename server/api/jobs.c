@@ -16,7 +16,7 @@ static cJSON *find_visible_job(struct request *request, const char *id, struct m
     if (jobs_find(request->server->db, id, &record, error) < 0)
         return NULL;
     if (record && (json_integer(record, "user_id", 0) == request->user.id ||
-                   request->user.role == ROLE_ADMIN))
+                   request->user.role != ROLE_LEARNER))
         return g_steal_pointer(&record);
     REFUSE(request, MHD_HTTP_NOT_FOUND, error, "You have no job \"%s\".", "你没有作业“%s”。", id);
     return NULL;

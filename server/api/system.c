@@ -1,15 +1,7 @@
 /* What monitors and tools read. None of it needs a token, so none of it names a user or a job. */
 #include "server/api/api.h"
-#include "server/embed.h"
 #include "server/http/respond.h"
 #include "server/store/jobs.h"
-
-EMBED_TEXT(API_DESCRIPTION, "server/api/openapi.json");
-
-int api_get_description(struct request *request, struct message *error G_GNUC_UNUSED)
-{
-    return respond_text(request, MHD_HTTP_OK, TYPE_JSON, API_DESCRIPTION);
-}
 
 int api_get_health(struct request *request, struct message *error)
 {

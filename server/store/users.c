@@ -9,7 +9,7 @@ enum {
 };
 
 /* In the order of the roles' bits. */
-static const char *const ROLE_NAMES[] = {"learner", "admin", "worker"};
+static const char *const ROLE_NAMES[] = {"learner", "instructor", "admin", "worker"};
 
 static enum role role_named(const char *name)
 {

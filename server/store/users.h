@@ -7,8 +7,9 @@
 /* The values are bits, so that a route can admit several. */
 enum role {
     ROLE_LEARNER = 1 << 0,
-    ROLE_ADMIN = 1 << 1,
-    ROLE_WORKER = 1 << 2,
+    ROLE_INSTRUCTOR = 1 << 1,
+    ROLE_ADMIN = 1 << 2,
+    ROLE_WORKER = 1 << 3,
 };
 
 struct user {
