@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from support.paths import TOOLKIT
 from support.toolkit import generate, replace, shell, succeed, unary
 
 HOST = "op_host/twice_custom.cpp"
@@ -75,6 +76,12 @@ def test_a_missing_kernel_file_is_named_in_both_languages(project):
     (project / KERNEL).rename(project / "op_kernel/add_custom.cpp")
     output = shell("bash build.sh", project).stderr
     assert f"must be in {KERNEL}" in output and f"必须放在 {KERNEL}" in output
+
+
+def test_diagnostics_do_not_show_where_the_toolkit_was_built(project):
+    replace(project / KERNEL, "GET_TILING_DATA(tilingData, tiling)", "AscendC::Exp(1)")
+    output = shell("bash build.sh", project).stderr
+    assert "include/ascendc/" in output and str(TOOLKIT.resolve()) not in output
 
 
 def test_a_leftover_launch_builds_and_keeps_line_numbers(project):

@@ -1,5 +1,8 @@
 #include "kernels/toolkit/builder/compiler.h"
 
+#include <unistd.h>
+
+#include "common/prefix.h"
 #include "kernels/toolkit/source/files.h"
 
 #define HOST_HEADER "npupool/host_prelude.h"
@@ -66,11 +69,16 @@ static int add_output(GPtrArray *command, const char *header, const char *name,
     return file_make_folders(path, error);
 }
 
-int compiler_precompile(struct build *build, struct message *error)
+int compiler_precompile(struct message *error)
 {
+    /* Paths stay in the precompiled headers and show in diagnostics, so they are kept relative. */
+    g_autofree char *toolkit = prefix_path("");
+    if (chdir(toolkit) < 0)
+        return FAIL_ERRNO(error, "cannot enter %s", toolkit);
+    struct build *build = &(struct build){.include_folder = "include"};
+    const char *host = "include/" HOST_HEADER, *kernel = "include/" KERNEL_HEADER;
+
     g_autoptr(GPtrArray) commands = commands_new();
-    g_autofree char *host = g_build_filename(build->include_folder, HOST_HEADER, NULL);
-    g_autofree char *kernel = g_build_filename(build->include_folder, KERNEL_HEADER, NULL);
     if (add_output(add_host_command(commands, build, host), host, "host", error) < 0)
         return -1;
     unsigned cores_done = 0;

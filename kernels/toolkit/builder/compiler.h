@@ -13,6 +13,6 @@ int compiler_link(GPtrArray *command, const struct build *build, const char *pat
                   const char *library, struct message *error);
 
 /* Precompiles the host's header, and the kernels' for each instruction set, in the toolkit. */
-int compiler_precompile(struct build *build, struct message *error);
+int compiler_precompile(struct message *error);
 
 #endif

@@ -69,7 +69,8 @@ static int build_project(struct build *build, const char *project, struct messag
     g_autofree char *installer = installer_make(build, error);
     if (!installer)
         return -1;
-    printf(LOCALIZED("Built %s for the CPU model of %s.\n", "已生成 %s，目标为 %s 的 CPU 模型。\n"),
+    /* A worker does not know who will read its log, so both languages are printed. */
+    printf("Built %1$s for the CPU model of %2$s.\n已生成 %1$s，目标为 %2$s 的 CPU 模型。\n",
            installer, build->soc->name);
     return 0;
 }
@@ -85,7 +86,7 @@ int main(int argc, char **argv)
         .library_folder = prefix_path("lib64"),
     };
     struct message error;
-    int result = g_str_equal(argv[1], "--precompile") ? compiler_precompile(&build, &error)
+    int result = g_str_equal(argv[1], "--precompile") ? compiler_precompile(&error)
                                                       : build_project(&build, argv[1], &error);
     if (result == BUILD_REFUSED)
         return EXIT_PROJECT_FAULT;
