@@ -9,7 +9,7 @@ struct npu_implementation *npu_implementation_of(const char *op_type)
     static GMutex lock;
     static GHashTable *implementations;
 
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    g_mutex_lock(&lock);
     if (!implementations)
         implementations = g_hash_table_new(g_str_hash, g_str_equal);
     struct npu_implementation *implementation = g_hash_table_lookup(implementations, op_type);
@@ -17,6 +17,7 @@ struct npu_implementation *npu_implementation_of(const char *op_type)
         implementation = g_new0(struct npu_implementation, 1);
         g_hash_table_insert(implementations, g_strdup(op_type), implementation);
     }
+    g_mutex_unlock(&lock);
     return implementation;
 }
 
