@@ -6,6 +6,9 @@
     ROW(PROBLEMS_COMMAND)                                                                          \
     ROW(INIT_COMMAND)                                                                              \
     ROW(SUBMIT_COMMAND)                                                                            \
+    ROW(BUILD_COMMAND)                                                                             \
+    ROW(TEST_COMMAND)                                                                              \
+    ROW(EXEC_COMMAND)                                                                              \
     ROW(JOBS_COMMAND)                                                                              \
     ROW(STATUS_COMMAND)                                                                            \
     ROW(WAIT_COMMAND)                                                                              \

@@ -71,8 +71,10 @@ static GOptionContext *make_parser(struct invocation *invocation)
 static int check_argument_count(const struct invocation *invocation, struct message *error)
 {
     const struct command *command = invocation->command;
-    g_auto(GStrv) expected = g_strsplit(command->arguments, " ", -1);
+    g_auto(GStrv) expected = g_regex_split_simple(" (?:-- )?", command->arguments, 0, 0);
     unsigned given = g_strv_length(invocation->arguments);
+    if (given >= g_strv_length(expected) && g_str_has_suffix(command->arguments, "..."))
+        return 0;
     if (given > g_strv_length(expected))
         return FAIL_USAGE(error, "\"%s\" is one argument too many. See `npuctl help %s`.",
                           "多余的参数“%s”。请查看 `npuctl help %s`。",

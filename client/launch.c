@@ -140,3 +140,10 @@ int launch_job(const struct invocation *invocation, cJSON *request, struct messa
                ? launch_locally(invocation, request, archive_fd, error)
                : launch_in_pool(invocation, request, archive_fd, error);
 }
+
+int launch_plain_job(const struct invocation *invocation, struct message *error)
+{
+    g_autoptr(cJSON) request = cJSON_CreateObject();
+    json_set_text(request, "kind", invocation->command->name);
+    return launch_job(invocation, request, error);
+}

@@ -12,5 +12,7 @@ extern const struct option LAUNCH_OPTIONS[];
  * those of LAUNCH_OPTIONS. Returns the exit status.
  */
 int launch_job(const struct invocation *invocation, cJSON *request, struct message *error);
+/* Runs a command that has no options of its own, and whose name is the kind of its job. */
+int launch_plain_job(const struct invocation *invocation, struct message *error);
 
 #endif

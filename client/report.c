@@ -67,8 +67,11 @@ static void print_facts(const cJSON *job)
         const char *key;
         struct phrase label;
     } FACTS[] = {
-        {"score", {"score", "得分"}},     {"problem", {"problem", "题目"}},
-        {"backend", {"backend", "后端"}}, {"soc", {"chip", "芯片"}},
+        {"exit_code", {"exit code", "退出码"}},
+        {"score", {"score", "得分"}},
+        {"problem", {"problem", "题目"}},
+        {"backend", {"backend", "后端"}},
+        {"soc", {"chip", "芯片"}},
         {"id", {"job", "任务"}},
     };
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();

@@ -39,6 +39,11 @@ static bool defines_operator(const cJSON *operators, const cJSON *problem)
     return false;
 }
 
+bool route_is_graded(const cJSON *job)
+{
+    return g_str_equal(json_string(job, "kind", "submit"), "submit");
+}
+
 const cJSON *route_find_problem(const cJSON *problems, const char *id, struct message *error)
 {
     const cJSON *problem;
@@ -132,6 +137,8 @@ static const struct soc *pick_soc(const char *asked, const cJSON *configured,
         MESSAGE_SET(error, "No SoC is offered.", "没有可用的 SoC。");
         return NULL;
     }
+    if (!configured) /* A project with no definition says nothing of chips. */
+        return soc;
     struct message text;
     MESSAGE_SET(&text,
                 "AddConfig names no SoC that is offered here, so the project is built for %s.",
@@ -155,9 +162,11 @@ cJSON *route_assign(const cJSON *job, const cJSON *found, const cJSON *problems,
 {
     const cJSON *operators = json_member(found, "operators");
     const char *id = json_string(job, "problem", NULL);
-    const cJSON *problem = id ? pick_named_problem(problems, id, operators, error)
-                              : pick_default_problem(problems, operators, error);
-    if (!problem)
+    bool is_graded = route_is_graded(job);
+    const cJSON *problem = !is_graded ? NULL
+                           : id       ? pick_named_problem(problems, id, operators, error)
+                                      : pick_default_problem(problems, operators, error);
+    if (is_graded && !problem)
         return NULL;
 
     g_autoptr(cJSON) assignment = cJSON_CreateObject();
@@ -167,10 +176,13 @@ cJSON *route_assign(const cJSON *job, const cJSON *found, const cJSON *problems,
     if (!soc)
         return NULL;
     g_autofree char *seed = make_seed();
-    json_set(assignment, "problem", cJSON_Duplicate(problem, true));
+    if (problem)
+        json_set(assignment, "problem", cJSON_Duplicate(problem, true));
     json_set_text(assignment, "seed", seed);
     json_set_text(assignment, "soc", soc->name);
-    cJSON_AddNumberToObject(assignment, "time_limit_s",
-                            json_number(job, "time_limit_s", ROUTE_DEFAULT_TIME_LIMIT_S));
+    cJSON_AddNumberToObject(
+        assignment, "time_limit_s",
+        json_number(job, "time_limit_s",
+                    is_graded ? ROUTE_DEFAULT_TIME_LIMIT_S : ROUTE_COMMAND_TIME_LIMIT_S));
     return g_steal_pointer(&assignment);
 }

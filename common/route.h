@@ -8,14 +8,20 @@
 
 enum {
     ROUTE_DEFAULT_TIME_LIMIT_S = 30,
+    /* A project's own test also compiles its caller and makes its data. */
+    ROUTE_COMMAND_TIME_LIMIT_S = 300,
 };
+
+/* A job of the kind "submit" is graded. The others run the learner's own commands. */
+bool route_is_graded(const cJSON *job);
 
 /* Returns the document in the array `problems` that has this id. The error lists the choices. */
 const cJSON *route_find_problem(const cJSON *problems, const char *id, struct message *error);
 
 /*
  * Returns the assignment, {"problem", "seed", "soc", "time_limit_s", "notes"}, with a fresh seed.
- * The notes belong in the job's result. NULL means an invalid submission.
+ * A job that is not graded gets no problem. The notes belong in the job's result. NULL means an
+ * invalid submission.
  *
  * `job` may ask for a "problem", a "soc" and a "time_limit_s". `found` is what the upload holds,
  * {"operators": [names], "socs": [names]}. `offered_socs` are the chips at hand, best first.

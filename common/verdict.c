@@ -8,7 +8,7 @@ static const char *const NAMES[VERDICT_COUNT] = {
     [VERDICT_TIME_LIMIT] = "time_limit",       [VERDICT_MEMORY_LIMIT] = "memory_limit",
     [VERDICT_OUTPUT_LIMIT] = "output_limit",   [VERDICT_INVALID_SUBMISSION] = "invalid_submission",
     [VERDICT_UNSUPPORTED] = "unsupported",     [VERDICT_CANCELLED] = "cancelled",
-    [VERDICT_SYSTEM_ERROR] = "system_error",
+    [VERDICT_COMPLETED] = "completed",         [VERDICT_SYSTEM_ERROR] = "system_error",
 };
 
 const char *verdict_name(enum verdict verdict)

@@ -15,5 +15,10 @@ $(BIN)/npu-worker: $(OBJ)/worker/main.o $(WORKER) $(SANDBOX) $(COMMON)
 $(LIB)/libexec/build-package.sh: worker/build-package.sh
 	install -D -m 755 $< $@
 
+RECIPES := $(patsubst worker/%,$(LIB)/libexec/%,$(wildcard worker/recipes/*))
+all: $(RECIPES)
+$(RECIPES): $(LIB)/libexec/%: worker/%
+	install -D -m 755 $< $@
+
 $(call unit_programs,worker): LIBS = $(WORKER_LIBS)
 $(call unit_programs,worker): $(WORKER) $(SANDBOX)

@@ -30,8 +30,8 @@ static cJSON *make_finding(const struct diagnostic *diagnostic, const char *miss
     return finding;
 }
 
-int compile_findings_add(struct job *job, const char *output, bool build_failed,
-                         struct message *error)
+enum verdict compile_findings_read(struct job *job, const char *output, bool build_failed,
+                                   struct message *summary)
 {
     g_autoptr(GPtrArray) diagnostics = diagnostics_parse(output, job->sources);
     g_autoptr(GHashTable) failed_sources = g_hash_table_new(NULL, NULL);
@@ -47,9 +47,9 @@ int compile_findings_add(struct job *job, const char *output, bool build_failed,
         if (diagnostic->is_error && verdict != VERDICT_UNSUPPORTED && (missing || !has_place)) {
             verdict = missing ? VERDICT_UNSUPPORTED : VERDICT_COMPILE_ERROR;
             has_place = diagnostic->source != NULL;
-            finding_summarize(finding, error);
+            finding_summarize(finding, summary);
         }
         job_add_finding(job, finding);
     }
-    return verdict == VERDICT_NONE ? 0 : job_fail(job, verdict, error);
+    return verdict;
 }

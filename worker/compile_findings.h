@@ -4,9 +4,9 @@
 
 #include "worker/job.h"
 
-/* Fails the job as `compile_error` or `unsupported` if the build failed with an error in `output`.
+/* Gives `compile_error` or `unsupported`, and why, if the build failed with an error in `output`.
  */
-int compile_findings_add(struct job *job, const char *output, bool build_failed,
-                         struct message *error);
+enum verdict compile_findings_read(struct job *job, const char *output, bool build_failed,
+                                   struct message *summary);
 
 #endif

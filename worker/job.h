@@ -46,13 +46,16 @@ struct job_case {
 struct job {
     const struct backend *backend;
     struct sandbox_host *host;
+    const char *python; /* The folder of the environment that tests use, or NULL. */
     const struct job_owner *owner;
     const cJSON *request; /* The job as the API shows it. */
+    bool is_graded;       /* False for the kinds that run the learner's own commands. */
     int upload_fd;
     struct scratch *scratch;
 
     /* {"operators": [...], "socs": [...]}, which the unpack stage sets and the job frees. */
     cJSON *found;
+    cJSON *parts; /* Of an upload that is not graded: see worker/unpack/parts.h. */
 
     /* Known once the job is routed, which follows the unpack stage. */
     cJSON *assignment;
@@ -62,6 +65,7 @@ struct job {
     size_t case_count;
 
     GPtrArray *sources; /* Of `struct source`, from the build stage on. */
+    int step_count;
 
     /* The rest changes only through the functions below. */
     GMutex lock;
@@ -87,6 +91,10 @@ int stage_tile(struct job *job, struct message *error);
 int stage_run(struct job *job, struct message *error);
 /* Gives a verdict to each case that has outputs, and adds its mismatches to its result. */
 int stage_compare(struct job *job, struct message *error);
+/* The stages of the jobs that are not graded. Each works on the whole upload, in project/. */
+int stage_build_parts(struct job *job, struct message *error);
+int stage_test(struct job *job, struct message *error);
+int stage_exec(struct job *job, struct message *error);
 
 /* Sets the job's verdict, unless it has one, and is -1. */
 int job_fail(struct job *job, enum verdict verdict, const struct message *message);

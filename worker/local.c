@@ -106,7 +106,7 @@ static cJSON *new_job(const cJSON *request, const cJSON *offer)
     cJSON *job = cJSON_Parse(
         "{\"id\": \"local\", \"kind\": \"submit\", \"state\": \"running\", \"verdict\": null, "
         "\"message\": null, \"message_zh\": null, \"problem\": null, \"practice\": false, "
-        "\"score\": null, \"soc\": null, \"card_seconds\": 0, \"finished_at\": null, "
+        "\"score\": null, \"exit_code\": null, \"soc\": null, \"card_seconds\": 0, \"finished_at\": null, "
         "\"notes\": [], \"stages\": [], \"cases\": [], \"findings\": []}");
     merge(job, request);
     json_set_text(job, "user", g_get_user_name());

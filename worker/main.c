@@ -26,6 +26,7 @@ struct options {
     char *token_file;
     char *backend;
     int slots;
+    char *python;
     char *job;
     GStrv words;
 };
@@ -35,6 +36,7 @@ static void options_clear(struct options *options)
     g_free(options->server_url);
     g_free(options->token_file);
     g_free(options->backend);
+    g_free(options->python);
     g_free(options->job);
     g_strfreev(options->words);
 }
@@ -49,8 +51,10 @@ static int parse_options(int argc, char **argv, struct options *options, struct 
         {"backend", 0, 0, G_OPTION_ARG_FILENAME, &options->backend,
          "What runs the kernels (default: cpu)", "NAME"},
         {"slots", 0, 0, G_OPTION_ARG_INT, &options->slots, "Jobs to run at once (default: 1)", "N"},
+        {"python", 0, 0, G_OPTION_ARG_FILENAME, &options->python,
+         "The Python environment of projects' own tests (default: $NPUPOOL_PYTHON)", "FOLDER"},
         {"job", 0, 0, G_OPTION_ARG_FILENAME, &options->job,
-         "For local: problem, practice, soc and time_limit_s", "JSON"},
+         "For local: kind, command, problem, practice, soc and time_limit_s", "JSON"},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->words, NULL,
          "[doctor | local ARCHIVE]"},
         G_OPTION_ENTRY_NULL,
@@ -96,8 +100,11 @@ static int run_jobs(const struct options *options, struct message *error)
     if (options->token_file)
         hide_token(pipeline, options->token_file);
     struct slots_options slots = {options->server_url, options->token_file, options->slots};
-    int status =
-        options->words ? run_local(pipeline, options, error) : slots_serve(pipeline, &slots, error);
+    const char *python = options->python ? options->python : g_getenv("NPUPOOL_PYTHON");
+    int status = python && *python ? pipeline_use_python(pipeline, python, error) : 0;
+    if (status == 0)
+        status = options->words ? run_local(pipeline, options, error)
+                                : slots_serve(pipeline, &slots, error);
     pipeline_close(pipeline);
     return status;
 }

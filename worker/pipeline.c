@@ -5,12 +5,14 @@
 #include <string.h>
 
 #include "common/prefix.h"
+#include "common/route.h"
 #include "worker/backend.h"
 #include "worker/job.h"
 
 struct pipeline {
     struct backend *backend;
     struct sandbox_host *host;
+    char *python;
 };
 
 struct stage {
@@ -31,12 +33,27 @@ static const struct stage SUBMIT_STAGES[] = {
     {0},
 };
 
+static const struct stage BUILD_STAGES[] = {{.name = "build", .run = stage_build_parts}, {0}};
+static const struct stage EXEC_STAGES[] = {
+    {.name = "run", .run = stage_exec, .takes_device = true},
+    {0},
+};
+
+static const struct stage TEST_STAGES[] = {
+    {.name = "build", .run = stage_build_parts},
+    {.name = "run", .run = stage_test, .takes_device = true},
+    {0},
+};
+
 /* Every kind of job is first unpacked and routed. These are the stages that follow. */
 static const struct {
     const char *name;
     const struct stage *stages;
 } KINDS[] = {
     {"submit", SUBMIT_STAGES},
+    {"build", BUILD_STAGES},
+    {"test", TEST_STAGES},
+    {"exec", EXEC_STAGES},
 };
 
 struct pipeline *pipeline_open(const char *backend, struct message *error)
@@ -57,12 +74,23 @@ void pipeline_close(struct pipeline *pipeline)
 {
     g_clear_pointer(&pipeline->host, sandbox_host_close);
     g_clear_pointer(&pipeline->backend, backend_close);
+    g_free(pipeline->python);
     g_free(pipeline);
 }
 
 void pipeline_hide(struct pipeline *pipeline, const char *path)
 {
     sandbox_host_hide(pipeline->host, path);
+}
+
+int pipeline_use_python(struct pipeline *pipeline, const char *folder, struct message *error)
+{
+    g_autofree char *program = g_build_filename(folder, "bin/python3", NULL);
+    if (!g_file_test(program, G_FILE_TEST_IS_EXECUTABLE))
+        return FAIL(error, "%s is no Python environment: it has no bin/python3.",
+                    "%s 不是 Python 环境：其中没有 bin/python3。", folder);
+    pipeline->python = g_canonicalize_filename(folder, NULL);
+    return 0;
 }
 
 cJSON *pipeline_offer(const struct pipeline *pipeline)
@@ -182,7 +210,7 @@ static int take_assignment(struct job *job, struct message *error)
     add_cases(job, false);
     if (!json_is_true(job->request, "practice"))
         add_cases(job, true);
-    if (!job->soc || job->case_count == 0)
+    if (!job->soc || (job->is_graded && job->case_count == 0))
         return FAIL_INTERNAL(error, "the assignment has no known chip, or no case to run");
 
     const cJSON *item;
@@ -249,14 +277,12 @@ static double grade(struct job *job)
 
 static cJSON *finish_result(struct job *job)
 {
-    double score = 0;
-    if (job->verdict == VERDICT_NONE)
-        score = grade(job);
-    else
+    if (job->is_graded && job->verdict != VERDICT_NONE)
         json_set(job->result, "cases", cJSON_CreateArray());
+    if (job->is_graded)
+        json_set(job->result, "score", cJSON_CreateNumber(job->verdict ? 0 : grade(job)));
     json_set_text(job->result, "verdict", verdict_name(job->verdict));
     message_add_to_json(job->result, "message", &job->message);
-    json_set(job->result, "score", cJSON_CreateNumber(score));
     return g_steal_pointer(&job->result);
 }
 
@@ -276,6 +302,7 @@ static void job_clear(struct job *job)
     g_clear_pointer(&job->scratch, scratch_destroy);
     g_clear_pointer(&job->sources, g_ptr_array_unref);
     cJSON_Delete(job->found);
+    cJSON_Delete(job->parts);
     cJSON_Delete(job->assignment);
     cJSON_Delete(job->result);
     g_free(job->cases);
@@ -288,8 +315,10 @@ cJSON *pipeline_run(struct pipeline *pipeline, const cJSON *request, int upload_
     __attribute__((cleanup(job_clear))) struct job job = {
         .backend = pipeline->backend,
         .host = pipeline->host,
+        .python = pipeline->python,
         .owner = owner,
         .request = request,
+        .is_graded = route_is_graded(request),
         .upload_fd = upload_fd,
         .result = empty_result(),
     };

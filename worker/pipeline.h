@@ -16,6 +16,8 @@ void pipeline_close(struct pipeline *pipeline);
 void pipeline_hide(struct pipeline *pipeline, const char *path);
 /* Returns what the backend can run now: {"backend", "toolkits": [versions], "socs": [names]}. */
 cJSON *pipeline_offer(const struct pipeline *pipeline);
+/* Gives projects' own scripts a venv or conda environment, in place of the system's Python. */
+int pipeline_use_python(struct pipeline *pipeline, const char *folder, struct message *error);
 
 /* Whoever started the job. The pipeline never makes two of these calls at once. */
 struct job_owner {

@@ -45,6 +45,14 @@ bool source_is_wanted(const char *path)
                                               G_REGEX_RAW, 0);
 }
 
+bool source_is_written_by_hand(const char *path)
+{
+    const char *suffix = strrchr(path, '.');
+    return suffix &&
+           (g_strv_contains(HEADER_SUFFIXES, suffix) || g_strv_contains(SOURCE_SUFFIXES, suffix)) &&
+           !g_regex_match_simple("(^|/)(\\.|(build|build_out|__MACOSX)/)", path, G_REGEX_RAW, 0);
+}
+
 bool source_is_host(const struct source *source)
 {
     return g_str_has_prefix(source->path, "op_host/");

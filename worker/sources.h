@@ -18,6 +18,8 @@ void sources_add(GPtrArray *sources, const char *path, GBytes *text);
 
 /* Tells whether the build needs this file of a project. */
 bool source_is_wanted(const char *path);
+/* Tells whether a file of an upload is a source or header, and no copy that a tool made. */
+bool source_is_written_by_hand(const char *path);
 bool source_is_host(const struct source *source);
 const char *source_text(const struct source *source);
 

@@ -117,8 +117,10 @@ static int build_package(struct job *job, struct message *error)
     if (usage.end == SANDBOX_EXITED && usage.exit_code == EXIT_TOOLKIT_FAULT)
         return FAIL_INTERNAL(error, "the toolkit could not make the scaffold or install the "
                                     "package. The log says why.");
-    if (compile_findings_add(job, output->str, !ending_is_success(&usage), error) < 0)
-        return -1;
+    enum verdict verdict =
+        compile_findings_read(job, output->str, !ending_is_success(&usage), error);
+    if (verdict != VERDICT_NONE)
+        return job_fail(job, verdict, error);
     if (ending_is_limit(&usage)) {
         struct sandbox_limits limits = job_limits(&command);
         struct ending_subject subject = {"The build", "编译"};

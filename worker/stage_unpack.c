@@ -42,7 +42,8 @@ static int run_unpacker(struct job *job, struct message *error)
                                         SANDBOX_WRITABLE};
     g_autoptr(GString) output = g_string_new(NULL);
     const struct job_command command = {
-        .argv = (const char *const[]){JOB_LIBEXEC "/unpack", NULL},
+        .argv = (const char *const[]){JOB_LIBEXEC "/unpack", job->is_graded ? NULL : UNPACK_WHOLE,
+                                      NULL},
         .directory = mount.target,
         .mounts = &mount,
         .mount_count = 1,
@@ -93,5 +94,6 @@ int stage_unpack(struct job *job, struct message *error)
         job_add_note(job, &note);
     }
     job->found = cJSON_DetachItemFromObjectCaseSensitive(result, "found");
+    job->parts = cJSON_DetachItemFromObjectCaseSensitive(result, "parts");
     return scratch_move_folder(job->scratch, FOLDER "/" UNPACK_PROJECT, "project", error);
 }

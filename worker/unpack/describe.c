@@ -9,7 +9,6 @@ enum {
     NAME_COUNT_LIMIT = 256,
 };
 
-static const char OPERATOR[] = "\\bOP_ADD\\s*\\(\\s*(?:\\w+::)*(\\w{1,128})\\s*[,)]";
 static const char SOC[] = "\\bAddConfig\\s*\\(\\s*\"([\\w-]{1,64})\"";
 
 static bool contains(const cJSON *names, const char *name)
@@ -43,7 +42,7 @@ static int read_source(cJSON *found, const char *path, const char *relative, str
                     "%.400s 的编码是 UTF-16，编译器无法读取。请另存为 UTF-8。", relative);
     if (g_str_has_prefix(relative, "op_host/")) {
         g_autofree char *code = code_without_comments(text);
-        add_matches(json_member(found, "operators"), OPERATOR, code);
+        add_matches(json_member(found, "operators"), CODE_OPERATOR_PATTERN, code);
         add_matches(json_member(found, "socs"), SOC, code);
     }
     return 0;

@@ -11,7 +11,8 @@
 #include "worker/unpack/describe.h"
 #include "worker/unpack/extract.h"
 #include "worker/unpack/layout.h"
-#include "worker/unpack/survey.h"
+#include "worker/unpack/mend.h"
+#include "worker/unpack/parts.h"
 
 enum {
     INNER_ARCHIVE_DEPTH = 3,
@@ -91,16 +92,31 @@ static int take_project(struct extraction *extraction, cJSON *result, struct mes
     return extraction->host_failed ? FAIL_ERRNO(error, "cannot move the project") : 0;
 }
 
-int main(void)
+/* The first project names the chip. What is wrong with it is for its build to say. */
+static int take_whole(struct extraction *extraction, cJSON *result, struct message *error)
+{
+    g_autoptr(Survey) survey = survey_take(UNPACK_TREE);
+    mend_scripts(survey->files);
+    json_set(result, "parts", parts_find(survey));
+    cJSON *found = survey->projects->len
+                       ? describe_project(survey->projects->pdata[0], survey->files, error)
+                       : NULL;
+    json_set(result, "found", found ? found : cJSON_CreateObject());
+    extraction->host_failed = rename(UNPACK_TREE, UNPACK_PROJECT) < 0;
+    return extraction->host_failed ? FAIL_ERRNO(error, "cannot move the upload") : 0;
+}
+
+int main(int argc, char **argv)
 {
     /* libarchive gives names in the locale's encoding, and none that it cannot hold. */
     setlocale(LC_CTYPE, "C.UTF-8");
     g_autoptr(GPtrArray) links = g_ptr_array_new_with_free_func(g_free);
     struct extraction extraction = {.skipped_links = links};
     g_autoptr(cJSON) result = cJSON_CreateObject();
+    bool is_whole = argc > 1 && g_str_equal(argv[1], UNPACK_WHOLE);
     struct message error;
     if (extract_archive(&extraction, UNPACK_UPLOAD, UNPACK_TREE, &error) < 0 ||
-        take_project(&extraction, result, &error) < 0)
+        (is_whole ? take_whole : take_project)(&extraction, result, &error) < 0)
         message_add_to_json(result, "refusal", &error);
     if (extraction.host_failed) {
         fputs(error.en, stderr);

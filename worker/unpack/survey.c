@@ -98,8 +98,7 @@ void survey_free(struct survey *survey)
     g_free(survey);
 }
 
-/* The path as it is in the archive. */
-static const char *shown(const struct survey *survey, const char *path)
+const char *survey_relative(const struct survey *survey, const char *path)
 {
     const char *relative = path + strlen(survey->root);
     return *relative ? relative + 1 : ".";
@@ -110,7 +109,7 @@ static int fail_with_several(const struct survey *survey, struct message *error)
     g_autoptr(GString) list = g_string_new(NULL);
     for (unsigned i = 0; i < MIN(survey->projects->len, LISTED_PROJECTS); i++)
         g_string_append_printf(list, "%s%.160s", i ? ", " : "",
-                               shown(survey, survey->projects->pdata[i]));
+                               survey_relative(survey, survey->projects->pdata[i]));
     if (survey->projects->len > LISTED_PROJECTS)
         g_string_append(list, ", ...");
     return FAIL(error, "The upload holds %u projects (%s). Submit only the folder to be graded.",
@@ -146,11 +145,11 @@ static bool has_kernel_function(const struct survey *survey)
 static int fail_with_none(const struct survey *survey, struct message *error)
 {
     if (survey->kernels->len > 0)
-        return fail_with_half(shown(survey, survey->kernels->pdata[0]), "op_kernel", "op_host",
-                              error);
+        return fail_with_half(survey_relative(survey, survey->kernels->pdata[0]), "op_kernel",
+                              "op_host", error);
     if (survey->hosts->len > 0)
-        return fail_with_half(shown(survey, survey->hosts->pdata[0]), "op_host", "op_kernel",
-                              error);
+        return fail_with_half(survey_relative(survey, survey->hosts->pdata[0]), "op_host",
+                              "op_kernel", error);
     if (has_kernel_function(survey))
         return FAIL(error,
                     "This looks like a direct-call project: it has a kernel, but no op_host and "

@@ -18,6 +18,8 @@ void survey_free(struct survey *survey);
 typedef struct survey Survey;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
 
+/* The path as it is in the archive. */
+const char *survey_relative(const struct survey *survey, const char *path);
 /* Returns the folder of the one project. Otherwise the error tells the learner what to submit. */
 const char *survey_pick_project(const struct survey *survey, struct message *error);
 

@@ -6,8 +6,9 @@ if [ ! -x "$toolkit/bin/npu-opbuild" ]; then
     echo "请先 source npupool 工具包的 set_env.sh。" >&2
     exit 3
 fi
-case $0 in
-*/*) project=${0%/*} ;;
+script=${BASH_SOURCE:-$0}
+case $script in
+*/*) project=${script%/*} ;;
 *) project=. ;;
 esac
-exec "$toolkit/bin/npu-opbuild" "$project"
+"$toolkit/bin/npu-opbuild" "$project"

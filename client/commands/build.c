@@ -1,0 +1,9 @@
+#include "client/launch.h"
+
+const struct command BUILD_COMMAND = {
+    .name = "build",
+    .arguments = "PATH",
+    .summary = {"Build a project", "编译工程"},
+    .shared_options = LAUNCH_OPTIONS,
+    .run = launch_plain_job,
+};

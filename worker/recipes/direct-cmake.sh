@@ -1,0 +1,11 @@
+#!/bin/bash
+# A program that launches its own kernel, with a CMakeLists.txt and no run.sh.
+# shellcheck source=worker/recipes/shared.bash
+. "${0%/*}/shared.bash"
+cd "$2" || exit
+
+if [ "$1" = build ]; then
+    build_with_cmake "-DCMAKE_ASC_ARCHITECTURES=$(architecture)"
+else
+    run_cmake_programs
+fi

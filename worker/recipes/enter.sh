@@ -1,0 +1,24 @@
+#!/bin/bash
+# enter.sh [--project FOLDER]... -- COMMAND...
+# Makes the sandbox look like the machines that projects are written on, and runs the command.
+# shellcheck source=worker/recipes/shared.bash
+. "${0%/*}/shared.bash"
+
+while [ "$1" = --project ]; do
+    use_toolkit_build_script "$2"
+    shift 2
+done
+shift
+
+export ASCEND_INSTALL_PATH=$ASCEND_HOME_PATH ASCEND_HOME_DIR=$ASCEND_HOME_PATH
+export ASCEND_CUSTOM_OPP_PATH=$PACKAGE LD_LIBRARY_PATH=$PACKAGE/op_api/lib:$LD_LIBRARY_PATH
+export PYTHONUNBUFFERED=1 PYTHONDONTWRITEBYTECODE=1
+# Libraries start a thread for each of the host's cores, and threads count as processes.
+export OPENBLAS_NUM_THREADS=4 OMP_NUM_THREADS=4
+
+mkdir -p "$HOME/.local/bin"
+ln -sfn /usr/local/Ascend "$HOME/Ascend"
+# Debian has no command named python.
+ln -sf /usr/bin/python3 "$HOME/.local/bin/python"
+PATH=${NPUPOOL_PYTHON:+$NPUPOOL_PYTHON/bin:}$PATH:$HOME/.local/bin
+exec "$@"

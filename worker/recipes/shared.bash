@@ -1,0 +1,82 @@
+# shellcheck shell=bash
+# What the recipes share. A recipe is named after a layout, and is run as `RECIPE build|test PLACE`.
+# A build exits 70 for a fault of the toolkit or the host.
+
+PACKAGE=$ASCEND_OPP_PATH/vendors/customize
+
+# A project's own build.sh needs the vendor's generators, for which the model has one script.
+use_toolkit_build_script() {
+    local script=$ASCEND_HOME_PATH/share/scaffold/build.sh
+    if [ -f "$script" ] && ! cmp -s -- "$script" "$1/build.sh"; then
+        install -m 755 -- "$script" "$1/build.sh"
+        echo "npupool: $1/build.sh is swapped for the CPU model's. 已换成 CPU 模型自带的 build.sh。"
+    fi
+}
+
+# What was built on the author's machine would be reused, and cannot run here.
+remove_foreign_products() {
+    local file
+    if [ -f build/CMakeCache.txt ]; then
+        rm -rf build
+    fi
+    for file in output/*; do
+        if [ -f "$file" ] && cmp -s -n 4 -- "$file" <(printf '\177ELF'); then
+            rm -f -- "$file"
+        fi
+    done
+}
+
+# Prints the run mode of a direct-call project. Authors with no card have tried only cpu.
+run_mode() {
+    if [ "$NPUPOOL_BACKEND" = cpu ] && grep -qswi cpu run.sh CMakeLists.txt; then
+        echo cpu
+    else
+        echo npu
+    fi
+}
+
+# Prints the chip's name for bisheng.
+architecture() {
+    case $NPUPOOL_SOC in
+    Ascend950*) echo dav-3510 ;;
+    Ascend310P*) echo dav-2002 ;;
+    Ascend310B*) echo dav-3002 ;;
+    Ascend910A) echo dav-1001 ;;
+    *) echo dav-2201 ;;
+    esac
+}
+
+# Sets the variables that the samples' run.sh files pass, of every year.
+build_with_cmake() {
+    local mode
+    mode=$(run_mode)
+    remove_foreign_products
+    cmake -B build --no-warn-unused-cli "-DRUN_MODE=$mode" "-DSOC_VERSION=$NPUPOOL_SOC" \
+        "-DASCEND_RUN_MODE=$mode" "-DASCEND_PRODUCT_TYPE=$NPUPOOL_SOC" -DASCEND_CORE_TYPE=AiCore \
+        "-DASCEND_CANN_PACKAGE_PATH=$ASCEND_HOME_PATH" "-DASCEND_INSTALL_PATH=$ASCEND_HOME_PATH" \
+        "$@" && cmake --build build -j 4
+}
+
+# Runs the programs that CMake built, between the samples' two scripts if there are such.
+run_cmake_programs() {
+    local link program programs=()
+    while IFS= read -r -d '' link; do
+        program=$(grep -v -e ' -shared ' "$link" | grep -oPm 1 ' -o \K\S+') &&
+            programs+=("$(cd "${link%/CMakeFiles/*}" && realpath -- "$program")")
+    done < <(find build -name link.txt -print0 | sort -z)
+    if [ ${#programs[@]} = 0 ]; then
+        echo "npupool: CMake built no program to run. CMake 没有生成可运行的程序。"
+        return 1
+    fi
+    cd build || return
+    mkdir -p input output
+    if [ -f ../scripts/gen_data.py ]; then
+        python3 ../scripts/gen_data.py || return
+    fi
+    for program in "${programs[@]}"; do
+        "$program" || return
+    done
+    if [ -f ../scripts/verify_result.py ]; then
+        python3 ../scripts/verify_result.py output/output*.bin output/golden.bin
+    fi
+}

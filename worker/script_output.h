@@ -1,0 +1,19 @@
+/* Reads what a project's own scripts print. Many of them exit 0 whatever happened. */
+#ifndef WORKER_SCRIPT_OUTPUT_H
+#define WORKER_SCRIPT_OUTPUT_H
+
+#include <stdbool.h>
+
+#include "common/message.h"
+
+/* The ways in which the vendor's samples, and the tests copied from them, report success. */
+#define SCRIPT_OUTPUT_PASS_PATTERN                                                                 \
+    "(?i)\\b(test|verification|verify result):? pass(ed)?\\b|passed the precision"
+
+bool script_output_has_pass(const char *output);
+/* Returns the first line that reports wrong values, for g_free, or NULL. */
+char *script_output_failure(const char *output);
+/* Tells whether it shows a Python module, a vendor's tool or the network to be missing. */
+bool script_output_explain_lack(const char *output, struct message *message);
+
+#endif

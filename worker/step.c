@@ -1,0 +1,167 @@
+#include "worker/step.h"
+
+#include <string.h>
+
+#include "worker/backend.h"
+#include "worker/sources.h"
+#include "worker/step_judge.h"
+
+#define WORK "/job/project"
+#define REPORTS "/job/reports"
+#define REPORT "report.jsonl"
+#define RECIPES JOB_LIBEXEC "/recipes"
+/* ModelArts' notebooks have this home, so learners' scripts name it. */
+#define HOME "/home/ma-user"
+
+enum {
+    SOURCES_LIMIT_BYTES = 32 << 20,
+    SOURCES_LIMIT_FILES = 2000,
+    BUILD_LIMIT_MS = 300 * 1000,
+    MEMORY_LIMIT_MIB = 4096,
+};
+
+static bool part_holds(const cJSON *part, const char *path)
+{
+    const char *place = json_string(part, "path", NULL);
+    if (!place || !g_str_has_prefix(path, place))
+        return g_strcmp0(place, ".") == 0;
+    return path[strlen(place)] == '/' || path[strlen(place)] == '\0';
+}
+
+/* Projects side by side have files of one name, so findings are placed among a step's own. */
+static int read_sources(struct job *job, const cJSON *part, struct message *error)
+{
+    g_auto(GStrv) paths = scratch_list(job->scratch, "project", error);
+    if (!paths)
+        return -1;
+    const cJSON *package = cJSON_GetArrayItem(job->parts, (int)json_integer(part, "package", -1));
+    g_clear_pointer(&job->sources, g_ptr_array_unref);
+    job->sources = sources_new();
+    size_t room = SOURCES_LIMIT_BYTES;
+    for (char **path = paths; *path && job->sources->len < SOURCES_LIMIT_FILES; path++) {
+        if (!source_is_written_by_hand(*path) ||
+            (part && !part_holds(part, *path) && !part_holds(package, *path)))
+            continue;
+        g_autofree char *relative = g_build_filename("project", *path, NULL);
+        struct message too_large;
+        GBytes *text = scratch_read(job->scratch, relative, room, &too_large);
+        room -= text ? g_bytes_get_size(text) : 0;
+        if (text)
+            sources_add(job->sources, *path, text);
+    }
+    return 0;
+}
+
+static GStrv make_argv(const struct job *job, const struct step *step)
+{
+    g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
+    g_strv_builder_add(argv, RECIPES "/enter.sh");
+    if (step->purpose == STEP_EXEC) {
+        const cJSON *part;
+        cJSON_ArrayForEach (part, job->parts)
+            if (g_str_equal(json_string(part, "layout", ""), "framework"))
+                g_strv_builder_add_many(argv, "--project", json_string(part, "path", "."), NULL);
+        g_strv_builder_add(argv, "--");
+        g_strv_builder_addv(argv, (const char **)step->argv);
+        return g_strv_builder_end(argv);
+    }
+    g_autofree char *recipe =
+        g_strdup_printf(RECIPES "/%s.sh", json_string(step->part, "layout", ""));
+    g_autofree char *place = g_build_filename(WORK, json_string(step->part, "path", "."), NULL);
+    g_strv_builder_add_many(argv, "--", recipe, step->purpose == STEP_BUILD ? "build" : "test",
+                            place, NULL);
+    return g_strv_builder_end(argv);
+}
+
+static GStrv make_environment(const struct job *job)
+{
+    const char *const variables[][2] = {
+        {"HOME", HOME},
+        {"NPUPOOL_SOC", job->soc->name},
+        {"NPUPOOL_BACKEND", job->backend->name},
+        {"NPUPOOL_REPORT", REPORTS "/" REPORT},
+        {"NPUPOOL_PYTHON", job->python ? job->python : ""},
+    };
+    GStrv environment = g_new0(char *, G_N_ELEMENTS(variables) + 1);
+    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
+        environment[i] = g_strjoin("=", variables[i][0], variables[i][1], NULL);
+    return environment;
+}
+
+/* Each operator project installs into a folder of its own, since all have the same vendor. */
+static GArray *make_mounts(struct job *job, const struct step *step, const char *reports,
+                           struct message *error)
+{
+    g_autofree char *vendors =
+        g_strdup_printf("vendors/%d", (int)json_integer(step->part, "package", -1) + 1);
+    const char *const folders[][2] = {
+        {"project", WORK},
+        {"home", HOME},
+        {reports, REPORTS},
+        {vendors, BACKEND_TOOLKIT "/opp/vendors"},
+    };
+    g_autoptr(GArray) mounts = g_array_new(false, false, sizeof(struct sandbox_mount));
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+        if (scratch_make_folder(job->scratch, folders[i][0], error) < 0)
+            return NULL;
+        job_add_mount(mounts, scratch_path(job->scratch, folders[i][0]), folders[i][1],
+                      SANDBOX_WRITABLE);
+    }
+    if (job->python)
+        job_add_mount(mounts, job->python, job->python, SANDBOX_READ_ONLY);
+    return g_steal_pointer(&mounts);
+}
+
+int step_run(struct job *job, const struct step *step, struct step_outcome *outcome,
+             struct message *error)
+{
+    g_autofree char *reports = g_strdup_printf("reports/%d", job->step_count++);
+    g_autoptr(GArray) mounts = make_mounts(job, step, reports, error);
+    if (!mounts || read_sources(job, step->part, error) < 0)
+        return -1;
+    g_auto(GStrv) argv = make_argv(job, step);
+    g_auto(GStrv) environment = make_environment(job);
+    g_autoptr(GString) output = g_string_new(NULL);
+    int64_t limit_ms = step->limit_ms ? step->limit_ms : BUILD_LIMIT_MS;
+    struct job_command command = {
+        .argv = (const char *const *)argv,
+        .environment = (const char *const *)environment,
+        .directory = WORK,
+        .mounts = &g_array_index(mounts, struct sandbox_mount, 0),
+        .mount_count = mounts->len,
+        .limits = {.wall_ms = limit_ms - step->spent_ms,
+                   .memory_bytes = (int64_t)MEMORY_LIMIT_MIB << 20},
+        .uses_toolkit = true,
+        .uses_device = step->purpose != STEP_BUILD,
+        .output = output,
+    };
+    struct sandbox_usage usage = {.end = SANDBOX_WALL_TIME_LIMIT};
+    int status = command.limits.wall_ms > 0 ? job_run(job, &command, &usage, error) : 0;
+    *outcome = (struct step_outcome){.wall_us = usage.wall_us};
+    if (status < 0)
+        return -1;
+
+    command.limits.wall_ms = limit_ms; /* This is the limit that the learner knows. */
+    g_autofree char *report = g_build_filename(reports, REPORT, NULL);
+    /* A NUL that a program printed would hide the verdict line after it. */
+    for (size_t i = 0; i < output->len; i++)
+        output->str[i] = output->str[i] ? output->str[i] : ' ';
+    struct step_evidence evidence = {usage, job_limits(&command), output->str, report};
+    step_judge(job, step, &evidence, outcome);
+    return 0;
+}
+
+bool step_has_succeeded(const struct step_outcome *outcome)
+{
+    return (outcome->verdict == VERDICT_COMPLETED || outcome->verdict == VERDICT_ACCEPTED) &&
+           outcome->exit_code == 0;
+}
+
+int step_end_job(struct job *job, const struct step_outcome *outcome)
+{
+    bool is_accepted = outcome->verdict == VERDICT_ACCEPTED;
+    job_fail(job, is_accepted ? VERDICT_COMPLETED : outcome->verdict, &outcome->message);
+    if (outcome->exit_code >= 0)
+        json_set(job->result, "exit_code", cJSON_CreateNumber(outcome->exit_code));
+    return step_has_succeeded(outcome) ? 0 : -1;
+}

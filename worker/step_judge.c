@@ -1,0 +1,109 @@
+#include "worker/step_judge.h"
+
+#include "worker/compile_findings.h"
+#include "worker/ending.h"
+#include "worker/report.h"
+#include "worker/script_output.h"
+
+enum {
+    EXIT_TOOLKIT_FAULT = 70, /* Of a recipe's build. */
+    EXIT_SIGNAL_BASE = 128,
+};
+
+static const struct ending_subject SUBJECTS[] = {
+    [STEP_BUILD] = {"The build", "编译"},
+    [STEP_TEST] = {"The test", "测试"},
+    [STEP_EXEC] = {"The command", "命令"},
+};
+
+static int exit_code_of(const struct sandbox_usage *usage)
+{
+    if (ending_is_limit(usage))
+        return -1;
+    return usage->end == SANDBOX_EXITED ? usage->exit_code : EXIT_SIGNAL_BASE + usage->signal;
+}
+
+static enum verdict judge_build(int exit_code, struct message *message)
+{
+    if (exit_code == EXIT_TOOLKIT_FAULT) {
+        MESSAGE_SET(message,
+                    "The toolkit failed, and your code is not the cause. The log says why.",
+                    "工具包出错，与你的代码无关，原因见日志。");
+        return VERDICT_SYSTEM_ERROR;
+    }
+    if (exit_code != 0) {
+        MESSAGE_SET(message, "The build failed. The log says why.", "编译失败，原因见日志。");
+        return VERDICT_COMPILE_ERROR;
+    }
+    MESSAGE_SET(message, "The build succeeded.", "编译成功。");
+    return VERDICT_COMPLETED;
+}
+
+static enum verdict judge_test(const struct step *step, const char *output, int exit_code,
+                               struct message *message)
+{
+    g_autofree char *failure = script_output_failure(output);
+    if (failure) {
+        MESSAGE_SET(message, "The test printed: %s", "测试输出了：%s", failure);
+        return VERDICT_WRONG_ANSWER;
+    }
+    if (exit_code != 0) {
+        MESSAGE_SET(message, "The test exited with status %d. The log says why.",
+                    "测试的退出码为 %d，原因见日志。", exit_code);
+        return VERDICT_COMPLETED;
+    }
+    if (script_output_has_pass(output)) {
+        MESSAGE_SET(message, "The test passed.", "测试通过。");
+        return VERDICT_ACCEPTED;
+    }
+    if (json_is_true(step->part, "judges")) {
+        MESSAGE_SET(message, "The test ended before it printed its verdict. The log says why.",
+                    "测试在输出结论之前就结束了，原因见日志。");
+        return VERDICT_RUNTIME_ERROR;
+    }
+    MESSAGE_SET(message, "The test exited with status 0, and printed no verdict that is known.",
+                "测试的退出码为 0，但没有输出可识别的结论。");
+    return VERDICT_COMPLETED;
+}
+
+/* What the step says of itself. */
+static enum verdict judge_words(const struct step *step, const struct step_evidence *evidence,
+                                int exit_code, struct message *message)
+{
+    if (ending_is_limit(&evidence->usage))
+        return ending_explain(&evidence->usage, &evidence->limits, SUBJECTS[step->purpose],
+                              message);
+    if (step->purpose == STEP_BUILD)
+        return judge_build(exit_code, message);
+    if (step->purpose == STEP_TEST)
+        return judge_test(step, evidence->output, exit_code, message);
+    MESSAGE_SET(message, "The command exited with status %d.", "命令的退出码为 %d。", exit_code);
+    return VERDICT_COMPLETED;
+}
+
+void step_judge(struct job *job, const struct step *step, const struct step_evidence *evidence,
+                struct step_outcome *outcome)
+{
+    outcome->exit_code = exit_code_of(&evidence->usage);
+    outcome->verdict = judge_words(step, evidence, outcome->exit_code, &outcome->message);
+    bool was_cut = ending_is_limit(&evidence->usage);
+    bool has_failed = !was_cut && !step_has_succeeded(outcome);
+
+    /* Each cause below says more than the failure that follows from it. */
+    struct report cause;
+    cause.verdict = compile_findings_read(job, evidence->output, has_failed, &cause.message);
+    if (cause.verdict == VERDICT_NONE && has_failed &&
+        script_output_explain_lack(evidence->output, &cause.message))
+        cause.verdict = VERDICT_UNSUPPORTED;
+
+    g_autoptr(cJSON) definition = cJSON_CreateObject();
+    json_set_text(definition, "name", json_string(step->part, "path", NULL));
+    struct report report;
+    report_read(job, &(struct job_case){.definition = definition}, evidence->report_path, &report);
+    if (report.verdict == VERDICT_UNSUPPORTED || (report.verdict != VERDICT_NONE && !was_cut))
+        cause = report;
+    if (cause.verdict != VERDICT_NONE) {
+        outcome->verdict = cause.verdict;
+        outcome->message = cause.message;
+    }
+}

@@ -1,0 +1,221 @@
+#include "worker/unpack/parts.h"
+
+#include <string.h>
+
+#include "worker/code.h"
+#include "worker/script_output.h"
+
+enum {
+    /* Outweighs any nearness of two folders. */
+    CALLS_OPERATOR_SCORE = 1000,
+};
+
+static const char SOURCE_FILE[] = "\\.(cpp|cc|cxx|cce|asc)$";
+static const char PROGRAM_FILE[] = "\\.(cpp|cc|cxx|cce|asc|h|py|sh)$";
+static const char KERNEL[] = "\\b__global__\\b";
+static const char MAIN[] = "\\bmain\\s*\\(";
+static const char ACL_CALL[] = "\\bacl(Init|rtSetDevice)\\s*\\(";
+
+struct search {
+    const struct survey *survey;
+    cJSON *parts;
+};
+
+static bool is_within(const char *path, const char *folder)
+{
+    size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
+}
+
+static bool matches(const char *pattern, const char *text)
+{
+    return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+}
+
+/* Tells whether a file of such a name, at or below the place, holds such text. */
+static bool mentions(const struct search *search, const char *place, const char *name_pattern,
+                     const char *pattern)
+{
+    const GPtrArray *files = search->survey->files;
+    for (unsigned i = 0; i < files->len; i++) {
+        const char *path = files->pdata[i];
+        g_autofree char *text = NULL;
+        if (is_within(path, place) && matches(name_pattern, path) &&
+            !strstr(path + strlen(place), "/op_kernel/") &&
+            g_file_get_contents(path, &text, NULL, NULL) && matches(pattern, text))
+            return true;
+    }
+    return false;
+}
+
+static bool has_kernel(const struct search *search, const char *place)
+{
+    return mentions(search, place, SOURCE_FILE, KERNEL);
+}
+
+static bool is_anything(const struct search *search G_GNUC_UNUSED, const char *place G_GNUC_UNUSED)
+{
+    return true;
+}
+
+static bool is_kernel_program(const struct search *search, const char *place)
+{
+    return has_kernel(search, place) && mentions(search, place, SOURCE_FILE, MAIN);
+}
+
+static bool is_caller(const struct search *search, const char *place)
+{
+    return mentions(search, place, SOURCE_FILE, ACL_CALL) &&
+           mentions(search, place, SOURCE_FILE, MAIN);
+}
+
+struct layout {
+    const char *name;
+    const char *marker; /* Matches the path of the file that shows it. */
+    bool is_one_file;   /* Otherwise the part is that file's folder. */
+    bool (*confirm)(const struct search *search, const char *place);
+    bool builds, test_builds, calls_package;
+};
+
+/* Of the layouts that fit a place, the first is taken. */
+static const struct layout TEST_LAYOUTS[] = {
+    {"direct-script", "/run\\.sh$", false, has_kernel, .builds = true, .test_builds = true},
+    {"caller-script", "/run\\.sh$", false, is_anything, .test_builds = true, .calls_package = true},
+    {"direct-cmake", "/CMakeLists\\.txt$", false, is_kernel_program, .builds = true},
+    {"caller-cmake", "/CMakeLists\\.txt$", false, is_caller, .test_builds = true,
+     .calls_package = true},
+    {"direct-file", "\\.asc$", true, is_kernel_program, .builds = true},
+    {"caller-file", "\\.(cpp|cc)$", true, is_caller, .test_builds = true, .calls_package = true},
+};
+
+static cJSON *add_part(struct search *search, const char *place, const char *layout)
+{
+    cJSON *part = cJSON_CreateObject();
+    json_set_text(part, "path", survey_relative(search->survey, place));
+    json_set_text(part, "layout", layout);
+    cJSON_AddItemToArray(search->parts, part);
+    return part;
+}
+
+static char *place_of(const struct search *search, const cJSON *part)
+{
+    const char *path = json_string(part, "path", ".");
+    return g_build_filename(search->survey->root, g_str_equal(path, ".") ? NULL : path, NULL);
+}
+
+static bool is_in_a_test(const struct search *search, const char *place)
+{
+    const cJSON *part;
+    cJSON_ArrayForEach (part, search->parts) {
+        g_autofree char *test = place_of(search, part);
+        if (json_is_true(part, "tests") && is_within(place, test))
+            return true;
+    }
+    return false;
+}
+
+/* A script or CMake file above other parts only drives them, in ways tied to its author's machine.
+ */
+static bool is_above_a_part(const struct search *search, const char *place)
+{
+    const cJSON *part;
+    cJSON_ArrayForEach (part, search->parts) {
+        g_autofree char *inner = place_of(search, part);
+        if (is_within(inner, place))
+            return true;
+    }
+    return false;
+}
+
+static bool is_above_a_script(const struct search *search, const char *folder)
+{
+    const GPtrArray *files = search->survey->files;
+    for (unsigned i = 0; i < files->len; i++) {
+        const char *path = files->pdata[i];
+        if (is_within(path, folder) && matches("/.+/run\\.sh$", path + strlen(folder)))
+            return true;
+    }
+    return false;
+}
+
+static bool calls_operator_of(const struct search *search, const char *test, const char *project)
+{
+    g_autofree char *host = g_build_filename(project, "op_host", NULL);
+    const GPtrArray *files = search->survey->files;
+    for (unsigned i = 0; i < files->len; i++) {
+        g_autofree char *text = NULL;
+        if (!is_within(files->pdata[i], host) ||
+            !g_file_get_contents(files->pdata[i], &text, NULL, NULL))
+            continue;
+        g_autoptr(GMatchInfo) match = code_search(CODE_OPERATOR_PATTERN, text);
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        g_autofree char *call = name ? g_strdup_printf("aclnn%s\\b|\"%s\"", name, name) : NULL;
+        if (call && mentions(search, test, PROGRAM_FILE, call))
+            return true;
+    }
+    return false;
+}
+
+static int shared_folders(const char *first, const char *second)
+{
+    g_auto(GStrv) left = g_strsplit(first, "/", -1);
+    g_auto(GStrv) right = g_strsplit(second, "/", -1);
+    int count = 0;
+    while (left[count] && g_strcmp0(left[count], right[count]) == 0)
+        count++;
+    return count;
+}
+
+/* A test belongs to the nearest of the projects whose operator it calls. */
+static void set_package(const struct search *search, cJSON *part, const char *test)
+{
+    const GPtrArray *projects = search->survey->projects;
+    int best_score = -1;
+    for (unsigned i = 0; i < projects->len; i++) {
+        int score = shared_folders(test, projects->pdata[i]);
+        if (projects->len > 1 && calls_operator_of(search, test, projects->pdata[i]))
+            score += CALLS_OPERATOR_SCORE;
+        if (score > best_score)
+            json_set(part, "package", cJSON_CreateNumber(i));
+        best_score = MAX(score, best_score);
+    }
+}
+
+static void add_test(struct search *search, const char *place, const struct layout *layout)
+{
+    cJSON *part = add_part(search, place, layout->name);
+    cJSON_AddBoolToObject(part, "builds", layout->builds);
+    cJSON_AddTrueToObject(part, "tests");
+    cJSON_AddBoolToObject(part, "test_builds", layout->test_builds);
+    cJSON_AddBoolToObject(part, "judges",
+                          mentions(search, place, PROGRAM_FILE, SCRIPT_OUTPUT_PASS_PATTERN));
+    if (layout->calls_package)
+        set_package(search, part, place);
+}
+
+static void add_tests(struct search *search, const struct layout *layout)
+{
+    const GPtrArray *files = search->survey->files;
+    for (unsigned i = 0; i < files->len && cJSON_GetArraySize(search->parts) <= PARTS_LIMIT; i++) {
+        const char *path = files->pdata[i];
+        if (!matches(layout->marker, path))
+            continue;
+        g_autofree char *place = layout->is_one_file ? g_strdup(path) : g_path_get_dirname(path);
+        if (!is_in_a_test(search, place) && !is_above_a_part(search, place) &&
+            !is_above_a_script(search, place) && layout->confirm(search, place))
+            add_test(search, place, layout);
+    }
+}
+
+cJSON *parts_find(const struct survey *survey)
+{
+    struct search search = {survey, cJSON_CreateArray()};
+    for (unsigned i = 0; i < survey->projects->len; i++) {
+        cJSON *part = add_part(&search, survey->projects->pdata[i], "framework");
+        cJSON_AddTrueToObject(part, "builds");
+        cJSON_AddNumberToObject(part, "package", i);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(TEST_LAYOUTS); i++)
+        add_tests(&search, &TEST_LAYOUTS[i]);
+    return search.parts;
+}

@@ -1,0 +1,26 @@
+/*
+ * Divides an upload into the parts that can be built or run: operator projects, and tests. Each
+ * has a layout, whose name is that of its recipe in worker/recipes/.
+ */
+#ifndef WORKER_UNPACK_PARTS_H
+#define WORKER_UNPACK_PARTS_H
+
+#include "common/json.h"
+#include "worker/unpack/survey.h"
+
+enum {
+    PARTS_LIMIT = 100,
+};
+
+/*
+ * Stops soon after it passes the limit. Returns an array of objects with these members:
+ *   path        the folder or file, relative to the upload's top
+ *   layout      the recipe's name
+ *   builds      the recipe can build it; `tests`: it can run it
+ *   test_builds the run needs no build before it
+ *   package     the index of the operator project that it is or that it calls, if there is one
+ *   judges      its sources hold a line that says that the test has passed
+ */
+cJSON *parts_find(const struct survey *survey);
+
+#endif
