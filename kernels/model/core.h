@@ -69,6 +69,8 @@ struct core {
     struct registers registers;
     const struct instruction *instruction; /* The one in progress. */
     uint32_t global_reads;
+    bool uses_local_pointers; /* The block has taken a raw pointer to local memory. */
+    struct core_checks *checks;
 };
 
 struct core *core_new(const struct soc *soc, const struct npu_launch *launch, unsigned index);

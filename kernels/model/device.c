@@ -1,6 +1,7 @@
 #include "kernels/toolkit/include/npupool/device.h"
 
 #include "common/dtype.h"
+#include "kernels/model/check/check.h"
 #include "kernels/model/crash.h"
 #include "kernels/model/global_memory.h"
 #include "kernels/model/report.h"
@@ -65,9 +66,11 @@ int npu_launch(const struct npu_launch *launch)
         return refuse_block_count(launch->blocks);
 
     global_memory_lock();
+    check_begin_launch(launch);
     crash_catch_signals();
     int status = scheduler_run(device_soc(), launch);
     crash_release_signals();
+    check_end_launch(status == 0);
     report_launch(launch);
     global_memory_unlock();
     return status;

@@ -36,7 +36,7 @@ static int steer_to_address(const void *key, const void *address)
     return ((const uint8_t *)address >= range->end) - ((const uint8_t *)address < range->start);
 }
 
-static struct allocation *find_allocation(const void *address)
+struct allocation *global_memory_find_allocation(const void *address)
 {
     return allocations ? g_tree_search(allocations, steer_to_address, address) : NULL;
 }
@@ -65,7 +65,7 @@ static const struct npu_argument *find_argument(const struct npu_launch *launch,
 bool global_memory_find_region(struct global_region *region, const struct npu_launch *launch,
                                const uint8_t *address)
 {
-    struct allocation *allocation = find_allocation(address);
+    struct allocation *allocation = global_memory_find_allocation(address);
     if (!allocation)
         return false;
     const struct npu_argument *argument = find_argument(launch, allocation, address);
@@ -98,7 +98,11 @@ void *npu_global_alloc(size_t size)
     }
 
     struct allocation *allocation = g_new(struct allocation, 1);
-    *allocation = (struct allocation){start, size, padded_size, {mapping, mapping + mapped_size}};
+    *allocation = (struct allocation){start,
+                                      size,
+                                      padded_size,
+                                      {mapping, mapping + mapped_size},
+                                      .written.covered = {start, start + size}};
     g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&lock);
     if (!allocations)
         allocations = g_tree_new(compare_starts);
@@ -109,11 +113,12 @@ void *npu_global_alloc(size_t size)
 int npu_global_free(void *address)
 {
     g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&lock);
-    struct allocation *allocation = find_allocation(address);
+    struct allocation *allocation = global_memory_find_allocation(address);
     if (!allocation || allocation->start != address)
         return -1;
     g_tree_remove(allocations, allocation);
     munmap(allocation->readable.start, allocation->readable.end - allocation->readable.start);
+    range_map_clear(&allocation->written);
     g_free(allocation);
     return 0;
 }
@@ -121,7 +126,7 @@ int npu_global_free(void *address)
 int npu_global_contains(const void *address, size_t size)
 {
     g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&lock);
-    const struct allocation *allocation = find_allocation(address);
+    const struct allocation *allocation = global_memory_find_allocation(address);
     if (!allocation)
         return false;
     size_t offset = (const uint8_t *)address - allocation->start;
@@ -130,6 +135,9 @@ int npu_global_contains(const void *address, size_t size)
 
 void npu_global_written(void *address, size_t size)
 {
-    (void)address;
-    (void)size;
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&lock);
+    struct allocation *allocation = global_memory_find_allocation(address);
+    if (allocation)
+        range_map_set(&allocation->written, (struct range){address, (uint8_t *)address + size},
+                      WRITTEN_BY_HOST);
 }

@@ -2,8 +2,14 @@
 #ifndef MODEL_GLOBAL_MEMORY_H
 #define MODEL_GLOBAL_MEMORY_H
 
-#include "kernels/model/operand.h"
+#include "kernels/model/range_map.h"
 #include "kernels/toolkit/include/npupool/device.h"
+
+enum written_by {
+    WRITTEN_BY_NOBODY,
+    WRITTEN_BY_HOST,
+    WRITTEN_BY_KERNEL,
+};
 
 /*
  * Working kernels read whole tiles past a tensor's end and ignore the excess, so readable zeros
@@ -14,11 +20,18 @@ struct allocation {
     size_t size;
     size_t padded_size; /* What a card's runtime really gives. */
     struct range readable;
+    struct range_map written; /* Of `enum written_by`. */
+    /* The last store of a launch that did not say what this memory is for. */
+    struct npu_site last_write;
+    uint32_t last_writing_block;
 };
 
 /* A launch holds the lock, so no allocation comes or goes under it. */
 void global_memory_lock(void);
 void global_memory_unlock(void);
+
+/* Returns NULL for an address that is not near any allocation. The caller holds the lock. */
+struct allocation *global_memory_find_allocation(const void *address);
 
 /* The tensor that an address belongs to: an argument of the launch, or a whole allocation. */
 struct global_region {

@@ -1,6 +1,6 @@
 #include "kernels/model/instruction.h"
 
-#include "kernels/model/check/bounds.h"
+#include "kernels/model/check/check.h"
 #include "kernels/model/core.h"
 
 const struct operation OPERATIONS[NPU_OPERATION_COUNT] = {
@@ -18,7 +18,8 @@ void execute_nothing(struct core *core, const struct instruction *instruction)
 void instruction_issue(struct core *core, const struct instruction *instruction)
 {
     core->instruction = instruction;
-    bounds_check(core, instruction);
+    check_before(core, instruction);
     OPERATIONS[instruction->operation].execute(core, instruction);
+    check_after();
     core->instruction = NULL;
 }

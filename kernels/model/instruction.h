@@ -33,6 +33,7 @@ struct instruction {
     bool has_scalar;
     uint64_t scalar;
     int mode;
+    uint64_t dropped_bytes; /* That a copy was asked for, and its hardware rounds away. */
     union {
         struct flag flag;
         /*

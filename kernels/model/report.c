@@ -45,25 +45,36 @@ struct finding {
 static struct finding findings[FINDING_LIMIT];
 static size_t finding_count;
 
+static struct finding *find_finding(struct npu_site site, enum finding_kind kind,
+                                    enum severity severity)
+{
+    for (struct finding *known = findings; known < findings + finding_count; known++)
+        if (known->site.line == site.line && known->kind == kind && known->severity == severity &&
+            g_strcmp0(known->site.file, site.file) == 0)
+            return known;
+    return NULL;
+}
+
 struct message *report_count(const struct core *core, struct npu_site site, enum finding_kind kind,
                              enum severity severity)
 {
-    for (struct finding *known = findings; known < findings + finding_count; known++) {
-        if (known->site.line == site.line && known->kind == kind && known->severity == severity &&
-            g_strcmp0(known->site.file, site.file) == 0) {
-            known->count++;
-            return NULL;
-        }
+    return report_count_times(core_block_index(core), site, kind, severity, 1);
+}
+
+struct message *report_count_times(uint32_t block, struct npu_site site, enum finding_kind kind,
+                                   enum severity severity, uint64_t times)
+{
+    struct finding *known = find_finding(site, kind, severity);
+    if (known) {
+        known->count += times;
+        return NULL;
     }
     /* Half of the room is kept for errors, so that warnings cannot hide one. */
     if (finding_count >= (severity == SEVERITY_ERROR ? FINDING_LIMIT : FINDING_LIMIT / 2))
         return NULL;
     struct finding *finding = &findings[finding_count++];
-    *finding = (struct finding){.site = site,
-                                .kind = kind,
-                                .severity = severity,
-                                .first_block = core_block_index(core),
-                                .count = 1};
+    *finding = (struct finding){
+        .site = site, .kind = kind, .severity = severity, .first_block = block, .count = times};
     return &finding->message;
 }
 
@@ -80,18 +91,23 @@ static void append_record(const char *key, cJSON *value)
     fprintf(file, "%s\n", line);
 }
 
-/* Prints the message as a compiler would, and returns it as JSON. */
-static cJSON *announce(struct npu_site site, const char *label, const struct message *message)
+/* Prints the message as a compiler would. */
+static void announce(struct npu_site site, const char *label, const struct message *message)
+{
+    fflush(stdout);
+    if (site.file)
+        fprintf(stderr, "%s:%d: ", site.file, site.line);
+    fprintf(stderr, "%s: %s\n", label, message_localized(message));
+}
+
+static cJSON *describe(struct npu_site site, const struct message *message)
 {
     cJSON *value = cJSON_CreateObject();
     message_add_to_json(value, "message", message);
-    fflush(stdout);
     if (site.file) {
         json_set_text(value, "file", site.file);
         cJSON_AddNumberToObject(value, "line", site.line);
-        fprintf(stderr, "%s:%d: ", site.file, site.line);
     }
-    fprintf(stderr, "%s: %s\n", label, message_localized(message));
     return value;
 }
 
@@ -100,7 +116,10 @@ static void write_finding(const struct finding *finding)
     const char *kind = KIND_NAMES[finding->kind];
     const char *severity = SEVERITY_NAMES[finding->severity];
     g_autofree char *label = g_strdup_printf("%s [%s]", severity, kind);
-    cJSON *value = announce(finding->site, label, &finding->message);
+    /* Only the reader of the report knows whether the answer was wrong. */
+    if (finding->kind != FINDING_PRECISION || !g_getenv("NPUPOOL_REPORT"))
+        announce(finding->site, label, &finding->message);
+    cJSON *value = describe(finding->site, &finding->message);
     json_set_text(value, "kind", kind);
     json_set_text(value, "severity", severity);
     cJSON_AddNumberToObject(value, "core", finding->first_block);
@@ -110,15 +129,23 @@ static void write_finding(const struct finding *finding)
 
 void report_crash(struct npu_site site, const struct message *message)
 {
-    append_record("crash", announce(site, "error [crash]", message));
+    announce(site, "error [crash]", message);
+    append_record("crash", describe(site, message));
+}
+
+void report_flush(void)
+{
+    /* A warning whose danger came true is told as the error alone. */
+    for (const struct finding *finding = findings; finding < findings + finding_count; finding++)
+        if (finding->severity == SEVERITY_ERROR ||
+            !find_finding(finding->site, finding->kind, SEVERITY_ERROR))
+            write_finding(finding);
+    finding_count = 0;
 }
 
 void report_launch(const struct npu_launch *launch)
 {
-    for (size_t i = 0; i < finding_count; i++)
-        write_finding(&findings[i]);
-    finding_count = 0;
-
+    report_flush();
     cJSON *value = cJSON_CreateObject();
     json_set_text(value, "kernel", launch->kernel_name);
     cJSON_AddNumberToObject(value, "blocks", launch->blocks);

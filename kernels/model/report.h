@@ -33,6 +33,9 @@ enum severity {
 /* Counts the finding. The first time, returns the message for the caller to fill in. */
 struct message *report_count(const struct core *core, struct npu_site site, enum finding_kind kind,
                              enum severity severity);
+/* The same for a finding that is judged when its cores have ended. */
+struct message *report_count_times(uint32_t block, struct npu_site site, enum finding_kind kind,
+                                   enum severity severity, uint64_t times);
 
 #define REPORT(core, site, kind, severity, ...)                                                    \
     do {                                                                                           \
@@ -50,7 +53,9 @@ struct message *report_count(const struct core *core, struct npu_site site, enum
 
 /* A site with no file is unknown. */
 void report_crash(struct npu_site site, const struct message *message);
-/* Writes out the launch and its findings, and forgets them. */
+/* Writes out the findings so far, and forgets them. */
+void report_flush(void);
+/* Writes out the launch, after its findings. */
 void report_launch(const struct npu_launch *launch);
 
 #endif

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <ucontext.h>
 
+#include "kernels/model/check/check.h"
 #include "kernels/model/report.h"
 
 enum {
@@ -54,7 +55,9 @@ static void run_blocks(void)
     for (uint64_t block = task->first_block; block < launch->blocks;
          block += schedule->blocks_at_once) {
         core_begin_block(core, block);
+        check_begin_block(core);
         launch->entry(launch->context);
+        check_end_block(core);
     }
     task->finished = true;
 }

@@ -28,7 +28,7 @@ template <typename T> GlobalTensor<T> global(GM_ADDR address)
 }
 #line 1 "kernel.cpp"
 """
-ROLE_INPUT, ROLE_OUTPUT = 1, 2
+ROLE_INPUT, ROLE_OUTPUT, ROLE_WORKSPACE = 1, 2, 3
 DTYPE_CODES = {"float32": 0, "float16": 1, "int8": 2, "int32": 3, "uint8": 4, "int16": 6}
 
 
@@ -54,6 +54,7 @@ class Launch(ctypes.Structure):
         ("user_workspace", ctypes.c_void_p),
         ("arguments", ctypes.POINTER(Argument)),
         ("argument_count", ctypes.c_size_t),
+        ("syncs_manually", ctypes.c_bool),
     ]
 
 
@@ -86,7 +87,7 @@ def compile_kernels(folder, source, soc):
 
 
 class Kernels:
-    """The KERNELs of one source text. Their `arguments` are the inputs, then the outputs."""
+    """The KERNELs of one source text. Their `arguments` are the inputs, outputs and workspace."""
 
     def __init__(self, folder, source, soc="910B1"):
         compiled = compile_kernels(folder, source, soc)
@@ -118,17 +119,21 @@ class Kernels:
             del os.environ["NPUPOOL_SOC"], os.environ["NPUPOOL_REPORT"]
             ctypes.CDLL(None).fflush(None)
 
-    def run(self, name, inputs, outputs, blocks=1, kind=0):
+    def run(self, name, inputs, outputs, blocks=1, kind=0, workspace_bytes=0, syncs_manually=False):
         """`outputs` give the shapes, types and first contents of the results."""
         inputs = [np.ascontiguousarray(array) for array in inputs]
         outputs = [np.array(array) for array in outputs]
         tensors = [self._to_device(f"x{i}", x, ROLE_INPUT) for i, x in enumerate(inputs)]
         tensors += [self._to_device(f"y{i}", y, ROLE_OUTPUT) for i, y in enumerate(outputs)]
+        if workspace_bytes:
+            address = self.model.npu_global_alloc(ctypes.c_size_t(workspace_bytes))
+            tensors.append(Argument(b"workspace", address, workspace_bytes, ROLE_WORKSPACE))
         addresses = (ctypes.c_void_p * len(tensors))(*(tensor.address for tensor in tensors))
         entry = ctypes.cast(self.library[name], ctypes.c_void_p)
         launch = Launch(name.encode(), entry, ctypes.addressof(addresses), kind, blocks)
         launch.arguments = (Argument * len(tensors))(*tensors)
         launch.argument_count = len(tensors)
+        launch.syncs_manually = syncs_manually
         status = self._launch(launch)
         for output, tensor in zip(outputs, tensors[len(inputs):]):
             ctypes.memmove(output.ctypes.data, tensor.address, output.nbytes)

@@ -128,3 +128,8 @@ struct npu_tensor npu_local_tensor(uint64_t address, enum npu_dtype dtype)
     uint8_t *start = scheduler_core()->memories[NPU_UB].base + address % MEMORY_SPACING;
     return (struct npu_tensor){start, 0, NPU_UB, dtype, dtype_traits(dtype)->size * 8};
 }
+
+void npu_buffer_expose(void)
+{
+    scheduler_core()->uses_local_pointers = true;
+}

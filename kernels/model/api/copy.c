@@ -93,9 +93,14 @@ void npu_copy_elements(struct npu_site site, const struct npu_tensor *destinatio
                        const struct npu_tensor *source, uint32_t count)
 {
     /* The hardware counts whole blocks, in 16 bits. */
-    uint16_t blocks = (uint64_t)count * source->element_bits / 8 / BLOCK_BYTES;
-    npu_copy_rows(site, destination, source,
-                  &(struct npu_copy_shape){.rows = 1, .row_bytes = (uint64_t)blocks * BLOCK_BYTES});
+    uint64_t bytes = (uint64_t)count * source->element_bits / 8;
+    uint16_t blocks = bytes / BLOCK_BYTES;
+    struct npu_copy_shape shape = {.rows = 1, .row_bytes = (uint64_t)blocks * BLOCK_BYTES};
+    struct core *core = scheduler_core();
+    struct instruction instruction =
+        copy_instruction(core, site, NPU_OP_DataCopy, destination, source, &shape);
+    instruction.dropped_bytes = bytes - shape.row_bytes;
+    issue_copy(core, &instruction);
 }
 
 static void choose_filler(struct instruction *instruction, const struct registers *registers,

@@ -46,6 +46,36 @@ bool npu_queue_has_idle_buffer(const struct npu_queue *queue)
     return find_idle_buffer(scheduler_core(), queue) >= 0;
 }
 
+static void wait_until_freed(struct core *core, struct npu_site site, struct buffer *buffer)
+{
+    if (buffer->was_freed)
+        sync_wait_flag(core, site, buffer->freed);
+    buffer->was_freed = false;
+}
+
+void npu_queue_free_events(struct npu_site site, struct npu_queue *queue)
+{
+    struct core *core = scheduler_core();
+    for (int i = 0; i < queue->buffer_count; i++)
+        if (core_buffer(core, queue->buffers[i]))
+            wait_until_freed(core, site, core_buffer(core, queue->buffers[i]));
+}
+
+/* A card goes by the tensor's own handle, so this works, but with the flags of the wrong queue. */
+static void warn_if_foreign(struct core *core, struct npu_site site, const struct npu_queue *queue,
+                            uint16_t buffer, const char *call)
+{
+    for (int i = 0; i < queue->buffer_count; i++)
+        if (queue->buffers[i] == buffer)
+            return;
+    REPORT(core, site, FINDING_QUEUE_MISUSE, SEVERITY_WARNING,
+           "%s is given a tensor of another queue or buffer, from line %d. Call it on the queue "
+           "whose AllocTensor gave the tensor.",
+           "%s 的 Tensor 属于第 %d 行分配的另一个队列或缓冲区。"
+           "请在通过 AllocTensor 得到该 Tensor 的那个队列上调用。",
+           call, core_buffer(core, buffer)->site.line);
+}
+
 uint16_t npu_queue_alloc(struct npu_site site, struct npu_queue *queue)
 {
     struct core *core = scheduler_core();
@@ -64,9 +94,7 @@ uint16_t npu_queue_alloc(struct npu_site site, struct npu_queue *queue)
     queue->next_buffer = (position + 1) % queue->buffer_count;
     struct buffer *buffer = core_buffer(core, queue->buffers[position]);
     set_state(buffer, BUFFER_HELD, site);
-    if (buffer->was_freed)
-        sync_wait_flag(core, site, buffer->freed);
-    buffer->was_freed = false;
+    wait_until_freed(core, site, buffer);
     return queue->buffers[position];
 }
 
@@ -90,6 +118,7 @@ void npu_queue_push(struct npu_site site, struct npu_queue *queue, uint16_t buff
                         "deeper queue.",
                         "EnQue 时深度为 %d 的队列已满。请先调用 DeQue，或加大队列深度。",
                         queue->depth);
+    warn_if_foreign(core, site, queue, buffer, "EnQue");
     queue->waiting[(queue->head + queue->length++) % NPU_QUEUE_CAPACITY] = buffer;
     set_state(pushed, BUFFER_ENQUEUED, site);
     pushed->filled = (struct flag){.from = producer, .to = consumer, .buffer = buffer};
@@ -127,6 +156,7 @@ void npu_queue_free(struct npu_site site, struct npu_queue *queue, uint16_t buff
                "每个由 AllocTensor 得到的 Tensor 只应释放一次。");
         return;
     }
+    warn_if_foreign(core, site, queue, buffer, "FreeTensor");
     set_state(freed, BUFFER_FREE, site);
     freed->was_freed = true;
     freed->freed = (struct flag){

@@ -1,26 +1,50 @@
 #include "kernels/model/check/bounds.h"
 
-#include "kernels/model/global_memory.h"
-#include "kernels/model/report.h"
+#include "kernels/model/check/origins.h"
+#include "kernels/model/check/place.h"
 
-static void check_global(struct core *core, const struct instruction *instruction,
-                         const struct operand *operand, struct range extent)
+static bool surely_writes(const struct step *step, const struct footprint *footprint)
 {
-    /* Memory that the device did not allocate has no known bounds. */
-    struct global_region region;
-    if (!global_memory_find_region(&region, core->launch, operand->tensor.address))
+    return footprint->operand->access & ACCESS_WRITE && !step_is_subscript(step);
+}
+
+static void describe_excess(struct message *message, const struct step *step,
+                            const struct footprint *footprint)
+{
+    if (footprint->tensor)
+        MESSAGE_AT(message, place_of(step, footprint, footprint->extent),
+                   "%2$s reaches %1$s. Check the block's offset, the loop count and the length of "
+                   "the last tile.",
+                   "%2$s 访问了%1$s。请检查 block 的偏移、循环次数和最后一块的长度。",
+                   step_name(step));
+    else
+        MESSAGE_AT(message, place_of(step, footprint, footprint->extent),
+                   "%2$s reaches %1$s. Check the element count against the size given to "
+                   "InitBuffer, which is in bytes.",
+                   "%2$s 访问了%1$s。请对照 InitBuffer 的大小（单位是字节）检查元素个数。",
+                   step_name(step));
+}
+
+static void report_excess(const struct step *step, const struct footprint *footprint,
+                          enum severity severity)
+{
+    describe_excess(
+        report_count(step->core, step->instruction->site, FINDING_OUT_OF_BOUNDS, severity), step,
+        footprint);
+}
+
+static void check_global(const struct step *step, const struct footprint *footprint)
+{
+    const struct global_region *region = &footprint->tensor->region;
+    if (range_holds(region->writable, footprint->extent))
         return;
-    bool writes = operand->access & ACCESS_WRITE && instruction->operation != NPU_OP_Subscript;
-    struct range allowed = writes ? region.writable : region.allocation->readable;
-    if (extent.start >= allowed.start && extent.end <= allowed.end)
-        return;
-    REPORT_AND_STOP(core, instruction->site, FINDING_OUT_OF_BOUNDS,
-                    "%s reaches bytes %td to %td of %s in global memory, which has %zu. Check the "
-                    "block's offset, the loop count and the length of the last tile.",
-                    "%1$s 访问了全局内存中 %4$s 的第 %2$td 到 %3$td 字节，而它只有 %5$zu 字节。"
-                    "请检查 block 的偏移、循环次数和最后一块的长度。",
-                    instruction_name(instruction), extent.start - region.writable.start,
-                    extent.end - region.writable.start, region.name, region.size);
+    if (surely_writes(step, footprint) ||
+        !range_holds(region->allocation->readable, footprint->extent)) {
+        report_excess(step, footprint, SEVERITY_ERROR);
+        scheduler_stop();
+    }
+    if (footprint->tensor->role != NPU_ARGUMENT_TILING)
+        report_excess(step, footprint, SEVERITY_WARNING);
 }
 
 static void stop_outside_memory(struct core *core, const struct instruction *instruction,
@@ -66,23 +90,68 @@ static void check_local(struct core *core, const struct instruction *instruction
     core_prepare_memory(core, operand->tensor.memory, extent.end - memory->base);
 }
 
-void bounds_check(struct core *core, const struct instruction *instruction)
+static void check_buffer(const struct step *step, const struct footprint *footprint)
 {
-    for (size_t i = 0; i < instruction->operand_count; i++) {
-        const struct operand *operand = &instruction->operands[i];
-        struct range extent = operand_extent(operand);
-        if (extent.start == extent.end)
+    const struct buffer *buffer = footprint->buffer;
+    if (!range_holds(footprint->bounds, footprint->extent) &&
+        (footprint->operand->access & ACCESS_WRITE))
+        report_excess(step, footprint, SEVERITY_WARNING);
+    /* This does harm only if the buffer is refilled too soon, and that is a hazard of its own. */
+    if (buffer->state == BUFFER_FREE)
+        REPORT(step->core, step->instruction->site, FINDING_QUEUE_MISUSE, SEVERITY_WARNING,
+               "%s uses a tensor that line %d has freed, so its queue no longer protects it. Call "
+               "FreeTensor after the last use.",
+               "%s 使用的 Tensor 已在第 %d 行释放，不再受队列保护。请在最后一次使用之后再调用 "
+               "FreeTensor。",
+               step_name(step), buffer->state_site.line);
+}
+
+void bounds_check(const struct step *step)
+{
+    const struct instruction *instruction = step->instruction;
+    for (size_t i = 0; i < step->count; i++) {
+        const struct footprint *footprint = &step->footprints[i];
+        const struct operand *operand = footprint->operand;
+        if (footprint->extent.start == footprint->extent.end)
             continue;
         if (!operand->tensor.address)
-            REPORT_AND_STOP(core, instruction->site, FINDING_OUT_OF_BOUNDS,
+            REPORT_AND_STOP(step->core, instruction->site, FINDING_OUT_OF_BOUNDS,
                             "%s uses a tensor that has no memory. Get it from AllocTensor, DeQue "
                             "or Get first, or call SetGlobalBuffer.",
                             "%s 使用的 Tensor 没有对应的内存。请先通过 AllocTensor、DeQue 或 Get "
                             "获取它，或调用 SetGlobalBuffer。",
-                            instruction_name(instruction));
-        if (operand->tensor.memory == NPU_GLOBAL)
-            check_global(core, instruction, operand, extent);
-        else
-            check_local(core, instruction, operand, extent);
+                            step_name(step));
+        if (footprint->tensor)
+            check_global(step, footprint);
+        if (operand->tensor.memory != NPU_GLOBAL)
+            check_local(step->core, instruction, operand, footprint->extent);
+        if (footprint->buffer)
+            check_buffer(step, footprint);
     }
+}
+
+/* Local memory that TPipe has not handed out is nobody's, and a card lets a kernel use it. */
+static struct range others_memory(const struct step *step, const struct footprint *footprint)
+{
+    if (footprint->tensor)
+        return footprint->tensor->role == NPU_ARGUMENT_TILING ? (struct range){0}
+                                                              : footprint->extent;
+    const struct local_memory *local = &step->core->memories[footprint->operand->tensor.memory];
+    return (struct range){local->base, local->base + MIN(local->allocated, local->size)};
+}
+
+struct piece bounds_excess(const struct step *step, const struct footprint *footprint,
+                           struct range range, int side)
+{
+    struct range outside = side == 0 ? (struct range){range.start, footprint->bounds.start}
+                                     : (struct range){footprint->bounds.end, range.end};
+    outside = range_overlap(range_overlap(outside, range), others_memory(step, footprint));
+    if (range_bytes(outside) == 0)
+        return (struct piece){0};
+    bool is_padding = footprint->tensor && range_holds(footprint->tensor->region.writable, outside);
+    struct message *message;
+    uint64_t content = origins_count(step, footprint, outside, FINDING_OUT_OF_BOUNDS,
+                                     is_padding ? SEVERITY_WARNING : SEVERITY_ERROR, &message);
+    describe_excess(message, step, footprint);
+    return (struct piece){outside, content};
 }

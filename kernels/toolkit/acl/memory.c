@@ -96,6 +96,8 @@ aclError aclrtMemcpy(void *destination, size_t capacity, const void *source, siz
     memmove(destination, source, count);
     if (is_on_device(destination))
         npu_global_written(destination, count);
+    else if (is_on_device(source))
+        npu_global_read(source, count);
     return ACL_SUCCESS;
 }
 

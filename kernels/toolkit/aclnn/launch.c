@@ -148,6 +148,7 @@ static aclnnStatus launch(const aclOpExecutor *executor, void *workspace)
         .user_workspace = user_workspace,
         .arguments = (const void *)call.arguments->data,
         .argument_count = call.arguments->len,
+        .syncs_manually = json_is_true(executor->description, "syncs_manually"),
     });
     return ACLNN_SUCCESS;
 }

@@ -40,6 +40,8 @@ static void take_flags(struct kernel_options *options, char **words)
     g_autoptr(GPtrArray) flags = words_after(words, "OPTIONS");
     for (guint i = 0; i < flags->len; i++) {
         const char *flag = flags->pdata[i];
+        if (g_str_equal(flag, "--cce-auto-sync") || g_str_has_prefix(flag, "--cce-auto-sync="))
+            options->syncs_manually = g_str_has_suffix(flag, "=off");
         if (flag[0] != '-' || !flag[1] || !strchr("DUI", flag[1]))
             continue;
         const char *value = flag[2] || i + 1 == flags->len ? flag + 2 : flags->pdata[++i];

@@ -7,6 +7,7 @@
 struct kernel_options {
     GPtrArray *flags; /* Only macros and include folders: the rest is for the vendor's compiler. */
     char *file;       /* Relative to op_kernel, or NULL. */
+    bool syncs_manually;
 };
 
 typedef struct kernel_options kernel_options_t;

@@ -165,6 +165,7 @@ static int plan_operator(const struct build *build, const struct kernel_sources 
                                       : g_strdup_printf("op_kernel/%s.cpp",
                                                         json_string(definition, "kernel_file", ""));
     int result = print_body(&kernel);
+    json_set(definition, "syncs_manually", cJSON_CreateBool(kernel.options.syncs_manually));
     json_set(definition, "kernels", cJSON_CreateArray());
     for (int variant = 0; result == 0 && variant < definition_variant_count(definition);
          variant++) {

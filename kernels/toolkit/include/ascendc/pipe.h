@@ -111,8 +111,7 @@ public:
     bool HasTensorInQue() const { return state.length > 0; }
     int32_t GetTensorCountInQue() const { return state.length; }
     bool HasIdleBuffer() const { return npu_queue_has_idle_buffer(&state); }
-    /* The model's queues take no event ids, so there are none to give back. */
-    void FreeAllEvent() {}
+    void FreeAllEvent(NPU_SITE) { npu_queue_free_events(site, &state); }
 
     /* A depth of 0 asks for the in-place calls, and limits nothing. */
     npu_queue state = {npupool::pipes_between(source, destination).producer,

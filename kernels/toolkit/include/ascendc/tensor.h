@@ -219,6 +219,7 @@ public:
 
     uint64_t GetPhyAddr(uint32_t offset = 0) const
     {
+        npu_buffer_expose();
         return reinterpret_cast<uint64_t>(this->place.address) + offset * sizeof(T);
     }
 

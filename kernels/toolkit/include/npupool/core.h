@@ -115,6 +115,8 @@ uint32_t npu_buffer_locate(struct npu_site site, uint16_t buffer, struct npu_ten
 
 /* The place in the unified buffer that GetPhyAddr gave, whole or cut to 32 bits. */
 struct npu_tensor npu_local_tensor(uint64_t address, enum npu_dtype dtype);
+/* The kernel takes a raw pointer to local memory, whose accesses the model cannot follow. */
+void npu_buffer_expose(void);
 
 enum {
     NPU_QUEUE_CAPACITY = 64,
@@ -137,6 +139,8 @@ void npu_queue_push(struct npu_site site, struct npu_queue *queue, uint16_t buff
                     enum npu_pipe producer, enum npu_pipe consumer);
 uint16_t npu_queue_pop(struct npu_site site, struct npu_queue *queue);
 void npu_queue_free(struct npu_site site, struct npu_queue *queue, uint16_t buffer);
+/* Waits for the flags that FreeTensor raised, which gives their ids back. */
+void npu_queue_free_events(struct npu_site site, struct npu_queue *queue);
 bool npu_queue_has_idle_buffer(const struct npu_queue *queue);
 
 /* Ordering. */

@@ -2,6 +2,7 @@
 #ifndef NPUPOOL_DEVICE_H
 #define NPUPOOL_DEVICE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -23,6 +24,8 @@ int npu_global_free(void *address);
 int npu_global_contains(const void *address, size_t size);
 /* Records that the host has written these bytes. */
 void npu_global_written(void *address, size_t size);
+/* The host is copying these bytes back, so it hears of any that no kernel wrote. */
+void npu_global_read(const void *address, size_t size);
 
 enum npu_argument_role {
     NPU_ARGUMENT_UNKNOWN,
@@ -60,6 +63,7 @@ struct npu_launch {
     void *user_workspace;
     const struct npu_argument *arguments;
     size_t argument_count;
+    bool syncs_manually; /* The kernel was compiled with --cce-auto-sync=off. */
 };
 
 /* Runs the kernel to its end. Returns -1 if a fault stopped it, which a finding then explains. */

@@ -1,0 +1,109 @@
+#include "kernels/model/check/check.h"
+
+#include "kernels/model/check/bounds.h"
+#include "kernels/model/check/flags.h"
+#include "kernels/model/check/flow.h"
+#include "kernels/model/check/hazards.h"
+#include "kernels/model/check/outputs.h"
+#include "kernels/model/check/precision.h"
+#include "kernels/model/check/races.h"
+#include "kernels/model/check/state.h"
+
+/* Launches run one at a time, and no core yields within an instruction. */
+static GPtrArray *core_states;
+static struct step step;
+
+static void free_core_state(void *pointer)
+{
+    struct core_checks *checks = pointer;
+    for (size_t i = 0; i < NPU_MEMORY_COUNT; i++)
+        range_map_clear(&checks->contents[i]);
+    flags_free(checks->flags);
+    hazards_free(checks->hazards);
+    g_free(checks);
+}
+
+void check_begin_launch(const struct npu_launch *launch)
+{
+    core_states = g_ptr_array_new_with_free_func(free_core_state);
+    tensors_begin_launch(launch);
+    races_begin_launch();
+    precision_begin_launch();
+}
+
+void check_end_launch(bool completed)
+{
+    if (completed)
+        outputs_judge();
+    origins_forget();
+    tensors_end_launch();
+    g_clear_pointer(&core_states, g_ptr_array_unref);
+}
+
+void check_begin_block(struct core *core)
+{
+    if (!core->checks) {
+        core->checks = g_new0(struct core_checks, 1);
+        core->checks->flags = flags_new();
+        core->checks->hazards = hazards_new();
+        g_ptr_array_add(core_states, core->checks);
+    }
+    for (size_t i = NPU_UB; i < NPU_MEMORY_COUNT; i++) {
+        const struct local_memory *memory = &core->memories[i];
+        range_map_clear(&core->checks->contents[i]);
+        core->checks->contents[i].covered =
+            (struct range){memory->base, memory->base + memory->size};
+    }
+}
+
+void check_end_block(struct core *core)
+{
+    races_settle_scalar_write();
+    flags_end_block(core);
+}
+
+static void locate(struct footprint *footprint, const struct core *core,
+                   const struct operand *operand)
+{
+    struct range extent = operand_extent(operand);
+    *footprint = (struct footprint){.operand = operand, .extent = extent, .bounds = extent};
+    if (operand->tensor.memory == NPU_GLOBAL) {
+        footprint->tensor = tensors_find(operand->tensor.address);
+        if (footprint->tensor)
+            footprint->bounds = footprint->tensor->range;
+        return;
+    }
+    footprint->buffer = core_buffer(core, operand->tensor.buffer);
+    if (footprint->buffer) {
+        uint8_t *start = core->memories[footprint->buffer->memory].base + footprint->buffer->offset;
+        footprint->bounds =
+            (struct range){start, start + round_up_to_block(footprint->buffer->size)};
+    }
+}
+
+void check_before(struct core *core, const struct instruction *instruction)
+{
+    races_settle_scalar_write();
+    step.count = instruction->operand_count;
+    step.core = core;
+    step.instruction = instruction;
+    for (size_t i = 0; i < step.count; i++)
+        locate(&step.footprints[i], core, &instruction->operands[i]);
+    races_follow_signals(&step);
+    if (step.count == 0) {
+        flags_follow(core, instruction);
+        return;
+    }
+    bounds_check(&step);
+    hazards_check(&step);
+    flow_read(&step);
+    races_check_writes(&step);
+}
+
+void check_after(void)
+{
+    if (step.count == 0)
+        return;
+    bool is_sound = flow_write(&step);
+    precision_check(&step, is_sound);
+}

@@ -1,0 +1,22 @@
+/*
+ * Finds a kernel's faults from its instructions. docs/findings.md gives the rules.
+ *
+ * A false error is worse than a missed one. Kernels also use raw pointers and signals of their own,
+ * which no instruction shows, so whatever those could explain is a warning at most.
+ */
+#ifndef MODEL_CHECK_CHECK_H
+#define MODEL_CHECK_CHECK_H
+
+#include "kernels/model/core.h"
+
+void check_begin_launch(const struct npu_launch *launch);
+/* The outputs of a launch that was stopped are not judged. */
+void check_end_launch(bool completed);
+void check_begin_block(struct core *core);
+void check_end_block(struct core *core);
+
+/* These surround an instruction's execution. A fault that would stop a card does not return. */
+void check_before(struct core *core, const struct instruction *instruction);
+void check_after(void);
+
+#endif

@@ -1,0 +1,58 @@
+/*
+ * A direct launch does not say which memory is an output, until the host copies it back. The host
+ * may well copy padding too, so a gap is a warning.
+ */
+#include <string.h>
+
+#include "kernels/model/global_memory.h"
+#include "kernels/model/report.h"
+
+static bool is_all_zero(struct range range)
+{
+    return range.start[0] == 0 && memcmp(range.start, range.start + 1, range_bytes(range) - 1) == 0;
+}
+
+/* Returns an empty range if there is none, or if raw pointers have written where it would be. */
+static struct range find_gap(const struct allocation *allocation, struct range copied)
+{
+    struct range gap = {0};
+    for (struct piece piece = {0}; range_map_next(&allocation->written, copied, &piece);) {
+        if (piece.value != WRITTEN_BY_NOBODY)
+            continue;
+        if (!is_all_zero(piece.range))
+            return (struct range){0};
+        gap = gap.start ? gap : piece.range;
+    }
+    return gap;
+}
+
+static void warn_of_gap(const struct allocation *allocation, struct range copied)
+{
+    struct range gap = find_gap(allocation, copied);
+    struct message *message =
+        range_bytes(gap) > 0
+            ? report_count_times(allocation->last_writing_block, allocation->last_write,
+                                 FINDING_UNWRITTEN_OUTPUT, SEVERITY_WARNING, 1)
+            : NULL;
+    if (!message)
+        return;
+    MESSAGE_SET(
+        message,
+        "The host copies back bytes %td to %td of an allocation of %zu, which no kernel "
+        "wrote. Unless they are padding, check that the blocks and tiles cover the whole "
+        "length.",
+        "Host 侧读回了一块 %3$zu 字节设备内存的第 %1$td 到 %2$td 字节，但没有核函数写入过它们。"
+        "如果它们不是填充，请检查各个 block 和分块是否覆盖了全部长度。",
+        gap.start - allocation->start, gap.end - allocation->start - 1, allocation->size);
+    report_flush();
+}
+
+void npu_global_read(const void *address, size_t size)
+{
+    uint8_t *start = (uint8_t *)address;
+    global_memory_lock();
+    const struct allocation *allocation = global_memory_find_allocation(start);
+    if (allocation && allocation->last_write.file)
+        warn_of_gap(allocation, (struct range){start, start + size});
+    global_memory_unlock();
+}

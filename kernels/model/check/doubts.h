@@ -1,0 +1,14 @@
+/* The parts of a read that give doubtful values: blank, out of bounds, raced for, or made of such.
+ */
+#ifndef MODEL_CHECK_DOUBTS_H
+#define MODEL_CHECK_DOUBTS_H
+
+#include "kernels/model/check/origins.h"
+
+/* The map of what this operand's memory holds. NULL for memory that the model does not follow. */
+struct range_map *doubts_contents(const struct step *step, const struct footprint *footprint);
+/* Adds to `doubts` a `struct piece` for each doubtful part of `range`, with its origin. */
+void doubts_find(GArray *doubts, const struct step *step, const struct footprint *footprint,
+                 struct range range);
+
+#endif

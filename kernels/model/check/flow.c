@@ -1,0 +1,251 @@
+/* Where it is unclear whether a doubt carries over, as in half an element, it does not. */
+#include "kernels/model/check/flow.h"
+
+#include "kernels/model/check/bounds.h"
+#include "kernels/model/check/doubts.h"
+#include "kernels/model/check/truncation.h"
+
+/* Of `struct piece`: those of one source's span, and those of the whole destination. */
+static GArray *doubts, *results;
+
+struct lanes {
+    uint64_t first, end; /* Within a span. */
+};
+
+static void find_doubts(const struct step *step, size_t source, const struct span *span)
+{
+    const struct footprint *footprint = &step->footprints[source];
+    if (doubts->len > 0)
+        g_array_set_size(doubts, 0);
+    doubts_find(doubts, step, footprint, operand_range(footprint->operand, span));
+}
+
+static struct lanes lanes_within(const struct operand *operand, const struct span *span,
+                                 struct range range)
+{
+    const uint8_t *start = operand_address(operand, span->row, span->lane);
+    int64_t bits = operand->tensor.element_bits, skipped = (int64_t)span->lane * bits % 8;
+    int64_t first_bit = MAX((range.start - start) * 8 - skipped, 0);
+    int64_t end_bit = (range.end - start) * 8 - skipped;
+    return (struct lanes){(first_bit + bits - 1) / bits,
+                          MIN(end_bit / bits, (int64_t)span->length)};
+}
+
+static void doubt_lanes(const struct operand *destination, const struct span *span,
+                        struct lanes lanes, uint64_t content)
+{
+    uint8_t *start = operand_address(destination, span->row, span->lane);
+    uint64_t bits = destination->tensor.element_bits, skipped = span->lane * bits % 8;
+    struct piece result = {
+        {start + (skipped + lanes.first * bits + 7) / 8, start + (skipped + lanes.end * bits) / 8},
+        content};
+    if (range_bytes(result.range) > 0)
+        g_array_append_val(results, result);
+}
+
+static void doubt_all(const struct operand *destination, uint64_t content)
+{
+    for (struct span span = {0}; span_next(&span, destination, 1);)
+        doubt_lanes(destination, &span, (struct lanes){0, span.length}, content);
+}
+
+/* Kernels clear garbage by multiplying, masking or clamping it with 0, or taking it from itself. */
+static bool cancels_everything(const struct instruction *instruction)
+{
+    enum npu_operation operation = instruction->operation;
+    if (operation == NPU_OP_Sub)
+        return instruction->operands[1].tensor.address == instruction->operands[2].tensor.address;
+    return (operation == NPU_OP_Muls || operation == NPU_OP_Ands || operation == NPU_OP_Mins) &&
+           instruction->scalar == 0;
+}
+
+/* Returns the other source of a product, whose zeros cancel lanes of this one, or NULL. */
+static const struct operand *mask_of(const struct instruction *instruction, size_t source)
+{
+    const struct operand *operands = instruction->operands;
+    bool is_product = instruction->operation == NPU_OP_Mul || instruction->operation == NPU_OP_And;
+    return is_product && operands[1].tensor.address != operands[2].tensor.address
+               ? &operands[source == 1 ? 2 : 1]
+               : NULL;
+}
+
+static bool is_zero(const struct operand *operand, const struct span *span, uint64_t lane)
+{
+    const uint8_t *element = operand_address(operand, span->row, span->lane + lane);
+    uint8_t bits = 0;
+    for (size_t i = 0; i < tensor_element_bytes(&operand->tensor); i++)
+        bits |= element[i];
+    return bits == 0;
+}
+
+static void doubt_unmasked_lanes(const struct operand *destination, const struct operand *mask,
+                                 const struct span *span, struct lanes lanes, uint64_t content)
+{
+    for (uint64_t first = lanes.first; first < lanes.end;) {
+        uint64_t end = mask ? first : lanes.end;
+        while (end < lanes.end && !is_zero(mask, span, end))
+            end++;
+        doubt_lanes(destination, span, (struct lanes){first, end}, content);
+        first = end + 1;
+    }
+}
+
+static void read_lanes(const struct step *step)
+{
+    const struct instruction *instruction = step->instruction;
+    const struct operand *operands = instruction->operands;
+    /* A padded load lists its whole rows last. */
+    size_t count = step->count;
+    while (count > 1 && !(operands[count - 1].access & ACCESS_READ))
+        count--;
+    /* Select is how kernels put garbage aside, so only its selector is followed. */
+    size_t first_source = instruction->operation == NPU_OP_Select ? count - 1 : 0;
+    for (struct span span = {0}; span_next(&span, operands, count);) {
+        for (size_t source = first_source; source < count; source++) {
+            if (!(operands[source].access & ACCESS_READ))
+                continue;
+            find_doubts(step, source, &span);
+            for (guint i = 0; i < doubts->len; i++) {
+                struct piece doubt = g_array_index(doubts, struct piece, i);
+                doubt_unmasked_lanes(operands, mask_of(instruction, source), &span,
+                                     lanes_within(&operands[source], &span, doubt.range),
+                                     doubt.value);
+            }
+        }
+    }
+}
+
+/* `first` and `end` count the source's elements across its rows. */
+static void doubt_groups(const struct instruction *instruction, uint64_t first, uint64_t end,
+                         uint64_t content)
+{
+    const struct operand *destination = &instruction->operands[0];
+    uint64_t row_length = instruction->operands[1].row_length, group = instruction->group_lanes;
+    for (uint64_t row = first / row_length; row * row_length < end; row++) {
+        uint64_t row_start = row * row_length;
+        uint64_t first_group = (MAX(first, row_start) - row_start) / group;
+        uint64_t end_group = (MIN(end - row_start, row_length) - 1) / group + 1;
+        if (group >= row_length)
+            end_group = destination->row_length;
+        for (uint64_t lane = first_group; lane < MIN(end_group, destination->row_length) &&
+                                          row * destination->row_length < destination->elements;
+             lane++)
+            doubt_lanes(destination, &(struct span){row, lane, 1}, (struct lanes){0, 1}, content);
+    }
+}
+
+static void read_reduction(const struct step *step)
+{
+    const struct instruction *instruction = step->instruction;
+    const struct operand *source = &instruction->operands[1];
+    for (struct span span = {0}; span_next(&span, source, 1);) {
+        find_doubts(step, 1, &span);
+        uint64_t before = span.row * source->row_length + span.lane;
+        for (guint i = 0; i < doubts->len; i++) {
+            struct piece doubt = g_array_index(doubts, struct piece, i);
+            struct lanes lanes = lanes_within(source, &span, doubt.range);
+            if (lanes.first >= lanes.end)
+                continue;
+            if (instruction->group_lanes == 0) {
+                doubt_all(&instruction->operands[0], doubt.value);
+                return;
+            }
+            doubt_groups(instruction, before + lanes.first, before + lanes.end, doubt.value);
+        }
+    }
+}
+
+/* Which element goes where is not known, so only a source that is all doubt passes it on. */
+static void read_rearrangement(const struct step *step)
+{
+    const struct operand *source = &step->instruction->operands[1];
+    uint64_t content = CONTENT_SOUND;
+    for (struct span span = {0}; span_next(&span, source, 1);) {
+        find_doubts(step, 1, &span);
+        if (doubts->len == 0)
+            return;
+        struct piece doubt = g_array_index(doubts, struct piece, 0);
+        if (!range_holds(doubt.range, operand_range(source, &span)))
+            return;
+        content = doubt.value;
+    }
+    if (content != CONTENT_SOUND)
+        doubt_all(&step->instruction->operands[0], content);
+}
+
+/* The value goes on in the kernel's own variables, out of sight. */
+static void read_scalar(const struct step *step)
+{
+    find_doubts(step, 0, &(struct span){.length = 1});
+    struct origin *origin =
+        doubts->len > 0 ? origins_get(g_array_index(doubts, struct piece, doubts->len - 1).value)
+                        : NULL;
+    if (origin && !origin->scalar_line)
+        origin->scalar_line = step->instruction->site.line;
+}
+
+void flow_read(const struct step *step)
+{
+    if (!doubts) {
+        doubts = g_array_new(false, false, sizeof(struct piece));
+        results = g_array_new(false, false, sizeof(struct piece));
+    }
+    if (results->len > 0)
+        g_array_set_size(results, 0);
+    enum flow flow = OPERATIONS[step->instruction->operation].flow;
+    if (step->instruction->operation == NPU_OP_GetValue)
+        read_scalar(step);
+    else if (flow == FLOW_LANES && !cancels_everything(step->instruction))
+        read_lanes(step);
+    else if (flow == FLOW_REDUCES && step->count > 1)
+        read_reduction(step);
+    else if (flow == FLOW_REARRANGES && step->count > 1)
+        read_rearrangement(step);
+}
+
+static void set_operand(const struct step *step, const struct footprint *footprint,
+                        uint64_t content)
+{
+    struct range_map *contents = doubts_contents(step, footprint);
+    for (struct span span = {0}; contents && span_next(&span, footprint->operand, 1);)
+        range_map_set(contents, operand_range(footprint->operand, &span), content);
+}
+
+/* What a write leaves in another buffer is doubtful, whichever buffer it is then read through. */
+static void mark_overflow(const struct step *step, const struct footprint *footprint,
+                          struct range_map *contents)
+{
+    if (!footprint->buffer || range_holds(footprint->bounds, footprint->extent) ||
+        step_is_subscript(step))
+        return;
+    for (struct span span = {0}; span_next(&span, footprint->operand, 1);) {
+        for (int side = 0; side < 2; side++) {
+            struct piece excess =
+                bounds_excess(step, footprint, operand_range(footprint->operand, &span), side);
+            range_map_set(contents, excess.range, excess.value);
+        }
+    }
+}
+
+bool flow_write(const struct step *step)
+{
+    const struct instruction *instruction = step->instruction;
+    bool pads_with_garbage = instruction->operation == NPU_OP_DataCopyPad &&
+                             instruction->padding.filler == PAD_WITH_GARBAGE;
+    for (size_t i = step->count; i-- > 0;)
+        if (instruction->operands[i].access & ACCESS_WRITE)
+            set_operand(step, &step->footprints[i],
+                        i > 0 && pads_with_garbage ? CONTENT_BLANK : CONTENT_SOUND);
+
+    const struct footprint *destination = &step->footprints[0];
+    struct range_map *contents = doubts_contents(step, destination);
+    if (!contents || !(destination->operand->access & ACCESS_WRITE))
+        return true;
+    for (guint i = 0; i < results->len; i++) {
+        struct piece result = g_array_index(results, struct piece, i);
+        range_map_set(contents, result.range, result.value);
+    }
+    mark_overflow(step, destination, contents);
+    truncation_check(step, contents);
+    return results->len == 0;
+}

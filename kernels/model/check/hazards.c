@@ -1,0 +1,240 @@
+/*
+ * Each pipe remembers its latest reads and writes. A new access is compared with those that its
+ * vector clock does not put before it, which in a well-ordered kernel are a few.
+ */
+#include "kernels/model/check/hazards.h"
+
+#include "kernels/model/check/flags.h"
+#include "kernels/model/check/place.h"
+#include "kernels/model/check/state.h"
+#include "kernels/model/report.h"
+
+enum {
+    /* Twice the depth of a pipe's instruction queue. What is older has surely finished. */
+    HISTORY_LENGTH = 64,
+    /* Instructions of one pipe that are further apart than this do not overlap. */
+    OVERLAP_DISTANCE = 16,
+};
+
+struct past_access {
+    uint64_t number; /* Of its instruction, in its pipe. */
+    struct range extent;
+    struct npu_site site;
+    const char *name;
+    bool is_atomic;
+    struct operand operand;
+};
+
+struct history {
+    uint64_t count;
+    struct past_access accesses[HISTORY_LENGTH];
+};
+
+struct pipe_history {
+    struct history reads, writes;
+};
+
+struct hazards {
+    struct pipe_history *pipes[NPU_PIPE_ALL]; /* NULL until the pipe is used. */
+};
+
+struct hazards *hazards_new(void)
+{
+    return g_new0(struct hazards, 1);
+}
+
+void hazards_free(struct hazards *hazards)
+{
+    for (size_t i = 0; i < NPU_PIPE_ALL; i++)
+        g_free(hazards->pipes[i]);
+    g_free(hazards);
+}
+
+/* Steps back from the latest access, while its instruction's number is above `finished`. */
+static const struct past_access *next_unfinished(const struct history *history, uint64_t finished,
+                                                 uint64_t *age)
+{
+    if (++*age > MIN(history->count, HISTORY_LENGTH))
+        return NULL;
+    const struct past_access *past = &history->accesses[(history->count - *age) % HISTORY_LENGTH];
+    return past->number > finished ? past : NULL;
+}
+
+/* Walks both operands upwards. Strides that go back or repeat can only hide a shared byte. */
+static struct range find_shared_bytes(const struct operand *a, const struct operand *b,
+                                      struct range within)
+{
+    struct span in_a = {0}, in_b = {0};
+    for (bool more = span_next(&in_a, a, 1) && span_next(&in_b, b, 1); more;) {
+        struct range of_a = operand_range(a, &in_a), of_b = operand_range(b, &in_b);
+        struct range shared = range_overlap(range_overlap(of_a, of_b), within);
+        if (range_bytes(shared) > 0)
+            return shared;
+        more = of_a.end <= of_b.end ? span_next(&in_a, a, 1) : span_next(&in_b, b, 1);
+    }
+    return (struct range){0};
+}
+
+static void report_hazard(const struct step *step, const struct footprint *footprint,
+                          const struct past_access *past, enum npu_pipe past_pipe,
+                          struct range shared)
+{
+    const struct instruction *instruction = step->instruction;
+    const char *from = pipe_name(past_pipe), *to = pipe_name(instruction->pipe);
+    /* A pipe starts its instructions in order, so these usually work. */
+    if (past_pipe == instruction->pipe) {
+        MESSAGE_AT(
+            report_count(step->core, instruction->site, FINDING_MISSING_SYNC, SEVERITY_WARNING),
+            place_of(step, footprint, shared),
+            "%2$s uses %1$s while %3$s at line %4$d may still be at work there, as instructions of "
+            "one pipe overlap. Put PipeBarrier<PIPE_%5$s>() between them.",
+            "%2$s 访问%1$s时，第 %4$d 行的 %3$s 可能还没有结束，因为同一流水的指令可以重叠执行。"
+            "请在两者之间加入 PipeBarrier<PIPE_%5$s>()。",
+            step_name(step), past->name, past->site.line, to);
+        return;
+    }
+    bool was_written = past->operand.access & ACCESS_WRITE;
+    struct message *message =
+        report_count(step->core, instruction->site, FINDING_MISSING_SYNC, SEVERITY_ERROR);
+    if (!message)
+        return;
+    struct place place = place_of(step, footprint, shared);
+    message_format(message->en,
+                   "%s on pipe %s uses %s, which %s at line %d may still be %s on pipe %s. Put "
+                   "SetFlag and WaitFlag<HardEvent::%s_%s> between them, or pass the tensor "
+                   "through a queue that orders these pipes.",
+                   step_name(step), to, place.en, past->name, past->site.line,
+                   was_written ? "writing" : "reading", from, from, to);
+    message_format(message->zh,
+                   "%s（%s 流水）访问%s时，第 %d 行的 %s（%s 流水）可能还在%s这些数据。"
+                   "请在两者之间加入 SetFlag 和 WaitFlag<HardEvent::%s_%s>，"
+                   "或让该 Tensor 经过能同步这两条流水的队列。",
+                   step_name(step), to, place.zh, past->site.line, past->name, from,
+                   was_written ? "写入" : "读取", from, to);
+}
+
+/* A high-level call is many instructions from one line, which on a card it orders itself. */
+static bool is_exempt(const struct step *step, const struct past_access *past,
+                      enum npu_pipe past_pipe)
+{
+    const struct instruction *instruction = step->instruction;
+    bool is_same_call =
+        past->site.line == instruction->site.line && past->site.file == instruction->site.file;
+    if (past_pipe != instruction->pipe || past_pipe == NPU_PIPE_V)
+        return is_same_call;
+    return past->is_atomic && step_is_atomic(step);
+}
+
+static void compare_with(const struct step *step, const struct footprint *footprint,
+                         const struct history *history, enum npu_pipe pipe, uint64_t finished)
+{
+    struct range own = range_overlap(footprint->extent, footprint->bounds);
+    const struct past_access *past;
+    for (uint64_t age = 0; (past = next_unfinished(history, finished, &age));) {
+        struct range within = range_overlap(own, past->extent);
+        if (range_bytes(within) == 0 || is_exempt(step, past, pipe))
+            continue;
+        struct range shared = find_shared_bytes(footprint->operand, &past->operand, within);
+        if (range_bytes(shared) > 0) {
+            report_hazard(step, footprint, past, pipe, shared);
+            return;
+        }
+    }
+}
+
+static bool overlaps_itself(const struct core *core, enum npu_pipe pipe)
+{
+    if (pipe == NPU_PIPE_V)
+        return core->launch->syncs_manually &&
+               !(core->soc->family->core & (SOC_CORE_310B | SOC_CORE_950));
+    /* Matrix products accumulate in order. */
+    return pipe != NPU_PIPE_S && pipe != NPU_PIPE_M;
+}
+
+static void check_footprint(const struct step *step, const struct footprint *footprint,
+                            uint64_t number)
+{
+    const struct core_checks *checks = step->core->checks;
+    enum npu_pipe own_pipe = step->instruction->pipe;
+    const uint64_t *finished = flags_finished_before(checks->flags, own_pipe);
+    bool writes = footprint->operand->access & ACCESS_WRITE && !step_is_subscript(step);
+    for (enum npu_pipe pipe = 0; pipe < NPU_PIPE_ALL; pipe++) {
+        const struct pipe_history *history = checks->hazards->pipes[pipe];
+        if (!history || (pipe == own_pipe && !overlaps_itself(step->core, pipe)))
+            continue;
+        uint64_t over = finished[pipe];
+        if (pipe == own_pipe && number > OVERLAP_DISTANCE)
+            over = MAX(over, number - OVERLAP_DISTANCE - 1);
+        compare_with(step, footprint, &history->writes, pipe, over);
+        if (writes && pipe != own_pipe)
+            compare_with(step, footprint, &history->reads, pipe, over);
+    }
+}
+
+static void remember(const struct step *step, const struct footprint *footprint, uint64_t number)
+{
+    struct pipe_history **pipe = &step->core->checks->hazards->pipes[step->instruction->pipe];
+    if (!*pipe) {
+        *pipe = g_new(struct pipe_history, 1);
+        (*pipe)->reads.count = (*pipe)->writes.count = 0;
+    }
+    bool writes = footprint->operand->access & ACCESS_WRITE && !step_is_subscript(step);
+    struct history *history = writes ? &(*pipe)->writes : &(*pipe)->reads;
+    struct past_access *past = &history->accesses[history->count++ % HISTORY_LENGTH];
+    past->number = number;
+    past->extent = range_overlap(footprint->extent, footprint->bounds);
+    past->site = step->instruction->site;
+    past->name = step_name(step);
+    past->is_atomic = step_is_atomic(step);
+    past->operand = *footprint->operand;
+}
+
+/* An access that the history no longer holds may have touched anything. */
+static bool may_touch(const struct history *history, uint64_t finished, struct range range)
+{
+    uint64_t age = 0;
+    for (const struct past_access *past; (past = next_unfinished(history, finished, &age));)
+        if (range_bytes(range_overlap(past->extent, range)) > 0)
+            return true;
+    return age > HISTORY_LENGTH;
+}
+
+/* The compiler sees tensors, not elements. Its flags order what follows as the kernel's own do. */
+static void insert_compilers_flags(const struct step *step, const struct footprint *footprint)
+{
+    struct core_checks *checks = step->core->checks;
+    const uint64_t *finished = flags_finished_before(checks->flags, NPU_PIPE_S);
+    for (enum npu_pipe pipe = 0; pipe < NPU_PIPE_ALL; pipe++) {
+        const struct pipe_history *history = checks->hazards->pipes[pipe];
+        if (history && (may_touch(&history->writes, finished[pipe], footprint->bounds) ||
+                        (footprint->operand->access & ACCESS_WRITE &&
+                         may_touch(&history->reads, finished[pipe], footprint->bounds))))
+            flags_order(checks->flags, pipe, NPU_PIPE_S);
+    }
+}
+
+/* Scratch stands for the inside of high-level calls, and a register is in no memory. */
+static bool is_shared_by_pipes(const struct footprint *footprint)
+{
+    enum npu_memory memory = footprint->operand->tensor.memory;
+    return footprint->operand->access &&
+           (memory == NPU_GLOBAL ? footprint->tensor != NULL : memory != NPU_SCRATCH);
+}
+
+void hazards_check(const struct step *step)
+{
+    const struct core *core = step->core;
+    enum npu_pipe pipe = step->instruction->pipe;
+    if (pipe == NPU_PIPE_S && (!core->launch->syncs_manually || !core->is_vector)) {
+        for (size_t i = 0; i < step->count; i++)
+            insert_compilers_flags(step, &step->footprints[i]);
+        return;
+    }
+    uint64_t number = flags_count_instruction(core->checks->flags, pipe);
+    for (size_t i = 0; i < step->count; i++)
+        if (is_shared_by_pipes(&step->footprints[i]))
+            check_footprint(step, &step->footprints[i], number);
+    for (size_t i = 0; i < step->count; i++)
+        if (is_shared_by_pipes(&step->footprints[i]))
+            remember(step, &step->footprints[i], number);
+}

@@ -1,0 +1,56 @@
+#include "kernels/model/check/origins.h"
+
+#include "kernels/model/check/state.h"
+
+enum {
+    ORIGIN_LIMIT = 256,
+};
+
+static struct origin *origins[ORIGIN_LIMIT];
+static size_t origin_count;
+
+uint64_t origins_count(const struct step *step, const struct footprint *footprint,
+                       struct range range, enum finding_kind kind, enum severity severity,
+                       struct message **message)
+{
+    struct npu_site site = step->instruction->site;
+    *message = NULL;
+    for (size_t i = 0; i < origin_count; i++) {
+        struct origin *known = origins[i];
+        if (known->site.line == site.line && known->site.file == site.file && known->kind == kind &&
+            known->severity == severity && known->tensor == footprint->tensor) {
+            known->count++;
+            return known->content;
+        }
+    }
+    if (origin_count == ORIGIN_LIMIT)
+        return CONTENT_SOUND;
+    struct origin *origin = g_new(struct origin, 1);
+    *origin = (struct origin){
+        .content = CONTENT_FIRST_ORIGIN + origin_count,
+        .site = site,
+        .kind = kind,
+        .severity = severity,
+        .block = core_block_index(step->core),
+        .tensor = footprint->tensor,
+        .range = range,
+        .core_index = step->core->index,
+        .epoch = step->core->checks->epoch,
+        .count = 1,
+    };
+    origins[origin_count++] = origin;
+    *message = &origin->message;
+    return origin->content;
+}
+
+struct origin *origins_get(uint64_t content)
+{
+    uint64_t index = content - CONTENT_FIRST_ORIGIN;
+    return index < origin_count ? origins[index] : NULL;
+}
+
+void origins_forget(void)
+{
+    while (origin_count > 0)
+        g_free(origins[--origin_count]);
+}

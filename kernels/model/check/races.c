@@ -1,0 +1,264 @@
+/*
+ * Each byte remembers its last writer, and a core's epoch counts the barriers that it has passed.
+ * Blocks that take turns on one core are one writer.
+ */
+#include "kernels/model/check/races.h"
+
+#include <string.h>
+
+#include "kernels/model/check/place.h"
+#include "kernels/model/check/state.h"
+
+enum {
+    CACHE_LINE_BYTES = 64,
+    EPOCH_BITS = 18,
+    LINE_BITS = 18,
+};
+
+/* The value of a range map, which for bytes that nobody has written is 0. */
+union writer {
+    uint64_t value;
+    struct {
+        uint64_t exists : 1, is_atomic : 1, core : 9, block : 17;
+        uint64_t epoch : EPOCH_BITS, line : LINE_BITS;
+    };
+};
+
+static struct {
+    struct global_tensor *tensor; /* NULL if no store is pending. */
+    const struct core *core;
+    struct npu_site site;
+    struct range range;
+    uint64_t old_bytes;
+    bool is_certain;
+} scalar_write;
+
+/* A core has read an integer that another wrote, as a hand-made barrier or lock does. */
+static bool cores_signal;
+
+void races_begin_launch(void)
+{
+    cores_signal = false;
+    scalar_write.tensor = NULL;
+}
+
+void races_follow_signals(const struct step *step)
+{
+    struct core_checks *checks = step->core->checks;
+    if (step->instruction->operation == NPU_OP_SyncAll) {
+        checks->epoch++;
+        checks->has_flushed_cache = false;
+    }
+    if (step->instruction->operation == NPU_OP_DataCacheCleanAndInvalid)
+        checks->has_flushed_cache = true;
+}
+
+static union writer writer_at(const struct core *core, struct npu_site site, bool is_atomic)
+{
+    return (union writer){.exists = true,
+                          .is_atomic = is_atomic,
+                          .core = core->index,
+                          .block = core_block_index(core),
+                          .epoch = core->checks->epoch,
+                          .line = site.line};
+}
+
+static bool races_with(union writer other, unsigned core_index, uint32_t epoch)
+{
+    return other.exists && other.core != core_index && other.epoch == epoch % (1U << EPOCH_BITS);
+}
+
+/* Polling through a raw pointer shows only as the cache flush that it needs. */
+static enum severity severity_for(const struct core *core)
+{
+    return cores_signal || core->checks->has_flushed_cache ? SEVERITY_WARNING : SEVERITY_ERROR;
+}
+
+static void describe_read(struct message *message, const struct global_tensor *tensor,
+                          struct range range, uint32_t block, union writer other)
+{
+    MESSAGE_AT(message, place_in_tensor(tensor, range),
+               "Block %2$u reads %1$s, which block %3$u writes at line %4$u, and either may come "
+               "first. Call SyncAll between the write and the read.",
+               "block %2$u 读取%1$s，而 block %3$u 在第 %4$u 行写入这些数据，两者的先后不确定。"
+               "请在写入和读取之间调用 SyncAll。",
+               block, (unsigned)other.block, (unsigned)other.line);
+}
+
+static bool could_be_signal(const struct operand *operand)
+{
+    enum npu_dtype dtype = operand->tensor.dtype;
+    return dtype == NPU_INT32 || dtype == NPU_UINT32 || dtype == NPU_INT64 || dtype == NPU_UINT64;
+}
+
+void races_find_in_read(GArray *doubts, const struct step *step, const struct footprint *footprint,
+                        struct range range)
+{
+    const struct core *core = step->core;
+    if (!footprint->tensor->writers.pages || step_is_atomic(step))
+        return;
+    for (struct piece piece = {0}; range_map_next(&footprint->tensor->writers, range, &piece);) {
+        union writer other = {piece.value};
+        if (!races_with(other, core->index, core->checks->epoch))
+            continue;
+        cores_signal |= could_be_signal(footprint->operand);
+        struct message *message;
+        struct piece doubt = {piece.range,
+                              origins_count(step, footprint, piece.range, FINDING_CORE_RACE,
+                                            severity_for(core), &message)};
+        describe_read(message, footprint->tensor, piece.range, core_block_index(core), other);
+        g_array_append_val(doubts, doubt);
+    }
+}
+
+void races_review(struct origin *origin)
+{
+    for (struct piece piece = {0};
+         origin->kind == FINDING_UNINITIALIZED && origin->tensor &&
+         range_map_next(&origin->tensor->writers, origin->range, &piece);) {
+        union writer other = {piece.value};
+        if (!other.is_atomic && races_with(other, origin->core_index, origin->epoch)) {
+            origin->kind = FINDING_CORE_RACE;
+            origin->severity = SEVERITY_ERROR;
+            describe_read(&origin->message, origin->tensor, piece.range, origin->block, other);
+        }
+    }
+    if (origin->kind == FINDING_CORE_RACE && cores_signal)
+        origin->severity = SEVERITY_WARNING;
+}
+
+static void report_writes(const struct core *core, struct npu_site site,
+                          const struct global_tensor *tensor, struct piece shared, bool differs)
+{
+    union writer other = {shared.value};
+    uint32_t block = core_block_index(core);
+    if (!differs) {
+        MESSAGE_AT(report_count(core, site, FINDING_CORE_RACE, SEVERITY_WARNING),
+                   place_in_tensor(tensor, shared.range),
+                   "Block %2$u writes %1$s, as block %3$u does at line %4$u. The result is the "
+                   "same in either order, but the work is done twice. Give each block its own "
+                   "part, by GetBlockIdx.",
+                   "block %2$u 写入%1$s，block %3$u 也在第 %4$u 行写入这里。两者的先后不影响结果，"
+                   "但工作重复了。请用 GetBlockIdx 给每个 block 分配各自的部分。",
+                   block, (unsigned)other.block, (unsigned)other.line);
+        return;
+    }
+    /* Nothing may ever read this part of a workspace. */
+    bool is_workspace = tensor->role == NPU_ARGUMENT_WORKSPACE;
+    MESSAGE_AT(
+        report_count(core, site, FINDING_CORE_RACE,
+                     is_workspace ? SEVERITY_WARNING : severity_for(core)),
+        place_in_tensor(tensor, shared.range),
+        "Block %2$u writes %1$s, where block %3$u writes other values at line %4$u, and "
+        "either may come last. Give each block its own part, with DataCopyPad for an "
+        "unaligned end, or call SyncAll between the writes.",
+        "block %2$u 写入%1$s，而 block %3$u 在第 %4$u 行向这里写入不同的值，两者的先后不确定。"
+        "请让每个 block 只写自己的部分（结尾不对齐时用 DataCopyPad），"
+        "或在两次写入之间调用 SyncAll。",
+        block, (unsigned)other.block, (unsigned)other.line);
+}
+
+/* Whether a store, which has yet to be executed, changes these bytes of a span. */
+static bool store_changes(const struct step *step, const struct span *span, struct range range)
+{
+    const struct operand *operands = step->instruction->operands;
+    if (step->count < 2 || operands[1].tensor.dtype != operands[0].tensor.dtype)
+        return false;
+    const uint8_t *source = operand_address(&operands[1], span->row, span->lane) +
+                            (range.start - operand_address(&operands[0], span->row, span->lane));
+    size_t bytes = range_bytes(range);
+    if (step->instruction->operation == NPU_OP_SetAtomicAdd)
+        return source[0] != 0 || memcmp(source, source + 1, bytes - 1) != 0;
+    return memcmp(source, range.start, bytes) != 0;
+}
+
+static void note_write(struct global_tensor *tensor, struct range range, union writer writer,
+                       struct npu_site site)
+{
+    range_map_set(&tensor->writers, range, writer.value);
+    tensor->last_write = site;
+    tensor->last_writing_block = writer.block;
+}
+
+static void check_store(const struct step *step, struct global_tensor *tensor)
+{
+    const struct core *core = step->core;
+    const struct instruction *instruction = step->instruction;
+    union writer writer = writer_at(core, instruction->site, step_is_atomic(step));
+    bool has_lanes = OPERATIONS[instruction->operation].flow == FLOW_LANES;
+    for (struct span span = {0};
+         span_next(&span, instruction->operands, has_lanes ? MIN(step->count, 2) : 1);) {
+        struct range range = operand_range(&instruction->operands[0], &span);
+        for (struct piece piece = {0}; range_map_next(&tensor->writers, range, &piece);) {
+            union writer other = {piece.value};
+            if (races_with(other, core->index, core->checks->epoch) &&
+                !(other.is_atomic && writer.is_atomic))
+                report_writes(core, instruction->site, tensor, piece,
+                              has_lanes && store_changes(step, &span, piece.range));
+        }
+        note_write(tensor, range, writer, instruction->site);
+    }
+}
+
+void races_check_writes(const struct step *step)
+{
+    const struct footprint *footprint = &step->footprints[0];
+    if (!footprint->tensor || !(footprint->operand->access & ACCESS_WRITE))
+        return;
+    if (step->instruction->pipe != NPU_PIPE_S) {
+        check_store(step, footprint->tensor);
+        return;
+    }
+    scalar_write.tensor = footprint->tensor;
+    scalar_write.core = step->core;
+    scalar_write.site = step->instruction->site;
+    scalar_write.range = footprint->extent;
+    scalar_write.is_certain = !step_is_subscript(step);
+    memcpy(&scalar_write.old_bytes, footprint->extent.start,
+           MIN(range_bytes(footprint->extent), sizeof scalar_write.old_bytes));
+}
+
+/* Each core writes a whole line of its own cache back, over what the other core stored. */
+static void check_cache_line(struct global_tensor *tensor, union writer writer, bool differs)
+{
+    const struct core *core = scalar_write.core;
+    uint8_t *start = scalar_write.range.start;
+    start -= (uintptr_t)start % CACHE_LINE_BYTES;
+    struct range line = {start, start + CACHE_LINE_BYTES};
+    struct piece piece = {0};
+    range_map_next(&tensor->cache_writers, line, &piece);
+    union writer other = {piece.value};
+    if (differs && races_with(other, core->index, core->checks->epoch))
+        MESSAGE_AT(report_count(core, scalar_write.site, FINDING_CORE_RACE, severity_for(core)),
+                   place_in_tensor(tensor, piece.range),
+                   "Blocks %2$u and %3$u (line %4$u) both store scalars in %1$s, which are one "
+                   "64-byte cache line, so either can wipe out the other's. Give each block whole "
+                   "lines, or store with DataCopyPad.",
+                   "block %2$u 和 block %3$u（第 %4$u 行）都用标量方式写入%1$s，"
+                   "这些字节同属一个 64 字节的 Cache Line，彼此可能互相覆盖。"
+                   "请让每个 block 独占整条 Cache Line，或改用 DataCopyPad 写出。",
+                   (unsigned)writer.block, (unsigned)other.block, (unsigned)other.line);
+    if (piece.value != writer.value)
+        range_map_set(&tensor->cache_writers, line, writer.value);
+}
+
+void races_settle_scalar_write(void)
+{
+    struct global_tensor *tensor = g_steal_pointer(&scalar_write.tensor);
+    if (!tensor || !range_holds(tensor->range, scalar_write.range))
+        return;
+    const struct core *core = scalar_write.core;
+    struct range range = scalar_write.range;
+    bool differs = memcmp(&scalar_write.old_bytes, range.start,
+                          MIN(range_bytes(range), sizeof scalar_write.old_bytes)) != 0;
+    if (!differs && !scalar_write.is_certain)
+        return;
+    union writer writer = writer_at(core, scalar_write.site, false);
+    struct piece piece = {0};
+    range_map_next(&tensor->writers, range, &piece);
+    bool is_shared = races_with((union writer){piece.value}, core->index, core->checks->epoch);
+    if (is_shared)
+        report_writes(core, scalar_write.site, tensor, piece, differs);
+    check_cache_line(tensor, writer, differs && !is_shared);
+    note_write(tensor, range, writer, scalar_write.site);
+}

@@ -1,0 +1,23 @@
+/* Two cores that touch the same global memory between the same two barriers. */
+#ifndef MODEL_CHECK_RACES_H
+#define MODEL_CHECK_RACES_H
+
+#include "kernels/model/check/origins.h"
+
+void races_begin_launch(void);
+/* Takes in barriers, and the signs that cores order themselves through memory. */
+void races_follow_signals(const struct step *step);
+void races_check_writes(const struct step *step);
+/* The kernel itself stores a scalar, after its instruction. This judges the last such store. */
+void races_settle_scalar_write(void);
+
+/* Adds to `doubts` a `struct piece` for each part of a read that another core races to write. */
+void races_find_in_read(GArray *doubts, const struct step *step, const struct footprint *footprint,
+                        struct range range);
+/*
+ * To be called when the launch is over. A read of blank memory that another core then wrote was a
+ * race, and a race may have been ordered by a signal.
+ */
+void races_review(struct origin *origin);
+
+#endif

@@ -1,0 +1,15 @@
+/* What the checks remember of one core. */
+#ifndef MODEL_CHECK_STATE_H
+#define MODEL_CHECK_STATE_H
+
+#include "kernels/model/range_map.h"
+
+struct core_checks {
+    struct flags *flags;
+    struct hazards *hazards;
+    struct range_map contents[NPU_MEMORY_COUNT]; /* Of `enum content`, for the local memories. */
+    uint32_t epoch;                              /* The barriers across cores that it has passed. */
+    bool has_flushed_cache;                      /* In this epoch. */
+};
+
+#endif
