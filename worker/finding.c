@@ -31,3 +31,25 @@ void finding_explain_unsupported(const char *name, struct message *message)
                 "CPU 模型暂不支持 %s。这不是你的代码有错：请在 NPU 卡上运行，或改用其他 API。",
                 name);
 }
+
+/* A finding that names no case belongs to the job as a whole. */
+static const char *verdict_behind(const cJSON *finding, const cJSON *result)
+{
+    const cJSON *test_case;
+    cJSON_ArrayForEach (test_case, json_member(result, "cases")) {
+        if (g_strcmp0(json_string(test_case, "name", ""), json_string(finding, "case", NULL)) == 0)
+            return json_string(test_case, "verdict", "");
+    }
+    return json_string(result, "verdict", "");
+}
+
+void finding_drop_needless_hints(cJSON *result)
+{
+    cJSON *findings = json_member(result, "findings");
+    for (int i = cJSON_GetArraySize(findings) - 1; i >= 0; i--) {
+        const cJSON *finding = cJSON_GetArrayItem(findings, i);
+        if (g_str_equal(json_string(finding, "kind", ""), "precision") &&
+            !g_str_equal(verdict_behind(finding, result), "wrong_answer"))
+            cJSON_DeleteItemFromArray(findings, i);
+    }
+}

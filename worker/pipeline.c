@@ -7,6 +7,7 @@
 #include "common/prefix.h"
 #include "common/route.h"
 #include "worker/backend.h"
+#include "worker/finding.h"
 #include "worker/job.h"
 
 struct pipeline {
@@ -283,6 +284,7 @@ static cJSON *finish_result(struct job *job)
         json_set(job->result, "score", cJSON_CreateNumber(job->verdict ? 0 : grade(job)));
     json_set_text(job->result, "verdict", verdict_name(job->verdict));
     message_add_to_json(job->result, "message", &job->message);
+    finding_drop_needless_hints(job->result);
     return g_steal_pointer(&job->result);
 }
 

@@ -75,7 +75,7 @@ static void judge_gaps(const struct global_tensor *tensor)
     MESSAGE_AT(report_count_times(tensor->last_writing_block, tensor->last_write,
                                   FINDING_UNWRITTEN_OUTPUT, severity, 1),
                place_in_tensor(tensor, first),
-               "The kernel never writes %s, and misses %zu bytes of this output in all. Check "
+               "The kernel has not written %s, and misses %zu bytes of this output in all. Check "
                "that the blocks and tiles cover the whole length, with the remainder of each "
                "division.",
                "核函数从未写入%s，该输出共有 %zu 字节没有写入。"

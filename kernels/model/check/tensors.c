@@ -60,6 +60,17 @@ static void set_first_contents(struct global_tensor *tensor)
             range_map_set(&tensor->contents, piece.range, CONTENT_SOUND);
 }
 
+static bool holds_arguments(struct range range)
+{
+    for (size_t i = 0; i < running_launch->argument_count; i++) {
+        const uint8_t *address = running_launch->arguments[i].address;
+        if (running_launch->arguments[i].role != NPU_ARGUMENT_UNKNOWN && address >= range.start &&
+            address < range.end)
+            return true;
+    }
+    return false;
+}
+
 static struct global_tensor *add_tensor(const struct global_region *region)
 {
     struct range range = {region->writable.start, region->writable.start + region->size};
@@ -68,6 +79,7 @@ static struct global_tensor *add_tensor(const struct global_region *region)
         .region = *region,
         .range = range,
         .role = region->argument ? region->argument->role : NPU_ARGUMENT_UNKNOWN,
+        .holds_others = !region->argument && holds_arguments(range),
         .contents.covered = range,
         .dropped.covered = range,
         .writers.covered = range,
@@ -80,11 +92,9 @@ static struct global_tensor *add_tensor(const struct global_region *region)
 
 struct global_tensor *tensors_find(const uint8_t *address)
 {
-    /* A whole allocation may hold arguments, so only without any is its range conclusive. */
     for (guint i = 0; i < tensors->len; i++) {
         struct global_tensor *known = tensors->pdata[i];
-        if (address >= known->range.start && address < known->range.end &&
-            (known->region.argument || running_launch->argument_count == 0))
+        if (address >= known->range.start && address < known->range.end && !known->holds_others)
             return known;
     }
     struct global_region region;

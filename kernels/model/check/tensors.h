@@ -14,6 +14,7 @@ struct global_tensor {
     struct global_region region;
     struct range range; /* Without the padding. */
     enum npu_argument_role role;
+    bool holds_others; /* It is a whole allocation, in which arguments of the launch lie. */
     /* What its blank bytes hold, repeated: the host's poison, or the zeros of new memory. */
     uint8_t filler[FILLER_BYTES];
     bool is_poisoned;
