@@ -16,7 +16,7 @@ $(DIRECT_FILES): $(TOOLKIT)/share/%: kernels/toolkit/%
 DIRECT_LINKS := bin/ccec:bin/bisheng tools/tikicpulib/lib/cmake:share/cmake/tikicpulib \
 	$(foreach folder,compiler tools,$(folder)/tikcpp/ascendc_kernel_cmake:share/cmake/ascendc) \
 	$(foreach folder,compiler tools,$(folder)/ccec_compiler/bin:bin) \
-	$(foreach name,ascendc_runtime ascend_dump ascend_hal error_manager mmpa msprofiler \
+	$(foreach name,acl_rt ascendc_runtime ascend_dump ascend_hal error_manager mmpa msprofiler \
 		pem_davinci profapi runtime_camodel unified_dlog,lib64/lib$(name).so:lib64/libascendcl.so)
 DIRECT_LAYOUT := $(OBJ)/kernels/toolkit/direct-layout.ok
 $(DIRECT_LAYOUT): kernels/toolkit/direct.mk
@@ -26,4 +26,18 @@ $(DIRECT_LAYOUT): kernels/toolkit/direct.mk
 	done
 	mkdir -p $(@D) && touch $@
 
-all: $(DEVICE_COMPILER) $(TOOLKIT)/bin/npu-smi $(DIRECT_FILES) $(DIRECT_LAYOUT)
+# Sources may include one part of the kernel API. Each part's header brings in the whole.
+INTERFACE_PARTS := \
+	atomic block_sync cache common data_copy determine_compute_sync dump_tensor fixpipe \
+	limits mm proposal scalar set_atomic sys_var utils vec_bilinearinterpolation vec_binary \
+	vec_binary_scalar vec_brcb vec_cmpsel vec_createvecindex vec_duplicate vec_gather \
+	vec_gather_mask vec_mulcast vec_reduce vec_scatter vec_ternary_scalar vec_transpose \
+	vec_unary vec_vconv
+KERNEL_PARTS := $(INTERFACE_PARTS:%=operator_%_intf) \
+	basic_intf common prof_trace_intf tensor tpipe
+PART_HEADERS := $(addprefix $(TOOLKIT)/include/,$(KERNEL_PARTS:%=basic_api/kernel_%.h) \
+	kernel_log.h utils/debug/asc_assert.h utils/debug/asc_printf.h)
+$(PART_HEADERS):
+	mkdir -p $(@D) && echo '#include "kernel_operator.h"' >$@
+
+all: $(DEVICE_COMPILER) $(TOOLKIT)/bin/npu-smi $(DIRECT_FILES) $(DIRECT_LAYOUT) $(PART_HEADERS)

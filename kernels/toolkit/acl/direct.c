@@ -16,18 +16,21 @@ void npu_kernel_register(const struct npu_kernel *kernel)
     struct npu_kernel *copy = g_memdup2(kernel, sizeof *kernel);
     copy->name = g_intern_string(kernel->name);
     copy->arguments = g_intern_string(kernel->arguments);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    g_mutex_lock(&lock);
     if (!kernels)
         kernels = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     g_hash_table_insert(kernels, (char *)copy->name, copy);
+    g_mutex_unlock(&lock);
 }
 
 struct npu_kernel npu_kernel_find(const char *name)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    g_mutex_lock(&lock);
     const struct npu_kernel *found = kernels ? g_hash_table_lookup(kernels, name) : NULL;
-    return found ? *found
-                 : (struct npu_kernel){.name = name, .arguments = "", .kind = NPU_KERNEL_VECTOR};
+    struct npu_kernel unknown = {.name = name, .arguments = "", .kind = NPU_KERNEL_VECTOR};
+    struct npu_kernel kernel = found ? *found : unknown;
+    g_mutex_unlock(&lock);
+    return kernel;
 }
 
 static GPtrArray *split_at_outer_commas(const char *text)

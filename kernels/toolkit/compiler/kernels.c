@@ -71,7 +71,8 @@ static gssize find_parameters(const GArray *tokens, gssize index)
 {
     for (;;) {
         index = find_outer(tokens, index, "(;{");
-        if (!token_is(tokens, index, "(") || strncmp(token_at(tokens, index - 1)->start, "__", 2))
+        if (!token_is(tokens, index, "(") ||
+            strncmp(token_at(tokens, index - 1)->start, "__", 2) != 0)
             return index;
         index = closing_of(tokens, index) + 1;
     }

@@ -9,7 +9,8 @@
     "--npu-(arch|soc)"
 /* These steer the vendor's code generator. Its warnings are Clang's, which g++ does not share. */
 #define IS_DROPPED                                                                                 \
-    "(--cce-|--asc-|-fcce-|-Xhost-|-Xaicore-|--run-mode=).*|-mllvm|--sanitizer|--enable-simt|"     \
+    "(--cce-|--asc-|-fcce-|-Xhost-|-Xaicore-|--run-mode=|--gcc-toolchain=).*|-mllvm|"              \
+    "--sanitizer|--enable-simt|"                                                                   \
     "-forward-options-to-host-compiler|-W(?!no-|[lap],|all$|extra$).+"
 /* Compiling takes longer than running does, and the headers need C++17. */
 #define IS_DROPPED_FOR_KERNELS "-O.*|-std=(c|gnu)\\+\\+(98|03|0x|11|1y|14)"

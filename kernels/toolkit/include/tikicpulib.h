@@ -9,6 +9,7 @@
 #include <string>
 
 #include "npupool/launch.h"
+#include "securec.h"
 
 enum class KernelMode {
     MIX_MODE,

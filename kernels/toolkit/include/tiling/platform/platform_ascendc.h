@@ -3,6 +3,7 @@
 #define TILING_PLATFORM_PLATFORM_ASCENDC_H
 
 #include "exe_graph/runtime/tiling_context.h"
+#include "securec.h"
 
 enum class NpuArch : uint32_t {
     DAV_1001 = 1001,

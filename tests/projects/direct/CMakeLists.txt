@@ -1,0 +1,28 @@
+# One kernel in every way that projects build theirs, so that CMake examines the compiler once.
+cmake_minimum_required(VERSION 3.16)
+set(CMAKE_ASC_ARCHITECTURES dav-2201)
+find_package(ASC REQUIRED)
+project(direct LANGUAGES ASC CXX)
+set(TOOLKIT $ENV{ASCEND_HOME_PATH})
+set(STRICT -Wall -Werror -D_GLIBCXX_USE_CXX11_ABI=0)
+
+find_package(tikicpulib REQUIRED PATHS ${TOOLKIT}/tools/tikicpulib/lib/cmake NO_DEFAULT_PATH)
+foreach(spelling Ascend910B1 ascend910B1 ascend910 ascend310p Ascend310B2 Ascend910ProB Ascend910_9391)
+    if(NOT TARGET tikicpulib::${spelling})
+        message(FATAL_ERROR "There is no target for ${spelling}.")
+    endif()
+endforeach()
+add_executable(on_cpu main.cpp scale.cpp)
+target_compile_options(on_cpu PRIVATE ${STRICT})
+target_link_libraries(on_cpu PRIVATE tikicpulib::Ascend910B ascendcl c_sec)
+
+include(${TOOLKIT}/compiler/tikcpp/ascendc_kernel_cmake/ascendc.cmake)
+ascendc_library(kernels SHARED scale.cpp)
+ascendc_compile_options(kernels -g -mllvm -one -mllvm -two --cce-auto-sync -Wmost -Werror)
+ascendc_fatbin_library(binary scale.cpp)
+add_executable(on_npu main.cpp)
+target_compile_options(on_npu PRIVATE ${STRICT})
+target_link_libraries(on_npu PRIVATE host_intf_pub kernels tiling_api platform)
+
+add_executable(single single.asc)
+install(TARGETS on_cpu on_npu single DESTINATION ${CMAKE_INSTALL_BINDIR})
