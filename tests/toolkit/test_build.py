@@ -15,8 +15,10 @@ void launch(uint32_t blocks, void *control, void *stream, uint8_t *x, uint8_t *y
 {
     twice_custom<<<blocks,
                    control, stream>>>(x, y, nullptr, nullptr);
+    never_declared(stream);
 }
 #endif
+void unguarded(uint8_t *x) { twice_custom<<<1, nullptr, nullptr>>>(x, x, x, x); }
 """
 
 
@@ -92,6 +94,24 @@ def test_a_leftover_launch_builds_and_keeps_line_numbers(project):
 
     (project / KERNEL).write_bytes(saved + b"int wrong = absent;\r\n")
     assert first_error(project).startswith(f"{KERNEL}:{len(source.splitlines()) + 1}:")
+
+
+def test_scalar_code_that_cards_are_reported_to_refuse_is_a_warning(project):
+    refused = ["f = (float)self->n;", "self->n = f;", "f = f * 0.1;", "f = count / f;"]
+    taken = ["f = (int32_t)count;", "f = 1.0 / 3;", "half h = 0.5;", "self->n = count * 2;"]
+    first_line = len((project / KERNEL).read_text().splitlines()) + 3
+    with open(project / KERNEL, "a") as kernel:
+        print("struct Own { uint32_t n; };", "void scalars(Own *self, float &f, size_t count) {",
+              *refused, *taken, "}", sep="\n", file=kernel)
+    run = shell("bash build.sh", project)
+    assert run.returncode == 0
+    warned = [int(line) for line in re.findall(rf"{KERNEL}:(\d+): warning", run.stderr)]
+    assert warned == list(range(first_line, first_line + len(refused)))
+
+
+def test_an_operator_may_have_no_output(project):
+    replace(project / HOST, 'Output("y")', 'Input("y")')
+    succeed("bash build.sh", project)
 
 
 def test_variants_share_a_kernel_until_it_uses_their_types(project):

@@ -121,9 +121,6 @@ static int check_parameters(cJSON *definition)
             if (check_parameter(parameter) < 0)
                 return BUILD_REFUSED;
     }
-    if (!json_member(definition, "outputs")->child)
-        return REFUSE(definition, "%s declares no Output.", "%s 没有声明 Output。",
-                      json_string(definition, "name", ""));
     return 0;
 }
 

@@ -48,6 +48,21 @@ static int write_copies(GHashTable *texts, struct message *error)
     return 0;
 }
 
+/*
+ * Projects were published as built although the launch function under this guard, left over from a
+ * direct-call project, does not compile. So the vendor's framework build must skip it too.
+ */
+static char *rewrite_launches(const char *text)
+{
+    g_autofree char *rewritten = launch_syntax_rewrite(text);
+    if (!rewritten)
+        return NULL;
+    g_autoptr(GRegex) guard = g_regex_new(
+        "#[ \\t]*ifndef[ \\t]+(?:__CCE_KT_TEST__|ASCENDC_CPU_DEBUG)\\b(?=[^#]*npupool::KernelLaunch)",
+        G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_literal(guard, rewritten, -1, 0, "#if 0", 0, NULL);
+}
+
 int kernel_sources_prepare(struct kernel_sources *sources, struct message *error)
 {
     g_autoptr(GHashTable) texts = read_sources(error);
@@ -61,7 +76,7 @@ int kernel_sources_prepare(struct kernel_sources *sources, struct message *error
         /* A macro can paste these names together, and a path can lead out of the folder. */
         sources->may_depend_on_types |= g_regex_match_simple(
             "DTYPE|FORMAT|#\\s*include\\s*(?:[^\"<\\s]|./|.*\\.\\.)", text, G_REGEX_RAW, 0);
-        char *rewritten = launch_syntax_rewrite(text);
+        char *rewritten = rewrite_launches(text);
         if (rewritten)
             g_hash_table_iter_replace(&iterator, rewritten);
         sources->are_rewritten |= rewritten != NULL;

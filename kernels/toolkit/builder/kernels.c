@@ -8,6 +8,7 @@
 #include "kernels/toolkit/builder/kernel_options.h"
 #include "kernels/toolkit/builder/kernel_sources.h"
 #include "kernels/toolkit/builder/layout.h"
+#include "kernels/toolkit/builder/scalar_rules.h"
 #include "kernels/toolkit/builder/template_calls.h"
 #include "kernels/toolkit/builder/tiling_structs.h"
 #include "kernels/toolkit/source/files.h"
@@ -111,6 +112,7 @@ static int add_compile(const struct kernel *kernel, GPtrArray *commands, const c
     command_append(command, "-iquote", own_folder, "-iquote", "op_kernel", "-iquote", ".", NULL);
     for (guint i = 0; i < kernel->options.flags->len; i++)
         command_append(command, kernel->options.flags->pdata[i], NULL);
+    scalar_rules_ask_for_dump(command, source);
     g_autofree char *path = g_build_filename(build->package, library, NULL);
     return compiler_link(command, build, path, "npumodel", error);
 }

@@ -5,6 +5,7 @@
 #include "common/prefix.h"
 #include "kernels/toolkit/builder/compiler.h"
 #include "kernels/toolkit/builder/definition.h"
+#include "kernels/toolkit/builder/scalar_rules.h"
 
 enum {
     EXIT_PROJECT_FAULT = 1,
@@ -50,7 +51,11 @@ static int compile_kernels_and_api(const struct build *build, struct message *er
     int result = kernels_plan(build, commands, error);
     if (result == 0)
         result = api_plan(build, commands, error);
-    return result == 0 ? commands_run(commands, error) : result;
+    if (result == 0)
+        result = commands_run(commands, error);
+    if (result == 0)
+        scalar_rules_warn();
+    return result;
 }
 
 static int build_project(struct build *build, const char *project, struct message *error)

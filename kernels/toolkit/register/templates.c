@@ -33,6 +33,8 @@ static cJSON *list_parameters(const struct npu_template_parameter *parameters, s
 {
     cJSON *list = cJSON_CreateArray();
     for (size_t i = 0; i < count; i++) {
+        if (!parameters[i].name)
+            continue;
         cJSON *parameter = cJSON_CreateObject();
         json_set_text(parameter, "name", parameters[i].name);
         cJSON_AddNumberToObject(parameter, "kind", parameters[i].kind);

@@ -94,6 +94,9 @@ constexpr float widen_constant(uint16_t bits, int fraction_bits)
 NPU_SHORT_FLOAT(half, NPU_FLOAT16, 10);
 NPU_SHORT_FLOAT(bfloat16_t, NPU_BFLOAT16, 7);
 
+using float16_t = half;
+using float32_t = float;
+
 constexpr half operator""h(long double value)
 {
     return static_cast<double>(value);

@@ -188,6 +188,16 @@ public:
         return true;
     }
 
+    template <AscendC::TPosition position>
+    bool InitBuffer(AscendC::TBuf<position> &buffer, uint8_t count, uint32_t bytes, NPU_SITE)
+    {
+        /* Get gives the first of them, and the others only take up room. */
+        InitBuffer(buffer, bytes, site);
+        for (int i = 1; i < count; i++)
+            npu_buffer_create(site, pool, memory_at(position), bytes);
+        return true;
+    }
+
     template <typename Child>
     bool InitBufPool(Child &child, uint32_t bytes, const Pool &shared = Pool(), NPU_SITE)
     {

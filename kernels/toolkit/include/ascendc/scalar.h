@@ -100,6 +100,14 @@ void DataCacheCleanAndInvalid(const npupool::Tensor<T, Offset> &tensor, NPU_SITE
     npu_clean_cache(site, extent == CacheLine::SINGLE_CACHE_LINE ? &tensor.place : nullptr);
 }
 
+/* These only warm a cache that the model does not time. */
+template <typename T, typename Offset>
+void DataCachePreload(const GlobalTensor<T> &, Offset)
+{
+}
+
+inline void ICachePreLoad(int64_t) {}
+
 } // namespace AscendC
 
 /* The old names. */

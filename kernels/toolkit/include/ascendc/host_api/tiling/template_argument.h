@@ -101,6 +101,11 @@ uint64_t TemplateKey(const char *opType, Arguments... arguments)
 #define ASCENDC_TPL_BOOL_SEL ASCENDC_TPL_BOOL_DECL
 #define ASCENDC_TPL_UINT_SEL(name, ...) ASCENDC_TPL_UINT_DECL(name, 0, __VA_ARGS__)
 
+/* These say how to build a combination, and add nothing to its key. */
+#define ASCENDC_TPL_TILING_STRUCT_SEL(...)                                                         \
+    npupool::TemplateParameter(nullptr, NPU_TEMPLATE_NUMBER, 0, {})
+#define ASCENDC_TPL_DETERMINISTIC_SEL ASCENDC_TPL_TILING_STRUCT_SEL
+
 #define ASCENDC_TPL_ARGS_DECL(opType, ...)                                                         \
     static const char *const npupool_template_operator =                                           \
         npupool::DeclareTemplate(#opType, {__VA_ARGS__})
