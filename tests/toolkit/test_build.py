@@ -109,6 +109,17 @@ def test_scalar_code_that_cards_are_reported_to_refuse_is_a_warning(project):
     assert warned == list(range(first_line, first_line + len(refused)))
 
 
+def test_template_parameters_may_be_declared_under_another_name(project):
+    (project / "op_kernel/keys.h").write_text("""
+        #include "ascendc/host_api/tiling/template_argument.h"
+        ASCENDC_TPL_ARGS_DECL(Other, ASCENDC_TPL_BOOL_DECL(FAST, 0, 1));
+        ASCENDC_TPL_SEL(ASCENDC_TPL_ARGS_SEL(ASCENDC_TPL_BOOL_SEL(FAST, 0, 1)));""")
+    replace(project / HOST, "OP_ADD(TwiceCustom);",
+            'OP_ADD(TwiceCustom); }\n#include "../op_kernel/keys.h"\nnamespace {')
+    replace(project / KERNEL, 'extern "C"', "template <int FAST>")
+    succeed("bash build.sh", project)
+
+
 def test_an_operator_may_have_no_output(project):
     replace(project / HOST, 'Output("y")', 'Input("y")')
     succeed("bash build.sh", project)

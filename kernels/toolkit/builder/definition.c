@@ -159,12 +159,30 @@ static int check_definition(const struct build *build, cJSON *definition)
     return 0;
 }
 
+/* ASCENDC_TPL_ARGS_DECL need not spell the operator's name when the project has only one. */
+static void adopt_stray_template(cJSON *operators)
+{
+    if (cJSON_GetArraySize(operators) != 2)
+        return;
+    cJSON *stray = operators->child, *owner = stray->next;
+    if (json_member(stray, "inputs")) {
+        owner = stray;
+        stray = stray->next;
+    }
+    if (json_member(stray, "inputs") || !json_member(stray, "template"))
+        return;
+    json_set(owner, "template", cJSON_DetachItemFromObjectCaseSensitive(stray, "template"));
+    json_set(owner, "selections", cJSON_DetachItemFromObjectCaseSensitive(stray, "selections"));
+    cJSON_Delete(cJSON_DetachItemViaPointer(operators, stray));
+}
+
 int definitions_check(struct build *build)
 {
     build->operators = cJSON_DetachItemFromObjectCaseSensitive(build->registered, "operators");
     if (!cJSON_IsArray(build->operators) || !build->operators->child)
         return REFUSE(NULL, "op_host registers no operator. Add OP_ADD(Name) after its class.",
                       "op_host 没有注册任何算子，请在算子类之后加上 OP_ADD(算子名)。");
+    adopt_stray_template(build->operators);
     cJSON *definition;
     cJSON_ArrayForEach (definition, build->operators)
         if (check_definition(build, definition) < 0)
