@@ -13,6 +13,7 @@
     ROW(STATUS_COMMAND)                                                                            \
     ROW(WAIT_COMMAND)                                                                              \
     ROW(LOGS_COMMAND)                                                                              \
+    ROW(DOWNLOAD_COMMAND)                                                                          \
     ROW(CANCEL_COMMAND)                                                                            \
     ROW(ADMIN_USER_ADD_COMMAND)
 

@@ -1,5 +1,6 @@
 #include "client/launch.h"
 
+#include "client/artifacts.h"
 #include "client/follow.h"
 #include "client/interrupt.h"
 #include "client/local.h"
@@ -24,6 +25,14 @@ const struct option LAUNCH_OPTIONS[] = {
     {0},
 };
 
+const struct option LAUNCH_OUTPUT_OPTIONS[] = {
+    {"output",
+     "DIR",
+     {"Put what the job wrote in this new or empty folder",
+      "把任务写入的文件放入这个新的或空的文件夹"}},
+    {0},
+};
+
 struct upload_meter {
     struct api *api;
     int64_t drawn_us;
@@ -43,6 +52,13 @@ static int read_options(const struct invocation *invocation, cJSON *request, str
         return FAIL_USAGE(error,
                           "--no-wait needs a pool to keep the job, so --local cannot take it.",
                           "--no-wait 需要算力池来保存任务，不能与 --local 同用。");
+    const char *output = invocation_option(invocation, "output");
+    if (output && invocation_option(invocation, "no-wait"))
+        return FAIL_USAGE(error,
+                          "--output waits for the job. After --no-wait, use `npuctl download`.",
+                          "--output 需要等待任务结束。使用 --no-wait 后请用 `npuctl download`。");
+    if (output && artifacts_check_folder(output, error) < 0)
+        return -STATUS_USAGE;
     double time_limit_s = 0;
     if (invocation_positive_number(invocation, "time-limit", &time_limit_s, error) < 0)
         return -STATUS_USAGE;
@@ -99,6 +115,13 @@ static void print_id(const cJSON *job)
     terminal_print(stdout, "%s\n", json_string(job, "id", ""));
 }
 
+/* Returns NULL unless the user wants the job's files, and it has some. */
+static const char *output_folder(const struct invocation *invocation, const cJSON *job)
+{
+    bool has_files = cJSON_GetArraySize(json_member(job, "artifacts")) > 0;
+    return has_files ? invocation_option(invocation, "output") : NULL;
+}
+
 static int launch_in_pool(const struct invocation *invocation, const cJSON *request, int archive_fd,
                           struct message *error)
 {
@@ -115,6 +138,9 @@ static int launch_in_pool(const struct invocation *invocation, const cJSON *requ
     g_autoptr(Progress) progress = progress_new(invocation);
     if (follow_job(api, id, progress, error) < 0)
         return -1;
+    const char *folder = output_folder(invocation, progress->job);
+    if (folder && artifacts_download(api, id, folder, NULL, error) < 0)
+        return -1;
     return report_job(invocation, progress->job);
 }
 
@@ -122,7 +148,13 @@ static int launch_locally(const struct invocation *invocation, const cJSON *requ
                           struct message *error)
 {
     g_autoptr(Progress) progress = progress_new(invocation);
-    if (local_run_job(request, archive_fd, progress, error) < 0)
+    bool wants_files = invocation_option(invocation, "output");
+    cleanup_fd int artifacts_fd = wants_files ? artifacts_make_room(error) : -1;
+    if ((wants_files && artifacts_fd < 0) ||
+        local_run_job(request, archive_fd, artifacts_fd, progress, error) < 0)
+        return -1;
+    const char *folder = output_folder(invocation, progress->job);
+    if (folder && artifacts_unpack(artifacts_fd, folder, NULL, error) < 0)
         return -1;
     return report_job(invocation, progress->job);
 }

@@ -6,6 +6,8 @@
 
 /* The options of every command that starts a job. */
 extern const struct option LAUNCH_OPTIONS[];
+/* For the kinds of job that keep what they write. */
+extern const struct option LAUNCH_OUTPUT_OPTIONS[];
 
 /*
  * The first argument is the path. `request` has the command's own parameters of the job, and gains

@@ -10,6 +10,7 @@
 #include "common/prefix.h"
 
 #define ARCHIVE_FD 3
+#define ARTIFACTS_FD 4
 
 /* The worker hears of Ctrl-C once, from us, and cleans up its job if we die. */
 static void prepare_worker(void *context G_GNUC_UNUSED)
@@ -19,17 +20,20 @@ static void prepare_worker(void *context G_GNUC_UNUSED)
     prctl(PR_SET_PDEATHSIG, SIGTERM);
 }
 
-static int start_worker(const cJSON *request, int archive_fd, GPid *worker, int *output_fd,
-                        struct message *error)
+static int start_worker(const cJSON *request, int archive_fd, int artifacts_fd, GPid *worker,
+                        int *output_fd, struct message *error)
 {
     g_autofree char *program = prefix_path("bin/npu-worker");
     g_autofree char *job = json_print(request);
     const char *archive = "/dev/fd/" G_STRINGIFY(ARCHIVE_FD);
-    const char *command[] = {program, "local", "--job", job, archive, NULL};
+    const char *artifacts =
+        artifacts_fd < 0 ? NULL : "--artifacts=/dev/fd/" G_STRINGIFY(ARTIFACTS_FD);
+    const char *command[] = {program, "local", "--job", job, archive, artifacts, NULL};
     g_autoptr(GError) cause = NULL;
     if (!g_spawn_async_with_pipes_and_fds(
             NULL, command, NULL, G_SPAWN_DO_NOT_REAP_CHILD, prepare_worker, NULL, -1, -1, -1,
-            &archive_fd, &(int){ARCHIVE_FD}, 1, worker, NULL, output_fd, NULL, &cause))
+            (int[]){archive_fd, artifacts_fd}, (int[]){ARCHIVE_FD, ARTIFACTS_FD}, artifacts ? 2 : 1,
+            worker, NULL, output_fd, NULL, &cause))
         return FAIL(error, "--local needs npu-worker beside npuctl: %s",
                     "--local 需要与 npuctl 安装在一起的 npu-worker：%s", cause->message);
     return 0;
@@ -66,12 +70,12 @@ static void watch_worker(GPid worker, int output_fd, struct progress *progress)
     }
 }
 
-int local_run_job(const cJSON *request, int archive_fd, struct progress *progress,
+int local_run_job(const cJSON *request, int archive_fd, int artifacts_fd, struct progress *progress,
                   struct message *error)
 {
     GPid worker;
     cleanup_fd int output_fd = -1;
-    if (start_worker(request, archive_fd, &worker, &output_fd, error) < 0)
+    if (start_worker(request, archive_fd, artifacts_fd, &worker, &output_fd, error) < 0)
         return -1;
     watch_worker(worker, output_fd, progress);
     waitpid(worker, NULL, 0);

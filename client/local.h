@@ -4,8 +4,11 @@
 
 #include "client/progress.h"
 
-/* A caught Ctrl-C cancels the job. On success `progress->job` is the finished job. */
-int local_run_job(const cJSON *request, int archive_fd, struct progress *progress,
+/*
+ * A caught Ctrl-C cancels the job. On success `progress->job` is the finished job. What it wrote is
+ * packed into `artifacts_fd`, unless that is -1.
+ */
+int local_run_job(const cJSON *request, int archive_fd, int artifacts_fd, struct progress *progress,
                   struct message *error);
 
 #endif

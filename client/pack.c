@@ -1,7 +1,5 @@
 #include "client/pack.h"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <fcntl.h>
 #include <fts.h>
 #include <string.h>
@@ -10,15 +8,12 @@
 
 #include "client/command.h"
 #include "common/cleanup.h"
+#include "common/tar.h"
 #include "common/upload_limits.h"
 
 /* Stale copies of a project hide in these, and they are most of its size. */
 static const char *const LEFT_OUT[] = {".git", ".ipynb_checkpoints", "__MACOSX", "build_out", NULL};
 
-typedef struct archive Archive;
-typedef struct archive_entry ArchiveEntry;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Archive, archive_write_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ArchiveEntry, archive_entry_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FTS, fts_close)
 
 struct listing {
@@ -146,13 +141,7 @@ static int add_entry(struct archive *writer, const char *folder, const char *nam
 
 static int write_archive(const struct listing *listing, int fd, struct message *error)
 {
-    g_autoptr(Archive) writer = archive_write_new();
-    /* GNU tar stores names as bytes, so that Chinese ones survive in any locale. */
-    archive_write_set_format_gnutar(writer);
-    archive_write_add_filter_gzip(writer);
-    archive_write_set_options(writer, "gzip:compression-level=1,gzip:!timestamp");
-    if (archive_write_open_fd(writer, fd) < ARCHIVE_OK)
-        return fail_to_pack(writer, error);
+    g_autoptr(Archive) writer = tar_open_writer(fd);
     for (unsigned i = 0; i < listing->names->len; i++) {
         int status = add_entry(writer, listing->folder, listing->names->pdata[i], error);
         if (status < 0)

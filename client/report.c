@@ -99,11 +99,23 @@ static void print_verdict(const cJSON *job)
     print_facts(job);
 }
 
+static void print_artifacts(const cJSON *job)
+{
+    int count = cJSON_GetArraySize(json_member(job, "artifacts"));
+    const char *id = json_string(job, "id", "");
+    if (count > 0 && !g_str_equal(id, "local"))
+        terminal_print(stdout,
+                       LOCALIZED("  files written: %d (npuctl download %s)\n",
+                                 "  写入了 %d 个文件（npuctl download %s）\n"),
+                       count, id);
+}
+
 void report_print(const cJSON *job)
 {
     report_cases_print(job);
     print_remarks(job);
     print_verdict(job);
+    print_artifacts(job);
 }
 
 int report_job(const struct invocation *invocation, const cJSON *job)

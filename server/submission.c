@@ -11,6 +11,7 @@
 
 enum {
     MAX_KEY_LENGTH = 255,
+    MAX_COMMAND_BYTES = 4096,
 };
 
 static const char *idempotency_key(const struct request *request)
@@ -70,15 +71,54 @@ static int check_backend_is_offered(struct request *request, struct message *err
                   offered->child->valuestring);
 }
 
+static const char *asked_kind(const struct request *request)
+{
+    return request_parameter(request, "kind") ?: "submit";
+}
+
+/* An option that means nothing for the kind is refused, since its sender expects something of it.
+ */
+static int check_kind_options(struct request *request, struct message *error)
+{
+    const char *command = request_parameter(request, "command");
+    if (!g_str_equal(asked_kind(request), "submit") &&
+        (request_parameter(request, "problem") || request_parameter(request, "practice")))
+        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
+                      "Only the kind submit takes a problem or practice.",
+                      "只有 submit 类作业接受 problem 和 practice。");
+    if (g_str_equal(asked_kind(request), "exec") != (command != NULL))
+        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
+                      "The kind exec needs a command, and no other kind takes one.",
+                      "exec 类作业需要 command，其他类作业不接受 command。");
+    if (command && (strlen(command) > MAX_COMMAND_BYTES || !g_utf8_validate(command, -1, NULL) ||
+                    !g_shell_parse_argv(command, NULL, NULL, NULL)))
+        return REFUSE(
+            request, MHD_HTTP_BAD_REQUEST, error,
+            "The command must be up to %d bytes of UTF-8, quoted as for a shell. Put a "
+            "longer one in a script.",
+            "命令应为不超过 %d 字节的 UTF-8 文本，引号规则与 shell 相同。更长的命令请写入脚本。",
+            MAX_COMMAND_BYTES);
+    return 0;
+}
+
+static double default_time_limit_s(const struct request *request)
+{
+    const struct config *config = request->server->config;
+    if (g_str_equal(asked_kind(request), "submit"))
+        return config->default_time_limit_s;
+    return MIN(MAX(config->default_time_limit_s, ROUTE_COMMAND_TIME_LIMIT_S),
+               config->max_time_limit_s);
+}
+
 static cJSON *read_asked(struct request *request, struct message *error)
 {
-    static const char *const KINDS[] = {"submit", NULL};
+    static const char *const KINDS[] = {"submit", "build", "test", "exec", NULL};
     static const char *const BACKENDS[] = {"cpu", "npu", NULL};
     const struct config *config = request->server->config;
     struct number_range time_limits = {0.1, config->max_time_limit_s, false};
-    double time_limit_s = config->default_time_limit_s;
+    double time_limit_s = default_time_limit_s(request);
     bool practice = false;
-    if (check_choice(request, "kind", KINDS, error) < 0 ||
+    if (check_choice(request, "kind", KINDS, error) < 0 || check_kind_options(request, error) < 0 ||
         check_choice(request, "backend", BACKENDS, error) < 0 ||
         check_backend_is_offered(request, error) < 0 || check_problem(request, error) < 0 ||
         check_soc(request, error) < 0 || request_flag(request, "practice", &practice, error) < 0 ||
@@ -86,7 +126,8 @@ static cJSON *read_asked(struct request *request, struct message *error)
         return NULL;
 
     cJSON *asked = cJSON_CreateObject();
-    json_set_text(asked, "kind", KINDS[0]);
+    json_set_text(asked, "kind", asked_kind(request));
+    json_set_text(asked, "command", request_parameter(request, "command"));
     json_set_text(asked, "problem", request_parameter(request, "problem"));
     json_set_text(asked, "backend", request_parameter(request, "backend"));
     json_set_text(asked, "soc", request_parameter(request, "soc"));

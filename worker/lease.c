@@ -135,6 +135,13 @@ cJSON *lease_route(struct lease *lease, const cJSON *found)
     return g_steal_pointer(&response.json);
 }
 
+int lease_send_artifacts(struct lease *lease, int archive_fd, struct message *error)
+{
+    struct http_request request = {.method = "PUT", .path = "/artifacts", .upload_fd = &archive_fd};
+    g_auto(http_response) response = {0};
+    return send_main(lease, request, &response, error);
+}
+
 void lease_finish(struct lease *lease, const cJSON *result)
 {
     g_clear_pointer(&lease->progress, lease_progress_end);

@@ -33,6 +33,7 @@ void lease_free(struct lease *lease);
 int lease_download(struct lease *lease, struct message *error);
 /* Returns the assignment, or NULL if the job does not go on here. */
 cJSON *lease_route(struct lease *lease, const cJSON *found);
+int lease_send_artifacts(struct lease *lease, int archive_fd, struct message *error);
 /* Sends what is left of the log, then the result. A failure is logged. */
 void lease_finish(struct lease *lease, const cJSON *result);
 /* Gives the job back to the queue. It does nothing if the lease has ended already. */

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/eventfd.h>
+#include <sys/sendfile.h>
 
 #include "common/cleanup.h"
 #include "common/json.h"
@@ -14,6 +15,7 @@
 struct local {
     const cJSON *offer;
     const cJSON *problems;
+    const char *artifacts_path;
     cJSON *job;
     GString *partial; /* The log's last bytes, while they are only the start of a character. */
     struct message refusal;
@@ -87,6 +89,18 @@ static cJSON *route(void *context, const cJSON *found)
     return assignment;
 }
 
+static int keep_artifacts(void *context, int archive_fd, struct message *error)
+{
+    const char *path = ((struct local *)context)->artifacts_path;
+    cleanup_fd int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    off_t size = lseek(archive_fd, 0, SEEK_END);
+    for (off_t offset = 0; offset < size;) {
+        if (fd < 0 || sendfile(fd, archive_fd, &offset, size - offset) <= 0)
+            return FAIL_ERRNO(error, "cannot write %s", path);
+    }
+    return 0;
+}
+
 static void stamp(cJSON *job, const char *key)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
@@ -106,8 +120,8 @@ static cJSON *new_job(const cJSON *request, const cJSON *offer)
     cJSON *job = cJSON_Parse(
         "{\"id\": \"local\", \"kind\": \"submit\", \"state\": \"running\", \"verdict\": null, "
         "\"message\": null, \"message_zh\": null, \"problem\": null, \"practice\": false, "
-        "\"score\": null, \"exit_code\": null, \"soc\": null, \"card_seconds\": 0, \"finished_at\": null, "
-        "\"notes\": [], \"stages\": [], \"cases\": [], \"findings\": []}");
+        "\"score\": null, \"exit_code\": null, \"command\": null, \"soc\": null, \"card_seconds\": 0, \"finished_at\": null, "
+        "\"notes\": [], \"stages\": [], \"cases\": [], \"findings\": [], \"artifacts\": []}");
     merge(job, request);
     json_set_text(job, "user", g_get_user_name());
     json_set_text(job, "backend", json_string(offer, "backend", NULL));
@@ -127,7 +141,8 @@ static void finish_job(struct local *local, cJSON *result)
     } else {
         json_set_text(local->job, "verdict", verdict_name(VERDICT_INVALID_SUBMISSION));
         message_add_to_json(local->job, "message", &local->refusal);
-        json_set(local->job, "score", cJSON_CreateNumber(0));
+        if (route_is_graded(local->job))
+            json_set(local->job, "score", cJSON_CreateNumber(0));
     }
     json_set_text(local->job, "state", "finished");
     stamp(local->job, "finished_at");
@@ -136,7 +151,7 @@ static void finish_job(struct local *local, cJSON *result)
 }
 
 int local_run(struct pipeline *pipeline, const cJSON *request, const char *archive_path,
-              struct message *error)
+              const char *artifacts_path, struct message *error)
 {
     if (!cJSON_IsObject(request))
         return FAIL_INTERNAL(error, "--job takes a JSON object");
@@ -151,13 +166,18 @@ int local_run(struct pipeline *pipeline, const cJSON *request, const char *archi
     g_autoptr(cJSON) offer = pipeline_offer(pipeline);
     g_autoptr(cJSON) job = new_job(request, offer);
     g_autoptr(GString) partial = g_string_new(NULL);
-    struct local local = {.offer = offer, .problems = problems, .job = job, .partial = partial};
+    struct local local = {.offer = offer,
+                          .problems = problems,
+                          .artifacts_path = artifacts_path,
+                          .job = job,
+                          .partial = partial};
     struct job_owner owner = {
         .context = &local,
         .cancel_fd = cancel_fd,
         .on_stages = on_stages,
         .on_log = on_log,
         .route = route,
+        .keep_artifacts = artifacts_path ? keep_artifacts : NULL,
     };
     g_autoptr(cJSON) asked = cJSON_Duplicate(job, true);
     g_autoptr(cJSON) result = pipeline_run(pipeline, asked, upload_fd, &owner);

@@ -10,6 +10,6 @@
  * or SIGTERM cancels the job. Fails only if the job cannot start.
  */
 int local_run(struct pipeline *pipeline, const cJSON *request, const char *archive_path,
-              struct message *error);
+              const char *artifacts_path, struct message *error);
 
 #endif

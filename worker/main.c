@@ -28,6 +28,7 @@ struct options {
     int slots;
     char *python;
     char *job;
+    char *artifacts;
     GStrv words;
 };
 
@@ -38,6 +39,7 @@ static void options_clear(struct options *options)
     g_free(options->backend);
     g_free(options->python);
     g_free(options->job);
+    g_free(options->artifacts);
     g_strfreev(options->words);
 }
 
@@ -55,6 +57,8 @@ static int parse_options(int argc, char **argv, struct options *options, struct 
          "The Python environment of projects' own tests (default: $NPUPOOL_PYTHON)", "FOLDER"},
         {"job", 0, 0, G_OPTION_ARG_FILENAME, &options->job,
          "For local: kind, command, problem, practice, soc and time_limit_s", "JSON"},
+        {"artifacts", 0, 0, G_OPTION_ARG_FILENAME, &options->artifacts,
+         "For local: where to put a tar.gz of what the job wrote", "FILE"},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->words, NULL,
          "[doctor | local ARCHIVE]"},
         G_OPTION_ENTRY_NULL,
@@ -81,7 +85,8 @@ static int run_local(struct pipeline *pipeline, const struct options *options,
 {
     const char *text = options->job ? options->job : "{}";
     g_autoptr(cJSON) request = json_parse(text, strlen(text), "--job", error);
-    return request ? local_run(pipeline, request, options->words[1], error) : -1;
+    return request ? local_run(pipeline, request, options->words[1], options->artifacts, error)
+                   : -1;
 }
 
 /* A worker that the server started finds its token in the server's own folder. */

@@ -6,6 +6,7 @@
 
 #include "common/prefix.h"
 #include "common/route.h"
+#include "worker/artifacts.h"
 #include "worker/backend.h"
 #include "worker/finding.h"
 #include "worker/job.h"
@@ -233,6 +234,25 @@ static const struct stage *stages_of_kind(const char *kind, struct message *erro
     return NULL;
 }
 
+/* The verdict stands even if the files are lost, since the commands did run. */
+static int run_stages_keeping_files(struct job *job, const struct stage *stages,
+                                    struct message *error)
+{
+    g_autoptr(GHashTable) stock = artifacts_take_stock(job, error);
+    if (!stock)
+        return -1;
+    run_stages(job, stages);
+    struct message cause;
+    if (job->assignment && job->verdict != VERDICT_CANCELLED &&
+        artifacts_keep(job, stock, &cause) < 0) {
+        struct message note;
+        message_format(note.en, "What the job wrote could not be kept: %s", cause.en);
+        message_format(note.zh, "无法保留任务写入的文件：%s", cause.zh);
+        job_add_note(job, &note);
+    }
+    return 0;
+}
+
 static int run_job(struct job *job, struct message *error)
 {
     const struct stage *stages = stages_of_kind(json_string(job->request, "kind", "submit"), error);
@@ -248,6 +268,8 @@ static int run_job(struct job *job, struct message *error)
         return 0;
     if (take_assignment(job, error) < 0)
         return -1;
+    if (!job->is_graded && job->owner->keep_artifacts)
+        return run_stages_keeping_files(job, stages, error);
     run_stages(job, stages);
     return 0;
 }

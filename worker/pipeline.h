@@ -37,6 +37,8 @@ struct job_owner {
      * that the job does not go on here. An owner that charges nothing leaves it NULL.
      */
     double (*take_device)(void *context);
+    /* Gets a tar.gz of the files that a job's own commands wrote. NULL if nobody wants them. */
+    int (*keep_artifacts)(void *context, int archive_fd, struct message *error);
 };
 
 /* Returns the result, whose verdict also covers our own faults, or NULL if the job left. */

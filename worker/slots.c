@@ -43,6 +43,11 @@ static cJSON *on_route(void *context, const cJSON *found)
     return lease_route(context, found);
 }
 
+static int on_artifacts(void *context, int archive_fd, struct message *error)
+{
+    return lease_send_artifacts(context, archive_fd, error);
+}
+
 /* Returns a descriptor that is readable while either of these is. */
 static int watch_either(int first_fd, int second_fd, struct message *error)
 {
@@ -78,6 +83,7 @@ static cJSON *run_job(struct slot *slot, struct lease *lease)
         .on_stages = on_stages,
         .on_log = on_log,
         .route = on_route,
+        .keep_artifacts = on_artifacts,
     };
     return pipeline_run(slot->pipeline, lease->job, upload_fd, &owner);
 }

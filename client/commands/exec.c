@@ -20,6 +20,7 @@ const struct command EXEC_COMMAND = {
     .name = "exec",
     .arguments = "PATH -- COMMAND...",
     .summary = {"Run a command in a copy of the folder", "在文件夹的副本中运行命令"},
+    .options = LAUNCH_OUTPUT_OPTIONS,
     .shared_options = LAUNCH_OPTIONS,
     .run = run,
 };

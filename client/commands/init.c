@@ -1,19 +1,14 @@
 #include <sys/stat.h>
 
 #include "client/catalog.h"
-
-static bool stays_inside_folder(const char *name)
-{
-    g_auto(GStrv) parts = g_strsplit(name, "/", -1);
-    return *name && !g_path_is_absolute(name) && !g_strv_contains((const char **)parts, "..");
-}
+#include "client/paths.h"
 
 /* Every file is checked before any is written, so a refusal leaves the folder as it was. */
 static int check_files(const cJSON *files, const char *folder, struct message *error)
 {
     const cJSON *file;
     cJSON_ArrayForEach (file, files) {
-        if (!cJSON_IsString(file) || !stays_inside_folder(file->string))
+        if (!cJSON_IsString(file) || !path_stays_inside(file->string))
             return FAIL(error, "The starter's file \"%s\" is not part of a project.",
                         "起始工程中的文件“%s”不属于工程。", file->string);
         g_autofree char *path = g_build_filename(folder, file->string, NULL);

@@ -4,6 +4,7 @@ const struct command TEST_COMMAND = {
     .name = "test",
     .arguments = "PATH",
     .summary = {"Build a project and run its own test", "编译工程并运行其自带的测试"},
+    .options = LAUNCH_OUTPUT_OPTIONS,
     .shared_options = LAUNCH_OPTIONS,
     .run = launch_plain_job,
 };

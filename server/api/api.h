@@ -21,6 +21,11 @@ request_handler api_get_me, api_add_user;
 /* leases.c */
 request_handler api_take_lease, api_release_lease, api_get_lease_upload, api_renew_lease,
     api_report_progress, api_route_job, api_report_result;
+/* Returns the lease in the path, unless it has ended. */
+cJSON *api_find_lease(struct request *request, struct message *error);
+
+/* artifacts.c */
+request_handler api_put_lease_artifacts, api_get_job_artifacts;
 
 /* system.c */
 request_handler api_get_health, api_get_metrics;

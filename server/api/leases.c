@@ -18,7 +18,7 @@ enum {
     LONGEST_HEARTBEAT_S = 30,
 };
 
-static cJSON *find_lease(struct request *request, struct message *error)
+cJSON *api_find_lease(struct request *request, struct message *error)
 {
     cJSON *lease;
     if (leases_find(request->server->db, request->id, &lease, error) == 0 && !lease)
@@ -83,7 +83,7 @@ int api_take_lease(struct request *request, struct message *error)
 
 int api_release_lease(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) lease = find_lease(request, error);
+    g_autoptr(cJSON) lease = api_find_lease(request, error);
     if (!lease || queue_take_back(request->server, lease, QUEUE_RETURN_RELEASED, error) < 0)
         return -1;
     return respond_empty(request, MHD_HTTP_NO_CONTENT);
@@ -91,7 +91,7 @@ int api_release_lease(struct request *request, struct message *error)
 
 int api_get_lease_upload(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) lease = find_lease(request, error);
+    g_autoptr(cJSON) lease = api_find_lease(request, error);
     if (!lease)
         return -1;
     int fd =
@@ -103,7 +103,7 @@ int api_get_lease_upload(struct request *request, struct message *error)
 int api_renew_lease(struct request *request, struct message *error)
 {
     double term_s = request->server->config->lease_s;
-    g_autoptr(cJSON) lease = find_lease(request, error);
+    g_autoptr(cJSON) lease = api_find_lease(request, error);
     if (!lease ||
         (!wait_has_slept(request) &&
          leases_renew(request->server->db, json_string(lease, "job_id", ""), term_s, error) < 0))
@@ -121,7 +121,7 @@ int api_renew_lease(struct request *request, struct message *error)
 int api_report_progress(struct request *request, struct message *error)
 {
     struct server *server = request->server;
-    g_autoptr(cJSON) lease = find_lease(request, error);
+    g_autoptr(cJSON) lease = api_find_lease(request, error);
     if (!lease)
         return -1;
     const cJSON *progress = body_json(request);
@@ -162,7 +162,7 @@ static int route_job(struct server *server, const cJSON *lease, const cJSON *fou
 
 int api_route_job(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) lease = find_lease(request, error);
+    g_autoptr(cJSON) lease = api_find_lease(request, error);
     g_autoptr(cJSON) assignment = NULL;
     if (!lease || route_job(request->server, lease, body_json(request), &assignment, error) < 0)
         return -1;
@@ -172,7 +172,7 @@ int api_route_job(struct request *request, struct message *error)
 
 int api_report_result(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) lease = find_lease(request, error);
+    g_autoptr(cJSON) lease = api_find_lease(request, error);
     if (!lease)
         return -1;
     const cJSON *result = body_json(request);

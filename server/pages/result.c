@@ -25,7 +25,9 @@ static const char *tone_of(const cJSON *judged)
     const char *verdict = json_string(judged, "verdict", NULL);
     if (!verdict)
         return "pending";
-    return strcmp(verdict, "accepted") == 0 ? "good" : "bad";
+    bool has_completed =
+        strcmp(verdict, "completed") == 0 && json_integer(judged, "exit_code", -1) == 0;
+    return strcmp(verdict, "accepted") == 0 || has_completed ? "good" : "bad";
 }
 
 /* The headings are separated by "|". */

@@ -10,7 +10,7 @@ enum {
 };
 
 #define SELECT_RECORD                                                                              \
-    "SELECT id, user_id, state, asked, upload_hash, view_key, log_hash,"                           \
+    "SELECT id, user_id, state, asked, upload_hash, view_key, log_hash, artifacts_hash,"           \
     " (SELECT id FROM leases WHERE job_id = jobs.id) AS lease_id FROM jobs"
 
 #define TIME_COLUMN(event)                                                                         \
@@ -19,14 +19,14 @@ enum {
 // clang-format off
 #define SELECT_SUMMARY                                                                             \
     "SELECT jobs.id, users.name AS user, state, verdict, message, message_zh, problem, score,"     \
-    " backend, soc, coalesce(-amount_us, 0) / 1e6 AS card_seconds, asked, "                        \
+    " exit_code, backend, soc, coalesce(-amount_us, 0) / 1e6 AS card_seconds, asked, "                        \
     TIME_COLUMN("created") ", " TIME_COLUMN("started") ", " TIME_COLUMN("finished")
 // clang-format on
 
 #define FROM_JOBS                                                                                  \
     " FROM jobs JOIN users ON users.id = jobs.user_id LEFT JOIN ledger ON ledger.job_id = jobs.id"
 
-static const char *const REPORT_LISTS[] = {"notes", "stages", "cases", "findings"};
+static const char *const REPORT_LISTS[] = {"notes", "stages", "cases", "findings", "artifacts"};
 
 cJSON *jobs_add(struct db *db, const struct new_job *job, struct message *error)
 {
@@ -74,6 +74,7 @@ static void unfold_asked(cJSON *job)
 {
     g_autoptr(cJSON) asked = cJSON_DetachItemFromObjectCaseSensitive(job, "asked");
     json_set_text(job, "kind", json_string(asked, "kind", NULL));
+    json_set_text(job, "command", json_string(asked, "command", NULL));
     cJSON_AddBoolToObject(job, "practice", json_is_true(asked, "practice"));
 }
 
@@ -159,6 +160,12 @@ int jobs_assign(struct db *db, const char *id, const cJSON *assignment, struct m
                   error);
 }
 
+int jobs_set_artifacts(struct db *db, const char *id, const char *hash, struct message *error)
+{
+    return db_run(db, "UPDATE jobs SET artifacts_hash = ? WHERE id = ?",
+                  DB_ARGS(db_text(hash), db_text(id)), error);
+}
+
 int jobs_request_cancel(struct db *db, const char *id, struct message *error)
 {
     return db_run(db, "UPDATE jobs SET cancel_requested = TRUE WHERE id = ?", DB_ARGS(db_text(id)),
@@ -170,6 +177,7 @@ int jobs_requeue(struct db *db, const char *id, bool keep_target, bool lease_was
 {
     return db_run(db,
                   "UPDATE jobs SET state = 'queued', started_ms = NULL, soc = iif(?2, soc, NULL),"
+                  " artifacts_hash = NULL,"
                   " backend = iif(?2, backend, json_extract(asked, '$.backend')),"
                   " lost_leases = lost_leases + ?3 WHERE id = ?1",
                   DB_ARGS(db_text(id), db_integer(keep_target), db_integer(lease_was_lost)), error);
@@ -183,10 +191,12 @@ int jobs_finish(struct db *db, const char *id, const cJSON *result, const char *
     copy_report_lists(report, result);
     return db_run(db,
                   "UPDATE jobs SET state = 'finished', finished_ms = now_ms(), verdict = ?,"
-                  " message = ?, message_zh = ?, score = ?, report = ?, log_hash = ? WHERE id = ?",
+                  " message = ?, message_zh = ?, report = ?, log_hash = ?,"
+                  " score = iif(json_extract(asked, '$.kind') = 'submit', ?, NULL),"
+                  " exit_code = nullif(?, -1) WHERE id = ?",
                   DB_ARGS(db_text(json_string(result, "verdict", NULL)), db_text(english),
-                          db_text(json_string(result, "message_zh", english)),
-                          db_real(json_number(result, "score", 0)), db_json(report),
-                          db_text(log_hash), db_text(id)),
+                          db_text(json_string(result, "message_zh", english)), db_json(report),
+                          db_text(log_hash), db_real(json_number(result, "score", 0)),
+                          db_integer(json_integer(result, "exit_code", -1)), db_text(id)),
                   error);
 }

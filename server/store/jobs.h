@@ -37,6 +37,7 @@ cJSON *jobs_count_by_verdict(struct db *db, struct message *error);
 /* The steps of a job's life. server/queue.c takes them. */
 int jobs_start(struct db *db, const char *id, const char *backend, struct message *error);
 int jobs_assign(struct db *db, const char *id, const cJSON *assignment, struct message *error);
+int jobs_set_artifacts(struct db *db, const char *id, const char *hash, struct message *error);
 int jobs_request_cancel(struct db *db, const char *id, struct message *error);
 int jobs_requeue(struct db *db, const char *id, bool keep_target, bool lease_was_lost,
                  struct message *error);

@@ -41,8 +41,10 @@ CREATE TABLE jobs (
     message TEXT,
     message_zh TEXT,
     score REAL,
+    exit_code INTEGER,
     log_hash TEXT,
-    -- The bulk of the result: notes, stages, cases, findings.
+    artifacts_hash TEXT,
+    -- The bulk of the result: notes, stages, cases, findings, artifacts.
     report JSON TEXT
 );
 CREATE INDEX jobs_by_user ON jobs (user_id, number);

@@ -1,0 +1,43 @@
+/* What a job wrote. It arrives and leaves as one archive, which the server never opens. */
+#include "server/api/api.h"
+#include "server/http/body.h"
+#include "server/http/respond.h"
+#include "server/store/blobs.h"
+#include "server/store/jobs.h"
+
+int api_put_lease_artifacts(struct request *request, struct message *error)
+{
+    g_autoptr(cJSON) lease = api_find_lease(request, error);
+    if (!lease)
+        return -1;
+    int kept = body_keep_upload(request, error);
+    if (kept <= 0)
+        return kept;
+    if (jobs_set_artifacts(request->server->db, json_string(lease, "job_id", ""),
+                           body_upload_hash(request), error) < 0)
+        return -1;
+    return respond_empty(request, MHD_HTTP_NO_CONTENT);
+}
+
+int api_get_job_artifacts(struct request *request, struct message *error)
+{
+    g_autoptr(cJSON) record = api_find_job(request, error);
+    if (!record)
+        return -1;
+    if (!jobs_is_finished(record))
+        return REFUSE(request, MHD_HTTP_CONFLICT, error,
+                      "The job has not finished. `npuctl wait` waits for it.",
+                      "作业尚未结束。可用 `npuctl wait` 等待。");
+    const char *hash = json_string(record, "artifacts_hash", NULL);
+    if (!hash)
+        return REFUSE(request, MHD_HTTP_NOT_FOUND, error,
+                      "The job kept no files. Only build, test and exec jobs keep what they write.",
+                      "此作业没有保留文件。只有 build、test 和 exec 作业会保留其写入的文件。");
+    int fd = blobs_open(request->server->config->data, hash, error);
+    if (fd < 0)
+        return -1;
+    g_autofree char *disposition =
+        g_strdup_printf("attachment; filename=\"%s.tar.gz\"", json_string(record, "id", ""));
+    respond_add_header(request, MHD_HTTP_HEADER_CONTENT_DISPOSITION, disposition);
+    return respond_file(request, "application/gzip", fd, 0);
+}

@@ -1,0 +1,12 @@
+/* Packs the files that a job's commands made or changed in project/, for the job's owner. */
+#ifndef WORKER_ARTIFACTS_H
+#define WORKER_ARTIFACTS_H
+
+#include "worker/job.h"
+
+/* Returns the state of each file, to tell later which ones have changed. */
+GHashTable *artifacts_take_stock(struct job *job, struct message *error);
+/* Lists the files in the result. Those past the limits are left out, with a note. */
+int artifacts_keep(struct job *job, GHashTable *stock, struct message *error);
+
+#endif
