@@ -5,6 +5,7 @@
 #include "kernels/model/check/flow.h"
 #include "kernels/model/check/hazards.h"
 #include "kernels/model/check/outputs.h"
+#include "kernels/model/check/permits.h"
 #include "kernels/model/check/precision.h"
 #include "kernels/model/check/races.h"
 #include "kernels/model/check/state.h"
@@ -33,6 +34,7 @@ void check_begin_launch(const struct npu_launch *launch)
 
 void check_end_launch(bool completed)
 {
+    permits_revoke(false);
     if (completed)
         outputs_judge();
     origins_forget();
@@ -59,6 +61,7 @@ void check_begin_block(struct core *core)
 void check_end_block(struct core *core)
 {
     races_settle_scalar_write();
+    permits_revoke(true);
     flags_end_block(core);
 }
 
@@ -84,6 +87,9 @@ static void locate(struct footprint *footprint, const struct core *core,
 void check_before(struct core *core, const struct instruction *instruction)
 {
     races_settle_scalar_write();
+    step.count = 0;
+    if (permits_admit(core, instruction))
+        return;
     step.count = instruction->operand_count;
     step.core = core;
     step.instruction = instruction;
@@ -106,4 +112,5 @@ void check_after(void)
         return;
     bool is_sound = flow_write(&step);
     precision_check(&step, is_sound);
+    permits_grant(&step);
 }

@@ -218,17 +218,43 @@ void races_check_writes(const struct step *step)
            MIN(range_bytes(footprint->extent), sizeof scalar_write.old_bytes));
 }
 
+static struct range cache_lines(struct range range)
+{
+    return (struct range){range.start - (uintptr_t)range.start % CACHE_LINE_BYTES,
+                          range.end + -(uintptr_t)range.end % CACHE_LINE_BYTES};
+}
+
+void races_note_scalar_writes(const struct core *core, struct npu_site site,
+                              struct global_tensor *tensor, struct range range)
+{
+    union writer writer = writer_at(core, site, false);
+    range_map_set(&tensor->cache_writers, cache_lines(range), writer.value);
+    note_write(tensor, range, writer, site);
+}
+
+/* One run of each map, so that finely divided memory costs no more to search. */
+struct range races_undisputed_start(const struct core *core, const struct global_tensor *tensor,
+                                    struct range range)
+{
+    const struct range_map *maps[] = {&tensor->writers, &tensor->cache_writers};
+    for (size_t i = 0; i < G_N_ELEMENTS(maps); i++) {
+        struct piece piece = {0};
+        if (!range_map_next(maps[i], range, &piece) ||
+            races_with((union writer){piece.value}, core->index, core->checks->epoch))
+            return (struct range){0};
+        range = piece.range;
+    }
+    return range;
+}
+
 /* Each core writes a whole line of its own cache back, over what the other core stored. */
-static void check_cache_line(struct global_tensor *tensor, union writer writer, bool differs)
+static void check_cache_line(const struct global_tensor *tensor)
 {
     const struct core *core = scalar_write.core;
-    uint8_t *start = scalar_write.range.start;
-    start -= (uintptr_t)start % CACHE_LINE_BYTES;
-    struct range line = {start, start + CACHE_LINE_BYTES};
     struct piece piece = {0};
-    range_map_next(&tensor->cache_writers, line, &piece);
+    range_map_next(&tensor->cache_writers, cache_lines(scalar_write.range), &piece);
     union writer other = {piece.value};
-    if (differs && races_with(other, core->index, core->checks->epoch))
+    if (races_with(other, core->index, core->checks->epoch))
         MESSAGE_AT(report_count(core, scalar_write.site, FINDING_CORE_RACE, severity_for(core)),
                    place_in_tensor(tensor, piece.range),
                    "Blocks %2$u and %3$u (line %4$u) both store scalars in %1$s, which are one "
@@ -237,9 +263,7 @@ static void check_cache_line(struct global_tensor *tensor, union writer writer, 
                    "block %2$u 和 block %3$u（第 %4$u 行）都用标量方式写入%1$s，"
                    "这些字节同属一个 64 字节的 Cache Line，彼此可能互相覆盖。"
                    "请让每个 block 独占整条 Cache Line，或改用 DataCopyPad 写出。",
-                   (unsigned)writer.block, (unsigned)other.block, (unsigned)other.line);
-    if (piece.value != writer.value)
-        range_map_set(&tensor->cache_writers, line, writer.value);
+                   core_block_index(core), (unsigned)other.block, (unsigned)other.line);
 }
 
 void races_settle_scalar_write(void)
@@ -253,12 +277,11 @@ void races_settle_scalar_write(void)
                           MIN(range_bytes(range), sizeof scalar_write.old_bytes)) != 0;
     if (!differs && !scalar_write.is_certain)
         return;
-    union writer writer = writer_at(core, scalar_write.site, false);
     struct piece piece = {0};
     range_map_next(&tensor->writers, range, &piece);
-    bool is_shared = races_with((union writer){piece.value}, core->index, core->checks->epoch);
-    if (is_shared)
+    if (races_with((union writer){piece.value}, core->index, core->checks->epoch))
         report_writes(core, scalar_write.site, tensor, piece, differs);
-    check_cache_line(tensor, writer, differs && !is_shared);
-    note_write(tensor, range, writer, scalar_write.site);
+    else if (differs)
+        check_cache_line(tensor);
+    races_note_scalar_writes(core, scalar_write.site, tensor, range);
 }

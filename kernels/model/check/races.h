@@ -10,6 +10,12 @@ void races_follow_signals(const struct step *step);
 void races_check_writes(const struct step *step);
 /* The kernel itself stores a scalar, after its instruction. This judges the last such store. */
 void races_settle_scalar_write(void);
+/* The longest start of the range that no other core has written or cached in this epoch. */
+struct range races_undisputed_start(const struct core *core, const struct global_tensor *tensor,
+                                    struct range range);
+/* Records scalar stores to such a range. */
+void races_note_scalar_writes(const struct core *core, struct npu_site site,
+                              struct global_tensor *tensor, struct range range);
 
 /* Adds to `doubts` a `struct piece` for each part of a read that another core races to write. */
 void races_find_in_read(GArray *doubts, const struct step *step, const struct footprint *footprint,

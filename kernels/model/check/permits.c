@@ -1,0 +1,143 @@
+#include "kernels/model/check/permits.h"
+
+#include "kernels/model/check/doubts.h"
+#include "kernels/model/check/races.h"
+
+enum {
+    PERMIT_LIMIT = 8,
+    /* Bounds the search for a permit's end. */
+    REACH_BYTES = 4096,
+};
+
+struct permit {
+    enum npu_operation operation;
+    uint16_t buffer;
+    struct range range;
+    /* For writes: the latest adjacent ones, which are yet to be recorded. */
+    struct range written;
+    struct range_map *contents;
+    struct global_tensor *tensor;
+    struct npu_site site;
+};
+
+static const struct core *holder;
+static struct permit permits[PERMIT_LIMIT];
+static size_t granted;
+
+static bool is_scalar_access(enum npu_operation operation)
+{
+    return operation == NPU_OP_GetValue || operation == NPU_OP_SetValue ||
+           operation == NPU_OP_Subscript;
+}
+
+static void record_writes(struct permit *permit)
+{
+    if (!permit->written.start)
+        return;
+    range_map_set(permit->contents, permit->written, CONTENT_SOUND);
+    if (permit->tensor)
+        races_note_scalar_writes(holder, permit->site, permit->tensor, permit->written);
+    permit->written = (struct range){0};
+}
+
+static void record_all_writes(void)
+{
+    for (size_t i = 0; i < MIN(granted, PERMIT_LIMIT); i++)
+        record_writes(&permits[i]);
+}
+
+void permits_revoke(bool record)
+{
+    if (record)
+        record_all_writes();
+    granted = 0;
+}
+
+static bool use_permit(struct permit *permit, const struct instruction *instruction,
+                       struct range element)
+{
+    if (permit->operation != instruction->operation || !range_holds(permit->range, element) ||
+        permit->buffer != instruction->operands[0].tensor.buffer)
+        return false;
+    if (!permit->contents)
+        return true;
+    if (permit->tensor && permit->site.line != instruction->site.line)
+        return false;
+    if (element.start != permit->written.end) {
+        record_writes(permit);
+        permit->written.start = element.start;
+    }
+    permit->written.end = element.end;
+    return true;
+}
+
+bool permits_admit(const struct core *core, const struct instruction *instruction)
+{
+    if (core != holder || !is_scalar_access(instruction->operation)) {
+        permits_revoke(true);
+        holder = core;
+        return false;
+    }
+    const struct npu_tensor *place = &instruction->operands[0].tensor;
+    struct range element = {place->address, place->address + tensor_element_bytes(place)};
+    for (size_t i = 0; i < MIN(granted, PERMIT_LIMIT); i++)
+        if (use_permit(&permits[i], instruction, element))
+            return true;
+    record_all_writes();
+    return false;
+}
+
+static struct range sound_part(const struct range_map *contents, struct range range)
+{
+    struct piece piece = {0};
+    return range_map_next(contents, range, &piece) && piece.value == CONTENT_SOUND
+               ? piece.range
+               : (struct range){0};
+}
+
+/* What follows the element, or for a table that is read out of order the whole of it. */
+static struct range readable_range(const struct step *step, const struct range_map *contents,
+                                   struct range ahead)
+{
+    const struct footprint *footprint = &step->footprints[0];
+    const struct global_tensor *tensor = footprint->tensor;
+    if (!tensor) {
+        struct range first = sound_part(contents, footprint->bounds);
+        return range_holds(first, footprint->extent) ? first : sound_part(contents, ahead);
+    }
+    bool starts_sound = tensor->role == NPU_ARGUMENT_INPUT || tensor->role == NPU_ARGUMENT_UNKNOWN;
+    if (starts_sound && !tensor->writers.pages)
+        return tensor->range;
+    return sound_part(contents, races_undisputed_start(step->core, tensor, ahead));
+}
+
+void permits_grant(const struct step *step)
+{
+    const struct instruction *instruction = step->instruction;
+    if (!is_scalar_access(instruction->operation) || step->core->launch->syncs_manually)
+        return;
+    const struct footprint *footprint = &step->footprints[0];
+    struct range_map *contents = doubts_contents(step, footprint);
+    struct global_tensor *tensor = footprint->tensor;
+    bool is_plain = tensor ? !tensor->holds_others
+                           : footprint->buffer && footprint->buffer->state != BUFFER_FREE;
+    if (!contents || !is_plain || !range_holds(footprint->bounds, footprint->extent))
+        return;
+    /* Only a full check can tell whether a reference into an output was assigned. */
+    if (tensor && step_is_subscript(step) && tensor->role != NPU_ARGUMENT_INPUT)
+        return;
+
+    struct permit permit = {instruction->operation, footprint->operand->tensor.buffer,
+                            .tensor = tensor, .site = instruction->site};
+    struct range ahead = {footprint->extent.start,
+                          MIN(footprint->extent.start + REACH_BYTES, footprint->bounds.end)};
+    if (instruction->operation == NPU_OP_GetValue || (tensor && step_is_subscript(step))) {
+        permit.range = readable_range(step, contents, ahead);
+    } else {
+        permit.contents = contents;
+        permit.range = tensor ? races_undisputed_start(step->core, tensor, ahead)
+                              : range_overlap(footprint->bounds, contents->covered);
+    }
+    if (range_bytes(permit.range) > 0)
+        permits[granted++ % PERMIT_LIMIT] = permit;
+}
