@@ -34,7 +34,7 @@ struct operand operand_row(const struct operand *operand, uint64_t row)
     return one_row;
 }
 
-static bool is_dense(const struct operand *operand)
+bool operand_is_dense(const struct operand *operand)
 {
     return !operand->masked && operand->block_stride == BLOCK_BYTES &&
            (operand->elements <= operand->row_length ||
@@ -45,7 +45,7 @@ static bool is_dense(const struct operand *operand)
 static bool all_dense(const struct operand *operands, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (!is_dense(&operands[i]))
+        if (!operand_is_dense(&operands[i]))
             return false;
     return true;
 }
@@ -114,7 +114,7 @@ static void extend_by_row(struct range *extent, const struct operand *operand, u
 
 struct range operand_extent(const struct operand *operand)
 {
-    if (is_dense(operand))
+    if (operand_is_dense(operand))
         return operand_range(operand, &(struct span){.length = operand->elements});
     struct range extent = {operand->tensor.address, operand->tensor.address};
     uint64_t rows = operand_rows(operand);

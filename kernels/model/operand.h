@@ -45,6 +45,8 @@ struct operand operand_of_rows(const struct npu_tensor *tensor, unsigned access,
 struct operand operand_of_elements(const struct npu_tensor *tensor, unsigned access,
                                    uint64_t count);
 uint64_t operand_rows(const struct operand *operand);
+/* Whether its elements are one span. */
+bool operand_is_dense(const struct operand *operand);
 struct operand operand_row(const struct operand *operand, uint64_t row);
 
 /*

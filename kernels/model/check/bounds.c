@@ -3,11 +3,6 @@
 #include "kernels/model/check/origins.h"
 #include "kernels/model/check/place.h"
 
-static bool surely_writes(const struct step *step, const struct footprint *footprint)
-{
-    return footprint->operand->access & ACCESS_WRITE && !step_is_subscript(step);
-}
-
 static void describe_excess(struct message *message, const struct step *step,
                             const struct footprint *footprint)
 {
@@ -38,7 +33,7 @@ static void check_global(const struct step *step, const struct footprint *footpr
     const struct global_region *region = &footprint->tensor->region;
     if (range_holds(region->writable, footprint->extent))
         return;
-    if (surely_writes(step, footprint) ||
+    if (step_surely_writes(step, footprint) ||
         !range_holds(region->allocation->readable, footprint->extent)) {
         report_excess(step, footprint, SEVERITY_ERROR);
         scheduler_stop();

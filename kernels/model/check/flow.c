@@ -12,12 +12,18 @@ struct lanes {
     uint64_t first, end; /* Within a span. */
 };
 
+static struct range span_range(const struct footprint *footprint, const struct span *span)
+{
+    return span->length == footprint->operand->elements ? footprint->extent
+                                                        : operand_range(footprint->operand, span);
+}
+
 static void find_doubts(const struct step *step, size_t source, const struct span *span)
 {
     const struct footprint *footprint = &step->footprints[source];
     if (doubts->len > 0)
         g_array_set_size(doubts, 0);
-    doubts_find(doubts, step, footprint, operand_range(footprint->operand, span));
+    doubts_find(doubts, step, footprint, span_range(footprint, span));
 }
 
 static struct lanes lanes_within(const struct operand *operand, const struct span *span,
@@ -208,7 +214,7 @@ static void set_operand(const struct step *step, const struct footprint *footpri
 {
     struct range_map *contents = doubts_contents(step, footprint);
     for (struct span span = {0}; contents && span_next(&span, footprint->operand, 1);)
-        range_map_set(contents, operand_range(footprint->operand, &span), content);
+        range_map_set(contents, span_range(footprint, &span), content);
 }
 
 /* What a write leaves in another buffer is doubtful, whichever buffer it is then read through. */

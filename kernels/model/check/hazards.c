@@ -21,13 +21,14 @@ struct past_access {
     struct range extent;
     struct npu_site site;
     const char *name;
-    bool is_atomic;
-    struct operand operand;
+    bool is_atomic, writes;
+    const struct operand *sparse; /* NULL if it touched its whole extent. */
 };
 
 struct history {
     uint64_t count;
     struct past_access accesses[HISTORY_LENGTH];
+    struct operand sparse_operands[HISTORY_LENGTH];
 };
 
 struct pipe_history {
@@ -93,7 +94,6 @@ static void report_hazard(const struct step *step, const struct footprint *footp
             step_name(step), past->name, past->site.line, to);
         return;
     }
-    bool was_written = past->operand.access & ACCESS_WRITE;
     struct message *message =
         report_count(step->core, instruction->site, FINDING_MISSING_SYNC, SEVERITY_ERROR);
     if (!message)
@@ -104,13 +104,13 @@ static void report_hazard(const struct step *step, const struct footprint *footp
                    "SetFlag and WaitFlag<HardEvent::%s_%s> between them, or pass the tensor "
                    "through a queue that orders these pipes.",
                    step_name(step), to, place.en, past->name, past->site.line,
-                   was_written ? "writing" : "reading", from, from, to);
+                   past->writes ? "writing" : "reading", from, from, to);
     message_format(message->zh,
                    "%s（%s 流水）访问%s时，第 %d 行的 %s（%s 流水）可能还在%s这些数据。"
                    "请在两者之间加入 SetFlag 和 WaitFlag<HardEvent::%s_%s>，"
                    "或让该 Tensor 经过能同步这两条流水的队列。",
                    step_name(step), to, place.zh, past->site.line, past->name, from,
-                   was_written ? "写入" : "读取", from, to);
+                   past->writes ? "写入" : "读取", from, to);
 }
 
 /* A high-level call is many instructions from one line, which on a card it orders itself. */
@@ -134,7 +134,8 @@ static void compare_with(const struct step *step, const struct footprint *footpr
         struct range within = range_overlap(own, past->extent);
         if (range_bytes(within) == 0 || is_exempt(step, past, pipe))
             continue;
-        struct range shared = find_shared_bytes(footprint->operand, &past->operand, within);
+        struct range shared = find_shared_bytes(
+            footprint->operand, past->sparse ? past->sparse : footprint->operand, within);
         if (range_bytes(shared) > 0) {
             report_hazard(step, footprint, past, pipe, shared);
             return;
@@ -157,7 +158,7 @@ static void check_footprint(const struct step *step, const struct footprint *foo
     const struct core_checks *checks = step->core->checks;
     enum npu_pipe own_pipe = step->instruction->pipe;
     const uint64_t *finished = flags_finished_before(checks->flags, own_pipe);
-    bool writes = footprint->operand->access & ACCESS_WRITE && !step_is_subscript(step);
+    bool writes = step_surely_writes(step, footprint);
     for (enum npu_pipe pipe = 0; pipe < NPU_PIPE_ALL; pipe++) {
         const struct pipe_history *history = checks->hazards->pipes[pipe];
         if (!history || (pipe == own_pipe && !overlaps_itself(step->core, pipe)))
@@ -178,15 +179,21 @@ static void remember(const struct step *step, const struct footprint *footprint,
         *pipe = g_new(struct pipe_history, 1);
         (*pipe)->reads.count = (*pipe)->writes.count = 0;
     }
-    bool writes = footprint->operand->access & ACCESS_WRITE && !step_is_subscript(step);
+    bool writes = step_surely_writes(step, footprint);
     struct history *history = writes ? &(*pipe)->writes : &(*pipe)->reads;
-    struct past_access *past = &history->accesses[history->count++ % HISTORY_LENGTH];
+    size_t slot = history->count++ % HISTORY_LENGTH;
+    struct past_access *past = &history->accesses[slot];
     past->number = number;
     past->extent = range_overlap(footprint->extent, footprint->bounds);
     past->site = step->instruction->site;
     past->name = step_name(step);
     past->is_atomic = step_is_atomic(step);
-    past->operand = *footprint->operand;
+    past->writes = writes;
+    past->sparse = NULL;
+    if (!operand_is_dense(footprint->operand)) {
+        history->sparse_operands[slot] = *footprint->operand;
+        past->sparse = &history->sparse_operands[slot];
+    }
 }
 
 /* An access that the history no longer holds may have touched anything. */

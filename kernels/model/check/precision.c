@@ -36,7 +36,7 @@ static bool holds_magnitude(const struct operand *halves, uint16_t magnitude)
     for (struct span span = {0}; span_next(&span, halves, 1);) {
         const uint16_t *values = (const uint16_t *)operand_address(halves, span.row, span.lane);
         for (uint64_t i = 0; i < span.length; i++)
-            matches |= (values[i] & ~FLOAT16_SIGN) == magnitude;
+            matches |= (uint16_t)(values[i] & ~FLOAT16_SIGN) == magnitude ? UINT16_MAX : 0;
     }
     return matches;
 }

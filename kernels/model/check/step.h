@@ -34,6 +34,11 @@ static inline bool step_is_subscript(const struct step *step)
     return step->instruction->operation == NPU_OP_Subscript;
 }
 
+static inline bool step_surely_writes(const struct step *step, const struct footprint *footprint)
+{
+    return footprint->operand->access & ACCESS_WRITE && !step_is_subscript(step);
+}
+
 /* The call as the user wrote it. */
 static inline const char *step_name(const struct step *step)
 {
