@@ -17,13 +17,13 @@ takes() {
 }
 
 arguments=()
-if takes '^\s*RUN_MODE="?[$]4'; then
+if takes 'getopt|--run-mode|--soc-version'; then
+    takes 'run-mode' && arguments+=(-r "$(run_mode)")
+    takes 'soc-version' && arguments+=(-v "$NPUPOOL_SOC")
+elif takes '^\s*RUN_MODE="?[$]4'; then
     arguments=("$kernel" "$NPUPOOL_SOC" AiCore "$(run_mode)")
 elif takes '^\s*RUN_MODE="?[$]2'; then
     arguments=("$NPUPOOL_SOC" "$(run_mode | sed s/npu/npu_onboard/)")
-else
-    takes 'run-mode' && arguments+=(-r "$(run_mode)")
-    takes 'soc-version' && arguments+=(-v "$NPUPOOL_SOC")
 fi
 remove_foreign_products
 echo "+ bash run.sh ${arguments[*]}"
