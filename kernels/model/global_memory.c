@@ -49,13 +49,13 @@ static size_t with_padding(size_t size)
 /* Several arguments may share an allocation. The address belongs to the last that starts by it. */
 static const struct npu_argument *find_argument(const struct npu_launch *launch,
                                                 const struct allocation *allocation,
-                                                const uint8_t *address)
+                                                const uint8_t *address, bool needs_role)
 {
     const struct npu_argument *found = NULL;
     for (size_t i = 0; i < launch->argument_count; i++) {
         const struct npu_argument *argument = &launch->arguments[i];
         const uint8_t *start = argument->address;
-        if (argument->role != NPU_ARGUMENT_UNKNOWN && start >= allocation->start &&
+        if ((!needs_role || argument->role != NPU_ARGUMENT_UNKNOWN) && start >= allocation->start &&
             start <= address && (!found || start >= (const uint8_t *)found->address))
             found = argument;
     }
@@ -68,13 +68,16 @@ bool global_memory_find_region(struct global_region *region, const struct npu_la
     struct allocation *allocation = global_memory_find_allocation(address);
     if (!allocation)
         return false;
-    const struct npu_argument *argument = find_argument(launch, allocation, address);
+    const struct npu_argument *argument = find_argument(launch, allocation, address, true);
+    /* An argument of unknown role has no range of its own, but it still lends its name. */
+    const struct npu_argument *named =
+        argument ? argument : find_argument(launch, allocation, address, false);
     uint8_t *start = argument ? argument->address : allocation->start;
     size_t size = argument ? argument->size : allocation->size;
     *region = (struct global_region){
         .allocation = allocation,
         .argument = argument,
-        .name = argument ? argument->name : "GlobalTensor",
+        .name = named ? named->name : "GlobalTensor",
         .size = size,
         .writable = {start,
                      MIN(start + with_padding(size), allocation->start + allocation->padded_size)},

@@ -1,6 +1,7 @@
 """The bisheng command, and what ascendc_library has it generate."""
 
 import random
+import re
 
 import pytest
 
@@ -128,6 +129,35 @@ def test_a_static_library_links_with_plain_cpp(tmp_path):
     (tmp_path / "tmp").mkdir()
     assert succeed(script, tmp_path, TMPDIR=str(tmp_path / "tmp")).stdout == "3511"
     assert not list((tmp_path / "tmp").iterdir())
+
+
+@pytest.mark.parametrize("setting, is_reported", [("on", False), ("off", True)])
+def test_without_auto_sync_a_kernel_must_synchronise(tmp_path, setting, is_reported):
+    source = """#include "kernel_operator.h"
+        using namespace AscendC;
+        __global__ __vector__ void k() {
+            LocalTensor<int32_t> values(TPosition::VECCALC, 0, 16);
+            Duplicate(values, 3, 16);
+            Adds(values, values, 4, 16);
+            values.Print(10);
+        }
+        int main() { k<<<1, 0, nullptr>>>(); }"""
+    write(tmp_path, {"k.asc": source})
+    run = succeed(f"bisheng k.asc --run-mode=cpu --cce-auto-sync={setting} && ./a.out", tmp_path)
+    assert run.stdout == "0000: 7 7 7 7 7 7 7 7\n0008: 7 7\n"
+    assert bool(re.search(r"k.asc:6: \w+ \[missing_sync\]", run.stderr)) == is_reported
+
+
+def test_only_device_code_is_warned_of_half_arithmetic(tmp_path):
+    source = """struct Sum {
+            __aicore__ Sum(half a) : value{a} { value = a + a; }
+            half value;
+        };
+        half host(half a) { return a + a; }
+        __global__ __vector__ void k(half a) { a = a * a; }"""
+    write(tmp_path, {"k.asc": source})
+    lines = succeed("bisheng -c k.asc", tmp_path).stderr.splitlines()
+    assert [line[:8] for line in lines if "warning" in line] == ["k.asc:2:", "k.asc:6:"]
 
 
 def test_a_part_of_the_api_and_the_checked_copies_are_there(tmp_path):

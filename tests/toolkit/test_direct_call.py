@@ -61,6 +61,7 @@ def test_every_form_computes_and_names_the_faulty_line(project, tmp_path, form):
     _, findings = reported(project, tmp_path, f"{form} 1", "finding")
     [finding] = [finding for finding in findings if finding["kind"] == "out_of_bounds"]
     assert (finding["file"], finding["line"]) == (str(project / "scale.cpp"), line_of("stores"))
+    assert re.search(r"\by\b", finding["message"])
 
     status, [crash] = reported(project, tmp_path, f"{form} 2", "crash")
     assert (crash["file"], crash["line"]) == (str(project / "scale.cpp"), line_of("crashes"))

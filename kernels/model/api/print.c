@@ -101,21 +101,31 @@ static void print_nested(const struct dtype_traits *type, const uint8_t *data, u
     putchar(']');
 }
 
-void npu_dump(struct npu_site site, const struct npu_tensor *tensor, uint32_t label, uint32_t count,
-              const uint32_t *shape, size_t rank)
+/* Returns the type of the elements, or NULL if this core has nothing to show. */
+static const struct dtype_traits *read_to_show(struct core *core, struct npu_site site,
+                                               const struct npu_tensor *tensor, uint32_t count)
 {
-    struct core *core = scheduler_core();
     const struct dtype_traits *type = dtype_traits(tensor->dtype);
     bool is_global = tensor->memory == NPU_GLOBAL;
     if (!type || !(is_global || (tensor->memory == NPU_UB ? core->is_vector : core->is_cube)))
-        return;
+        return NULL;
     npu_pipe_barrier(site, NPU_PIPE_ALL);
     instruction_issue(core, &(struct instruction){NPU_OP_DumpTensor,
                                                   NPU_PIPE_S,
                                                   site,
                                                   {operand_of_elements(tensor, ACCESS_READ, count)},
                                                   .operand_count = 1});
+    return type;
+}
 
+void npu_dump(struct npu_site site, const struct npu_tensor *tensor, uint32_t label, uint32_t count,
+              const uint32_t *shape, size_t rank)
+{
+    struct core *core = scheduler_core();
+    const struct dtype_traits *type = read_to_show(core, site, tensor, count);
+    if (!type)
+        return;
+    bool is_global = tensor->memory == NPU_GLOBAL;
     uintptr_t base = is_global ? 0 : (uintptr_t)core->memories[tensor->memory].base;
     printf("DumpTensor: desc=%u, addr=%" PRIxPTR ", data_type=%s, position=%s, dump_size=%u\n",
            label, (uintptr_t)tensor->address - base, type->name, memory_name(tensor->memory),
@@ -125,6 +135,22 @@ void npu_dump(struct npu_site site, const struct npu_tensor *tensor, uint32_t la
     else
         print_flat(type, tensor->address, count);
     putchar('\n');
+}
+
+void npu_print_blocks(struct npu_site site, const struct npu_tensor *tensor, uint32_t count)
+{
+    const struct dtype_traits *type = read_to_show(scheduler_core(), site, tensor, count);
+    if (!type)
+        return;
+    uint32_t per_line = BLOCK_BYTES / type->size;
+    for (uint32_t i = 0; i < count; i++) {
+        if (i % per_line == 0)
+            printf("%04u:", i);
+        putchar(' ');
+        print_value(type, tensor->address + (size_t)i * type->size);
+        if ((i + 1) % per_line == 0 || i + 1 == count)
+            putchar('\n');
+    }
 }
 
 void npu_assertion_failed(struct npu_site site, const char *condition)

@@ -71,6 +71,7 @@ void npu_kernel_launch(const struct npu_kernel *kernel, const struct npu_kernel_
         .blocks = call->blocks,
         .tiling_key = kernel->tiling_key,
         .arguments = described,
+        .syncs_manually = kernel->syncs_manually,
     };
     for (size_t i = 0; i < count && names->len == count; i++)
         if (call->pointers[i] && *call->pointers[i] && *(char *)names->pdata[i])

@@ -127,7 +127,7 @@ static int add_translation(struct driver *driver, const char *source, struct mes
         return result;
     g_ptr_array_add(driver->inputs, (char *)path);
     g_autofree char *text = file_read(path, error);
-    g_autofree char *code = text ? translate(text, driver->options->launcher_folder, error) : NULL;
+    g_autofree char *code = text ? translate(text, driver->options, error) : NULL;
     return code ? file_write(path, code, 0600, error) : -1;
 }
 

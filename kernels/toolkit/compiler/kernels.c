@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "kernels/toolkit/source/tokenizer.h"
+#include "kernels/toolkit/compiler/syntax.h"
 
 #define SCALAR_TYPE                                                                                \
     "^((u?int(8|16|32|64|ptr)_t|size_t|bool|char|short|int|long|signed|unsigned|float|double) )+$"
@@ -18,73 +18,25 @@ static const struct {
     {"KERNEL_TYPE_MIX_AIC_1_2", NPU_KERNEL_MIX_1_2},
 };
 
-static const struct token *token_at(const GArray *tokens, gssize index)
-{
-    return &g_array_index(tokens, struct token, index);
-}
-
-static bool is_one_of(const GArray *tokens, gssize index, const char *punctuation)
-{
-    return index >= 0 && index < tokens->len &&
-           token_at(tokens, index)->kind == TOKEN_PUNCTUATION &&
-           strchr(punctuation, *token_at(tokens, index)->start);
-}
-
-/* Line markers and pragmas can stand anywhere in a declaration. */
-static GArray *tokenize_code(const char *text)
-{
-    GArray *tokens = tokenize(text);
-    guint kept = 0;
-    int directive_line = 0;
-    for (guint i = 0; i < tokens->len; i++) {
-        struct token token = *token_at(tokens, i);
-        if (*token.start == '#')
-            directive_line = token.line;
-        if (token.line != directive_line)
-            g_array_index(tokens, struct token, kept++) = token;
-    }
-    return g_array_set_size(tokens, kept);
-}
-
-/* Returns the bracket that closes this one, or the number of tokens. */
-static gssize closing_of(const GArray *tokens, gssize opening)
-{
-    gssize index = opening;
-    for (int depth = 0; index < tokens->len; index++) {
-        depth += is_one_of(tokens, index, "([{") - is_one_of(tokens, index, ")]}");
-        if (depth <= 0)
-            break;
-    }
-    return index;
-}
-
-/* Returns the first of the given punctuation that is in no bracket, or the number of tokens. */
-static gssize find_outer(const GArray *tokens, gssize index, const char *punctuation)
-{
-    while (index < tokens->len && !is_one_of(tokens, index, punctuation))
-        index = closing_of(tokens, index) + 1;
-    return MIN(index, tokens->len);
-}
-
 /* The parentheses of attributes and qualifiers follow a name such as __mix__. */
 static gssize find_parameters(const GArray *tokens, gssize index)
 {
     for (;;) {
-        index = find_outer(tokens, index, "(;{");
+        index = syntax_find_outer(tokens, index, "(;{");
         if (!token_is(tokens, index, "(") ||
             strncmp(token_at(tokens, index - 1)->start, "__", 2) != 0)
             return index;
-        index = closing_of(tokens, index) + 1;
+        index = syntax_closing(tokens, index) + 1;
     }
 }
 
 /* Pointers are given as void *, and so is the host's address of anything but a plain number. */
 static struct kernel_parameter read_parameter(const GArray *tokens, gssize first, gssize end)
 {
-    end = MIN(end, find_outer(tokens, first, "=,)"));
+    end = MIN(end, syntax_find_outer(tokens, first, "=,)"));
     gssize last = end - 1;
     bool is_named = last > first && token_at(tokens, last)->kind == TOKEN_NAME &&
-                    !is_one_of(tokens, last - 1, ":");
+                    !token_is_one_of(tokens, last - 1, ":");
     g_autoptr(GString) type = g_string_new(NULL);
     for (gssize i = first; i < end - is_named; i++)
         if (!token_is(tokens, i, "const") && !token_is(tokens, i, "std") &&
@@ -111,12 +63,12 @@ static GArray *read_parameters(const GArray *tokens, gssize opening)
 {
     GArray *parameters = g_array_new(false, false, sizeof(struct kernel_parameter));
     g_array_set_clear_func(parameters, parameter_clear);
-    gssize closing = closing_of(tokens, opening);
+    gssize closing = syntax_closing(tokens, opening);
     if (closing == opening + 2 && token_is(tokens, opening + 1, "void"))
         return parameters;
     int angles = 0;
     for (gssize first = opening + 1, i = first; first < closing; i++) {
-        i = MIN(closing, find_outer(tokens, i, "<>,)"));
+        i = MIN(closing, syntax_find_outer(tokens, i, "<>,)"));
         angles += token_is(tokens, i, "<") - token_is(tokens, i, ">");
         if (i < closing && !token_is(tokens, i, ","))
             continue;
@@ -155,22 +107,19 @@ static bool read_definition(struct kernel_definition *kernel, const GArray *toke
                             const char *text)
 {
     gssize opening = find_parameters(tokens, global);
-    gssize body = find_outer(tokens, opening, ";{");
-    gssize last = closing_of(tokens, body);
+    gssize body = syntax_find_outer(tokens, opening, ";{");
+    gssize last = syntax_closing(tokens, body);
     if (!token_is(tokens, opening, "(") || !token_is(tokens, body, "{") || last >= tokens->len)
         return false;
     const struct token *name = token_at(tokens, opening - 1);
     if (name->kind != TOKEN_NAME)
         return false;
 
-    bool is_template = false;
-    gssize first = global;
-    for (; first > 0 && !is_one_of(tokens, first - 1, ";{}"); first--)
-        is_template |= token_is(tokens, first - 1, "template");
+    gssize first = syntax_declaration_start(tokens, global);
     *kernel = (struct kernel_definition){
         .name = g_strndup(name->start, name->length),
         .kind = read_kind(tokens, first, last),
-        .is_template = is_template,
+        .is_template = token_is(tokens, first, "template"),
         .parameters = read_parameters(tokens, opening),
         .end = token_at(tokens, last)->start + 1 - text,
     };
@@ -189,9 +138,9 @@ static void blank_qualifiers(const GArray *tokens, char *text)
     for (gssize i = 0; i < tokens->len; i++) {
         gssize last = i;
         if (token_is(tokens, i, "__mix__"))
-            last = MIN(closing_of(tokens, i + 1), tokens->len - 1);
+            last = MIN(syntax_closing(tokens, i + 1), tokens->len - 1);
         else if (!token_is(tokens, i, "__global__") && !token_is(tokens, i, "__vector__") &&
-                 !token_is(tokens, i, "__cube__"))
+                 !token_is(tokens, i, "__cube__") && !token_is(tokens, i, "__aicore__"))
             continue;
         for (gssize j = i; j <= last; j++)
             memset(text + (token_at(tokens, j)->start - text), ' ', token_at(tokens, j)->length);
@@ -200,7 +149,7 @@ static void blank_qualifiers(const GArray *tokens, char *text)
 
 GArray *kernels_take(char *text)
 {
-    g_autoptr(GArray) tokens = tokenize_code(text);
+    g_autoptr(GArray) tokens = syntax_tokenize(text);
     GArray *kernels = g_array_new(false, false, sizeof(struct kernel_definition));
     g_array_set_clear_func(kernels, definition_clear);
     const char *unread = text;

@@ -21,8 +21,8 @@ struct kernel_definition {
 };
 
 /*
- * Returns an array of `struct kernel_definition`, and overwrites __global__ and the qualifiers that
- * give a kind with spaces. What is not valid C++ is passed over, for the compiler to report.
+ * Returns an array of `struct kernel_definition`, and overwrites the qualifiers of device
+ * functions with spaces. What is not valid C++ is passed over, for the compiler to report.
  */
 GArray *kernels_take(char *text);
 

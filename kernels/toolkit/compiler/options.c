@@ -87,6 +87,8 @@ static void read_option(struct parser *parser, const char *word, const char *val
         return;
     if (g_str_equal(word, "--instead-of")) {
         parser->replaces_cxx_compiler = true;
+    } else if (matches("--cce-auto-sync(=.*)?", word)) {
+        options->syncs_manually = g_str_has_suffix(word, "=off");
     } else if (matches("-lib|--cce-build-static-lib", word)) {
         options->product = PRODUCT_ARCHIVE;
     } else if (matches("-c|-dc|-S|-fsyntax-only", word)) {

@@ -18,6 +18,7 @@ struct options {
     const char *launcher_folder; /* Where to write aclrtlaunch_*.h, or NULL. */
     const struct soc *soc;
     const char *built_for; /* The chip's name or its family's, or NULL if none was asked for. */
+    bool syncs_manually;
     GPtrArray *flags;
     GPtrArray *inputs;         /* Files and libraries, in their order. */
     GPtrArray *device_sources; /* Those of them that are Ascend C. */

@@ -1,5 +1,6 @@
 #include "kernels/toolkit/compiler/translate.h"
 
+#include "kernels/toolkit/compiler/device_warnings.h"
 #include "kernels/toolkit/compiler/kernels.h"
 #include "kernels/toolkit/include/npupool/direct.h"
 #include "kernels/toolkit/source/files.h"
@@ -12,15 +13,16 @@ static const struct kernel_parameter *parameter_at(const struct kernel_definitio
     return &g_array_index(kernel->parameters, struct kernel_parameter, i);
 }
 
-static void print_registration(GString *code, const struct kernel_definition *kernel)
+static void print_registration(GString *code, const struct kernel_definition *kernel,
+                               bool syncs_manually)
 {
     g_string_append_printf(
         code, " static const ::npupool::KernelRegistration npupool_kernel_%zu({\"%s\", \"",
         kernel->end, kernel->name);
     for (guint i = 0; i < kernel->parameters->len; i++)
         g_string_append_printf(code, "%s,", parameter_at(kernel, i)->name);
-    g_string_append_printf(code, "\", npu_kernel_kind(%d), 0, ::npupool::WORKSPACE_FROM_END});",
-                           kernel->kind);
+    g_string_append_printf(code, "\", npu_kernel_kind(%d), 0, ::npupool::WORKSPACE_FROM_END, %s});",
+                           kernel->kind, syncs_manually ? "true" : "false");
 }
 
 static char *launcher_prototype(const struct kernel_definition *kernel)
@@ -68,9 +70,9 @@ static int write_header(const char *folder, const struct kernel_definition *kern
     return file_write(path, header, 0666, error);
 }
 
-char *translate(const char *text, const char *launcher_folder, struct message *error)
+char *translate(const char *text, const struct options *options, struct message *error)
 {
-    g_autofree char *plain = g_strdup(text);
+    g_autofree char *plain = device_warnings_restore(text);
     g_autoptr(GArray) kernels = kernels_take(plain);
     g_autoptr(GString) code = g_string_new(NULL);
     size_t copied = 0;
@@ -79,11 +81,11 @@ char *translate(const char *text, const char *launcher_folder, struct message *e
             &g_array_index(kernels, struct kernel_definition, i);
         g_string_append_len(code, plain + copied, (gssize)(kernel->end - copied));
         copied = kernel->end;
-        print_registration(code, kernel);
-        if (!launcher_folder || kernel->is_template)
+        print_registration(code, kernel, options->syncs_manually);
+        if (!options->launcher_folder || kernel->is_template)
             continue;
         print_launchers(code, kernel);
-        if (write_header(launcher_folder, kernel, error) < 0)
+        if (write_header(options->launcher_folder, kernel, error) < 0)
             return NULL;
     }
     g_string_append(code, plain + copied);

@@ -11,6 +11,11 @@
 #include "npupool/launch.h"
 #include "securec.h"
 
+/* Only a kernel is warned of scalar arithmetic on half, and this file's includer is host code. */
+#ifndef NPUPOOL_KERNEL_OPERATOR_H
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+#endif
+
 enum class KernelMode {
     MIX_MODE,
     AIC_MODE,
@@ -26,7 +31,7 @@ inline uint64_t cpu_tiling_key;
 
 inline npu_kernel cpu_kernel(const char *name, const char *arguments)
 {
-    return {name, arguments, cpu_kernel_kind, cpu_tiling_key, 0};
+    return {name, arguments, cpu_kernel_kind, cpu_tiling_key, 0, false};
 }
 
 } // namespace npupool

@@ -9,11 +9,6 @@ struct launch {
     gssize callee, name, opening, closing;
 };
 
-static const struct token *token_at(const GArray *tokens, gssize index)
-{
-    return &g_array_index(tokens, struct token, index);
-}
-
 static bool is_name(const GArray *tokens, gssize index)
 {
     return index >= 0 && token_at(tokens, index)->kind == TOKEN_NAME;

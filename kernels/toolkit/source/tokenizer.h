@@ -20,6 +20,12 @@ struct token {
 
 /* Returns an array of `struct token` that point into the text. Any bytes are accepted. */
 GArray *tokenize(const char *text);
+
+static inline const struct token *token_at(const GArray *tokens, gssize index)
+{
+    return &g_array_index(tokens, struct token, index);
+}
+
 /* False for an index outside the array, so that callers can look around freely. */
 bool token_is(const GArray *tokens, gssize index, const char *spelling);
 

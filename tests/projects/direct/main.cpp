@@ -21,6 +21,7 @@ static int run(const char *, int32_t fault, float *values)
     uint8_t *x = (uint8_t *)AscendC::GmAlloc(BYTES);
     uint8_t *y = (uint8_t *)AscendC::GmAlloc(BYTES);
     memcpy(x, values, BYTES);
+    shift = half(0.25) + half(0.25); /* Allowed on the host, even under -Werror. */
     AscendC::SetKernelMode(KernelMode::AIV_MODE);
     ICPU_RUN_KF(scale, BLOCKS, x, y, shift, fault, tiling);
     memcpy(values, y, BYTES);

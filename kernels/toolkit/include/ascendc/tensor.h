@@ -223,10 +223,33 @@ public:
         return reinterpret_cast<uint64_t>(this->place.address) + offset * sizeof(T);
     }
 
-    void SetSize(uint32_t count) { this->bytes = count * sizeof(T); }
-    void SetBufferLen(uint32_t length) { this->bytes = length; }
-    uint32_t GetLength() const { return this->bytes; }
-    int32_t GetPosition() const { return static_cast<int32_t>(position); }
+#if defined(ASCENDC_CPU_DEBUG) || defined(__CCE_KT_TEST__)
+    void Print(NPU_SITE) const
+    {
+        Print(this->GetSize(), site);
+    }
+    void Print(uint32_t count, NPU_SITE) const
+    {
+        npu_print_blocks(site, &this->place, count);
+    }
+#endif
+
+    void SetSize(uint32_t count)
+    {
+        this->bytes = count * sizeof(T);
+    }
+    void SetBufferLen(uint32_t length)
+    {
+        this->bytes = length;
+    }
+    uint32_t GetLength() const
+    {
+        return this->bytes;
+    }
+    int32_t GetPosition() const
+    {
+        return static_cast<int32_t>(position);
+    }
 
     TPosition position = TPosition::VECCALC;
 };

@@ -381,6 +381,7 @@ struct npu_print_argument {
 void npu_print(const char *format, const struct npu_print_argument *arguments, size_t count);
 void npu_dump(struct npu_site site, const struct npu_tensor *tensor, uint32_t label, uint32_t count,
               const uint32_t *shape, size_t rank);
+void npu_print_blocks(struct npu_site site, const struct npu_tensor *tensor, uint32_t count);
 /* Stops the launch. `condition` is NULL for Trap. */
 __attribute__((noreturn)) void npu_assertion_failed(struct npu_site site, const char *condition);
 

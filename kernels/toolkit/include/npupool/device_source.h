@@ -6,10 +6,12 @@
 
 /* These come through the preprocessor as they are, for bisheng to read and remove. */
 #undef __global__
+#undef __aicore__
 #undef __vector__
 #undef __cube__
 #undef __mix__
 #define __global__ __global__
+#define __aicore__ __aicore__
 #define __vector__ __vector__
 #define __cube__ __cube__
 #define __mix__ __mix__
@@ -99,5 +101,9 @@ int launch_packed(const char *name, void (*kernel)(Parameters...), uint32_t bloc
 }
 
 } // namespace npupool
+
+/* Host code may do what a kernel is warned of. bisheng lifts this for each device function. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 
 #endif

@@ -16,6 +16,7 @@ struct npu_kernel {
     uint64_t tiling_key;
     /* 1 if the last argument is a workspace that starts with the system's part, and so on; or 0. */
     unsigned workspace_from_end;
+    bool syncs_manually;
 };
 
 struct npu_kernel_call {
