@@ -2,7 +2,7 @@
 include $(wildcard worker/*/build.mk)
 
 WORKER := $(OBJ)/libworker.a
-WORKER_LIBS = $(call libraries,libarchive libcurl libsodium) $(SANDBOX_LIBS)
+WORKER_LIBS = $(call libraries,libarchive libcurl libsodium) -lcsv $(SANDBOX_LIBS)
 
 $(WORKER): $(call objects,$(filter-out worker/main.c,$(wildcard worker/*.c)))
 	rm -f $@ && $(AR) rcs $@ $^

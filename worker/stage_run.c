@@ -1,10 +1,11 @@
 /*
  * Runs the kernel on each case that was tiled. A stub that replays the record is mounted over the
- * learner's tiling library, so their host code never meets the inputs.
+ * learner's tiling library, so their host code never meets the inputs. Times come from msprof.
  */
 #include <math.h>
 
 #include "common/prefix.h"
+#include "worker/profile.h"
 #include "worker/trial.h"
 
 #define CASE "/job/case"
@@ -21,11 +22,19 @@ static int run_case(struct job *job, struct trial_series *series, struct job_cas
         {scratch_path(job->scratch, tiling), TILING, SANDBOX_READ_ONLY},
         {replay, TRIAL_TILING_LIBRARY, SANDBOX_READ_ONLY},
     };
-    const char *const argv[] = {
-        (JOB_LIBEXEC "/runner"),   CASE,          (JOB_PACKAGE "/op_api/lib/libcust_opapi.so"),
-        (TILING "/" TRIAL_RECORD), TRIAL_RESULTS, NULL};
+    const char *const argv[] = {(JOB_LIBEXEC "/profiler"),
+                                TRIAL_RESULTS,
+                                (JOB_LIBEXEC "/runner"),
+                                CASE,
+                                (JOB_PACKAGE "/op_api/lib/libcust_opapi.so"),
+                                (TILING "/" TRIAL_RECORD),
+                                TRIAL_RESULTS,
+                                NULL};
     int finished = trial_run(job, series, test_case, argv, mounts, G_N_ELEMENTS(mounts), error);
     test_case->has_outputs = finished > 0;
+    g_autofree char *results = g_strdup_printf("%s/%d", series->results, test_case->number);
+    if (test_case->has_outputs)
+        profile_read(job, test_case, results);
     return finished;
 }
 

@@ -2,6 +2,7 @@
 
 #include "kernels/model/check/check.h"
 #include "kernels/model/core.h"
+#include "kernels/model/time/timing.h"
 
 const struct operation OPERATIONS[NPU_OPERATION_COUNT] = {
 #define NPU_OPERATION(name, executor, flow, ...) {#name, execute_##executor, FLOW_##flow},
@@ -22,4 +23,5 @@ void instruction_issue(struct core *core, const struct instruction *instruction)
     OPERATIONS[instruction->operation].execute(core, instruction);
     check_after();
     core->instruction = NULL;
+    timing_issue(core, instruction);
 }

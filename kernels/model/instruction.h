@@ -1,6 +1,6 @@
 /*
  * The instruction stream. Every Ascend C call becomes an instruction (api/), which the model
- * checks (check/) and executes (execute/). Those parts know nothing of each other.
+ * checks (check/), executes (execute/) and times (time/). Those parts know nothing of each other.
  */
 #ifndef MODEL_INSTRUCTION_H
 #define MODEL_INSTRUCTION_H

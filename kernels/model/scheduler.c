@@ -6,6 +6,7 @@
 
 #include "kernels/model/check/check.h"
 #include "kernels/model/report.h"
+#include "kernels/model/time/timing.h"
 
 enum {
     STACK_BYTES = 2 << 20,
@@ -56,7 +57,9 @@ static void run_blocks(void)
          block += schedule->blocks_at_once) {
         core_begin_block(core, block);
         check_begin_block(core);
+        timing_begin_block(core);
         launch->entry(launch->context);
+        timing_end_block(core);
         check_end_block(core);
     }
     task->finished = true;
@@ -120,6 +123,14 @@ static bool give_each_core_a_turn(void)
     return ran;
 }
 
+static bool all_finished(void)
+{
+    for (size_t i = 0; i < schedule->task_count; i++)
+        if (!schedule->tasks[i].finished)
+            return false;
+    return true;
+}
+
 static void report_deadlock(const struct task *task)
 {
     const struct core *core = task->core;
@@ -144,8 +155,10 @@ int scheduler_run(const struct soc *soc, const struct npu_launch *launch)
     struct schedule this_launch = {0};
     schedule = &this_launch;
     create_tasks(soc, launch);
+    timing_begin_launch(soc, launch, this_launch.task_count);
     while (give_each_core_a_turn())
         continue;
+    timing_end_launch(all_finished());
 
     for (size_t i = 0; i < this_launch.task_count; i++) {
         struct task *task = &this_launch.tasks[i];
@@ -172,9 +185,11 @@ void scheduler_barrier(struct core *core, struct npu_site site, uint32_t partici
     task->awaited_barriers = schedule->opened_barriers + 1;
     task->barrier_site = site;
     schedule->barrier_participants = participants;
+    timing_reach_barrier(core);
     if (++schedule->barrier_arrivals >= participants) {
         schedule->barrier_arrivals = 0;
         schedule->opened_barriers++;
+        timing_open_barrier();
     }
     scheduler_yield(core);
 }

@@ -32,6 +32,11 @@ $(BUILDER): $(call toolkit_objects,builder) $(call toolkit_objects,source) \
 	$(link) $(call libraries,libseccomp) -Wl,-rpath,'$$ORIGIN/../lib64'
 $(call unit_programs,toolkit): $(call toolkit_objects,source)
 
+all: $(TOOLKIT)/bin/msprof
+$(TOOLKIT)/bin/msprof: LIBS = -lcsv
+$(TOOLKIT)/bin/msprof: $(call toolkit_objects,msprof) $(call toolkit_objects,source) $(COMMON)
+	$(link)
+
 TOOLKIT_TEMPLATES := $(patsubst kernels/toolkit/%,$(TOOLKIT)/share/%,\
 	$(shell find kernels/toolkit/scaffold kernels/toolkit/package -type f))
 $(TOOLKIT_TEMPLATES): $(TOOLKIT)/share/%: kernels/toolkit/%

@@ -1,5 +1,7 @@
-/* Linked in place of the model's checks, to measure what they cost. No job ever loads it. */
+/* Linked in place of the model's checks and timing, to measure what they cost. No job ever loads
+ * it. */
 #include "kernels/model/check/check.h"
+#include "kernels/model/time/timing.h"
 
 void check_begin_launch(G_GNUC_UNUSED const struct npu_launch *launch) {}
 void check_end_launch(G_GNUC_UNUSED bool completed) {}
@@ -11,3 +13,22 @@ void check_before(G_GNUC_UNUSED struct core *core,
 }
 void check_after(void) {}
 void npu_global_read(G_GNUC_UNUSED const void *address, G_GNUC_UNUSED size_t size) {}
+
+void timing_begin_launch(G_GNUC_UNUSED const struct soc *soc,
+                         G_GNUC_UNUSED const struct npu_launch *launch,
+                         G_GNUC_UNUSED size_t core_count)
+{
+}
+void timing_end_launch(G_GNUC_UNUSED bool finished) {}
+void timing_begin_block(G_GNUC_UNUSED const struct core *core) {}
+void timing_end_block(G_GNUC_UNUSED const struct core *core) {}
+void timing_issue(G_GNUC_UNUSED const struct core *core,
+                  G_GNUC_UNUSED const struct instruction *instruction)
+{
+}
+void timing_reach_barrier(G_GNUC_UNUSED const struct core *core) {}
+void timing_open_barrier(void) {}
+int64_t timing_system_ticks(G_GNUC_UNUSED const struct core *core)
+{
+    return 0;
+}

@@ -55,6 +55,7 @@ class Launch(ctypes.Structure):
         ("arguments", ctypes.POINTER(Argument)),
         ("argument_count", ctypes.c_size_t),
         ("syncs_manually", ctypes.c_bool),
+        ("operator_type", ctypes.c_char_p),
     ]
 
 

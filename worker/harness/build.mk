@@ -8,7 +8,7 @@ $(call harness_objects,tiler): EXTRA_FLAGS += -Wno-shadow
 
 $(OBJ)/libworker.a: $(call harness_objects,status)
 
-all: $(addprefix $(LIB)/libexec/,tiler libreplay.so runner)
+all: $(addprefix $(LIB)/libexec/,tiler libreplay.so runner profiler)
 
 $(LIB)/libexec/tiler: LIBS = -lstdc++
 $(LIB)/libexec/tiler: $(call harness_objects,tiler status) $(COMMON) $(HARNESS_TOOLKIT_LIBS)
@@ -20,4 +20,7 @@ $(LIB)/libexec/libreplay.so: $(call harness_objects,replay) $(HARNESS_TOOLKIT_LI
 
 $(LIB)/libexec/runner: LIBS = $(call libraries,libffi)
 $(LIB)/libexec/runner: $(call harness_objects,runner call device_tensor acl status) $(COMMON)
+	$(link)
+
+$(LIB)/libexec/profiler: $(call harness_objects,profiler status) $(COMMON)
 	$(link)

@@ -126,7 +126,7 @@ uint32_t npu_buffer_locate(struct npu_site site, uint16_t buffer, struct npu_ten
 struct npu_tensor npu_local_tensor(uint64_t address, enum npu_dtype dtype)
 {
     uint8_t *start = scheduler_core()->memories[NPU_UB].base + address % MEMORY_SPACING;
-    return (struct npu_tensor){start, 0, NPU_UB, dtype, dtype_traits(dtype)->size * 8};
+    return (struct npu_tensor){start, 0, NPU_UB, dtype, dtype_traits(dtype)->size * 8, 0};
 }
 
 void npu_buffer_expose(void)

@@ -1,5 +1,6 @@
 /* What a kernel can ask about the block that it is. */
 #include "kernels/model/scheduler.h"
+#include "kernels/model/time/timing.h"
 
 int64_t npu_get(enum npu_property property)
 {
@@ -25,6 +26,8 @@ int64_t npu_get(enum npu_property property)
         return (intptr_t)core->launch->user_workspace;
     case NPU_OPEN_PIPE:
         return (intptr_t)core->open_pipe;
+    case NPU_SYSTEM_CYCLE:
+        return timing_system_ticks(core);
     }
     g_assert_not_reached();
 }

@@ -50,8 +50,8 @@ bool npu_get_saturation(void)
 struct npu_tensor npu_compare_register(void)
 {
     /* It is outside every local memory, as memory that the device did not allocate is. */
-    return (struct npu_tensor){scheduler_core()->registers.compare_bits, 0, NPU_GLOBAL, NPU_UINT8,
-                               8};
+    return (struct npu_tensor){
+        scheduler_core()->registers.compare_bits, 0, NPU_GLOBAL, NPU_UINT8, 8, 0};
 }
 
 void npu_move_compare_register(struct npu_site site, const struct npu_tensor *tensor,

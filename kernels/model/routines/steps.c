@@ -9,7 +9,7 @@ struct npu_tensor steps_temporary(struct steps *steps, enum npu_dtype dtype)
     size_t size = dtype_traits(dtype)->size;
     uint8_t *address = scheduler_core()->memories[NPU_SCRATCH].base + steps->scratch_used;
     steps->scratch_used += round_up_to_block(steps->count * size);
-    return (struct npu_tensor){address, 0, NPU_SCRATCH, dtype, size * 8};
+    return (struct npu_tensor){address, 0, NPU_SCRATCH, dtype, size * 8, 0};
 }
 
 static void issue(const struct steps *steps, struct npu_vector_call call)

@@ -139,6 +139,7 @@ static aclnnStatus launch(const aclOpExecutor *executor, void *workspace)
 
     npu_runtime_launch(&(struct npu_launch){
         .kernel_name = json_string(executor->description, "function", ""),
+        .operator_type = executor->op_type,
         .entry = executor->kernel,
         .context = call.pointers->pdata,
         .kind = NPU_KERNEL_VECTOR,

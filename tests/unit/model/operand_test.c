@@ -10,7 +10,7 @@ static struct operand random_operand(GRand *random)
 {
     unsigned bytes = 1U << g_rand_int_range(random, 1, 4);
     unsigned lanes = REPEAT_BYTES / bytes;
-    struct npu_tensor tensor = {memory, 0, NPU_UB, NPU_OPAQUE, bytes * 8};
+    struct npu_tensor tensor = {memory, 0, NPU_UB, NPU_OPAQUE, bytes * 8, 0};
     struct operand operand = operand_of_rows(&tensor, ACCESS_READ, 0, lanes, REPEAT_BYTES);
     operand.elements = g_rand_int_range(random, 0, 6 * (int)lanes);
     if (g_rand_boolean(random))

@@ -67,6 +67,11 @@ inline int64_t GetSubBlockNum()
     return npu_get(NPU_SUB_BLOCK_COUNT);
 }
 
+inline int64_t GetSystemCycle()
+{
+    return npu_get(NPU_SYSTEM_CYCLE);
+}
+
 inline int64_t GetTaskRatio()
 {
     return GetSubBlockNum();

@@ -141,8 +141,8 @@ public:
     void SetShapeInfo(const AscendC::ShapeInfo &info) { shape = info; }
     AscendC::ShapeInfo GetShapeInfo() const { return shape; }
 
-    npu_tensor place = {nullptr, 0, sizeof(Offset) == 8 ? NPU_GLOBAL : NPU_UB, dtype_of<T>,
-                        sizeof(T) * 8};
+    npu_tensor place = {nullptr,       0, sizeof(Offset) == 8 ? NPU_GLOBAL : NPU_UB, dtype_of<T>,
+                        sizeof(T) * 8, 0};
     uint64_t bytes = 0;
 
     /* Makes this a view of the other tensor's memory, from `offset` bytes on. */
@@ -152,6 +152,7 @@ public:
         place.address = other.place.address ? other.place.address + offset : nullptr;
         place.buffer = other.place.buffer;
         place.memory = other.place.memory;
+        place.bypasses_l2 = other.place.bypasses_l2;
         bytes = other.bytes > offset ? other.bytes - offset : 0;
     }
 
@@ -261,7 +262,15 @@ public:
     void SetGlobalBuffer(T *start, uint64_t count = 0)
     {
         this->place.address = (uint8_t *)start;
+        this->place.bypasses_l2 = 0;
         this->bytes = count * sizeof(T);
+    }
+
+    template <CacheRwMode accesses = CacheRwMode::RW>
+    void SetL2CacheHint(CacheMode mode)
+    {
+        this->place.bypasses_l2 =
+            mode == CacheMode::CACHE_MODE_DISABLE ? static_cast<uint8_t>(accesses) : 0;
     }
 
     GlobalTensor operator[](uint64_t offset) const

@@ -74,6 +74,7 @@ struct npu_tensor {
     uint8_t memory;
     uint8_t dtype;
     uint32_t element_bits;
+    uint8_t bypasses_l2; /* In global memory: 1 for reads, 2 for writes, or both. */
 };
 
 /* The running block. */
@@ -89,6 +90,7 @@ enum npu_property {
     NPU_SYSTEM_WORKSPACE,
     NPU_USER_WORKSPACE,
     NPU_OPEN_PIPE,
+    NPU_SYSTEM_CYCLE,
 };
 
 int64_t npu_get(enum npu_property property);

@@ -63,7 +63,8 @@ struct npu_launch {
     void *user_workspace;
     const struct npu_argument *arguments;
     size_t argument_count;
-    bool syncs_manually; /* The kernel was compiled with --cce-auto-sync=off. */
+    bool syncs_manually;       /* The kernel was compiled with --cce-auto-sync=off. */
+    const char *operator_type; /* NULL for a direct call. */
 };
 
 /* Runs the kernel to its end. Returns -1 if a fault stopped it, which a finding then explains. */

@@ -1,0 +1,42 @@
+/*
+ * Every number in the timing model that is not a chip's own or an operation's. docs/timing.md gives
+ * the source of each, and the error that they leave.
+ */
+#ifndef MODEL_TIME_CONSTANTS_H
+#define MODEL_TIME_CONSTANTS_H
+
+/* Fitted to measurements of an Atlas A2. */
+enum {
+    ISSUE_CYCLES = 2,           /* For the scalar unit to hand an instruction to a pipe. */
+    SCALAR_ACCESS_CYCLES = 11,  /* For one element, with the arithmetic around it. */
+    VECTOR_LATENCY_CYCLES = 24, /* From a simple operation's last repeat to its result. */
+    LOAD_LATENCY_CYCLES = 444,
+    STORE_LATENCY_CYCLES = 167,
+    COPY_MINIMUM_CYCLES = 21, /* Between the starts of two copies on one pipe. */
+};
+/* How much longer memory takes over a line that several cores want at once, past the L2. */
+#define CONTENDED_LINE_FACTOR 2.56
+
+/* Published. */
+#define LAUNCH_US 0.7
+#define BLOCK_SETUP_US 1.0
+#define L2_SPEEDUP 3.66 /* Its bandwidth over that of memory. */
+enum {
+    PIPE_QUEUE_DEPTH = 32,
+    L2_LINE_BYTES = 512,
+    SCALAR_CACHE_BYTES = 32 << 10,
+    SCALAR_LINE_BYTES = 64,
+};
+
+/* Assumed. */
+enum {
+    SECTOR_BYTES = 128, /* The least that a row of a copy takes of the bus. */
+    /* A core's own bandwidth, as a multiple of its chip's `memory_bytes_per_cycle`. */
+    VECTOR_PORT_FACTOR = 2,
+    CUBE_PORT_FACTOR = 4,
+    CONTENTION_WINDOW_CYCLES = 2048,
+    /* Cores meet by a store that the others then load. */
+    BARRIER_CYCLES = STORE_LATENCY_CYCLES + LOAD_LATENCY_CYCLES,
+};
+
+#endif

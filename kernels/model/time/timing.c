@@ -1,0 +1,141 @@
+#include "kernels/model/time/timing.h"
+
+#include "kernels/model/time/hints.h"
+#include "kernels/model/time/profile.h"
+#include "kernels/model/time/timeline.h"
+
+/* Launches run one at a time. */
+static struct timeline timeline;
+static double earlier_launches_us;
+
+static uint64_t setup_cycles(void)
+{
+    return (uint64_t)(BLOCK_SETUP_US * timeline.soc->clock_mhz);
+}
+
+void timing_begin_launch(const struct soc *soc, const struct npu_launch *launch, size_t core_count)
+{
+    timeline.soc = soc;
+    timeline.launch = launch;
+    timeline.cores = g_new0(struct core_timeline, core_count);
+    timeline.core_count = core_count;
+    lines_init(&timeline.lines);
+    traffic_init(&timeline.traffic, setup_cycles());
+    bool traces = profile_wants_trace(launch);
+    for (size_t i = 0; i < core_count; i++) {
+        pipes_init(&timeline.cores[i].pipes, !launch->syncs_manually);
+        if (traces)
+            trace_init(&timeline.cores[i].trace, core_count);
+    }
+}
+
+static void conclude(void)
+{
+    uint64_t end = 0;
+    for (size_t i = 0; i < timeline.core_count; i++)
+        end = MAX(end, timeline.cores[i].end);
+    traffic_settle(&timeline.traffic, timeline.soc, end);
+    double duration_us = timeline_cycles(&timeline) / timeline.soc->clock_mhz + LAUNCH_US;
+    hints_give(&timeline);
+    profile_write(&timeline, duration_us);
+    earlier_launches_us += duration_us;
+}
+
+void timing_end_launch(bool finished)
+{
+    if (finished)
+        conclude();
+    for (size_t i = 0; i < timeline.core_count; i++) {
+        pipes_clear(&timeline.cores[i].pipes);
+        trace_clear(&timeline.cores[i].trace);
+    }
+    g_clear_pointer(&timeline.cores, g_free);
+    lines_clear(&timeline.lines);
+    traffic_clear(&timeline.traffic);
+}
+
+void timing_begin_block(const struct core *core)
+{
+    timeline.cores[core->index].core = core;
+    pipes_spend(&timeline.cores[core->index].pipes, setup_cycles());
+}
+
+void timing_end_block(const struct core *core)
+{
+    struct core_timeline *own = &timeline.cores[core->index];
+    own->end = pipes_drain(&own->pipes, 0);
+}
+
+static struct line_cost *charge(struct core_timeline *own, const struct instruction *instruction,
+                                struct interval busy)
+{
+    struct line_cost *line = lines_find(&timeline.lines, instruction);
+    line->calls++;
+    line->cycles += busy.end - busy.start;
+    if (own->trace.slices)
+        trace_add(&own->trace, line, busy);
+    return line;
+}
+
+static void issue_work(struct core_timeline *own, const struct instruction *instruction)
+{
+    struct cost cost = cost_of(own->core, instruction);
+    uint64_t start;
+    struct interval busy = pipes_run(&own->pipes, instruction, &cost, &start);
+    struct line_cost *line = charge(own, instruction, busy);
+    line->conflict_cycles += cost.conflict_cycles;
+    if (cost.global) {
+        line->global_bytes += cost.global->elements * cost.global->tensor.element_bits / 8;
+        traffic_add(&timeline.traffic, cost.global, own->core->index, start, start + cost.cycles);
+    }
+}
+
+void timing_issue(const struct core *core, const struct instruction *instruction)
+{
+    struct core_timeline *own = &timeline.cores[core->index];
+    switch (instruction->operation) {
+    case NPU_OP_GetValue:
+    case NPU_OP_SetValue:
+    case NPU_OP_Subscript:
+        charge(own, instruction, pipes_access(&own->pipes, &instruction->operands[0]));
+        break;
+    case NPU_OP_SetFlag:
+    case NPU_OP_WaitFlag:
+    case NPU_OP_PipeBarrier:
+        pipes_order(&own->pipes, instruction);
+        break;
+    default:
+        if (instruction->pipe == NPU_PIPE_S || instruction->pipe == NPU_PIPE_ALL)
+            pipes_spend(&own->pipes, ISSUE_CYCLES);
+        else
+            issue_work(own, instruction);
+    }
+}
+
+void timing_reach_barrier(const struct core *core)
+{
+    timeline.cores[core->index].waits_at_barrier = true;
+}
+
+void timing_open_barrier(void)
+{
+    struct core_timeline *end = timeline.cores + timeline.core_count;
+    uint64_t last_arrival = 0;
+    for (struct core_timeline *core = timeline.cores; core < end; core++)
+        if (core->waits_at_barrier)
+            last_arrival = MAX(last_arrival, pipes_drain(&core->pipes, 0));
+    for (struct core_timeline *core = timeline.cores; core < end; core++) {
+        if (!core->waits_at_barrier)
+            continue;
+        core->barrier_cycles += last_arrival - pipes_drain(&core->pipes, 0);
+        pipes_drain(&core->pipes, last_arrival + BARRIER_CYCLES);
+        core->waits_at_barrier = false;
+    }
+}
+
+int64_t timing_system_ticks(const struct core *core)
+{
+    double ticks_per_us = core->soc->family->core == SOC_CORE_950 ? 1000 : 50;
+    uint64_t now = pipes_spend(&timeline.cores[core->index].pipes, ISSUE_CYCLES);
+    return (int64_t)((earlier_launches_us + (double)now / core->soc->clock_mhz) * ticks_per_us);
+}

@@ -1,0 +1,135 @@
+#include "kernels/model/time/trace.h"
+
+#include <inttypes.h>
+
+#include "common/json.h"
+#include "kernels/model/time/timeline.h"
+
+enum {
+    SLICE_LIMIT = 6144,
+};
+
+void trace_init(struct trace *trace, size_t core_count)
+{
+    trace->capacity = SLICE_LIMIT / core_count;
+    trace->slices = g_new(struct slice, trace->capacity);
+}
+
+void trace_clear(struct trace *trace)
+{
+    g_clear_pointer(&trace->slices, g_free);
+}
+
+static void extend(struct slice *slice, const struct line_cost *line, struct interval interval)
+{
+    if (slice->calls++ == 0) {
+        slice->line = line;
+        slice->interval.start = interval.start;
+    }
+    slice->interval.end = interval.end;
+    slice->busy_cycles += interval.end - interval.start;
+}
+
+/* A scalar loop would use up the slices, so an unbroken run of element accesses is one. */
+static bool continues(const struct slice *slice, const struct line_cost *line, uint64_t start)
+{
+    return line->pipe == NPU_PIPE_S && slice->line->pipe == NPU_PIPE_S &&
+           slice->interval.end == start;
+}
+
+void trace_add(struct trace *trace, const struct line_cost *line, struct interval interval)
+{
+    if (trace->count == trace->capacity) {
+        extend(&trace->rests[line->pipe], line, interval);
+        return;
+    }
+    if (trace->count == 0 || !continues(&trace->slices[trace->count - 1], line, interval.start))
+        trace->slices[trace->count++] = (struct slice){0};
+    extend(&trace->slices[trace->count - 1], line, interval);
+}
+
+struct writer {
+    const struct timeline *timeline;
+    FILE *file;
+    GHashTable *sources; /* Each line's "file:line", as JSON. */
+};
+
+static const char *source_of(struct writer *writer, const struct line_cost *line)
+{
+    char *source = g_hash_table_lookup(writer->sources, line);
+    if (!source) {
+        g_autofree char *name = g_path_get_basename(line->site.file ? line->site.file : "");
+        g_autofree char *place = g_strdup_printf("%s:%d", name, line->site.line);
+        g_autoptr(cJSON) text = json_text(place);
+        source = json_print(text);
+        g_hash_table_insert(writer->sources, (void *)line, source);
+    }
+    return source;
+}
+
+static uint64_t nanoseconds(const struct writer *writer, double cycles)
+{
+    return (uint64_t)(cycles * 1000 / writer->timeline->soc->clock_mhz);
+}
+
+/* Whole numbers keep the host program's locale out of the text. Leaves `args` open. */
+static void begin_slice(const struct writer *writer, const char *name, size_t core,
+                        const struct slice *slice)
+{
+    const struct traffic *traffic = &writer->timeline->traffic;
+    double start = traffic_chip_cycle(traffic, slice->interval.start);
+    double end = slice->line->global_bytes || slice->calls > 1
+                     ? traffic_chip_cycle(traffic, slice->interval.end)
+                     : start + (double)(slice->interval.end - slice->interval.start);
+    uint64_t start_ns = nanoseconds(writer, start), length_ns = nanoseconds(writer, end) - start_ns;
+    fprintf(writer->file,
+            ",\n{\"ph\":\"X\",\"name\":\"%s\",\"pid\":%zu,\"tid\":%zu,\"ts\":%" PRIu64 ".%03" PRIu64
+            ",\"dur\":%" PRIu64 ".%03" PRIu64 ",\"args\":{\"calls\":%" PRIu64,
+            name, core + 1, (core + 1) * 10 + slice->line->pipe, start_ns / 1000, start_ns % 1000,
+            length_ns / 1000, length_ns % 1000, slice->calls);
+}
+
+static void write_names(const struct writer *writer, size_t index)
+{
+    const struct core_timeline *core = &writer->timeline->cores[index];
+    const char *kind = !core->core->is_cube ? "Vector" : core->core->is_vector ? "AI" : "Cube";
+    fprintf(writer->file,
+            "%s\n{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":%zu,"
+            "\"args\":{\"name\":\"%s core %zu\"}}",
+            index ? "," : "", index + 1, kind, index);
+    for (enum npu_pipe pipe = 0; pipe < NPU_PIPE_ALL; pipe++)
+        if (timeline_has_pipe(core, pipe))
+            fprintf(writer->file,
+                    ",\n{\"ph\":\"M\",\"name\":\"thread_name\",\"pid\":%zu,\"tid\":%zu,"
+                    "\"args\":{\"name\":\"%s\"}}",
+                    index + 1, (index + 1) * 10 + pipe, pipe_label(pipe));
+}
+
+static void write_slices(struct writer *writer, size_t core)
+{
+    const struct trace *trace = &writer->timeline->cores[core].trace;
+    for (const struct slice *slice = trace->slices; slice < trace->slices + trace->count; slice++) {
+        const char *name = OPERATIONS[slice->line->operation].name;
+        begin_slice(writer, slice->calls > 1 ? "(scalar loop)" : name, core, slice);
+        fprintf(writer->file, ",\"source\":%s}}", source_of(writer, slice->line));
+    }
+    for (const struct slice *rest = trace->rests; rest < trace->rests + NPU_PIPE_ALL; rest++) {
+        if (rest->calls == 0)
+            continue;
+        begin_slice(writer, "(the rest)", core, rest);
+        fprintf(writer->file, ",\"busy_percent\":%" PRIu64 "}}",
+                rest->busy_cycles * 100 / MAX(rest->interval.end - rest->interval.start, 1));
+    }
+}
+
+void trace_write(const struct timeline *timeline, FILE *file)
+{
+    g_autoptr(GHashTable) sources = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    struct writer writer = {timeline, file, sources};
+    fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", file);
+    for (size_t core = 0; core < timeline->core_count; core++) {
+        write_names(&writer, core);
+        write_slices(&writer, core);
+    }
+    fputs("\n]}\n", file);
+}

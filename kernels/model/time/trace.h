@@ -1,0 +1,34 @@
+/*
+ * A Chrome trace of bounded size: a process for each core and a thread for each pipe. A core's
+ * first instructions are slices of their own, and then one slice for each pipe sums up the rest.
+ */
+#ifndef MODEL_TIME_TRACE_H
+#define MODEL_TIME_TRACE_H
+
+#include <stdio.h>
+
+#include "kernels/model/time/lines.h"
+#include "kernels/model/time/pipes.h"
+
+struct timeline;
+
+struct slice {
+    const struct line_cost *line; /* Of its first instruction. */
+    struct interval interval;
+    uint64_t calls, busy_cycles;
+};
+
+/* One core's part. A zeroed one records nothing. */
+struct trace {
+    struct slice *slices;
+    size_t count, capacity;
+    struct slice rests[NPU_PIPE_ALL];
+};
+
+/* Gives the core its share of the launch's slices. */
+void trace_init(struct trace *trace, size_t core_count);
+void trace_clear(struct trace *trace);
+void trace_add(struct trace *trace, const struct line_cost *line, struct interval interval);
+void trace_write(const struct timeline *timeline, FILE *file);
+
+#endif

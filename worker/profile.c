@@ -1,0 +1,127 @@
+#include "worker/profile.h"
+
+#include <math.h>
+
+#include "worker/op_summary.h"
+#include "worker/sources.h"
+
+#define DURATION "Task Duration(us)"
+#define SUMMARY_PATTERN "PROF_*/op_summary_*.csv"
+/* Only the CPU model's msprof writes this. */
+#define ESTIMATE_PATTERN "PROF_*/estimate_*.json"
+
+enum {
+    FILE_LIMIT_BYTES = 1 << 20,
+    LINE_LIMIT = 10,
+};
+
+/* Each pipe's column, and that of its core's time. */
+static const struct {
+    const char *core, *pipe, *column, *core_column;
+} PIPE_COLUMNS[] = {
+    {"cube", "S", "aic_scalar_time(us)", "aicore_time(us)"},
+    {"cube", "M", "aic_mac_time(us)", "aicore_time(us)"},
+    {"cube", "MTE1", "aic_mte1_time(us)", "aicore_time(us)"},
+    {"cube", "MTE2", "aic_mte2_time(us)", "aicore_time(us)"},
+    {"cube", "FIX", "aic_fixpipe_time(us)", "aicore_time(us)"},
+    {"vector", "S", "aiv_scalar_time(us)", "aiv_time(us)"},
+    {"vector", "V", "aiv_vec_time(us)", "aiv_time(us)"},
+    {"vector", "MTE2", "aiv_mte2_time(us)", "aiv_time(us)"},
+    {"vector", "MTE3", "aiv_mte3_time(us)", "aiv_time(us)"},
+};
+static const char *const PIPES[] = {"S", "V", "M", "MTE1", "MTE2", "MTE3", "FIX", NULL};
+
+/* Returns the path, within the scratch folder, of the first file that fits the pattern. */
+static char *find_file(struct job *job, const char *folder, const char *pattern)
+{
+    struct message ignored;
+    g_auto(GStrv) names = scratch_list(job->scratch, folder, &ignored);
+    for (char **name = names; name && *name; name++)
+        if (g_pattern_match_simple(pattern, *name))
+            return g_build_filename(folder, *name, NULL);
+    return NULL;
+}
+
+static GBytes *read_file(struct job *job, const char *folder, const char *pattern)
+{
+    struct message ignored;
+    g_autofree char *path = find_file(job, folder, pattern);
+    return path ? scratch_read(job->scratch, path, FILE_LIMIT_BYTES, &ignored) : NULL;
+}
+
+static void set_rounded(cJSON *object, const char *key, double value)
+{
+    double rounded = round(value * 1000) / 1000;
+    json_set(object, key,
+             isfinite(rounded) && rounded >= 0 ? cJSON_CreateNumber(rounded) : cJSON_CreateNull());
+}
+
+static cJSON *describe_pipes(const cJSON *task)
+{
+    cJSON *pipes = cJSON_CreateArray();
+    for (size_t i = 0; i < G_N_ELEMENTS(PIPE_COLUMNS); i++) {
+        double busy_us = json_number(task, PIPE_COLUMNS[i].column, -1);
+        double core_us = json_number(task, PIPE_COLUMNS[i].core_column, 0);
+        if (busy_us < 0 || core_us == 0)
+            continue;
+        cJSON *pipe = cJSON_CreateObject();
+        json_set_text(pipe, "core", PIPE_COLUMNS[i].core);
+        json_set_text(pipe, "pipe", PIPE_COLUMNS[i].pipe);
+        set_rounded(pipe, "busy_us", busy_us);
+        set_rounded(pipe, "share", MIN(busy_us / core_us, 1));
+        cJSON_AddItemToArray(pipes, pipe);
+    }
+    return pipes;
+}
+
+static cJSON *describe_line(const struct job *job, const cJSON *claimed)
+{
+    const struct source *source = sources_find(job->sources, json_string(claimed, "file", ""));
+    const char *operation = json_string(claimed, "operation", "");
+    const char *pipe = json_string(claimed, "pipe", "");
+    if (!source || !g_strv_contains(PIPES, pipe) ||
+        !g_regex_match_simple("^\\w{1,64}\\z", operation, G_REGEX_RAW, 0))
+        return NULL;
+    cJSON *line = cJSON_CreateObject();
+    source_mark_finding(source, json_integer(claimed, "line", 0), line);
+    json_set_text(line, "operation", operation);
+    json_set_text(line, "pipe", pipe);
+    set_rounded(line, "calls", (double)json_integer(claimed, "calls", 0));
+    set_rounded(line, "busy_us", json_number(claimed, "busy_us", 0));
+    return line;
+}
+
+static void add_estimate(struct job *job, const char *folder, cJSON *profile)
+{
+    cJSON *lines = cJSON_AddArrayToObject(profile, "lines");
+    g_autoptr(GBytes) text = read_file(job, folder, ESTIMATE_PATTERN);
+    g_autoptr(cJSON) estimate = text ? cJSON_Parse(g_bytes_get_data(text, NULL)) : NULL;
+    set_rounded(profile, "memory_bound_us", json_number(estimate, "memory_bound_us", NAN));
+    set_rounded(profile, "moved_bytes", json_number(estimate, "moved_bytes", NAN));
+    int count = 0;
+    const cJSON *claimed;
+    cJSON_ArrayForEach (claimed, json_member(estimate, "lines"))
+        if (count++ < LINE_LIMIT)
+            cJSON_AddItemToArray(lines, describe_line(job, claimed));
+}
+
+void profile_read(struct job *job, struct job_case *test_case, const char *folder)
+{
+    g_autoptr(GBytes) summary = read_file(job, folder, SUMMARY_PATTERN);
+    g_autoptr(cJSON) tasks = summary ? op_summary_parse(summary) : NULL;
+    double total_us = 0;
+    const cJSON *longest = NULL, *task;
+    cJSON_ArrayForEach (task, tasks) {
+        total_us += json_number(task, DURATION, 0);
+        if (json_number(task, DURATION, 0) > json_number(longest, DURATION, 0))
+            longest = task;
+    }
+    if (!longest)
+        return;
+    set_rounded(test_case->result, "kernel_us", total_us);
+    if (test_case->hidden)
+        return;
+    cJSON *profile = cJSON_AddObjectToObject(test_case->result, "profile");
+    json_set(profile, "pipes", describe_pipes(longest));
+    add_estimate(job, folder, profile);
+}

@@ -1,0 +1,13 @@
+/*
+ * Turns what msprof left of a case into its `kernel_us` and, unless it is hidden, its `profile`.
+ * The learner's code could write those files, so only checked numbers and names are passed on.
+ */
+#ifndef WORKER_PROFILE_H
+#define WORKER_PROFILE_H
+
+#include "worker/job.h"
+
+/* `folder` is msprof's output, within the scratch folder. Without a summary there is no time. */
+void profile_read(struct job *job, struct job_case *test_case, const char *folder);
+
+#endif
