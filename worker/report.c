@@ -58,6 +58,8 @@ static void take_finding(const struct reader *reader, const cJSON *claimed, cons
                          const char *severity)
 {
     bool hidden = reader->test_case->hidden;
+    if (hidden && strcmp(kind, "performance") == 0)
+        return; /* Without its numbers it would teach nothing. */
     struct message message;
     if (hidden)
         MESSAGE_SET(&message, "A hidden case gave the finding %s. Its details are withheld.",

@@ -15,8 +15,9 @@ all: $(TOOLKIT)/share/unsupported-api.txt
 $(TOOLKIT)/share/unsupported-api.txt: kernels/model/unsupported-api.txt
 	install -D -m 644 $< $@
 
-# The model without its checks, for `make bench`. It lies outside the toolkit that jobs see.
-$(BUILD)/bench/libnpumodel.so: $(filter-out $(OBJ)/kernels/model/check/%,$(MODEL_OBJECTS)) \
+# The model without checks or timing, for `make bench`. It lies outside the toolkit that jobs see.
+$(BUILD)/bench/libnpumodel.so: \
+		$(filter-out $(OBJ)/kernels/model/check/% $(OBJ)/kernels/model/time/%,$(MODEL_OBJECTS)) \
 		$(OBJ)/tests/bench/bare_model.o $(COMMON)
 	$(link_shared)
 $(OBJ)/tests/bench/bare_model.o: EXTRA_FLAGS := -fvisibility=hidden

@@ -48,7 +48,8 @@ def test_our_solutions_are_accepted(learner, problem):
     job = learner.grade(SOLUTION.parents[1] / problem / "solution")
     assert (job["verdict"], job["score"], job["problem"]) == ("accepted", 100, problem), job
     assert job["findings"] == []
-    assert [(case["verdict"], case["kernel_us"]) for case in job["cases"]] == [("accepted", None)]
+    assert [case["verdict"] for case in job["cases"]] == ["accepted"]
+    assert job["cases"][0]["kernel_us"] > 0
     names = ["unpack", "build", "data", "tile", "run", "compare"]
     assert [(stage["name"], stage["state"]) for stage in job["stages"]] == [
         (name, "done") for name in names
