@@ -24,9 +24,6 @@ void chip_rules_check_cast(const struct core *core, struct npu_site site,
                            const struct npu_vector_call *call)
 {
     enum npu_dtype from = call->tensors[1]->dtype, to = call->tensors[0]->dtype;
-    /* A high-level call's own steps follow no chip's table. */
-    if (call->tensors[0]->memory == NPU_SCRATCH || call->tensors[1]->memory == NPU_SCRATCH)
-        return;
     int modes = CAST_MODES[from][to][__builtin_ctz(core->soc->family->core)];
     unsigned mode = (unsigned)call->mode % G_N_ELEMENTS(MODE_NAMES);
     if (modes == 0 || modes >> mode & 1)
@@ -37,4 +34,24 @@ void chip_rules_check_cast(const struct core *core, struct npu_site site,
         "%1$s 上从 %3$s 到 %4$s 的 Cast 不支持 %2$s，在卡上可能不会写入结果。请改用 %5$s。",
         core->soc->name, MODE_NAMES[mode], dtype_traits(from)->kernel_name,
         dtype_traits(to)->kernel_name, MODE_NAMES[__builtin_ctz(modes)]);
+}
+
+static const struct {
+    const char *name;
+    int types[CORE_KIND_COUNT];
+} ROUTINES[] = {
+#define NPU_ROUTINE(name, ...) {#name, {__VA_ARGS__}},
+#include "kernels/toolkit/include/npupool/routines.def"
+#undef NPU_ROUTINE
+};
+
+void chip_rules_check_routine(const struct core *core, struct npu_site site,
+                              enum npu_routine routine, enum npu_dtype dtype)
+{
+    if (ROUTINES[routine].types[__builtin_ctz(core->soc->family->core)] >> dtype & 1)
+        return;
+    REPORT(core, site, FINDING_COMPILE, SEVERITY_WARNING,
+           "The API reference does not list %s of %s for %s, so a card's compiler may refuse it.",
+           "API 参考文档未列出 %3$s 支持 %2$s 类型的 %1$s，卡上的编译器可能会拒绝它。",
+           ROUTINES[routine].name, dtype_traits(dtype)->kernel_name, core->soc->name);
 }

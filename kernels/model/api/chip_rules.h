@@ -3,8 +3,11 @@
 #define MODEL_API_CHIP_RULES_H
 
 #include "kernels/model/core.h"
+#include "kernels/toolkit/include/npupool/routines.h"
 
 void chip_rules_check_cast(const struct core *core, struct npu_site site,
                            const struct npu_vector_call *call);
+void chip_rules_check_routine(const struct core *core, struct npu_site site,
+                              enum npu_routine routine, enum npu_dtype dtype);
 
 #endif

@@ -56,6 +56,10 @@ int tiling_structs_print(GString *code, const cJSON *layouts, const cJSON *defin
 {
     const char *op_type = json_string(definition, "name", "");
     g_autoptr(GHashTable) printed = g_hash_table_new(g_str_hash, g_str_equal);
+    /* kernel_operator.h has the structs of the high-level calls. */
+#define NPU_TILING(name, fields) g_hash_table_add(printed, #name);
+#include "kernels/toolkit/include/npupool/tilings.def"
+#undef NPU_TILING
     struct printer printer = {code, printed};
     const char *default_struct = NULL;
     const cJSON *layout;

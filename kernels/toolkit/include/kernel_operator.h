@@ -12,7 +12,6 @@
 #include "ascendc/kernel_type.h"
 #include "ascendc/language.h"
 #include "ascendc/layout_copy.h"
-#include "ascendc/maths.h"
 #include "ascendc/numeric_limits.h"
 #include "ascendc/pipe.h"
 #include "ascendc/reduce.h"
@@ -23,6 +22,13 @@
 #include "ascendc/tensor.h"
 #include "ascendc/tensor_operators.h"
 #include "ascendc/transpose.h"
+
+#include "ascendc/routines/axes.h"
+#include "ascendc/routines/maths.h"
+#include "ascendc/routines/norms.h"
+#include "ascendc/routines/shapes.h"
+#include "ascendc/routines/softmax.h"
+#include "ascendc/routines/sorting.h"
 
 #include "ascendc/tiling_macros.h"
 

@@ -9,15 +9,133 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
-enum npu_function {
-    NPU_FUNCTION_Sigmoid,
-    NPU_FUNCTION_Sinh,
-    NPU_FUNCTION_Tanh,
+enum npu_routine {
+#define NPU_ROUTINE(name, ...) NPU_ROUTINE_##name,
+#include "routines.def"
+#undef NPU_ROUTINE
+    NPU_ROUTINE_COUNT,
 };
 
-void npu_apply(struct npu_site site, enum npu_function function,
-               const struct npu_tensor *destination, const struct npu_tensor *source,
-               uint32_t count);
+/* A source of an element-wise call. With no tensor, it is the number in every lane. */
+struct npu_source {
+    const struct npu_tensor *tensor;
+    double number;
+};
+
+/* In elements. From its length to the stride, a row is padding. */
+struct npu_rows {
+    uint32_t count, length, stride;
+};
+
+enum {
+    NPU_SOURCE_LIMIT = 3,
+};
+
+struct npu_apply_call {
+    enum npu_routine routine;
+    uint32_t count;
+    const struct npu_tensor *destination;
+    struct npu_source sources[NPU_SOURCE_LIMIT];
+};
+
+void npu_apply(struct npu_site site, const struct npu_apply_call *call);
+
+/* A statistic fills a block for each row, or one element if `packs_statistics`. Any may be NULL. */
+struct npu_softmax_call {
+    enum npu_routine routine;
+    struct npu_rows rows;
+    const struct npu_tensor *destination, *source;
+    const struct npu_tensor *sum, *max;
+    const struct npu_tensor *earlier_sum, *earlier_max, *earlier_weight;
+    bool packs_statistics;
+    const struct npu_tensor *own_max; /* Of the source alone. */
+};
+
+void npu_softmax(struct npu_site site, const struct npu_softmax_call *call);
+/* SoftmaxGradFront gives only the sum of each row's products. */
+void npu_softmax_gradient(struct npu_site site, enum npu_routine routine, struct npu_rows rows,
+                          const struct npu_tensor *destination, const struct npu_tensor *gradient,
+                          const struct npu_tensor *source);
+
+/* Tensors that a call lacks are NULL. */
+struct npu_norm_call {
+    enum npu_routine routine;
+    struct npu_rows rows;
+    float epsilon;
+    const struct npu_tensor *destination, *source, *gamma, *beta;
+    const struct npu_tensor *mean, *variance, *inverse_deviation;
+    /* DeepNorm normalises alpha * source + sublayer. */
+    const struct npu_tensor *sublayer;
+    float alpha;
+    /* A row of GroupNorm is one group of one sample. */
+    uint32_t groups, channels_per_group;
+};
+
+void npu_normalize(struct npu_site site, const struct npu_norm_call *call);
+
+struct npu_axis_call {
+    enum npu_routine routine;
+    struct npu_rows rows;
+    const struct npu_tensor *destination, *source;
+    bool along_rows; /* Along the last axis, and not from row to row. */
+    bool widens;     /* Mean adds up in float32. */
+};
+
+void npu_reduce_axis(struct npu_site site, const struct npu_axis_call *call);
+void npu_cumulative_sum(struct npu_site site, const struct npu_axis_call *call,
+                        const struct npu_tensor *last_row);
+void npu_xor_sum(struct npu_site site, const struct npu_tensor *destination,
+                 const struct npu_tensor *first, const struct npu_tensor *second, uint32_t count);
+
+void npu_broadcast(struct npu_site site, const struct npu_tensor *destination,
+                   const struct npu_tensor *source, const uint32_t *destination_shape,
+                   const uint32_t *source_shape, uint32_t rank);
+
+/* `left` and `right` are the columns that Pad fills or UnPad drops. */
+struct npu_pad_call {
+    const struct npu_tensor *destination, *source;
+    uint32_t height, width, left, right;
+    int32_t value;
+};
+
+void npu_pad(struct npu_site site, const struct npu_pad_call *call);
+void npu_unpad(struct npu_site site, const struct npu_pad_call *call);
+void npu_fill_global(struct npu_site site, const struct npu_tensor *destination, uint64_t count,
+                     const void *value);
+void npu_arange(struct npu_site site, const struct npu_tensor *destination, double first,
+                double step, uint32_t count);
+
+/* Each lane takes `if_set` times `scale` where its mask is not zero, and `if_clear` elsewhere. */
+struct npu_filter_call {
+    enum npu_routine routine;
+    struct npu_rows rows;
+    const struct npu_tensor *destination, *mask;
+    uint32_t mask_stride; /* In the mask's elements. */
+    struct npu_source if_clear, if_set;
+    float scale;
+    bool mask_is_bits;
+};
+
+void npu_filter(struct npu_site site, const struct npu_filter_call *call);
+
+/* Records are region proposals on 910A and 310P, and scores with indices on later chips. */
+void npu_sort_records(struct npu_site site, const struct npu_tensor *records,
+                      const struct npu_tensor *scores, const struct npu_tensor *indices,
+                      uint32_t repeats, bool merges);
+void npu_extract_records(struct npu_site site, const struct npu_tensor *scores,
+                         const struct npu_tensor *indices, const struct npu_tensor *records,
+                         uint32_t repeats);
+
+struct npu_top_call {
+    struct npu_rows rows;
+    uint32_t kept;
+    const struct npu_tensor *values, *indices, *source;
+    const struct npu_tensor *source_indices, *finished; /* Either may be NULL. */
+    bool takes_largest;
+    bool is_small; /* Results are packed, and each row has its own source indices. */
+};
+
+void npu_top(struct npu_site site, const struct npu_top_call *call);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -5,10 +5,7 @@
 #include "graph/tensor.h"
 #include "register/tilingdata_base.h"
 #include "tiling/platform/platform_ascendc.h"
-
-/* Host files say `using namespace AscendC`, where the high-level APIs keep their tiling. */
-namespace AscendC
-{
-}
+#include "tiling/routines/buffer_sizes.h"
+#include "tiling/routines/tilings.h"
 
 #endif

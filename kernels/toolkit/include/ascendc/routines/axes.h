@@ -1,0 +1,97 @@
+/* Reductions and running sums along one axis of a matrix. */
+#ifndef ASCENDC_ROUTINES_AXES_H
+#define ASCENDC_ROUTINES_AXES_H
+
+#include "call.h"
+
+#define NPU_REDUCE_AXIS(name, rows, ...)                                                           \
+    NPU_REQUIRE_ROUTINE(name, T);                                                                  \
+    const npu_axis_call call = {NPU_ROUTINE_##name, rows, &dst.place, &src.place, __VA_ARGS__};    \
+    npu_reduce_axis(site, &call)
+
+#define NPU_BY_REDUCE_PATTERN(name)                                                                \
+    NPU_BOTH_FORMS(name, (typename T, typename pattern, bool isReuseSource = false),               \
+                   (NPU_DST_SRC), (const uint32_t shape[], bool isPadded, NPU_SITE),               \
+                   NPU_REDUCE_AXIS(name, npupool::matrix_rows<T>(shape, isPadded),                 \
+                                   pattern::reduces_last_axis))
+
+namespace npupool
+{
+
+template <typename T>
+npu_rows matrix_rows(const uint32_t *shape, bool is_padded)
+{
+    return is_padded ? padded_rows<T>(shape[0], shape[1]) : npu_rows{shape[0], shape[1], shape[1]};
+}
+
+} // namespace npupool
+
+namespace AscendC
+{
+
+struct SumParams {
+    uint32_t outter = 1, inner, n;
+};
+
+struct MeanParams {
+    uint32_t outter = 1, inner, n;
+};
+
+namespace Pattern::Reduce
+{
+struct AR {
+    static constexpr bool reduces_last_axis = true;
+};
+struct RA {
+    static constexpr bool reduces_last_axis = false;
+};
+} // namespace Pattern::Reduce
+
+enum class CumSumAlgorithm {
+    CUMSUM_ALGORITHM_LINEBYLINE,
+    CUMSUM_ALGORITHM_SKLANSKY
+};
+
+struct CumSumConfig {
+    bool isLastAxis = true, isReuseSource = false, outputLastRow = false;
+    CumSumAlgorithm algorithm = CumSumAlgorithm::CUMSUM_ALGORITHM_LINEBYLINE;
+};
+
+constexpr CumSumConfig defaultCumSumConfig = {true, false, true};
+
+struct CumSumInfo {
+    uint32_t outter = 0, inner = 0;
+};
+
+/* clang-format off */
+NPU_BY_REDUCE_PATTERN(ReduceSum) NPU_BY_REDUCE_PATTERN(ReduceMean) NPU_BY_REDUCE_PATTERN(ReduceProd)
+NPU_BY_REDUCE_PATTERN(ReduceMax) NPU_BY_REDUCE_PATTERN(ReduceMin)
+NPU_BY_REDUCE_PATTERN(ReduceAny) NPU_BY_REDUCE_PATTERN(ReduceAll)
+
+NPU_BOTH_FORMS(Sum, (NPU_ANY_OPTIONS), (NPU_DST_SRC), (const SumParams &shape, NPU_SITE),
+               const npu_rows rows = {shape.outter, shape.n, shape.inner};
+               NPU_REDUCE_AXIS(Sum, rows, true))
+
+NPU_BOTH_FORMS(Mean, (typename T, typename accType = T, auto...),
+               (NPU_DST_SRC), (const MeanParams &shape, NPU_SITE),
+               const npu_rows rows = {shape.outter, shape.n, shape.inner};
+               NPU_REDUCE_AXIS(Mean, rows, true, std::is_same_v<accType, float>))
+
+NPU_BOTH_FORMS(CumSum, (typename T, const CumSumConfig &config = defaultCumSumConfig),
+               (npupool::Local<T> dst, npupool::Local<T> lastRow, npupool::Local<T> src),
+               (const CumSumInfo &shape, NPU_SITE),
+               NPU_REQUIRE_ROUTINE(CumSum, T);
+               const npu_axis_call call = {NPU_ROUTINE_CumSum,
+                                           {shape.outter, shape.inner, shape.inner},
+                                           &dst.place, &src.place, config.isLastAxis, true};
+               npu_cumulative_sum(site, &call, config.outputLastRow ? &lastRow.place : nullptr))
+
+NPU_BOTH_FORMS(ReduceXorSum, (NPU_ANY_OPTIONS),
+               (NPU_DST_SRC, npupool::Local<T> other), (uint32_t count, NPU_SITE),
+               NPU_REQUIRE_ROUTINE(ReduceXorSum, T);
+               npu_xor_sum(site, &dst.place, &src.place, &other.place, count))
+/* clang-format on */
+
+} // namespace AscendC
+
+#endif

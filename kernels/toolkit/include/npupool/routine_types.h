@@ -1,0 +1,30 @@
+/* What the kernel and host sides of the high-level calls share. */
+#ifndef NPUPOOL_ROUTINE_TYPES_H
+#define NPUPOOL_ROUTINE_TYPES_H
+
+#include <stdint.h>
+
+namespace AscendC
+{
+
+/* Each has the layout of its twin in optiling, which the tiling macros make. */
+namespace tiling
+{
+#define NPU_FIELD(name) uint32_t name = 0;
+#define NPU_TILING(name, fields)                                                                   \
+    struct alignas(8) name {                                                                       \
+        fields                                                                                     \
+    };
+#include "tilings.def"
+#undef NPU_TILING
+#undef NPU_FIELD
+} // namespace tiling
+
+enum class TopKMode {
+    TOPK_NORMAL,
+    TOPK_NSMALL
+};
+
+} // namespace AscendC
+
+#endif

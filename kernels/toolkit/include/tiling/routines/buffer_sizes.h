@@ -1,0 +1,163 @@
+/*
+ * How much temporary space high-level calls ask for. The reference gives no figures and the model
+ * brings its own space, so these ask for little, lest a kernel that fits a card run out of memory:
+ * one repeat at least, and one more tensor of the source's size at most.
+ */
+#ifndef TILING_ROUTINES_BUFFER_SIZES_H
+#define TILING_ROUTINES_BUFFER_SIZES_H
+
+#include "tiling/routines/tilings.h"
+
+namespace npupool
+{
+
+constexpr uint32_t LEAST_TEMPORARY_BYTES = 256;
+
+inline uint32_t MostTemporaryBytes(uint32_t count, uint32_t typeSize)
+{
+    uint32_t bytes = (count * typeSize + 31) / 32 * 32;
+    return bytes > LEAST_TEMPORARY_BYTES ? bytes : LEAST_TEMPORARY_BYTES;
+}
+
+inline uint32_t MostTemporaryBytes(const ge::Shape &shape, uint32_t typeSize)
+{
+    return MostTemporaryBytes(DimProduct(shape, 0, shape.GetDimNum()), typeSize);
+}
+
+} // namespace npupool
+
+/* Each of these defines functions with the given parameters, among them `shape` and `typeSize`. */
+#define NPU_SIZE_RANGE(Result, function, ...)                                                      \
+    inline Result function(__VA_ARGS__)                                                            \
+    {                                                                                              \
+        most = npupool::MostTemporaryBytes(shape, typeSize);                                       \
+        least = npupool::LEAST_TEMPORARY_BYTES;                                                    \
+        return static_cast<Result>(true);                                                          \
+    }
+#define NPU_SIZE_PAIR(name, ...)                                                                   \
+    inline uint32_t Get##name##MaxTmpSize(__VA_ARGS__)                                             \
+    {                                                                                              \
+        return npupool::MostTemporaryBytes(shape, typeSize);                                       \
+    }                                                                                              \
+    inline uint32_t Get##name##MinTmpSize(__VA_ARGS__)                                             \
+    {                                                                                              \
+        (void)shape, (void)typeSize;                                                               \
+        return npupool::LEAST_TEMPORARY_BYTES;                                                     \
+    }
+#define NPU_SIZE_FACTOR(name, ...)                                                                 \
+    inline void Get##name##TmpBufferFactorSize(__VA_ARGS__, uint32_t &liveTensors,                 \
+                                               uint32_t &extra)                                    \
+    {                                                                                              \
+        liveTensors = 1;                                                                           \
+        extra = 0;                                                                                 \
+    }
+
+#define NPU_PLATFORM const platform_ascendc::PlatformAscendC &
+#define NPU_SHAPE const ge::Shape &
+#define NPU_SOURCE NPU_SHAPE shape, uint32_t typeSize
+#define NPU_RANGE uint32_t &most, uint32_t &least
+#define NPU_SIZES(name, ...) NPU_SIZE_RANGE(void, Get##name##MaxMinTmpSize, __VA_ARGS__)
+#define NPU_CHECKED_SIZES(name, ...) NPU_SIZE_RANGE(bool, Get##name##MaxMinTmpSize, __VA_ARGS__)
+
+#define NPU_USUAL(name) NPU_SIZES(name, NPU_SOURCE, bool, NPU_RANGE) NPU_SIZE_FACTOR(name, uint32_t)
+#define NPU_BY_PLATFORM(name)                                                                      \
+    NPU_SIZES(name, NPU_PLATFORM, NPU_SOURCE, bool, NPU_RANGE)                                     \
+    NPU_SIZE_FACTOR(name, NPU_PLATFORM, uint32_t)
+#define NPU_BY_PATTERN(name)                                                                       \
+    inline void Get##name##MaxMinTmpSize(NPU_SHAPE shape, ge::DataType type, ReducePattern, bool,  \
+                                         bool, NPU_RANGE)                                          \
+    {                                                                                              \
+        GetPadMaxMinTmpSize(shape, ge::GetSizeByDataType(type), most, least);                      \
+    }
+#define NPU_BY_MASK(name)                                                                          \
+    NPU_SIZE_PAIR(name, NPU_SHAPE shape, NPU_SHAPE, uint32_t typeSize, NPU_SHAPE, uint32_t, bool)  \
+    NPU_SIZES(name, NPU_SHAPE shape, NPU_SHAPE, uint32_t typeSize, NPU_SHAPE, uint32_t, bool,      \
+              NPU_RANGE)
+
+namespace AscendC
+{
+
+enum class ReducePattern {
+    AR,
+    RA
+};
+
+/* clang-format off */
+NPU_USUAL(Sin) NPU_USUAL(Cos) NPU_USUAL(Tan) NPU_USUAL(Asin) NPU_USUAL(Acos) NPU_USUAL(Atan)
+NPU_USUAL(Sinh) NPU_USUAL(Cosh) NPU_USUAL(Tanh) NPU_USUAL(Asinh) NPU_USUAL(Acosh) NPU_USUAL(Atanh)
+NPU_USUAL(Log) NPU_USUAL(Log2) NPU_USUAL(Log10) NPU_USUAL(Erf) NPU_USUAL(Erfc) NPU_USUAL(Lgamma)
+NPU_USUAL(Digamma) NPU_USUAL(Floor) NPU_USUAL(Ceil) NPU_USUAL(Trunc) NPU_USUAL(Frac)
+NPU_USUAL(Fmod) NPU_USUAL(Clamp) NPU_USUAL(Axpy) NPU_USUAL(Sign) NPU_USUAL(Xor) NPU_USUAL(Hypot)
+NPU_USUAL(Sigmoid) NPU_USUAL(GeGLU) NPU_USUAL(ReGlu) NPU_USUAL(ReduceXorSum)
+NPU_BY_PLATFORM(Round) NPU_BY_PLATFORM(Rint) NPU_BY_PLATFORM(Fma) NPU_BY_PLATFORM(SinCos)
+NPU_BY_PLATFORM(BitwiseAnd) NPU_BY_PLATFORM(BitwiseOr) NPU_BY_PLATFORM(BitwiseXor)
+NPU_BY_PLATFORM(BitwiseNot)
+
+NPU_CHECKED_SIZES(Exp, NPU_SOURCE, bool, NPU_RANGE)
+NPU_SIZE_FACTOR(Exp, uint32_t)
+NPU_SIZES(Power, NPU_SHAPE shape, NPU_SHAPE, bool, uint32_t typeSize, bool, NPU_RANGE)
+NPU_SIZE_FACTOR(Power, bool, bool, bool, uint32_t)
+NPU_SIZE_RANGE(void, GetSiluTmpSize, NPU_SOURCE, bool, NPU_RANGE)
+NPU_SIZE_RANGE(void, GetSwishTmpSize, NPU_SOURCE, bool, NPU_RANGE)
+NPU_SIZES(Gelu, NPU_SOURCE, NPU_RANGE)
+NPU_SIZE_PAIR(Gelu, NPU_SOURCE)
+NPU_SIZES(SwiGLU, NPU_SOURCE, NPU_RANGE, bool)
+NPU_SIZE_FACTOR(SwiGLU, uint32_t)
+
+NPU_SIZE_PAIR(SoftMax, NPU_SOURCE, bool)
+NPU_SIZE_PAIR(LogSoftMax, NPU_SOURCE, bool)
+NPU_SIZE_PAIR(SoftMaxFlash, NPU_SOURCE, bool, bool)
+NPU_SIZE_PAIR(SoftMaxFlashV2, NPU_SOURCE, uint32_t, bool, bool = false, bool = false)
+NPU_SIZE_PAIR(SoftMaxGrad, NPU_SOURCE, bool, bool)
+
+NPU_SIZES(LayerNorm, NPU_SOURCE, bool, NPU_RANGE)
+NPU_SIZES(LayerNorm, NPU_SOURCE, bool, bool, bool, NPU_RANGE)
+NPU_SIZES(GroupNorm, NPU_SOURCE, bool, uint32_t, NPU_RANGE)
+NPU_CHECKED_SIZES(RmsNorm, NPU_SOURCE, NPU_RANGE, bool = false)
+NPU_CHECKED_SIZES(DeepNorm, NPU_SOURCE, bool, bool, NPU_RANGE)
+NPU_CHECKED_SIZES(BatchNorm, NPU_SHAPE shape, NPU_SHAPE, uint32_t typeSize, bool, NPU_RANGE, bool = false)
+
+NPU_SIZES(BroadCast, NPU_PLATFORM, NPU_SHAPE shape, NPU_SHAPE, uint32_t typeSize, bool, NPU_RANGE)
+NPU_SIZES(Pad, NPU_SOURCE, NPU_RANGE)
+NPU_SIZES(UnPad, NPU_PLATFORM, NPU_SOURCE, NPU_RANGE)
+NPU_SIZES(DropOut, NPU_SOURCE, bool, NPU_RANGE)
+NPU_SIZE_PAIR(DropOut, NPU_SOURCE, bool)
+NPU_BY_MASK(Select) NPU_BY_MASK(SelectWithBytesMask)
+
+/* Where `shape` is a number, it is the length of a row. */
+NPU_SIZES(Sum, uint32_t shape, uint32_t typeSize, bool, NPU_RANGE)
+NPU_SIZES(Mean, uint32_t shape, uint32_t typeSize, uint32_t, bool, NPU_RANGE)
+NPU_SIZE_FACTOR(Mean, uint32_t)
+NPU_SIZES(CumSum, NPU_SOURCE, bool, bool, NPU_RANGE)
+NPU_BY_PATTERN(ReduceSum) NPU_BY_PATTERN(ReduceMean) NPU_BY_PATTERN(ReduceProd)
+NPU_BY_PATTERN(ReduceMax) NPU_BY_PATTERN(ReduceMin) NPU_BY_PATTERN(ReduceAny)
+NPU_BY_PATTERN(ReduceAll)
+NPU_CHECKED_SIZES(TopK, NPU_PLATFORM, int32_t shape, int32_t, bool, bool, TopKMode, bool, uint32_t typeSize, NPU_RANGE)
+    /* clang-format on */
+
+    inline void GetArangeMaxMinTmpSize(NPU_RANGE)
+{
+    most = least = 0;
+}
+
+inline void GetArithProgressionMaxMinTmpSize(NPU_RANGE)
+{
+    most = least = 0;
+}
+
+/* The bytes of `count` records: region proposals on the older chips, and 8 bytes on the others. */
+inline uint32_t GetSortTmpSize(NPU_PLATFORM platform, uint32_t count, uint32_t typeSize)
+{
+    bool hasProposals = platform.GetSocVersion() == platform_ascendc::SocVersion::ASCEND910 ||
+                        platform.GetSocVersion() == platform_ascendc::SocVersion::ASCEND310P;
+    return count * 8 * (hasProposals ? typeSize : 1);
+}
+
+inline uint32_t GetConcatTmpSize(NPU_PLATFORM platform, uint32_t count, uint32_t typeSize)
+{
+    return GetSortTmpSize(platform, count, typeSize);
+}
+
+} // namespace AscendC
+
+#endif
