@@ -33,6 +33,7 @@ struct instruction {
     bool has_scalar;
     uint64_t scalar;
     int mode;
+    const char *routine;    /* The high-level call that this is a step of, or NULL. */
     uint64_t dropped_bytes; /* That a copy was asked for, and its hardware rounds away. */
     union {
         struct flag flag;
@@ -85,7 +86,7 @@ void instruction_issue(struct core *core, const struct instruction *instruction)
 
 static inline const char *instruction_name(const struct instruction *instruction)
 {
-    return OPERATIONS[instruction->operation].name;
+    return instruction->routine ? instruction->routine : OPERATIONS[instruction->operation].name;
 }
 
 #endif

@@ -45,6 +45,11 @@ static const struct {
 #undef NPU_ROUTINE
 };
 
+const char *chip_rules_routine_name(enum npu_routine routine)
+{
+    return ROUTINES[routine].name;
+}
+
 void chip_rules_check_routine(const struct core *core, struct npu_site site,
                               enum npu_routine routine, enum npu_dtype dtype)
 {

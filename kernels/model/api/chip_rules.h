@@ -7,6 +7,7 @@
 
 void chip_rules_check_cast(const struct core *core, struct npu_site site,
                            const struct npu_vector_call *call);
+const char *chip_rules_routine_name(enum npu_routine routine);
 void chip_rules_check_routine(const struct core *core, struct npu_site site,
                               enum npu_routine routine, enum npu_dtype dtype);
 

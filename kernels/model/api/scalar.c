@@ -23,6 +23,7 @@ void *npu_element(struct npu_site site, enum npu_operation operation,
     instruction.operation = operation;
     instruction.pipe = NPU_PIPE_S;
     instruction.site = site;
+    instruction.routine = NULL;
     instruction.operand_count = 1;
     struct operand *element = &instruction.operands[0];
     *element = operand_of_elements(tensor, access, 1);

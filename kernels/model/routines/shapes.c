@@ -94,7 +94,8 @@ void npu_unpad(struct npu_site site, const struct npu_pad_call *call)
 static void store_globally(const struct steps *steps, struct npu_tensor destination,
                            struct npu_tensor source)
 {
-    struct instruction copy = {NPU_OP_DataCopy, NPU_PIPE_MTE3, steps->site, .operand_count = 2};
+    struct instruction copy = {NPU_OP_DataCopy, NPU_PIPE_MTE3, steps->site, .operand_count = 2,
+                               .routine = steps->routine};
     copy.operands[0] = operand_of_elements(&destination, ACCESS_WRITE, steps->count);
     copy.operands[1] = operand_of_elements(&source, ACCESS_READ, steps->count);
     vector_issue(scheduler_core(), &copy);

@@ -10,12 +10,12 @@ struct steps steps_begin(struct npu_site site, enum npu_routine routine, enum np
                          uint32_t count)
 {
     chip_rules_check_routine(scheduler_core(), site, routine, dtype);
-    return (struct steps){site, count, 0};
+    return (struct steps){site, chip_rules_routine_name(routine), count, 0};
 }
 
 struct steps steps_on(const struct steps *steps, uint32_t count)
 {
-    return (struct steps){steps->site, count, steps->scratch_used};
+    return (struct steps){steps->site, steps->routine, count, steps->scratch_used};
 }
 
 struct npu_tensor tensor_as(struct npu_tensor tensor, enum npu_dtype dtype)
@@ -48,7 +48,8 @@ static struct npu_tensor as_bits(struct npu_tensor tensor)
 static struct instruction on_lanes(const struct steps *steps, enum npu_operation operation,
                                    const struct npu_tensor *tensors, size_t count)
 {
-    struct instruction instruction = {operation, NPU_PIPE_V, steps->site, .operand_count = count};
+    struct instruction instruction = {operation, NPU_PIPE_V, steps->site, .operand_count = count,
+                                      .routine = steps->routine};
     unsigned widest = 8;
     for (size_t i = 0; i < count; i++)
         widest = MAX(widest, tensors[i].element_bits);
@@ -172,7 +173,8 @@ static struct operand operand_of_window(struct window window, unsigned access, u
 void step_move(const struct steps *steps, struct window destination, struct window source,
                uint32_t rows)
 {
-    struct instruction copy = {NPU_OP_Copy, NPU_PIPE_V, steps->site, .operand_count = 2};
+    struct instruction copy = {NPU_OP_Copy, NPU_PIPE_V, steps->site, .operand_count = 2,
+                               .routine = steps->routine};
     copy.operands[0] = operand_of_window(destination, ACCESS_WRITE, rows, steps->count);
     copy.operands[1] = operand_of_window(source, ACCESS_READ, rows, steps->count);
     issue(copy, 0);

@@ -9,6 +9,7 @@
  */
 struct steps {
     struct npu_site site;
+    const char *routine;
     uint32_t count;
     uint32_t scratch_used; /* In bytes. */
 };
