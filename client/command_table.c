@@ -15,6 +15,12 @@
     ROW(LOGS_COMMAND)                                                                              \
     ROW(DOWNLOAD_COMMAND)                                                                          \
     ROW(CANCEL_COMMAND)                                                                            \
+    ROW(QUOTA_COMMAND)                                                                             \
+    ROW(ADMIN_GRANT_COMMAND)                                                                       \
+    ROW(ADMIN_GROUPS_COMMAND)                                                                      \
+    ROW(ADMIN_GROUP_ADD_COMMAND)                                                                   \
+    ROW(ADMIN_GROUP_REMOVE_COMMAND)                                                                \
+    ROW(ADMIN_WORKERS_COMMAND)                                                                     \
     ROW(ADMIN_USER_ADD_COMMAND)
 
 #define DECLARATION(name) extern const struct command name;

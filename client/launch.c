@@ -15,6 +15,9 @@ enum {
 const struct option LAUNCH_OPTIONS[] = {
     {"backend", "cpu|npu", {"Run on the CPU model or on a card", "在 CPU 模型或 NPU 卡上运行"}},
     {"soc", "NAME", {"The chip, such as Ascend910B1", "芯片型号，如 Ascend910B1"}},
+    {"toolkit",
+     "VERSION",
+     {"The CANN version, one of the pool's", "CANN 版本，须为算力池已有的版本"}},
     {"time-limit",
      "SECONDS",
      {"The run stage's limit, up to the pool's maximum", "运行阶段的时限，不超过算力池的上限"}},
@@ -52,6 +55,9 @@ static int read_options(const struct invocation *invocation, cJSON *request, str
         return FAIL_USAGE(error,
                           "--no-wait needs a pool to keep the job, so --local cannot take it.",
                           "--no-wait 需要算力池来保存任务，不能与 --local 同用。");
+    if (is_local && invocation_option(invocation, "toolkit"))
+        return FAIL_USAGE(error, "--local runs on the CPU model. --toolkit needs a pool.",
+                          "--local 在 CPU 模型上运行。--toolkit 需要算力池。");
     const char *output = invocation_option(invocation, "output");
     if (output && invocation_option(invocation, "no-wait"))
         return FAIL_USAGE(error,
@@ -69,6 +75,8 @@ static int read_options(const struct invocation *invocation, cJSON *request, str
         json_set_text(request, "backend", backend);
     if (invocation_option(invocation, "soc"))
         json_set_text(request, "soc", invocation_option(invocation, "soc"));
+    if (invocation_option(invocation, "toolkit"))
+        json_set_text(request, "toolkit", invocation_option(invocation, "toolkit"));
     return 0;
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "client/report.h"
 #include "client/wording.h"
 
 enum {
@@ -55,12 +56,12 @@ static void show_stage(struct progress *progress, const cJSON *stage)
 
 void progress_show_job(struct progress *progress, cJSON *job)
 {
+    const cJSON *waiting = json_member(job, "waiting");
+    if (cJSON_IsObject(waiting) &&
+        !cJSON_Compare(waiting, json_member(progress->job, "waiting"), true))
+        report_print_waiting(stderr, waiting);
     cJSON_Delete(progress->job);
     progress->job = job;
-    if (g_str_equal(json_string(job, "state", ""), "queued") && !progress->has_shown_queue) {
-        progress->has_shown_queue = true;
-        terminal_print(stderr, LOCALIZED("  waiting for a worker\n", "  等待工作节点\n"));
-    }
     const cJSON *stage;
     cJSON_ArrayForEach (stage, json_member(job, "stages"))
         show_stage(progress, stage);

@@ -7,7 +7,6 @@
 typedef struct progress {
     FILE *log_stream;
     bool is_mid_line;
-    bool has_shown_queue;
     GHashTable *shown_stages;
     cJSON *job; /* As last seen, or NULL. */
 } Progress;

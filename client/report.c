@@ -84,6 +84,12 @@ static void print_facts(const cJSON *job)
     terminal_print(stdout, "  %s\n", line);
 }
 
+void report_print_waiting(FILE *stream, const cJSON *waiting)
+{
+    terminal_print(stream, LOCALIZED("  place %.0f in the queue. %s\n", "  排在第 %.0f 位。%s\n"),
+                   json_number(waiting, "place", 0), member_localized(waiting, "message"));
+}
+
 static void print_verdict(const cJSON *job)
 {
     enum color color = has_succeeded(job) ? COLOR_GREEN
@@ -96,6 +102,8 @@ static void print_verdict(const cJSON *job)
         terminal_print(stdout, " (%s)", json_string(job, "verdict", NULL));
     const char *message = member_localized(job, "message");
     terminal_print(stdout, "%s%s\n", *message ? LOCALIZED(": ", "：") : "", message);
+    if (cJSON_IsObject(json_member(job, "waiting")))
+        report_print_waiting(stdout, json_member(job, "waiting"));
     print_facts(job);
 }
 

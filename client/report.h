@@ -7,5 +7,7 @@
 void report_print(const cJSON *job);
 /* Prints the job as the user asked, and returns the exit status that it earns. */
 int report_job(const struct invocation *invocation, const cJSON *job);
+/* Prints a queued job's place, and why it waits. */
+void report_print_waiting(FILE *stream, const cJSON *waiting);
 
 #endif

@@ -8,5 +8,9 @@
 const char *wording_of(const char *name);
 /* The verdict of a job or a case, or else its state. */
 const char *wording_of_outcome(const cJSON *job);
+/* Returns an RFC 3339 time as the local clock shows it, for g_free. */
+char *wording_of_time(const char *timestamp);
+/* Returns card time in hours, or in seconds if it is little, for g_free. Null is unlimited. */
+char *wording_of_card_time(const cJSON *seconds);
 
 #endif

@@ -24,6 +24,18 @@ static const struct {
     {"done", "完成"},
     {"failed", "失败"},
 
+    {"idle", "空闲"},
+    {"busy", "忙碌"},
+    {"draining", "排空中"},
+    {"drained", "已排空"},
+    {"absent", "离线"},
+    {"forgotten", "已移除"},
+
+    {"grant", "发放"},
+    {"charge", "扣费"},
+    {"expiry", "过期"},
+
+    {"precheck", "预检"},
     {"unpack", "解包"},
     {"build", "编译"},
     {"data", "生成数据"},

@@ -76,6 +76,25 @@ bool json_is_true(const cJSON *object, const char *key)
     return cJSON_IsTrue(json_member(object, key));
 }
 
+bool json_has_text(const cJSON *array, const char *text)
+{
+    const cJSON *item;
+    cJSON_ArrayForEach (item, array)
+        if (g_strcmp0(cJSON_GetStringValue(item), text) == 0)
+            return true;
+    return false;
+}
+
+char *json_join(const cJSON *array)
+{
+    GString *list = g_string_new(NULL);
+    const cJSON *item;
+    cJSON_ArrayForEach (item, array)
+        if (cJSON_IsString(item))
+            g_string_append_printf(list, "%s%s", list->len ? ", " : "", item->valuestring);
+    return g_string_free(list, FALSE);
+}
+
 cJSON *json_text(const char *bytes)
 {
     if (!bytes)

@@ -26,9 +26,13 @@ static const struct setting SETTINGS[] = {
     {"server", "data", FIELD(data), .type = FOLDER},
     {"server", "listen", FIELD(listen), .type = ADDRESS},
     {"server", "local_workers", FIELD(local_workers), NUMBER, {0, 256, true}},
+    {"server", "drain_seconds", FIELD(drain_s), NUMBER, {0, 86400, false}},
+    {"server", "min_free_mib", FIELD(min_free_mib), NUMBER, {0, 1e9, false}},
     {"jobs", "time_limit_seconds", FIELD(default_time_limit_s), NUMBER, {0.1, 86400, false}},
     {"jobs", "max_time_limit_seconds", FIELD(max_time_limit_s), NUMBER, {0.1, 86400, false}},
     {"jobs", "max_unfinished_per_user", FIELD(max_unfinished_jobs), NUMBER, {1, 1e6, true}},
+    {"jobs", "max_running_per_user", FIELD(max_running_jobs), NUMBER, {1, 1e6, true}},
+    {"jobs", "use_half_life_hours", FIELD(half_life_hours), NUMBER, {1e-4, 1e5, false}},
     {"jobs", "lease_seconds", FIELD(lease_s), NUMBER, {1, 3600, false}},
     {"card_hours", "new_user", FIELD(new_user_hours), NUMBER, {0, LEDGER_MAX_GRANT_HOURS, false}},
     {"card_hours", "cpu_rate", FIELD(cpu_rate), NUMBER, {0, 1000, false}},
@@ -36,9 +40,13 @@ static const struct setting SETTINGS[] = {
 };
 
 static const struct config DEFAULTS = {
+    .drain_s = 20,
+    .min_free_mib = 64,
     .default_time_limit_s = ROUTE_DEFAULT_TIME_LIMIT_S,
     .max_time_limit_s = 600,
     .max_unfinished_jobs = 1000,
+    .max_running_jobs = 16,
+    .half_life_hours = 24,
     .lease_s = 30,
     .new_user_hours = 100,
     .cpu_rate = 0.1,

@@ -8,9 +8,13 @@ struct config {
     char *data;
     char *listen;
     double local_workers;
+    double drain_s;
+    double min_free_mib;
     double default_time_limit_s;
     double max_time_limit_s;
     double max_unfinished_jobs;
+    double max_running_jobs;
+    double half_life_hours;
     double lease_s;
     double new_user_hours;
     double cpu_rate;

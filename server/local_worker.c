@@ -31,7 +31,7 @@ static void tie_to_server(void *server_pid)
 {
     /* Ctrl-C then reaches only the server, which stops the worker in good order. */
     setsid();
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    prctl(PR_SET_PDEATHSIG, SIGINT);
     if (getppid() != GPOINTER_TO_INT(server_pid))
         _exit(1);
 }
@@ -75,7 +75,7 @@ static void on_child_signal(uv_signal_t *handle, int number G_GNUC_UNUSED)
         return;
     worker->pid = 0;
     queue_take_back_from(worker->server, worker->account_id,
-                         worker->stopping ? QUEUE_RETURN_RELEASED : QUEUE_RETURN_LOST);
+                         worker->stopping ? JOB_RETURN_RELEASED : JOB_RETURN_LOST);
     if (!worker->stopping)
         restart_later(worker);
 }
@@ -86,8 +86,8 @@ static char **make_command(const struct config *config, const char *url)
     g_autofree char *token_file = data_folder_token_path(config->data, LOCAL_WORKER_ACCOUNT);
     g_autofree char *slots = g_strdup_printf("%.0f", config->local_workers);
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-    g_strv_builder_add_many(command, program, "--server", url, "--token-file", token_file,
-                            "--backend", "cpu", "--slots", slots, NULL);
+    g_strv_builder_add_many(command, program, "--server", url, "--token-file", token_file, "--name",
+                            "local", "--backend", "cpu", "--slots", slots, NULL);
     return g_strv_builder_end(command);
 }
 
@@ -107,6 +107,22 @@ struct local_worker *local_worker_start(struct server *server, const char *url, 
     return worker;
 }
 
+static void on_drain_deadline(uv_timer_t *timer)
+{
+    uv_stop(timer->loop);
+}
+
+void local_worker_drain(struct local_worker *worker, const bool *in_haste)
+{
+    worker->stopping = true;
+    uv_timer_start(&worker->timer, on_drain_deadline,
+                   (uint64_t)(worker->server->config->drain_s * 1000), 0);
+    if (worker->pid && !*in_haste)
+        kill(worker->pid, SIGTERM);
+    while (worker->pid && !*in_haste && uv_is_active((uv_handle_t *)&worker->timer))
+        uv_run(worker->server->loop, UV_RUN_ONCE);
+}
+
 static void on_stop_deadline(uv_timer_t *timer)
 {
     const struct local_worker *worker = timer->data;
@@ -120,7 +136,7 @@ void local_worker_stop(struct local_worker *worker)
     worker->stopping = true;
     uv_timer_start(&worker->timer, on_stop_deadline, STOP_DEADLINE_MS, 0);
     if (worker->pid)
-        kill(worker->pid, SIGTERM);
+        kill(worker->pid, SIGINT);
     while (worker->pid)
         uv_run(loop, UV_RUN_ONCE);
     uv_close((uv_handle_t *)&worker->timer, NULL);

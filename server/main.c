@@ -6,6 +6,7 @@
 #include "common/prefix.h"
 #include "common/problem.h"
 #include "server/data_folder.h"
+#include "server/dispatch.h"
 #include "server/http/daemon.h"
 #include "server/http/listener.h"
 #include "server/local_worker.h"
@@ -17,19 +18,25 @@ enum {
     EXPIRY_CHECK_INTERVAL_MS = 500,
 };
 
-static void on_stop_signal(uv_signal_t *handle, int number G_GNUC_UNUSED)
+/* The first SIGTERM lets the local worker finish its jobs. Any other signal cuts that short. */
+static bool stop_was_asked, is_in_haste;
+
+static void on_stop_signal(uv_signal_t *handle, int number)
 {
+    is_in_haste = stop_was_asked || number != SIGTERM;
+    stop_was_asked = true;
     uv_stop(handle->loop);
 }
 
 static void on_expiry_check(uv_timer_t *timer)
 {
     queue_take_back_expired(timer->data);
+    queue_expire_grants(timer->data);
 }
 
 static void run_until_signal(struct server *server, int listen_fd)
 {
-    /* They stay open until the process ends, so that a second signal cannot cut the stop short. */
+    /* They stay open until the process ends, so that a second signal cannot kill it. */
     static uv_signal_t interrupt, terminate;
     static uv_timer_t expiry;
     uv_signal_init(server->loop, &interrupt);
@@ -54,7 +61,7 @@ static int run_with_local_worker(struct server *server, int listen_fd, struct me
     if (account_id < 0)
         return -1;
     /* The last run's local worker ended with it, so there is no use in waiting for its leases. */
-    queue_take_back_from(server, account_id, QUEUE_RETURN_RELEASED);
+    queue_take_back_from(server, account_id, JOB_RETURN_RELEASED);
 
     struct local_worker *worker = NULL;
     if (server->config->local_workers > 0) {
@@ -64,7 +71,10 @@ static int run_with_local_worker(struct server *server, int listen_fd, struct me
             return -1;
     }
     run_until_signal(server, listen_fd);
-    g_clear_pointer(&worker, local_worker_stop);
+    if (worker) {
+        local_worker_drain(worker, &is_in_haste);
+        local_worker_stop(worker);
+    }
     return 0;
 }
 
@@ -96,7 +106,8 @@ static int serve(const struct config *config, struct message *error)
         return -1;
     struct server server = {
         .config = config, .loop = uv_default_loop(), .db = db, .problems = problems};
-    int status = serve_database(&server, error);
+    int status = dispatch_open(&server, error) < 0 ? -1 : serve_database(&server, error);
+    dispatch_close(&server);
     db_close(db);
     return status;
 }

@@ -3,19 +3,26 @@
 #include <math.h>
 #include <string.h>
 
+#include "server/billing.h"
+#include "server/dispatch.h"
 #include "server/http/wait.h"
 #include "server/store/ledger.h"
 #include "server/store/logs.h"
 
 enum {
-    /* A job may itself be what kills its workers. */
+    /* A job may itself be what kills its workers, or sickens its chips. */
     MAX_LOST_LEASES = 2,
+    MAX_SICK_CHIPS = 3,
 };
 
 static const struct message CANCELLED = {"The job was cancelled.", "作业已取消。"};
 static const struct message LOST = {
     "Two workers were lost while they ran this job. It cost no card time. Please submit it again.",
     "运行此作业的 worker 先后两次失联。未扣除卡时，请重新提交。",
+};
+static const struct message SICKENED = {
+    "Three chips failed while they ran this job. It cost no card time. Please tell the administrator.",
+    "运行此作业的芯片先后三次发生故障。未扣除卡时，请联系管理员。",
 };
 static const char RESTART_NOTICE[] = "\nnpud: the job starts again. 作业重新开始。\n";
 
@@ -24,9 +31,15 @@ static const char *job_of(const cJSON *lease)
     return json_string(lease, "job_id", "");
 }
 
-static void wake_both(struct server *server, const cJSON *lease)
+static void announce_move(struct server *server, const char *id, int64_t user_id)
 {
-    topics_wake(server->topics, job_of(lease));
+    dispatch_note_job(server, id, user_id);
+    topics_wake(server->topics, id);
+}
+
+static void announce_end_of_lease(struct server *server, const cJSON *lease)
+{
+    announce_move(server, job_of(lease), json_integer(lease, "user_id", 0));
     topics_wake(server->topics, json_string(lease, "id", ""));
 }
 
@@ -38,8 +51,21 @@ static cJSON *bare_result(enum verdict verdict, const struct message *reason)
     return result;
 }
 
-static int finish_job(struct server *server, const char *id, const cJSON *result, int64_t charge_us,
-                      struct message *error)
+static int charge(struct server *server, const cJSON *lease, const cJSON *result,
+                  struct message *error)
+{
+    int64_t amount_us = billing_charge_us(server->config, lease, result);
+    if (amount_us == 0)
+        return 0;
+    if (ledger_charge(server->db, job_of(lease), amount_us, error) < 0)
+        return -1;
+    return ledger_note_use(server->db, json_integer(lease, "user_id", 0), amount_us,
+                           server->config->half_life_hours, error);
+}
+
+/* A job that is not running has NULL for its lease. */
+static int finish_job(struct server *server, const char *id, const cJSON *lease,
+                      const cJSON *result, struct message *error)
 {
     g_autofree char *log_hash = NULL;
     if (logs_seal(server->config->data, id, &log_hash, error) < 0)
@@ -47,12 +73,10 @@ static int finish_job(struct server *server, const char *id, const cJSON *result
     struct db *db = server->db;
     g_autoptr(db_transaction) transaction = db_begin(db, error);
     if (!transaction || jobs_finish(db, id, result, log_hash, error) < 0 ||
-        leases_remove(db, id, error) < 0 ||
-        (charge_us > 0 && ledger_charge(db, id, charge_us, error) < 0) ||
+        leases_remove(db, id, error) < 0 || (lease && charge(server, lease, result, error) < 0) ||
         db_commit(transaction, error) < 0)
         return -1;
     logs_remove(server->config->data, id);
-    topics_wake(server->topics, id);
     return 0;
 }
 
@@ -60,7 +84,7 @@ cJSON *queue_submit(struct server *server, const struct new_job *job, struct mes
 {
     cJSON *record = jobs_add(server->db, job, error);
     if (record)
-        topics_wake(server->topics, QUEUE_TOPIC);
+        announce_move(server, json_string(record, "id", ""), job->user_id);
     return record;
 }
 
@@ -72,7 +96,10 @@ int queue_cancel(struct server *server, const cJSON *record, struct message *err
         return 0;
     if (!lease_id) {
         g_autoptr(cJSON) result = bare_result(VERDICT_CANCELLED, &CANCELLED);
-        return finish_job(server, id, result, 0, error);
+        if (finish_job(server, id, NULL, result, error) < 0)
+            return -1;
+        announce_move(server, id, json_integer(record, "user_id", 0));
+        return 0;
     }
     if (jobs_request_cancel(server->db, id, error) < 0)
         return -1;
@@ -80,101 +107,137 @@ int queue_cancel(struct server *server, const cJSON *record, struct message *err
     return 0;
 }
 
-static int start_job(struct server *server, const struct new_lease *lease, const char *id,
+static int start_job(struct server *server, struct new_lease lease, const struct turn *turn,
                      struct message *error)
 {
     const char *data = server->config->data;
-    int64_t earlier_log_size = logs_size(data, id);
-    if (earlier_log_size > 0 && logs_write(data, id, earlier_log_size, RESTART_NOTICE, error) < 0)
+    int64_t earlier_log_size = logs_size(data, turn->id);
+    if (earlier_log_size > 0 &&
+        logs_write(data, turn->id, earlier_log_size, RESTART_NOTICE, error) < 0)
         return -1;
+    lease.job_id = turn->id;
+    lease.log_start = logs_size(data, turn->id);
+    lease.claim_us =
+        llround(turn->device_us * billing_rate(server->config, target_of(lease.offer).backend));
     struct db *db = server->db;
     g_autoptr(db_transaction) transaction = db_begin(db, error);
-    if (!transaction || jobs_start(db, id, json_string(lease->offer, "backend", NULL), error) < 0 ||
-        leases_add(db, lease, id, logs_size(data, id), server->config->lease_s, error) < 0 ||
-        db_commit(transaction, error) < 0)
+    if (!transaction || jobs_start(db, turn->id, lease.offer, error) < 0 ||
+        leases_add(db, &lease, server->config->lease_s, error) < 0)
         return -1;
-    topics_wake(server->topics, id);
-    return 0;
+    return db_commit(transaction, error);
 }
 
-int queue_lease(struct server *server, const struct new_lease *wanted, cJSON **lease,
+int queue_lease(struct server *server, struct new_lease wanted, cJSON **lease,
                 struct message *error)
 {
-    if (leases_find(server->db, wanted->id, lease, error) < 0)
+    const struct turn *turn;
+    *lease = NULL;
+    if (dispatch_pick(server, &wanted, &turn, error) < 0)
         return -1;
-    if (*lease)
+    if (!turn)
         return 0;
-    g_autoptr(cJSON) job = NULL;
-    if (leases_pick_job(server->db, wanted->offer, &job, error) < 0)
+    if (start_job(server, wanted, turn, error) < 0)
         return -1;
-    if (!job)
-        return 0;
-    if (start_job(server, wanted, json_string(job, "id", ""), error) < 0)
-        return -1;
-    return leases_find(server->db, wanted->id, lease, error);
+    g_autofree char *id = g_strdup(turn->id);
+    announce_move(server, id, turn->user_id);
+    return leases_find(server->db, wanted.id, lease, error);
 }
 
-static int64_t price_us(const struct config *config, const cJSON *lease, const cJSON *result)
+static int end_lease(struct server *server, const cJSON *lease, const cJSON *result,
+                     struct message *error)
 {
-    if (verdict_find(json_string(result, "verdict", NULL)) == VERDICT_SYSTEM_ERROR)
-        return 0;
-    const char *backend = json_string(json_member(lease, "offer"), "backend", "");
-    double rate = strcmp(backend, "cpu") == 0 ? config->cpu_rate : config->npu_rate;
-    double limit_us = json_number(json_member(lease, "asked"), "time_limit_s", 0) * 1e6;
-    return llround(CLAMP(json_number(result, "device_us", 0), 0, limit_us) * rate);
+    if (finish_job(server, job_of(lease), lease, result, error) < 0)
+        return -1;
+    announce_end_of_lease(server, lease);
+    return 0;
 }
 
 int queue_finish(struct server *server, const cJSON *lease, const cJSON *result,
                  struct message *error)
 {
-    int64_t charge_us = price_us(server->config, lease, result);
-    if (finish_job(server, job_of(lease), result, charge_us, error) < 0)
-        return -1;
-    wake_both(server, lease);
-    return 0;
+    const char *sick_chip = json_string(result, "sick_chip", NULL);
+    if (sick_chip) {
+        SERVER_LOG("job %s met a sick chip on %s: %s", job_of(lease),
+                   json_string(json_member(lease, "offer"), "worker", ""), sick_chip);
+        return queue_take_back(server, lease, JOB_RETURN_SICK_CHIP, error);
+    }
+    g_autoptr(cJSON) reworded = cJSON_Duplicate(result, true);
+    billing_explain_cut(lease, reworded);
+    return end_lease(server, lease, reworded, error);
+}
+
+static cJSON *stages_so_far(const cJSON *lease)
+{
+    const cJSON *live = json_member(lease, "stages");
+    cJSON *stages = cJSON_IsArray(live) ? cJSON_Duplicate(live, true) : cJSON_CreateArray();
+    cJSON *stage;
+    cJSON_ArrayForEach (stage, stages)
+        if (strcmp(json_string(stage, "state", ""), "running") == 0)
+            json_set_text(stage, "state", "failed");
+    return stages;
 }
 
 int queue_reject(struct server *server, const cJSON *lease, enum verdict verdict,
                  const struct message *reason, struct message *error)
 {
     g_autoptr(cJSON) result = bare_result(verdict, reason);
-    json_set(result, "stages", cJSON_Duplicate(json_member(lease, "stages"), true));
-    cJSON *stage;
-    cJSON_ArrayForEach (stage, json_member(result, "stages"))
-        if (strcmp(json_string(stage, "state", ""), "running") == 0)
-            json_set_text(stage, "state", "failed");
-    return queue_finish(server, lease, result, error);
+    json_set(result, "stages", stages_so_far(lease));
+    return end_lease(server, lease, result, error);
 }
 
-int queue_take_back(struct server *server, const cJSON *lease, enum queue_return why,
+int queue_take_device(struct server *server, cJSON *lease, struct message *error)
+{
+    queue_expire_grants(server);
+    int reservation = billing_reserve(server->db, lease, error);
+    if (reservation == RESERVATION_MUST_WAIT)
+        return queue_take_back(server, lease, JOB_RETURN_RELEASED, error);
+    if (reservation != RESERVATION_SPENT)
+        return reservation < 0 ? -1 : 1;
+    g_autoptr(cJSON) result = bare_result(VERDICT_TIME_LIMIT, &BILLING_SPENT);
+    json_set(result, "stages", stages_so_far(lease));
+    json_set_text(result, "stopped_by", "quota");
+    return end_lease(server, lease, result, error);
+}
+
+int queue_take_back(struct server *server, const cJSON *lease, enum job_return why,
                     struct message *error)
 {
-    bool lost = why == QUEUE_RETURN_LOST;
     if (json_is_true(lease, "cancel_requested"))
         return queue_reject(server, lease, VERDICT_CANCELLED, &CANCELLED, error);
-    if (lost && json_integer(lease, "lost_leases", 0) + 1 >= MAX_LOST_LEASES)
+    if (why == JOB_RETURN_LOST && json_integer(lease, "lost_leases", 0) + 1 >= MAX_LOST_LEASES)
         return queue_reject(server, lease, VERDICT_SYSTEM_ERROR, &LOST, error);
+    if (why == JOB_RETURN_SICK_CHIP && json_integer(lease, "sick_chips", 0) + 1 >= MAX_SICK_CHIPS)
+        return queue_reject(server, lease, VERDICT_SYSTEM_ERROR, &SICKENED, error);
 
     struct db *db = server->db;
     g_autoptr(db_transaction) transaction = db_begin(db, error);
-    if (!transaction ||
-        jobs_requeue(db, job_of(lease), why == QUEUE_RETURN_ROUTED, lost, error) < 0 ||
+    if (!transaction || jobs_requeue(db, job_of(lease), why, error) < 0 ||
         leases_remove(db, job_of(lease), error) < 0 || db_commit(transaction, error) < 0)
         return -1;
-    wake_both(server, lease);
-    topics_wake(server->topics, QUEUE_TOPIC);
+    announce_end_of_lease(server, lease);
     return 0;
 }
 
+void queue_expire_grants(struct server *server)
+{
+    struct message error;
+    g_autoptr(cJSON) losers = ledger_expire(server->db, &error);
+    if (!losers)
+        SERVER_LOG("%s", error.en);
+    const cJSON *loser;
+    cJSON_ArrayForEach (loser, losers)
+        dispatch_note_user(server, json_integer(loser, "user_id", 0));
+}
+
 /* `error` says why, if there is no list. */
-static void take_back_all(struct server *server, const cJSON *leases, enum queue_return why,
+static void take_back_all(struct server *server, const cJSON *leases, enum job_return why,
                           struct message *error)
 {
     if (!leases)
         SERVER_LOG("%s", error->en);
     const cJSON *lease;
     cJSON_ArrayForEach (lease, leases) {
-        if (why == QUEUE_RETURN_LOST)
+        if (why == JOB_RETURN_LOST)
             SERVER_LOG("job %s lost its worker", job_of(lease));
         if (queue_take_back(server, lease, why, error) < 0)
             SERVER_LOG("%s", error->en);
@@ -185,10 +248,10 @@ void queue_take_back_expired(struct server *server)
 {
     struct message error;
     g_autoptr(cJSON) leases = leases_list_expired(server->db, &error);
-    take_back_all(server, leases, QUEUE_RETURN_LOST, &error);
+    take_back_all(server, leases, JOB_RETURN_LOST, &error);
 }
 
-void queue_take_back_from(struct server *server, int64_t worker_id, enum queue_return why)
+void queue_take_back_from(struct server *server, int64_t worker_id, enum job_return why)
 {
     struct message error;
     g_autoptr(cJSON) leases = leases_list_held_by(server->db, worker_id, &error);

@@ -1,6 +1,6 @@
 /*
  * Moves jobs between queued, running and finished. Each move is one transaction, after which those
- * who wait are woken: on the job's id, on its lease's id, and on QUEUE_TOPIC if there is work.
+ * who wait are woken: on the job's id and on its lease's id. server/dispatch.h wakes idle slots.
  */
 #ifndef SERVER_QUEUE_H
 #define SERVER_QUEUE_H
@@ -10,33 +10,28 @@
 #include "server/store/jobs.h"
 #include "server/store/leases.h"
 
-#define QUEUE_TOPIC "queue"
-
-enum queue_return {
-    QUEUE_RETURN_RELEASED, /* The worker or the server is stopping. */
-    QUEUE_RETURN_ROUTED,   /* The worker lacks the job's target. */
-    QUEUE_RETURN_LOST,     /* The worker died or fell silent. */
-};
-
 /* Returns the job's record. */
 cJSON *queue_submit(struct server *server, const struct new_job *job, struct message *error);
 /* Ends a queued job, and tells the worker of a running one. */
 int queue_cancel(struct server *server, const cJSON *record, struct message *error);
-/* Gives NULL if no job fits. Asking twice under one lease id gives the same lease. */
-int queue_lease(struct server *server, const struct new_lease *wanted, cJSON **lease,
+/* Fills in the job's part of `wanted`. Gives NULL if no job fits. */
+int queue_lease(struct server *server, struct new_lease wanted, cJSON **lease,
                 struct message *error);
-/* Commits the pipeline's result and its charge together. */
+/* Reserves card time, and returns 1. After 0 the lease has ended, for want of card time. */
+int queue_take_device(struct server *server, cJSON *lease, struct message *error);
+/* Commits the pipeline's result and its charge together. A sick chip's result is thrown away. */
 int queue_finish(struct server *server, const cJSON *lease, const cJSON *result,
                  struct message *error);
 /* Finishes a job that has no result but a verdict and its reason. */
 int queue_reject(struct server *server, const cJSON *lease, enum verdict verdict,
                  const struct message *reason, struct message *error);
-/* Puts the job back in its old place, unless it was cancelled or has been lost too often. */
-int queue_take_back(struct server *server, const cJSON *lease, enum queue_return why,
+/* Puts the job back in its old place, unless it was cancelled or has come back too often. */
+int queue_take_back(struct server *server, const cJSON *lease, enum job_return why,
                     struct message *error);
 
-/* Nobody waits for these two, so they log their failures. */
+/* Nobody waits for these, so they log their failures. */
+void queue_expire_grants(struct server *server);
 void queue_take_back_expired(struct server *server);
-void queue_take_back_from(struct server *server, int64_t worker_id, enum queue_return why);
+void queue_take_back_from(struct server *server, int64_t worker_id, enum job_return why);
 
 #endif

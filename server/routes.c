@@ -26,12 +26,23 @@ const struct route ROUTES[] = {
     {"GET", API "/me", USERS, .handle = api_get_me},
     {"POST", API "/admin/users", STAFF, api_add_user, .body = BODY_JSON},
 
+    {"GET", API "/quota", USERS, .handle = api_get_quota},
+    {"POST", API "/admin/grants", ROLE_ADMIN, api_add_grant, .body = BODY_JSON},
+    {"GET", API "/admin/groups", STAFF, .handle = api_list_groups},
+    {"POST", API "/admin/groups", STAFF, api_change_group, .body = BODY_JSON},
+    {"GET", API "/admin/groups/{id}", STAFF, .handle = api_get_group},
+    {"GET", API "/admin/workers", ROLE_ADMIN, .handle = api_list_workers},
+    {"POST", API "/admin/workers/{id}/drain", ROLE_ADMIN, .handle = api_drain_worker},
+    {"POST", API "/admin/workers/{id}/resume", ROLE_ADMIN, .handle = api_resume_worker},
+    {"POST", API "/admin/workers/{id}/forget", ROLE_ADMIN, .handle = api_forget_worker},
+
     {"PUT", LEASE, ROLE_WORKER, api_take_lease, .body = BODY_JSON},
     {"DELETE", LEASE, ROLE_WORKER, .handle = api_release_lease},
     {"GET", LEASE "/upload", ROLE_WORKER, .handle = api_get_lease_upload},
     {"POST", LEASE "/heartbeat", ROLE_WORKER, api_renew_lease, .body = BODY_JSON},
     {"POST", LEASE "/progress", ROLE_WORKER, api_report_progress, .body = BODY_LARGE_JSON},
     {"POST", LEASE "/route", ROLE_WORKER, api_route_job, .body = BODY_LARGE_JSON},
+    {"POST", LEASE "/device", ROLE_WORKER, .handle = api_take_device},
     {"PUT", LEASE "/artifacts", ROLE_WORKER, api_put_lease_artifacts, .body = BODY_UPLOAD},
     {"POST", LEASE "/result", ROLE_WORKER, api_report_result, .body = BODY_LARGE_JSON},
 

@@ -13,6 +13,7 @@ struct server {
     struct db *db;
     cJSON *problems;
     struct topics *topics;
+    struct dispatch *dispatch;
     /* Indexed by a status's first digit. */
     uint64_t response_counts[6];
 };

@@ -8,6 +8,8 @@
 #include "server/http/respond.h"
 #include "server/queue.h"
 #include "server/store/ledger.h"
+#include "server/store/workers.h"
+#include "server/target.h"
 
 enum {
     MAX_KEY_LENGTH = 255,
@@ -48,27 +50,6 @@ static int check_soc(struct request *request, struct message *error)
         g_string_append_printf(known, "%s%s", i ? ", " : "", SOCS[i].name);
     return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "The soc \"%s\" is not one of: %s.",
                   "soc 不能是“%s”。可选：%s。", spelling, known->str);
-}
-
-/* A pool that has yet to see a worker queues everything. */
-static int check_backend_is_offered(struct request *request, struct message *error)
-{
-    const char *backend = request_parameter(request, "backend");
-    if (!backend)
-        return 0;
-    g_autoptr(cJSON) offered = leases_offered_backends(request->server->db, error);
-    if (!offered)
-        return -1;
-    const cJSON *name;
-    cJSON_ArrayForEach (name, offered)
-        if (strcmp(name->valuestring, backend) == 0)
-            return 0;
-    if (!offered->child)
-        return 0;
-    return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
-                  "This pool has never had a worker with the backend %s. It has %s.",
-                  "此资源池从未有过 %s 后端的 worker，现有后端为 %s。", backend,
-                  offered->child->valuestring);
 }
 
 static const char *asked_kind(const struct request *request)
@@ -118,10 +99,12 @@ static cJSON *read_asked(struct request *request, struct message *error)
     struct number_range time_limits = {0.1, config->max_time_limit_s, false};
     double time_limit_s = default_time_limit_s(request);
     bool practice = false;
+    bool precheck = true;
     if (check_choice(request, "kind", KINDS, error) < 0 || check_kind_options(request, error) < 0 ||
         check_choice(request, "backend", BACKENDS, error) < 0 ||
-        check_backend_is_offered(request, error) < 0 || check_problem(request, error) < 0 ||
-        check_soc(request, error) < 0 || request_flag(request, "practice", &practice, error) < 0 ||
+        request_flag(request, "precheck", &precheck, error) < 0 ||
+        check_problem(request, error) < 0 || check_soc(request, error) < 0 ||
+        request_flag(request, "practice", &practice, error) < 0 ||
         request_number(request, "time_limit", time_limits, &time_limit_s, error) < 0)
         return NULL;
 
@@ -131,18 +114,31 @@ static cJSON *read_asked(struct request *request, struct message *error)
     json_set_text(asked, "problem", request_parameter(request, "problem"));
     json_set_text(asked, "backend", request_parameter(request, "backend"));
     json_set_text(asked, "soc", request_parameter(request, "soc"));
+    json_set_text(asked, "toolkit", request_parameter(request, "toolkit"));
     cJSON_AddBoolToObject(asked, "practice", practice);
+    cJSON_AddBoolToObject(asked, "precheck", precheck);
     cJSON_AddNumberToObject(asked, "time_limit_s", time_limit_s);
     return asked;
+}
+
+static int choose_backend(struct request *request, const cJSON *asked, const char **backend,
+                          struct message *error)
+{
+    g_autoptr(cJSON) known = workers_targets(request->server->db, error);
+    if (!known)
+        return -1;
+    if (target_choose_backend(known, asked, backend, error) < 0)
+        return request_refuse(request, MHD_HTTP_BAD_REQUEST);
+    return 0;
 }
 
 static int check_allowance(struct request *request, struct message *error)
 {
     const struct server *server = request->server;
-    int spent = ledger_is_spent(server->db, request->user.id, error);
-    if (spent < 0)
+    struct balance balance;
+    if (ledger_balance(server->db, request->user.id, &balance, error) < 0)
         return -1;
-    if (spent)
+    if (!balance.unlimited && balance.left_us <= 0)
         return REFUSE(request, MHD_HTTP_PAYMENT_REQUIRED, error,
                       "Your card-hours are spent. `npuctl submit --local` needs none.",
                       "你的卡时已用完。`npuctl submit --local` 不消耗卡时。");
@@ -159,7 +155,8 @@ static int check_allowance(struct request *request, struct message *error)
 }
 
 /* A repeated request gives the `earlier` job, even if that one used up the allowance. */
-static cJSON *examine(struct request *request, cJSON **earlier, struct message *error)
+static cJSON *examine(struct request *request, cJSON **earlier, const char **backend,
+                      struct message *error)
 {
     const char *key = idempotency_key(request);
     if (key && strlen(key) > MAX_KEY_LENGTH) {
@@ -170,7 +167,8 @@ static cJSON *examine(struct request *request, cJSON **earlier, struct message *
     g_autoptr(cJSON) asked = read_asked(request, error);
     if (!asked ||
         jobs_find_by_key(request->server->db, request->user.id, key, earlier, error) < 0 ||
-        (!*earlier && check_allowance(request, error) < 0))
+        (!*earlier && (choose_backend(request, asked, backend, error) < 0 ||
+                       check_allowance(request, error) < 0)))
         return NULL;
     return g_steal_pointer(&asked);
 }
@@ -178,7 +176,8 @@ static cJSON *examine(struct request *request, cJSON **earlier, struct message *
 int submission_admit(struct request *request, struct message *error)
 {
     g_autoptr(cJSON) earlier = NULL;
-    g_autoptr(cJSON) asked = examine(request, &earlier, error);
+    const char *backend;
+    g_autoptr(cJSON) asked = examine(request, &earlier, &backend, error);
     return asked ? 0 : -1;
 }
 
@@ -186,11 +185,12 @@ int submission_accept(struct request *request, cJSON **record, struct message *e
 {
     *record = NULL;
     g_autoptr(cJSON) earlier = NULL;
-    g_autoptr(cJSON) asked = examine(request, &earlier, error);
+    const char *backend = NULL;
+    g_autoptr(cJSON) asked = examine(request, &earlier, &backend, error);
     if (!asked)
         return -1;
-    struct new_job job = {request->user.id, asked, body_upload_hash(request),
-                          idempotency_key(request)};
+    struct new_job job = {request->user.id,         asked,   body_upload_hash(request),
+                          idempotency_key(request), backend, PRIORITY_NORMAL};
     if (earlier) {
         if (strcmp(json_string(earlier, "upload_hash", ""), job.upload_hash) != 0 ||
             !cJSON_Compare(json_member(earlier, "asked"), asked, true))

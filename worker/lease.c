@@ -70,16 +70,16 @@ int lease_take(const struct lease_links *links, const cJSON *offer, struct lease
         return -1;
     struct http_request request = {.method = "PUT", .path = "?wait=25", .json = offer};
     g_auto(http_response) response = {0};
-    int status = 0;
-    while (status == 0 && !response.json)
-        status = send_main(lease, request, &response, error);
-    if (status < 0) {
-        bool stopping = event_wait(links->stop_fd, 0);
+    http_connection_set_abort_fd(links->main, links->drain_fd);
+    int status = lease_request(lease, links->main, request, links->drain_fd, &response, error);
+    http_connection_set_abort_fd(links->main, links->stop_fd);
+    if (status < 0 || !response.json) {
+        bool gave_up = status < 0 && event_wait(links->drain_fd, 0);
         /* The server may have granted the lease just as the request was given up. */
-        if (stopping)
+        if (gave_up)
             lease_release(lease);
         lease_free(lease);
-        return stopping ? 0 : -1;
+        return gave_up ? 0 : status;
     }
     lease->job = g_steal_pointer(&response.json);
     lease->heartbeat = g_thread_new("heartbeat", keep_alive, lease);
@@ -121,18 +121,30 @@ static void log_failure(const struct lease *lease, const struct message *error)
         LEASE_LOG("job %s: %s", json_string(lease->job, "id", ""), error->en);
 }
 
-cJSON *lease_route(struct lease *lease, const cJSON *found)
+/* Returns NULL if the job does not go on here. */
+static cJSON *ask_to_go_on(struct lease *lease, struct http_request request)
 {
     /* The answer may end the job, and its log with it. */
     lease_progress_flush(lease->progress);
     g_auto(http_response) response = {0};
     struct message error;
-    struct http_request request = {.path = "/route", .json = found};
     if (send_main(lease, request, &response, &error) < 0) {
         log_failure(lease, &error);
         return NULL;
     }
     return g_steal_pointer(&response.json);
+}
+
+cJSON *lease_route(struct lease *lease, const cJSON *found)
+{
+    return ask_to_go_on(lease, (struct http_request){.path = "/route", .json = found});
+}
+
+double lease_take_device(struct lease *lease)
+{
+    g_autoptr(cJSON) answer =
+        ask_to_go_on(lease, (struct http_request){.method = "POST", .path = "/device"});
+    return json_number(answer, "time_limit_s", 0);
 }
 
 int lease_send_artifacts(struct lease *lease, int archive_fd, struct message *error)

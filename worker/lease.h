@@ -11,7 +11,8 @@
 /* A slot's connections, one for each of its threads. They outlast its leases. */
 struct lease_links {
     struct http_connection *main, *heartbeat, *progress;
-    int stop_fd; /* Becomes readable when the worker should stop. */
+    int stop_fd;  /* Becomes readable when the worker should stop. */
+    int drain_fd; /* Becomes readable, by then or before, when it should take no more jobs. */
 };
 
 struct lease {
@@ -24,7 +25,7 @@ struct lease {
     struct lease_progress *progress;
 };
 
-/* Waits for a job. Gives NULL if the worker stops first. It fails only if the server refuses. */
+/* Waits a while for a job, and gives NULL if none came. It fails only if the server refuses. */
 int lease_take(const struct lease_links *links, const cJSON *offer, struct lease **lease,
                struct message *error);
 void lease_free(struct lease *lease);
@@ -33,6 +34,8 @@ void lease_free(struct lease *lease);
 int lease_download(struct lease *lease, struct message *error);
 /* Returns the assignment, or NULL if the job does not go on here. */
 cJSON *lease_route(struct lease *lease, const cJSON *found);
+/* Returns the seconds for which the job may hold a device, or 0 if it does not go on here. */
+double lease_take_device(struct lease *lease);
 int lease_send_artifacts(struct lease *lease, int archive_fd, struct message *error);
 /* Sends what is left of the log, then the result. A failure is logged. */
 void lease_finish(struct lease *lease, const cJSON *result);

@@ -10,6 +10,7 @@ enum {
     FIRST_RETRY_MS = 50,
     LONGEST_RETRY_MS = 1000,
     STATUS_SERVER_FAULT = 500,
+    STATUS_DISK_FULL = 507,
 };
 
 /* Shared by all threads, so that one outage is one line. */
@@ -28,7 +29,7 @@ bool event_wait(int fd, int timeout_ms)
 /* The server's own fault, such as a full disk, may pass, and a result is worth the wait. */
 static bool is_worth_repeating(const struct http_request *request, const http_response *response)
 {
-    return http_failure_is_transient(response) ||
+    return http_failure_is_transient(response) || response->status == STATUS_DISK_FULL ||
            (response->status == STATUS_SERVER_FAULT && !request->download_fd);
 }
 

@@ -26,6 +26,7 @@ struct options {
     char *token_file;
     char *backend;
     int slots;
+    char *name;
     char *python;
     char *job;
     char *artifacts;
@@ -38,6 +39,7 @@ static void options_clear(struct options *options)
     g_free(options->token_file);
     g_free(options->backend);
     g_free(options->python);
+    g_free(options->name);
     g_free(options->job);
     g_free(options->artifacts);
     g_strfreev(options->words);
@@ -55,6 +57,8 @@ static int parse_options(int argc, char **argv, struct options *options, struct 
         {"slots", 0, 0, G_OPTION_ARG_INT, &options->slots, "Jobs to run at once (default: 1)", "N"},
         {"python", 0, 0, G_OPTION_ARG_FILENAME, &options->python,
          "The Python environment of projects' own tests (default: $NPUPOOL_PYTHON)", "FOLDER"},
+        {"name", 0, 0, G_OPTION_ARG_FILENAME, &options->name,
+         "What the pool calls this worker (default: HOST-BACKEND)", "NAME"},
         {"job", 0, 0, G_OPTION_ARG_FILENAME, &options->job,
          "For local: kind, command, problem, practice, soc and time_limit_s", "JSON"},
         {"artifacts", 0, 0, G_OPTION_ARG_FILENAME, &options->artifacts,
@@ -104,7 +108,8 @@ static int run_jobs(const struct options *options, struct message *error)
         return -1;
     if (options->token_file)
         hide_token(pipeline, options->token_file);
-    struct slots_options slots = {options->server_url, options->token_file, options->slots};
+    struct slots_options slots = {options->server_url, options->token_file, options->slots,
+                                  options->name};
     const char *python = options->python ? options->python : g_getenv("NPUPOOL_PYTHON");
     int status = python && *python ? pipeline_use_python(pipeline, python, error) : 0;
     if (status == 0)

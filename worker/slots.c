@@ -12,18 +12,28 @@
 
 struct slot {
     struct pipeline *pipeline;
+    const char *worker_name;
     struct lease_links links;
     GThread *thread;
     int status;
     struct message error;
 };
 
-/* A signal handler has no other way to reach it. */
-static int stop_fd = -1;
+/* A signal handler has no other way to reach them. */
+static int drain_fd = -1, stop_fd = -1;
 
-static void on_stop_signal(int number G_GNUC_UNUSED)
+static void stop_slots(void)
 {
+    event_set(drain_fd);
     event_set(stop_fd);
+}
+
+static void on_stop_signal(int number)
+{
+    if (number == SIGTERM && !event_wait(drain_fd, 0))
+        event_set(drain_fd);
+    else
+        stop_slots();
 }
 
 static void on_stages(void *context, const cJSON *stages)
@@ -41,6 +51,11 @@ static void on_log(void *context, const char *bytes, size_t length)
 static cJSON *on_route(void *context, const cJSON *found)
 {
     return lease_route(context, found);
+}
+
+static double on_take_device(void *context)
+{
+    return lease_take_device(context);
 }
 
 static int on_artifacts(void *context, int archive_fd, struct message *error)
@@ -84,6 +99,7 @@ static cJSON *run_job(struct slot *slot, struct lease *lease)
         .on_log = on_log,
         .route = on_route,
         .keep_artifacts = on_artifacts,
+        .take_device = on_take_device,
     };
     return pipeline_run(slot->pipeline, lease->job, upload_fd, &owner);
 }
@@ -98,19 +114,29 @@ static void serve_lease(struct slot *slot, struct lease *lease)
         lease_release(lease);
 }
 
+static cJSON *make_offer(const struct slot *slot)
+{
+    cJSON *offer = pipeline_offer(slot->pipeline);
+    g_autofree char *usual_name =
+        g_strconcat(g_get_host_name(), "-", json_string(offer, "backend", ""), NULL);
+    json_set_text(offer, "worker", slot->worker_name ? slot->worker_name : usual_name);
+    return offer;
+}
+
 static void *run_slot(void *context)
 {
     struct slot *slot = context;
-    while (!event_wait(stop_fd, 0)) {
+    while (slot->status == 0 && !event_wait(drain_fd, 0)) {
         struct lease *lease;
-        g_autoptr(cJSON) offer = pipeline_offer(slot->pipeline);
+        g_autoptr(cJSON) offer = make_offer(slot);
         slot->status = lease_take(&slot->links, offer, &lease, &slot->error);
-        if (!lease)
-            break;
-        serve_lease(slot, lease);
-        lease_free(lease);
+        if (lease) {
+            serve_lease(slot, lease);
+            lease_free(lease);
+        }
     }
-    event_set(stop_fd);
+    if (slot->status < 0)
+        stop_slots();
     return NULL;
 }
 
@@ -120,6 +146,7 @@ static int connect_slot(struct slot *slot, const char *url, const char *token,
     struct lease_links *links = &slot->links;
     struct http_connection **connections[] = {&links->main, &links->heartbeat, &links->progress};
     links->stop_fd = stop_fd;
+    links->drain_fd = drain_fd;
     for (size_t i = 0; i < G_N_ELEMENTS(connections); i++) {
         *connections[i] = http_connection_new(url, token, error);
         if (!*connections[i])
@@ -140,7 +167,8 @@ static void end_slot(struct slot *slot)
 static int catch_stop_signals(struct message *error)
 {
     stop_fd = eventfd(0, EFD_CLOEXEC);
-    if (stop_fd < 0)
+    drain_fd = eventfd(0, EFD_CLOEXEC);
+    if (stop_fd < 0 || drain_fd < 0)
         return FAIL_ERRNO(error, "cannot make an eventfd");
     struct sigaction action = {.sa_handler = on_stop_signal, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
@@ -164,6 +192,7 @@ int slots_serve(struct pipeline *pipeline, const struct slots_options *options,
     g_autofree struct slot *slots = g_new0(struct slot, options->count);
     for (int i = 0; status == 0 && i < options->count; i++) {
         slots[i].pipeline = pipeline;
+        slots[i].worker_name = options->name;
         status = connect_slot(&slots[i], options->server_url, token, error);
     }
     for (int i = 0; status == 0 && i < options->count; i++)

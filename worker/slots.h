@@ -9,11 +9,12 @@ struct slots_options {
     const char *server_url;
     const char *token_file;
     int count;
+    const char *name; /* NULL for the host's name and the backend's. */
 };
 
 /*
- * Returns after SIGINT or SIGTERM, having handed unfinished jobs back, or when the server refuses
- * the token. A server that cannot be reached is tried again for ever.
+ * Returns after SIGTERM, having finished its jobs; after SIGINT or a second SIGTERM, having handed
+ * them back; or when the server refuses. A server that cannot be reached is tried again for ever.
  */
 int slots_serve(struct pipeline *pipeline, const struct slots_options *options,
                 struct message *error);

@@ -7,16 +7,9 @@ enum {
     DEFAULT_LIMIT = 20,
 };
 
-static char *format_local_time(const char *timestamp)
-{
-    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(timestamp, NULL);
-    g_autoptr(GDateTime) local = time ? g_date_time_to_local(time) : NULL;
-    return local ? g_date_time_format(local, "%F %T") : g_strdup(timestamp);
-}
-
 static void add_job(struct table *table, const cJSON *job)
 {
-    g_autofree char *submitted = format_local_time(json_string(job, "created_at", "-"));
+    g_autofree char *submitted = wording_of_time(json_string(job, "created_at", "-"));
     table_add(table, "%s", json_string(job, "id", ""));
     table_add(table, "%s", submitted);
     table_add(table, "%s", json_string(job, "user", "-"));

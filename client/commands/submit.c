@@ -8,6 +8,8 @@ static int run(const struct invocation *invocation, struct message *error)
         json_set_text(request, "problem", invocation_option(invocation, "problem"));
     if (invocation_option(invocation, "practice"))
         cJSON_AddTrueToObject(request, "practice");
+    if (invocation_option(invocation, "no-precheck") && !invocation_option(invocation, "local"))
+        cJSON_AddFalseToObject(request, "precheck");
     return launch_job(invocation, request, error);
 }
 
@@ -16,6 +18,9 @@ static const struct option OPTIONS[] = {
     {"practice",
      NULL,
      {"Run the public cases, and use no attempt", "只运行公开用例，不计提交次数"}},
+    {"no-precheck",
+     NULL,
+     {"Go to the card without a run on the CPU model", "不先在 CPU 模型上预检，直接上卡"}},
     {0},
 };
 

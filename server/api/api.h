@@ -20,12 +20,26 @@ request_handler api_get_me, api_add_user;
 
 /* leases.c */
 request_handler api_take_lease, api_release_lease, api_get_lease_upload, api_renew_lease,
-    api_report_progress, api_route_job, api_report_result;
+    api_report_progress, api_route_job, api_take_device, api_report_result;
+/* The slots of drained workers sleep on it. */
+#define API_RESUME_TOPIC "resume"
 /* Returns the lease in the path, unless it has ended. */
 cJSON *api_find_lease(struct request *request, struct message *error);
 
 /* artifacts.c */
 request_handler api_put_lease_artifacts, api_get_job_artifacts;
+
+/* workers.c */
+request_handler api_list_workers, api_drain_worker, api_resume_worker, api_forget_worker;
+
+/* card_hours.c */
+request_handler api_get_quota, api_add_grant;
+
+/* groups.c */
+request_handler api_list_groups, api_get_group, api_change_group;
+/* Both refuse a name that nobody has. The first returns rows of {id, name}. */
+cJSON *api_find_members(struct request *request, const char *group, struct message *error);
+int64_t api_find_user_id(struct request *request, const char *name, struct message *error);
 
 /* system.c */
 request_handler api_get_health, api_get_metrics;

@@ -1,4 +1,5 @@
 #include "server/api/api.h"
+#include "server/dispatch.h"
 #include "server/http/events.h"
 #include "server/store/jobs.h"
 #include "server/store/logs.h"
@@ -44,7 +45,7 @@ static int produce(struct request *request, void *state, GString *events, struct
     /* The job waits until the log has caught up, since a finished one ends the stream. */
     if (events->len > 0)
         return 0;
-    g_autoptr(cJSON) job = jobs_document(request->server->db, request->id, error);
+    g_autoptr(cJSON) job = dispatch_describe_job(request->server, request->id, error);
     if (!job)
         return -1;
     if (!cJSON_Compare(job, follower->job, true)) {

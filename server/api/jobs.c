@@ -1,4 +1,5 @@
 #include "server/api/api.h"
+#include "server/dispatch.h"
 #include "server/http/respond.h"
 #include "server/http/wait.h"
 #include "server/queue.h"
@@ -30,7 +31,7 @@ cJSON *api_find_job(struct request *request, struct message *error)
 static int respond_job(struct request *request, unsigned status, const char *id,
                        struct message *error)
 {
-    g_autoptr(cJSON) job = jobs_document(request->server->db, id, error);
+    g_autoptr(cJSON) job = dispatch_describe_job(request->server, id, error);
     return job ? respond_json(request, status, job) : -1;
 }
 

@@ -2,20 +2,25 @@
 #include <string.h>
 
 #include "common/route.h"
-#include "common/soc.h"
 #include "server/api/api.h"
+#include "server/billing.h"
+#include "server/dispatch.h"
 #include "server/http/body.h"
 #include "server/http/respond.h"
 #include "server/http/wait.h"
 #include "server/queue.h"
 #include "server/store/blobs.h"
 #include "server/store/logs.h"
+#include "server/store/workers.h"
+#include "server/target.h"
 
 enum {
     /* Lease ids share a namespace with other topics, and must not be guessed. */
     SHORTEST_LEASE_ID = 32,
     HEARTBEATS_PER_TERM = 3,
     LONGEST_HEARTBEAT_S = 30,
+    /* The time that an idle worker may take to ask again. */
+    ASKING_AGAIN_S = 5,
 };
 
 cJSON *api_find_lease(struct request *request, struct message *error)
@@ -26,27 +31,6 @@ cJSON *api_find_lease(struct request *request, struct message *error)
     return lease;
 }
 
-static bool offer_is_valid(const cJSON *offer)
-{
-    const char *backend = json_string(offer, "backend", "");
-    const cJSON *socs = json_member(offer, "socs");
-    const cJSON *name;
-    cJSON_ArrayForEach (name, socs)
-        if (!cJSON_IsString(name) || !soc_find(name->valuestring))
-            return false;
-    return (strcmp(backend, "cpu") == 0 || strcmp(backend, "npu") == 0) && cJSON_IsArray(socs) &&
-           socs->child;
-}
-
-static bool offer_has_soc(const cJSON *offer, const char *soc)
-{
-    const cJSON *name;
-    cJSON_ArrayForEach (name, json_member(offer, "socs"))
-        if (strcmp(name->valuestring, soc) == 0)
-            return true;
-    return false;
-}
-
 static int respond_leased_job(struct request *request, const cJSON *lease)
 {
     g_autoptr(cJSON) job = cJSON_Duplicate(json_member(lease, "asked"), true);
@@ -54,37 +38,63 @@ static int respond_leased_job(struct request *request, const cJSON *lease)
     return respond_json(request, MHD_HTTP_OK, job);
 }
 
+static int meet_worker(struct request *request, const cJSON *offer, double wait_s,
+                       struct message *error)
+{
+    if (strlen(request->id) < SHORTEST_LEASE_ID || !offer_is_valid(offer))
+        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
+                      "A lease needs a random id of %d characters or more, and an offer with "
+                      "\"toolkits\", a known \"backend\" and \"socs\", and a short \"worker\" "
+                      "name without a slash.",
+                      "租约需要至少 %d 个字符的随机 id，声明中需要“toolkits”、已知的“backend”和"
+                      "“socs”，以及不含斜杠的简短“worker”名称。",
+                      SHORTEST_LEASE_ID);
+    dispatch_note_worker(request->server, offer, wait_s + ASKING_AGAIN_S);
+    return workers_record(request->server->db, offer, error);
+}
+
+/* Asking twice under one id gives the same lease. */
+static int offer_slot(struct request *request, const cJSON *offer, double wait_s,
+                      struct message *error)
+{
+    struct server *server = request->server;
+    g_autofree char *ability = offer_ability(offer);
+    struct new_lease wanted = {
+        .id = request->id, .worker_id = request->user.id, .offer = offer, .ability = ability};
+    g_autoptr(cJSON) lease = NULL;
+    int draining = workers_is_draining(server->db, json_string(offer, "worker", ""), error);
+    if (draining < 0 || leases_find(server->db, wanted.id, &lease, error) < 0 ||
+        (!lease && !draining && queue_lease(server, wanted, &lease, error) < 0))
+        return -1;
+    if (lease) {
+        dispatch_note_worker(server, offer, server->config->lease_s);
+        return respond_leased_job(request, lease);
+    }
+    dispatch_wake_slots(server);
+    if (draining ? wait_for_topic(request, API_RESUME_TOPIC, wait_s)
+                 : dispatch_wait(request, &wanted, wait_s))
+        return 0;
+    return respond_empty(request, MHD_HTTP_NO_CONTENT);
+}
+
 int api_take_lease(struct request *request, struct message *error)
 {
-    struct new_lease wanted = {request->id, request->user.id, body_json(request)};
-    if (strlen(wanted.id) < SHORTEST_LEASE_ID || !offer_is_valid(wanted.offer))
-        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
-                      "A lease needs a random id of %d characters or more, and an offer with a "
-                      "known \"backend\" and \"socs\".",
-                      "租约需要至少 %d 个字符的随机 id，以及包含已知“backend”和“socs”的声明。",
-                      SHORTEST_LEASE_ID);
+    const cJSON *offer = body_json(request);
     double wait_s;
-    if (request_wait_seconds(request, &wait_s, error) < 0)
+    if (request_wait_seconds(request, &wait_s, error) < 0 ||
+        (!wait_has_slept(request) && meet_worker(request, offer, wait_s, error) < 0))
         return -1;
+    if (!wait_client_is_gone(request))
+        return offer_slot(request, offer, wait_s, error);
     /* A job given to a worker that died while it waited would sit out a whole term. */
-    if (wait_client_is_gone(request))
-        return respond_empty(request, MHD_HTTP_NO_CONTENT);
-    g_autoptr(cJSON) lease = NULL;
-    if ((!wait_has_slept(request) &&
-         leases_record_offer(request->server->db, wanted.offer, error) < 0) ||
-        queue_lease(request->server, &wanted, &lease, error) < 0)
-        return -1;
-    if (lease)
-        return respond_leased_job(request, lease);
-    if (wait_for_topic(request, QUEUE_TOPIC, wait_s))
-        return 0;
+    dispatch_wake_slots(request->server);
     return respond_empty(request, MHD_HTTP_NO_CONTENT);
 }
 
 int api_release_lease(struct request *request, struct message *error)
 {
     g_autoptr(cJSON) lease = api_find_lease(request, error);
-    if (!lease || queue_take_back(request->server, lease, QUEUE_RETURN_RELEASED, error) < 0)
+    if (!lease || queue_take_back(request->server, lease, JOB_RETURN_RELEASED, error) < 0)
         return -1;
     return respond_empty(request, MHD_HTTP_NO_CONTENT);
 }
@@ -108,6 +118,7 @@ int api_renew_lease(struct request *request, struct message *error)
         (!wait_has_slept(request) &&
          leases_renew(request->server->db, json_string(lease, "job_id", ""), term_s, error) < 0))
         return -1;
+    dispatch_note_worker(request->server, json_member(lease, "offer"), term_s);
     bool cancel = json_is_true(lease, "cancel_requested");
     bool has_news = cancel && !json_is_true(body_json(request), "cancelling");
     if (!has_news && wait_for_topic(request, request->id,
@@ -141,9 +152,10 @@ static int route_job(struct server *server, const cJSON *lease, const cJSON *fou
                      cJSON **assignment, struct message *error)
 {
     const cJSON *offer = json_member(lease, "offer");
-    g_autoptr(cJSON) socs = leases_offered_socs(server->db, offer, error);
-    if (!socs)
+    g_autoptr(cJSON) known = workers_targets(server->db, error);
+    if (!known)
         return -1;
+    g_autoptr(cJSON) socs = target_list_socs(known, json_member(lease, "asked"), offer);
     struct message reason;
     g_autoptr(cJSON) chosen =
         route_assign(json_member(lease, "asked"), found, server->problems, socs, &reason);
@@ -153,8 +165,8 @@ static int route_job(struct server *server, const cJSON *lease, const cJSON *fou
     const char *job_id = json_string(lease, "job_id", "");
     if (jobs_assign(server->db, job_id, chosen, error) < 0)
         return -1;
-    if (!offer_has_soc(offer, json_string(chosen, "soc", "")))
-        return queue_take_back(server, lease, QUEUE_RETURN_ROUTED, error);
+    if (!offer_meets(offer, (struct target){.soc = json_string(chosen, "soc", "")}))
+        return queue_take_back(server, lease, JOB_RETURN_ROUTED, error);
     topics_wake(server->topics, job_id);
     *assignment = g_steal_pointer(&chosen);
     return 0;
@@ -170,6 +182,17 @@ int api_route_job(struct request *request, struct message *error)
                       : respond_empty(request, MHD_HTTP_NO_CONTENT);
 }
 
+int api_take_device(struct request *request, struct message *error)
+{
+    g_autoptr(cJSON) lease = api_find_lease(request, error);
+    int goes_on = lease ? queue_take_device(request->server, lease, error) : -1;
+    if (goes_on <= 0)
+        return goes_on < 0 ? -1 : respond_empty(request, MHD_HTTP_NO_CONTENT);
+    g_autoptr(cJSON) answer = cJSON_CreateObject();
+    cJSON_AddNumberToObject(answer, "time_limit_s", billing_time_limit_s(lease));
+    return respond_json(request, MHD_HTTP_OK, answer);
+}
+
 int api_report_result(struct request *request, struct message *error)
 {
     g_autoptr(cJSON) lease = api_find_lease(request, error);
@@ -179,6 +202,10 @@ int api_report_result(struct request *request, struct message *error)
     if (verdict_find(json_string(result, "verdict", NULL)) == VERDICT_NONE)
         return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "The result has no known verdict.",
                       "结果中没有可识别的 verdict。");
+    if (strcmp(json_string(result, "stopped_by", "precheck"), "precheck") != 0)
+        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
+                      "A worker's stopped_by can only be precheck.",
+                      "worker 的 stopped_by 只能是 precheck。");
     if (queue_finish(request->server, lease, result, error) < 0)
         return -1;
     return respond_empty(request, MHD_HTTP_NO_CONTENT);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/upload_limits.h"
+#include "server/disk.h"
 #include "server/http/wait.h"
 #include "server/store/blobs.h"
 
@@ -67,10 +68,25 @@ static int check_size(struct request *request, uint64_t size, struct message *er
     return 0;
 }
 
+/* Users' uploads leave some room, so that the jobs already accepted can finish. */
+static int check_room(struct request *request, struct message *error)
+{
+    const struct config *config = request->server->config;
+    const char *length = request_header(request, MHD_HTTP_HEADER_CONTENT_LENGTH);
+    double upload_bytes = length ? g_ascii_strtod(length, NULL) : UPLOAD_LIMIT_BYTES;
+    if (request->user.role == ROLE_WORKER ||
+        disk_has_room(config->data, config->min_free_mib * (1 << 20) + upload_bytes))
+        return 0;
+    *error = DISK_IS_FULL;
+    return request_refuse(request, MHD_HTTP_INSUFFICIENT_STORAGE);
+}
+
 /* No byte reaches the disk before its sender is known. */
 static int start_upload(struct request *request, struct message *error)
 {
     if (!request->user.id && request_authorize(request, body_field(request, "token"), error) < 0)
+        return -1;
+    if (check_room(request, error) < 0)
         return -1;
     request->body->upload = blob_writer_new(request->server->config->data, error);
     return request->body->upload ? 0 : -1;

@@ -3,6 +3,13 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "server/disk.h"
+
+enum {
+    /* With less room than this, a failure is put down to the disk. */
+    FULL_DISK_BYTES = 1 << 20,
+};
+
 static const char CONTENT_POLICY[] = "default-src 'none'; style-src 'self'; img-src data:; "
                                      "form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
@@ -87,8 +94,9 @@ void respond_failure(struct request *request, const struct message *reason)
     unsigned status = request->refusal_status;
     if (!status) {
         SERVER_LOG("%s %s: %s", route->method, route->path, reason->en);
-        status = MHD_HTTP_INTERNAL_SERVER_ERROR;
-        reason = &APOLOGY;
+        bool is_full = !disk_has_room(request->server->config->data, FULL_DISK_BYTES);
+        status = is_full ? MHD_HTTP_INSUFFICIENT_STORAGE : MHD_HTTP_INTERNAL_SERVER_ERROR;
+        reason = is_full ? &DISK_IS_FULL : &APOLOGY;
     }
     if (route && route->explain)
         route->explain(request, status, reason);

@@ -89,6 +89,15 @@ void topics_wake(struct topics *topics, const char *topic)
         leave_topic(g_queue_peek_head(queue));
 }
 
+bool topics_wake_one(struct topics *topics, const char *topic)
+{
+    GQueue *queue = g_hash_table_lookup(topics->sleepers, topic);
+    if (!queue)
+        return false;
+    leave_topic(g_queue_peek_head(queue));
+    return true;
+}
+
 void topics_drain(struct topics *topics)
 {
     while (topics->working_count > 0)

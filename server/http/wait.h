@@ -12,6 +12,8 @@
 struct topics *topics_new(uv_loop_t *loop, void (*on_resume)(void *context), void *context);
 void topics_free(struct topics *topics);
 void topics_wake(struct topics *topics, const char *topic);
+/* Wakes the request that has slept longest. Returns false if there is none. */
+bool topics_wake_one(struct topics *topics, const char *topic);
 /* Resumes every request, since libmicrohttpd cannot stop while one is suspended. */
 void topics_drain(struct topics *topics);
 

@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "common/glossary.h"
+#include "server/dispatch.h"
 #include "server/http/wait.h"
 #include "server/pages/html.h"
 #include "server/pages/pages.h"
@@ -60,6 +61,11 @@ static void add_summary(struct html *html, const cJSON *job)
     const char *outcome = jobs_is_finished(job) ? "verdict" : "state";
     html_add(html, "<h1 class=\"%s\">%s</h1>\n<p>%s</p>\n", tone_of(job),
              word_of(html, job, outcome), html_member(html, job, "message"));
+    const cJSON *waiting = json_member(job, "waiting");
+    if (cJSON_IsObject(waiting))
+        html_add(html, "<p>%s %.0f</p>\n<p>%s</p>\n",
+                 HTML_SAY(html, "Place in the queue:", "排队位置："),
+                 json_number(waiting, "place", 0), html_member(html, waiting, "message"));
     const cJSON *note;
     cJSON_ArrayForEach (note, json_member(job, "notes"))
         html_add(html, "<p class=\"notice\">%s</p>\n", html_member(html, note, "message"));
@@ -175,7 +181,7 @@ static void add_log(struct html *html, const char *log, bool is_cut)
 static int respond_result(struct request *request, const cJSON *record, struct message *error)
 {
     int64_t log_offset = 0;
-    g_autoptr(cJSON) job = jobs_document(request->server->db, request->id, error);
+    g_autoptr(cJSON) job = dispatch_describe_job(request->server, request->id, error);
     g_autofree char *log =
         job ? logs_read(request->server->config->data, record, &log_offset, SHOWN_LOG_BYTES, error)
             : NULL;

@@ -35,6 +35,9 @@ struct db_value {
 #define db_text(value) ((struct db_value){DB_TEXT, .text = (value)})
 #define db_json(value) ((struct db_value){DB_JSON, .json = (value)})
 
+/* SQL for a time in milliseconds as RFC 3339 text. */
+#define DB_TIME_TEXT(column) "strftime('%Y-%m-%dT%H:%M:%fZ', " column " / 1e3, 'unixepoch')"
+
 /* Opens or creates the file. Each commit is on disk when it returns. */
 struct db *db_open(const char *path, struct message *error);
 void db_close(struct db *db);

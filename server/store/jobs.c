@@ -13,13 +13,17 @@ enum {
     "SELECT id, user_id, state, asked, upload_hash, view_key, log_hash, artifacts_hash,"           \
     " (SELECT id FROM leases WHERE job_id = jobs.id) AS lease_id FROM jobs"
 
-#define TIME_COLUMN(event)                                                                         \
-    "strftime('%Y-%m-%dT%H:%M:%fZ', jobs." event "_ms / 1e3, 'unixepoch') AS " event "_at"
+#define SELECT_QUEUED                                                                              \
+    "SELECT id, number, user_id, priority, backend, coalesce(soc, asked ->> 'soc') AS soc,"        \
+    " toolkit, asked FROM jobs WHERE state = 'queued'"
+
+#define TIME_COLUMN(event) DB_TIME_TEXT("jobs." event "_ms") " AS " event "_at"
 
 // clang-format off
 #define SELECT_SUMMARY                                                                             \
     "SELECT jobs.id, users.name AS user, state, verdict, message, message_zh, problem, score,"     \
-    " exit_code, backend, soc, coalesce(-amount_us, 0) / 1e6 AS card_seconds, asked, "                        \
+    " exit_code, backend, soc, toolkit, stopped_by, asked,"                                        \
+    " coalesce(-amount_us, 0) / 1e6 AS card_seconds, "                                             \
     TIME_COLUMN("created") ", " TIME_COLUMN("started") ", " TIME_COLUMN("finished")
 // clang-format on
 
@@ -36,15 +40,17 @@ cJSON *jobs_add(struct db *db, const struct new_job *job, struct message *error)
     for (int added = 0; added == 0;) {
         g_free(id);
         id = secret_random(ID_BYTES);
-        added = db_run(db,
-                       "INSERT INTO jobs (id, user_id, asked, upload_hash, idempotency_key,"
-                       " view_key, problem, backend, created_ms) VALUES (?1, ?2, ?3, ?4, ?5, ?6,"
-                       " json_extract(?3, '$.problem'), json_extract(?3, '$.backend'), now_ms())"
-                       " ON CONFLICT (id) DO NOTHING",
-                       DB_ARGS(db_text(id), db_integer(job->user_id), db_json(job->asked),
-                               db_text(job->upload_hash), db_text(job->idempotency_key),
-                               db_text(view_key)),
-                       error);
+        added =
+            db_run(db,
+                   "INSERT INTO jobs (id, user_id, asked, upload_hash, idempotency_key,"
+                   " view_key, problem, toolkit, wanted_backend, backend, priority, created_ms)"
+                   " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?3 ->> 'problem', ?3 ->> 'toolkit', ?7, ?7,"
+                   " ?8, now_ms())"
+                   " ON CONFLICT (id) DO NOTHING",
+                   DB_ARGS(db_text(id), db_integer(job->user_id), db_json(job->asked),
+                           db_text(job->upload_hash), db_text(job->idempotency_key),
+                           db_text(view_key), db_text(job->backend), db_integer(job->priority)),
+                   error);
         if (added < 0)
             return NULL;
     }
@@ -144,11 +150,34 @@ cJSON *jobs_count_by_verdict(struct db *db, struct message *error)
     return db_select(db, "SELECT verdict AS name, count FROM verdict_counts", NULL, error);
 }
 
-int jobs_start(struct db *db, const char *id, const char *backend, struct message *error)
+cJSON *jobs_list_queued(struct db *db, int64_t after_number, int limit, struct message *error)
+{
+    return db_select(db, SELECT_QUEUED " AND number > ? ORDER BY number LIMIT ?",
+                     DB_ARGS(db_integer(after_number), db_integer(limit)), error);
+}
+
+int jobs_find_queued(struct db *db, const char *id, cJSON **job, struct message *error)
+{
+    return db_get(db, job, SELECT_QUEUED " AND id = ?", DB_ARGS(db_text(id)), error);
+}
+
+int jobs_standing(struct db *db, int64_t user_id, cJSON **standing, struct message *error)
+{
+    return db_get(db, standing,
+                  "SELECT running, amount_us AS use_us, at_ms AS use_ms,"
+                  " iif(unlimited OR claim_us = 0, NULL, balance_us - claim_us) AS spare_us"
+                  " FROM (SELECT count(*) AS running, total(claim_us) AS claim_us FROM leases"
+                  " WHERE user_id = ?1), users LEFT JOIN recent_use ON user_id = id WHERE id = ?1",
+                  DB_ARGS(db_integer(user_id)), error);
+}
+
+int jobs_start(struct db *db, const char *id, const cJSON *offer, struct message *error)
 {
     return db_run(
-        db, "UPDATE jobs SET state = 'running', started_ms = now_ms(), backend = ? WHERE id = ?",
-        DB_ARGS(db_text(backend), db_text(id)), error);
+        db,
+        "UPDATE jobs SET state = 'running', started_ms = now_ms(), backend = ?2 ->> 'backend',"
+        " toolkit = coalesce(toolkit, ?2 ->> '$.toolkits[0]') WHERE id = ?1",
+        DB_ARGS(db_text(id), db_json(offer)), error);
 }
 
 int jobs_assign(struct db *db, const char *id, const cJSON *assignment, struct message *error)
@@ -172,15 +201,17 @@ int jobs_request_cancel(struct db *db, const char *id, struct message *error)
                   error);
 }
 
-int jobs_requeue(struct db *db, const char *id, bool keep_target, bool lease_was_lost,
-                 struct message *error)
+int jobs_requeue(struct db *db, const char *id, enum job_return why, struct message *error)
 {
     return db_run(db,
                   "UPDATE jobs SET state = 'queued', started_ms = NULL, soc = iif(?2, soc, NULL),"
                   " artifacts_hash = NULL,"
-                  " backend = iif(?2, backend, json_extract(asked, '$.backend')),"
-                  " lost_leases = lost_leases + ?3 WHERE id = ?1",
-                  DB_ARGS(db_text(id), db_integer(keep_target), db_integer(lease_was_lost)), error);
+                  " backend = iif(?2, backend, wanted_backend), toolkit = asked ->> 'toolkit',"
+                  " lost_leases = lost_leases + ?3, sick_chips = sick_chips + ?4 WHERE id = ?1",
+                  DB_ARGS(db_text(id), db_integer(why == JOB_RETURN_ROUTED),
+                          db_integer(why == JOB_RETURN_LOST),
+                          db_integer(why == JOB_RETURN_SICK_CHIP)),
+                  error);
 }
 
 int jobs_finish(struct db *db, const char *id, const cJSON *result, const char *log_hash,
@@ -193,10 +224,11 @@ int jobs_finish(struct db *db, const char *id, const cJSON *result, const char *
                   "UPDATE jobs SET state = 'finished', finished_ms = now_ms(), verdict = ?,"
                   " message = ?, message_zh = ?, report = ?, log_hash = ?,"
                   " score = iif(json_extract(asked, '$.kind') = 'submit', ?, NULL),"
-                  " exit_code = nullif(?, -1) WHERE id = ?",
+                  " exit_code = nullif(?, -1), stopped_by = ? WHERE id = ?",
                   DB_ARGS(db_text(json_string(result, "verdict", NULL)), db_text(english),
                           db_text(json_string(result, "message_zh", english)), db_json(report),
                           db_text(log_hash), db_real(json_number(result, "score", 0)),
-                          db_integer(json_integer(result, "exit_code", -1)), db_text(id)),
+                          db_integer(json_integer(result, "exit_code", -1)),
+                          db_text(json_string(result, "stopped_by", NULL)), db_text(id)),
                   error);
 }

@@ -8,11 +8,28 @@
 
 #include "server/store/db.h"
 
+/* No job of a class starts while one of a higher class could. */
+enum priority {
+    PRIORITY_BACKGROUND = -1,
+    PRIORITY_NORMAL = 0,
+    PRIORITY_EXAM = 1,
+};
+
+/* Why a job goes back to the queue. */
+enum job_return {
+    JOB_RETURN_RELEASED, /* The worker or the server is stopping, or the job waits for card time. */
+    JOB_RETURN_ROUTED,   /* The worker lacks the job's target. */
+    JOB_RETURN_LOST,     /* The worker died or fell silent. */
+    JOB_RETURN_SICK_CHIP, /* The chip failed under it. */
+};
+
 struct new_job {
     int64_t user_id;
     const cJSON *asked;
     const char *upload_hash;
     const char *idempotency_key; /* May be NULL. */
+    const char *backend;         /* NULL if any will do. */
+    enum priority priority;
 };
 
 /* Returns the record. */
@@ -34,13 +51,21 @@ int64_t jobs_count_unfinished(struct db *db, int64_t user_id, struct message *er
 cJSON *jobs_count_by_state(struct db *db, struct message *error);
 cJSON *jobs_count_by_verdict(struct db *db, struct message *error);
 
+/*
+ * What decides turns. The first two read queued jobs as {id, number, user_id, priority, backend,
+ * soc, toolkit, asked}. A standing is {running, spare_us, use_us, use_ms}, where `spare_us` is the
+ * card time that the running jobs cannot need, or null if no job has to wait for any.
+ */
+cJSON *jobs_list_queued(struct db *db, int64_t after_number, int limit, struct message *error);
+int jobs_find_queued(struct db *db, const char *id, cJSON **job, struct message *error);
+int jobs_standing(struct db *db, int64_t user_id, cJSON **standing, struct message *error);
+
 /* The steps of a job's life. server/queue.c takes them. */
-int jobs_start(struct db *db, const char *id, const char *backend, struct message *error);
+int jobs_start(struct db *db, const char *id, const cJSON *offer, struct message *error);
 int jobs_assign(struct db *db, const char *id, const cJSON *assignment, struct message *error);
 int jobs_set_artifacts(struct db *db, const char *id, const char *hash, struct message *error);
 int jobs_request_cancel(struct db *db, const char *id, struct message *error);
-int jobs_requeue(struct db *db, const char *id, bool keep_target, bool lease_was_lost,
-                 struct message *error);
+int jobs_requeue(struct db *db, const char *id, enum job_return why, struct message *error);
 int jobs_finish(struct db *db, const char *id, const cJSON *result, const char *log_hash,
                 struct message *error);
 

@@ -1,8 +1,9 @@
 #include "server/store/leases.h"
 
 #define SELECT_LEASE                                                                               \
-    "SELECT leases.id, job_id, offer, log_start, stages, asked, upload_hash, cancel_requested,"    \
-    " lost_leases FROM leases JOIN progress USING (job_id) JOIN jobs ON jobs.id = job_id"
+    "SELECT leases.id, job_id, leases.user_id, offer, log_start, claim_us, reserved_us, stages,"   \
+    " asked, upload_hash, cancel_requested, lost_leases, sick_chips"                               \
+    " FROM leases JOIN progress USING (job_id) CROSS JOIN jobs ON jobs.id = job_id"
 
 /* The monotonic clock, so that setting the time expires nothing. */
 static struct db_value time_in(double seconds)
@@ -21,27 +22,26 @@ int leases_prepare(struct db *db, double term_s, struct message *error)
                   DB_ARGS(time_in(term_s)), error);
 }
 
-int leases_pick_job(struct db *db, const cJSON *offer, cJSON **job, struct message *error)
+int leases_add(struct db *db, const struct new_lease *lease, double term_s, struct message *error)
 {
-    return db_get(
-        db, job,
-        "SELECT id FROM jobs WHERE state = 'queued' AND (backend IS NULL OR backend = ?)"
-        " AND (soc IS NULL OR soc IN (SELECT value FROM json_each(?)))"
-        " ORDER BY number LIMIT 1",
-        DB_ARGS(db_text(json_string(offer, "backend", NULL)), db_json(json_member(offer, "socs"))),
-        error);
-}
-
-int leases_add(struct db *db, const struct new_lease *lease, const char *job_id, int64_t log_start,
-               double term_s, struct message *error)
-{
-    if (db_run(db, "INSERT INTO leases VALUES (?, ?, ?, ?, ?)",
-               DB_ARGS(db_text(lease->id), db_text(job_id), db_integer(lease->worker_id),
-                       db_json(lease->offer), db_integer(log_start)),
-               error) < 0)
+    if (db_run(
+            db,
+            "INSERT INTO leases (id, job_id, user_id, worker_id, worker, offer, ability,"
+            " log_start, claim_us)"
+            " SELECT ?1, id, user_id, ?3, ?4 ->> 'worker', ?4, ?5, ?6, ?7 FROM jobs WHERE id = ?2",
+            DB_ARGS(db_text(lease->id), db_text(lease->job_id), db_integer(lease->worker_id),
+                    db_json(lease->offer), db_text(lease->ability), db_integer(lease->log_start),
+                    db_integer(lease->claim_us)),
+            error) < 0)
         return -1;
     return db_run(db, "INSERT INTO progress VALUES (?, ?, NULL)",
-                  DB_ARGS(db_text(job_id), time_in(term_s)), error);
+                  DB_ARGS(db_text(lease->job_id), time_in(term_s)), error);
+}
+
+int leases_reserve(struct db *db, const char *job_id, int64_t amount_us, struct message *error)
+{
+    return db_run(db, "UPDATE leases SET reserved_us = ? WHERE job_id = ?",
+                  DB_ARGS(db_integer(amount_us), db_text(job_id)), error);
 }
 
 int leases_remove(struct db *db, const char *job_id, struct message *error)
@@ -79,36 +79,8 @@ cJSON *leases_list_held_by(struct db *db, int64_t worker_id, struct message *err
                      error);
 }
 
-int leases_record_offer(struct db *db, const cJSON *offer, struct message *error)
+int64_t leases_count_of_ability(struct db *db, const char *ability, struct message *error)
 {
-    return db_run(
-        db, "INSERT OR IGNORE INTO offers SELECT ?, value FROM json_each(?)",
-        DB_ARGS(db_text(json_string(offer, "backend", NULL)), db_json(json_member(offer, "socs"))),
-        error);
-}
-
-static cJSON *select_names(struct db *db, const char *sql, const struct db_value *arguments,
-                           struct message *error)
-{
-    g_autoptr(cJSON) rows = db_select(db, sql, arguments, error);
-    cJSON *names = rows ? cJSON_CreateArray() : NULL;
-    const cJSON *row;
-    cJSON_ArrayForEach (row, rows)
-        cJSON_AddItemToArray(names, json_text(json_string(row, "name", "")));
-    return names;
-}
-
-cJSON *leases_offered_backends(struct db *db, struct message *error)
-{
-    return select_names(db, "SELECT DISTINCT backend AS name FROM offers", NULL, error);
-}
-
-cJSON *leases_offered_socs(struct db *db, const cJSON *offer, struct message *error)
-{
-    return select_names(
-        db,
-        "SELECT soc AS name FROM offers LEFT JOIN json_each(?) AS own ON own.value = soc"
-        " WHERE backend = ? ORDER BY own.key NULLS LAST, offers.rowid",
-        DB_ARGS(db_json(json_member(offer, "socs")), db_text(json_string(offer, "backend", NULL))),
-        error);
+    return db_count(db, "SELECT count(*) FROM leases WHERE ability = ?", DB_ARGS(db_text(ability)),
+                    error);
 }

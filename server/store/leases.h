@@ -1,6 +1,6 @@
 /*
- * Which worker holds which job, and what workers offer. A lease is read as {id, job_id, offer,
- * log_start, stages, asked, upload_hash, cancel_requested, lost_leases}.
+ * Which worker holds which job. A lease is read as {id, job_id, user_id, offer, log_start,
+ * claim_us, reserved_us, stages, asked, upload_hash, cancel_requested, lost_leases, sick_chips}.
  *
  * Deadlines and stages change often and are worthless after a restart, so they stay in memory, in
  * the temporary table `progress`.
@@ -13,15 +13,17 @@
 struct new_lease {
     const char *id;
     int64_t worker_id;
-    const cJSON *offer; /* {"backend", "socs": [names]} */
+    const cJSON *offer;
+    const char *ability; /* See server/offer.h. */
+    const char *job_id;
+    int64_t log_start;
+    int64_t claim_us;
 };
 
 /* Makes `progress`, and gives the leases of the last run a whole new term. */
 int leases_prepare(struct db *db, double term_s, struct message *error);
-/* Gives the {id} of the oldest queued job that the offer can take, or NULL. */
-int leases_pick_job(struct db *db, const cJSON *offer, cJSON **job, struct message *error);
-int leases_add(struct db *db, const struct new_lease *lease, const char *job_id, int64_t log_start,
-               double term_s, struct message *error);
+int leases_add(struct db *db, const struct new_lease *lease, double term_s, struct message *error);
+int leases_reserve(struct db *db, const char *job_id, int64_t amount_us, struct message *error);
 int leases_remove(struct db *db, const char *job_id, struct message *error);
 int leases_renew(struct db *db, const char *job_id, double term_s, struct message *error);
 int leases_set_stages(struct db *db, const char *job_id, const cJSON *stages,
@@ -31,11 +33,6 @@ int leases_set_stages(struct db *db, const char *job_id, const cJSON *stages,
 int leases_find(struct db *db, const char *id, cJSON **lease, struct message *error);
 cJSON *leases_list_expired(struct db *db, struct message *error);
 cJSON *leases_list_held_by(struct db *db, int64_t worker_id, struct message *error);
-
-int leases_record_offer(struct db *db, const cJSON *offer, struct message *error);
-/* Both return an array of names, out of all that workers have ever offered. */
-cJSON *leases_offered_backends(struct db *db, struct message *error);
-/* The chips of the offer's backend, with the offer's own first. */
-cJSON *leases_offered_socs(struct db *db, const cJSON *offer, struct message *error);
+int64_t leases_count_of_ability(struct db *db, const char *ability, struct message *error);
 
 #endif

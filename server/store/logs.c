@@ -8,6 +8,7 @@
 #include "common/json.h"
 #include "common/utf8.h"
 #include "server/store/blobs.h"
+#include "server/store/jobs.h"
 
 static char *growing_path(const char *data, const char *job_id)
 {
@@ -92,4 +93,21 @@ void logs_remove(const char *data, const char *job_id)
 {
     g_autofree char *path = growing_path(data, job_id);
     unlink(path);
+}
+
+int logs_remove_finished(const char *data, struct db *db, struct message *error)
+{
+    g_autofree char *path = g_build_filename(data, "logs", NULL);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GDir) folder = g_dir_open(path, 0, &cause);
+    if (!folder)
+        return FAIL_INTERNAL(error, "%s", cause->message);
+    for (const char *id = g_dir_read_name(folder); id; id = g_dir_read_name(folder)) {
+        g_autoptr(cJSON) record = NULL;
+        if (jobs_find(db, id, &record, error) < 0)
+            return -1;
+        if (jobs_is_finished(record))
+            logs_remove(data, id);
+    }
+    return 0;
 }

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "common/message.h"
+#include "server/store/db.h"
 
 enum {
     LOGS_LIMIT_BYTES = 16 << 20,
@@ -28,5 +28,7 @@ char *logs_read(const char *data, const cJSON *record, int64_t *offset, size_t l
 int logs_seal(const char *data, const char *job_id, char **hash, struct message *error);
 /* Removes the growing log, once the database names the blob. */
 void logs_remove(const char *data, const char *job_id);
+/* Removes those that a crash kept from being removed. */
+int logs_remove_finished(const char *data, struct db *db, struct message *error);
 
 #endif

@@ -46,15 +46,14 @@ def test_jobs_are_leased_oldest_first_and_asking_twice_takes_one(pool, learner):
 
 
 def test_a_worker_that_died_waiting_gets_no_job(pool, learner):
-    offer = json.dumps({"backend": "cpu", "socs": ["Ascend910B1"]})
+    offer = json.dumps({"worker": "w", "backend": "cpu", "socs": ["910B1"], "toolkits": ["model"]})
     with socket.create_connection(("127.0.0.1", pool.port)) as connection:
         connection.sendall(
             f"PUT /api/v1/worker/leases/{'0' * 32}?wait=300 HTTP/1.1\r\nHost: pool\r\n"
             f"Authorization: Bearer {worker_client(pool).token}\r\n"
             f"Content-Length: {len(offer)}\r\n\r\n{offer}".encode()
         )
-        # Once the pool knows the offer, it refuses other backends.
-        wait_until(lambda: "never" in learner.post("jobs", backend="npu").text)
+        wait_until(lambda: pool.admin.get("admin/workers").json["items"])
     job = learner.submit(b"a")
     assert learner.job(job, wait=0.1)["state"] == "queued"
 

@@ -26,7 +26,7 @@ def start_worker():
 
     yield start
     for worker in workers:
-        worker.terminate()
+        worker.send_signal(signal.SIGINT)
         worker.send_signal(signal.SIGCONT)
         worker.communicate(timeout=DEADLINE_S)
 
@@ -77,7 +77,7 @@ def test_a_stopping_worker_gives_its_job_back(start_pool, start_worker, tmp_path
     learner = pool.add_user()
     worker = start_worker(pool)
     job = start_endless_job(learner, tmp_path)
-    worker.terminate()
+    worker.send_signal(signal.SIGINT)
     assert worker.wait(DEADLINE_S) == 0
     assert learner.job(job)["state"] == "queued"
 

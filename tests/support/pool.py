@@ -141,7 +141,7 @@ class Pool:
         self.url = line.split()[-1]
         self.port = int(self.url.rpartition(":")[2])
 
-    def stop(self, how=signal.SIGTERM):
+    def stop(self, how=signal.SIGINT):
         if self.process.poll() is None:
             self.process.send_signal(how)
         status = self.process.wait(DEADLINE_S)

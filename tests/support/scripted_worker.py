@@ -13,8 +13,9 @@ class Lease:
         self.path = f"worker/leases/{secrets.token_hex(16)}"
         self.job = None
 
-    def take(self, backend="cpu", socs=("Ascend910B1",), wait=0):
-        offer = {"backend": backend, "socs": list(socs)}
+    def take(self, backend="cpu", socs=("Ascend910B1",), wait=0, **more):
+        offer = {"worker": "scripted", "backend": backend, "socs": socs, "toolkits": ["model"]}
+        offer |= more
         answer = self.client.request("PUT", self.path, offer, wait=wait)
         self.job = None if answer.status == 204 else answer.expect(200)
         return self
@@ -26,6 +27,8 @@ class Lease:
         return self.client.request("DELETE", self.path)
 
     def finish(self, verdict="accepted", **result):
+        if "device_us" in result:
+            self.send("device").expect(200)
         self.send("result", verdict=verdict, **result).expect(204)
 
 

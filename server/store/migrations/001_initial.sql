@@ -22,22 +22,30 @@ CREATE TABLE jobs (
     id TEXT NOT NULL UNIQUE,
     user_id INTEGER NOT NULL REFERENCES users,
     state TEXT NOT NULL DEFAULT 'queued' CHECK (state IN ('queued', 'running', 'finished')),
-    -- What the user asked for: kind, problem, practice, backend, soc, time_limit_s.
+    -- What the user asked for: kind, problem, practice, backend, soc, toolkit, time_limit_s,
+    -- precheck.
     asked JSON TEXT NOT NULL,
     upload_hash TEXT NOT NULL,
     idempotency_key TEXT,
     view_key TEXT NOT NULL,
+    -- A higher class goes first.
+    priority INTEGER NOT NULL,
+    -- The backend that was asked for, or else the default at the time.
+    wanted_backend TEXT,
     -- The target. It is NULL where any will do, until the job is routed.
     problem TEXT,
     backend TEXT,
     soc TEXT,
+    toolkit TEXT,
     seed TEXT,
     cancel_requested BOOLEAN NOT NULL DEFAULT FALSE,
     lost_leases INTEGER NOT NULL DEFAULT 0,
+    sick_chips INTEGER NOT NULL DEFAULT 0,
     created_ms INTEGER NOT NULL,
     started_ms INTEGER,
     finished_ms INTEGER,
     verdict TEXT,
+    stopped_by TEXT CHECK (stopped_by IN ('quota', 'precheck')),
     message TEXT,
     message_zh TEXT,
     score REAL,
@@ -53,35 +61,68 @@ CREATE INDEX unfinished_jobs ON jobs (user_id) WHERE state != 'finished';
 CREATE UNIQUE INDEX jobs_by_key ON jobs (user_id, idempotency_key)
     WHERE idempotency_key IS NOT NULL;
 
+CREATE TABLE workers (
+    name TEXT PRIMARY KEY,
+    -- The latest one, with the chips and their health.
+    offer JSON TEXT NOT NULL,
+    draining BOOLEAN NOT NULL DEFAULT FALSE
+);
+
+-- Every target that a worker has offered.
+CREATE TABLE targets (
+    backend TEXT NOT NULL,
+    soc TEXT NOT NULL,
+    toolkit TEXT NOT NULL,
+    UNIQUE (backend, soc, toolkit)
+);
+
 -- A job has a lease exactly while it is running.
 CREATE TABLE leases (
     id TEXT PRIMARY KEY,
     job_id TEXT NOT NULL UNIQUE REFERENCES jobs (id),
+    user_id INTEGER NOT NULL REFERENCES users,
+    -- The account of the worker's token.
     worker_id INTEGER NOT NULL REFERENCES users,
-    offer JSON TEXT NOT NULL,
+    worker TEXT NOT NULL,
+    -- Leases of one ability are on slots that can run the same jobs.
+    ability TEXT NOT NULL,
     -- The size of the job's log when the lease began.
-    log_start INTEGER NOT NULL
+    log_start INTEGER NOT NULL,
+    -- The price of the job's whole time limit, and what it got of that on taking its device.
+    claim_us INTEGER NOT NULL,
+    reserved_us INTEGER,
+    offer JSON TEXT NOT NULL
 );
+CREATE INDEX leases_by_user ON leases (user_id);
+CREATE INDEX leases_by_ability ON leases (ability);
 
--- Every target that a worker has offered.
-CREATE TABLE offers (
-    backend TEXT NOT NULL,
-    soc TEXT NOT NULL,
-    UNIQUE (backend, soc)
+CREATE TABLE groups (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE COLLATE NOCASE
 );
+CREATE TABLE group_members (
+    group_id INTEGER NOT NULL REFERENCES groups,
+    user_id INTEGER NOT NULL REFERENCES users,
+    PRIMARY KEY (group_id, user_id)
+) WITHOUT ROWID;
 
--- A grant is positive and a charge negative.
+-- What a user gains is positive.
 CREATE TABLE ledger (
     id INTEGER PRIMARY KEY,
     user_id INTEGER NOT NULL REFERENCES users,
+    kind TEXT NOT NULL CHECK (kind IN ('grant', 'charge', 'expiry')),
     job_id TEXT UNIQUE REFERENCES jobs (id),
     amount_us INTEGER NOT NULL CHECK (typeof(amount_us) = 'integer'),
-    reason TEXT NOT NULL,
+    -- The charges of an unlimited user leave their balance alone.
+    moves_balance BOOLEAN NOT NULL DEFAULT TRUE,
+    reason TEXT,
+    expires_ms INTEGER,
     created_ms INTEGER NOT NULL
 );
+CREATE INDEX ledger_by_user ON ledger (user_id);
 CREATE TRIGGER ledger_keeps_sums AFTER INSERT ON ledger BEGIN
     UPDATE users
-    SET balance_us = balance_us + NEW.amount_us,
+    SET balance_us = balance_us + iif(NEW.moves_balance, NEW.amount_us, 0),
         used_us = used_us - iif(NEW.job_id IS NULL, 0, NEW.amount_us)
     WHERE id = NEW.user_id;
 END;
@@ -91,6 +132,34 @@ END;
 CREATE TRIGGER ledger_forbids_delete BEFORE DELETE ON ledger BEGIN
     SELECT RAISE(ABORT, 'the ledger is append-only');
 END;
+
+-- What is left of each grant that expires. The one that expires first is spent first.
+CREATE TABLE expiring_grants (
+    id INTEGER PRIMARY KEY REFERENCES ledger,
+    user_id INTEGER NOT NULL REFERENCES users,
+    expires_ms INTEGER NOT NULL,
+    left_us INTEGER NOT NULL
+);
+CREATE INDEX expiring_grants_by_user ON expiring_grants (user_id);
+CREATE INDEX expiring_grants_by_time ON expiring_grants (expires_ms);
+CREATE TRIGGER ledger_notes_expiry AFTER INSERT ON ledger WHEN NEW.expires_ms IS NOT NULL BEGIN
+    INSERT INTO expiring_grants VALUES (NEW.id, NEW.user_id, NEW.expires_ms, NEW.amount_us);
+END;
+CREATE TRIGGER ledger_spends_grants AFTER INSERT ON ledger
+WHEN NEW.amount_us < 0 AND NEW.moves_balance BEGIN
+    UPDATE expiring_grants SET left_us = min(left_us, total_us + NEW.amount_us)
+    FROM (SELECT id, sum(left_us) OVER (ORDER BY expires_ms, id) AS total_us
+          FROM expiring_grants WHERE user_id = NEW.user_id) AS running
+    WHERE running.id = expiring_grants.id;
+    DELETE FROM expiring_grants WHERE user_id = NEW.user_id AND left_us <= 0;
+END;
+
+-- A user's charges, each decayed up to `at_ms`. Fair share orders users by it.
+CREATE TABLE recent_use (
+    user_id INTEGER PRIMARY KEY REFERENCES users,
+    amount_us REAL NOT NULL,
+    at_ms INTEGER NOT NULL
+);
 
 -- Spares /metrics a scan of all jobs.
 CREATE TABLE verdict_counts (

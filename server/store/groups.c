@@ -1,0 +1,39 @@
+#include "server/store/groups.h"
+
+int64_t groups_find(struct db *db, const char *name, struct message *error)
+{
+    return db_count(db, "SELECT id FROM groups WHERE name = ?", DB_ARGS(db_text(name)), error);
+}
+
+int64_t groups_provide(struct db *db, const char *name, struct message *error)
+{
+    if (db_run(db, "INSERT OR IGNORE INTO groups (name) VALUES (?)", DB_ARGS(db_text(name)),
+               error) < 0)
+        return -1;
+    return groups_find(db, name, error);
+}
+
+cJSON *groups_list(struct db *db, struct message *error)
+{
+    return db_select(db,
+                     "SELECT name, (SELECT count(*) FROM group_members WHERE group_id = id)"
+                     " AS member_count FROM groups ORDER BY name",
+                     NULL, error);
+}
+
+int groups_set_member(struct db *db, int64_t group_id, int64_t user_id, bool is_member,
+                      struct message *error)
+{
+    return db_run(db,
+                  is_member ? "INSERT OR IGNORE INTO group_members VALUES (?, ?)"
+                            : "DELETE FROM group_members WHERE group_id = ? AND user_id = ?",
+                  DB_ARGS(db_integer(group_id), db_integer(user_id)), error);
+}
+
+cJSON *groups_members(struct db *db, int64_t group_id, struct message *error)
+{
+    return db_select(db,
+                     "SELECT id, name FROM group_members JOIN users ON id = user_id"
+                     " WHERE group_id = ? ORDER BY name",
+                     DB_ARGS(db_integer(group_id)), error);
+}

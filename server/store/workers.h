@@ -1,0 +1,22 @@
+/* The workers that the pool has had, by name, and the targets that they have offered. */
+#ifndef SERVER_STORE_WORKERS_H
+#define SERVER_STORE_WORKERS_H
+
+#include "server/store/db.h"
+
+/* Keeps a worker's offer. One that has not changed costs no write. */
+int workers_record(struct db *db, const cJSON *offer, struct message *error);
+/* Returns rows of {name, offer, draining, jobs}, where `jobs` are the ids of those that it runs. */
+cJSON *workers_list(struct db *db, struct message *error);
+/* Returns 1 if the worker is to be given no more jobs. */
+int workers_is_draining(struct db *db, const char *name, struct message *error);
+
+/* Both return 0 if there is no such worker. */
+int workers_set_draining(struct db *db, const char *name, bool draining, struct message *error);
+/* Afterwards the targets are those that the other workers last offered. It needs a transaction. */
+int workers_forget(struct db *db, const char *name, struct message *error);
+
+/* Returns rows of {backend, soc, toolkit}, oldest first. */
+cJSON *workers_targets(struct db *db, struct message *error);
+
+#endif
