@@ -119,7 +119,7 @@ def test_ctrl_c_only_stops_waiting_for_an_earlier_job(start_pool):
     user = start_pool().admin.environment
     job_id = npuctl(user, "submit", SOLUTION, "--no-wait").stdout.strip()
     wait = start_npuctl(user, "wait", job_id)
-    read_until(wait.stderr, "waiting for a worker")
+    read_until(wait.stderr, "in the queue")
     wait.send_signal(signal.SIGINT)
     finish(wait, -signal.SIGINT)
     assert npuctl_json(user, "status", job_id)["state"] == "queued"
@@ -129,7 +129,7 @@ def test_ctrl_c_only_stops_waiting_for_an_earlier_job(start_pool):
 def test_the_wait_outlives_a_crash_of_the_server(start_pool):
     pool = start_pool()
     submit = start_npuctl(pool.admin.environment, "submit", SOLUTION, "--json")
-    read_until(submit.stderr, "waiting for a worker")
+    read_until(submit.stderr, "in the queue")
     pool.stop(signal.SIGKILL)
     read_until(submit.stderr, "connection was lost")
     pool.options = ["--local-workers", "1"]
