@@ -11,10 +11,8 @@
 #include "npupool/launch.h"
 #include "securec.h"
 
-/* Only a kernel is warned of scalar arithmetic on half, and this file's includer is host code. */
-#ifndef NPUPOOL_KERNEL_OPERATOR_H
+/* Only a kernel is warned of scalar arithmetic on half, and what follows this file is host code. */
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-#endif
 
 enum class KernelMode {
     MIX_MODE,

@@ -12,6 +12,7 @@ static ScaleTiling tiling = {PER_BLOCK, 3.0F};
 static float shift = 0.5F;
 
 #ifdef ASCENDC_CPU_DEBUG
+#include "kernel_operator.h"
 #include "tikicpulib.h"
 extern "C" __global__ __aicore__ void scale(GM_ADDR x, GM_ADDR y, float shift, int32_t fault,
                                             ScaleTiling tiling);
