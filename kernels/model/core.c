@@ -19,8 +19,14 @@ struct core *core_new(const struct soc *soc, const struct npu_launch *launch, un
     core->buffers = g_array_new(false, true, sizeof(struct buffer));
 
     const unsigned kib[NPU_MEMORY_COUNT] = {
-        [NPU_UB] = soc->ub_kib,  [NPU_L1] = soc->l1_kib,   [NPU_L0A] = SOC_L0A_KIB,
-        [NPU_L0B] = SOC_L0B_KIB, [NPU_L0C] = soc->l0c_kib, [NPU_SCRATCH] = MEMORY_SPACING / 1024,
+        [NPU_UB] = soc->ub_kib,
+        [NPU_L1] = soc->l1_kib,
+        [NPU_L0A] = SOC_L0A_KIB,
+        [NPU_L0B] = SOC_L0B_KIB,
+        [NPU_L0C] = soc->l0c_kib,
+        [NPU_BIAS_TABLE] = soc->family->core == SOC_CORE_950 ? 4 : 1,
+        [NPU_FIXPIPE_TABLE] = soc->family->core == SOC_CORE_950 ? 4 : 2,
+        [NPU_SCRATCH] = MEMORY_SPACING / 1024,
     };
     /* Global memory is not the core's, so its entry keeps the mapping. */
     core->memories[NPU_GLOBAL].base = mapping;
@@ -39,6 +45,11 @@ void core_free(struct core *core)
 {
     munmap(core->memories[NPU_GLOBAL].base, MAPPING_BYTES);
     g_array_unref(core->buffers);
+    for (size_t id = 0; id < G_N_ELEMENTS(core->received_flags); id++)
+        g_queue_clear(&core->received_flags[id]);
+    for (size_t mode = 0; mode < CORE_FLAG_MODES; mode++)
+        for (size_t id = 0; id < CORE_FLAG_LIMIT; id++)
+            g_queue_clear(&core->sent_flags[mode][id]);
     g_aligned_free(core);
 }
 
@@ -56,6 +67,7 @@ void core_begin_block(struct core *core, uint32_t block)
         .mask = {UINT64_MAX, UINT64_MAX},
         .atomic_operation = NPU_OP_DataCopy,
         .dequantize_scale = 1,
+        .cube = {.image_repeats = 1, .drained_matrices = 1},
         .saturates = core->soc->family->saturates,
     };
 }
@@ -82,7 +94,7 @@ uint32_t core_block_index(const struct core *core)
 
 const char *memory_name(enum npu_memory memory)
 {
-    static const char *const NAMES[NPU_MEMORY_COUNT] = {"GM",  "UB",  "L1", "L0A",
-                                                        "L0B", "L0C", "UB"};
+    static const char *const NAMES[NPU_MEMORY_COUNT] = {"GM",  "UB", "L1", "L0A", "L0B",
+                                                        "L0C", "BT", "FB", "UB"};
     return NAMES[memory];
 }

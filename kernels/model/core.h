@@ -10,6 +10,8 @@
 
 enum {
     EVENT_LIMIT = 8,
+    CORE_FLAG_LIMIT = 16,
+    CORE_FLAG_MODES = 3,
     /* Each local memory starts on such a boundary, so an address's low bits are its offset. */
     MEMORY_SPACING = 1 << 20,
     /* Fills memory that nothing has written. It is a small finite number in every float type. */
@@ -52,6 +54,7 @@ struct registers {
     uint64_t pad_value;
     float dequantize_scale;
     bool saturates;
+    struct npu_cube_settings cube;
     uint64_t reduced_value, reduced_index;
     uint16_t merged_counts[4];
     uint8_t reserved_events[NPU_PIPE_ALL][NPU_PIPE_ALL];
@@ -61,6 +64,7 @@ struct core {
     const struct soc *soc;
     const struct npu_launch *launch;
     unsigned index; /* Among the cores of the launch. */
+    unsigned group; /* The cores of a group run one block together. */
     bool is_cube, is_vector;
     uint32_t block, sub_block;
     struct local_memory memories[NPU_MEMORY_COUNT];
@@ -69,6 +73,8 @@ struct core {
     struct registers registers;
     const struct instruction *instruction; /* The one in progress. */
     uint32_t global_reads;
+    /* Flags between cores, each as the cycle at which it was set. */
+    GQueue sent_flags[CORE_FLAG_MODES][CORE_FLAG_LIMIT], received_flags[2 * CORE_FLAG_LIMIT];
     bool uses_local_pointers; /* The block has taken a raw pointer to local memory. */
     struct core_checks *checks;
 };

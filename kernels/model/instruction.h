@@ -6,6 +6,7 @@
 #define MODEL_INSTRUCTION_H
 
 #include "kernels/model/operand.h"
+#include "kernels/toolkit/include/npupool/cube.h"
 
 struct core;
 
@@ -47,6 +48,10 @@ struct instruction {
             bool sums_in_sequence; /* Repeats are added one by one, and not as a tree. */
         };
         struct npu_matrices matrices;
+        const struct npu_image_call *image;
+        const struct npu_product *product;
+        const struct npu_drain_shape *drain;
+        uint64_t signal_cycle;  /* When the flag that another core set is up. */
         uint8_t *offset_origin; /* The address from which a gather or scatter counts. */
         /* The bytes that a padded load fills with `scalar` around each row. */
         struct {
@@ -65,7 +70,7 @@ enum flow {
     FLOW_NONE,    /* Nothing is computed: scalar access and ordering. */
     FLOW_LANES,   /* Each lane depends on the same lane of the sources. */
     FLOW_REDUCES, /* Each result depends on one group of the source's lanes: see `group_lanes`. */
-    FLOW_REARRANGES, /* Each written element is one of those read, and some may be left out. */
+    FLOW_REARRANGES, /* Each written element depends on some of those read. */
 };
 
 struct operation {

@@ -72,6 +72,18 @@ static inline size_t tensor_element_bytes(const struct npu_tensor *tensor)
     return tensor->element_bits / 8;
 }
 
+static inline struct npu_tensor tensor_advanced(const struct npu_tensor *tensor, uint64_t elements)
+{
+    struct npu_tensor rest = *tensor;
+    rest.address += elements * tensor->element_bits / 8;
+    return rest;
+}
+
+static inline uint64_t divide_up(uint64_t dividend, uint64_t divisor)
+{
+    return (dividend + divisor - 1) / divisor;
+}
+
 static inline uint64_t round_up_to_block(uint64_t bytes)
 {
     return (bytes + BLOCK_BYTES - 1) / BLOCK_BYTES * BLOCK_BYTES;

@@ -16,13 +16,13 @@ enum {
 
 struct task {
     struct core *core;
-    uint32_t first_block;
     ucontext_t context;
     uint8_t *stack;
     bool finished;
     /* It may go on once this many barriers have opened. */
     uint64_t awaited_barriers;
     struct npu_site barrier_site;
+    GQueue *awaited_queue;
 };
 
 struct schedule {
@@ -53,8 +53,7 @@ static void run_blocks(void)
     struct core *core = running_core;
     struct task *task = &schedule->tasks[core->index];
     const struct npu_launch *launch = core->launch;
-    for (uint64_t block = task->first_block; block < launch->blocks;
-         block += schedule->blocks_at_once) {
+    for (uint64_t block = core->group; block < launch->blocks; block += schedule->blocks_at_once) {
         core_begin_block(core, block);
         check_begin_block(core);
         timing_begin_block(core);
@@ -102,7 +101,7 @@ static void create_tasks(const struct soc *soc, const struct npu_launch *launch)
         core->is_vector = !leads_with_cube || !soc->family->split_cores;
         core->sub_block = i % group == 2;
         schedule->tasks[i].core = core;
-        schedule->tasks[i].first_block = i / group;
+        core->group = i / group;
         start_task(&schedule->tasks[i]);
     }
 }
@@ -113,7 +112,8 @@ static bool give_each_core_a_turn(void)
     bool ran = false;
     for (size_t i = 0; i < schedule->task_count && !schedule->stopped; i++) {
         struct task *task = &schedule->tasks[i];
-        if (task->finished || task->awaited_barriers > schedule->opened_barriers)
+        if (task->finished || task->awaited_barriers > schedule->opened_barriers ||
+            (task->awaited_queue && g_queue_is_empty(task->awaited_queue)))
             continue;
         running_core = task->core;
         swapcontext(&schedule->context, &task->context);
@@ -129,6 +129,15 @@ static bool all_finished(void)
         if (!schedule->tasks[i].finished)
             return false;
     return true;
+}
+
+/* When nothing can run, a core that waits for a queue goes on, to report that it is empty. */
+static bool disappoint_a_waiter(void)
+{
+    for (size_t i = 0; i < schedule->task_count && !schedule->stopped; i++)
+        if (g_steal_pointer(&schedule->tasks[i].awaited_queue))
+            return true;
+    return false;
 }
 
 static void report_deadlock(const struct task *task)
@@ -156,7 +165,7 @@ int scheduler_run(const struct soc *soc, const struct npu_launch *launch)
     schedule = &this_launch;
     create_tasks(soc, launch);
     timing_begin_launch(soc, launch, this_launch.task_count);
-    while (give_each_core_a_turn())
+    while (give_each_core_a_turn() || disappoint_a_waiter())
         continue;
     timing_end_launch(all_finished());
 
@@ -177,6 +186,21 @@ int scheduler_run(const struct soc *soc, const struct npu_launch *launch)
 void scheduler_yield(struct core *core)
 {
     swapcontext(&schedule->tasks[core->index].context, &schedule->context);
+}
+
+struct core *scheduler_core_at(size_t index)
+{
+    return index < schedule->task_count ? schedule->tasks[index].core : NULL;
+}
+
+bool scheduler_wait_for(struct core *core, GQueue *queue)
+{
+    struct task *task = &schedule->tasks[core->index];
+    task->awaited_queue = queue;
+    if (g_queue_is_empty(queue))
+        scheduler_yield(core);
+    task->awaited_queue = NULL;
+    return !g_queue_is_empty(queue);
 }
 
 void scheduler_barrier(struct core *core, struct npu_site site, uint32_t participants)

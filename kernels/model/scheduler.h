@@ -17,6 +17,11 @@ extern _Thread_local struct core *running_core __attribute__((tls_model("initial
 /* The same, for calls that only a kernel may make. */
 struct core *scheduler_core(void);
 
+/* Returns NULL past the launch's last core. */
+struct core *scheduler_core_at(size_t index);
+
+/* Waits until another core has put something in the queue. Returns false if none ever can. */
+bool scheduler_wait_for(struct core *core, GQueue *queue);
 /* Lets the other cores run first. */
 void scheduler_yield(struct core *core);
 /* Returns once `participants` blocks have arrived. If they never can, that is a deadlock. */

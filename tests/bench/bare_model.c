@@ -32,3 +32,8 @@ int64_t timing_system_ticks(G_GNUC_UNUSED const struct core *core)
 {
     return 0;
 }
+uint64_t timing_pipe_idle_cycle(G_GNUC_UNUSED const struct core *core,
+                                G_GNUC_UNUSED enum npu_pipe pipe)
+{
+    return 0;
+}

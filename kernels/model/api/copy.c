@@ -27,6 +27,8 @@ static enum npu_pipe copying_pipe(enum npu_memory destination, enum npu_memory s
         return NPU_PIPE_MTE2;
     if (destination == NPU_GLOBAL || (source == NPU_UB && destination == NPU_L1))
         return NPU_PIPE_MTE3;
+    if (destination == NPU_FIXPIPE_TABLE)
+        return NPU_PIPE_FIX;
     return source == NPU_L1 ? NPU_PIPE_MTE1 : NPU_PIPE_V;
 }
 

@@ -1,14 +1,7 @@
-/* Copies that change the layout. Like the card's own, they are sequences of plain copies. */
+/* Copies that change the layout. Like the card's own, most are sequences of plain copies. */
 #include <glib.h>
 
-#include "kernels/model/operand.h"
-
-static struct npu_tensor advanced(const struct npu_tensor *tensor, uint64_t elements)
-{
-    struct npu_tensor rest = *tensor;
-    rest.address += elements * tensor->element_bits / 8;
-    return rest;
-}
+#include "kernels/model/scheduler.h"
 
 /* The distance between pieces: bursts in the innermost dimension, and single rows in the others. */
 static uint64_t slice_step(const struct npu_slice *slices, size_t dimension, uint64_t burst)
@@ -50,8 +43,9 @@ void npu_copy_slices(struct npu_site site, const struct npu_tensor *destination,
         burst_count *= slice_pieces(source_slices, dimension, burst);
     for (uint64_t number = 0; number < burst_count; number++) {
         struct npu_tensor to =
-            advanced(destination, burst_start(destination_slices, rank, burst, number));
-        struct npu_tensor from = advanced(source, burst_start(source_slices, rank, burst, number));
+            tensor_advanced(destination, burst_start(destination_slices, rank, burst, number));
+        struct npu_tensor from =
+            tensor_advanced(source, burst_start(source_slices, rank, burst, number));
         npu_copy_elements(site, &to, &from, burst);
     }
 }
@@ -80,10 +74,33 @@ static void store_strip(struct npu_site site, struct npu_tensor rows, struct npu
                                            ((int64_t)shape->plain_row_stride - columns) * size});
 }
 
+/* On the way to L1 the hardware makes all the strips in one instruction. */
+static void load_matrix(struct npu_site site, struct npu_tensor strips, struct npu_tensor rows,
+                        const struct npu_fractal_shape *shape)
+{
+    struct core *core = scheduler_core();
+    size_t size = tensor_element_bytes(&rows);
+    struct npu_matrices matrix = shape->matrices;
+    struct instruction instruction = {NPU_OP_Nd2Nz, NPU_PIPE_MTE2, site, .operand_count = 2};
+    instruction.operands[0] = operand_of_rows(
+        &strips, ACCESS_WRITE, divide_up(matrix.columns, shape->strip_columns),
+        (uint64_t)matrix.rows * shape->strip_columns, (int64_t)(shape->strip_stride * size));
+    instruction.operands[0].block_stride = shape->strip_row_stride * size;
+    instruction.operands[1] = operand_of_rows(&rows, ACCESS_READ, matrix.rows, matrix.columns,
+                                              (int64_t)(shape->plain_row_stride * size));
+    if (core->is_cube)
+        instruction_issue(core, &instruction);
+}
+
 void npu_copy_fractals(struct npu_site site, const struct npu_tensor *destination,
                        const struct npu_tensor *source, const struct npu_fractal_shape *shape)
 {
     for (uint64_t matrix = 0; matrix < shape->matrices.count; matrix++) {
+        if (destination->memory == NPU_L1 && source->memory == NPU_GLOBAL) {
+            load_matrix(site, tensor_advanced(destination, matrix * shape->fractal_matrix_stride),
+                        tensor_advanced(source, matrix * shape->plain_matrix_stride), shape);
+            continue;
+        }
         for (uint32_t column = 0; column < shape->matrices.columns;
              column += shape->strip_columns) {
             uint32_t columns = MIN(shape->strip_columns, shape->matrices.columns - column);
@@ -91,11 +108,11 @@ void npu_copy_fractals(struct npu_site site, const struct npu_tensor *destinatio
             uint64_t fractal = matrix * shape->fractal_matrix_stride +
                                column / shape->strip_columns * shape->strip_stride;
             if (destination->memory == NPU_GLOBAL)
-                store_strip(site, advanced(destination, plain), advanced(source, fractal), shape,
-                            columns);
+                store_strip(site, tensor_advanced(destination, plain),
+                            tensor_advanced(source, fractal), shape, columns);
             else
-                load_strip(site, advanced(destination, fractal), advanced(source, plain), shape,
-                           columns);
+                load_strip(site, tensor_advanced(destination, fractal),
+                           tensor_advanced(source, plain), shape, columns);
         }
     }
 }

@@ -1,4 +1,5 @@
 /* Reductions over pairs, blocks, repeats and whole tensors. */
+#include "kernels/model/api/sync.h"
 #include "kernels/model/api/vector.h"
 #include "kernels/model/scheduler.h"
 
@@ -41,14 +42,6 @@ static struct operand results_of_groups(const struct npu_reduce_call *call,
     return results;
 }
 
-/* The scalar unit reads a register of the vector unit. */
-static void wait_for_vector_pipe(struct npu_site site)
-{
-    int id = npu_event_take(site, NPU_PIPE_V, NPU_PIPE_S, false);
-    npu_set_flag(site, NPU_PIPE_V, NPU_PIPE_S, id);
-    npu_wait_flag(site, NPU_PIPE_V, NPU_PIPE_S, id);
-}
-
 void npu_reduce(struct npu_site site, const struct npu_reduce_call *call)
 {
     struct core *core = scheduler_core();
@@ -80,13 +73,14 @@ void npu_reduce(struct npu_site site, const struct npu_reduce_call *call)
     /* These finish on the scalar unit, which orders whatever follows. */
     if (instruction.sums_in_sequence ||
         (instruction.group_lanes == 0 && instruction.order != NPU_ONLY_VALUE))
-        wait_for_vector_pipe(site);
+        sync_imply_flag(core, site, NPU_PIPE_V, NPU_PIPE_S);
 }
 
 void npu_reduce_result(struct npu_site site, uint64_t *value, uint64_t *index)
 {
-    wait_for_vector_pipe(site);
-    const struct registers *registers = &scheduler_core()->registers;
+    struct core *core = scheduler_core();
+    sync_imply_flag(core, site, NPU_PIPE_V, NPU_PIPE_S);
+    const struct registers *registers = &core->registers;
     *value = registers->reduced_value;
     *index = registers->reduced_index;
 }

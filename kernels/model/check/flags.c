@@ -229,6 +229,10 @@ void flags_follow(struct core *core, const struct instruction *instruction)
         drain_pipes(core);
     else if (operation == NPU_OP_PipeBarrier)
         flags_order(core->checks->flags, instruction->pipe, instruction->pipe);
+    else if (operation == NPU_OP_ImpliedFlag)
+        flags_order(core->checks->flags, instruction->flag.from, instruction->flag.to);
+    else if (operation == NPU_OP_CrossCoreSetFlag) /* Another core may answer it. */
+        flags_order(core->checks->flags, instruction->pipe, NPU_PIPE_S);
     else if (operation != NPU_OP_SetFlag && operation != NPU_OP_WaitFlag)
         return;
     else if (instruction->flag.buffer)

@@ -35,21 +35,28 @@ static struct {
 
 /* A core has read an integer that another wrote, as a hand-made barrier or lock does. */
 static bool cores_signal;
+static bool cores_use_flags;
+static uint32_t latest_epoch;
 
 void races_begin_launch(void)
 {
-    cores_signal = false;
+    cores_signal = cores_use_flags = false;
+    latest_epoch = 0;
     scalar_write.tensor = NULL;
 }
 
 void races_follow_signals(const struct step *step)
 {
     struct core_checks *checks = step->core->checks;
-    if (step->instruction->operation == NPU_OP_SyncAll) {
-        checks->epoch++;
+    enum npu_operation operation = step->instruction->operation;
+    if (operation == NPU_OP_SyncAll || operation == NPU_OP_CrossCoreWaitFlag) {
+        /* A flag orders only some cores. Past one, no two share an epoch, so none is accused. */
+        cores_use_flags |= operation == NPU_OP_CrossCoreWaitFlag;
+        checks->epoch = (cores_use_flags ? latest_epoch : checks->epoch) + 1;
+        latest_epoch = MAX(latest_epoch, checks->epoch);
         checks->has_flushed_cache = false;
     }
-    if (step->instruction->operation == NPU_OP_DataCacheCleanAndInvalid)
+    if (operation == NPU_OP_DataCacheCleanAndInvalid)
         checks->has_flushed_cache = true;
 }
 

@@ -25,7 +25,8 @@ static inline bool step_is_atomic(const struct step *step)
 {
     enum npu_operation operation = step->instruction->operation;
     return operation == NPU_OP_SetAtomicAdd || operation == NPU_OP_SetAtomicMax ||
-           operation == NPU_OP_SetAtomicMin;
+           operation == NPU_OP_SetAtomicMin ||
+           (operation == NPU_OP_Fixpipe && step->instruction->operands[0].access & ACCESS_READ);
 }
 
 /* `tensor(i)` gives a reference, and nothing tells whether the kernel reads or assigns it. */

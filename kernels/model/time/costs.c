@@ -1,5 +1,6 @@
 #include "kernels/model/time/costs.h"
 
+#include "kernels/model/fractal.h"
 #include "kernels/model/time/banks.h"
 #include "kernels/model/time/constants.h"
 
@@ -65,6 +66,16 @@ static uint64_t transfer_cycles(const struct core *core, const struct operand *g
     return MAX(COPY_MINIMUM_CYCLES, divide_up(sectors * SECTOR_BYTES, port_bytes));
 }
 
+/* A cycle multiplies two fractals, or in full float32 half of their depth. */
+static uint64_t product_cycles(const struct core *core, const struct instruction *instruction)
+{
+    const struct npu_product *product = instruction->product;
+    const struct npu_tensor *left = &instruction->operands[1].tensor;
+    bool is_slow = left->dtype == NPU_FLOAT32 && !core->registers.cube.uses_hf32;
+    return divide_up(product->m, FRACTAL_ROWS) * divide_up(product->n, FRACTAL_ROWS) *
+           divide_up(product->k, fractal_width(left) >> is_slow);
+}
+
 struct cost cost_of(const struct core *core, const struct instruction *instruction)
 {
     const struct rate *rate = &OPERATION_RATES[instruction->operation];
@@ -72,6 +83,10 @@ struct cost cost_of(const struct core *core, const struct instruction *instructi
         .latency = rate->latency ? rate->latency : PIPE_RATES[instruction->pipe].latency,
         .global = global_operand(instruction),
     };
+    if (instruction->operation == NPU_OP_Mmad) {
+        cost.cycles = product_cycles(core, instruction);
+        return cost;
+    }
     if (cost.global) {
         cost.cycles = transfer_cycles(core, cost.global);
         return cost;

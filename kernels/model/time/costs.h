@@ -20,9 +20,4 @@ static inline uint64_t cost_row_bytes(const struct operand *operand)
     return (MIN(operand->row_length, operand->elements) * operand->tensor.element_bits + 7) / 8;
 }
 
-static inline uint64_t divide_up(uint64_t dividend, uint64_t divisor)
-{
-    return (dividend + divisor - 1) / divisor;
-}
-
 #endif

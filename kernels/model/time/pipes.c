@@ -54,6 +54,11 @@ uint64_t pipes_drain(struct pipes *pipes, uint64_t until)
     return until;
 }
 
+uint64_t pipes_idle_cycle(const struct pipes *pipes, enum npu_pipe pipe)
+{
+    return MAX(pipes->pipes[NPU_PIPE_S].free_at, idle_at(&pipes->pipes[pipe]));
+}
+
 static uint64_t *raised_at(struct pipes *pipes, const struct flag *flag)
 {
     return flag->buffer ? &times_of(pipes, flag->buffer)->queue_flags[flag->frees_buffer]
@@ -72,6 +77,10 @@ void pipes_order(struct pipes *pipes, const struct instruction *instruction)
         *raised_at(pipes, &instruction->flag) = MAX(now, idle_at(pipe));
     else if (instruction->operation == NPU_OP_WaitFlag)
         delay(&pipe->free_at, *raised_at(pipes, &instruction->flag));
+    else if (instruction->operation == NPU_OP_ImpliedFlag)
+        delay(&pipe->free_at, pipes_idle_cycle(pipes, instruction->flag.from));
+    else if (instruction->operation == NPU_OP_CrossCoreWaitFlag)
+        delay(&pipe->free_at, instruction->signal_cycle);
     else
         pipe->free_at = idle_at(pipe);
 }

@@ -48,5 +48,6 @@ uint64_t pipes_spend(struct pipes *pipes, uint64_t cycles);
 uint64_t pipes_drain(struct pipes *pipes, uint64_t until);
 
 const char *pipe_label(enum npu_pipe pipe);
+uint64_t pipes_idle_cycle(const struct pipes *pipes, enum npu_pipe pipe);
 
 #endif

@@ -99,6 +99,11 @@ void timing_issue(const struct core *core, const struct instruction *instruction
     case NPU_OP_Subscript:
         charge(own, instruction, pipes_access(&own->pipes, &instruction->operands[0]));
         break;
+    case NPU_OP_CrossCoreSetFlag:
+        pipes_spend(&own->pipes, ISSUE_CYCLES);
+        break;
+    case NPU_OP_CrossCoreWaitFlag:
+    case NPU_OP_ImpliedFlag:
     case NPU_OP_SetFlag:
     case NPU_OP_WaitFlag:
     case NPU_OP_PipeBarrier:
@@ -110,6 +115,11 @@ void timing_issue(const struct core *core, const struct instruction *instruction
         else
             issue_work(own, instruction);
     }
+}
+
+uint64_t timing_pipe_idle_cycle(const struct core *core, enum npu_pipe pipe)
+{
+    return pipes_idle_cycle(&timeline.cores[core->index].pipes, pipe);
 }
 
 void timing_reach_barrier(const struct core *core)

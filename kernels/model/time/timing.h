@@ -21,5 +21,7 @@ void timing_open_barrier(void);
 
 /* The counter that GetSystemCycle reads. It leaves out this launch's waits for bandwidth. */
 int64_t timing_system_ticks(const struct core *core);
+/* When the pipe will have finished all that the core has issued. */
+uint64_t timing_pipe_idle_cycle(const struct core *core, enum npu_pipe pipe);
 
 #endif

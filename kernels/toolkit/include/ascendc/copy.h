@@ -2,6 +2,7 @@
 #ifndef ASCENDC_COPY_H
 #define ASCENDC_COPY_H
 
+#include "../npupool/cube.h"
 #include "vector_call.h"
 
 namespace AscendC
@@ -85,7 +86,24 @@ struct CopyRepeatParams {
 
 NPU_DATA_COPY(LocalTensor, GlobalTensor)
 NPU_DATA_COPY(GlobalTensor, LocalTensor)
-NPU_DATA_COPY(LocalTensor, LocalTensor)
+
+template <typename T>
+void DataCopy(const LocalTensor<T> &dst, const LocalTensor<T> &src, uint32_t count, NPU_SITE)
+{
+    npu_copy_elements(site, &dst.place, &src.place, count);
+}
+
+template <typename T, typename U>
+void DataCopy(const LocalTensor<T> &dst, const LocalTensor<U> &src, const DataCopyParams &params,
+              NPU_SITE)
+{
+    static_assert(
+        std::is_same_v<T, U> || (std::is_same_v<T, float> && sizeof(U) == 2),
+        "DataCopy does not convert types, so use Cast; DataCopy 不做类型转换，请使用 Cast");
+    const npu_copy_shape blocks = {params.blockCount, params.blockLen, params.srcStride,
+                                   params.dstStride};
+    npu_copy_local_blocks(site, &dst.place, &src.place, &blocks, NPU_UNIT_BLOCK);
+}
 
 /* Gaps are in bytes in global memory, and in blocks in local memory. */
 #define NPU_DATA_COPY_PAD(Params, PadParams)                                                       \

@@ -20,6 +20,8 @@ constexpr QueuePipes pipes_between(AscendC::TPosition source, AscendC::TPosition
     if (destination == TPosition::A2 || destination == TPosition::B2 ||
         destination == TPosition::C2)
         return {NPU_PIPE_MTE1, NPU_PIPE_M};
+    if (destination == TPosition::C2PIPE2GM)
+        return {NPU_PIPE_FIX, NPU_PIPE_FIX};
     if (source == TPosition::CO1)
         return {NPU_PIPE_M, __CCE_AICORE__ <= 200 ? NPU_PIPE_V : NPU_PIPE_FIX};
     if (destination == TPosition::GM)
@@ -272,7 +274,9 @@ enum class Hardware : uint8_t {
     L1,
     L0A,
     L0B,
-    L0C
+    L0C,
+    BIAS,
+    FIXBUF
 };
 
 template <Hardware hardware = Hardware::UB>
@@ -296,8 +300,9 @@ public:
     template <typename T>
     LocalTensor<T> Alloc(uint32_t count, NPU_SITE)
     {
-        constexpr TPosition usual[] = {TPosition::GM, TPosition::VECCALC, TPosition::A1,
-                                       TPosition::A2, TPosition::B2,      TPosition::CO1};
+        constexpr TPosition usual[] = {TPosition::GM, TPosition::VECCALC,  TPosition::A1,
+                                       TPosition::A2, TPosition::B2,       TPosition::CO1,
+                                       TPosition::C2, TPosition::C2PIPE2GM};
         return Alloc<usual[static_cast<int>(hardware)], T>(count, site);
     }
 

@@ -117,6 +117,18 @@ void PipeBarrier(NPU_SITE)
     pipe_barrier(pipe, site);
 }
 
+template <uint8_t mode, pipe_t pipe>
+void CrossCoreSetFlag(uint16_t id, NPU_SITE)
+{
+    npu_set_core_flag(site, mode, npu_pipe(pipe), id);
+}
+
+template <uint8_t mode = 0, pipe_t pipe = PIPE_S>
+void CrossCoreWaitFlag(uint16_t id, NPU_SITE)
+{
+    npu_wait_core_flag(site, id);
+}
+
 template <bool isAIVOnly = true>
 void SyncAll(NPU_SITE)
 {

@@ -100,6 +100,10 @@ constexpr npu_memory memory_at(AscendC::TPosition position)
         return NPU_L0B;
     case TPosition::CO1:
         return NPU_L0C;
+    case TPosition::C2:
+        return NPU_BIAS_TABLE;
+    case TPosition::C2PIPE2GM:
+        return NPU_FIXPIPE_TABLE;
     default:
         return NPU_UB;
     }

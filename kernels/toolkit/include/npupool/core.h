@@ -45,6 +45,8 @@ enum npu_memory {
     NPU_L0A,
     NPU_L0B,
     NPU_L0C,
+    NPU_BIAS_TABLE,
+    NPU_FIXPIPE_TABLE,
     NPU_SCRATCH, /* Stands for the temporary space of high-level calls. */
     NPU_MEMORY_COUNT,
 };
@@ -154,6 +156,10 @@ void npu_event_release(enum npu_pipe from, enum npu_pipe to, int id);
 void npu_pipe_barrier(struct npu_site site, enum npu_pipe pipe);
 /* Waits for `participants` blocks, or with 0 for all of them. */
 void npu_sync_all(struct npu_site site, bool vector_cores_only, uint32_t participants);
+
+/* Flags between cores. The mode says which cores must all set it, and which then get it. */
+void npu_set_core_flag(struct npu_site site, unsigned mode, enum npu_pipe pipe, unsigned id);
+void npu_wait_core_flag(struct npu_site site, unsigned id);
 
 /* Vector instructions. */
 

@@ -1,0 +1,31 @@
+#include "kernels/model/execute/blas.h"
+
+#include <cblas.h>
+#include <dlfcn.h>
+#include <glib.h>
+
+#include "kernels/toolkit/include/npupool/device.h"
+
+static void *load_sgemm(void)
+{
+    g_setenv("OPENBLAS_NUM_THREADS", "1", true);
+#if defined(__x86_64__)
+    /* OpenBLAS misjudges processors newer than itself, and its kernels add in different orders. */
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+        g_setenv("OPENBLAS_CORETYPE", "Haswell", false);
+#endif
+    void *library = dlopen("libopenblas.so.0", RTLD_LAZY);
+    if (!library)
+        npu_report_unsupported("Mmad on a machine without OpenBLAS");
+    return dlsym(library, "cblas_sgemm");
+}
+
+void blas_multiply(float *result, const float *left, const float *right, int m, int n, int k,
+                   int stride)
+{
+    static __typeof__(cblas_sgemm) *sgemm;
+    if (!sgemm)
+        sgemm = load_sgemm();
+    sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, m, n, k, 1, left, stride, right, stride, 0,
+          result, n);
+}
