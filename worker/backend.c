@@ -38,5 +38,11 @@ void backend_close(struct backend *backend)
 
 bool backend_lacks(const struct backend *backend, const char *name)
 {
-    return g_strv_contains((const char *const *)backend->missing_names, name);
+    /* An entry that ends in a slash stands for every header of that folder. */
+    for (char **missing = backend->missing_names; *missing; missing++) {
+        if (g_str_has_suffix(*missing, "/") ? g_str_has_prefix(name, *missing)
+                                            : g_str_equal(name, *missing))
+            return true;
+    }
+    return false;
 }

@@ -33,19 +33,24 @@ char *script_output_failure(const char *output)
     return capture(FAILURE_LINE, output);
 }
 
-bool script_output_explain_lack(const char *output, struct message *message)
+bool script_output_explain_module(const char *output, struct message *message)
 {
     g_autofree char *module = capture(MODULE, output);
-    g_autofree char *download = capture(DOWNLOAD, output);
-    g_autofree char *tool = capture(TOOL, output);
     if (module)
         MESSAGE_SET(message,
-                    "This worker's Python has no module %s. Use NumPy in its place, or give the "
-                    "worker an environment that has it (NPUPOOL_PYTHON).",
-                    "此工作节点的 Python 没有 %s 模块。请改用 NumPy，或为工作节点指定包含该模块的 "
+                    "This worker's Python has no module %s. The worker can be given an "
+                    "environment that has it (NPUPOOL_PYTHON).",
+                    "此工作节点的 Python 没有 %s 模块。可以为工作节点指定包含该模块的 "
                     "Python 环境（NPUPOOL_PYTHON）。",
                     module);
-    else if (download)
+    return module != NULL;
+}
+
+bool script_output_explain_lack(const char *output, struct message *message)
+{
+    g_autofree char *download = capture(DOWNLOAD, output);
+    g_autofree char *tool = capture(TOOL, output);
+    if (download)
         MESSAGE_SET(message,
                     "The script tries to download (%s), but jobs have no network. Put what it "
                     "needs in the upload.",
@@ -54,5 +59,5 @@ bool script_output_explain_lack(const char *output, struct message *message)
     else if (tool)
         MESSAGE_SET(message, "This worker's toolkit has no %s. Run the job on a card.",
                     "此工作节点的工具包没有 %s。请在 NPU 卡上运行。", tool);
-    return module || download || tool;
+    return download || tool;
 }

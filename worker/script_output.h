@@ -13,7 +13,8 @@
 bool script_output_has_pass(const char *output);
 /* Returns the first line that reports wrong values, for g_free, or NULL. */
 char *script_output_failure(const char *output);
-/* Tells whether it shows a Python module, a vendor's tool or the network to be missing. */
+/* These tell whether it shows a Python module to be missing, or a vendor's tool or the network. */
+bool script_output_explain_module(const char *output, struct message *message);
 bool script_output_explain_lack(const char *output, struct message *message);
 
 #endif

@@ -81,20 +81,32 @@ static enum verdict judge_words(const struct step *step, const struct step_evide
     return VERDICT_COMPLETED;
 }
 
+/* A cause says more than the failure that follows from it. */
+static enum verdict find_cause(struct job *job, const struct step *step, const char *output,
+                               const struct step_outcome *outcome, struct message *message)
+{
+    /* A test that compared values has got past its build, and past whatever it tried to fetch. */
+    bool has_stopped = !step_has_succeeded(outcome) && outcome->verdict != VERDICT_WRONG_ANSWER;
+    enum verdict verdict = compile_findings_read(job, output, has_stopped, message);
+    if (verdict != VERDICT_NONE)
+        return verdict;
+    bool is_in_doubt =
+        step->purpose == STEP_TEST ? outcome->verdict != VERDICT_ACCEPTED : has_stopped;
+    if ((is_in_doubt && script_output_explain_module(output, message)) ||
+        (has_stopped && script_output_explain_lack(output, message)))
+        return VERDICT_UNSUPPORTED;
+    return VERDICT_NONE;
+}
+
 void step_judge(struct job *job, const struct step *step, const struct step_evidence *evidence,
                 struct step_outcome *outcome)
 {
     outcome->exit_code = exit_code_of(&evidence->usage);
     outcome->verdict = judge_words(step, evidence, outcome->exit_code, &outcome->message);
     bool was_cut = ending_is_limit(&evidence->usage);
-    bool has_failed = !was_cut && !step_has_succeeded(outcome);
-
-    /* Each cause below says more than the failure that follows from it. */
-    struct report cause;
-    cause.verdict = compile_findings_read(job, evidence->output, has_failed, &cause.message);
-    if (cause.verdict == VERDICT_NONE && has_failed &&
-        script_output_explain_lack(evidence->output, &cause.message))
-        cause.verdict = VERDICT_UNSUPPORTED;
+    struct report cause = {VERDICT_NONE};
+    if (!was_cut)
+        cause.verdict = find_cause(job, step, evidence->output, outcome, &cause.message);
 
     g_autoptr(cJSON) definition = cJSON_CreateObject();
     json_set_text(definition, "name", json_string(step->part, "path", NULL));

@@ -13,7 +13,7 @@ static void add_job(struct table *table, const cJSON *job)
     table_add(table, "%s", json_string(job, "id", ""));
     table_add(table, "%s", submitted);
     table_add(table, "%s", json_string(job, "user", "-"));
-    table_add(table, "%s", json_string(job, "problem", "-"));
+    table_add(table, "%s", json_string(job, "problem", json_string(job, "kind", "-")));
     table_add(table, "%s", wording_of_outcome(job));
     if (cJSON_IsNumber(json_member(job, "score")))
         table_add(table, "%g", json_number(job, "score", 0));

@@ -23,6 +23,11 @@ $(ACLNN_LIBRARY): $(call toolkit_objects,aclnn) $(COMMON) $(ACL_LIBRARY) $(REGIS
 		$(MODEL_LIBRARY)
 	$(link_shared)
 
+OP_COMPILER_LIBRARY := $(TOOLKIT)/lib64/libacl_op_compiler.so
+$(OP_COMPILER_LIBRARY): $(call toolkit_objects,op_compiler) $(COMMON) $(ACLNN_LIBRARY) \
+		$(ACL_LIBRARY) $(MODEL_LIBRARY)
+	rm -f $@ && $(link_shared)
+
 MSOPGEN := $(TOOLKIT)/bin/msopgen
 BUILDER := $(TOOLKIT)/bin/npu-opbuild
 $(MSOPGEN): $(call toolkit_objects,msopgen) $(call toolkit_objects,source) $(COMMON)
@@ -49,7 +54,8 @@ $(TOOLKIT_PRECOMPILED): $(TOOLKIT_HEADERS) kernels/toolkit/builder/compiler.c co
 
 # The other names under which projects link these libraries and look for these folders.
 REGISTER_ALIASES := tiling_api platform exe_graph graph graph_base rt2_registry ascendalog c_sec
-ACL_ALIASES := acl_op_compiler runtime
+ACL_ALIASES := runtime
+ACLNN_ALIASES := opapi
 library_aliases = $(foreach name,$(2),ln -sf $(notdir $(1)) $(TOOLKIT)/lib64/lib$(name).so &&) true
 TOOLKIT_LAYOUT := $(OBJ)/kernels/toolkit/layout.ok
 $(TOOLKIT_LAYOUT): kernels/toolkit/build.mk
@@ -57,11 +63,14 @@ $(TOOLKIT_LAYOUT): kernels/toolkit/build.mk
 	ln -sfn model $(TOOLKIT_ROOT)/latest
 	$(call library_aliases,$(REGISTER_LIBRARY),$(REGISTER_ALIASES))
 	$(call library_aliases,$(ACL_LIBRARY),$(ACL_ALIASES))
+	$(call library_aliases,$(ACLNN_LIBRARY),$(ACLNN_ALIASES))
 	$(foreach folder,runtime acllib $(shell uname -m)-linux,mkdir -p $(TOOLKIT)/$(folder) && \
-		ln -sf -t $(TOOLKIT)/$(folder) ../include ../lib64 &&) true
+		ln -sf -t $(TOOLKIT)/$(folder) ../include ../lib64 && \
+		ln -sfn ../lib64 $(TOOLKIT)/$(folder)/devlib &&) true
+	ln -sfn lib64 $(TOOLKIT)/devlib
 	touch $@
 
-all: $(TOOLKIT_PRECOMPILED) $(TOOLKIT_TEMPLATES) $(TOOLKIT_LAYOUT) $(ACLNN_LIBRARY) $(MSOPGEN) \
+all: $(TOOLKIT_PRECOMPILED) $(TOOLKIT_TEMPLATES) $(TOOLKIT_LAYOUT) $(OP_COMPILER_LIBRARY) $(MSOPGEN) \
 	$(TOOLKIT_ROOT)/set_env.sh $(TOOLKIT)/bin/setenv.bash
 
 include kernels/toolkit/direct.mk

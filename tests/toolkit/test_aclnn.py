@@ -106,3 +106,22 @@ def test_only_the_tiling_library_holds_host_code(folder):
     libraries = (folder / "my opp").rglob("*.so")
     holders = [path.name for path in libraries if b"The definition prints" in path.read_bytes()]
     assert holders == ["liboptiling.so"]
+
+
+def test_operators_are_called_by_name(folder):
+    script = """
+    g++ -std=c++11 project/by_name.cpp -o by_name -I "$ASCEND_HOME_PATH/include" \
+        -L "$ASCEND_HOME_PATH/$(uname -m)-linux/devlib" -lascendcl -lacl_op_compiler -lopapi
+    ASCEND_OPP_PATH="$PWD/my opp" ./by_name | grep -v "^The definition"
+    """
+    outcomes = outcomes_of(script, folder)
+    assert outcomes == {
+        "no attributes": "status 161001",
+        "defaults": "305.5 306 306.5",
+        "everything": "-21.5 -32 -42.5",
+        "too many": "status 100021",
+        "failed tiling": "status 561002",
+        "wrong type": "status 100023",
+        "dynamic": "6.5 12.5 18.5",
+        "unknown": "status 100024",
+    }

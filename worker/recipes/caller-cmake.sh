@@ -5,5 +5,7 @@
 cd "$2" || exit
 
 export DDK_PATH=$ASCEND_HOME_PATH NPU_HOST_LIB=$ASCEND_HOME_PATH/lib64
-export CPATH=$PACKAGE/op_api/include LIBRARY_PATH=$PACKAGE/op_api/lib
+# Such a caller may link the host library too, under the name that CMake gives it.
+ln -s "$PACKAGE/op_impl/ai_core/tbe/op_tiling/liboptiling.so" /tmp/libcust_opmaster_rt2.0.so
+LIBRARY_PATH+=:/tmp LD_LIBRARY_PATH+=:/tmp
 build_with_cmake && run_cmake_programs

@@ -4,6 +4,5 @@
 . "${0%/*}/shared.bash"
 cd "${2%/*}" || exit
 
-g++ -std=c++17 -I"$ASCEND_HOME_PATH/include" -I"$PACKAGE/op_api/include" "$2" -o "${2%.*}" \
-    -L"$ASCEND_HOME_PATH/lib64" -L"$PACKAGE/op_api/lib" -lcust_opapi -lnnopbase -lascendcl \
-    -lacl_op_compiler && "${2%.*}"
+g++ -std=c++17 -I"$ASCEND_HOME_PATH/include" "$2" -o "${2%.*}" \
+    -lcust_opapi -lnnopbase -lascendcl -lacl_op_compiler && "${2%.*}"

@@ -111,6 +111,11 @@ void *aclGetDataBufferAddr(const aclDataBuffer *buffer)
     return buffer ? buffer->data : NULL;
 }
 
+uint32_t aclGetDataBufferSize(const aclDataBuffer *buffer)
+{
+    return (uint32_t)aclGetDataBufferSizeV2(buffer);
+}
+
 size_t aclGetDataBufferSizeV2(const aclDataBuffer *buffer)
 {
     return buffer ? buffer->size : 0;

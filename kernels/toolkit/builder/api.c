@@ -122,7 +122,8 @@ static void print_prepare(const struct api *api, const char *function, int64_t v
         "aclnnStatus %s%sGetWorkspaceSize(%suint64_t *size, aclOpExecutor **executor)\n"
         "{\n"
         "    const void *arguments[] = {%s};\n"
-        "    return npu_executor_prepare(description_%s, arguments, size, executor);\n"
+        "    return npu_executor_prepare(" LAYOUT_DESCRIPTION_PREFIX
+        "%s, arguments, size, executor);\n"
         "}\n",
         function, form, defined->str, arguments->str, api->op_type);
 }
@@ -186,7 +187,7 @@ static int print_operator(const struct build *build, const cJSON *definition, GS
 
     g_autofree char *description = json_print(definition);
     g_autofree char *quoted = g_strescape(description, NULL);
-    g_string_append_printf(source, "\nstatic const char description_%s[] = \"%s\";\n",
+    g_string_append_printf(source, "\nconst char " LAYOUT_DESCRIPTION_PREFIX "%s[] = \"%s\";\n",
                            json_string(definition, "name", ""), quoted);
     for (int version = 0; version <= DEFINITION_VERSION_LIMIT; version++)
         if ((version == 0 || any_parameter_has(definition, "version", version)) &&

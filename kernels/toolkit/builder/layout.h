@@ -7,6 +7,9 @@
 #define LAYOUT_HOST_LIBRARY "op_impl/ai_core/tbe/op_tiling/liboptiling.so"
 #define LAYOUT_KERNELS "op_impl/ai_core/tbe/kernel"
 
+/* The API library exports each operator's description under this prefix and its name. */
+#define LAYOUT_DESCRIPTION_PREFIX "npu_description_"
+
 /* Each kernel library exports `void npu_kernel_entry(void *arguments)`, given a GM_ADDR array. */
 #define LAYOUT_KERNEL_ENTRY "npu_kernel_entry"
 

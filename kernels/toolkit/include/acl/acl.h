@@ -2,6 +2,7 @@
 #ifndef ACL_ACL_H
 #define ACL_ACL_H
 
+#include "acl_op.h"
 #include "acl_rt.h"
 
 #ifdef __cplusplus

@@ -91,6 +91,7 @@ aclError aclGetTensorDescDimV2(const aclTensorDesc *desc, size_t index, int64_t 
 aclDataBuffer *aclCreateDataBuffer(void *data, size_t size);
 aclError aclDestroyDataBuffer(const aclDataBuffer *buffer);
 void *aclGetDataBufferAddr(const aclDataBuffer *buffer);
+uint32_t aclGetDataBufferSize(const aclDataBuffer *buffer);
 size_t aclGetDataBufferSizeV2(const aclDataBuffer *buffer);
 
 #pragma GCC visibility pop

@@ -176,6 +176,9 @@ namespace npupool
 class Pool
 {
 public:
+    /* Without this, clang refuses the default argument of InitBufPool. */
+    Pool() noexcept {}
+
     template <typename Queue, typename = decltype(Queue::position)>
     bool InitBuffer(Queue &queue, uint8_t count, uint32_t bytes, NPU_SITE)
     {

@@ -1,0 +1,13 @@
+/* The files of a new project, as an object of texts by path. */
+#ifndef CLIENT_STARTER_H
+#define CLIENT_STARTER_H
+
+#include "common/json.h"
+#include "common/soc.h"
+
+/* Has the toolkit's msopgen write the project that a JSON file defines. */
+cJSON *starter_generate(const char *definition_path, const struct soc *soc, struct message *error);
+/* Adds the compile_flags.txt files that clangd reads. `definition` is one entry of msopgen's. */
+void starter_add_editor_flags(cJSON *files, const cJSON *definition, const struct soc *soc);
+
+#endif

@@ -1,0 +1,37 @@
+/* AscendCL's attributes of an operator that is called by its name. */
+#ifndef ACL_ACL_OP_H
+#define ACL_ACL_OP_H
+
+#include "acl_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+typedef struct aclopAttr aclopAttr;
+
+typedef enum aclopEngineType {
+    ACL_ENGINE_SYS,
+    ACL_ENGINE_AICORE,
+    ACL_ENGINE_VECTOR,
+} aclopEngineType;
+
+aclopAttr *aclopCreateAttr(void);
+void aclopDestroyAttr(const aclopAttr *attr);
+
+aclError aclopSetAttrBool(aclopAttr *attr, const char *name, uint8_t value);
+aclError aclopSetAttrInt(aclopAttr *attr, const char *name, int64_t value);
+aclError aclopSetAttrFloat(aclopAttr *attr, const char *name, float value);
+aclError aclopSetAttrString(aclopAttr *attr, const char *name, const char *value);
+aclError aclopSetAttrDataType(aclopAttr *attr, const char *name, aclDataType value);
+aclError aclopSetAttrListBool(aclopAttr *attr, const char *name, int count, const uint8_t *values);
+aclError aclopSetAttrListInt(aclopAttr *attr, const char *name, int count, const int64_t *values);
+aclError aclopSetAttrListFloat(aclopAttr *attr, const char *name, int count, const float *values);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif
