@@ -1,0 +1,17 @@
+#ifndef GELU_CUSTOM_TILING_H
+#define GELU_CUSTOM_TILING_H
+
+#include "register/tilingdata_base.h"
+
+namespace optiling
+{
+BEGIN_TILING_DATA_DEF(GeluCustomTilingData)
+TILING_DATA_FIELD_DEF(uint32_t, totalLength);
+// TODO: Add the fields that your kernel needs.
+// TODO：添加核函数需要的字段。
+END_TILING_DATA_DEF;
+
+REGISTER_TILING_DATA_CLASS(GeluCustom, GeluCustomTilingData)
+} // namespace optiling
+
+#endif
