@@ -14,3 +14,5 @@ $(OBJ)/server/api/description.o: EXTRA_FLAGS = -Wa,-I$(dir $(API_PARTS))
 $(API_PARTS): $(sort $(wildcard server/api/openapi/*.json)) server/api/openapi
 	@mkdir -p $(@D)
 	{ mark='['; for part in $(filter %.json,$^); do echo "$$mark"; cat $$part; mark=,; done; echo ']'; } >$@
+
+$(call unit_programs,server): $(call objects,server/turns.c server/offer.c)

@@ -1,4 +1,4 @@
-.PHONY: test unit-programs sanitized-unit-programs lint lint-sources format bench
+.PHONY: test unit-programs sanitized-unit-programs lint lint-sources format bench soak
 
 # tests/unit/FOLDER/NAME_test.c is one cmocka program. A folder that needs more than common/ adds
 # prerequisites and LIBS for $(call unit_programs,FOLDER) in its own build.mk.
@@ -21,6 +21,11 @@ bench:
 	@deploy/install-packages.sh build test
 	@$(MAKE) -s -j$(JOBS) all
 	@NPUPOOL_BUILD=$(abspath $(BUILD)) PYTHONPATH=tests $(PYTHON) -m bench $(ROWS)
+
+soak:
+	@deploy/install-packages.sh build test
+	@$(MAKE) -s -j$(JOBS) all
+	@NPUPOOL_BUILD=$(abspath $(BUILD)) PYTHONPATH=tests $(PYTHON) -m soak $(SOAK)
 
 sources = $(shell find . \( -path ./build -o -name node_modules -o -name .git \) -prune \
 	-o -type f \( $(1) \) -printf '%P\n')

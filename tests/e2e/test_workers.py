@@ -82,6 +82,35 @@ def test_a_stopping_worker_gives_its_job_back(start_pool, start_worker, tmp_path
     assert learner.job(job)["state"] == "queued"
 
 
+def start_short_job(learner, folder):
+    (folder / "empty").touch()
+    job = learner.submit(folder, kind="exec", command="sh -c 'echo begun; sleep 2'")
+    wait_until(lambda: "begun" in learner.log(job))
+    return job
+
+
+def test_sigterm_drains_a_worker(start_pool, start_worker, tmp_path):
+    pool = start_pool()
+    learner = pool.add_user()
+    worker = start_worker(pool)
+    job = start_short_job(learner, tmp_path)
+    worker.terminate()
+    following = learner.submit(b"a")
+    assert worker.wait(DEADLINE_S) == 0
+    assert (learner.job(job)["verdict"], learner.job(following)["state"]) == ("completed", "queued")
+
+
+@pytest.mark.parametrize("drain_seconds, state", [(600, "finished"), (0, "queued")])
+def test_sigterm_drains_the_server_for_a_while(start_pool, tmp_path, drain_seconds, state):
+    pool = start_pool(workers=1, config=f"[server]\ndrain_seconds = {drain_seconds}")
+    learner = pool.add_user()
+    job = (start_short_job if drain_seconds else start_endless_job)(learner, tmp_path)
+    pool.stop(signal.SIGTERM)
+    pool.options[1] = "0"
+    pool.start()
+    assert learner.job(job)["state"] == state
+
+
 def test_a_frozen_worker_drops_the_job_that_it_lost(start_pool, start_worker, tmp_path):
     pool = start_pool(config="[jobs]\nlease_seconds = 3")
     learner = pool.add_user()

@@ -1,0 +1,106 @@
+/* Plays random pools against the promises of server/turns.h. */
+#include "server/turns.h"
+#include "tests/unit/unit.h"
+
+enum {
+    USERS = 5,
+    MOST_SLOTS = 6,
+    STEPS = 2000,
+    NOBODY = -1,
+};
+
+struct pool {
+    struct turns *turns;
+    struct vacancy vacancy;
+    int slots[MOST_SLOTS]; /* The user whose job each one runs. */
+    struct standing standings[USERS];
+    int queued[USERS];
+    int64_t last_started[USERS];
+    int64_t job_count;
+    /* The jobs of the second user that have held a slot during the first one's wait. */
+    int delays[USERS][USERS];
+};
+
+static void begin_wait(struct pool *pool, int user)
+{
+    for (int other = 0; other < USERS; other++)
+        pool->delays[user][other] = pool->standings[other].running;
+}
+
+static void submit(struct pool *pool, int user)
+{
+    g_autofree char *id = g_strdup_printf("%" G_GINT64_FORMAT, ++pool->job_count);
+    turns_set_standing(pool->turns, user, pool->standings[user]);
+    turns_add(pool->turns, &(struct turn){.id = id, .number = pool->job_count, .user_id = user});
+    if (pool->queued[user]++ == 0)
+        begin_wait(pool, user);
+}
+
+static void start(struct pool *pool, int slot)
+{
+    const struct turn *turn = turns_pick(pool->turns, pool->vacancy);
+    assert_true(turns_have_work(pool->turns, pool->vacancy) == (turn != NULL));
+    for (int user = 0; !turn && user < USERS; user++)
+        assert_int_equal(pool->queued[user], 0);
+    if (!turn)
+        return;
+    int user = (int)turn->user_id;
+    assert_true(turn->number > pool->last_started[user]);
+    pool->last_started[user] = turn->number;
+    turns_remove(pool->turns, turn->id);
+    pool->slots[slot] = user;
+    pool->queued[user]--;
+    pool->standings[user].running++;
+    turns_set_standing(pool->turns, user, pool->standings[user]);
+    begin_wait(pool, user);
+    for (int waiter = 0; waiter < USERS; waiter++)
+        if (waiter != user && pool->queued[waiter] > 0)
+            assert_true(++pool->delays[waiter][user] <= pool->vacancy.slot_count);
+}
+
+static void finish(struct pool *pool, int slot, double use)
+{
+    int user = pool->slots[slot];
+    pool->slots[slot] = NOBODY;
+    pool->standings[user].running--;
+    pool->standings[user].use += use;
+    turns_set_standing(pool->turns, user, pool->standings[user]);
+    begin_wait(pool, user);
+}
+
+static void play(const cJSON *offer, int slot_count, guint32 seed)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    struct pool pool = {.turns = turns_new(MOST_SLOTS), .vacancy = {offer, 1, slot_count}};
+    for (int slot = 0; slot < slot_count; slot++)
+        pool.slots[slot] = NOBODY;
+    /* User 0 floods the pool with jobs that cost nothing, and so is always the lightest. */
+    for (int i = 0; i < 1000; i++)
+        submit(&pool, 0);
+    for (int step = 0; step < STEPS; step++) {
+        int slot = g_rand_int_range(random, 0, slot_count);
+        if (g_rand_int_range(random, 0, 5) == 0)
+            submit(&pool, g_rand_int_range(random, 1, USERS));
+        else if (pool.slots[slot] == NOBODY)
+            start(&pool, slot);
+        else
+            finish(&pool, slot, pool.slots[slot] * g_rand_double(random));
+    }
+    turns_free(pool.turns);
+}
+
+static void nobody_is_delayed_by_more_than_one_job_a_slot(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(cJSON) offer = cJSON_Parse("{\"socs\": [\"Ascend910B1\"]}");
+    for (int slot_count = 1; slot_count <= MOST_SLOTS; slot_count++)
+        for (guint32 seed = 0; seed < 10; seed++)
+            play(offer, slot_count, seed);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nobody_is_delayed_by_more_than_one_job_a_slot),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
