@@ -1,6 +1,7 @@
 """Each kernel of tests/projects/faults gets its finding, and its mended twin gets none."""
 
 import ast
+import ctypes
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from support.model import Kernels
+from support.model import Kernels, Launch, Run
 
 SOURCES = sorted((Path(__file__).parents[1] / "projects/faults").glob("*.cpp"))
 X = np.random.default_rng(4).uniform(1, 4, 512).astype(np.float16)
@@ -45,14 +46,26 @@ FAULTS = [case for case in CASES if not case.is_sound]
 
 
 @pytest.fixture(scope="module")
-def run(tmp_path_factory):
+def kernels(tmp_path_factory):
     source = "".join(f'#include "{file}"\n' for file in SOURCES)
-    kernels = Kernels(tmp_path_factory.mktemp("faults"), source)
+    return Kernels(tmp_path_factory.mktemp("faults"), source)
 
-    def run(case, faulty):
+
+@pytest.fixture
+def run(kernels):
+    def run(case, faulty, output=POISON):
         inputs = [np.array([faulty], np.uint8), X]
-        return kernels.run(case.name, inputs, [POISON], workspace_bytes=4096, **case.launch)
+        return kernels.run(case.name, inputs, [output], workspace_bytes=4096, **case.launch)
     return run
+
+
+def named(name):
+    (case,) = [case for case in CASES if case.name == name]
+    return case
+
+
+def summary(findings):
+    return {(f["severity"], f["kind"]) for f in findings if f["kind"] != "performance"}
 
 
 @pytest.mark.parametrize("case", FAULTS, ids=lambda case: case.name)
@@ -73,11 +86,48 @@ def test_a_fault_gets_its_kind_and_line(run, case):
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
 def test_a_sound_kernel_gets_no_finding(run, case):
     result = run(case, faulty=False)
-    assert [f for f in result.all("finding") if f["kind"] != "performance"] == []
+    assert not summary(result.all("finding")), result.records
     np.testing.assert_array_equal(result.output, 2 * X)
 
 
 def test_a_fault_of_many_cores_is_one_finding_with_a_count(run):
-    (case,) = [case for case in FAULTS if case.name == "scalars_share_a_cache_line"]
-    (error,) = run(case, faulty=True).errors
+    (error,) = run(named("scalars_share_a_cache_line"), faulty=True).errors
     assert (error["core"], error["count"]) == (1, 16)
+
+
+@pytest.mark.parametrize("output", [0 * X, X], ids=["zeros", "data"])
+@pytest.mark.parametrize("name", ["length_split_by_division", "atomic_add_to_an_uncleared_output"])
+def test_a_kernel_may_start_from_what_the_host_put_in_an_output(run, name, output):
+    assert not summary(run(named(name), True, output).all("finding"))
+
+
+@pytest.mark.parametrize("name, expected", [
+    ("half_edited_add_sample", {("warning", "uninitialized")}),
+    ("loop_forgets_double_buffering", {("warning", "unwritten_output")}),
+    ("tail_spills_into_the_next_block", {("error", "core_race")}),
+    ("raw_pointer_fills_the_tail", set()),
+    ("double_buffering", set()),
+])
+def test_a_direct_launch_is_judged_without_roles(kernels, monkeypatch, name, expected):
+    model, case = kernels.model, named(name)
+    contents = [b"\1", X.tobytes(), bytes(X.nbytes), b"\0"]
+    addresses = (ctypes.c_void_p * 4)(*(model.npu_global_alloc(len(data)) for data in contents))
+    for address, data in zip(addresses[:2], contents):
+        ctypes.memmove(address, data, len(data))
+    entry = ctypes.cast(kernels.library[name], ctypes.c_void_p)
+    blocks = case.launch.get("blocks", 1)
+    kernels.launch(Launch(name.encode(), entry, ctypes.addressof(addresses), 0, blocks))
+    monkeypatch.setenv("NPUPOOL_REPORT", str(kernels.report))
+    model.npu_global_read(ctypes.c_void_p(addresses[2]), ctypes.c_size_t(X.nbytes))
+    for address in addresses:
+        model.npu_global_free(ctypes.c_void_p(address))
+    assert summary(Run(False, [], kernels.records()).all("finding")) == expected
+
+
+def test_memory_does_not_grow_with_the_number_of_instructions(run):
+    def peak_kib_after(case):
+        Path("/proc/self/clear_refs").write_text("5")
+        assert not run(case, faulty=False).errors
+        return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1])
+    short = peak_kib_after(named("double_buffering"))
+    assert peak_kib_after(named("a_million_instructions")) < short + 4096

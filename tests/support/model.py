@@ -111,7 +111,7 @@ class Kernels:
         self.model.npu_global_written(ctypes.c_void_p(address), size)
         return Argument(name.encode(), address, size, role, DTYPE_CODES.get(array.dtype.name, 28))
 
-    def _launch(self, launch):
+    def launch(self, launch):
         self.report.write_text("")
         os.environ.update(NPUPOOL_SOC=self.soc, NPUPOOL_REPORT=str(self.report))
         try:
@@ -119,6 +119,9 @@ class Kernels:
         finally:
             del os.environ["NPUPOOL_SOC"], os.environ["NPUPOOL_REPORT"]
             ctypes.CDLL(None).fflush(None)
+
+    def records(self):
+        return [json.loads(line) for line in self.report.read_text().splitlines()]
 
     def run(self, name, inputs, outputs, blocks=1, kind=0, workspace_bytes=0, syncs_manually=False):
         """`outputs` give the shapes, types and first contents of the results."""
@@ -135,10 +138,9 @@ class Kernels:
         launch.arguments = (Argument * len(tensors))(*tensors)
         launch.argument_count = len(tensors)
         launch.syncs_manually = syncs_manually
-        status = self._launch(launch)
+        status = self.launch(launch)
         for output, tensor in zip(outputs, tensors[len(inputs):]):
             ctypes.memmove(output.ctypes.data, tensor.address, output.nbytes)
         for tensor in tensors:
             self.model.npu_global_free(ctypes.c_void_p(tensor.address))
-        records = [json.loads(line) for line in self.report.read_text().splitlines()]
-        return Run(status != 0, outputs, records)
+        return Run(status != 0, outputs, self.records())

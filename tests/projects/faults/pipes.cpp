@@ -209,3 +209,12 @@ SOUND(strided_rows_interleave)
     Duplicate(a[16], TWO, 128, 2, 2, 16);
     Double();
 }
+
+SOUND(a_million_instructions)
+{
+    for (uint32_t turn = 0; turn < 100000; turn++) {
+        Double(turn * 37 % 32 * 16, 16);
+        Order<HardEvent::MTE3_V>();
+        a.SetValue(turn * 37 % N, x.GetValue(turn % N));
+    }
+}
