@@ -106,7 +106,7 @@ void *npu_global_alloc(size_t size)
                                       padded_size,
                                       {mapping, mapping + mapped_size},
                                       .written.covered = {start, start + size}};
-    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&lock);
     if (!allocations)
         allocations = g_tree_new(compare_starts);
     g_tree_insert(allocations, allocation, allocation);
@@ -115,7 +115,7 @@ void *npu_global_alloc(size_t size)
 
 int npu_global_free(void *address)
 {
-    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&lock);
     struct allocation *allocation = global_memory_find_allocation(address);
     if (!allocation || allocation->start != address)
         return -1;
@@ -128,7 +128,7 @@ int npu_global_free(void *address)
 
 int npu_global_contains(const void *address, size_t size)
 {
-    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&lock);
     const struct allocation *allocation = global_memory_find_allocation(address);
     if (!allocation)
         return false;
@@ -138,7 +138,7 @@ int npu_global_contains(const void *address, size_t size)
 
 void npu_global_written(void *address, size_t size)
 {
-    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&lock);
     struct allocation *allocation = global_memory_find_allocation(address);
     if (allocation)
         range_map_set(&allocation->written, (struct range){address, (uint8_t *)address + size},

@@ -40,15 +40,15 @@ static uint32_t runs_before(const struct range_page *page, uint32_t offset)
 
 static uint64_t value_before_run(const struct range_page *page, uint32_t index)
 {
-    return index > 0 ? page->runs[index - 1].value : page->first_value;
+    return page->runs && index > 0 ? page->runs[index - 1].value : page->first_value;
 }
 
 static void replace_runs(struct range_page *page, uint32_t first, uint32_t end,
                          const struct run *runs, uint32_t count)
 {
     uint32_t total = page->count - (end - first) + count;
-    if (total > page->capacity) {
-        page->capacity = 2 * total;
+    if (!page->runs || total > page->capacity) {
+        page->capacity = 2 * total + 1;
         page->runs = g_renew(struct run, page->runs, page->capacity);
     }
     if (end < page->count && total != page->count)
@@ -72,7 +72,8 @@ static void set_in_page(struct range_page *page, uint32_t start, uint32_t end, u
         runs[count++] = (struct run){start, value};
     if (end < PAGE_BYTES && following != value)
         runs[count++] = (struct run){end, following};
-    replace_runs(page, first, last, runs, count);
+    if (count > 0 || last > first)
+        replace_runs(page, first, last, runs, count);
 }
 
 void range_map_set(struct range_map *map, struct range range, uint64_t value)

@@ -101,6 +101,12 @@ def test_a_kernel_may_start_from_what_the_host_put_in_an_output(run, name, outpu
     assert not summary(run(named(name), True, output).all("finding"))
 
 
+def test_a_host_that_does_not_poison_may_ignore_the_end_of_an_output(run):
+    for name, severity in ("garbage_through_casts", "warning"), ("template_left_unfilled", "error"):
+        result = run(named(name), True, 0 * X)
+        assert summary(result.all("finding")) == {(severity, "uninitialized")}
+
+
 @pytest.mark.parametrize("name, expected", [
     ("half_edited_add_sample", {("warning", "uninitialized")}),
     ("loop_forgets_double_buffering", {("warning", "unwritten_output")}),

@@ -222,23 +222,29 @@ static void drain_pipes(struct core *core)
     memset(flags->queue_ids_in_use, 0, sizeof flags->queue_ids_in_use);
 }
 
+static void follow_barrier(struct core *core, enum npu_pipe pipe)
+{
+    if (pipe == NPU_PIPE_ALL)
+        drain_pipes(core);
+    else
+        flags_order(core->checks->flags, pipe, pipe);
+}
+
 void flags_follow(struct core *core, const struct instruction *instruction)
 {
     enum npu_operation operation = instruction->operation;
-    if (operation == NPU_OP_PipeBarrier && instruction->pipe == NPU_PIPE_ALL)
-        drain_pipes(core);
-    else if (operation == NPU_OP_PipeBarrier)
-        flags_order(core->checks->flags, instruction->pipe, instruction->pipe);
+    if (operation == NPU_OP_PipeBarrier)
+        follow_barrier(core, instruction->pipe);
     else if (operation == NPU_OP_ImpliedFlag)
         flags_order(core->checks->flags, instruction->flag.from, instruction->flag.to);
     else if (operation == NPU_OP_CrossCoreSetFlag) /* Another core may answer it. */
         flags_order(core->checks->flags, instruction->pipe, NPU_PIPE_S);
-    else if (operation != NPU_OP_SetFlag && operation != NPU_OP_WaitFlag)
+    if (operation != NPU_OP_SetFlag && operation != NPU_OP_WaitFlag)
         return;
+    if (instruction->flag.from >= NPU_PIPE_ALL || instruction->flag.to >= NPU_PIPE_ALL)
+        drain_pipes(core);
     else if (instruction->flag.buffer)
         follow_queue_flag(core, instruction);
-    else if (instruction->flag.from >= NPU_PIPE_ALL || instruction->flag.to >= NPU_PIPE_ALL)
-        drain_pipes(core);
     else if (operation == NPU_OP_SetFlag)
         set_event(core, instruction->site, instruction->flag);
     else

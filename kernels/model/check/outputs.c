@@ -24,18 +24,32 @@ static void report_origin(struct origin *origin, enum severity severity,
     message_format(message->zh, "%s%s", origin->message.zh, consequence->zh);
 }
 
+/*
+ * Memory with no role may be a workspace. And a project's own test may give a short result a whole
+ * block or tile, and ignore the rest.
+ */
+static bool surely_matters(const struct global_tensor *tensor, const struct origin *origin,
+                           struct range affected)
+{
+    if (origin->kind == FINDING_CORE_RACE || tensor->is_poisoned)
+        return true;
+    return tensor->role == NPU_ARGUMENT_OUTPUT &&
+           (origin->kind != FINDING_UNINITIALIZED || affected.start == tensor->range.start);
+}
+
 static void judge_values(const struct global_tensor *tensor)
 {
     for (struct piece piece = {0}; range_map_next(&tensor->contents, tensor->range, &piece);) {
         struct origin *origin = origins_get(piece.value);
         if (!origin || origin->is_reported)
             continue;
-        /* Memory with no role may be a workspace, or have padding that the host ignores. */
-        bool matters = tensor->role == NPU_ARGUMENT_OUTPUT || origin->kind == FINDING_CORE_RACE;
         struct message consequence;
         MESSAGE_AT(&consequence, place_in_tensor(tensor, piece.range), "This affects %s.",
                    "这影响了%s。");
-        report_origin(origin, matters ? origin->severity : SEVERITY_WARNING, &consequence);
+        report_origin(origin,
+                      surely_matters(tensor, origin, piece.range) ? origin->severity
+                                                                  : SEVERITY_WARNING,
+                      &consequence);
     }
 }
 
