@@ -1,5 +1,7 @@
 #include "client/api.h"
 
+#include <string.h>
+
 #include "client/interrupt.h"
 #include "client/terminal.h"
 
@@ -18,6 +20,8 @@ struct api *api_open(struct message *error)
 
 struct api *api_open_as(const struct credentials *credentials, struct message *error)
 {
+    if (credentials->ca_file && http_trust_authority(credentials->ca_file, error) < 0)
+        return NULL;
     struct http_connection *connection =
         http_connection_new(credentials->server, credentials->token, error);
     if (!connection)
@@ -47,7 +51,7 @@ char *api_path_with_query(const char *path, const cJSON *parameters)
         g_autofree char *value = cJSON_IsString(parameter) ? g_strdup(parameter->valuestring)
                                  : cJSON_IsTrue(parameter) ? g_strdup("1")
                                                            : json_print(parameter);
-        g_string_append_printf(target, "%c%s=", parameter == parameters->child ? '?' : '&',
+        g_string_append_printf(target, "%c%s=", strchr(target->str, '?') ? '&' : '?',
                                parameter->string);
         g_string_append_uri_escaped(target, value, NULL, FALSE);
     }

@@ -20,7 +20,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Api, api_close)
 
 /* Returns the path of one item and the suffix, with the id escaped, for g_free. */
 char *api_path(const char *collection, const char *id, const char *suffix);
-/* Returns the path with the object's members as its query, for g_free. */
+/* Returns the path with the object's members added to its query, for g_free. */
 char *api_path_with_query(const char *path, const cJSON *parameters);
 
 /* These return the answer's JSON object. `api_repeat` is for requests that do no harm twice. */

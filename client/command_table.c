@@ -3,6 +3,11 @@
 /* In the order of `npuctl help`. */
 #define FOR_EACH_COMMAND(ROW)                                                                      \
     ROW(LOGIN_COMMAND)                                                                             \
+    ROW(LOGOUT_COMMAND)                                                                            \
+    ROW(PASSWORD_COMMAND)                                                                          \
+    ROW(TOKEN_ADD_COMMAND)                                                                         \
+    ROW(TOKEN_LIST_COMMAND)                                                                        \
+    ROW(TOKEN_REVOKE_COMMAND)                                                                      \
     ROW(PROBLEMS_COMMAND)                                                                          \
     ROW(INIT_COMMAND)                                                                              \
     ROW(SUBMIT_COMMAND)                                                                            \
@@ -21,7 +26,14 @@
     ROW(ADMIN_GROUP_ADD_COMMAND)                                                                   \
     ROW(ADMIN_GROUP_REMOVE_COMMAND)                                                                \
     ROW(ADMIN_WORKERS_COMMAND)                                                                     \
-    ROW(ADMIN_USER_ADD_COMMAND)
+    ROW(ADMIN_USER_ADD_COMMAND)                                                                    \
+    ROW(ADMIN_USER_LIST_COMMAND)                                                                   \
+    ROW(ADMIN_USER_SET_COMMAND)                                                                    \
+    ROW(ADMIN_USER_LINK_COMMAND)                                                                   \
+    ROW(ADMIN_INVITE_ADD_COMMAND)                                                                  \
+    ROW(ADMIN_INVITE_LIST_COMMAND)                                                                 \
+    ROW(ADMIN_INVITE_REVOKE_COMMAND)                                                               \
+    ROW(ADMIN_AUDIT_COMMAND)
 
 #define DECLARATION(name) extern const struct command name;
 #define ADDRESS(name) &name,

@@ -1,6 +1,8 @@
 #include "client/credentials.h"
 
+#include <errno.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "client/command.h"
 
@@ -22,23 +24,29 @@ static bool is_same_server(const char *first, const char *second)
     return g_str_equal(first_root, second_root);
 }
 
-/* A token goes only to the pool that it was kept for. */
-static void fill(struct credentials *credentials, const char *server, const char *token)
+/* A token and an authority go only with the pool that they were kept for. */
+static void fill(struct credentials *credentials, const char *server, const char *token,
+                 const char *ca_file)
 {
     if (!credentials->server)
         credentials->server = g_strdup(server);
-    if (!credentials->token && (!server || is_same_server(server, credentials->server)))
+    if (server && !is_same_server(server, credentials->server))
+        return;
+    if (!credentials->token)
         credentials->token = g_strdup(token);
+    if (!credentials->ca_file && ca_file)
+        credentials->ca_file = g_canonicalize_filename(ca_file, NULL);
 }
 
 void credentials_fill_from_environment(struct credentials *credentials)
 {
     g_autofree char *server = read_variable("NPUCTL_SERVER");
     g_autofree char *token = read_variable("NPUCTL_TOKEN");
-    fill(credentials, server, token);
+    g_autofree char *ca_file = read_variable("NPUCTL_CA_FILE");
+    fill(credentials, server, token, ca_file);
 }
 
-static int fill_from_login(struct credentials *credentials, struct message *error)
+int credentials_fill_from_login(struct credentials *credentials, struct message *error)
 {
     g_autofree char *path = login_path();
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
@@ -46,14 +54,17 @@ static int fill_from_login(struct credentials *credentials, struct message *erro
     g_autoptr(cJSON) login = json_read_file(path, error);
     if (!login)
         return -1;
-    fill(credentials, json_string(login, "server", NULL), json_string(login, "token", NULL));
+    fill(credentials, json_string(login, "server", NULL), json_string(login, "token", NULL),
+         json_string(login, "ca_file", NULL));
+    credentials->is_sign_in = json_is_true(login, "is_sign_in");
     return 0;
 }
 
 int credentials_load(struct credentials *credentials, struct message *error)
 {
     credentials_fill_from_environment(credentials);
-    if ((!credentials->server || !credentials->token) && fill_from_login(credentials, error) < 0)
+    if ((!credentials->server || !credentials->token) &&
+        credentials_fill_from_login(credentials, error) < 0)
         return -1;
     if (!credentials->server)
         return FAIL(error,
@@ -72,6 +83,8 @@ int credentials_save(const struct credentials *credentials, struct message *erro
     g_autoptr(cJSON) login = cJSON_CreateObject();
     json_set_text(login, "server", credentials->server);
     json_set_text(login, "token", credentials->token);
+    json_set_text(login, "ca_file", credentials->ca_file);
+    cJSON_AddBoolToObject(login, "is_sign_in", credentials->is_sign_in);
     g_autofree char *text = json_print(login);
     g_autofree char *path = login_path();
     g_autofree char *folder = g_path_get_dirname(path);
@@ -85,8 +98,17 @@ int credentials_save(const struct credentials *credentials, struct message *erro
     return 0;
 }
 
+int credentials_forget(struct message *error)
+{
+    g_autofree char *path = login_path();
+    if (unlink(path) < 0 && errno != ENOENT)
+        return FAIL(error, "%s cannot be removed: %s", "无法删除 %s：%s", path, g_strerror(errno));
+    return 0;
+}
+
 void credentials_clear(struct credentials *credentials)
 {
     g_clear_pointer(&credentials->server, g_free);
     g_clear_pointer(&credentials->token, g_free);
+    g_clear_pointer(&credentials->ca_file, g_free);
 }

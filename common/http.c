@@ -37,6 +37,18 @@ struct transfer {
 typedef struct curl_slist header_list;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(header_list, curl_slist_free_all)
 
+static char *authority_path;
+
+int http_trust_authority(const char *path, struct message *error)
+{
+    if (access(path, R_OK) < 0)
+        return FAIL(error, "The CA file %s cannot be read: %s", "无法读取 CA 文件 %s：%s", path,
+                    g_strerror(errno));
+    g_free(authority_path);
+    authority_path = g_canonicalize_filename(path, NULL);
+    return 0;
+}
+
 static bool host_is_loopback(const char *host)
 {
     struct in_addr address;
@@ -203,8 +215,14 @@ static void set_options(struct transfer *transfer)
     curl_easy_setopt(easy, CURLOPT_XFERINFOFUNCTION, on_progress);
     curl_easy_setopt(easy, CURLOPT_XFERINFODATA, transfer);
     curl_easy_setopt(easy, CURLOPT_NOPROGRESS, 0L);
-    curl_easy_setopt(easy, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
-    curl_easy_setopt(easy, CURLOPT_XOAUTH2_BEARER, connection->token);
+    if (connection->token) {
+        curl_easy_setopt(easy, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+        curl_easy_setopt(easy, CURLOPT_XOAUTH2_BEARER, connection->token);
+    }
+    if (authority_path) {
+        curl_easy_setopt(easy, CURLOPT_CAINFO, authority_path);
+        curl_easy_setopt(easy, CURLOPT_CAPATH, NULL);
+    }
     /* A proxy from the environment would see the token, and could not reach our loopback. */
     if (connection->is_loopback)
         curl_easy_setopt(easy, CURLOPT_PROXY, "");
@@ -315,6 +333,13 @@ int http_send(struct http_connection *connection, const struct http_request *req
     response->aborted = transfer.aborted;
     if (transfer.aborted)
         return -1;
+    if (result == CURLE_PEER_FAILED_VERIFICATION)
+        return FAIL(error,
+                    "The certificate of %s is not trusted: %s. If the pool has an authority of "
+                    "its own, name that with --ca-file when you sign in or start a worker.",
+                    "%s 的证书不受信任：%s。若算力池使用自己的证书颁发机构，"
+                    "请在登录或启动工作节点时用 --ca-file 指定。",
+                    connection->base_url, transfer.curl_error);
     if (result != CURLE_OK)
         return FAIL(error, "Cannot reach %s: %s", "无法连接 %s：%s", connection->base_url,
                     *transfer.curl_error ? transfer.curl_error : curl_easy_strerror(result));

@@ -44,6 +44,9 @@ typedef struct {
     cJSON *json;  /* The answer or the problem document. NULL if there was none. */
 } http_response;
 
+/* Makes the process trust the PEM file's certificates alone. Call it before any thread starts. */
+int http_trust_authority(const char *path, struct message *error);
+
 /* Takes an http or https URL, which may end in a path. `token` may be NULL. */
 struct http_connection *http_connection_new(const char *base_url, const char *token,
                                             struct message *error);

@@ -1,7 +1,9 @@
 all: $(BIN)/npud
-$(BIN)/npud: LIBS = $(call libraries,libmicrohttpd libuv sqlite3 libsodium inih)
+$(BIN)/npud: LIBS = $(call libraries,libmicrohttpd libuv sqlite3 libsodium inih gio-2.0)
 $(BIN)/npud: $(call objects,$(wildcard server/*.c server/*/*.c)) $(COMMON)
 	$(link)
+
+$(call unit_programs,server): $(OBJ)/server/access/throttle.o
 
 # What EMBED_TEXT takes in.
 $(OBJ)/server/pages/html.o: web/plain.css

@@ -5,6 +5,7 @@
 
 #include "common/route.h"
 #include "server/http/listener.h"
+#include "server/http/peer.h"
 #include "server/number.h"
 #include "server/store/ledger.h"
 
@@ -13,8 +14,10 @@ struct setting {
     const char *key;
     size_t offset;
     enum {
-        FOLDER,
+        PATH,
         ADDRESS,
+        ORIGIN,
+        NETWORKS,
         NUMBER,
     } type;
     struct number_range range;
@@ -23,11 +26,19 @@ struct setting {
 #define FIELD(name) offsetof(struct config, name)
 
 static const struct setting SETTINGS[] = {
-    {"server", "data", FIELD(data), .type = FOLDER},
+    {"server", "data", FIELD(data), .type = PATH},
     {"server", "listen", FIELD(listen), .type = ADDRESS},
     {"server", "local_workers", FIELD(local_workers), NUMBER, {0, 256, true}},
     {"server", "drain_seconds", FIELD(drain_s), NUMBER, {0, 86400, false}},
     {"server", "min_free_mib", FIELD(min_free_mib), NUMBER, {0, 1e9, false}},
+    {"server", "tls_certificate", FIELD(tls_certificate), .type = PATH},
+    {"server", "tls_key", FIELD(tls_key), .type = PATH},
+    {"server", "public_url", FIELD(public_url), .type = ORIGIN},
+    {"server", "trusted_proxies", FIELD(trusted_proxies), .type = NETWORKS},
+    {"server", "max_connections", FIELD(max_connections), NUMBER, {64, 1e6, true}},
+    {"server", "max_requests_per_user", FIELD(max_requests_per_user), NUMBER, {1, 1e6, true}},
+    {"server", "idle_seconds", FIELD(idle_s), NUMBER, {1, 3600, true}},
+    {"server", "session_hours", FIELD(session_hours), NUMBER, {0.0001, 365 * 24, false}},
     {"jobs", "time_limit_seconds", FIELD(default_time_limit_s), NUMBER, {0.1, 86400, false}},
     {"jobs", "max_time_limit_seconds", FIELD(max_time_limit_s), NUMBER, {0.1, 86400, false}},
     {"jobs", "max_unfinished_per_user", FIELD(max_unfinished_jobs), NUMBER, {1, 1e6, true}},
@@ -42,6 +53,10 @@ static const struct setting SETTINGS[] = {
 static const struct config DEFAULTS = {
     .drain_s = 20,
     .min_free_mib = 64,
+    .max_connections = 16384,
+    .max_requests_per_user = 1024,
+    .idle_s = 60,
+    .session_hours = 7 * 24,
     .default_time_limit_s = ROUTE_DEFAULT_TIME_LIMIT_S,
     .max_time_limit_s = 600,
     .max_unfinished_jobs = 1000,
@@ -81,7 +96,16 @@ static const struct setting *find_setting(const char *section, const char *key,
     return NULL;
 }
 
-/* A relative folder starts from `base`, or from the working folder if that is NULL. */
+static int check_origin(const char *name, const char *value, struct message *error)
+{
+    if (g_regex_match_simple("\\Ahttps?://([\\w.-]+|\\[[0-9a-fA-F:.]+\\])(:\\d+)?/?\\z", value,
+                             G_REGEX_RAW, 0))
+        return 0;
+    return FAIL(error, "%s must be like https://npu.example.edu, with no path, not \"%s\".",
+                "%s 应形如 https://npu.example.edu 且不含路径，而不是“%s”。", name, value);
+}
+
+/* A relative path starts from `base`, or from the working folder if that is NULL. */
 static int apply(struct config *config, const struct setting *setting, const char *name,
                  const char *value, const char *base, struct message *error)
 {
@@ -92,9 +116,16 @@ static int apply(struct config *config, const struct setting *setting, const cha
         return FAIL(error, "%s needs a value.", "%s 需要一个值。", name);
     if (setting->type == ADDRESS && listener_check_address(value, error) < 0)
         return -1;
+    if (setting->type == ORIGIN && check_origin(name, value, error) < 0)
+        return -1;
+    if (setting->type == NETWORKS) {
+        GPtrArray **networks = field;
+        *networks = peer_parse_networks(value, error);
+        return *networks ? 0 : -1;
+    }
     char **text = field;
     g_free(*text);
-    *text = setting->type == FOLDER ? g_canonicalize_filename(value, base) : g_strdup(value);
+    *text = setting->type == PATH ? g_canonicalize_filename(value, base) : g_strdup(value);
     return 0;
 }
 
@@ -248,6 +279,9 @@ int config_load(struct config *config, int argc, char **argv, struct message *er
     if (!config->data)
         return FAIL(error, "Name the folder for the pool's state with --data DIR.",
                     "请用 --data DIR 指定保存数据的文件夹。");
+    if (!config->tls_certificate != !config->tls_key)
+        return FAIL(error, "tls_certificate and tls_key must be set together.",
+                    "tls_certificate 和 tls_key 必须同时设置。");
     return 0;
 }
 
@@ -255,4 +289,8 @@ void config_clear(struct config *config)
 {
     g_clear_pointer(&config->data, g_free);
     g_clear_pointer(&config->listen, g_free);
+    g_clear_pointer(&config->tls_certificate, g_free);
+    g_clear_pointer(&config->tls_key, g_free);
+    g_clear_pointer(&config->public_url, g_free);
+    g_clear_pointer(&config->trusted_proxies, g_ptr_array_unref);
 }

@@ -10,6 +10,14 @@ struct config {
     double local_workers;
     double drain_s;
     double min_free_mib;
+    char *tls_certificate; /* NULL serves plain HTTP. */
+    char *tls_key;
+    char *public_url;
+    GPtrArray *trusted_proxies; /* Of GInetAddressMask. It may be NULL. */
+    double max_connections;
+    double max_requests_per_user;
+    double idle_s;
+    double session_hours;
     double default_time_limit_s;
     double max_time_limit_s;
     double max_unfinished_jobs;

@@ -7,6 +7,7 @@
 #include "server/store/blobs.h"
 #include "server/store/logs.h"
 #include "server/store/migrate.h"
+#include "server/store/tokens.h"
 
 int data_folder_lock(const char *data, struct message *error)
 {
@@ -40,12 +41,14 @@ char *data_folder_token_path(const char *data, const char *name)
 
 static int replace_token(struct db *db, int64_t id, const char *path, struct message *error)
 {
-    if (users_revoke_tokens(db, id, error) < 0)
+    g_autofree char *file_name = g_path_get_basename(path);
+    if (tokens_revoke_all(db, id, TOKEN_ANY, 0, error) < 0)
         return -1;
-    g_autofree char *token = users_issue_token(db, id, error);
+    g_autoptr(cJSON) token =
+        tokens_issue(db, id, (struct token_terms){.kind = TOKEN_MADE, .name = file_name}, error);
     if (!token)
         return -1;
-    g_autofree char *line = g_strconcat(token, "\n", NULL);
+    g_autofree char *line = g_strconcat(json_string(token, "token", ""), "\n", NULL);
     g_autoptr(GError) cause = NULL;
     if (!g_file_set_contents_full(path, line, -1,
                                   G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
@@ -66,7 +69,7 @@ int64_t data_folder_provide_account(const char *data, struct db *db, const char 
     g_autofree char *token = NULL;
     struct user holder = {0};
     if (g_file_get_contents(path, &token, NULL, NULL) &&
-        users_identify(db, g_strstrip(token), &holder, error) < 0)
+        tokens_identify(db, g_strstrip(token), TOKEN_BEARER, &holder, error) < 0)
         return -1;
     return holder.id == id || replace_token(db, id, path, error) == 0 ? id : -1;
 }

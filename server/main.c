@@ -47,14 +47,27 @@ static void run_until_signal(struct server *server, int listen_fd)
     expiry.data = server;
     uv_timer_start(&expiry, on_expiry_check, EXPIRY_CHECK_INTERVAL_MS, EXPIRY_CHECK_INTERVAL_MS);
 
-    g_autofree char *url = listener_url(listen_fd, false);
+    g_autofree char *url = listener_url(listen_fd, server->config->tls_certificate != NULL, false);
     printf("listening on %s\n", url);
     fflush(stdout);
     uv_run(server->loop, UV_RUN_DEFAULT);
     uv_timer_stop(&expiry);
 }
 
-static int run_with_local_worker(struct server *server, int listen_fd, struct message *error)
+/* A certificate seldom names the loopback address, so under TLS the worker gets a plain port. */
+static char *open_url_for_worker(struct server *server, struct daemon *daemon, int listen_fd,
+                                 struct message *error)
+{
+    if (!server->config->tls_certificate)
+        return listener_url(listen_fd, false, true);
+    int plain_fd = listener_open("127.0.0.1:0", error);
+    if (plain_fd < 0 || daemon_listen(daemon, plain_fd, false, error) < 0)
+        return NULL;
+    return listener_url(plain_fd, false, true);
+}
+
+static int run_with_local_worker(struct server *server, struct daemon *daemon, int listen_fd,
+                                 struct message *error)
 {
     int64_t account_id = data_folder_provide_account(server->config->data, server->db,
                                                      LOCAL_WORKER_ACCOUNT, ROLE_WORKER, error);
@@ -65,8 +78,8 @@ static int run_with_local_worker(struct server *server, int listen_fd, struct me
 
     struct local_worker *worker = NULL;
     if (server->config->local_workers > 0) {
-        g_autofree char *url = listener_url(listen_fd, true);
-        worker = local_worker_start(server, url, account_id, error);
+        g_autofree char *url = open_url_for_worker(server, daemon, listen_fd, error);
+        worker = url ? local_worker_start(server, url, account_id, error) : NULL;
         if (!worker)
             return -1;
     }
@@ -86,10 +99,12 @@ static int serve_database(struct server *server, struct message *error)
         leases_prepare(server->db, config->lease_s, error) < 0)
         return -1;
     int listen_fd = listener_open(config->listen, error);
-    struct daemon *daemon = listen_fd < 0 ? NULL : daemon_start(server, ROUTES, listen_fd, error);
-    if (!daemon)
+    if (listen_fd < 0)
         return -1;
-    int status = run_with_local_worker(server, listen_fd, error);
+    struct daemon *daemon = daemon_start(server, ROUTES);
+    int status = daemon_listen(daemon, listen_fd, config->tls_certificate != NULL, error);
+    if (status == 0)
+        status = run_with_local_worker(server, daemon, listen_fd, error);
     daemon_stop(daemon);
     return status;
 }

@@ -14,6 +14,8 @@ struct server {
     cJSON *problems;
     struct topics *topics;
     struct dispatch *dispatch;
+    struct connections *connections;
+    struct throttle *throttle;
     /* Indexed by a status's first digit. */
     uint64_t response_counts[6];
 };

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/cleanup.h"
+#include "common/http.h"
 #include "common/json.h"
 #include "worker/doctor.h"
 #include "worker/local.h"
@@ -24,6 +25,7 @@ static const char SUMMARY[] =
 struct options {
     char *server_url;
     char *token_file;
+    char *ca_file;
     char *backend;
     int slots;
     char *name;
@@ -37,6 +39,7 @@ static void options_clear(struct options *options)
 {
     g_free(options->server_url);
     g_free(options->token_file);
+    g_free(options->ca_file);
     g_free(options->backend);
     g_free(options->python);
     g_free(options->name);
@@ -52,6 +55,8 @@ static int parse_options(int argc, char **argv, struct options *options, struct 
         {"server", 0, 0, G_OPTION_ARG_FILENAME, &options->server_url, "The pool's address", "URL"},
         {"token-file", 0, 0, G_OPTION_ARG_FILENAME, &options->token_file,
          "A copy of the server's worker.token", "FILE"},
+        {"ca-file", 0, 0, G_OPTION_ARG_FILENAME, &options->ca_file,
+         "Trust this certificate authority for an https server", "FILE"},
         {"backend", 0, 0, G_OPTION_ARG_FILENAME, &options->backend,
          "What runs the kernels (default: cpu)", "NAME"},
         {"slots", 0, 0, G_OPTION_ARG_INT, &options->slots, "Jobs to run at once (default: 1)", "N"},
@@ -75,7 +80,7 @@ static int parse_options(int argc, char **argv, struct options *options, struct 
         return FAIL_INTERNAL(error, "%s", cause->message);
     if (options->slots < 1 || options->slots > SLOT_LIMIT)
         return FAIL_INTERNAL(error, "--slots takes a number from 1 to %d", SLOT_LIMIT);
-    return 0;
+    return options->ca_file ? http_trust_authority(options->ca_file, error) : 0;
 }
 
 static bool is_command(const struct options *options, const char *name, guint argument_count)

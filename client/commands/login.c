@@ -1,62 +1,106 @@
 #include <string.h>
-#include <termios.h>
 
-#include "client/api.h"
-#include "client/interrupt.h"
-#include "client/invocation.h"
+#include "client/exchange.h"
+#include "client/prompt.h"
 #include "common/cleanup.h"
 
-enum {
-    TOKEN_CAPACITY = 1024,
-};
+#define LINK_MARK "/sign-in#"
+#define INVITE_MARK "/join#"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
-/* Notepad puts a byte order mark before a token, and pasting puts spaces around it. */
-static char *read_token(FILE *source)
+/* Cuts a link down to its pool's address, and puts what follows the mark in the form. */
+static void take_from_link(char *url, const char *mark, cJSON *form, const char *key)
 {
-    char line[TOKEN_CAPACITY] = "";
-    if (!fgets(line, sizeof line, source))
-        return g_strdup("");
-    size_t start = g_str_has_prefix(line, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-    return g_strdup(g_strstrip(line + start));
+    char *start = strstr(url, mark);
+    if (!start)
+        return;
+    json_set_text(form, key, start + strlen(mark));
+    *start = '\0';
 }
 
-/* Echo is off while the user types, and comes back even after Ctrl-C. */
-static char *prompt_for_token(void)
+static int read_form(const struct invocation *invocation, struct credentials *credentials,
+                     cJSON *form, struct message *error)
 {
-    struct termios normal;
-    if (tcgetattr(STDIN_FILENO, &normal) < 0)
-        return read_token(stdin);
-    struct termios hidden = normal;
-    hidden.c_lflag &= ~ECHO;
-    interrupt_catch();
-    tcsetattr(STDIN_FILENO, TCSANOW, &hidden);
-    terminal_print(stderr, LOCALIZED("Token (not shown): ", "令牌（输入不显示）："));
-    char *token = interrupt_wait_for_input(STDIN_FILENO) ? g_strdup("") : read_token(stdin);
-    tcsetattr(STDIN_FILENO, TCSANOW, &normal);
-    terminal_print(stderr, "\n");
-    return token;
+    if (invocation_option(invocation, "invite"))
+        json_set_text(form, "code", invocation_option(invocation, "invite"));
+    if (invocation->arguments[0]) {
+        credentials->server = g_strstrip(g_strdup(invocation->arguments[0]));
+        take_from_link(credentials->server, LINK_MARK, form, "key");
+        take_from_link(credentials->server, INVITE_MARK, form, "code");
+    }
+    if (invocation_option(invocation, "user") && !json_member(form, "key"))
+        json_set_text(form, "name", invocation_option(invocation, "user"));
+    exchange_copy_text(invocation, "display-name", form);
+    exchange_copy_text(invocation, "student-number", form);
+    if (json_member(form, "code") && !json_member(form, "name"))
+        return FAIL(error, "Choose a name for your new account with --user NAME.",
+                    "请用 --user 名称 为新账号取名。");
+    if (form->child && invocation_option(invocation, "token-file"))
+        return FAIL(error, "--token-file needs no name, link or invite beside it.",
+                    "使用 --token-file 时，不需要再给出用户名、链接或邀请码。");
+    return 0;
 }
 
-static int gather_credentials(const struct invocation *invocation, struct credentials *credentials,
-                              struct message *error)
+static int find_server(const struct invocation *invocation, struct credentials *credentials,
+                       struct message *error)
+{
+    const char *ca_file = invocation_option(invocation, "ca-file");
+    credentials->ca_file = ca_file ? g_canonicalize_filename(ca_file, NULL) : NULL;
+    credentials_fill_from_environment(credentials);
+    if (!credentials->server)
+        return FAIL(error, "Give the pool's address: npuctl login http://HOST:8080",
+                    "请给出算力池的地址：npuctl login http://主机:8080");
+    return 0;
+}
+
+static int read_token(const struct invocation *invocation, struct credentials *credentials,
+                      struct message *error)
 {
     const char *path = invocation_option(invocation, "token-file");
     if (path) {
         g_autoptr(FILE) file = fopen(path, "re");
         if (!file)
-            return FAIL_USAGE(error, "%s cannot be read: %s", "无法读取 %s：%s", path,
-                              g_strerror(errno));
-        credentials->token = read_token(file);
+            return FAIL(error, "%s cannot be read: %s", "无法读取 %s：%s", path, g_strerror(errno));
+        g_free(credentials->token);
+        credentials->token = prompt_read_line(file);
     }
-    credentials->server = g_strdup(invocation->arguments[0]);
-    credentials_fill_from_environment(credentials);
-    if (!credentials->server)
-        return FAIL_USAGE(error, "Give the pool's address: npuctl login http://HOST:8080",
-                          "请给出算力池的地址：npuctl login http://主机:8080");
     if (!credentials->token)
-        credentials->token = prompt_for_token();
+        credentials->token = prompt_secret(LOCALIZED("Token", "令牌"));
+    g_strstrip(credentials->token);
+    return 0;
+}
+
+static int use_token(const struct invocation *invocation, struct credentials *credentials,
+                     cJSON **user, struct message *error)
+{
+    g_autoptr(Api) api =
+        read_token(invocation, credentials, error) < 0 ? NULL : api_open_as(credentials, error);
+    if (!api)
+        return -STATUS_USAGE;
+    *user = api_get(api, "/me", error);
+    return *user ? 0 : -1;
+}
+
+static int use_form(cJSON *form, struct credentials *credentials, cJSON **user,
+                    struct message *error)
+{
+    g_clear_pointer(&credentials->token, g_free);
+    g_autoptr(Api) api = api_open_as(credentials, error);
+    if (!api)
+        return -STATUS_USAGE;
+    const char *new_password_path = json_member(form, "key")    ? "/sign-in/link"
+                                    : json_member(form, "code") ? "/sign-in/invite"
+                                                                : NULL;
+    g_autofree char *password = new_password_path ? prompt_new_password(error)
+                                                  : prompt_secret(LOCALIZED("Password", "密码"));
+    if (!password)
+        return -STATUS_USAGE;
+    json_set_text(form, "password", password);
+    *user = api_post_once(api, new_password_path ?: "/sign-in/password", form, error);
+    if (!*user)
+        return -1;
+    credentials->token = g_strdup(json_string(*user, "token", NULL));
+    credentials->is_sign_in = true;
+    cJSON_DeleteItemFromObject(*user, "token");
     return 0;
 }
 
@@ -69,14 +113,15 @@ static void print_user(const cJSON *user)
 static int run(const struct invocation *invocation, struct message *error)
 {
     g_auto(Credentials) credentials = {0};
-    if (gather_credentials(invocation, &credentials, error) < 0)
+    g_autoptr(cJSON) form = cJSON_CreateObject();
+    if (read_form(invocation, &credentials, form, error) < 0 ||
+        find_server(invocation, &credentials, error) < 0)
         return -STATUS_USAGE;
-    g_autoptr(Api) api = api_open_as(&credentials, error);
-    if (!api)
-        return -STATUS_USAGE;
-    g_autoptr(cJSON) user = api_get(api, "/me", error);
-    if (!user)
-        return -1;
+    g_autoptr(cJSON) user = NULL;
+    int status = form->child ? use_form(form, &credentials, &user, error)
+                             : use_token(invocation, &credentials, &user, error);
+    if (status < 0)
+        return status;
     if (credentials_save(&credentials, error) < 0)
         return -STATUS_USAGE;
     json_set_text(user, "server", credentials.server);
@@ -85,16 +130,21 @@ static int run(const struct invocation *invocation, struct message *error)
 }
 
 static const struct option OPTIONS[] = {
+    {"user", "NAME", {"Sign in by password, as this user", "以该用户身份用密码登录"}},
+    {"invite", "CODE", {"Make that account with an invite code", "用邀请码创建该账号"}},
+    {"display-name", "TEXT", {"With an invite: your full name", "使用邀请码时：你的姓名"}},
+    {"student-number", "TEXT", {"With an invite: your student number", "使用邀请码时：你的学号"}},
     {"token-file",
      "FILE",
      {"Read the token there, not from standard input", "从该文件而非标准输入读取令牌"}},
+    {"ca-file", "FILE", {"Trust this certificate authority", "信任该文件中的证书颁发机构"}},
     {0},
 };
 
 const struct command LOGIN_COMMAND = {
     .name = "login",
     .arguments = "[URL]",
-    .summary = {"Check a token and save it for later commands", "验证令牌并保存，供之后的命令使用"},
+    .summary = {"Sign in by password, link, invite or token", "用密码、链接、邀请码或令牌登录"},
     .options = OPTIONS,
     .run = run,
 };

@@ -16,7 +16,20 @@ request_handler api_get_job_events;
 request_handler api_list_problems, api_get_problem;
 
 /* users.c */
-request_handler api_get_me, api_add_user;
+request_handler api_get_me, api_add_user, api_list_users, api_get_user, api_change_user;
+
+/* sign_in.c */
+request_handler api_sign_in_by_password, api_sign_in_by_link, api_sign_in_by_invite,
+    api_set_password;
+
+/* tokens.c */
+request_handler api_list_tokens, api_make_token, api_revoke_token, api_sign_out, api_make_link;
+
+/* invites.c */
+request_handler api_make_invite, api_list_invites, api_revoke_invite;
+
+/* audit.c */
+request_handler api_list_audit;
 
 /* leases.c */
 request_handler api_take_lease, api_release_lease, api_get_lease_upload, api_renew_lease,

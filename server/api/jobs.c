@@ -1,15 +1,12 @@
+#include "server/access/audit_trail.h"
 #include "server/api/api.h"
 #include "server/dispatch.h"
+#include "server/http/page.h"
 #include "server/http/respond.h"
 #include "server/http/wait.h"
 #include "server/queue.h"
 #include "server/store/logs.h"
 #include "server/submission.h"
-
-enum {
-    DEFAULT_PAGE_SIZE = 50,
-    LARGEST_PAGE_SIZE = 1000,
-};
 
 static cJSON *find_visible_job(struct request *request, const char *id, struct message *error)
 {
@@ -60,30 +57,23 @@ int api_get_job(struct request *request, struct message *error)
 
 int api_list_jobs(struct request *request, struct message *error)
 {
-    double limit = DEFAULT_PAGE_SIZE;
-    if (request_number(request, "limit", (struct number_range){1, LARGEST_PAGE_SIZE, true}, &limit,
-                       error) < 0)
+    int count = page_fetch_count(request, error);
+    if (count < 0)
         return -1;
     const char *cursor = request_parameter(request, "cursor");
     g_autoptr(cJSON) last_seen = cursor ? find_visible_job(request, cursor, error) : NULL;
     if (cursor && !last_seen)
         return -1;
-
-    /* One job more tells whether another page follows. */
-    int count = (int)limit;
-    g_autoptr(cJSON) jobs =
-        jobs_list(request->server->db, request->user.id, cursor, count + 1, error);
-    if (!jobs)
-        return -1;
-    g_autoptr(cJSON) following = cJSON_DetachItemFromArray(jobs, count);
-    const cJSON *last = following ? cJSON_GetArrayItem(jobs, count - 1) : NULL;
-    return respond_items(request, jobs, json_string(last, "id", NULL));
+    g_autoptr(cJSON) jobs = jobs_list(request->server->db, request->user.id, cursor, count, error);
+    return jobs ? page_respond(request, jobs, count, "id") : -1;
 }
 
 int api_cancel_job(struct request *request, struct message *error)
 {
     g_autoptr(cJSON) record = api_find_job(request, error);
-    if (!record || queue_cancel(request->server, record, error) < 0)
+    bool is_own = json_integer(record, "user_id", 0) == request->user.id;
+    if (!record || (!is_own && audit_trail_begin(request, error) < 0) ||
+        queue_cancel(request->server, record, error) < 0)
         return -1;
     return respond_job(request, MHD_HTTP_OK, request->id, error);
 }

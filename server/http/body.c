@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/upload_limits.h"
+#include "server/access/authorize.h"
 #include "server/disk.h"
 #include "server/http/wait.h"
 #include "server/store/blobs.h"
@@ -84,7 +85,7 @@ static int check_room(struct request *request, struct message *error)
 /* No byte reaches the disk before its sender is known. */
 static int start_upload(struct request *request, struct message *error)
 {
-    if (!request->user.id && request_authorize(request, body_field(request, "token"), error) < 0)
+    if (!request->user.id && authorize_token(request, body_field(request, "token"), error) < 0)
         return -1;
     if (check_room(request, error) < 0)
         return -1;

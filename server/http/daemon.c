@@ -3,25 +3,28 @@
 #include <string.h>
 #include <sys/resource.h>
 
+#include "server/access/audit_trail.h"
+#include "server/access/authorize.h"
+#include "server/access/throttle.h"
 #include "server/http/body.h"
+#include "server/http/connections.h"
+#include "server/http/engine.h"
 #include "server/http/linger.h"
 #include "server/http/respond.h"
 #include "server/http/wait.h"
 
 enum {
-    IDLE_TIMEOUT_S = 60,
-    MAX_CONNECTIONS = 16384,
+    SWEEP_INTERVAL_MS = 1000,
+    FILES_PER_CONNECTION = 3,
+    SPARE_FILES = 1024,
 };
 
 struct daemon {
     struct server *server;
     const struct route *routes;
-    struct MHD_Daemon *library;
-    uv_poll_t poll;
-    uv_timer_t timer;
-    /* For work that is due now. A timer of 0 would starve the loop's other handles. */
-    uv_idle_t idle;
-    bool stopping;
+    unsigned connection_limit;
+    GSList *engines;
+    uv_timer_t sweep;
 };
 
 /* A request, and what only this file needs to know of it. */
@@ -71,20 +74,10 @@ static int find_route(struct request *request, const struct route *routes, const
                   "此地址只接受 %s。", allowed->str);
 }
 
-static const char *bearer_token(const struct request *request)
-{
-    static const char SCHEME[] = "Bearer ";
-    const char *header = request_header(request, MHD_HTTP_HEADER_AUTHORIZATION);
-    if (!header || g_ascii_strncasecmp(header, SCHEME, strlen(SCHEME)) != 0)
-        return NULL;
-    return header + strlen(SCHEME);
-}
-
 static int admit(struct request *request, struct message *error)
 {
     const struct route *route = request->route;
-    if (route->roles && route->body != BODY_FORM &&
-        request_authorize(request, bearer_token(request), error) < 0)
+    if (route->roles && route->body != BODY_FORM && authorize_request(request, error) < 0)
         return -1;
     if (body_begin(request, error) < 0)
         return -1;
@@ -102,6 +95,16 @@ static enum MHD_Result on_headers(struct daemon *daemon, struct exchange *exchan
     exchange->refused_early = true;
     respond_failure(request, &error);
     return request->responded ? MHD_YES : MHD_NO;
+}
+
+static int handle(struct request *request, struct message *error)
+{
+    /* Receiving a body or waiting takes time, in which a token can be revoked. */
+    if (authorize_again(request, error) < 0 || body_end(request, error) < 0)
+        return -1;
+    if (audit_trail_covers(request->route) && audit_trail_begin(request, error) < 0)
+        return -1;
+    return request->route->handle(request, error);
 }
 
 /* libmicrohttpd calls this for the headers, for each piece of the body, and then until answered. */
@@ -125,8 +128,10 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
         return goes_on ? MHD_YES : MHD_NO;
     }
     struct message error;
-    if (body_end(request, &error) < 0 || request->route->handle(request, &error) < 0)
+    if (handle(request, &error) < 0)
         respond_failure(request, &error);
+    if (request->responded)
+        audit_trail_end(request);
     return request->responded || wait_is_sleeping(request) ? MHD_YES : MHD_NO;
 }
 
@@ -140,101 +145,77 @@ static void on_completed(void *context, struct MHD_Connection *connection G_GNUC
     struct request *request = &exchange->request;
     if (exchange->refused_early && how == MHD_REQUEST_TERMINATED_COMPLETED_OK)
         linger_start(daemon->server->loop, request_socket(request));
+    connections_release(request);
+    if (request->state)
+        request->free_state(request->state);
     g_clear_pointer(&request->body, body_free);
     g_clear_pointer(&request->wait, wait_free);
     g_clear_pointer(&request->headers, g_ptr_array_unref);
     g_free(request->id);
 }
 
-static void run_library(struct daemon *daemon);
-
-static void on_ready(uv_poll_t *poll, int status G_GNUC_UNUSED, int events G_GNUC_UNUSED)
+static void on_resume(void *context)
 {
-    run_library(poll->data);
+    const struct daemon *daemon = context;
+    for (const GSList *engine = daemon->engines; engine; engine = engine->next)
+        engine_run_soon(engine->data);
 }
 
-static void on_timer(uv_timer_t *timer)
+static void on_sweep(uv_timer_t *timer)
 {
-    run_library(timer->data);
-}
-
-static void on_idle(uv_idle_t *idle)
-{
-    run_library(idle->data);
-}
-
-static void run_library_soon(void *context)
-{
-    struct daemon *daemon = context;
-    if (!daemon->stopping)
-        uv_idle_start(&daemon->idle, on_idle);
-}
-
-static void run_library(struct daemon *daemon)
-{
-    uv_idle_stop(&daemon->idle);
-    uv_timer_stop(&daemon->timer);
-    MHD_run(daemon->library);
-    MHD_UNSIGNED_LONG_LONG timeout_ms;
-    if (MHD_get_timeout(daemon->library, &timeout_ms) == MHD_NO)
-        return;
-    if (timeout_ms == 0)
-        run_library_soon(daemon);
-    else
-        uv_timer_start(&daemon->timer, on_timer, timeout_ms, 0);
+    connections_close_overdue(timer->data);
 }
 
 /* A connection may hold a file beside its socket, and the rest of the server needs a few. */
-static unsigned raise_connection_limit(void)
+static unsigned raise_connection_limit(unsigned wanted)
 {
     struct rlimit files;
     getrlimit(RLIMIT_NOFILE, &files);
-    files.rlim_cur = MAX(files.rlim_cur, MIN(files.rlim_max, 3 * MAX_CONNECTIONS));
+    rlim_t needed = (rlim_t)FILES_PER_CONNECTION * wanted + SPARE_FILES;
+    files.rlim_cur = MAX(files.rlim_cur, MIN(files.rlim_max, needed));
     setrlimit(RLIMIT_NOFILE, &files);
-    return MIN(files.rlim_cur / 3, MAX_CONNECTIONS);
+    return MIN(files.rlim_cur / FILES_PER_CONNECTION, wanted);
 }
 
-struct daemon *daemon_start(struct server *server, const struct route *routes, int listen_fd,
-                            struct message *error)
+struct daemon *daemon_start(struct server *server, const struct route *routes)
 {
-    g_autofree struct daemon *daemon = g_new0(struct daemon, 1);
+    struct daemon *daemon = g_new0(struct daemon, 1);
     daemon->server = server;
     daemon->routes = routes;
-    // clang-format off
-    daemon->library = MHD_start_daemon(
-        MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, on_request, daemon,
-        MHD_OPTION_LISTEN_SOCKET, listen_fd,
-        MHD_OPTION_NOTIFY_COMPLETED, on_completed, daemon,
-        MHD_OPTION_CONNECTION_LIMIT, raise_connection_limit(),
-        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_TIMEOUT_S,
-        MHD_OPTION_SIGPIPE_HANDLED_BY_APP, 1,
-        MHD_OPTION_END);
-    // clang-format on
-    if (!daemon->library) {
-        message_set_errno(error, "cannot start libmicrohttpd");
-        return NULL;
-    }
-    server->topics = topics_new(server->loop, run_library_soon, daemon);
-    uv_poll_init(server->loop, &daemon->poll,
-                 MHD_get_daemon_info(daemon->library, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd);
-    uv_timer_init(server->loop, &daemon->timer);
-    uv_idle_init(server->loop, &daemon->idle);
-    daemon->poll.data = daemon->timer.data = daemon->idle.data = daemon;
-    uv_poll_start(&daemon->poll, UV_READABLE, on_ready);
-    return g_steal_pointer(&daemon);
+    daemon->connection_limit = raise_connection_limit((unsigned)server->config->max_connections);
+    server->topics = topics_new(server->loop, on_resume, daemon);
+    server->connections = connections_new(server->config, daemon->connection_limit);
+    server->throttle = throttle_new();
+    uv_timer_init(server->loop, &daemon->sweep);
+    daemon->sweep.data = server->connections;
+    uv_timer_start(&daemon->sweep, on_sweep, SWEEP_INTERVAL_MS, SWEEP_INTERVAL_MS);
+    return daemon;
+}
+
+int daemon_listen(struct daemon *daemon, int listen_fd, bool uses_tls, struct message *error)
+{
+    struct engine_setup setup = {
+        listen_fd, uses_tls, daemon->connection_limit, on_request, on_completed, daemon,
+    };
+    struct engine *engine = engine_start(daemon->server, &setup, error);
+    if (!engine)
+        return -1;
+    daemon->engines = g_slist_prepend(daemon->engines, engine);
+    return 0;
 }
 
 void daemon_stop(struct daemon *daemon)
 {
     struct server *server = daemon->server;
-    daemon->stopping = true;
-    uv_close((uv_handle_t *)&daemon->poll, NULL);
-    uv_close((uv_handle_t *)&daemon->timer, NULL);
-    uv_close((uv_handle_t *)&daemon->idle, NULL);
+    uv_close((uv_handle_t *)&daemon->sweep, NULL);
+    for (const GSList *engine = daemon->engines; engine; engine = engine->next)
+        engine_leave_loop(engine->data);
     topics_drain(server->topics);
-    MHD_stop_daemon(daemon->library);
+    g_clear_slist(&daemon->engines, (GDestroyNotify)engine_free);
     /* One more turn finishes closing the handles. */
     uv_run(server->loop, UV_RUN_NOWAIT);
     g_clear_pointer(&server->topics, topics_free);
+    g_clear_pointer(&server->connections, connections_free);
+    g_clear_pointer(&server->throttle, throttle_free);
     g_free(daemon);
 }

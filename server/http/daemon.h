@@ -1,4 +1,4 @@
-/* Runs libmicrohttpd on the server's event loop, and takes each request to its route. */
+/* Takes each request to its route. */
 #ifndef SERVER_HTTP_DAEMON_H
 #define SERVER_HTTP_DAEMON_H
 
@@ -6,9 +6,10 @@
 
 struct daemon;
 
-/* Takes ownership of the socket, and sets `server->topics`. The routes end with an empty one. */
-struct daemon *daemon_start(struct server *server, const struct route *routes, int listen_fd,
-                            struct message *error);
+/* Sets the server's topics, connections and throttle. The routes end with an empty one. */
+struct daemon *daemon_start(struct server *server, const struct route *routes);
+/* Takes ownership of the socket. */
+int daemon_listen(struct daemon *daemon, int listen_fd, bool uses_tls, struct message *error);
 /* Drops every connection. Call it outside uv_run. */
 void daemon_stop(struct daemon *daemon);
 

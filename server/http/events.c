@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "server/access/authorize.h"
 #include "server/http/respond.h"
 #include "server/http/wait.h"
 
@@ -25,6 +26,8 @@ static ssize_t read_stream(void *context, uint64_t position G_GNUC_UNUSED, char 
     GString *unsent = stream->unsent;
     if (unsent->len == 0 && !stream->ended) {
         struct message error;
+        if (authorize_again(stream->request, &error) < 0)
+            return MHD_CONTENT_READER_END_OF_STREAM;
         int status = stream->source.produce(stream->request, stream->source.state, unsent, &error);
         if (status < 0) {
             SERVER_LOG("%s", error.en);

@@ -6,7 +6,11 @@
 
 enum {
     LINGER_MS = 30000,
+    /* These sockets count against no other limit. */
+    MAX_LINGERING = 256,
 };
+
+static unsigned lingering_count;
 
 struct lingering {
     uv_tcp_t socket;
@@ -26,6 +30,7 @@ static void on_socket_closed(uv_handle_t *socket)
 
 static void end_linger(struct lingering *linger)
 {
+    lingering_count--;
     uv_timer_stop(&linger->timer);
     uv_close((uv_handle_t *)&linger->socket, on_socket_closed);
 }
@@ -50,9 +55,12 @@ static void on_timeout(uv_timer_t *timer)
 
 void linger_start(uv_loop_t *loop, int socket_fd)
 {
+    if (lingering_count >= MAX_LINGERING)
+        return;
     cleanup_fd int fd = fcntl(socket_fd, F_DUPFD_CLOEXEC, 0);
     if (fd < 0)
         return;
+    lingering_count++;
     struct lingering *linger = g_new0(struct lingering, 1);
     uv_tcp_init(loop, &linger->socket);
     uv_timer_init(loop, &linger->timer);

@@ -51,7 +51,7 @@ int listener_open(const char *address, struct message *error)
     return fd_steal(&fd);
 }
 
-char *listener_url(int fd, bool for_dialling)
+char *listener_url(int fd, bool uses_tls, bool for_dialling)
 {
     struct sockaddr_storage address;
     socklen_t length = sizeof address;
@@ -64,5 +64,6 @@ char *listener_url(int fd, bool for_dialling)
         host = "127.0.0.1";
     if (for_dialling && strcmp(host, "::") == 0)
         host = "::1";
-    return g_strdup_printf(strchr(host, ':') ? "http://[%s]:%s" : "http://%s:%s", host, port);
+    return g_strdup_printf(strchr(host, ':') ? "%s://[%s]:%s" : "%s://%s:%s",
+                           uses_tls ? "https" : "http", host, port);
 }

@@ -8,6 +8,6 @@ int listener_check_address(const char *address, struct message *error);
 /* Returns the descriptor. */
 int listener_open(const char *address, struct message *error);
 /* Returns the socket's URL, for g_free. `for_dialling` puts loopback in place of "any address". */
-char *listener_url(int fd, bool for_dialling);
+char *listener_url(int fd, bool uses_tls, bool for_dialling);
 
 #endif

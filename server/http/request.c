@@ -1,7 +1,8 @@
 #include "server/http/request.h"
 
+#include <string.h>
+
 #include "server/http/body.h"
-#include "server/http/respond.h"
 
 enum {
     /* A client that has left holds its connection until its wait is over. */
@@ -59,24 +60,13 @@ int request_wait_seconds(struct request *request, double *seconds, struct messag
     return 0;
 }
 
-int request_authorize(struct request *request, const char *token, struct message *error)
+const char *request_bearer_token(const struct request *request)
 {
-    g_autofree char *trimmed = g_strstrip(g_strdup(token ? token : ""));
-    if (users_identify(request->server->db, trimmed, &request->user, error) < 0)
-        return -1;
-    if (request->user.role & request->route->roles)
-        return 0;
-    if (request->user.id)
-        return REFUSE(request, MHD_HTTP_FORBIDDEN, error, "This token does not allow that.",
-                      "此令牌无权执行该操作。");
-    respond_add_header(request, MHD_HTTP_HEADER_WWW_AUTHENTICATE, "Bearer");
-    if (*trimmed)
-        return REFUSE(request, MHD_HTTP_UNAUTHORIZED, error,
-                      "The token is not valid in this pool. Check that it was copied whole.",
-                      "令牌在此资源池中无效。请检查是否复制完整。");
-    return REFUSE(request, MHD_HTTP_UNAUTHORIZED, error,
-                  "A token is needed. The pool's administrator can give you one.",
-                  "需要令牌。请向资源池管理员索取。");
+    static const char SCHEME[] = "Bearer ";
+    const char *header = request_header(request, MHD_HTTP_HEADER_AUTHORIZATION);
+    if (!header || g_ascii_strncasecmp(header, SCHEME, strlen(SCHEME)) != 0)
+        return NULL;
+    return header + strlen(SCHEME);
 }
 
 int request_socket(const struct request *request)

@@ -45,9 +45,14 @@ struct request {
     struct user user;
     struct body *body;
     struct wait *wait;
+    /* What a handler keeps from one call to the next. */
+    void *state;
+    GDestroyNotify free_state;
+    int64_t audit_id;
 
     unsigned refusal_status; /* 0 makes a failure the server's own fault. */
     GPtrArray *headers;      /* Names and values for the response, in turn. */
+    unsigned status;
     bool responded;
 };
 
@@ -72,8 +77,8 @@ int request_flag(struct request *request, const char *name, bool *value, struct 
 /* Reads the parameter "wait", which is 0 if absent. A very long wait is cut short. */
 int request_wait_seconds(struct request *request, double *seconds, struct message *error);
 
-/* Finds the token's user, and checks that the route admits their role. */
-int request_authorize(struct request *request, const char *token, struct message *error);
+/* Returns NULL if the Authorization header is absent or of another scheme. */
+const char *request_bearer_token(const struct request *request);
 int request_socket(const struct request *request);
 
 #endif

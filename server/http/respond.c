@@ -33,6 +33,7 @@ int respond_with(struct request *request, unsigned status, const char *type,
     for (guint i = 0; request->headers && i < request->headers->len; i += 2)
         MHD_add_response_header(response, request->headers->pdata[i],
                                 request->headers->pdata[i + 1]);
+    request->status = status;
     request->responded = MHD_queue_response(request->connection, status, response) == MHD_YES;
     request->server->response_counts[status / 100]++;
     MHD_destroy_response(response);

@@ -2,10 +2,18 @@
 
 #include <poll.h>
 
+enum {
+    /* libuv has four threads. The other two stay free for the disk. */
+    COSTLY_THREADS = 2,
+    COSTLY_QUEUE_LENGTH = 2048,
+};
+
 struct topics {
     uv_loop_t *loop;
     GHashTable *sleepers; /* From a topic to a GQueue of struct wait, which is never empty. */
     unsigned working_count;
+    unsigned costly_count;
+    GQueue costly_queue; /* Of struct wait, not yet started. */
     void (*on_resume)(void *context);
     void *context;
 };
@@ -98,8 +106,26 @@ bool topics_wake_one(struct topics *topics, const char *topic)
     return true;
 }
 
+void topics_wake_user(struct topics *topics, int64_t user_id)
+{
+    g_autoptr(GPtrArray) theirs = g_ptr_array_new();
+    GHashTableIter queues;
+    g_hash_table_iter_init(&queues, topics->sleepers);
+    for (GQueue *queue; g_hash_table_iter_next(&queues, NULL, (void **)&queue);) {
+        for (const GList *link = queue->head; link; link = link->next) {
+            struct wait *wait = link->data;
+            if (wait->request->user.id == user_id)
+                g_ptr_array_add(theirs, wait);
+        }
+    }
+    for (guint i = 0; i < theirs->len; i++)
+        leave_topic(theirs->pdata[i]);
+}
+
 void topics_drain(struct topics *topics)
 {
+    while (!g_queue_is_empty(&topics->costly_queue))
+        resume(g_queue_pop_head(&topics->costly_queue));
     while (topics->working_count > 0)
         uv_run(topics->loop, UV_RUN_ONCE);
     g_autoptr(GList) names = g_hash_table_get_keys(topics->sleepers);
@@ -159,6 +185,40 @@ int wait_for_work(struct request *request, void (*work)(struct request *request)
     wait->topics->working_count++;
     suspend(wait);
     return 0;
+}
+
+static void start_costly_work(struct topics *topics);
+
+static void after_costly_work(uv_work_t *task, int status)
+{
+    const struct wait *wait = task->data;
+    wait->topics->costly_count--;
+    start_costly_work(wait->topics);
+    after_work(task, status);
+}
+
+static void start_costly_work(struct topics *topics)
+{
+    if (topics->costly_count == COSTLY_THREADS || g_queue_is_empty(&topics->costly_queue))
+        return;
+    struct wait *wait = g_queue_pop_head(&topics->costly_queue);
+    topics->costly_count++;
+    topics->working_count++;
+    uv_queue_work(topics->loop, &wait->task, do_work, after_costly_work);
+}
+
+void wait_for_costly_work(struct request *request, void (*work)(struct request *request))
+{
+    struct wait *wait = wait_of(request);
+    wait->work = work;
+    suspend(wait);
+    g_queue_push_tail(&wait->topics->costly_queue, wait);
+    start_costly_work(wait->topics);
+}
+
+bool wait_costly_work_is_full(const struct request *request)
+{
+    return request->server->topics->costly_queue.length >= COSTLY_QUEUE_LENGTH;
 }
 
 bool wait_is_sleeping(const struct request *request)

@@ -14,6 +14,8 @@ void topics_free(struct topics *topics);
 void topics_wake(struct topics *topics, const char *topic);
 /* Wakes the request that has slept longest. Returns false if there is none. */
 bool topics_wake_one(struct topics *topics, const char *topic);
+/* Wakes the requests of a user whose access has changed. */
+void topics_wake_user(struct topics *topics, int64_t user_id);
 /* Resumes every request, since libmicrohttpd cannot stop while one is suspended. */
 void topics_drain(struct topics *topics);
 
@@ -27,6 +29,9 @@ void wait_restart_clock(struct request *request);
 /* Sleeps while another thread does blocking work. */
 int wait_for_work(struct request *request, void (*work)(struct request *request),
                   struct message *error);
+/* The same for work that takes much CPU time or memory. It waits its turn, two at a time. */
+void wait_for_costly_work(struct request *request, void (*work)(struct request *request));
+bool wait_costly_work_is_full(const struct request *request);
 
 bool wait_is_sleeping(const struct request *request);
 /* Tells whether this call of the handler follows a wait. */

@@ -2,21 +2,29 @@
 
 #include <string.h>
 
-#include "server/store/secret.h"
-
 enum {
-    TOKEN_BYTES = 24,
+    REMEMBERED_PLACES = 32,
 };
 
 /* In the order of the roles' bits. */
 static const char *const ROLE_NAMES[] = {"learner", "instructor", "admin", "worker"};
 
-static enum role role_named(const char *name)
+#define SELECT_DESCRIPTION                                                                         \
+    "SELECT name, role, display_name, student_number, disabled, has_password,"                     \
+    " used_us / 1e6 AS card_seconds_used,"                                                         \
+    " iif(unlimited, NULL, balance_us / 1e6) AS card_seconds_left FROM users"
+
+enum role role_named(const char *name)
 {
     for (size_t bit = 0; bit < G_N_ELEMENTS(ROLE_NAMES); bit++)
         if (strcmp(name, ROLE_NAMES[bit]) == 0)
             return 1 << bit;
     return 0;
+}
+
+static const char *role_name(enum role role)
+{
+    return ROLE_NAMES[__builtin_ctz(role)];
 }
 
 int64_t users_find(struct db *db, const char *name, struct message *error)
@@ -27,50 +35,77 @@ int64_t users_find(struct db *db, const char *name, struct message *error)
 int64_t users_add(struct db *db, const char *name, enum role role, bool unlimited,
                   struct message *error)
 {
-    const char *role_name = ROLE_NAMES[__builtin_ctz(role)];
     if (db_run(db,
                "INSERT INTO users (name, role, unlimited, created_ms) VALUES (?, ?, ?, now_ms())",
-               DB_ARGS(db_text(name), db_text(role_name), db_integer(unlimited)), error) < 0)
+               DB_ARGS(db_text(name), db_text(role_name(role)), db_integer(unlimited)), error) < 0)
         return -1;
     return users_find(db, name, error);
+}
+
+int users_read(struct db *db, int64_t id, cJSON **record, struct message *error)
+{
+    return db_get(db, record,
+                  "SELECT id, name, role, disabled, password_hash FROM users WHERE id = ?",
+                  DB_ARGS(db_integer(id)), error);
 }
 
 cJSON *users_describe(struct db *db, int64_t id, struct message *error)
 {
     cJSON *user;
-    if (db_get(db, &user,
-               "SELECT name, role, used_us / 1e6 AS card_seconds_used,"
-               " iif(unlimited, NULL, balance_us / 1e6) AS card_seconds_left"
-               " FROM users WHERE id = ?",
-               DB_ARGS(db_integer(id)), error) == 0 &&
+    if (db_get(db, &user, SELECT_DESCRIPTION " WHERE id = ?", DB_ARGS(db_integer(id)), error) ==
+            0 &&
         !user)
         message_set_english(error, "there is no user %" G_GINT64_FORMAT, id);
     return user;
 }
 
-int users_identify(struct db *db, const char *token, struct user *user, struct message *error)
+cJSON *users_list(struct db *db, const char *search, const char *after, int count,
+                  struct message *error)
 {
-    g_autofree char *hash = secret_hash(token);
-    g_autoptr(cJSON) row = NULL;
-    if (db_get(db, &row, "SELECT id, role FROM tokens JOIN users ON id = user_id WHERE hash = ?",
-               DB_ARGS(db_text(hash)), error) < 0)
+    return db_select(
+        db,
+        SELECT_DESCRIPTION " WHERE name > ?2 AND (instr(lower(name), lower(?1))"
+                           " OR instr(lower(display_name), lower(?1))"
+                           " OR instr(lower(student_number), lower(?1))) ORDER BY name LIMIT ?3",
+        DB_ARGS(db_text(search ?: ""), db_text(after ?: ""), db_integer(count)), error);
+}
+
+int users_set_details(struct db *db, int64_t id, struct user_details details, struct message *error)
+{
+    return db_run(
+        db,
+        "UPDATE users SET display_name = nullif(coalesce(?, display_name), ''),"
+        " student_number = nullif(coalesce(?, student_number), '') WHERE id = ?",
+        DB_ARGS(db_text(details.display_name), db_text(details.student_number), db_integer(id)),
+        error);
+}
+
+int users_set_access(struct db *db, int64_t id, enum role role, bool disabled,
+                     struct message *error)
+{
+    return db_run(db, "UPDATE users SET role = ?, disabled = ? WHERE id = ?",
+                  DB_ARGS(db_text(role_name(role)), db_integer(disabled), db_integer(id)), error);
+}
+
+int users_set_password_hash(struct db *db, int64_t id, const char *hash, struct message *error)
+{
+    return db_run(db, "UPDATE users SET password_hash = ? WHERE id = ?",
+                  DB_ARGS(db_text(hash), db_integer(id)), error);
+}
+
+int users_remember_place(struct db *db, int64_t id, const char *place, struct message *error)
+{
+    if (db_run(db, "INSERT OR REPLACE INTO places VALUES (?, ?, now_ms())",
+               DB_ARGS(db_integer(id), db_text(place)), error) < 0)
         return -1;
-    *user = (struct user){json_integer(row, "id", 0), role_named(json_string(row, "role", ""))};
-    return 0;
+    return db_run(db,
+                  "DELETE FROM places WHERE user_id = ?1 AND place NOT IN"
+                  " (SELECT place FROM places WHERE user_id = ?1 ORDER BY seen_ms DESC LIMIT ?2)",
+                  DB_ARGS(db_integer(id), db_integer(REMEMBERED_PLACES)), error);
 }
 
-char *users_issue_token(struct db *db, int64_t id, struct message *error)
+int users_know_place(struct db *db, int64_t id, const char *place, struct message *error)
 {
-    g_autofree char *digits = secret_random(TOKEN_BYTES);
-    g_autofree char *token = g_strconcat("npu_", digits, NULL);
-    g_autofree char *hash = secret_hash(token);
-    if (db_run(db, "INSERT INTO tokens VALUES (?, ?, now_ms())",
-               DB_ARGS(db_text(hash), db_integer(id)), error) < 0)
-        return NULL;
-    return g_steal_pointer(&token);
-}
-
-int users_revoke_tokens(struct db *db, int64_t id, struct message *error)
-{
-    return db_run(db, "DELETE FROM tokens WHERE user_id = ?", DB_ARGS(db_integer(id)), error);
+    return (int)db_count(db, "SELECT 1 FROM places WHERE user_id = ? AND place = ?",
+                         DB_ARGS(db_integer(id), db_text(place)), error);
 }

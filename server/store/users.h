@@ -1,4 +1,4 @@
-/* Accounts and their tokens. Only a token's hash is kept. */
+/* Accounts. server/store/tokens.h holds what proves that a request is theirs. */
 #ifndef SERVER_STORE_USERS_H
 #define SERVER_STORE_USERS_H
 
@@ -15,19 +15,39 @@ enum role {
 struct user {
     int64_t id; /* 0 for nobody. */
     enum role role;
+    int64_t token_id; /* The token or session that they showed. */
 };
+
+/* What staff may change. NULL leaves a text as it is, and "" removes it. */
+struct user_details {
+    const char *display_name;
+    const char *student_number;
+};
+
+/* Returns 0 for a name that is no role's. */
+enum role role_named(const char *name);
 
 /* Both return the user's id. Names that differ only in case are the same, and 0 means nobody. */
 int64_t users_find(struct db *db, const char *name, struct message *error);
 int64_t users_add(struct db *db, const char *name, enum role role, bool unlimited,
                   struct message *error);
-/* Returns {name, role, card_seconds_used, card_seconds_left}. */
-cJSON *users_describe(struct db *db, int64_t id, struct message *error);
+/* Gives {id, name, role, disabled, password_hash}, or NULL if there is no such user. */
+int users_read(struct db *db, int64_t id, cJSON **record, struct message *error);
 
-/* Gives nobody for an unknown token. */
-int users_identify(struct db *db, const char *token, struct user *user, struct message *error);
-/* Returns the new token, for g_free. */
-char *users_issue_token(struct db *db, int64_t id, struct message *error);
-int users_revoke_tokens(struct db *db, int64_t id, struct message *error);
+/* These return users as the API shows them. The list is by name, and starts past `after`. */
+cJSON *users_describe(struct db *db, int64_t id, struct message *error);
+cJSON *users_list(struct db *db, const char *search, const char *after, int count,
+                  struct message *error);
+
+int users_set_details(struct db *db, int64_t id, struct user_details details,
+                      struct message *error);
+int users_set_access(struct db *db, int64_t id, enum role role, bool disabled,
+                     struct message *error);
+int users_set_password_hash(struct db *db, int64_t id, const char *hash, struct message *error);
+
+/* A place is an address or a browser from which the user has signed in. The newest are kept. */
+int users_remember_place(struct db *db, int64_t id, const char *place, struct message *error);
+/* Returns 1 or 0. */
+int users_know_place(struct db *db, int64_t id, const char *place, struct message *error);
 
 #endif

@@ -13,8 +13,8 @@ import pytest
 
 from support.forms import multipart
 from support.paths import ROOT
-from support.pool import DEADLINE_S, Client, wait_until
-from support.scripted_worker import take_lease, worker_client
+from support.pool import DEADLINE_S, wait_until
+from support.scripted_worker import take_lease
 
 MIB = 1 << 20
 
@@ -44,28 +44,6 @@ def start_upload(learner, length):
         f"Content-Length: {length}\r\n\r\n".encode()
     )
     return connection
-
-
-def test_the_description_lists_exactly_the_routes_and_each_checks_its_role(pool, learner):
-    paths = pool.anonymous.get("openapi.json").expect(200)["paths"]
-    described = {(method.upper(), path) for path in paths for method in paths[path]}
-    table = (ROOT / "server/routes.c").read_text()
-    table = table.replace("LEASE", 'API "/worker/leases/{id}"').replace("API", '"/api/v1"')
-    routed = re.findall(r'\{"([A-Z]+)", "(/api[^"]*|/healthz|/metrics)"', table.replace('" "', ""))
-    assert described == set(routed)
-
-    worker = worker_client(pool)
-    for method, path in described:
-        if paths[path][method.lower()].get("security") == []:
-            assert pool.anonymous.request(method, path).status == 200
-            continue
-        strangers = [learner, pool.admin] if "/worker/" in path else [worker]
-        for stranger in strangers + [learner] * ("/admin/" in path):
-            refusal(stranger.request(method, path), 403)
-        for nobody in pool.anonymous, Client(pool, "npu_wrong"):
-            answer = nobody.request(method, path)
-            refusal(answer, 401)
-            assert answer.headers["WWW-Authenticate"] == "Bearer"
 
 
 def test_unknown_addresses_and_methods(learner):

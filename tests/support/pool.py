@@ -12,6 +12,7 @@ import time
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
+from support.openapi import check_answer
 from support.paths import BIN
 
 DEADLINE_S = 180
@@ -53,11 +54,21 @@ class Answer:
         return self.json if self.body else None
 
 
+def full_path(path):
+    return path if path.startswith("/") else f"/api/v1/{path}"
+
+
 class Client:
     """The holder of one token. A path that does not start with a slash is under /api/v1/."""
 
-    def __init__(self, pool, token=None, name=None):
-        self.pool, self.token, self.name = pool, token, name
+    def __init__(self, pool, token=None, name=None, source="127.0.0.1"):
+        self.pool, self.token, self.name, self.source = pool, token, name, source
+
+    def connect(self):
+        options = dict(port=self.pool.port, timeout=DEADLINE_S, source_address=(self.source, 0))
+        if self.pool.tls:
+            return http.client.HTTPSConnection("127.0.0.1", context=self.pool.tls, **options)
+        return http.client.HTTPConnection("127.0.0.1", **options)
 
     def open(self, method, path, body=None, headers=(), **query):
         """Returns the response with its body unread."""
@@ -67,15 +78,18 @@ class Client:
         if isinstance(body, dict):
             body = json.dumps(body).encode()
             headers["Content-Type"] = "application/json"
-        path = path if path.startswith("/") else f"/api/v1/{path}"
-        connection = http.client.HTTPConnection("127.0.0.1", self.pool.port, timeout=DEADLINE_S)
+        path = full_path(path)
+        connection = self.connect()
         headers["Connection"] = "close"
         connection.request(method, f"{path}?{urlencode(query)}" if query else path, body, headers)
         return connection.getresponse()
 
     def request(self, method, path, body=None, headers=(), **query):
+        """Returns the answer, once it is found to fit openapi.json."""
         with self.open(method, path, body, headers, **query) as response:
-            return Answer(response.status, response.headers, response.read())
+            answer = Answer(response.status, response.headers, response.read())
+        check_answer(method, full_path(path), answer)
+        return answer
 
     def get(self, path, headers=(), **query):
         return self.request("GET", path, None, headers, **query)
@@ -115,11 +129,12 @@ class Client:
 
 
 class Pool:
-    def __init__(self, folder, workers=0, config=None):
+    def __init__(self, folder, workers=0, config=None, tls=None):
         self.folder = folder
         self.data = folder / "data"
         self.errors = folder / "npud.stderr"
         self.port = 0
+        self.tls = tls
         self.options = ["--local-workers", str(workers)]
         if config is not None:
             (folder / "npud.ini").write_text(config)

@@ -4,6 +4,11 @@ CREATE TABLE users (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL UNIQUE COLLATE NOCASE,
     role TEXT NOT NULL,
+    display_name TEXT,
+    student_number TEXT,
+    disabled BOOLEAN NOT NULL DEFAULT FALSE,
+    password_hash TEXT,
+    has_password BOOLEAN AS (password_hash IS NOT NULL),
     unlimited BOOLEAN NOT NULL,
     -- The ledger's sums, which its trigger keeps.
     balance_us INTEGER NOT NULL DEFAULT 0,
@@ -12,10 +17,54 @@ CREATE TABLE users (
 );
 
 CREATE TABLE tokens (
-    hash TEXT PRIMARY KEY,
+    -- An id is never used again, since an open request remembers its token by it.
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    hash TEXT NOT NULL UNIQUE,
     user_id INTEGER NOT NULL REFERENCES users,
-    created_ms INTEGER NOT NULL
+    -- A value of enum token_kind.
+    kind INTEGER NOT NULL,
+    name TEXT,
+    created_ms INTEGER NOT NULL,
+    expires_ms INTEGER,
+    used_ms INTEGER
+);
+CREATE INDEX tokens_by_user ON tokens (user_id);
+
+-- The addresses and browsers from which a user has signed in.
+CREATE TABLE places (
+    user_id INTEGER NOT NULL REFERENCES users,
+    place TEXT NOT NULL,
+    seen_ms INTEGER NOT NULL,
+    PRIMARY KEY (user_id, place)
 ) WITHOUT ROWID;
+
+CREATE TABLE invites (
+    id INTEGER PRIMARY KEY,
+    code TEXT NOT NULL UNIQUE,
+    author_id INTEGER NOT NULL REFERENCES users,
+    group_id INTEGER REFERENCES groups,
+    uses INTEGER NOT NULL DEFAULT 0,
+    max_uses INTEGER NOT NULL CHECK (uses <= max_uses),
+    expires_ms INTEGER NOT NULL
+);
+
+CREATE TABLE audit (
+    id INTEGER PRIMARY KEY,
+    user_id INTEGER NOT NULL REFERENCES users,
+    address TEXT NOT NULL,
+    method TEXT NOT NULL,
+    path TEXT NOT NULL,
+    details JSON TEXT NOT NULL,
+    -- The answer's. It stays NULL if the server stopped during the act.
+    status INTEGER,
+    created_ms INTEGER NOT NULL
+);
+CREATE TRIGGER audit_forbids_update BEFORE UPDATE ON audit WHEN OLD.status IS NOT NULL BEGIN
+    SELECT RAISE(ABORT, 'the audit log is append-only');
+END;
+CREATE TRIGGER audit_forbids_delete BEFORE DELETE ON audit BEGIN
+    SELECT RAISE(ABORT, 'the audit log is append-only');
+END;
 
 CREATE TABLE jobs (
     number INTEGER PRIMARY KEY,

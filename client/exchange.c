@@ -1,0 +1,101 @@
+#include "client/exchange.h"
+
+#include "client/table.h"
+#include "client/wording.h"
+
+static void set_member(cJSON *object, const char *option, cJSON *value)
+{
+    g_autofree char *key = g_strdelimit(g_strdup(option), "-", '_');
+    json_set(object, key, value);
+}
+
+void exchange_copy_text(const struct invocation *invocation, const char *option, cJSON *object)
+{
+    const char *text = invocation_option(invocation, option);
+    if (text)
+        set_member(object, option, json_text(text));
+}
+
+int exchange_copy_number(const struct invocation *invocation, const char *option, cJSON *object,
+                         struct message *error)
+{
+    double value = 0;
+    if (invocation_positive_number(invocation, option, &value, error) < 0)
+        return -1;
+    if (value > 0)
+        set_member(object, option, cJSON_CreateNumber(value));
+    return 0;
+}
+
+cJSON *exchange_send(const char *method, const char *path, const cJSON *body, struct message *error)
+{
+    g_autoptr(Api) api = api_open(error);
+    g_auto(http_response) response = {0};
+    struct http_request request = {.method = method, .path = path, .json = body};
+    if (!api || api_send(api, &request, &response, error) < 0)
+        return NULL;
+    return response.json ? g_steal_pointer(&response.json) : cJSON_CreateObject();
+}
+
+static void print_revoked(const cJSON *answer G_GNUC_UNUSED)
+{
+    terminal_print(stdout, LOCALIZED("Revoked.\n", "已撤销。\n"));
+}
+
+int exchange_revoke(const struct invocation *invocation, const char *collection,
+                    struct message *error)
+{
+    g_autofree char *path = api_path(collection, invocation->arguments[0], "");
+    g_autoptr(cJSON) answer = exchange_send("DELETE", path, NULL, error);
+    if (!answer)
+        return -1;
+    invocation_print(invocation, answer, print_revoked);
+    return STATUS_SUCCESS;
+}
+
+static char *format_cell(const cJSON *item, const char *key)
+{
+    const cJSON *value = json_member(item, key);
+    if (!value || cJSON_IsNull(value) || cJSON_IsFalse(value))
+        return g_strdup("-");
+    if (cJSON_IsTrue(value))
+        return g_strdup(LOCALIZED("yes", "是"));
+    if (!cJSON_IsString(value))
+        return json_print(value);
+    bool is_time = g_str_equal(key, "at") || g_str_has_suffix(key, "_at");
+    return is_time ? wording_of_time(value->valuestring)
+                   : g_strdelimit(g_strdup(value->valuestring), "\n\t", ' ');
+}
+
+void exchange_print_table(const cJSON *items, const struct column *columns)
+{
+    unsigned count = 0;
+    while (columns[count].key)
+        count++;
+    g_autoptr(Table) table = table_new(count);
+    for (unsigned i = 0; i < count; i++)
+        table_add(table, "%s", phrase_localized(&columns[i].heading));
+    const cJSON *item;
+    cJSON_ArrayForEach (item, items) {
+        for (unsigned i = 0; i < count; i++) {
+            g_autofree char *cell = format_cell(item, columns[i].key);
+            table_add(table, "%s", cell);
+        }
+    }
+    table_print(table, stdout, "");
+}
+
+int exchange_list(const struct invocation *invocation, const char *path,
+                  const struct column *columns, struct message *error)
+{
+    g_autoptr(cJSON) list = cJSON_CreateObject();
+    cJSON *items = cJSON_AddArrayToObject(list, "items");
+    g_autoptr(Api) api = api_open(error);
+    if (!api || api_get_all(api, path, items, error) < 0)
+        return -1;
+    if (invocation->wants_json)
+        terminal_print_json(list);
+    else
+        exchange_print_table(items, columns);
+    return STATUS_SUCCESS;
+}

@@ -1,0 +1,31 @@
+/* For commands that are one request: options go in as JSON, and the answer comes out as a table. */
+#ifndef CLIENT_EXCHANGE_H
+#define CLIENT_EXCHANGE_H
+
+#include "client/api.h"
+#include "client/invocation.h"
+
+/* A list of columns ends in an empty one. A member named "at" or "…_at" is shown as a local time.
+ */
+struct column {
+    const char *key;
+    struct phrase heading;
+};
+
+/* These copy an option, if it was given, to the member of its name with "_" for "-". */
+void exchange_copy_text(const struct invocation *invocation, const char *option, cJSON *object);
+int exchange_copy_number(const struct invocation *invocation, const char *option, cJSON *object,
+                         struct message *error);
+
+/* Sends the request once. An answer with no body is {}. */
+cJSON *exchange_send(const char *method, const char *path, const cJSON *body,
+                     struct message *error);
+/* Sends DELETE, and says that the item is revoked. Returns the exit status. */
+int exchange_revoke(const struct invocation *invocation, const char *collection,
+                    struct message *error);
+/* Fetches every page of a list and prints it. Returns the exit status. */
+int exchange_list(const struct invocation *invocation, const char *path,
+                  const struct column *columns, struct message *error);
+void exchange_print_table(const cJSON *items, const struct column *columns);
+
+#endif

@@ -1,0 +1,14 @@
+/* Reads tokens and passwords, which never stand on a command line. The texts are for g_free. */
+#ifndef CLIENT_PROMPT_H
+#define CLIENT_PROMPT_H
+
+#include "client/terminal.h"
+
+/* Reads one line, without its end or a byte order mark. */
+char *prompt_read_line(FILE *source);
+/* Reads standard input. On a terminal it asks first, and hides what is typed. */
+char *prompt_secret(const char *question);
+/* On a terminal it asks twice, and fails if the two differ. */
+char *prompt_new_password(struct message *error);
+
+#endif

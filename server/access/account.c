@@ -1,0 +1,91 @@
+#include "server/access/account.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "server/api/fields.h"
+#include "server/store/ledger.h"
+
+static const double MICROSECONDS_PER_HOUR = 3600e6;
+
+static char *normalize_name(const char *typed)
+{
+    g_autofree char *valid = g_utf8_make_valid(typed, -1);
+    return g_strstrip(g_utf8_normalize(valid, -1, G_NORMALIZE_NFKC));
+}
+
+char *account_read_name(struct request *request, struct message *error)
+{
+    g_autofree char *typed = NULL;
+    if (fields_line(request, "name", &typed, error) < 0)
+        return NULL;
+    g_autofree char *name = normalize_name(typed ?: "");
+    /* A name must be able to stand as one segment of a path. */
+    if (strspn(name, ".") < strlen(name) && !strchr(name, '/') &&
+        g_utf8_strlen(name, -1) <= FIELDS_LONGEST_LINE)
+        return g_steal_pointer(&name);
+    REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
+           "\"name\" must have 1 to %d characters, no slash, and more than dots.",
+           "“name”应为 1 到 %d 个字符，不能含斜杠，也不能只有句点。", FIELDS_LONGEST_LINE);
+    return NULL;
+}
+
+int account_read_new(struct request *request, NewAccount *account, struct message *error)
+{
+    account->name = account_read_name(request, error);
+    if (!account->name || fields_line(request, "display_name", &account->display_name, error) < 0 ||
+        fields_line(request, "student_number", &account->student_number, error) < 0)
+        return -1;
+    int64_t existing = users_find(request->server->db, account->name, error);
+    if (existing > 0)
+        return REFUSE(request, MHD_HTTP_CONFLICT, error, "There is already a user named \"%s\".",
+                      "用户“%s”已存在。", account->name);
+    return (int)existing;
+}
+
+void account_clear(NewAccount *account)
+{
+    g_free(account->name);
+    g_free(account->display_name);
+    g_free(account->student_number);
+}
+
+int64_t account_create(struct db *db, const NewAccount *account, enum role role, double card_hours,
+                       struct message *error)
+{
+    int64_t id = users_add(db, account->name, role, isinf(card_hours), error);
+    struct user_details details = {account->display_name, account->student_number};
+    if (id < 0 || users_set_details(db, id, details, error) < 0)
+        return -1;
+    if (!isinf(card_hours) &&
+        ledger_grant(db, id, llround(card_hours * MICROSECONDS_PER_HOUR), "new user", error) < 0)
+        return -1;
+    return id;
+}
+
+int account_check_authority(struct request *request, enum role role, struct message *error)
+{
+    if (request->user.role == ROLE_ADMIN || role == ROLE_LEARNER)
+        return 0;
+    return REFUSE(request, MHD_HTTP_FORBIDDEN, error,
+                  "An instructor manages learners only. Ask an administrator.",
+                  "教师只能管理学员。请联系管理员。");
+}
+
+cJSON *account_find_managed(struct request *request, struct message *error)
+{
+    struct db *db = request->server->db;
+    g_autofree char *name = normalize_name(request->id);
+    int64_t id = users_find(db, name, error);
+    g_autoptr(cJSON) record = NULL;
+    if (id < 0 || users_read(db, id, &record, error) < 0)
+        return NULL;
+    if (!record) {
+        REFUSE(request, MHD_HTTP_NOT_FOUND, error, "There is no user named \"%s\".",
+               "用户“%s”不存在。", name);
+        return NULL;
+    }
+    if (account_check_authority(request, role_named(json_string(record, "role", "")), error) < 0)
+        return NULL;
+    return g_steal_pointer(&record);
+}
