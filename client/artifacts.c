@@ -47,13 +47,19 @@ static bool is_acceptable(struct archive_entry *entry, int64_t room)
            !archive_entry_hardlink(entry) && archive_entry_size(entry) <= room;
 }
 
-int artifacts_unpack(int archive_fd, const char *folder, cJSON *paths, struct message *error)
+static struct archive *open_reader(int archive_fd)
 {
-    g_autoptr(Archive) reader = archive_read_new();
+    struct archive *reader = archive_read_new();
     archive_read_support_filter_gzip(reader);
     archive_read_support_format_tar(reader);
     lseek(archive_fd, 0, SEEK_SET);
     archive_read_open_fd(reader, archive_fd, 1 << 16);
+    return reader;
+}
+
+int artifacts_unpack(int archive_fd, const char *folder, cJSON *paths, struct message *error)
+{
+    g_autoptr(Archive) reader = open_reader(archive_fd);
     int64_t room = ARTIFACTS_LIMIT_BYTES;
     for (int count = 0;; count++) {
         struct archive_entry *entry;
@@ -74,8 +80,8 @@ int artifacts_unpack(int archive_fd, const char *folder, cJSON *paths, struct me
     }
 }
 
-int artifacts_download(struct api *api, const char *id, const char *folder, cJSON *paths,
-                       struct message *error)
+/* Returns a descriptor of the job's archive. */
+static int fetch_archive(struct api *api, const char *id, struct message *error)
 {
     g_autofree char *path = api_path("/jobs", id, "/artifacts");
     cleanup_fd int fd = artifacts_make_room(error);
@@ -83,5 +89,34 @@ int artifacts_download(struct api *api, const char *id, const char *folder, cJSO
     g_auto(http_response) response = {0};
     if (fd < 0 || api_send(api, &request, &response, error) < 0)
         return -1;
-    return artifacts_unpack(fd, folder, paths, error);
+    return fd_steal(&fd);
+}
+
+int artifacts_download(struct api *api, const char *id, const char *folder, cJSON *paths,
+                       struct message *error)
+{
+    cleanup_fd int fd = fetch_archive(api, id, error);
+    return fd < 0 ? -1 : artifacts_unpack(fd, folder, paths, error);
+}
+
+GBytes *artifacts_fetch_one(struct api *api, const char *id, const char *path,
+                            struct message *error)
+{
+    cleanup_fd int fd = fetch_archive(api, id, error);
+    if (fd < 0)
+        return NULL;
+    g_autoptr(Archive) reader = open_reader(fd);
+    struct archive_entry *entry;
+    while (archive_read_next_header(reader, &entry) == ARCHIVE_OK &&
+           is_acceptable(entry, ARTIFACTS_LIMIT_BYTES)) {
+        if (!g_str_equal(archive_entry_pathname(entry), path))
+            continue;
+        size_t size = archive_entry_size(entry);
+        g_autofree char *bytes = g_malloc(size);
+        if (archive_read_data(reader, bytes, size) == (la_ssize_t)size)
+            return g_bytes_new_take(g_steal_pointer(&bytes), size);
+    }
+    MESSAGE_SET(error, "The job's archive is damaged, or lacks %s.",
+                "任务的压缩包已损坏，或缺少 %s。", path);
+    return NULL;
 }

@@ -14,4 +14,7 @@ int artifacts_unpack(int archive_fd, const char *folder, cJSON *paths, struct me
 int artifacts_download(struct api *api, const char *id, const char *folder, cJSON *paths,
                        struct message *error);
 
+GBytes *artifacts_fetch_one(struct api *api, const char *id, const char *path,
+                            struct message *error);
+
 #endif

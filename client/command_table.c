@@ -19,6 +19,7 @@
     ROW(WAIT_COMMAND)                                                                              \
     ROW(LOGS_COMMAND)                                                                              \
     ROW(DOWNLOAD_COMMAND)                                                                          \
+    ROW(PROFILE_COMMAND)                                                                           \
     ROW(CANCEL_COMMAND)                                                                            \
     ROW(QUOTA_COMMAND)                                                                             \
     ROW(ADMIN_GRANT_COMMAND)                                                                       \

@@ -1,6 +1,7 @@
 #include "client/report.h"
 
 #include "client/report_cases.h"
+#include "client/report_profile.h"
 #include "client/wording.h"
 
 static bool has_succeeded(const cJSON *job)
@@ -111,7 +112,14 @@ static void print_artifacts(const cJSON *job)
 {
     int count = cJSON_GetArraySize(json_member(job, "artifacts"));
     const char *id = json_string(job, "id", "");
-    if (count > 0 && !g_str_equal(id, "local"))
+    if (g_str_equal(id, "local"))
+        return;
+    if (report_profile_find(job, NULL))
+        terminal_print(stdout,
+                       LOCALIZED("  where the time goes: npuctl profile %s\n",
+                                 "  查看耗时分布：npuctl profile %s\n"),
+                       id);
+    else if (count > 0)
         terminal_print(stdout,
                        LOCALIZED("  files written: %d (npuctl download %s)\n",
                                  "  写入了 %d 个文件（npuctl download %s）\n"),
@@ -128,6 +136,11 @@ void report_print(const cJSON *job)
 
 int report_job(const struct invocation *invocation, const cJSON *job)
 {
+    const cJSON *profiled = report_profile_find(job, NULL);
+    if (profiled && invocation_option(invocation, "profile") && !invocation->wants_json) {
+        terminal_print(stdout, "\n");
+        report_profile_print(profiled);
+    }
     invocation_print(invocation, job, report_print);
     return has_failed(job) ? STATUS_JOB_FAILED : STATUS_SUCCESS;
 }

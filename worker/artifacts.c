@@ -16,20 +16,21 @@ static const char BY_PRODUCT[] = "(^|/)(CMakeFiles|__pycache__)/|\\.o$";
 
 struct file {
     const char *path;
+    const char *source; /* Within the scratch folder, unless it is `path` in project/. */
     struct stat status;
 };
 
-static char *scratch_name(const char *path)
+static char *scratch_name(const struct file *file)
 {
-    return g_build_filename("project", path, NULL);
+    return file->source ? g_strdup(file->source) : g_build_filename("project", file->path, NULL);
 }
 
-static int read_status(struct job *job, const char *path, struct stat *status)
+static int read_status(struct job *job, struct file *file)
 {
-    g_autofree char *name = scratch_name(path);
+    g_autofree char *name = scratch_name(file);
     struct message unreadable;
     cleanup_fd int fd = scratch_open_file(job->scratch, name, &unreadable);
-    return fd < 0 ? -1 : fstat(fd, status);
+    return fd < 0 ? -1 : fstat(fd, &file->status);
 }
 
 static char *state_of(const struct stat *status)
@@ -45,9 +46,9 @@ GHashTable *artifacts_take_stock(struct job *job, struct message *error)
         return NULL;
     GHashTable *stock = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     for (char **path = paths; *path; path++) {
-        struct stat status;
-        if (read_status(job, *path, &status) == 0)
-            g_hash_table_insert(stock, g_strdup(*path), state_of(&status));
+        struct file file = {.path = *path};
+        if (read_status(job, &file) == 0)
+            g_hash_table_insert(stock, g_strdup(*path), state_of(&file.status));
     }
     return stock;
 }
@@ -58,7 +59,7 @@ static GArray *list_written(struct job *job, GStrv paths, GHashTable *stock)
     g_autoptr(GRegex) by_product = g_regex_new(BY_PRODUCT, G_REGEX_RAW, 0, NULL);
     for (char **path = paths; *path; path++) {
         struct file file = {.path = *path};
-        if (g_regex_match(by_product, *path, 0, NULL) || read_status(job, *path, &file.status) < 0)
+        if (g_regex_match(by_product, *path, 0, NULL) || read_status(job, &file) < 0)
             continue;
         g_autofree char *state = state_of(&file.status);
         if (g_strcmp0(state, g_hash_table_lookup(stock, *path)) != 0)
@@ -116,7 +117,7 @@ static int fail_to_pack(struct archive *writer, struct message *error)
 static int add_file(struct job *job, struct archive *writer, const struct file *file,
                     struct message *error)
 {
-    g_autofree char *name = scratch_name(file->path);
+    g_autofree char *name = scratch_name(file);
     g_autoptr(GBytes) bytes = scratch_read(job->scratch, name, ARTIFACTS_LIMIT_BYTES, error);
     if (!bytes)
         return -1;
@@ -140,15 +141,8 @@ static int pack(struct job *job, const GArray *files, int fd, struct message *er
     return archive_write_close(writer) < ARCHIVE_OK ? fail_to_pack(writer, error) : 0;
 }
 
-int artifacts_keep(struct job *job, GHashTable *stock, struct message *error)
+static int hand_over(struct job *job, const GArray *files, struct message *error)
 {
-    g_auto(GStrv) paths = scratch_list(job->scratch, "project", error);
-    if (!paths)
-        return -1;
-    g_autoptr(GArray) files = list_written(job, paths, stock);
-    apply_limits(job, files);
-    if (files->len == 0)
-        return 0;
     cleanup_fd int fd = memfd_create("artifacts.tar.gz", MFD_CLOEXEC);
     if (fd < 0)
         return FAIL_ERRNO(error, "cannot make room for the artifacts");
@@ -164,4 +158,24 @@ int artifacts_keep(struct job *job, GHashTable *stock, struct message *error)
         cJSON_AddItemToArray(list, item);
     }
     return 0;
+}
+
+int artifacts_keep(struct job *job, GHashTable *stock, struct message *error)
+{
+    g_auto(GStrv) paths = scratch_list(job->scratch, "project", error);
+    if (!paths)
+        return -1;
+    g_autoptr(GArray) files = list_written(job, paths, stock);
+    apply_limits(job, files);
+    return files->len > 0 ? hand_over(job, files, error) : 0;
+}
+
+int artifacts_keep_one(struct job *job, const char *source, const char *path, off_t limit_bytes,
+                       struct message *error)
+{
+    struct file file = {.path = path, .source = source};
+    if (read_status(job, &file) < 0 || file.status.st_size > limit_bytes)
+        return FAIL_INTERNAL(error, "%s cannot be read, or is too large", path);
+    g_autoptr(GArray) files = g_array_new(false, false, sizeof file);
+    return hand_over(job, g_array_append_val(files, file), error);
 }

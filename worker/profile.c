@@ -2,16 +2,20 @@
 
 #include <math.h>
 
+#include "worker/artifacts.h"
 #include "worker/op_summary.h"
 #include "worker/sources.h"
 
 #define DURATION "Task Duration(us)"
 #define SUMMARY_PATTERN "PROF_*/op_summary_*.csv"
+#define TRACE_PATTERN "PROF_*/msprof_*.json"
+#define TRACE_ARTIFACT "trace.json"
 /* Only the CPU model's msprof writes this. */
 #define ESTIMATE_PATTERN "PROF_*/estimate_*.json"
 
 enum {
     FILE_LIMIT_BYTES = 1 << 20,
+    TRACE_LIMIT_BYTES = 4 << 20,
     LINE_LIMIT = 10,
 };
 
@@ -124,4 +128,34 @@ void profile_read(struct job *job, struct job_case *test_case, const char *folde
     cJSON *profile = cJSON_AddObjectToObject(test_case->result, "profile");
     json_set(profile, "pipes", describe_pipes(longest));
     add_estimate(job, folder, profile);
+}
+
+static const struct job_case *slowest_profiled_case(const struct job *job)
+{
+    const struct job_case *slowest = NULL;
+    for (const struct job_case *each = job->cases; each < job->cases + job->case_count; each++)
+        if (json_member(each->result, "profile") &&
+            (!slowest || json_number(each->result, "kernel_us", 0) >
+                             json_number(slowest->result, "kernel_us", 0)))
+            slowest = each;
+    return slowest;
+}
+
+void profile_keep_trace(struct job *job, const char *results)
+{
+    const struct job_case *slowest = slowest_profiled_case(job);
+    if (!slowest || !job->owner->keep_artifacts)
+        return;
+    g_autofree char *folder = g_strdup_printf("%s/%d", results, slowest->number);
+    g_autofree char *trace = find_file(job, folder, TRACE_PATTERN);
+    struct message cause, note;
+    if (!trace)
+        return;
+    if (artifacts_keep_one(job, trace, TRACE_ARTIFACT, TRACE_LIMIT_BYTES, &cause) == 0) {
+        json_set_text(json_member(slowest->result, "profile"), "trace", TRACE_ARTIFACT);
+        return;
+    }
+    message_format(note.en, "The timeline could not be kept: %s", cause.en);
+    message_format(note.zh, "无法保留时间线：%s", cause.zh);
+    job_add_note(job, &note);
 }

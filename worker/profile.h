@@ -9,5 +9,7 @@
 
 /* `folder` is msprof's output, within the scratch folder. Without a summary there is no time. */
 void profile_read(struct job *job, struct job_case *test_case, const char *folder);
+/* Keeps the trace of the slowest public case as an artifact. Case N's output is in RESULTS/N. */
+void profile_keep_trace(struct job *job, const char *results);
 
 #endif

@@ -53,5 +53,7 @@ int stage_run(struct job *job, struct message *error)
             status = run_case(job, &series, &job->cases[i], error);
     }
     json_set(job->result, "device_us", cJSON_CreateNumber((double)series.spent_us));
+    if (status >= 0)
+        profile_keep_trace(job, series.results);
     return status < 0 ? -1 : 0;
 }

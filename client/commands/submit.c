@@ -21,6 +21,7 @@ static const struct option OPTIONS[] = {
     {"no-precheck",
      NULL,
      {"Go to the card without a run on the CPU model", "不先在 CPU 模型上预检，直接上卡"}},
+    {"profile", NULL, {"Also show where the kernel's time goes", "同时显示核函数的耗时分布"}},
     {0},
 };
 

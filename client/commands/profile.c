@@ -1,0 +1,96 @@
+#include "client/artifacts.h"
+#include "client/invocation.h"
+#include "client/report_profile.h"
+
+static void print_document(const cJSON *document)
+{
+    report_profile_print(json_member(document, "case"));
+    if (json_string(document, "trace", NULL))
+        terminal_print(stdout,
+                       LOCALIZED("\nSaved the timeline as %s. Open it in Perfetto or at "
+                                 "chrome://tracing.\n",
+                                 "\n时间线已保存为 %s，可用 Perfetto 或 chrome://tracing 打开。\n"),
+                       json_string(document, "trace", NULL));
+}
+
+static int explain_absence(const cJSON *job, const char *name, struct message *error)
+{
+    if (!json_string(job, "verdict", NULL))
+        return FAIL_USAGE(error, "The job has not finished. `npuctl wait` follows it.",
+                          "任务尚未结束。可用 `npuctl wait` 等待。");
+    if (!g_str_equal(json_string(job, "kind", ""), "submit"))
+        return FAIL_USAGE(
+            error,
+            "Only `npuctl submit` makes a profile. For a program of your own, run "
+            "`msprof --application=./PROGRAM` with `npuctl exec`.",
+            "只有 `npuctl submit` 会生成性能数据。要分析自己的程序，请用 `npuctl exec` "
+            "运行 `msprof --application=./程序`。");
+    if (name)
+        return FAIL_USAGE(error, "No public case named \"%s\" ran to its end.",
+                          "没有名为“%s”且运行到结束的公开用例。", name);
+    return FAIL_USAGE(error, "The job has no profile: no public case ran to its end.",
+                      "该任务没有性能数据：没有公开用例运行到结束。");
+}
+
+static int save_trace(struct api *api, const char *id, const char *artifact, const char *path,
+                      struct message *error)
+{
+    g_autoptr(GBytes) trace = artifacts_fetch_one(api, id, artifact, error);
+    if (!trace)
+        return -1;
+    g_autoptr(GError) cause = NULL;
+    if (!g_file_set_contents_full(path, g_bytes_get_data(trace, NULL),
+                                  (gssize)g_bytes_get_size(trace), G_FILE_SET_CONTENTS_NONE, 0666,
+                                  &cause))
+        return FAIL_USAGE(error, "The timeline cannot be saved: %s", "无法保存时间线：%s",
+                          cause->message);
+    return 0;
+}
+
+static int run(const struct invocation *invocation, struct message *error)
+{
+    const char *id = invocation->arguments[0];
+    g_autofree char *job_path = api_path("/jobs", id, "");
+    g_autoptr(Api) api = api_open(error);
+    g_autoptr(cJSON) job = api ? api_get(api, job_path, error) : NULL;
+    if (!job)
+        return -1;
+    const char *name = invocation_option(invocation, "case");
+    const cJSON *result = report_profile_find(job, name);
+    if (!result)
+        return explain_absence(job, name, error);
+
+    const char *artifact = json_string(json_member(result, "profile"), "trace", NULL);
+    g_autofree char *default_path = g_strconcat(id, ".trace.json", NULL);
+    const char *path = invocation_option(invocation, "output") ?: default_path;
+    int status = artifact ? save_trace(api, id, artifact, path, error) : 0;
+    if (status < 0)
+        return status;
+    g_autoptr(cJSON) document = cJSON_CreateObject();
+    json_set_text(document, "id", id);
+    json_set(document, "case", cJSON_Duplicate(result, true));
+    json_set_text(document, "trace", artifact ? path : NULL);
+    invocation_print(invocation, document, print_document);
+    return STATUS_SUCCESS;
+}
+
+static const struct option OPTIONS[] = {
+    {"case",
+     "NAME",
+     {"A public case; by default the slowest, which alone has a timeline",
+      "公开用例的名称，默认为最慢的那个；只有它有时间线"}},
+    {"output",
+     "FILE",
+     {"Where to save the timeline; by default ID.trace.json",
+      "时间线的保存位置，默认为 ID.trace.json"}},
+    {0},
+};
+
+const struct command PROFILE_COMMAND = {
+    .name = "profile",
+    .arguments = "ID",
+    .summary = {"Show where a kernel's time goes, and save its timeline",
+                "查看核函数的耗时分布，并保存时间线"},
+    .options = OPTIONS,
+    .run = run,
+};
