@@ -19,7 +19,7 @@ test:
 
 bench:
 	@deploy/install-packages.sh build test
-	@$(MAKE) -s -j$(JOBS) all
+	@$(MAKE) -s -j$(JOBS) all $(BUILD)/bench/libnpumodel.so
 	@NPUPOOL_BUILD=$(abspath $(BUILD)) PYTHONPATH=tests $(PYTHON) -m bench $(ROWS)
 
 soak:

@@ -11,19 +11,14 @@ enum {
     LISTED_LINES = 10,
 };
 
-/* Hashes of the names of the kernels that this process has traced. */
-static unsigned traced_kernels[TRACE_LIMIT];
+/* The interned names of the kernels that this process has traced. */
+static const char *traced_kernels[TRACE_LIMIT];
 static size_t trace_count;
-
-static unsigned kernel_hash(const struct npu_launch *launch)
-{
-    return launch->kernel_name ? g_str_hash(launch->kernel_name) : 0;
-}
 
 bool profile_wants_trace(const struct npu_launch *launch)
 {
     for (size_t i = 0; i < trace_count; i++)
-        if (traced_kernels[i] == kernel_hash(launch))
+        if (traced_kernels[i] == g_intern_string(launch->kernel_name))
             return false;
     return trace_count < TRACE_LIMIT && g_getenv(NPU_PROFILE_VARIABLE);
 }
@@ -37,7 +32,7 @@ static FILE *open_in_folder(const char *name, const char *mode)
 static void add_trace(cJSON *record, const struct timeline *timeline)
 {
     g_autofree char *name = g_strdup_printf("trace_%d_%zu.json", getpid(), trace_count);
-    traced_kernels[trace_count++] = kernel_hash(timeline->launch);
+    traced_kernels[trace_count++] = g_intern_string(timeline->launch->kernel_name);
     g_autoptr(FILE) file = open_in_folder(name, "we");
     if (!file)
         return;
