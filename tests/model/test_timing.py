@@ -25,7 +25,7 @@ KERNEL(stream)
         queue.EnQue(local);
         local = queue.DeQue<float>();
         for (int step = 0; step < PARAMETER(3); step++)
-            Exp(local, local, tile); // exponential
+            Exp(local, local, tile);
         queue.FreeTensor(local);
     }
 }
@@ -63,7 +63,7 @@ KERNEL(scalar)
     LocalTensor<float> local(TPosition::VECCALC, 0, 4096);
     DataCopy(local, global<float>(arguments[1]), 4096);
     for (int i = 0; i < PARAMETER(0); i++)
-        local.GetValue(i % 4096); // element
+        local.GetValue(i % 4096); // one value
 }
 
 // reads, the distance between them
@@ -165,7 +165,8 @@ def test_a_second_buffer_hides_the_loads(timer):
     load, compute = 16384 / 64 + 444, 8 * (128 + 31)
     single, double = (timer.stream(buffers=n, steps=8, blocks=1)["duration_us"] for n in (1, 2))
     assert (single - LAUNCH_US) * CLOCK_MHZ == pytest.approx(16 * (load + compute), rel=0.01)
-    assert (double - LAUNCH_US) * CLOCK_MHZ == pytest.approx(load + 16 * compute, rel=0.01)
+    # A tile's first call need not wait for the last result of the tile before.
+    assert (double - LAUNCH_US) * CLOCK_MHZ == pytest.approx(load + 16 * (compute - 31), rel=0.01)
 
 
 def test_surplus_blocks_run_in_turn(timer):
@@ -227,7 +228,7 @@ HINTS = {
     "wait for the slowest": (None, lambda timer: timer.stream(tiles=256, alone=True)),
     "take turns": ("// load", lambda timer: timer.stream(buffers=1, tiles=24)),
     "moves 256 bytes at a time": ("// load", lambda timer: timer.stream(tile=64, tiles=128)),
-    "single elements": ("// element", lambda timer: timer.run("scalar", 4096)),
+    "single elements": ("// one value", lambda timer: timer.run("scalar", 4096)),
     "Bank conflicts": ("// add", lambda timer: timer.run("add", 0x20000, 0, 0x10000, 1, 500)),
 }
 

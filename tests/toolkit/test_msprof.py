@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from support.paths import ROOT
+from support.paths import PROJECTS
 from support.toolkit import shell, succeed
 
 SMALL = "vector 16384 256 1"
@@ -16,7 +16,7 @@ THREE_LAUNCHES = f"{SMALL} scalar 16384 256 1 vector 32768 256 1"
 @pytest.fixture(scope="module")
 def program(tmp_path_factory):
     folder = tmp_path_factory.mktemp("workloads")
-    source = ROOT / "tests/projects/timing/workloads.asc"
+    source = PROJECTS / "timing/workloads.asc"
     succeed(f"bisheng '{source}' -o workloads --npu-arch=dav-2201", folder)
     return folder / "workloads"
 

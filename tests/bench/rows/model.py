@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 
 from bench.timing import Comparison, Series, compare
-from support.paths import BUILD, ROOT
+from support.paths import BUILD, PROJECTS
 from support.toolkit import succeed
 
-SOURCE = ROOT / "tests/projects/timing/workloads.asc"
+SOURCE = PROJECTS / "timing/workloads.asc"
 WORKLOADS = {
     "sinh, 8 KiB tiles": "vector 8388608 2048 1",
     "sinh, 256-byte tiles": "vector 2097152 64 1",

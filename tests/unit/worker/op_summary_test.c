@@ -12,20 +12,20 @@ static void expect_tasks(const char *csv, const char *expected)
     assert_string_equal(actual, expected);
 }
 
-static void reads_what_a_card_writes(G_GNUC_UNUSED void **state)
+UNIT_TEST(reads_what_a_card_writes)
 {
     expect_tasks("Shapes,Start,Duration\r\n\"\"\"8,2048;8\"\"\",17.5\t,6.25\r\n\r\nN/A,1,2",
                  "[{\"Shapes\":\"\\\"8,2048;8\\\"\",\"Start\":17.5,\"Duration\":6.25},"
                  "{\"Shapes\":\"N/A\",\"Start\":1,\"Duration\":2}]");
 }
 
-static void keeps_impossible_times_as_text(G_GNUC_UNUSED void **state)
+UNIT_TEST(keeps_impossible_times_as_text)
 {
     expect_tasks("a,b,c,d\n-1,inf,3us,\n",
                  "[{\"a\":\"-1\",\"b\":\"inf\",\"c\":\"3us\",\"d\":\"\"}]");
 }
 
-static void takes_ragged_and_empty_tables(G_GNUC_UNUSED void **state)
+UNIT_TEST(takes_ragged_and_empty_tables)
 {
     expect_tasks("a,b\n1\n1,2,3\n", "[{\"a\":1},{\"a\":1,\"b\":2}]");
     expect_tasks("a,b\n", "[]");
