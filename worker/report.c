@@ -54,11 +54,24 @@ static void offer_verdict(struct report *report, enum verdict verdict,
         *report = (struct report){verdict, *message};
 }
 
+/* Each case would give the same advice on a line again. */
+static bool repeats_advice(const struct job *job, const cJSON *finding)
+{
+    const cJSON *known;
+    cJSON_ArrayForEach (known, json_member(job->result, "findings"))
+        if (g_str_equal(json_string(known, "kind", ""), "performance") &&
+            g_str_equal(json_string(known, "file", ""), json_string(finding, "file", "")) &&
+            json_integer(known, "line", 0) == json_integer(finding, "line", 0))
+            return true;
+    return false;
+}
+
 static void take_finding(const struct reader *reader, const cJSON *claimed, const char *kind,
                          const char *severity)
 {
     bool hidden = reader->test_case->hidden;
-    if (hidden && strcmp(kind, "performance") == 0)
+    bool is_advice = strcmp(kind, "performance") == 0;
+    if (hidden && is_advice)
         return; /* Without its numbers it would teach nothing. */
     struct message message;
     if (hidden)
@@ -83,7 +96,10 @@ static void take_finding(const struct reader *reader, const cJSON *claimed, cons
         offer_verdict(reader->report, unwritten ? VERDICT_WRONG_ANSWER : VERDICT_RUNTIME_ERROR,
                       &message);
     }
-    job_add_finding(reader->job, finding);
+    if (is_advice && repeats_advice(reader->job, finding))
+        cJSON_Delete(finding);
+    else
+        job_add_finding(reader->job, finding);
 }
 
 static void take_unsupported(const struct reader *reader, const char *name)
