@@ -42,8 +42,8 @@ static int run_unpacker(struct job *job, struct message *error)
                                         SANDBOX_WRITABLE};
     g_autoptr(GString) output = g_string_new(NULL);
     const struct job_command command = {
-        .argv = (const char *const[]){JOB_LIBEXEC "/unpack", job->is_graded ? NULL : UNPACK_WHOLE,
-                                      NULL},
+        .argv = (const char *const[]){JOB_LIBEXEC "/unpack",
+                                      json_string(job->request, "kind", "submit"), NULL},
         .directory = mount.target,
         .mounts = &mount,
         .mount_count = 1,

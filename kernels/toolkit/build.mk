@@ -26,7 +26,7 @@ $(ACLNN_LIBRARY): $(call toolkit_objects,aclnn) $(COMMON) $(ACL_LIBRARY) $(REGIS
 OP_COMPILER_LIBRARY := $(TOOLKIT)/lib64/libacl_op_compiler.so
 $(OP_COMPILER_LIBRARY): $(call toolkit_objects,op_compiler) $(COMMON) $(ACLNN_LIBRARY) \
 		$(ACL_LIBRARY) $(MODEL_LIBRARY)
-	rm -f $@ && $(link_shared)
+	$(link_shared)
 
 MSOPGEN := $(TOOLKIT)/bin/msopgen
 BUILDER := $(TOOLKIT)/bin/npu-opbuild

@@ -11,6 +11,7 @@ import pytest
 from support.edits import KERNEL, Project
 from support.npuctl import npuctl
 from support.paths import PROJECTS
+from support.pool import pack
 
 CALLER_CMAKE = """cmake_minimum_required(VERSION 3.16)
 project(demo CXX)
@@ -141,6 +142,13 @@ def test_a_worker_s_python_environment_is_the_scripts(project, tmp_path):
     assert verdicts(job) == {"only": "accepted"}
 
 
+def test_an_archive_in_the_upload_is_opened_when_nothing_else_is_there(project):
+    (project.folder.parent / "inner.tar").write_bytes(pack(project.folder))
+    shutil.rmtree(project.folder)
+    assert run("build", project, status=0)["verdict"] == "completed"
+    run("exec", project, "--", "test", "-f", "inner.tar", status=0)
+
+
 def test_build_and_a_project_with_no_test(project):
     job = run("build", project, status=0)
     assert (job["verdict"], job["exit_code"], job["card_seconds"]) == ("completed", 0, 0)
@@ -160,8 +168,8 @@ def test_build_and_a_project_with_no_test(project):
 @pytest.mark.parametrize(
     "script, arguments",
     [
-        ("LONG=run-mode:,soc-version: # cpu or npu", "-r cpu -v Ascend310P3"),
-        ("LONG=soc-version:", "-v Ascend310P3"),
+        ("RUN_MODE=$2 # getopt -l run-mode:,soc-version: cpu", "-r cpu -v Ascend310P3"),
+        ("# getopt -l soc-version:", "-v Ascend310P3"),
         ("RUN_MODE=$4 # cpu or npu", "scale Ascend310P3 AiCore cpu"),
         ("RUN_MODE=$2", "Ascend310P3 npu_onboard"),
     ],

@@ -8,4 +8,4 @@ export DDK_PATH=$ASCEND_HOME_PATH NPU_HOST_LIB=$ASCEND_HOME_PATH/lib64
 # Such a caller may link the host library too, under the name that CMake gives it.
 ln -s "$PACKAGE/op_impl/ai_core/tbe/op_tiling/liboptiling.so" /tmp/libcust_opmaster_rt2.0.so
 LIBRARY_PATH+=:/tmp LD_LIBRARY_PATH+=:/tmp
-build_with_cmake && run_cmake_programs
+build_with_cmake -DCMAKE_SKIP_RPATH=TRUE && run_cmake_programs

@@ -5,9 +5,7 @@
 #define UNPACK_UPLOAD "upload"
 #define UNPACK_TREE "tree"
 #define UNPACK_PROJECT "project"
-/* The argument that asks for the whole upload and its "parts", and not for one project. */
-#define UNPACK_WHOLE "--whole"
-/* {"found", "notes"}, or {"refusal", "refusal_zh"} if the upload is at fault. */
+/* {"found", "notes" or "parts"}, or {"refusal", "refusal_zh"} if the upload is at fault. */
 #define UNPACK_RESULT "result.json"
 
 #endif

@@ -1,6 +1,7 @@
 /*
- * unpack: extracts an upload, finds its project and describes it. It runs inside a sandbox,
- * because archive readers have had memory faults. It exits 0 even when it refuses the upload.
+ * unpack [KIND]: extracts an upload, and finds what a job of that kind needs in it: one project to
+ * grade, or else all its parts. It runs inside a sandbox, because archive readers have had memory
+ * faults. It exits 0 even when it refuses the upload.
  */
 #include <locale.h>
 #include <stdio.h>
@@ -44,12 +45,24 @@ static int extract_inner_archives(struct extraction *extraction, const GPtrArray
     return count;
 }
 
+static bool has_sources(const struct survey *survey)
+{
+    return survey->hosts->len > 0 || survey->kernels->len > 0;
+}
+
+static bool has_parts(const struct survey *survey)
+{
+    g_autoptr(cJSON) parts = parts_find(survey);
+    return parts->child != NULL;
+}
+
 /* People zip their rar to get it past a form, so archives are opened until source turns up. */
-static struct survey *search_tree(struct extraction *extraction, struct message *error)
+static struct survey *search_tree(struct extraction *extraction,
+                                  bool (*is_enough)(const struct survey *), struct message *error)
 {
     for (int depth = 0;; depth++) {
         g_autoptr(Survey) survey = survey_take(UNPACK_TREE);
-        if (survey->hosts->len > 0 || survey->kernels->len > 0 || depth == INNER_ARCHIVE_DEPTH)
+        if (is_enough(survey) || depth == INNER_ARCHIVE_DEPTH)
             return g_steal_pointer(&survey);
         int opened = extract_inner_archives(extraction, survey->files, error);
         if (opened <= 0)
@@ -81,7 +94,7 @@ static cJSON *note_links(const GPtrArray *links, const char *project)
 
 static int take_project(struct extraction *extraction, cJSON *result, struct message *error)
 {
-    g_autoptr(Survey) survey = search_tree(extraction, error);
+    g_autoptr(Survey) survey = search_tree(extraction, has_sources, error);
     const char *project = survey ? survey_pick_project(survey, error) : NULL;
     cJSON *found = project ? describe_project(project, survey->files, error) : NULL;
     if (!found)
@@ -93,9 +106,13 @@ static int take_project(struct extraction *extraction, cJSON *result, struct mes
 }
 
 /* The first project names the chip. What is wrong with it is for its build to say. */
-static int take_whole(struct extraction *extraction, cJSON *result, struct message *error)
+static int take_whole(struct extraction *extraction, bool needs_parts, cJSON *result,
+                      struct message *error)
 {
-    g_autoptr(Survey) survey = survey_take(UNPACK_TREE);
+    g_autoptr(Survey) survey =
+        needs_parts ? search_tree(extraction, has_parts, error) : survey_take(UNPACK_TREE);
+    if (!survey)
+        return -1;
     mend_scripts(survey->files);
     json_set(result, "parts", parts_find(survey));
     cJSON *found = survey->projects->len
@@ -106,6 +123,14 @@ static int take_whole(struct extraction *extraction, cJSON *result, struct messa
     return extraction->host_failed ? FAIL_ERRNO(error, "cannot move the upload") : 0;
 }
 
+static int take(struct extraction *extraction, const char *kind, cJSON *result,
+                struct message *error)
+{
+    if (g_str_equal(kind, "submit"))
+        return take_project(extraction, result, error);
+    return take_whole(extraction, !g_str_equal(kind, "exec"), result, error);
+}
+
 int main(int argc, char **argv)
 {
     /* libarchive gives names in the locale's encoding, and none that it cannot hold. */
@@ -113,10 +138,9 @@ int main(int argc, char **argv)
     g_autoptr(GPtrArray) links = g_ptr_array_new_with_free_func(g_free);
     struct extraction extraction = {.skipped_links = links};
     g_autoptr(cJSON) result = cJSON_CreateObject();
-    bool is_whole = argc > 1 && g_str_equal(argv[1], UNPACK_WHOLE);
     struct message error;
     if (extract_archive(&extraction, UNPACK_UPLOAD, UNPACK_TREE, &error) < 0 ||
-        (is_whole ? take_whole : take_project)(&extraction, result, &error) < 0)
+        take(&extraction, argc > 1 ? argv[1] : "submit", result, &error) < 0)
         message_add_to_json(result, "refusal", &error);
     if (extraction.host_failed) {
         fputs(error.en, stderr);
