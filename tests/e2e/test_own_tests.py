@@ -93,6 +93,16 @@ def test_a_finding_fails_the_test_at_its_line(project):
     assert finding["line"] == project.line_of(KERNEL, "rising[1]")
 
 
+def test_tiling_reads_inputs_on_the_chip_that_shares_its_memory(project):
+    project.in_tiling('printf("x[32] %x\\n", context->GetInputTensor(0)->GetData<uint16_t>()[32]);')
+    caller = add_caller(project)
+    launch = "aclnnSinhCustom(nullptr, 0, executor, nullptr)"
+    project.replace(caller / "main.cpp", launch, f'{launch}; printf("again %d\\n", {launch})')
+    log = run("test", project, "--soc", "310B4", status=0)["log"]
+    assert "x[32] 3c00" in log
+    assert "again 161002" in log, "an executor that has ended was launched"
+
+
 def test_every_case_runs_and_is_judged_by_its_words(project):
     project.write("../run.sh", "echo a driver of the cases below; exit 9")
     add_scripts(

@@ -31,6 +31,9 @@ struct aclOpExecutor {
     bool is_repeatable;
 };
 
+/* prepare.c: refuses an executor that is null or has ended. */
+aclnnStatus executor_check(const aclOpExecutor *executor);
+
 /* variant.c: picks the variant whose types and formats are those of the operands. */
 aclnnStatus executor_choose_variant(aclOpExecutor *executor);
 /* Returns the chosen entry of the description's `kernels`. */

@@ -56,8 +56,9 @@ static void *place_tensor(struct call *call, const struct operand *operand, size
 {
     const struct npu_host_tensor *tensor = &operand->tensors[index];
     size_t size = tensor_bytes(tensor);
-    void *address =
-        tensor->values ? copy_to_device(call, tensor->values, size) : operand->addresses[index];
+    void *address = operand->addresses[index];
+    if (!address && tensor->values)
+        address = copy_to_device(call, tensor->values, size);
     if (operand->initial_element && address)
         fill(address, size, operand->initial_element, aclDataTypeSize(tensor->dtype));
 
@@ -156,9 +157,9 @@ static aclnnStatus launch(const aclOpExecutor *executor, void *workspace)
 
 aclnnStatus npu_executor_launch(void *workspace, uint64_t workspace_size, aclOpExecutor *executor)
 {
-    if (!executor)
-        return STATUS_FAIL(ACLNN_ERR_PARAM_NULLPTR, "The executor is null.", "executor 是空指针。");
-    aclnnStatus status = ACLNN_SUCCESS;
+    aclnnStatus status = executor_check(executor);
+    if (status != ACLNN_SUCCESS)
+        return status;
     if (executor->workspace_size > (workspace ? workspace_size : 0))
         status = STATUS_FAIL(ACLNN_ERR_PARAM_INVALID, "%s needs a workspace of %" PRIu64 " bytes.",
                              "%s 需要 %" PRIu64 " 字节的 workspace。", executor->op_type,

@@ -1,4 +1,5 @@
 /* The first half of an aclnn call: checks the arguments, picks a kernel and runs tiling. */
+#include "common/soc.h"
 #include "kernels/toolkit/acl/status.h"
 #include "kernels/toolkit/aclnn/executor.h"
 #include "kernels/toolkit/include/npupool/registry.h"
@@ -7,8 +8,41 @@ enum {
     BLOCK_LIMIT = 65535,
 };
 
+/* Callers reuse an executor after its launch has ended it, and should be told so. */
+static GHashTable *live_executors;
+G_LOCK_DEFINE_STATIC(live_executors);
+
+static void set_live(const aclOpExecutor *executor, bool is_live)
+{
+    G_LOCK(live_executors);
+    if (!live_executors)
+        live_executors = g_hash_table_new(NULL, NULL);
+    if (is_live)
+        g_hash_table_add(live_executors, (void *)executor);
+    else
+        g_hash_table_remove(live_executors, executor);
+    G_UNLOCK(live_executors);
+}
+
+aclnnStatus executor_check(const aclOpExecutor *executor)
+{
+    if (!executor)
+        return STATUS_FAIL(ACLNN_ERR_PARAM_NULLPTR, "The executor is null.", "executor 是空指针。");
+    G_LOCK(live_executors);
+    bool is_live = live_executors && g_hash_table_contains(live_executors, executor);
+    G_UNLOCK(live_executors);
+    if (is_live)
+        return ACLNN_SUCCESS;
+    return STATUS_FAIL(ACLNN_ERR_PARAM_INVALID,
+                       "An executor serves one launch. Call GetWorkspaceSize again, or "
+                       "aclSetAclOpExecutorRepeatable before the first launch.",
+                       "executor 只能执行一次。请重新调用 GetWorkspaceSize，或在首次执行前调用 "
+                       "aclSetAclOpExecutorRepeatable。");
+}
+
 static void executor_free(aclOpExecutor *executor)
 {
+    set_live(executor, false);
     for (size_t i = 0; i < executor->operand_count; i++)
         g_free(executor->operands[i].addresses);
     g_free(executor->operands);
@@ -84,6 +118,9 @@ static void describe_instance(aclOpExecutor *executor, struct operand *operand, 
         npu_context_set_values(executor->context, tensor, value->data_dtype, value->data);
     } else {
         operand->addresses[index] = value->data;
+        /* The 310B's CPU shares its memory, so tiling functions written for it read any input. */
+        if (soc_find(npu_soc_name())->family->core == SOC_CORE_310B)
+            tensor->values = value->data;
     }
     if (operand->is_output && npu_shape_elements(&tensor->shape.storage) > 0)
         executor->is_empty = false;
@@ -199,6 +236,7 @@ aclnnStatus npu_executor_prepare(const char *description, const void *const *arg
     aclnnStatus status = prepare(prepared, description, arguments);
     if (status != ACLNN_SUCCESS)
         return status;
+    set_live(prepared, true);
     *workspace_size = prepared->workspace_size;
     *executor = g_steal_pointer(&prepared);
     return ACLNN_SUCCESS;
@@ -206,16 +244,16 @@ aclnnStatus npu_executor_prepare(const char *description, const void *const *arg
 
 aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor *executor)
 {
-    if (!executor)
-        return STATUS_NULL_ARGUMENT(ACLNN_ERR_PARAM_NULLPTR);
-    executor->is_repeatable = true;
-    return ACLNN_SUCCESS;
+    aclnnStatus status = executor_check(executor);
+    if (status == ACLNN_SUCCESS)
+        executor->is_repeatable = true;
+    return status;
 }
 
 aclnnStatus aclDestroyAclOpExecutor(aclOpExecutor *executor)
 {
-    if (!executor)
-        return STATUS_NULL_ARGUMENT(ACLNN_ERR_PARAM_NULLPTR);
-    executor_free(executor);
-    return ACLNN_SUCCESS;
+    aclnnStatus status = executor_check(executor);
+    if (status == ACLNN_SUCCESS)
+        executor_free(executor);
+    return status;
 }
