@@ -3,8 +3,6 @@ $(BIN)/npud: LIBS = $(call libraries,libmicrohttpd libuv sqlite3 libsodium inih 
 $(BIN)/npud: $(call objects,$(wildcard server/*.c server/*/*.c)) $(COMMON)
 	$(link)
 
-$(call unit_programs,server): $(OBJ)/server/access/throttle.o
-
 # What EMBED_TEXT takes in.
 $(OBJ)/server/pages/html.o: web/plain.css
 $(OBJ)/server/store/migrate.o: $(wildcard server/store/migrations/*.sql)
@@ -17,4 +15,5 @@ $(API_PARTS): $(sort $(wildcard server/api/openapi/*.json)) server/api/openapi
 	@mkdir -p $(@D)
 	{ mark='['; for part in $(filter %.json,$^); do echo "$$mark"; cat $$part; mark=,; done; echo ']'; } >$@
 
-$(call unit_programs,server): $(call objects,server/turns.c server/offer.c)
+$(call unit_programs,server): $(call objects,server/turns.c server/offer.c \
+	server/access/throttle.c)

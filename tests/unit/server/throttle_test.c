@@ -64,3 +64,14 @@ UNIT_TEST(a_classroom_that_mistypes_never_blocks_itself)
         throttle_forgive(throttle, &attempt, 0);
     }
 }
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(one_place_gets_ten_guesses_and_then_one_a_minute),
+        cmocka_unit_test(many_addresses_share_one_allowance_that_spares_a_familiar_place),
+        cmocka_unit_test(one_address_cannot_try_every_name),
+        cmocka_unit_test(a_classroom_that_mistypes_never_blocks_itself),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
