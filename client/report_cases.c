@@ -91,10 +91,15 @@ static void add_case(struct table *table, const cJSON *result)
     add_member(table, result, "mismatched");
     add_member(table, result, "blocks");
     double kernel_us = json_number(result, "kernel_us", NAN);
+    const char *timing = wording_of(json_string(result, "timing", ""));
+    const cJSON *spread = json_member(result, "spread");
     if (isnan(kernel_us))
         table_add(table, "-");
+    else if (spread)
+        table_add(table, "%.1f µs %s (%.1f–%.1f)", kernel_us, timing,
+                  json_number(spread, "min_us", 0), json_number(spread, "max_us", 0));
     else
-        table_add(table, "%.1f µs %s", kernel_us, wording_of(json_string(result, "timing", "")));
+        table_add(table, "%.1f µs %s", kernel_us, timing);
 }
 
 void report_cases_print(const cJSON *job)

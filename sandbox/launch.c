@@ -98,6 +98,16 @@ static int add_source(struct plan *plan, struct sandbox_mount mount, struct mess
     return 0;
 }
 
+static void bind_sources(struct plan *plan, size_t first, size_t end)
+{
+    for (size_t i = first; i < end; i++) {
+        const struct source *source = &g_array_index(plan->sources, struct source, i);
+        OPTIONS_ADD(plan->arguments, BIND_OPTIONS[source->mount.access],
+                    plan->stages_sources ? source->staged_path : source->real_path,
+                    source->mount.target);
+    }
+}
+
 static int add_mounts(struct plan *plan, struct message *error)
 {
     const struct launch *launch = plan->launch;
@@ -110,16 +120,18 @@ static int add_mounts(struct plan *plan, struct message *error)
         if (add_source(plan, own_mounts[i], error) < 0)
             return -1;
     }
+    const struct sandbox_mount *mounts = launch->command->mounts;
     for (size_t i = 0; i < launch->command->mount_count; i++) {
-        if (add_source(plan, launch->command->mounts[i], error) < 0)
+        if (mounts[i].access != SANDBOX_LINK && add_source(plan, mounts[i], error) < 0)
             return -1;
     }
-    for (unsigned i = 0; i < plan->sources->len; i++) {
-        const struct source *source = &g_array_index(plan->sources, struct source, i);
-        OPTIONS_ADD(plan->arguments, BIND_OPTIONS[source->mount.access],
-                    plan->stages_sources ? source->staged_path : source->real_path,
-                    source->mount.target);
+    /* Links come first, so that none is made in a folder that an earlier command wrote. */
+    bind_sources(plan, 0, G_N_ELEMENTS(own_mounts));
+    for (size_t i = 0; i < launch->command->mount_count; i++) {
+        if (mounts[i].access == SANDBOX_LINK)
+            OPTIONS_ADD(plan->arguments, "--symlink", mounts[i].source, mounts[i].target);
     }
+    bind_sources(plan, G_N_ELEMENTS(own_mounts), plan->sources->len);
     return 0;
 }
 

@@ -30,6 +30,7 @@ enum sandbox_access {
     SANDBOX_READ_ONLY,
     SANDBOX_WRITABLE, /* The source lies in a scratch folder. */
     SANDBOX_DEVICE,
+    SANDBOX_LINK, /* The target is a link to the source, a path inside. Mounts may cover it. */
 };
 
 struct sandbox_mount {

@@ -31,7 +31,7 @@ sources = $(shell find . \( -path ./build -o -name node_modules -o -name .git \)
 	-o -type f \( $(1) \) -printf '%P\n')
 C_SOURCES = $(call sources,-name '*.c' -o -name '*.h' -o -name '*.cpp' -o -name '*.asc')
 # Operator projects compile only inside a toolkit build, which the end-to-end tests give them.
-TIDY_SOURCES = $(filter-out kernels/problems/% tests/projects/%,$(filter %.c %.cpp,$(C_SOURCES)))
+TIDY_SOURCES = $(filter-out kernels/problems/% kernels/self-test/% tests/projects/%,$(filter %.c %.cpp,$(C_SOURCES)))
 SHELL_SOURCES = $(call sources,-name '*.sh' -o -name '*.bash') .ci/run
 PYTHON_SOURCES = $(call sources,-name '*.py')
 

@@ -10,7 +10,9 @@ from support.paths import BUILD, ROOT
 class UnitProgram(pytest.Item):
     def runtest(self):
         program = BUILD / "sanitized" / self.path.relative_to(ROOT).with_suffix("")
-        run = subprocess.run([program], capture_output=True, errors="replace", timeout=300)
+        run = subprocess.run(
+            [program], cwd=ROOT, capture_output=True, errors="replace", timeout=300
+        )
         if run.returncode != 0:
             pytest.fail(run.stdout + run.stderr, pytrace=False)
 

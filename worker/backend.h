@@ -1,30 +1,44 @@
-/* A backend is a CANN toolkit and the devices that it drives. The stages know nothing more. */
+/* A backend is some CANN toolkits and the chips that they drive. The stages know nothing more. */
 #ifndef WORKER_BACKEND_H
 #define WORKER_BACKEND_H
 
 #include <glib.h>
 
 #include "common/message.h"
+#include "sandbox/scratch.h"
+#include "worker/toolkit.h"
 
-/* Where every sandbox sees the toolkit, which is where users' presets expect it. */
-#define BACKEND_ROOT "/usr/local/Ascend/ascend-toolkit"
-#define BACKEND_TOOLKIT BACKEND_ROOT "/latest"
+/* Members left NULL take their defaults. All but the name are for cards. */
+struct backend_options {
+    char *name;
+    GStrv toolkit_folders;
+    char *chips;   /* The numbers of those to use, between commas. */
+    char *sysroot; /* Where the host's /dev and driver are. */
+};
 
 struct backend {
     const char *name;
-    const char *timing; /* "measured" or "estimated". */
-    char *toolkit_name;
-    char *root;          /* The folder that holds set_env.sh and `latest`. */
-    GStrv devices;       /* The nodes that the run stage sees. */
-    GStrv socs;          /* The chips that it runs. */
-    GStrv missing_names; /* Names of the real API that this toolkit lacks. */
+    const char *timing;  /* "measured" or "estimated". */
+    GPtrArray *toolkits; /* Of `struct toolkit`. The first is the default. */
+    GStrv missing_names; /* Names of the real API that the toolkits lack. */
+    struct chips *chips; /* NULL for the CPU model, which stands in for every chip. */
+    struct scratch *scratch;
 };
 
-struct backend *backend_open(const char *name, struct message *error);
+struct backend *backend_open(const struct backend_options *options, struct sandbox_host *host,
+                             struct message *error);
 void backend_close(struct backend *backend);
 bool backend_lacks(const struct backend *backend, const char *name);
+/* A version of NULL gives the default. */
+const struct toolkit *backend_find_toolkit(const struct backend *backend, const char *version,
+                                           struct message *error);
+/* Returns what can run now: {"backend", "toolkits": [versions], "socs": [names], "chips"}. */
+cJSON *backend_offer(const struct backend *backend);
 
 /* Each backend fills in the members that follow its name. */
-int backend_cpu_describe(struct backend *backend, struct message *error);
+int backend_cpu_describe(struct backend *backend, const struct backend_options *options,
+                         struct sandbox_host *host, struct message *error);
+int backend_npu_describe(struct backend *backend, const struct backend_options *options,
+                         struct sandbox_host *host, struct message *error);
 
 #endif

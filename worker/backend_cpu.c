@@ -1,20 +1,20 @@
 /* The CPU model: our own toolkit, which needs no device and stands in for every chip. */
 #include "common/prefix.h"
-#include "common/soc.h"
 #include "worker/backend.h"
 
-int backend_cpu_describe(struct backend *backend, struct message *error)
+int backend_cpu_describe(struct backend *backend, const struct backend_options *options,
+                         struct sandbox_host *host G_GNUC_UNUSED, struct message *error)
 {
+    if (options->toolkit_folders || options->chips || options->sysroot)
+        return FAIL(error, "--toolkit-dir, --chips and --sysroot need --backend npu.",
+                    "--toolkit-dir、--chips 和 --sysroot 需要与 --backend npu 一起使用。");
     backend->timing = "estimated";
-    backend->toolkit_name = g_strdup("model");
-    backend->root = prefix_path("lib/npupool/ascend-toolkit");
-    backend->devices = g_new0(char *, 1);
-    backend->socs = g_new0(char *, SOC_COUNT + 1);
-    for (size_t i = 0; i < SOC_COUNT; i++)
-        backend->socs[i] = g_strdup(SOCS[i].name);
+    g_autofree char *root = prefix_path("lib/npupool/ascend-toolkit");
+    struct toolkit *toolkit = toolkit_new("model", root);
+    toolkit->harness = prefix_path("lib/npupool/libexec");
+    g_ptr_array_add(backend->toolkits, toolkit);
 
-    g_autofree char *path =
-        g_build_filename(backend->root, "latest/share/unsupported-api.txt", NULL);
+    g_autofree char *path = g_build_filename(root, "latest/share/unsupported-api.txt", NULL);
     g_autofree char *names = NULL;
     g_autoptr(GError) cause = NULL;
     if (!g_file_get_contents(path, &names, NULL, &cause))

@@ -20,5 +20,11 @@ all: $(RECIPES)
 $(RECIPES): $(LIB)/libexec/%: worker/%
 	install -D -m 755 $< $@
 
+# The known-good kernel that a worker grades before it takes jobs.
+all: $(SHARE)/self-test.tar
+$(SHARE)/self-test.tar: $(shell find kernels/problems/sinh/solution kernels/self-test -type f)
+	mkdir -p $(@D) && tar --create --file $@ -C kernels/self-test op_kernel \
+		-C ../problems/sinh/solution op_host
+
 $(call unit_programs,worker): LIBS = $(WORKER_LIBS)
 $(call unit_programs,worker): $(WORKER) $(SANDBOX)

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <sys/statvfs.h>
 
-#include "worker/backend.h"
+#include "worker/doctor_backend.h"
+#include "worker/doctor_report.h"
 #include "worker/ending.h"
 #include "worker/job.h"
 
@@ -13,37 +14,29 @@ enum {
     WANTED_SPACE_GIB = 4,
 };
 
-enum health {
-    HEALTHY,
-    DOUBTFUL,
-    BROKEN
-};
-
 /* Each is tried as a job would run it, since a sandbox sees only part of the host. */
 static const struct tool {
     const char *name;
     const char *script; /* Prints the version. */
     const char *packages;
+    bool is_for_cards;
 } TOOLS[] = {
     {"g++",
      "echo '#include <string>\nint main() { return std::string().size(); }' >trial.cpp && "
      "g++ -std=c++17 trial.cpp -o trial && ./trial && g++ -dumpfullversion",
-     "g++ binutils"},
+     "g++ binutils", false},
+    {"linker",
+     "echo 'int trial;' >trial.c && gcc -c -fPIC trial.c && gcc -shared trial.o -o bfd.so && "
+     "gcc -shared -fuse-ld=gold trial.o -o gold.so && ld --version | head -n 1",
+     "binutils", false},
+    {"CMake",
+     "echo 'cmake_minimum_required(VERSION 3.16)' >trial.cmake && cmake -P trial.cmake && "
+     "make --version >/dev/null && cmake --version | head -n 1",
+     "cmake make", true},
     {"NumPy",
      "OPENBLAS_NUM_THREADS=1 /usr/bin/python3 -Ic 'import numpy; print(numpy.__version__)'",
-     "python3-numpy"},
+     "python3-numpy", false},
 };
-
-static enum health report(enum health health, const char *subject, const struct message *detail)
-{
-    const char *const labels[] = {
-        [HEALTHY] = LOCALIZED("ok     ", "正常"),
-        [DOUBTFUL] = LOCALIZED("warning", "警告"),
-        [BROKEN] = LOCALIZED("FAILED ", "失败"),
-    };
-    printf("%s  %s: %s\n", labels[health], subject, message_localized(detail));
-    return health;
-}
 
 static enum health check_limits(const struct sandbox_host *host)
 {
@@ -59,7 +52,8 @@ static enum health check_limits(const struct sandbox_host *host)
                     "没有委派的 cgroup，内存靠采样限制，任务可能短暂超限。在多人共用的主机上，请用 "
                     "`systemd-run --user --scope -p Delegate=yes` 启动 worker，或在服务中设置 "
                     "Delegate=yes。");
-    return report(version > 0 ? HEALTHY : DOUBTFUL, LOCALIZED("limits", "资源限制"), &detail);
+    return doctor_report(version > 0 ? HEALTHY : DOUBTFUL, LOCALIZED("limits", "资源限制"),
+                         &detail);
 }
 
 static enum health check_space(void)
@@ -70,13 +64,13 @@ static enum health check_space(void)
     struct statvfs disk;
     if (statvfs(folder, &disk) < 0) {
         message_set_errno(&detail, "%s", folder);
-        return report(BROKEN, subject, &detail);
+        return doctor_report(BROKEN, subject, &detail);
     }
     if (disk.f_flag & ST_NOEXEC) {
         MESSAGE_SET(&detail,
                     "%s is mounted noexec, so builds cannot run. Set TMPDIR to another folder.",
                     "%s 以 noexec 方式挂载，无法进行编译。请把 TMPDIR 设为其他文件夹。", folder);
-        return report(BROKEN, subject, &detail);
+        return doctor_report(BROKEN, subject, &detail);
     }
     double free_gib = (double)disk.f_bavail * disk.f_frsize / (1 << 30);
     if (free_gib < WANTED_SPACE_GIB) {
@@ -84,10 +78,10 @@ static enum health check_space(void)
                     "only %.1f GiB is free in %s. Set TMPDIR to a folder with %d GiB a slot.",
                     "%2$s 仅剩 %1$.1f GiB。请把 TMPDIR 设为每个槽位有 %3$d GiB 空间的文件夹。",
                     free_gib, folder, WANTED_SPACE_GIB);
-        return report(DOUBTFUL, subject, &detail);
+        return doctor_report(DOUBTFUL, subject, &detail);
     }
     MESSAGE_SET(&detail, "%.0f GiB free in %s", "%2$s 剩余 %1$.0f GiB", free_gib, folder);
-    return report(HEALTHY, subject, &detail);
+    return doctor_report(HEALTHY, subject, &detail);
 }
 
 static void collect_output(void *output, const char *bytes, size_t length)
@@ -108,11 +102,11 @@ static enum health check_tool(struct sandbox_host *host, const struct tool *tool
     struct sandbox_usage usage;
     struct message detail;
     if (sandbox_run(host, &command, &usage, &detail) < 0)
-        return report(BROKEN, tool->name, &detail);
+        return doctor_report(BROKEN, tool->name, &detail);
     g_strstrip(output->str);
     if (ending_is_success(&usage)) {
         message_set_english(&detail, "%s", output->str);
-        return report(HEALTHY, tool->name, &detail);
+        return doctor_report(HEALTHY, tool->name, &detail);
     }
     MESSAGE_SET(&detail,
                 "it fails in a sandbox, which sees /usr but not /usr/local or /opt. Run `sudo "
@@ -120,45 +114,36 @@ static enum health check_tool(struct sandbox_host *host, const struct tool *tool
                 "在沙箱中运行失败（沙箱能看到 /usr，但看不到 /usr/local 和 /opt）。请运行 `sudo "
                 "apt-get install %s`。\n%s",
                 tool->packages, output->str);
-    return report(BROKEN, tool->name, &detail);
-}
-
-static enum health check_toolkit(void)
-{
-    const char *subject = LOCALIZED("toolkit", "工具包");
-    struct message detail;
-    struct backend *backend = backend_open("cpu", &detail);
-    if (!backend)
-        return report(BROKEN, subject, &detail);
-    MESSAGE_SET(&detail, "%s in %s", "%s，位于 %s", backend->toolkit_name, backend->root);
-    backend_close(backend);
-    return report(HEALTHY, subject, &detail);
+    return doctor_report(BROKEN, tool->name, &detail);
 }
 
 /* Returns how many checks failed. */
-static int check_sandbox(void)
+static int check_sandbox(bool has_cards)
 {
     const char *subject = LOCALIZED("sandbox", "沙箱");
     struct message detail;
     struct sandbox_host *host = sandbox_host_open(&detail);
     if (!host)
-        return report(BROKEN, subject, &detail) == BROKEN;
+        return doctor_report(BROKEN, subject, &detail) == BROKEN;
     MESSAGE_SET(&detail, "bubblewrap runs unprivileged, with seccomp and no network",
                 "bubblewrap 以非特权用户运行，启用 seccomp，无网络");
-    report(HEALTHY, subject, &detail);
+    doctor_report(HEALTHY, subject, &detail);
     check_limits(host);
     int failures = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(TOOLS); i++)
-        failures += check_tool(host, &TOOLS[i]) == BROKEN;
+    for (size_t i = 0; i < G_N_ELEMENTS(TOOLS); i++) {
+        if (has_cards || !TOOLS[i].is_for_cards)
+            failures += check_tool(host, &TOOLS[i]) == BROKEN;
+    }
     sandbox_host_close(host);
     return failures;
 }
 
-int doctor_run(void)
+int doctor_run(const struct backend_options *options)
 {
-    int failures = check_sandbox();
+    int failures = check_sandbox(g_strcmp0(options->name, "npu") == 0);
     failures += check_space() == BROKEN;
-    failures += check_toolkit() == BROKEN;
+    if (failures == 0)
+        failures = doctor_check_backend(options);
     puts(failures ? LOCALIZED("This host cannot run jobs.", "本机无法运行任务。")
                   : LOCALIZED("This host can run jobs.", "本机可以运行任务。"));
     return failures ? EXIT_FAILURE : EXIT_SUCCESS;

@@ -2,7 +2,9 @@
 #ifndef WORKER_DOCTOR_H
 #define WORKER_DOCTOR_H
 
+#include "worker/backend.h"
+
 /* Prints a line for each check, and returns the exit status: 0 if jobs can run here. */
-int doctor_run(void);
+int doctor_run(const struct backend_options *options);
 
 #endif

@@ -9,6 +9,7 @@
  *   cases/N/input_I.bin    the inputs of case N
  *   tiling/N/              what the tiling function made of their shapes
  *   out/N/output_I.bin     what the kernel made of their values
+ *   timed/N/K/             the outputs of timed launch K, whose inputs are in cases/N/K
  *   expected/              never mounted where the learner's code runs
  */
 #ifndef WORKER_JOB_H
@@ -33,18 +34,23 @@
 #define JOB_PACKAGE JOB_VENDORS "/customize"
 
 struct backend;
+struct chip_lease;
+struct toolkit;
 
 struct job_case {
     int number;              /* N, the case's index among the problem's cases. */
     const cJSON *definition; /* That element of the problem's cases. */
     bool hidden;
-    bool has_outputs; /* The kernel ran to its end, so out/N can be compared. */
+    bool has_outputs;   /* The kernel ran to its end, so out/N can be compared. */
+    int timed_launches; /* On a card, how many more launches there are: see timed_launches.h. */
     enum verdict verdict;
     cJSON *result; /* The case's element of the result's `cases`. */
 };
 
 struct job {
     const struct backend *backend;
+    const struct toolkit *toolkit;
+    struct pipeline *model; /* The CPU model, for a job on a card. Otherwise NULL. */
     struct sandbox_host *host;
     const char *python; /* The folder of the environment that tests use, or NULL. */
     const struct job_owner *owner;
@@ -67,6 +73,9 @@ struct job {
     GPtrArray *sources; /* Of `struct source`, from the build stage on. */
     int step_count;
 
+    struct chip_lease *chip; /* On a card, while the stage that takes a device runs. */
+    int plog_count;
+
     /* The rest changes only through the functions below. */
     GMutex lock;
     enum verdict verdict;
@@ -84,6 +93,8 @@ struct job {
  * JOB_FAIL(...). Any other failure is ours: `error` says why, and the verdict is system_error.
  */
 int stage_unpack(struct job *job, struct message *error);
+/* Runs the job on the CPU model, and ends it if that finds a definite fault. */
+int stage_precheck(struct job *job, struct message *error);
 int stage_build(struct job *job, struct message *error);
 /* Makes the inputs and expected outputs of the job's cases. It runs beside the build. */
 int stage_data(struct job *job, struct message *error);
@@ -100,6 +111,7 @@ int stage_exec(struct job *job, struct message *error);
 int job_fail(struct job *job, enum verdict verdict, const struct message *message);
 #define JOB_FAIL(job, verdict, error, english, chinese, ...)                                       \
     (MESSAGE_SET(error, english, chinese, ##__VA_ARGS__), job_fail(job, verdict, error))
+int job_fail_as_cancelled(struct job *job, struct message *error);
 
 /* Sets the case's verdict, unless it has one. The message may be NULL. */
 void job_judge_case(struct job_case *test_case, enum verdict verdict,
@@ -133,5 +145,12 @@ struct sandbox_limits job_limits(const struct job_command *command);
 /* Runs a command in a new sandbox. Fails if the sandbox does, or if the job is cancelled. */
 int job_run(struct job *job, const struct job_command *command, struct sandbox_usage *usage,
             struct message *error);
+/*
+ * Runs a command of the worker's own, for no job, on the chip if there is one. Fails unless it
+ * exits with 0, and then the error is what it printed.
+ */
+int job_run_errand(struct sandbox_host *host, const struct toolkit *toolkit,
+                   struct chip_lease *chip, const struct job_command *command,
+                   struct message *error);
 
 #endif

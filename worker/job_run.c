@@ -3,6 +3,11 @@
 #include "worker/job.h"
 
 #include "common/prefix.h"
+#include "worker/ending.h"
+#include "worker/npu/chip_lock.h"
+#include "worker/npu/chips.h"
+#include "worker/npu/driver.h"
+#include "worker/npu/plog.h"
 
 #define MIB ((int64_t)1 << 20)
 
@@ -17,22 +22,27 @@ static const struct sandbox_limits DEFAULT_LIMITS = {
 /* Diagnostics are parsed, so programs must speak English. */
 static const char *const BASE_ENVIRONMENT[] = {"LANG=C.UTF-8", NULL};
 
-/* Only the toolkit knows which variables it needs. */
-static const char *const TOOLKIT_SHELL[] = {
-    "/bin/bash", "-c", ("source " BACKEND_ROOT "/set_env.sh && exec \"$@\""), "bash", NULL};
+/* Only the toolkit knows which variables it needs. Not every release adds the driver's folders. */
+static const char TOOLKIT_SCRIPT[] =
+    "if [ -d " DRIVER_FOLDER " ]; then export LD_LIBRARY_PATH=" DRIVER_LIBRARY_PATH "; fi; "
+    "set_up() { source \"$0\"; }; set_up && exec \"$@\"";
 
-struct listener {
-    struct job *job;
+/* Where a command runs, and who hears it. */
+struct setting {
+    struct sandbox_host *host;
+    const struct toolkit *toolkit;
+    struct chip_lease *chip; /* NULL unless the command runs on a card. */
+    struct job *job;         /* NULL for an errand. */
     const struct job_command *command;
 };
 
 static void take_output(void *context, const char *bytes, size_t length)
 {
-    const struct listener *listener = context;
-    if (!listener->command->quiet)
-        job_log(listener->job, bytes, length);
-    if (listener->command->output)
-        g_string_append_len(listener->command->output, bytes, (gssize)length);
+    const struct setting *setting = context;
+    if (setting->job && !setting->command->quiet)
+        job_log(setting->job, bytes, length);
+    if (setting->command->output)
+        g_string_append_len(setting->command->output, bytes, (gssize)length);
 }
 
 static int64_t or_default(int64_t value, int64_t fallback)
@@ -71,26 +81,28 @@ void job_add_mount(GArray *mounts, const char *source, const char *target,
     g_array_append_val(mounts, mount);
 }
 
-static GArray *list_mounts(const struct backend *backend, const struct job_command *command,
-                           const char *libexec)
+static GArray *list_mounts(const struct setting *setting, const char *libexec)
 {
+    const struct job_command *command = setting->command;
     GArray *mounts = g_array_new(false, false, sizeof(struct sandbox_mount));
     job_add_mount(mounts, libexec, JOB_LIBEXEC, SANDBOX_READ_ONLY);
     if (command->uses_toolkit)
-        job_add_mount(mounts, backend->root, BACKEND_ROOT, SANDBOX_READ_ONLY);
-    for (char **device = backend->devices; command->uses_device && *device; device++)
-        job_add_mount(mounts, *device, *device, SANDBOX_DEVICE);
+        g_array_append_vals(mounts, setting->toolkit->mounts->data, setting->toolkit->mounts->len);
+    if (setting->chip)
+        g_array_append_vals(mounts, setting->chip->mounts->data, setting->chip->mounts->len);
     return g_array_append_vals(mounts, command->mounts, command->mount_count);
 }
 
-int job_run(struct job *job, const struct job_command *command, struct sandbox_usage *usage,
-            struct message *error)
+static int run_sandboxed(struct setting *setting, struct sandbox_usage *usage,
+                         struct message *error)
 {
+    const struct job_command *command = setting->command;
     g_autofree char *libexec = prefix_path("lib/npupool/libexec");
-    g_autoptr(GArray) mounts = list_mounts(job->backend, command, libexec);
-    g_auto(GStrv) argv = concatenate(command->uses_toolkit ? TOOLKIT_SHELL : NULL, command->argv);
+    g_autoptr(GArray) mounts = list_mounts(setting, libexec);
+    const char *const shell[] = {"/bin/bash", "-c", TOOLKIT_SCRIPT,
+                                 command->uses_toolkit ? setting->toolkit->script : NULL, NULL};
+    g_auto(GStrv) argv = concatenate(command->uses_toolkit ? shell : NULL, command->argv);
     g_auto(GStrv) environment = concatenate(BASE_ENVIRONMENT, command->environment);
-    struct listener listener = {job, command};
     struct sandbox_command sandboxed = {
         .argv = (const char *const *)argv,
         .environment = (const char *const *)environment,
@@ -98,13 +110,68 @@ int job_run(struct job *job, const struct job_command *command, struct sandbox_u
         .mounts = &g_array_index(mounts, struct sandbox_mount, 0),
         .mount_count = mounts->len,
         .limits = job_limits(command),
-        .cancel_fd = job->owner->cancel_fd,
+        .cancel_fd = setting->job ? setting->job->owner->cancel_fd : -1,
         .on_output = take_output,
-        .context = &listener,
+        .context = setting,
     };
-    if (sandbox_run(job->host, &sandboxed, usage, error) < 0)
+    if (!setting->chip)
+        return sandbox_run(setting->host, &sandboxed, usage, error);
+    chip_lock_begin_use(setting->chip->lock_fd);
+    int status = sandbox_run(setting->host, &sandboxed, usage, error);
+    chip_lock_end_use(setting->chip->lock_fd);
+    setting->chip->is_suspect |= status < 0 || !ending_is_success(usage);
+    return status;
+}
+
+/* Gives the runtime a folder for its log, and passes that on unless the command is quiet. */
+static int run_on_chip(struct job *job, const struct job_command *asked,
+                       struct sandbox_usage *usage, struct message *error)
+{
+    g_autofree char *folder = g_strdup_printf("plog/%d", job->plog_count++);
+    if (scratch_make_folder(job->scratch, folder, error) < 0)
         return -1;
-    if (usage->end == SANDBOX_CANCELLED)
-        return JOB_FAIL(job, VERDICT_CANCELLED, error, "The job was cancelled.", "任务已取消。");
+    g_autoptr(GArray) mounts = g_array_new(false, false, sizeof(struct sandbox_mount));
+    job_add_mount(mounts, scratch_path(job->scratch, folder), PLOG_FOLDER, SANDBOX_WRITABLE);
+    g_array_append_vals(mounts, asked->mounts, asked->mount_count);
+    g_auto(GStrv) environment = concatenate(
+        (const char *const[]){("ASCEND_PROCESS_LOG_PATH=" PLOG_FOLDER), NULL}, asked->environment);
+    g_autoptr(GString) output = g_string_new(NULL);
+
+    struct job_command command = *asked;
+    command.mounts = &g_array_index(mounts, struct sandbox_mount, 0);
+    command.mount_count = mounts->len;
+    command.environment = (const char *const *)environment;
+    command.output = asked->output ? asked->output : output;
+    struct setting setting = {job->host, job->toolkit, job->chip, job, &command};
+    if (run_sandboxed(&setting, usage, error) < 0)
+        return -1;
+    if (!command.quiet)
+        plog_report(job, folder, command.output->str);
     return 0;
+}
+
+int job_run(struct job *job, const struct job_command *command, struct sandbox_usage *usage,
+            struct message *error)
+{
+    struct setting setting = {job->host, job->toolkit, NULL, job, command};
+    int status = command->uses_device && job->chip ? run_on_chip(job, command, usage, error)
+                                                   : run_sandboxed(&setting, usage, error);
+    if (status == 0 && usage->end == SANDBOX_CANCELLED)
+        return job_fail_as_cancelled(job, error);
+    return status;
+}
+
+int job_run_errand(struct sandbox_host *host, const struct toolkit *toolkit,
+                   struct chip_lease *chip, const struct job_command *asked, struct message *error)
+{
+    g_autoptr(GString) output = g_string_new(NULL);
+    struct job_command command = *asked;
+    command.output = asked->output ? asked->output : output;
+    struct sandbox_usage usage;
+    if (run_sandboxed(&(struct setting){host, toolkit, chip, NULL, &command}, &usage, error) < 0)
+        return -1;
+    if (ending_is_success(&usage))
+        return 0;
+    return FAIL_INTERNAL(error, "%s%s", ending_is_limit(&usage) ? "It passed a limit. " : "",
+                         g_strstrip(command.output->str));
 }

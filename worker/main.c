@@ -14,19 +14,20 @@
 enum {
     EXIT_USAGE = 2,
     SLOT_LIMIT = 1024,
+    SLOTS_UNSET = G_MININT,
 };
 
 static const char SUMMARY[] =
     "Builds, runs and grades the jobs of an npupool server.\n\n"
     "  npu-worker --server URL --token-file FILE   Serve a pool\n"
-    "  npu-worker doctor                           Check that this host can sandbox jobs\n"
+    "  npu-worker doctor                           Check this host, and grade a known-good kernel\n"
     "  npu-worker local [--job JSON] ARCHIVE       Run one job with no server, as JSON lines";
 
 struct options {
     char *server_url;
     char *token_file;
     char *ca_file;
-    char *backend;
+    struct backend_options backend;
     int slots;
     char *name;
     char *python;
@@ -40,7 +41,10 @@ static void options_clear(struct options *options)
     g_free(options->server_url);
     g_free(options->token_file);
     g_free(options->ca_file);
-    g_free(options->backend);
+    g_free(options->backend.name);
+    g_strfreev(options->backend.toolkit_folders);
+    g_free(options->backend.chips);
+    g_free(options->backend.sysroot);
     g_free(options->python);
     g_free(options->name);
     g_free(options->job);
@@ -57,15 +61,24 @@ static int parse_options(int argc, char **argv, struct options *options, struct 
          "A copy of the server's worker.token", "FILE"},
         {"ca-file", 0, 0, G_OPTION_ARG_FILENAME, &options->ca_file,
          "Trust this certificate authority for an https server", "FILE"},
-        {"backend", 0, 0, G_OPTION_ARG_FILENAME, &options->backend,
-         "What runs the kernels (default: cpu)", "NAME"},
-        {"slots", 0, 0, G_OPTION_ARG_INT, &options->slots, "Jobs to run at once (default: 1)", "N"},
+        {"backend", 0, 0, G_OPTION_ARG_FILENAME, &options->backend.name,
+         "What runs the kernels (default: cpu)", "cpu|npu"},
+        {"toolkit-dir", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->backend.toolkit_folders,
+         "For npu: a CANN toolkit to offer, the default first (default: all that are found)",
+         "FOLDER"},
+        {"chips", 0, 0, G_OPTION_ARG_FILENAME, &options->backend.chips,
+         "For npu: use only these, each the N of /dev/davinciN (default: all)", "N,N"},
+        {"sysroot", 0, 0, G_OPTION_ARG_FILENAME, &options->backend.sysroot,
+         "For npu: where the host's /dev and driver are (default: /)", "FOLDER"},
+        {"slots", 0, 0, G_OPTION_ARG_INT, &options->slots,
+         "Jobs to run at once (default: 1, or 2 for each chip)", "N"},
         {"python", 0, 0, G_OPTION_ARG_FILENAME, &options->python,
          "The Python environment of projects' own tests (default: $NPUPOOL_PYTHON)", "FOLDER"},
         {"name", 0, 0, G_OPTION_ARG_FILENAME, &options->name,
          "What the pool calls this worker (default: HOST-BACKEND)", "NAME"},
         {"job", 0, 0, G_OPTION_ARG_FILENAME, &options->job,
-         "For local: kind, command, problem, practice, soc and time_limit_s", "JSON"},
+         "For local: kind, command, problem, practice, soc, toolkit, precheck and time_limit_s",
+         "JSON"},
         {"artifacts", 0, 0, G_OPTION_ARG_FILENAME, &options->artifacts,
          "For local: where to put a tar.gz of what the job wrote", "FILE"},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->words, NULL,
@@ -78,7 +91,7 @@ static int parse_options(int argc, char **argv, struct options *options, struct 
     g_autoptr(GError) cause = NULL;
     if (!g_option_context_parse(context, &argc, &argv, &cause))
         return FAIL_INTERNAL(error, "%s", cause->message);
-    if (options->slots < 1 || options->slots > SLOT_LIMIT)
+    if (options->slots != SLOTS_UNSET && (options->slots < 1 || options->slots > SLOT_LIMIT))
         return FAIL_INTERNAL(error, "--slots takes a number from 1 to %d", SLOT_LIMIT);
     return options->ca_file ? http_trust_authority(options->ca_file, error) : 0;
 }
@@ -106,15 +119,24 @@ static void hide_token(struct pipeline *pipeline, const char *token_file)
     pipeline_hide(pipeline, g_file_test(admin_token, G_FILE_TEST_EXISTS) ? folder : token_file);
 }
 
+/* With two slots for a chip, one job builds while another runs. */
+static int count_slots(const struct pipeline *pipeline, const struct options *options)
+{
+    if (options->slots != SLOTS_UNSET)
+        return options->slots;
+    g_autoptr(cJSON) offer = pipeline_offer(pipeline);
+    return MAX(2 * cJSON_GetArraySize(json_member(offer, "chips")), 1);
+}
+
 static int run_jobs(const struct options *options, struct message *error)
 {
-    struct pipeline *pipeline = pipeline_open(options->backend ? options->backend : "cpu", error);
+    struct pipeline *pipeline = pipeline_open(&options->backend, error);
     if (!pipeline)
         return -1;
     if (options->token_file)
         hide_token(pipeline, options->token_file);
-    struct slots_options slots = {options->server_url, options->token_file, options->slots,
-                                  options->name};
+    struct slots_options slots = {options->server_url, options->token_file,
+                                  count_slots(pipeline, options), options->name};
     const char *python = options->python ? options->python : g_getenv("NPUPOOL_PYTHON");
     int status = python && *python ? pipeline_use_python(pipeline, python, error) : 0;
     if (status == 0)
@@ -133,12 +155,12 @@ static int complain(const char *text, int status)
 int main(int argc, char **argv)
 {
     setlocale(LC_CTYPE, "");
-    __attribute__((cleanup(options_clear))) struct options options = {.slots = 1};
+    __attribute__((cleanup(options_clear))) struct options options = {.slots = SLOTS_UNSET};
     struct message error;
     if (parse_options(argc, argv, &options, &error) < 0)
         return complain(error.en, EXIT_USAGE);
     if (is_command(&options, "doctor", 0))
-        return doctor_run();
+        return doctor_run(&options.backend);
     bool serves = !options.words && options.server_url && options.token_file;
     if (!serves && !is_command(&options, "local", 1))
         return complain("give --server and --token-file, or a command. --help lists them.",

@@ -4,17 +4,19 @@
 #include <math.h>
 #include <string.h>
 
-#include "common/prefix.h"
 #include "common/route.h"
 #include "worker/artifacts.h"
 #include "worker/backend.h"
 #include "worker/finding.h"
 #include "worker/job.h"
+#include "worker/npu/on_chip.h"
+#include "worker/timed_launches.h"
 
 struct pipeline {
     struct backend *backend;
     struct sandbox_host *host;
     char *python;
+    struct pipeline *model; /* Of a backend with cards. It borrows the host. */
 };
 
 struct stage {
@@ -22,11 +24,13 @@ struct stage {
     int (*run)(struct job *job, struct message *error);
     bool beside_previous; /* It runs on a thread of its own, while the stage before it runs. */
     bool takes_device;
+    bool is_precheck;
 };
 
 static const struct stage UNPACK = {.name = "unpack", .run = stage_unpack};
 
 static const struct stage SUBMIT_STAGES[] = {
+    {.name = "precheck", .run = stage_precheck, .is_precheck = true},
     {.name = "build", .run = stage_build},
     {.name = "data", .run = stage_data, .beside_previous = true},
     {.name = "tile", .run = stage_tile},
@@ -58,26 +62,42 @@ static const struct {
     {"exec", EXEC_STAGES},
 };
 
-struct pipeline *pipeline_open(const char *backend, struct message *error)
+static int open_backends(struct pipeline *pipeline, const struct backend_options *options,
+                         struct message *error)
+{
+    pipeline->backend = backend_open(options, pipeline->host, error);
+    if (!pipeline->backend)
+        return -1;
+    if (!pipeline->backend->chips)
+        return 0;
+    pipeline->model = g_new0(struct pipeline, 1);
+    pipeline->model->host = pipeline->host;
+    return open_backends(pipeline->model, &(struct backend_options){0}, error);
+}
+
+struct pipeline *pipeline_open(const struct backend_options *options, struct message *error)
 {
     struct pipeline *pipeline = g_new0(struct pipeline, 1);
-    pipeline->backend = backend_open(backend, error);
-    pipeline->host = pipeline->backend ? sandbox_host_open(error) : NULL;
-    if (!pipeline->host) {
-        pipeline_close(pipeline);
-        return NULL;
-    }
-    g_autofree char *problems = prefix_path("share/npupool");
-    pipeline_hide(pipeline, problems);
+    pipeline->host = sandbox_host_open(error);
+    if (!pipeline->host || open_backends(pipeline, options, error) < 0)
+        g_clear_pointer(&pipeline, pipeline_close);
     return pipeline;
 }
 
 void pipeline_close(struct pipeline *pipeline)
 {
-    g_clear_pointer(&pipeline->host, sandbox_host_close);
+    if (pipeline->model)
+        g_clear_pointer(&pipeline->model->backend, backend_close);
     g_clear_pointer(&pipeline->backend, backend_close);
+    g_clear_pointer(&pipeline->host, sandbox_host_close);
+    g_free(pipeline->model);
     g_free(pipeline->python);
     g_free(pipeline);
+}
+
+const struct backend *pipeline_backend(const struct pipeline *pipeline)
+{
+    return pipeline->backend;
 }
 
 void pipeline_hide(struct pipeline *pipeline, const char *path)
@@ -97,15 +117,7 @@ int pipeline_use_python(struct pipeline *pipeline, const char *folder, struct me
 
 cJSON *pipeline_offer(const struct pipeline *pipeline)
 {
-    const struct backend *backend = pipeline->backend;
-    cJSON *offer = cJSON_CreateObject();
-    json_set_text(offer, "backend", backend->name);
-    cJSON_AddItemToArray(cJSON_AddArrayToObject(offer, "toolkits"),
-                         json_text(backend->toolkit_name));
-    json_set(offer, "socs",
-             cJSON_CreateStringArray((const char *const *)backend->socs,
-                                     (int)g_strv_length(backend->socs)));
-    return offer;
+    return backend_offer(pipeline->backend);
 }
 
 static void fail_through_our_fault(struct job *job, const struct message *cause)
@@ -142,7 +154,9 @@ static void *activity_perform(void *context)
     const struct activity *activity = context;
     struct job *job = activity->job;
     struct message error = {0};
-    bool failed = activity->stage->run(job, &error) < 0;
+    const struct stage *stage = activity->stage;
+    bool needs_chip = stage->takes_device && job->backend->chips;
+    bool failed = (needs_chip ? on_chip_run(job, stage->run, &error) : stage->run(job, &error)) < 0;
     if (failed)
         fail_through_our_fault(job, &error); /* A verdict that the stage gave stands. */
     double wall_ms = round((double)(g_get_monotonic_time() - activity->start_us) / 100) / 10;
@@ -167,9 +181,16 @@ static bool may_take_device(struct job *job)
     return limit_s > 0;
 }
 
+static bool wants_precheck(const struct job *job)
+{
+    return job->model && !cJSON_IsFalse(json_member(job->request, "precheck"));
+}
+
 static void run_stages(struct job *job, const struct stage *stage)
 {
     for (; stage->name && job->verdict == VERDICT_NONE; stage++) {
+        if (stage->is_precheck && !wants_precheck(job))
+            continue;
         if (stage->takes_device && !may_take_device(job))
             return;
         struct activity first = activity_begin(job, stage);
@@ -212,6 +233,8 @@ static int take_assignment(struct job *job, struct message *error)
     add_cases(job, false);
     if (!json_is_true(job->request, "practice"))
         add_cases(job, true);
+    if (job->backend->chips)
+        timed_launches_plan(job);
     if (!job->soc || (job->is_graded && job->case_count == 0))
         return FAIL_INTERNAL(error, "the assignment has no known chip, or no case to run");
 
@@ -256,7 +279,9 @@ static int run_stages_keeping_files(struct job *job, const struct stage *stages,
 static int run_job(struct job *job, struct message *error)
 {
     const struct stage *stages = stages_of_kind(json_string(job->request, "kind", "submit"), error);
-    job->scratch = stages ? scratch_create(job->host, error) : NULL;
+    job->toolkit =
+        backend_find_toolkit(job->backend, json_string(job->request, "toolkit", NULL), error);
+    job->scratch = stages && job->toolkit ? scratch_create(job->host, error) : NULL;
     if (!job->scratch)
         return -1;
     struct activity unpacking = activity_begin(job, &UNPACK);
@@ -338,6 +363,7 @@ cJSON *pipeline_run(struct pipeline *pipeline, const cJSON *request, int upload_
 {
     __attribute__((cleanup(job_clear))) struct job job = {
         .backend = pipeline->backend,
+        .model = pipeline->model,
         .host = pipeline->host,
         .python = pipeline->python,
         .owner = owner,

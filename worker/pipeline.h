@@ -6,15 +6,17 @@
 #include <stddef.h>
 
 #include "common/message.h"
+#include "worker/backend.h"
 
 /* A backend with its sandbox host. One is shared by the threads of all slots. */
 struct pipeline;
 
-struct pipeline *pipeline_open(const char *backend, struct message *error);
+struct pipeline *pipeline_open(const struct backend_options *options, struct message *error);
 void pipeline_close(struct pipeline *pipeline);
 /* Keeps a file from jobs even if it lies among the system's. Call it before the first job. */
 void pipeline_hide(struct pipeline *pipeline, const char *path);
-/* Returns what the backend can run now: {"backend", "toolkits": [versions], "socs": [names]}. */
+const struct backend *pipeline_backend(const struct pipeline *pipeline);
+/* Returns what the backend can run now, as backend_offer does. Any slot may call it. */
 cJSON *pipeline_offer(const struct pipeline *pipeline);
 /* Gives projects' own scripts a venv or conda environment, in place of the system's Python. */
 int pipeline_use_python(struct pipeline *pipeline, const char *folder, struct message *error);

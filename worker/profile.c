@@ -1,10 +1,12 @@
 #include "worker/profile.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "worker/artifacts.h"
 #include "worker/op_summary.h"
 #include "worker/sources.h"
+#include "worker/timed_launches.h"
 
 #define DURATION "Task Duration(us)"
 #define SUMMARY_PATTERN "PROF_*/op_summary_*.csv"
@@ -109,22 +111,58 @@ static void add_estimate(struct job *job, const char *folder, cJSON *profile)
             cJSON_AddItemToArray(lines, describe_line(job, claimed));
 }
 
+/* A launch is `count` rows from `first`. Returns their total time, and finds the longest. */
+static double add_up_launch(const cJSON *tasks, int first, int count, const cJSON **longest)
+{
+    double total_us = 0;
+    *longest = NULL;
+    const cJSON *task = cJSON_GetArrayItem(tasks, first);
+    for (int i = 0; i < count; i++, task = task->next) {
+        total_us += json_number(task, DURATION, 0);
+        if (json_number(task, DURATION, 0) > json_number(*longest, DURATION, 0))
+            *longest = task;
+    }
+    return total_us;
+}
+
+static int compare_times(const void *left, const void *right)
+{
+    return (*(const double *)left > *(const double *)right) -
+           (*(const double *)left < *(const double *)right);
+}
+
+static void add_spread(cJSON *result, const double *sorted_us, int count)
+{
+    cJSON *spread = cJSON_AddObjectToObject(result, "spread");
+    cJSON_AddNumberToObject(spread, "samples", count);
+    set_rounded(spread, "min_us", sorted_us[0]);
+    set_rounded(spread, "max_us", sorted_us[count - 1]);
+}
+
 void profile_read(struct job *job, struct job_case *test_case, const char *folder)
 {
     g_autoptr(GBytes) summary = read_file(job, folder, SUMMARY_PATTERN);
     g_autoptr(cJSON) tasks = summary ? op_summary_parse(summary) : NULL;
-    double total_us = 0;
-    const cJSON *longest = NULL, *task;
-    cJSON_ArrayForEach (task, tasks) {
-        total_us += json_number(task, DURATION, 0);
-        if (json_number(task, DURATION, 0) > json_number(longest, DURATION, 0))
-            longest = task;
-    }
-    if (!longest)
+    int launches = MAX(test_case->timed_launches, 1);
+    int warm_ups = test_case->timed_launches ? TIMED_WARM_UPS : 0;
+    int rows = cJSON_GetArraySize(tasks) / launches;
+    if (rows * launches != cJSON_GetArraySize(tasks))
         return;
-    set_rounded(test_case->result, "kernel_us", total_us);
+    int count = launches - warm_ups;
+    g_autofree double *times_us = g_new(double, count);
+    const cJSON *longest = NULL;
+    for (int i = 0; i < count; i++) {
+        times_us[i] = add_up_launch(tasks, (warm_ups + i) * rows, rows, &longest);
+        if (!longest)
+            return;
+    }
+    qsort(times_us, count, sizeof *times_us, compare_times);
+    double median_us = (times_us[(count - 1) / 2] + times_us[count / 2]) / 2;
+    set_rounded(test_case->result, "kernel_us", median_us);
     if (test_case->hidden)
         return;
+    if (count > 1)
+        add_spread(test_case->result, times_us, count);
     cJSON *profile = cJSON_AddObjectToObject(test_case->result, "profile");
     json_set(profile, "pipes", describe_pipes(longest));
     add_estimate(job, folder, profile);

@@ -9,6 +9,7 @@
 #include "common/verdict.h"
 #include "worker/lease_progress.h"
 #include "worker/lease_request.h"
+#include "worker/self_test.h"
 
 struct slot {
     struct pipeline *pipeline;
@@ -177,6 +178,14 @@ static int catch_stop_signals(struct message *error)
     return 0;
 }
 
+/* A stop that cuts the test short is no failure. */
+static int prove_host(struct pipeline *pipeline, struct message *error)
+{
+    if (g_strcmp0(g_getenv("NPUPOOL_SKIP_SELF_TEST"), "1") == 0)
+        return 0;
+    return self_test_all(pipeline, drain_fd, error) < 0 && !event_wait(drain_fd, 0) ? -1 : 0;
+}
+
 int slots_serve(struct pipeline *pipeline, const struct slots_options *options,
                 struct message *error)
 {
@@ -188,7 +197,7 @@ int slots_serve(struct pipeline *pipeline, const struct slots_options *options,
     if (sodium_init() < 0)
         return FAIL_INTERNAL(error, "cannot start libsodium");
 
-    int status = catch_stop_signals(error);
+    int status = catch_stop_signals(error) < 0 ? -1 : prove_host(pipeline, error);
     g_autofree struct slot *slots = g_new0(struct slot, options->count);
     for (int i = 0; status == 0 && i < options->count; i++) {
         slots[i].pipeline = pipeline;

@@ -6,14 +6,27 @@
 #include "common/problem_case.h"
 #include "worker/comparison.h"
 #include "worker/job.h"
+#include "worker/timed_launches.h"
 
-/* Maps FOLDER/N/KIND_I.bin, which must have exactly this size. */
-static GMappedFile *map_tensor(struct job *job, const struct job_case *test_case,
-                               const char *folder, const char *kind, int index, size_t size,
-                               struct message *error)
+/* The scratch folders of one launch's tensors. */
+struct launch {
+    char *inputs;
+    char *expected;
+    char *actual;
+};
+
+static void launch_clear(struct launch *launch)
 {
-    g_autofree char *path =
-        g_strdup_printf("%s/%d/%s_%d.bin", folder, test_case->number, kind, index);
+    g_free(launch->inputs);
+    g_free(launch->expected);
+    g_free(launch->actual);
+}
+
+/* Maps FOLDER/KIND_I.bin, which must have exactly this size. */
+static GMappedFile *map_tensor(struct job *job, const char *folder, const char *kind, int index,
+                               size_t size, struct message *error)
+{
+    g_autofree char *path = g_strdup_printf("%s/%s_%d.bin", folder, kind, index);
     cleanup_fd int fd = scratch_open_file(job->scratch, path, error);
     if (fd < 0)
         return NULL;
@@ -83,8 +96,9 @@ static void add_input_values(cJSON *lists, const cJSON *input, GMappedFile *file
 }
 
 /* A mismatch shows the inputs that have a real number at its position. */
-static int add_mismatches(struct job *job, struct job_case *test_case, const cJSON *output,
-                          const struct comparison *comparison, struct message *error)
+static int add_mismatches(struct job *job, struct job_case *test_case, const char *input_folder,
+                          const cJSON *output, const struct comparison *comparison,
+                          struct message *error)
 {
     cJSON *lists = cJSON_AddObjectToObject(test_case->result, "mismatches");
     describe_mismatches(cJSON_AddArrayToObject(lists, "first"), output, comparison->first,
@@ -98,7 +112,7 @@ static int add_mismatches(struct job *job, struct job_case *test_case, const cJS
             problem_tensor_dtype(input)->dtype == DTYPE_COMPLEX64)
             continue;
         g_autoptr(GMappedFile) file =
-            map_tensor(job, test_case, "cases", "input", i, problem_tensor_bytes(input), error);
+            map_tensor(job, input_folder, "input", i, problem_tensor_bytes(input), error);
         if (!file)
             return -1;
         add_input_values(lists, input, file);
@@ -127,8 +141,8 @@ static void judge_wrong(struct job_case *test_case, const cJSON *output,
     job_judge_case(test_case, VERDICT_WRONG_ANSWER, &reason);
 }
 
-static int compare_output(struct job *job, struct job_case *test_case, int index,
-                          struct message *error)
+static int compare_output(struct job *job, struct job_case *test_case, const struct launch *launch,
+                          int index, struct message *error)
 {
     const cJSON *output = cJSON_GetArrayItem(json_member(test_case->definition, "outputs"), index);
     struct comparison_request request = {
@@ -140,13 +154,13 @@ static int compare_output(struct job *job, struct job_case *test_case, int index
     if (!request.rule)
         return FAIL_INTERNAL(error, "This worker does not know the problem's precision rule.");
     g_autoptr(GMappedFile) expected =
-        map_tensor(job, test_case, "expected", "output", index,
+        map_tensor(job, launch->expected, "output", index,
                    comparison_expected_bytes(request.type, request.elements), error);
     if (!expected)
         return -1;
     struct message cause;
     g_autoptr(GMappedFile) actual =
-        map_tensor(job, test_case, "out", "output", index, problem_tensor_bytes(output), &cause);
+        map_tensor(job, launch->actual, "output", index, problem_tensor_bytes(output), &cause);
     if (!actual) {
         MESSAGE_SET(&cause, "the program ended without producing it.",
                     "程序结束时没有产生该输出。");
@@ -165,21 +179,46 @@ static int compare_output(struct job *job, struct job_case *test_case, int index
     add_to_count(test_case->result, "elements", comparison.values);
     add_to_count(test_case->result, "mismatched", comparison.mismatched);
     if (is_wrong && !json_member(test_case->result, "mismatches"))
-        return add_mismatches(job, test_case, output, &comparison, error);
+        return add_mismatches(job, test_case, launch->inputs, output, &comparison, error);
+    return 0;
+}
+
+/* The result's counts are those of the last launch compared. `subfolder` is "" or "/K". */
+static int compare_launch(struct job *job, struct job_case *test_case, const char *results,
+                          const char *subfolder, struct message *error)
+{
+    __attribute__((cleanup(launch_clear))) struct launch launch = {
+        .inputs = g_strdup_printf("cases/%d%s", test_case->number, subfolder),
+        .expected = g_strdup_printf("expected/%d%s", test_case->number, subfolder),
+        .actual = g_strdup_printf("%s/%d%s", results, test_case->number, subfolder),
+    };
+    cJSON_DeleteItemFromObjectCaseSensitive(test_case->result, "elements");
+    cJSON_DeleteItemFromObjectCaseSensitive(test_case->result, "mismatched");
+    int outputs = cJSON_GetArraySize(json_member(test_case->definition, "outputs"));
+    for (int index = 0; index < outputs; index++)
+        if (compare_output(job, test_case, &launch, index, error) < 0)
+            return -1;
+    return 0;
+}
+
+static int compare_case(struct job *job, struct job_case *test_case, struct message *error)
+{
+    if (compare_launch(job, test_case, "out", "", error) < 0)
+        return -1;
+    for (int i = 0; i < test_case->timed_launches && test_case->verdict == VERDICT_NONE; i++) {
+        g_autofree char *subfolder = g_strdup_printf("/%d", i);
+        if (compare_launch(job, test_case, TIMED_RESULTS, subfolder, error) < 0)
+            return -1;
+    }
+    job_judge_case(test_case, VERDICT_ACCEPTED, NULL);
     return 0;
 }
 
 int stage_compare(struct job *job, struct message *error)
 {
     for (size_t i = 0; i < job->case_count; i++) {
-        struct job_case *test_case = &job->cases[i];
-        if (!test_case->has_outputs)
-            continue;
-        int outputs = cJSON_GetArraySize(json_member(test_case->definition, "outputs"));
-        for (int index = 0; index < outputs; index++)
-            if (compare_output(job, test_case, index, error) < 0)
-                return -1;
-        job_judge_case(test_case, VERDICT_ACCEPTED, NULL);
+        if (job->cases[i].has_outputs && compare_case(job, &job->cases[i], error) < 0)
+            return -1;
     }
     return 0;
 }

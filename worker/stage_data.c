@@ -20,6 +20,7 @@ static char *print_request(const struct job *job)
     for (size_t i = 0; i < job->case_count; i++) {
         cJSON *test_case = cJSON_Duplicate(job->cases[i].definition, true);
         cJSON_AddNumberToObject(test_case, "number", job->cases[i].number);
+        cJSON_AddNumberToObject(test_case, "timed_launches", job->cases[i].timed_launches);
         cJSON_AddItemToArray(cases, test_case);
     }
     return json_print(request);

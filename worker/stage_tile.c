@@ -28,11 +28,15 @@ static int tile_case(struct job *job, struct trial_series *series, struct job_ca
                      struct message *error)
 {
     g_autofree char *plan = g_strdup_printf("cases/%d/plan", test_case->number);
-    const struct sandbox_mount mount = {scratch_path(job->scratch, plan), PLAN, SANDBOX_READ_ONLY};
+    g_autofree char *call = g_build_filename(job->toolkit->harness, "libtiling_call.so", NULL);
+    const struct sandbox_mount mounts[] = {
+        {scratch_path(job->scratch, plan), PLAN, SANDBOX_READ_ONLY},
+        {call, JOB_LIBEXEC "/libtiling_call.so", SANDBOX_READ_ONLY},
+    };
     const char *const argv[] = {(JOB_LIBEXEC "/tiler"),           PLAN,
                                 (TRIAL_TILING_LIBRARY),           job->soc->name,
                                 (TRIAL_RESULTS "/" TRIAL_RECORD), NULL};
-    int finished = trial_run(job, series, test_case, argv, &mount, 1, error);
+    int finished = trial_run(job, series, test_case, argv, mounts, G_N_ELEMENTS(mounts), error);
     if (finished > 0)
         read_record(job, test_case);
     return finished;

@@ -61,6 +61,8 @@ int trial_run(struct job *job, struct trial_series *series, struct job_case *tes
     struct sandbox_usage usage;
     if (run_program(job, series, &command, &usage, error) < 0)
         return -1;
+    if (series->is_optional && ending_is_limit(&usage))
+        return 0;
 
     struct report outcome;
     g_autofree char *report_path = g_build_filename(results, REPORT, NULL);

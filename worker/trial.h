@@ -15,6 +15,7 @@ struct trial_series {
     struct ending_subject subject;
     const char *results; /* Case N writes in the scratch folder's RESULTS/N. */
     bool uses_device;
+    bool is_optional; /* A limit then ends a trial with no verdict. */
     int64_t limit_ms; /* For all the cases together. */
     int64_t spent_us;
 };

@@ -17,6 +17,9 @@ from support.paths import BIN
 
 DEADLINE_S = 180
 
+# Each worker would otherwise build a kernel as it starts. tests/npu covers that.
+os.environ["NPUPOOL_SKIP_SELF_TEST"] = "1"
+
 
 def wait_until(condition, deadline_s=DEADLINE_S):
     """Returns the condition's first true value."""

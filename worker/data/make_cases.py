@@ -2,7 +2,8 @@
 
 Usage: make_cases.py REQUEST REFERENCE FOLDER
 
-REQUEST is {"seed", "operator", "cases"}, where each case also has its "number".
+REQUEST is {"seed", "operator", "cases"}, where each case also has its "number", and may ask for
+more sets of tensors with "timed_launches".
 worker/harness/README.md lists the files that this writes below FOLDER. On failure it prints one
 line, which a learner may see.
 """
@@ -106,11 +107,15 @@ def write_plan(folder: str, operator: str, case: Json) -> None:
         json.dump(plan, file)
 
 
-def make_inputs(functions: Json, seed: str, case: Json, attributes: Json) -> list[Array]:
-    # The hash keeps one case's inputs from telling anything about another's.
-    digest = hashlib.sha256(f"{seed} {case['number']}".encode()).digest()
+def make_inputs(
+    functions: Json, key: str, case: Json, attributes: Json, pinned: dict[int, Array]
+) -> list[Array]:
+    # The hash keeps one set of inputs from telling anything about another.
+    digest = hashlib.sha256(key.encode()).digest()
     generator = np.random.default_rng(int.from_bytes(digest, "little"))
     inputs = [draw(generator, tensor) for tensor in case["inputs"]]
+    for index, values in pinned.items():
+        inputs[index] = values.copy()
     if "prepare" not in functions:
         return inputs
     returned = functions["prepare"](generator, *inputs, **attributes)
@@ -118,26 +123,42 @@ def make_inputs(functions: Json, seed: str, case: Json, attributes: Json) -> lis
     return [round_to(tensor["dtype"], values) for tensor, values in zip(case["inputs"], prepared)]
 
 
-def make_case(functions: Json, request: Json, case: Json, root: str) -> None:
-    folder = f"{root}/cases/{case['number']}"
-    expected_folder = f"{root}/expected/{case['number']}"
-    os.makedirs(f"{folder}/plan", exist_ok=True)
-    os.makedirs(expected_folder, exist_ok=True)
-    write_plan(f"{folder}/plan", request["operator"], case)
-
-    attributes = {attribute["name"]: attribute["value"] for attribute in case["attributes"]}
-    inputs = make_inputs(functions, request["seed"], case, attributes)
+def write_launch(
+    functions: Json, case: Json, attributes: Json, inputs: list[Array], root: str, name: str
+) -> None:
+    os.makedirs(f"{root}/cases/{name}", exist_ok=True)
+    os.makedirs(f"{root}/expected/{name}", exist_ok=True)
     for index, (tensor, values) in enumerate(zip(case["inputs"], inputs)):
-        stored = as_stored_input(tensor["dtype"], values)
-        stored.tofile(f"{folder}/input_{index}.bin")
-        if tensor["tiling"]:
-            stored.tofile(f"{folder}/plan/input_{index}.bin")
-
+        as_stored_input(tensor["dtype"], values).tofile(f"{root}/cases/{name}/input_{index}.bin")
     returned = functions["reference"](*inputs, **attributes)
     outputs = as_tensors("reference", returned, case["outputs"])
     for index, (tensor, values) in enumerate(zip(case["outputs"], outputs)):
         stored = as_stored_expectation(tensor["dtype"], values)
-        stored.tofile(f"{expected_folder}/output_{index}.bin")
+        stored.tofile(f"{root}/expected/{name}/output_{index}.bin")
+
+
+def make_case(functions: Json, request: Json, case: Json, root: str) -> None:
+    number = case["number"]
+    plan_folder = f"{root}/cases/{number}/plan"
+    os.makedirs(plan_folder, exist_ok=True)
+    write_plan(plan_folder, request["operator"], case)
+
+    attributes = {attribute["name"]: attribute["value"] for attribute in case["attributes"]}
+    key = f"{request['seed']} {number}"
+    inputs = make_inputs(functions, key, case, attributes, {})
+    # One tiling serves every launch, so the inputs that it reads keep their values.
+    pinned = {i: inputs[i].copy() for i, tensor in enumerate(case["inputs"]) if tensor["tiling"]}
+    for index, values in pinned.items():
+        stored = as_stored_input(case["inputs"][index]["dtype"], values)
+        stored.tofile(f"{plan_folder}/input_{index}.bin")
+    write_launch(functions, case, attributes, inputs, root, str(number))
+
+    for launch in range(case.get("timed_launches", 0)):
+        inputs = make_inputs(functions, f"{key} {launch}", case, attributes, pinned)
+        if any(inputs[index].tobytes() != values.tobytes() for index, values in pinned.items()):
+            # prepare() drew those inputs again, so only the case's own set fits the tiling.
+            inputs = make_inputs(functions, key, case, attributes, {})
+        write_launch(functions, case, attributes, inputs, root, f"{number}/{launch}")
 
 
 def load_reference(path: str) -> Json:

@@ -16,6 +16,7 @@
     FUNCTION(aclrtDestroyStream)                                                                   \
     FUNCTION(aclrtSynchronizeStream)                                                               \
     FUNCTION(aclrtMalloc)                                                                          \
+    FUNCTION(aclrtFree)                                                                            \
     FUNCTION(aclrtMemcpy)                                                                          \
     FUNCTION(aclCreateTensor)                                                                      \
     FUNCTION(aclCreateIntArray)                                                                    \

@@ -3,20 +3,31 @@ harness_objects = $(patsubst %,$(OBJ)/worker/harness/%.o,$(1))
 HARNESS_TOOLKIT_LIBS := $(TOOLKIT)/lib64/libregister.so
 
 $(OBJ)/worker/harness/% $(BUILD)/tidy/worker/harness/%: PREPROCESS += -isystem kernels/toolkit/include
-# In C++, a function of common/ that is named like a struct counts as shadowing it.
-$(call harness_objects,tiler): EXTRA_FLAGS += -Wno-shadow
 
 $(OBJ)/libworker.a: $(call harness_objects,status)
 
-all: $(addprefix $(LIB)/libexec/,tiler libreplay.so runner profiler)
+# A worker compiles these again for each toolkit of the vendor's, with compile.sh.
+HARNESS_SOURCES := $(addprefix harness/sources/worker/harness/,\
+	tiling_call.cpp tiling_call.h replay.cpp record.h exit_status.h)
 
-$(LIB)/libexec/tiler: LIBS = -lstdc++
-$(LIB)/libexec/tiler: $(call harness_objects,tiler status) $(COMMON) $(HARNESS_TOOLKIT_LIBS)
+all: $(addprefix $(LIB)/libexec/,tiler libreplay.so runner profiler probe harness/compile.sh $(HARNESS_SOURCES))
+
+$(LIB)/libexec/harness/sources/%: %
+	install -D -m 644 $< $@
+$(LIB)/libexec/harness/compile.sh: worker/harness/compile.sh
+	install -D -m 755 $< $@
+
+$(LIB)/libexec/tiler: private LIBS = -Wl,-rpath,'$$ORIGIN',-rpath-link,$(TOOLKIT)/lib64
+$(LIB)/libexec/tiler: $(call harness_objects,tiler status) $(COMMON) $(LIB)/libexec/libtiling_call.so
 	$(link)
 
-$(LIB)/libexec/libreplay.so: LIBS = -lstdc++
-$(LIB)/libexec/libreplay.so: $(call harness_objects,replay) $(HARNESS_TOOLKIT_LIBS)
+$(LIB)/libexec/libtiling_call.so $(LIB)/libexec/libreplay.so: private LIBS = -lstdc++
+$(LIB)/libexec/libtiling_call.so $(LIB)/libexec/libreplay.so: \
+		$(LIB)/libexec/lib%.so: $(OBJ)/worker/harness/%.o $(HARNESS_TOOLKIT_LIBS)
 	$(link_shared)
+
+$(LIB)/libexec/probe: $(call harness_objects,probe acl status) $(COMMON)
+	$(link)
 
 $(LIB)/libexec/runner: LIBS = $(call libraries,libffi)
 $(LIB)/libexec/runner: $(call harness_objects,runner call device_tensor acl status) $(COMMON)

@@ -115,6 +115,8 @@ static enum harness_status run_kernel(const struct acl *acl, launch_function *la
     code = acl->aclrtSynchronizeStream(acl->stream);
     if (code != ACL_SUCCESS)
         return acl_fail(acl, HARNESS_KERNEL_FAILED, "aclrtSynchronizeStream", code);
+    if (workspace)
+        acl->aclrtFree(workspace);
     return HARNESS_DONE;
 }
 

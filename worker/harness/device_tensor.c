@@ -98,3 +98,9 @@ enum harness_status device_tensor_save(const struct acl *acl, const struct devic
         return harness_fail(HARNESS_BROKEN, "%s", cause->message);
     return HARNESS_DONE;
 }
+
+void device_tensor_free(const struct acl *acl, const struct device_tensor *tensor)
+{
+    if (tensor->allocation)
+        acl->aclrtFree(tensor->allocation);
+}

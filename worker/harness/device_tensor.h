@@ -18,5 +18,6 @@ enum harness_status device_tensor_poison(const struct acl *acl, struct device_te
 /* Fails if the guard bytes have changed. */
 enum harness_status device_tensor_save(const struct acl *acl, const struct device_tensor *output,
                                        const char *path);
+void device_tensor_free(const struct acl *acl, const struct device_tensor *tensor);
 
 #endif

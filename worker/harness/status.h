@@ -4,22 +4,7 @@
 
 #include "common/message.h"
 #include "common/verdict.h"
-
-/* The failures avoid the small numbers with which learners' code exits. */
-enum harness_status {
-    HARNESS_DONE = 0,
-    HARNESS_BROKEN = 80,
-    HARNESS_NOT_LOADED,
-    HARNESS_NO_TILING_FUNCTION,
-    HARNESS_TILING_FAILED,
-    HARNESS_NO_BLOCKS,
-    HARNESS_TILING_TOO_LARGE,
-    HARNESS_NO_RECORD,
-    HARNESS_CALL_REFUSED,
-    HARNESS_OUT_OF_MEMORY,
-    HARNESS_KERNEL_FAILED,
-    HARNESS_GUARD_OVERWRITTEN,
-};
+#include "worker/harness/exit_status.h"
 
 /* Prints a line of detail on standard error, and returns the status. */
 enum harness_status harness_fail(enum harness_status status, const char *format, ...)

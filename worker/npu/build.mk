@@ -1,0 +1,1 @@
+$(OBJ)/libworker.a: $(call objects,$(wildcard worker/npu/*.c))
