@@ -68,8 +68,9 @@ struct core {
     bool is_cube, is_vector;
     uint32_t block, sub_block;
     struct local_memory memories[NPU_MEMORY_COUNT];
-    void *open_pipe; /* The kernel's TPipe. */
-    GArray *buffers; /* A buffer's number is its index, and 0 is no buffer. */
+    void *open_pipe;         /* The kernel's TPipe. */
+    const void *last_matmul; /* The Matmul object whose data the cube unit holds. */
+    GArray *buffers;         /* A buffer's number is its index, and 0 is no buffer. */
     struct registers registers;
     const struct instruction *instruction; /* The one in progress. */
     uint32_t global_reads;

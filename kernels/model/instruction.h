@@ -21,6 +21,7 @@ struct flag {
     int id;
     uint16_t buffer;
     bool frees_buffer;
+    bool is_internal; /* A high-level call's own, which takes none of the kernel's event ids. */
 };
 
 struct instruction {

@@ -78,20 +78,21 @@ class Run:
         return self.outputs[0]
 
 
-def compile_kernels(folder, source, soc):
+def compile_kernels(folder, source, soc, libraries=()):
     aicore, arch = MACROS[soc]
     command = ["g++", "-std=c++17", "-isystem", TOOLKIT / "include", "-fpermissive", "-g1"]
     command += ["-Wno-narrowing", f"-D__CCE_AICORE__={aicore}", f"-D__NPU_ARCH__={arch}"]
     command += ["-shared", "-fPIC", "-xc++", "-", "-o", folder / "kernels.so"]
     command += [f"-L{TOOLKIT}/lib64", f"-Wl,-rpath,{TOOLKIT}/lib64", "-lnpumodel"]
+    command += [f"-l{name}" for name in libraries]
     return subprocess.run(command, input=PRELUDE + source, capture_output=True, text=True)
 
 
 class Kernels:
     """The KERNELs of one source text. Their `arguments` are the inputs, outputs and workspace."""
 
-    def __init__(self, folder, source, soc="910B1"):
-        compiled = compile_kernels(folder, source, soc)
+    def __init__(self, folder, source, soc="910B1", libraries=()):
+        compiled = compile_kernels(folder, source, soc, libraries)
         assert compiled.returncode == 0, compiled.stderr
         self.source = source
         self.soc = soc

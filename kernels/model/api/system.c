@@ -21,6 +21,9 @@ int64_t npu_get(enum npu_property property)
     case NPU_TILING_KEY:
         return (int64_t)core->launch->tiling_key;
     case NPU_SYSTEM_WORKSPACE:
+        /* Matmul kernels give up without one, though the model's Matmul never uses it. */
+        if (!core->launch->system_workspace && core->launch->kind != NPU_KERNEL_VECTOR)
+            return (intptr_t)core->memories[NPU_SCRATCH].base;
         return (intptr_t)core->launch->system_workspace;
     case NPU_USER_WORKSPACE:
         return (intptr_t)core->launch->user_workspace;

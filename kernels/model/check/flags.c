@@ -183,12 +183,12 @@ static void follow_queue_flag(struct core *core, const struct instruction *instr
     int *in_use = &flags->queue_ids_in_use[flag.from][flag.to];
     if (instruction->operation == NPU_OP_WaitFlag) {
         hold_until(flags, flag.to, when);
-        *in_use -= *in_use > 0;
+        *in_use -= *in_use > 0 && !flag.is_internal;
         return;
     }
     *when = end_of_pipe(flags, flag.from);
     int limit = core->soc->family->core == SOC_CORE_910A ? EVENT_LIMIT / 2 : EVENT_LIMIT;
-    if (++*in_use > limit)
+    if (!flag.is_internal && ++*in_use > limit)
         REPORT(core, instruction->site, FINDING_QUEUE_MISUSE, SEVERITY_WARNING,
                "The queues at this position need %d %s_%s flags at once, one for each buffer, and "
                "%s has %d, so a card may hang. Use fewer buffers here, or merge some queues.",

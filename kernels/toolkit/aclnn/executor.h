@@ -26,6 +26,7 @@ struct aclOpExecutor {
     int variant;
     struct npu_context *context;
     void (*kernel)(void *arguments);
+    const int *kernel_kind;
     uint64_t workspace_size;
     bool is_empty; /* No output has an element, so nothing is launched. */
     bool is_repeatable;

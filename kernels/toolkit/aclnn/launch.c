@@ -143,7 +143,7 @@ static aclnnStatus launch(const aclOpExecutor *executor, void *workspace)
         .operator_type = executor->op_type,
         .entry = executor->kernel,
         .context = call.pointers->pdata,
-        .kind = NPU_KERNEL_VECTOR,
+        .kind = (unsigned)*executor->kernel_kind % (NPU_KERNEL_MIX_1_2 + 1),
         .blocks = executor->context->blocks,
         .tiling_key = executor->context->tiling_key,
         .system_workspace = workspace,

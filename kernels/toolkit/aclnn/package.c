@@ -39,8 +39,10 @@ static aclnnStatus load_from(aclOpExecutor *executor, const char *package, const
         return npu_runtime_fail(ACLNN_ERR_INNER_TILING_ERROR, complaint);
     void *kernel = dlopen(kernel_path, RTLD_NOW | RTLD_LOCAL);
     executor->kernel = kernel ? dlsym(kernel, LAYOUT_KERNEL_ENTRY) : NULL;
-    return executor->kernel ? ACLNN_SUCCESS
-                            : npu_runtime_fail(ACLNN_ERR_INNER_FIND_KERNEL_ERROR, dlerror());
+    executor->kernel_kind = kernel ? dlsym(kernel, LAYOUT_KERNEL_KIND) : NULL;
+    return executor->kernel && executor->kernel_kind
+               ? ACLNN_SUCCESS
+               : npu_runtime_fail(ACLNN_ERR_INNER_FIND_KERNEL_ERROR, dlerror());
 }
 
 aclnnStatus executor_load_package(aclOpExecutor *executor, const char *description)

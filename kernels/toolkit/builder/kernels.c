@@ -69,6 +69,9 @@ static int print_entry(const struct kernel *kernel, int variant, GString *code, 
     for (guint i = 0; i < tensors->len + workspace_and_tiling; i++)
         g_string_append_printf(arguments, "%sarguments[%u]", i > 0 ? ", " : "", i);
 
+    g_string_append(
+        code, "extern \"C\" { __attribute__((visibility(\"default\"))) int " LAYOUT_KERNEL_KIND
+              " = npupool::kernel_kind_of_file(); }\n");
     g_autofree char *quoted = g_strescape(kernel->path, NULL);
     g_string_append_printf(code,
                            "#line %d \"%s\"\n"

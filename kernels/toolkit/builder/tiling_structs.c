@@ -60,6 +60,7 @@ int tiling_structs_print(GString *code, const cJSON *layouts, const cJSON *defin
 #define NPU_TILING(name, fields) g_hash_table_add(printed, #name);
 #include "kernels/toolkit/include/npupool/tilings.def"
 #undef NPU_TILING
+    g_hash_table_add(printed, "TCubeTiling");
     struct printer printer = {code, printed};
     const char *default_struct = NULL;
     const cJSON *layout;

@@ -11,6 +11,9 @@ static const struct {
     const char *name;
     enum npu_kernel_kind kind;
 } KINDS[] = {
+    {"__vector__", NPU_KERNEL_VECTOR},
+    {"KERNEL_TYPE_AIV_ONLY", NPU_KERNEL_VECTOR},
+    {"KERNEL_TYPE_MIX_AIV_1_0", NPU_KERNEL_VECTOR},
     {"__cube__", NPU_KERNEL_CUBE},
     {"KERNEL_TYPE_AIC_ONLY", NPU_KERNEL_CUBE},
     {"KERNEL_TYPE_MIX_AIC_1_0", NPU_KERNEL_CUBE},
@@ -91,16 +94,16 @@ static enum npu_kernel_kind kind_of_mix(const GArray *tokens, gssize mix)
     return token_is(tokens, mix + 4, "1") ? NPU_KERNEL_MIX_1_1 : NPU_KERNEL_MIX_1_2;
 }
 
-static enum npu_kernel_kind read_kind(const GArray *tokens, gssize first, gssize last)
+static int read_kind(const GArray *tokens, gssize first, gssize last)
 {
     for (gssize i = first; i <= last; i++) {
         if (token_is(tokens, i, "__mix__"))
-            return kind_of_mix(tokens, i);
+            return (int)kind_of_mix(tokens, i);
         for (size_t row = 0; row < G_N_ELEMENTS(KINDS); row++)
             if (token_is(tokens, i, KINDS[row].name))
-                return KINDS[row].kind;
+                return (int)KINDS[row].kind;
     }
-    return NPU_KERNEL_VECTOR;
+    return -1;
 }
 
 static bool read_definition(struct kernel_definition *kernel, const GArray *tokens, gssize global,

@@ -14,7 +14,7 @@ struct kernel_parameter {
 
 struct kernel_definition {
     char *name;
-    enum npu_kernel_kind kind;
+    int kind; /* An npu_kernel_kind, or -1 if the kernel declares none. */
     bool is_template;
     GArray *parameters;
     size_t end; /* The offset in the text just after its body. */

@@ -21,8 +21,10 @@ static void print_registration(GString *code, const struct kernel_definition *ke
         kernel->end, kernel->name);
     for (guint i = 0; i < kernel->parameters->len; i++)
         g_string_append_printf(code, "%s,", parameter_at(kernel, i)->name);
-    g_string_append_printf(code, "\", npu_kernel_kind(%d), 0, ::npupool::WORKSPACE_FROM_END, %s});",
-                           kernel->kind, syncs_manually ? "true" : "false");
+    g_autofree char *kind = kernel->kind < 0 ? g_strdup("::npupool::inferred_kernel_kind()")
+                                             : g_strdup_printf("npu_kernel_kind(%d)", kernel->kind);
+    g_string_append_printf(code, "\", %s, 0, ::npupool::WORKSPACE_FROM_END, %s});", kind,
+                           syncs_manually ? "true" : "false");
 }
 
 static char *launcher_prototype(const struct kernel_definition *kernel)

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <string>
 
+#include "ascendc/kernel_type.h"
 #include "npupool/launch.h"
 #include "securec.h"
 
@@ -24,7 +25,8 @@ namespace npupool
 {
 
 /* What the program has chosen for its next launches. */
-inline npu_kernel_kind cpu_kernel_kind = NPU_KERNEL_VECTOR;
+inline npu_kernel_kind cpu_kernel_kind =
+    program_uses_cube_core ? NPU_KERNEL_MIX_1_2 : NPU_KERNEL_VECTOR;
 inline uint64_t cpu_tiling_key;
 
 inline npu_kernel cpu_kernel(const char *name, const char *arguments)

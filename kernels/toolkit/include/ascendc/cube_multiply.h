@@ -3,6 +3,7 @@
 #define ASCENDC_CUBE_MULTIPLY_H
 
 #include "copy.h"
+#include "kernel_type.h"
 
 namespace AscendC
 {
@@ -39,6 +40,7 @@ template <typename Result, typename Source>
 npu_product product_of(const AscendC::MmadParams &params, bool has_bias)
 {
     NPU_REQUIRE_TYPE(Mmad, Source);
+    NPU_USES_CUBE_CORE(Source);
     static_assert(
         std::is_integral_v<Result> == std::is_integral_v<Source> &&
             (sizeof(Result) == 4 || __CCE_AICORE__ != 220),

@@ -77,6 +77,9 @@ inline int64_t GetTaskRatio()
     return GetSubBlockNum();
 }
 
+/* The launch has already told the model. */
+inline void SetSysWorkspace(GM_ADDR) {}
+
 /* A launcher that has already split the workspace gives the same user part again. */
 inline GM_ADDR GetUserWorkspace(GM_ADDR workspace)
 {

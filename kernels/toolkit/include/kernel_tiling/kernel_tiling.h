@@ -7,5 +7,6 @@
 #define NPU_TILING(name, fields) using AscendC::tiling::name;
 #include "../npupool/tilings.def"
 #undef NPU_TILING
+using AscendC::tiling::TCubeTiling;
 
 #endif

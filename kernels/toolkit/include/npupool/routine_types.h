@@ -4,6 +4,8 @@
 
 #include <stdint.h>
 
+#include "cube_tiling.h"
+
 namespace AscendC
 {
 
@@ -18,6 +20,7 @@ namespace tiling
 #include "tilings.def"
 #undef NPU_TILING
 #undef NPU_FIELD
+using TCubeTiling = npu_cube_tiling;
 } // namespace tiling
 
 enum class TopKMode {

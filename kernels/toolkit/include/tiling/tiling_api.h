@@ -4,6 +4,7 @@
 
 #include "graph/tensor.h"
 #include "register/tilingdata_base.h"
+#include "tiling/matmul_tiling.h"
 #include "tiling/platform/platform_ascendc.h"
 #include "tiling/routines/buffer_sizes.h"
 #include "tiling/routines/tilings.h"

@@ -49,6 +49,7 @@ class PlatformAscendC
 public:
     explicit PlatformAscendC(fe::PlatFormInfos *platform) : chip_(platform) {}
 
+    const npu_platform *NpupoolChip() const { return chip_; }
     uint32_t GetCoreNumAic() const { return chip_->cube_cores; }
     uint32_t GetCoreNumAiv() const { return GetCoreNum(); }
     uint32_t GetCoreNum() const

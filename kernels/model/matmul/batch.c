@@ -1,0 +1,81 @@
+/* IterateBatch: one product after another, each seen as a part of a wider matrix. */
+#include <glib.h>
+
+#include "kernels/model/operand.h"
+#include "kernels/toolkit/include/npupool/matmul.h"
+
+/* A matrix of the batch: where it starts, and the distance between its rows. In elements. */
+struct member {
+    uint64_t offset;
+    int32_t row_stride;
+};
+
+/* `heads` is N times G of the layout, and `batches` its B. */
+static struct member find_member(const struct npu_matrix *matrix, uint32_t number, int32_t rows,
+                                 int32_t columns, int32_t batches, int32_t heads)
+{
+    if (matrix->batch_layout == NPU_BATCH_WHOLE_MATRICES)
+        return (struct member){(uint64_t)number * rows * columns, columns};
+    if (matrix->batch_layout == NPU_BATCH_SBNGD)
+        return (struct member){(uint64_t)number * columns, batches * heads * columns};
+    heads = MAX(heads, 1);
+    return (struct member){((uint64_t)number / heads * rows * heads + number % heads) * columns,
+                           heads * columns};
+}
+
+static void select_left(struct npu_matmul *part, uint32_t number)
+{
+    struct npu_axes single = part->single;
+    bool is_transposed = part->left.is_transposed;
+    struct member member =
+        find_member(&part->left, number, is_transposed ? single.k : single.m,
+                    is_transposed ? single.m : single.k, part->tiling.ALayoutInfoB,
+                    part->tiling.ALayoutInfoN * part->tiling.ALayoutInfoG);
+    part->left.tensor = tensor_advanced(&part->left.tensor, member.offset);
+    part->left.local_bytes -=
+        MIN(part->left.local_bytes, member.offset * tensor_element_bytes(&part->left.tensor));
+    part->whole_m = is_transposed ? member.row_stride : single.m;
+    part->whole_ka = is_transposed ? single.k : member.row_stride;
+}
+
+static void select_right(struct npu_matmul *part, uint32_t number)
+{
+    struct npu_axes single = part->single;
+    bool is_transposed = part->right.is_transposed;
+    struct member member =
+        find_member(&part->right, number, is_transposed ? single.n : single.k,
+                    is_transposed ? single.k : single.n, part->tiling.BLayoutInfoB,
+                    part->tiling.BLayoutInfoN * part->tiling.BLayoutInfoG);
+    part->right.tensor = tensor_advanced(&part->right.tensor, member.offset);
+    part->right.local_bytes -=
+        MIN(part->right.local_bytes, member.offset * tensor_element_bytes(&part->right.tensor));
+    part->whole_n = is_transposed ? single.n : member.row_stride;
+    part->whole_kb = is_transposed ? member.row_stride : single.k;
+}
+
+void npu_matmul_batch(struct npu_site site, struct npu_matmul *matmul,
+                      const struct npu_matmul_output *output, uint32_t left_count,
+                      uint32_t right_count)
+{
+    const struct npu_matmul whole = *matmul;
+    struct npu_matrix result = whole.result;
+    if (output->is_sequential)
+        result.batch_layout = NPU_BATCH_WHOLE_MATRICES;
+    /* The side with fewer matrices is broadcast. */
+    uint64_t count = MAX(left_count, right_count);
+    for (uint32_t number = 0; number < count; number++) {
+        select_left(matmul, number * left_count / count);
+        select_right(matmul, number * right_count / count);
+        if (whole.bias.address && !whole.reuses_bias)
+            matmul->bias = tensor_advanced(&whole.bias, (uint64_t)number * whole.single.n);
+        struct member member =
+            find_member(&result, number, whole.single.m, whole.single.n, whole.tiling.CLayoutInfoB,
+                        whole.tiling.CLayoutInfoN * whole.tiling.CLayoutInfoG);
+        matmul->whole_kc = member.row_stride;
+        npu_matmul_all(site, matmul,
+                       &(struct npu_matmul_output){tensor_advanced(&output->tensor, member.offset),
+                                                   output->atomic, false});
+        *matmul = whole;
+    }
+    npu_matmul_restart(matmul);
+}

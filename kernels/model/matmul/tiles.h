@@ -1,0 +1,31 @@
+/* One tile of a Matmul's result, computed on the running core, which has a cube unit. */
+#ifndef MODEL_MATMUL_TILES_H
+#define MODEL_MATMUL_TILES_H
+
+#include "kernels/model/core.h"
+#include "kernels/toolkit/include/npupool/matmul.h"
+
+/* In elements of the core's share. */
+struct tile {
+    uint32_t top, left, rows, columns;
+};
+
+struct tile_work {
+    struct npu_site site;
+    struct core *core;
+    struct npu_matmul *matmul;
+    /* The matmul's inputs, where the cube core can load them. */
+    struct npu_tensor left, right, bias;
+};
+
+int32_t tiles_count(const struct npu_matmul *matmul);
+struct tile tiles_locate(const struct npu_matmul *matmul, int32_t number);
+
+/* Leaves the tile's sum in `sum`, or with NULL where `tiles_drain` will find it. */
+void tiles_multiply(const struct tile_work *work, struct tile tile, bool accumulates,
+                    const struct npu_tensor *sum);
+/* `stride` is in elements, between the destination's rows or strips. */
+void tiles_drain(const struct tile_work *work, struct tile tile,
+                 const struct npu_tensor *destination, uint64_t stride);
+
+#endif

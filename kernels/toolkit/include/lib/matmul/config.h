@@ -1,0 +1,192 @@
+/* The types and settings that a Matmul is declared with. Most settings only tune a card's code. */
+#ifndef LIB_MATMUL_CONFIG_H
+#define LIB_MATMUL_CONFIG_H
+
+#include "../../kernel_operator.h"
+#include "../../kernel_tiling/kernel_tiling.h"
+
+enum class CubeFormat {
+    ND,
+    NZ,
+    ZN,
+    ZZ,
+    NN,
+    ND_ALIGN,
+    SCALAR,
+    VECTOR
+};
+enum class LayoutMode {
+    NONE,
+    BSNGD,
+    SBNGD,
+    BNGS1S2,
+    NORMAL
+};
+enum class BatchMode {
+    NONE,
+    BATCH_LESS_THAN_L1,
+    BATCH_LARGE_THAN_L1,
+    SINGLE_LARGE_THAN_L1
+};
+enum class BatchOutMode {
+    SINGLE_BATCH,
+    MULTI_BATCH,
+    DYNAMIC
+};
+enum class IterateOrder {
+    ORDER_M,
+    ORDER_N,
+    UNDEF
+};
+enum class ScheduleType {
+    INNER_PRODUCT,
+    OUTER_PRODUCT
+};
+enum class MatmulConfigMode {
+    CONFIG_NORM,
+    CONFIG_MDL,
+    CONFIG_SPECIALMDL,
+    CONFIG_IBSHARE
+};
+
+struct MatmulConfig {
+    bool doNorm = true, doBasicBlock = false, doMultiDataLoad = false, doSpecialMDL = false,
+         doIBShareNorm = false;
+    uint32_t singleCoreM = 0, singleCoreN = 0, singleCoreK = 0, basicM = 0, basicN = 0, basicK = 0;
+    uint32_t doMTE2Preload = 0;
+    bool intrinsicsCheck = false, isNBatch = false, enVecND2NZ = false, enUnitFlag = true;
+    bool isPerTensor = false, hasAntiQuantOffset = false, enableReuse = true, enableUBReuse = true;
+    bool enableL1CacheUB = false, enableKdimReorderLoad = false, isA2B2Shared = false;
+    bool enableInit = true, enableEnd = true, enableGetTensorC = true, enableSetOrgShape = true;
+    bool enableSetBias = true, enableSetTail = true, enableQuantVector = true,
+         enableSetDefineData = true;
+    bool enableMixDualMaster = false, isPartialOutput = false, isEnableChannelSplit = false,
+         isBiasBatch = true;
+    BatchMode batchMode = BatchMode::BATCH_LESS_THAN_L1;
+    BatchOutMode bmmOutMode = BatchOutMode::SINGLE_BATCH;
+    IterateOrder iterateOrder = IterateOrder::UNDEF;
+    ScheduleType scheduleType = ScheduleType::INNER_PRODUCT;
+};
+
+struct MatmulShapeParams {
+    uint32_t singleCoreM, singleCoreN, singleCoreK, basicM, basicN, basicK;
+
+    constexpr void apply(MatmulConfig &config) const
+    {
+        config.singleCoreM = singleCoreM;
+        config.singleCoreN = singleCoreN;
+        config.singleCoreK = singleCoreK;
+        config.basicM = basicM;
+        config.basicN = basicN;
+        config.basicK = basicK;
+    }
+};
+
+struct MatmulBatchParams {
+    bool isNBatch;
+    BatchMode batchMode;
+    bool isBiasBatch = true;
+    BatchOutMode bmmOutMode = BatchOutMode::SINGLE_BATCH;
+
+    constexpr void apply(MatmulConfig &config) const
+    {
+        config.isNBatch = isNBatch;
+        config.batchMode = batchMode;
+        config.isBiasBatch = isBiasBatch;
+        config.bmmOutMode = bmmOutMode;
+    }
+};
+
+template <MatmulConfigMode mode, typename... Params>
+constexpr MatmulConfig GetMMConfig(const Params &...params)
+{
+    MatmulConfig config;
+    config.doNorm = mode == MatmulConfigMode::CONFIG_NORM;
+    config.doMultiDataLoad = mode == MatmulConfigMode::CONFIG_MDL;
+    config.doSpecialMDL = mode == MatmulConfigMode::CONFIG_SPECIALMDL;
+    config.doIBShareNorm = mode == MatmulConfigMode::CONFIG_IBSHARE;
+    (params.apply(config), ...);
+    return config;
+}
+
+constexpr MatmulConfig GetNormalConfig(bool = false, bool batchLoop = false, bool = false,
+                                       BatchMode batchMode = BatchMode::BATCH_LESS_THAN_L1,
+                                       bool = true, IterateOrder order = IterateOrder::UNDEF,
+                                       ScheduleType schedule = ScheduleType::INNER_PRODUCT,
+                                       bool = true, bool mixDualMaster = false,
+                                       BatchOutMode outMode = BatchOutMode::SINGLE_BATCH)
+{
+    MatmulConfig config = GetMMConfig<MatmulConfigMode::CONFIG_NORM>(
+        MatmulBatchParams{batchLoop, batchMode, true, outMode});
+    config.iterateOrder = order;
+    config.scheduleType = schedule;
+    config.enableMixDualMaster = mixDualMaster;
+    return config;
+}
+
+constexpr MatmulConfig GetMDLConfig(bool = false, bool = false, uint32_t = 0, bool = false,
+                                    bool = false, bool = false, bool = false, bool = true,
+                                    bool = true, bool = false, bool mixDualMaster = false,
+                                    bool = false)
+{
+    MatmulConfig config = GetMMConfig<MatmulConfigMode::CONFIG_MDL>();
+    config.enableMixDualMaster = mixDualMaster;
+    return config;
+}
+
+inline constexpr MatmulConfig CFG_NORM = GetNormalConfig();
+inline constexpr MatmulConfig CFG_MDL = GetMDLConfig();
+inline constexpr MatmulConfig CFG_IBSHARE_NORM = GetMMConfig<MatmulConfigMode::CONFIG_IBSHARE>();
+
+/* A tiling known at compile time. A field that is -1 comes from the TCubeTiling. */
+struct MatmulApiStaticTiling {
+#define NPU_FIELD(name) int32_t name = -1;
+#include "../../npupool/cube_tiling.def"
+#undef NPU_FIELD
+    MatmulConfig cfg;
+};
+
+namespace AscendC
+{
+
+using ::CubeFormat, ::LayoutMode, ::MatmulApiStaticTiling, ::MatmulConfig;
+
+constexpr uint32_t TOTAL_VEC_LOCAL_SIZE = GetUBSizeInBytes() - 8 * 1024;
+
+template <TPosition position, CubeFormat cubeFormat, typename Element, bool transposes = false,
+          LayoutMode batchLayout = LayoutMode::NONE, bool shared = false>
+struct MatmulType {
+    using T = Element;
+    static constexpr TPosition pos = position;
+    static constexpr CubeFormat format = cubeFormat;
+    static constexpr bool isTrans = transposes;
+    static constexpr LayoutMode layout = batchLayout;
+    static constexpr bool ibShare = shared;
+};
+
+template <typename A, typename B, typename C, typename Bias>
+constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig &config,
+                                                   int32_t l1Bytes = 512 * 1024)
+{
+    const auto known = [](uint32_t size) { return size ? int32_t(size) : -1; };
+    MatmulApiStaticTiling tiling;
+    tiling.cfg = config;
+    tiling.singleCoreM = known(config.singleCoreM);
+    tiling.singleCoreN = known(config.singleCoreN);
+    tiling.singleCoreK = known(config.singleCoreK);
+    tiling.baseM = known(config.basicM);
+    tiling.baseN = known(config.basicN);
+    tiling.baseK = known(config.basicK);
+    const int32_t tileBytes =
+        (config.basicM + config.basicN) * config.basicK * sizeof(typename A::T);
+    if (tileBytes > 0) {
+        tiling.stepM = tiling.stepN = 1;
+        tiling.stepKa = tiling.stepKb = ::max(l1Bytes / tileBytes / 2, 1);
+        tiling.depthA1 = tiling.depthB1 = 2 * tiling.stepKa;
+    }
+    return tiling;
+}
+
+} // namespace AscendC
+
+#endif

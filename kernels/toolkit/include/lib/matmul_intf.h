@@ -1,0 +1,2 @@
+/* The Matmul API. */
+#include "matmul/matmul.h"

@@ -1,0 +1,92 @@
+/* The Matmul API, which the model carries out with the cube core's own instructions. */
+#ifndef NPUPOOL_MATMUL_H
+#define NPUPOOL_MATMUL_H
+
+#include "core.h"
+#include "cube_tiling.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+enum npu_matrix_format {
+    NPU_MATRIX_ROWS,
+    NPU_MATRIX_STRIPS,
+    NPU_MATRIX_PADDED_ROWS, /* Each row fills whole blocks. */
+};
+
+enum npu_batch_layout {
+    NPU_BATCH_WHOLE_MATRICES,
+    NPU_BATCH_BSNGD,
+    NPU_BATCH_SBNGD,
+};
+
+struct npu_matrix {
+    struct npu_tensor tensor;
+    uint64_t local_bytes; /* The size of a tensor in the unified buffer. */
+    enum npu_matrix_format format;
+    enum npu_batch_layout batch_layout;
+    bool is_transposed;
+};
+
+enum {
+    NPU_STAGED_CHUNK_LIMIT = 64,
+};
+
+/* The chunks of one matrix that L1 holds. Only the model reads this. */
+struct npu_staging {
+    int64_t chunks[NPU_STAGED_CHUNK_LIMIT];
+    uint32_t next_slot;
+};
+
+/* The state of a Matmul object, which the kernel holds. */
+struct npu_matmul {
+    struct npu_cube_tiling tiling;
+    struct npu_matrix left, right, result;
+    struct npu_tensor bias, quantizations; /* With no address where there is none. */
+    uint64_t quantization;
+    bool scales, splits_channels, reuses_bias, uses_hf32, hf32_ties_away;
+    bool loads_in_steps; /* L1 is filled stepKa tiles at a time, and not one. */
+    /* The shape of the whole matrices, and of this core's share. */
+    int32_t whole_m, whole_n, whole_ka, whole_kb, whole_kc;
+    struct npu_axes single;
+
+    /* The model's own. */
+    int32_t tile; /* The number of tiles begun. */
+    bool is_running_ahead;
+    bool is_tile_waiting; /* For GetTensorC. */
+    uint32_t products, results;
+    struct npu_staging staged[2];
+};
+
+/* How a result leaves the cube core. */
+struct npu_matmul_output {
+    struct npu_tensor tensor;
+    unsigned atomic; /* 1 adds, 2 takes the maximum and 3 the minimum. */
+    bool is_sequential;
+};
+
+/* Tells whether this core's part of the kernel ends at REGIST_MATMUL_OBJ. */
+bool npu_matmul_is_bystander(bool cube_only);
+/* The inputs or the shape have changed: the next tile is the first, and nothing is staged. */
+void npu_matmul_restart(struct npu_matmul *matmul);
+/* Computes the next tile, into `sum` if that is not NULL. Returns false after the last. */
+bool npu_matmul_iterate(struct npu_site site, struct npu_matmul *matmul, bool accumulates,
+                        const struct npu_tensor *sum);
+/* Asks for every tile. Each call below then takes the next. */
+void npu_matmul_run_ahead(struct npu_site site, struct npu_matmul *matmul);
+void npu_matmul_take_tile(struct npu_site site, struct npu_matmul *matmul,
+                          const struct npu_matmul_output *output);
+void npu_matmul_all(struct npu_site site, struct npu_matmul *matmul,
+                    const struct npu_matmul_output *output);
+void npu_matmul_batch(struct npu_site site, struct npu_matmul *matmul,
+                      const struct npu_matmul_output *output, uint32_t left_count,
+                      uint32_t right_count);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif

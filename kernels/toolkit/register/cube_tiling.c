@@ -1,0 +1,150 @@
+/*
+ * Chooses a matrix product's tiling. The vendor's own choice is not documented, so this one is
+ * simply sound: even shares where there are any, and the largest tiles that fit.
+ */
+#include "kernels/toolkit/include/npupool/cube_tiling.h"
+
+#include <glib.h>
+#include <math.h>
+
+enum {
+    FRACTAL_SIDE = 16,
+    SUM_BYTES = 4,
+    USUAL_BASE_M = 128,
+    USUAL_BASE_N = 256,
+};
+
+/* Many kernels never call SetTail, so a share that leaves a tail must be much smaller to win. */
+static const double UNEVEN_PENALTY = 1.6;
+
+static int64_t pieces(int64_t length, int64_t piece)
+{
+    return (length + piece - 1) / piece;
+}
+
+static int32_t round_up(int64_t length, int64_t multiple)
+{
+    return (int32_t)(pieces(length, multiple) * multiple);
+}
+
+static int32_t given_or(int32_t given, int64_t fallback)
+{
+    return given > 0 ? given : (int32_t)fallback;
+}
+
+static int32_t share_of(int32_t length, int parts, int32_t fixed, int32_t base, int32_t alignment)
+{
+    int32_t multiple = given_or(alignment, given_or(base, FRACTAL_SIDE));
+    return given_or(fixed, MIN(length, round_up(pieces(length, parts), multiple)));
+}
+
+static int64_t cores_for(struct npu_axes shape, struct npu_axes single)
+{
+    return pieces(shape.m, single.m) * pieces(shape.n, single.n) * pieces(shape.k, single.k);
+}
+
+/* The work of one core, with what it loads to tell equal ones apart. */
+static double cost_of(const struct npu_tiling_request *request, struct npu_axes single)
+{
+    struct npu_axes shape = request->shape, limit = request->single_limit;
+    bool is_even = shape.m % single.m == 0 && shape.n % single.n == 0 && shape.k % single.k == 0;
+    bool is_too_large =
+        single.m > given_or(limit.m, INT32_MAX) || single.n > given_or(limit.n, INT32_MAX);
+    double work = ((double)single.m * single.n + single.m + single.n) * single.k;
+    return is_too_large ? INFINITY : work * (is_even ? 1 : UNEVEN_PENALTY);
+}
+
+static struct npu_axes choose_shares(const struct npu_tiling_request *request)
+{
+    const struct npu_axes *shape = &request->shape, *fixed = &request->single,
+                          *base = &request->base;
+    const struct npu_axes *alignment = &request->single_alignment;
+    int cores = MAX(request->cores, 1);
+    struct npu_axes best = {0};
+    for (int down = cores; down > 0; down--) {
+        for (int across = 1; across <= cores / down; across++) {
+            int deep = request->splits_k ? cores / down / across : 1;
+            struct npu_axes single = {
+                share_of(shape->m, down, fixed->m, base->m, alignment->m),
+                share_of(shape->n, across, fixed->n, base->n, alignment->n),
+                share_of(shape->k, deep, request->splits_k ? fixed->k : 0, base->k, alignment->k)};
+            if (best.m == 0 || cost_of(request, single) < cost_of(request, best))
+                best = single;
+        }
+    }
+    return best;
+}
+
+/* The largest multiple of `step` up to the limit that divides the share, unless that is tiny. */
+static int32_t tile_side(int32_t share, int64_t limit, int32_t step)
+{
+    int32_t largest = (int32_t)MAX(MIN(round_up(share, step), limit / step * step), step);
+    for (int32_t side = largest; side >= MAX(largest / 2, step); side -= step)
+        if (share % side == 0)
+            return side;
+    return largest;
+}
+
+static int choose_tiles(struct npu_cube_tiling *tiling, const struct npu_tiling_request *request,
+                        const struct npu_platform *chip)
+{
+    int64_t area = given_or(request->l0c_bytes, (int64_t)chip->l0c_bytes) / SUM_BYTES;
+    if (request->result_is_local && (request->base.m <= 0 || request->base.n <= 0))
+        area = MIN(area, given_or(request->ub_bytes, (int64_t)chip->ub_bytes) / 3 /
+                             request->result_bytes);
+    int32_t step = request->operand_bytes == 1 ? 2 * FRACTAL_SIDE : FRACTAL_SIDE;
+    tiling->baseM =
+        given_or(request->base.m,
+                 tile_side(tiling->singleCoreM,
+                           MIN(USUAL_BASE_M, area / given_or(request->base.n, step)), step));
+    tiling->baseN =
+        given_or(request->base.n,
+                 tile_side(tiling->singleCoreN, MIN(USUAL_BASE_N, area / tiling->baseM), step));
+
+    int64_t bytes_per_k = (int64_t)MAX(tiling->baseM, tiling->baseN) * request->operand_bytes;
+    tiling->baseK =
+        given_or(request->base.k,
+                 tile_side(tiling->singleCoreK, (int64_t)chip->l0a_bytes / 2 / bytes_per_k, step));
+    int64_t left_bytes = (int64_t)tiling->baseM * tiling->baseK * request->operand_bytes;
+    int64_t right_bytes = (int64_t)tiling->baseN * tiling->baseK * request->operand_bytes;
+    int64_t tile_area = (int64_t)tiling->baseM * tiling->baseN;
+    tiling->dbL0A = 2 * left_bytes <= (int64_t)chip->l0a_bytes ? 2 : 1;
+    tiling->dbL0B = 2 * right_bytes <= (int64_t)chip->l0b_bytes ? 2 : 1;
+    tiling->dbL0C = 2 * tile_area <= area ? 2 : 1;
+    return tile_area <= area && MAX(left_bytes, right_bytes) <= (int64_t)chip->l0a_bytes ? 0 : -1;
+}
+
+/* Each matrix gets the same depth of K in L1: all of it if that fits, and else two stages. */
+static void choose_depths(struct npu_cube_tiling *tiling, const struct npu_tiling_request *request,
+                          const struct npu_platform *chip)
+{
+    int64_t tile_bytes =
+        (int64_t)(tiling->baseM + tiling->baseN) * tiling->baseK * request->operand_bytes;
+    int64_t room =
+        given_or(request->l1_bytes, (int64_t)chip->l1_bytes) - tiling->baseN * 3 * SUM_BYTES;
+    int32_t fitting = (int32_t)MAX(room / tile_bytes, 1);
+    int32_t all = (int32_t)pieces(tiling->singleCoreK, tiling->baseK);
+    tiling->stepM = tiling->stepN = 1;
+    tiling->stepKa = tiling->stepKb = all <= fitting ? all : MAX(fitting / 2, 1);
+    tiling->depthA1 = tiling->depthB1 = tiling->stepKa * (2 * tiling->stepKa <= fitting ? 2 : 1);
+    tiling->shareL1Size = (int32_t)(tiling->depthA1 * tile_bytes);
+    tiling->shareL0CSize = tiling->baseM * tiling->baseN * SUM_BYTES * tiling->dbL0C;
+}
+
+int npu_choose_cube_tiling(struct npu_cube_tiling *tiling, const struct npu_tiling_request *request,
+                           const struct npu_platform *chip)
+{
+    struct npu_axes shape = request->shape;
+    if (shape.m <= 0 || shape.n <= 0 || shape.k <= 0)
+        return -1;
+    struct npu_axes single = choose_shares(request);
+    tiling->usedCoreNum = (int32_t)MIN(cores_for(shape, single), MAX(request->cores, 1));
+    tiling->singleCoreM = single.m;
+    tiling->singleCoreN = single.n;
+    tiling->singleCoreK = single.k;
+    tiling->batchM = tiling->batchN = tiling->singleBatchM = tiling->singleBatchN = 1;
+    if (choose_tiles(tiling, request, chip) < 0)
+        return -1;
+    choose_depths(tiling, request, chip);
+    return 0;
+}

@@ -1,0 +1,121 @@
+"""The Matmul API with tilings from its own host classes, against NumPy."""
+
+import numpy as np
+import pytest
+
+from support.model import Kernels
+
+CUBE, MIX_1_2 = 1, 3
+SOURCE = """#include "lib/matmul_intf.h"
+#include "tiling/tiling_api.h"
+struct Settings { int32_t m, n, k, cores, base_m, base_n, base_k, left_t, right_t, bias, order; };
+
+extern "C" int tile(TCubeTiling *tiling, const Settings *s, int dtype)
+{
+    using namespace matmul_tiling;
+    MultiCoreMatmulTiling api;
+    api.SetDim(s->cores);
+    api.SetAType(matmul_tiling::TPosition::GM, matmul_tiling::CubeFormat::ND, DataType(dtype));
+    api.SetShape(s->m, s->n, s->k);
+    api.SetFixSplit(s->base_m, s->base_n, s->base_k);
+    api.SetTraverse(s->order ? MatrixTraverse::FIRSTN : MatrixTraverse::FIRSTM);
+    return api.GetTiling(*tiling);
+}
+
+template <typename T, TPosition at = TPosition::GM, CubeFormat format = CubeFormat::ND>
+using Type = MatmulType<at, format, T>;
+
+template <typename T, typename Sum, typename Object, typename Finish>
+void multiply(GM_ADDR *arguments, Object &mm, Finish finish)
+{
+    const TCubeTiling &t = *(TCubeTiling *)arguments[3];
+    const Settings &s = *(Settings *)arguments[4];
+    TPipe pipe;
+    REGIST_MATMUL_OBJ(&pipe, GetSysWorkSpacePtr(), mm, &t);
+    if (GetBlockIdx() >= t.usedCoreNum)
+        return;
+    int down = Ceil(t.M, t.singleCoreM);
+    int top = GetBlockIdx() % down * t.singleCoreM, left = GetBlockIdx() / down * t.singleCoreN;
+    mm.SetTail(min(t.singleCoreM, t.M - top), min(t.singleCoreN, t.N - left));
+    mm.SetTensorA(global<T>(arguments[0])[s.left_t ? top : top * t.Ka], s.left_t);
+    mm.SetTensorB(global<T>(arguments[1])[s.right_t ? left * t.Kb : left], s.right_t);
+    if (s.bias)
+        mm.SetBias(global<Sum>(arguments[2])[left]);
+    finish(global<Sum>(arguments[5])[top * t.N + left]);
+    mm.End();
+}
+#define WHOLE(name, T, Sum, config) KERNEL(name) { \\
+    Matmul<Type<T>, Type<T>, Type<Sum>, Type<Sum>, config> mm; \\
+    multiply<T, Sum>(arguments, mm, [&](auto c) { mm.IterateAll(c); }); }
+WHOLE(float16, half, float, CFG_MDL)
+WHOLE(float32, float, float, CFG_NORM)
+WHOLE(int8, int8_t, int32_t, CFG_MDL)
+
+template <bool sync> void through_the_vector_core(GM_ADDR *arguments)
+{
+    Matmul<Type<half>, Type<half>, Type<float, TPosition::VECIN>, Type<float>> mm;
+    multiply<half, float>(arguments, mm, [&](GlobalTensor<float> c) {
+        LocalTensor<float> tile(TPosition::VECIN, 0, 32 * 32);
+        if (!sync)
+            mm.Iterate<false>();
+        for (int i = 0; sync ? mm.Iterate() : i < 4; i++) {
+            mm.GetTensorC<sync>(tile, 0, true);
+            Abs(tile, tile, 32 * 32), PipeBarrier<PIPE_ALL>();
+            DataCopy(c[i % 2 * 32 * 64 + i / 2 * 32], tile, {32, 4, 0, 4});
+        }
+    });
+}
+KERNEL(in_step) { through_the_vector_core<true>(arguments); }
+KERNEL(ahead) { through_the_vector_core<false>(arguments); }
+KERNEL(batch)
+{
+    Matmul<Type<half>, Type<half>, Type<float>, Type<float>> mm;
+    multiply<half, float>(arguments, mm, [&](auto c) { mm.IterateBatch(c, 3, 1, false); });
+}
+"""
+DTYPE_CODES = {"float32": 0, "float16": 1, "int8": 2}
+
+
+@pytest.fixture(scope="module")
+def kernels(tmp_path_factory):
+    return Kernels(tmp_path_factory.mktemp("matmul"), SOURCE, libraries=["register"])
+
+
+def multiply(kernels, name, shape, dtype="float16", cores=1, base=(-1, -1, -1), flags=(0,) * 4,
+             kind=CUBE, batch=()):
+    """Returns the run and the right answer. The flags are the last fields of Settings."""
+    m, n, k = shape
+    random = np.random.default_rng(shape)
+    a, b, bias = (random.integers(-4, 5, size) for size in [(*batch, m, k), (k, n), n])
+    settings, tiling = np.array([*shape, cores, *base, *flags], np.int32), np.zeros(50, np.int32)
+    assert kernels.library.tile(tiling.ctypes, settings.ctypes, DTYPE_CODES[dtype]) == 0
+    result = "int32" if dtype == "int8" else "float32"
+    inputs = [(a.T if flags[0] else a).astype(dtype), (b.T if flags[1] else b).astype(dtype),
+              bias.astype(result), tiling, settings]
+    blocks = cores if kind == CUBE else -(-cores // 2)
+    run = kernels.run(name, inputs, [np.zeros((*batch, m, n), result)], blocks, kind)
+    assert not [finding for finding in run.all("finding") if finding["severity"] != "hint"]
+    return run, a @ b + bias * flags[2]
+
+
+@pytest.mark.parametrize("dtype", DTYPE_CODES)
+@pytest.mark.parametrize("seed", range(12))
+def test_any_shape_on_any_number_of_cores(kernels, dtype, seed):
+    random = np.random.default_rng(seed)
+    shape = tuple(random.integers(1, [300, 400, 700]))
+    base = (32, 64, 32) if seed % 3 == 0 else (-1, -1, -1)
+    run, expected = multiply(kernels, dtype, shape, dtype, random.integers(1, 9), base,
+                             random.integers(0, 2, 4), [CUBE, MIX_1_2][seed % 2])
+    np.testing.assert_array_equal(run.output, expected)
+
+
+@pytest.mark.parametrize("name", ["in_step", "ahead"])
+def test_tiles_reach_the_vector_cores(kernels, name):
+    run, expected = multiply(kernels, name, (128, 64, 48), cores=2, base=(32, 32, 16),
+                             kind=MIX_1_2)
+    np.testing.assert_array_equal(run.output, np.abs(expected))
+
+
+def test_a_batch_broadcasts_the_shorter_side(kernels):
+    run, expected = multiply(kernels, "batch", (20, 30, 40), batch=(3,))
+    np.testing.assert_array_equal(run.output, expected)
