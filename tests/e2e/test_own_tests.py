@@ -8,7 +8,7 @@ import venv
 
 import pytest
 
-from support.edits import KERNEL, Project
+from support.edits import HOST, KERNEL, Project
 from support.npuctl import npuctl
 from support.paths import PROJECTS
 from support.pool import pack
@@ -74,6 +74,14 @@ def test_each_test_calls_its_nearest_project(project):
     assert verdicts(job) == {"AclNNInvocation": "accepted", "other/AclNNInvocation": "wrong_answer"}
 
 
+def test_a_kernel_may_be_named_like_a_maths_function(project):
+    project.replace(KERNEL, "void sinh_custom(", "void asinh(")
+    naming = 'OpAICoreConfig().ExtendCfgInfo("opInterface.value", "asinh")'
+    project.replace(HOST, 'AddConfig("ascend910b")', f'AddConfig("ascend910b", {naming})')
+    add_caller(project)
+    assert run("test", project, status=0)["findings"] == []
+
+
 def test_callers_with_no_script(project):
     (add_caller(project, "SinhCustom/test") / "run.sh").unlink()
     (add_caller(project, "demo") / "run.sh").unlink()
@@ -111,14 +119,18 @@ def test_every_case_runs_and_is_judged_by_its_words(project):
         wrong="echo 'pip3: command not found'; echo test pass; echo '[ERROR] result error'",
         silent="false && echo test pass; true",
         exits="exit 4",
-        plain="echo done",
+        plain="echo done # python3 verify.py",
+        skipped="false && python3 verify.py; true",
         module="python -c 'import no_such_module.part'; exit 0",
         download="echo 'curl: (6) Could not resolve host: data.invalid'; exit 6",
         tool="atc --singleop=add.json",
         builtin="echo '#include \"aclnnop/aclnn_add.h\"' >a.cpp; g++ a.cpp",
     )
+    for name in ("plain", "skipped"):
+        project.write(f"../tests/{name}/verify.py", "print('test pass')")
     job = run("test", project, status=1)
     assert verdicts(job) == {
+        "skipped": "runtime_error",
         "passes": "accepted",
         "wrong": "wrong_answer",
         "silent": "runtime_error",

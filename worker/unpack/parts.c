@@ -8,6 +8,7 @@
 enum {
     /* Outweighs any nearness of two folders. */
     CALLS_OPERATOR_SCORE = 1000,
+    CALLED_SCRIPT_LIMIT = 32,
 };
 
 static const char SOURCE_FILE[] = "\\.(cpp|cc|cxx|cce|asc)$";
@@ -181,14 +182,30 @@ static void set_package(const struct search *search, cJSON *part, const char *te
     }
 }
 
+/* Projects keep the sample's scripts long after their run.sh has stopped calling them. */
+static bool can_print_pass(const struct search *search, const char *place)
+{
+    g_autofree char *script_path = g_build_filename(place, "run.sh", NULL);
+    g_autofree char *script = NULL;
+    g_file_get_contents(script_path, &script, NULL, NULL);
+    g_autoptr(GString) names = g_string_new("\\.(cpp|cc|cxx|cce|asc)$|/run\\.sh$");
+    g_autoptr(GMatchInfo) call =
+        code_search("(?m)^[^#\\n]*?\\b(\\w+\\.py)\\b", script ? script : "");
+    for (int i = 0; i < CALLED_SCRIPT_LIMIT && g_match_info_matches(call);
+         i++, g_match_info_next(call, NULL)) {
+        g_autofree char *name = g_match_info_fetch(call, 1);
+        g_string_append_printf(names, "|/%s$", name);
+    }
+    return mentions(search, place, names->str, SCRIPT_OUTPUT_PASS_PATTERN);
+}
+
 static void add_test(struct search *search, const char *place, const struct layout *layout)
 {
     cJSON *part = add_part(search, place, layout->name);
     cJSON_AddBoolToObject(part, "builds", layout->builds);
     cJSON_AddTrueToObject(part, "tests");
     cJSON_AddBoolToObject(part, "test_builds", layout->test_builds);
-    cJSON_AddBoolToObject(part, "judges",
-                          mentions(search, place, PROGRAM_FILE, SCRIPT_OUTPUT_PASS_PATTERN));
+    cJSON_AddBoolToObject(part, "judges", can_print_pass(search, place));
     if (layout->calls_package)
         set_package(search, part, place);
 }

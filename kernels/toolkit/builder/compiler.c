@@ -47,6 +47,9 @@ GPtrArray *compiler_add_kernel(GPtrArray *commands, const struct build *build, c
 {
     GPtrArray *command = add_kernel_command(commands, build, source);
     command_append(command, "-include", KERNEL_HEADER, NULL);
+    /* A kernel may be named like a function of libm, such as asinh, and must not be taken for it.
+     */
+    command_append(command, "-Wno-builtin-declaration-mismatch", "-Wl,-Bsymbolic", NULL);
     return command;
 }
 
