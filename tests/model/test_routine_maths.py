@@ -176,3 +176,23 @@ def test_the_functions_that_only_950_has(tmp_path):
         a, b = (random.uniform(-99, high, 333).astype(DTYPES[name]) for high in (99, 9))
         actual = snippets.run((call, name, name, name), a, a, b, [333])
         np.testing.assert_allclose(actual, oracle(a, b), 1e-5, 1e-6, err_msg=call)
+
+
+def test_the_predicates_of_950(tmp_path):
+    oracles = {
+        "IsNan(d, a, 36)": lambda a, b: np.isnan(a),
+        "IsInf(d, a, 36)": lambda a, b: np.isinf(a),
+        "IsFinite(d, a, 36)": lambda a, b: np.isfinite(a),
+        "LogicalNot(d, a, 36)": lambda a, b: np.logical_not(a),
+        "LogicalAnd(d, a, b, 36)": np.logical_and,
+        "LogicalOr(d, a, b, 36)": np.logical_or,
+        "LogicalXor(d, a, b, 36)": np.logical_xor,
+        "IsNan(d, a, 36); Where(a, half(0), b, d, 36); LogicalNot(d, a, 36); LogicalNot(d, d, 36)":
+            lambda a, b: np.where(np.isnan(a), 0, b) != 0,
+    }
+    calls = {(f"[&](LocalTensor<bool> d) {{ {call}; }}(d.ReinterpretCast<bool>())",
+              "uint8_t", "half", "half"): oracle for call, oracle in oracles.items()}
+    snippets = Snippets(tmp_path, calls, "950")
+    a, b = (x.ravel() for x in np.meshgrid(*[[0, -0.0, 0.5, -INF, INF, NAN]] * 2))
+    for call, oracle in calls.items():
+        assert_same(snippets.run(call, [9] * 36, a, b), oracle(a, b))

@@ -1,8 +1,11 @@
 """Softmax, the norms and the reductions, on ragged rows. Their padding is uninitialised."""
 
+import math
+
 import numpy as np
 import pytest
 
+from support.model import Kernels
 from support.rows import RowKernels, padded
 from support.snippets import DTYPES
 
@@ -28,6 +31,19 @@ STATEMENTS = {
     "LayerNorm": "LayerNorm(t3, t4, t5, t0, t1, t2, T(0.25), LayerNormTiling{1, p[0], p[1]})",
     "LayerNorm with rstd": "LayerNorm<T, T>(t3, SLOT(4, float), SLOT(5, float), t0, t1, t2, 0.25f, "
                            "{p[0], p[1], p[2]}, LayerNormSeparateTiling())",
+    "Normalize": "Normalize<T, T>(t3, SLOT(6, float), SLOT(4, float), SLOT(5, float), t0, t1, t2, "
+                 "0.25f, {p[0], p[1], p[2]})",
+    "LayerNormGrad": "LayerNormGrad(t3, t6, t2, t0, t5, t4, t1, T(0.25), {1, p[0], p[1]}); "
+                     "LayerNormGradBeta(t4, t5, t6, t2, {1, p[0], p[1]})",
+    "Welford": "auto mean = SLOT(1, float), squares = SLOT(2, float); "
+               "Duplicate(mean, 0.0f, 16); Duplicate(squares, 0.0f, 16); "
+               "uint32_t turns = (p[1] + 15) / 16, last = p[1] - (turns - 1) * 16; "
+               "for (uint32_t i = 1; i <= turns; i++) WelfordUpdate(mean, squares, mean, squares, "
+               "t0[i * 16 - 16], {1, 16, i < turns ? 16 : last, 1.0f / i}); "
+               "WelfordFinalize(SLOT(3, float), SLOT(4, float), mean, squares, "
+               "{turns, 16, turns, last, turns - 1, 16 - last, 1.0f / 16, 1.0f / p[1]})",
+    "AdjustSoftMaxRes": "SLOT(2, bool).SetValue(0, AdjustSoftMaxRes(t0, SLOT(1, float), "
+                        "0x3f800000, T(9), {p[0], p[2], p[0], p[1]}))",
     "RmsNorm": "RmsNorm(t3, t0, t1, T(0.25), RmsNormTiling{p[0], 1, p[2], p[1]})",
     "DeepNorm": "DeepNorm(t3, t4, t5, t0, t6, t2, t1, T(2), T(0.25), "
                 "DeepNormTiling{1, p[0], p[2], p[1]})",
@@ -136,6 +152,41 @@ def test_norms_of_rows(matrix):
                  {3: standardized(both, 1) * gamma + beta, 4: both.mean(1), 5: both.var(1)})
 
 
+def test_norms_with_given_statistics(matrix):
+    x, gamma, beta = matrix.x, matrix.draw(matrix.length), matrix.draw(matrix.length)
+    mean, variance = matrix.draw(matrix.rows), np.abs(matrix.draw(matrix.rows))
+    rstd = (variance + 0.25) ** -0.5
+    matrix.check("Normalize",
+                 {1: gamma, 2: beta, 4: mean.astype(np.float32), 5: variance.astype(np.float32)},
+                 {3: (x - mean[:, None]) * rstd[:, None] * gamma + beta, 6: rstd.astype(np.float32)})
+
+
+def test_the_gradient_of_layer_norm_is_its_slope(matrix):
+    x, gamma, gradient = matrix.x, matrix.draw(matrix.length), matrix.draw(*matrix.x.shape)
+
+    def loss_of_rows(moved):
+        return (standardized(moved, 1) * gamma * gradient).sum(1)
+
+    slopes = [(loss_of_rows(x + step) - loss_of_rows(x - step)) / 2e-5
+              for step in np.eye(matrix.length) * 1e-5]
+    # In float16 the mean and variance are rounded before they are given.
+    matrix.check("LayerNormGrad", {1: gamma, 2: gradient, 4: x.mean(1), 5: x.var(1)},
+                 {3: np.transpose(slopes), 4: (standardized(x, 1) * gradient).sum(0),
+                  5: gradient.sum(0), 6: standardized(x, 1)}, looseness=5)
+
+
+def test_welford_gives_the_mean_and_variance_of_a_long_row(matrix):
+    row = matrix.x[:1]
+    matrix.check("Welford", {0: row},
+                 {3: row.mean(1).astype(np.float32), 4: row.var(1).astype(np.float32)})
+
+
+def test_adjusting_fills_the_rows_that_have_the_maximum(matrix):
+    largest = matrix.random.integers(0, 2, (matrix.rows, 1))
+    matrix.check("AdjustSoftMaxRes", {1: np.repeat(largest, 8, axis=1).astype(np.float32)},
+                 {0: np.where(largest, 9, matrix.x), 2: largest.any(axis=0).astype(np.uint8)})
+
+
 def test_norms_of_columns_and_groups(matrix):
     x, gamma, beta = matrix.x, matrix.draw(matrix.rows), matrix.draw(matrix.rows)
     y = standardized(x, 0) * gamma[:, None] + beta[:, None]
@@ -169,3 +220,18 @@ def test_a_row_that_reaches_into_its_padding_is_reported(kernels):
     run = kernels.launch(("Sum", "float"), {0: np.ones((2, 5), np.float32)},
                          {1: np.zeros(2, np.float32)}, [2, 8, 8])
     assert [finding["kind"] for finding in run.errors] == ["uninitialized"]
+
+
+def test_a_row_may_fill_the_unified_buffer(tmp_path):
+    kernels = Kernels(tmp_path, """KERNEL(k) {
+        constexpr uint32_t n = 96000;
+        LocalTensor<half> x(TPosition::VECCALC, 0, n), y(TPosition::VECCALC, 2 * n, 32);
+        Arange(x, half(0), half(0), n);
+        SoftMax(x, x, SoftMaxTiling{1, n});
+        LayerNorm(x, y, y[16], x, x, x, half(1), LayerNormTiling{1, 1, n});
+        Lgamma(x, x, n);
+        Mean<half, float>(y, x, {1, n, n});
+        PipeBarrier<PIPE_ALL>();
+        global<half>(arguments[0]).SetValue(0, y.GetValue(0)); }""")
+    run = kernels.run("k", [], [np.zeros(1, np.float16)])
+    assert not run.errors and run.output[0] == pytest.approx(math.lgamma(1 / 96000), rel=1e-3)

@@ -16,8 +16,8 @@ static size_t source_count(const struct formula_entry *formula)
 static const struct formula_entry *formula_of(enum npu_routine routine)
 {
     static const struct formula_entry *const TABLES[] = {
-        ACTIVATION_FORMULAS, ARITHMETIC_FORMULAS,    EXPONENTIAL_FORMULAS,
-        SPECIAL_FORMULAS,    TRIGONOMETRIC_FORMULAS,
+        ACTIVATION_FORMULAS, ARITHMETIC_FORMULAS, EXPONENTIAL_FORMULAS,
+        PREDICATE_FORMULAS,  SPECIAL_FORMULAS,    TRIGONOMETRIC_FORMULAS,
     };
     for (size_t i = 0; i < G_N_ELEMENTS(TABLES); i++)
         if (source_count(&TABLES[i][routine]) > 0)
@@ -25,10 +25,15 @@ static const struct formula_entry *formula_of(enum npu_routine routine)
     g_assert_not_reached();
 }
 
+static enum npu_dtype source_dtype(const struct npu_apply_call *call)
+{
+    return (call->sources[0].tensor ? call->sources[0].tensor : call->destination)->dtype;
+}
+
 static void apply_to_pass(struct steps steps, const struct formula_entry *formula,
                           const struct npu_apply_call *call, uint64_t first)
 {
-    enum npu_dtype dtype = call->destination->dtype;
+    enum npu_dtype dtype = source_dtype(call);
     if (elements_are_floats(dtype) && !formula->keeps_type)
         dtype = NPU_FLOAT32;
     struct npu_tensor x[NPU_SOURCE_LIMIT] = {0};
@@ -42,7 +47,7 @@ static void apply_to_pass(struct steps steps, const struct formula_entry *formul
 
 void npu_apply(struct npu_site site, const struct npu_apply_call *call)
 {
-    struct steps steps = steps_begin(site, call->routine, call->destination->dtype, call->count);
+    struct steps steps = steps_begin(site, call->routine, source_dtype(call), call->count);
     const struct formula_entry *formula = formula_of(call->routine);
     for (uint64_t done = 0; done < call->count; done += ELEMENTS_PER_PASS)
         apply_to_pass(steps_on(&steps, MIN(call->count - done, ELEMENTS_PER_PASS)), formula, call,

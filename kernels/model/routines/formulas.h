@@ -16,6 +16,7 @@ struct formula_entry {
 extern const struct formula_entry ACTIVATION_FORMULAS[NPU_ROUTINE_COUNT];
 extern const struct formula_entry ARITHMETIC_FORMULAS[NPU_ROUTINE_COUNT];
 extern const struct formula_entry EXPONENTIAL_FORMULAS[NPU_ROUTINE_COUNT];
+extern const struct formula_entry PREDICATE_FORMULAS[NPU_ROUTINE_COUNT];
 extern const struct formula_entry SPECIAL_FORMULAS[NPU_ROUTINE_COUNT];
 extern const struct formula_entry TRIGONOMETRIC_FORMULAS[NPU_ROUTINE_COUNT];
 

@@ -30,21 +30,35 @@ static void store_statistic(const struct steps *steps, const struct npu_tensor *
         step_store(steps, *tensor, row, 1, value);
 }
 
-static void standardize_row(struct steps steps, const struct npu_norm_call *call, uint64_t row,
-                            struct npu_tensor x)
+/* Subtracts the row's mean from x, and returns its variance. */
+static struct npu_tensor center_row(struct steps *steps, const struct npu_norm_call *call,
+                                    uint64_t row, struct npu_tensor x)
 {
-    if (call->routine != NPU_ROUTINE_RmsNorm) {
-        struct npu_tensor mean = mean_of(&steps, x, call->rows.length);
-        store_statistic(&steps, call->mean, row, mean);
-        step_scalar(&steps, NPU_OP_Adds, x, x, -steps_peek(mean));
+    if (call->routine == NPU_ROUTINE_Normalize || call->routine == NPU_ROUTINE_LayerNormGrad) {
+        float mean = steps_peek(step_fetch(steps, *call->mean, row));
+        step_scalar(steps, NPU_OP_Adds, x, x, -mean);
+        return step_fetch(steps, *call->variance, row);
     }
-    struct npu_tensor squares = binary(&steps, NPU_OP_Mul, x, x);
-    struct npu_tensor variance = mean_of(&steps, squares, call->rows.length);
+    if (call->routine != NPU_ROUTINE_RmsNorm) {
+        struct npu_tensor mean = mean_of(steps, x, call->rows.length);
+        store_statistic(steps, call->mean, row, mean);
+        step_scalar(steps, NPU_OP_Adds, x, x, -steps_peek(mean));
+    }
+    struct npu_tensor variance = mean_of(steps, MULTIPLY(x, x), call->rows.length);
+    store_statistic(steps, call->variance, row, variance);
+    return variance;
+}
+
+/* Returns the factor that it scaled by. */
+static float standardize_row(struct steps steps, const struct npu_norm_call *call, uint64_t row,
+                             struct npu_tensor x)
+{
+    struct npu_tensor variance = center_row(&steps, call, row, x);
     struct steps one = steps_on(&steps, 1);
     struct npu_tensor factor = inverse_deviation(&one, variance, call->epsilon);
-    store_statistic(&one, call->variance, row, variance);
     store_statistic(&one, call->inverse_deviation, row, factor);
     step_scalar(&steps, NPU_OP_Muls, x, x, steps_peek(factor));
+    return steps_peek(factor);
 }
 
 /* x = x op row, where the tensor may be absent. */
@@ -135,4 +149,50 @@ void npu_normalize(struct npu_site site, const struct npu_norm_call *call)
     }
     for (uint64_t row = 0; row < call->rows.count; row++)
         normalize_row(steps, call, row);
+}
+
+static float mean_product(struct steps steps, struct npu_tensor a, struct npu_tensor b,
+                          uint32_t length)
+{
+    return steps_peek(mean_of(&steps, binary(&steps, NPU_OP_Mul, a, b), length));
+}
+
+/* With g = gradient * gamma and x standardized, this is (g - mean(g) - x * mean(g * x)) * factor.
+ */
+void npu_norm_gradient(struct npu_site site, const struct npu_norm_call *call,
+                       const struct npu_tensor *gradient, const struct npu_tensor *standardized)
+{
+    struct steps all = steps_begin(site, call->routine, call->source->dtype, call->rows.stride);
+    for (uint64_t row = 0; row < call->rows.count; row++) {
+        struct steps steps = all;
+        struct npu_tensor x = wide_row(&steps, call->source, row);
+        struct npu_tensor slope = wide_row(&steps, gradient, row);
+        float factor = standardize_row(steps, call, row, x);
+        combine_with_row(steps, NPU_OP_Mul, slope, call->gamma, 0);
+        step_convert(&steps, tensor_from(*standardized, row * steps.count), x);
+
+        float mean_slope = steps_peek(mean_of(&steps, slope, call->rows.length));
+        step_scalar(&steps, NPU_OP_Muls, x, x, mean_product(steps, slope, x, call->rows.length));
+        step_scalar(&steps, NPU_OP_Adds, slope, slope, -mean_slope);
+        step_binary(&steps, NPU_OP_Sub, slope, slope, x);
+        step_scalar(&steps, NPU_OP_Muls, slope, slope, factor);
+        step_convert(&steps, tensor_from(*call->destination, row * steps.count), slope);
+    }
+}
+
+void npu_norm_weight_gradients(struct npu_site site, const struct npu_norm_call *call,
+                               const struct npu_tensor *gradient)
+{
+    struct steps steps = steps_begin(site, call->routine, call->source->dtype, call->rows.stride);
+    struct npu_tensor of_gamma = constant(&steps, NPU_FLOAT32, 0);
+    struct npu_tensor of_beta = constant(&steps, NPU_FLOAT32, 0);
+    for (uint64_t row = 0; row < call->rows.count; row++) {
+        struct steps turn = steps;
+        struct npu_tensor slope = wide_row(&turn, gradient, row);
+        step_binary(&turn, NPU_OP_Add, of_beta, of_beta, slope);
+        combine_with_row(turn, NPU_OP_Mul, slope, call->source, row);
+        step_binary(&turn, NPU_OP_Add, of_gamma, of_gamma, slope);
+    }
+    step_convert(&steps, *call->gamma, of_gamma);
+    step_convert(&steps, *call->beta, of_beta);
 }

@@ -1,6 +1,7 @@
 /* Softmax and its kin, row by row in float32. Padding is computed too, but never reduced. */
 #include <glib.h>
 
+#include "common/dtype.h"
 #include "kernels/model/routines/terms.h"
 
 struct row {
@@ -133,4 +134,22 @@ void npu_softmax_gradient(struct npu_site site, enum npu_routine routine, struct
         step_binary(steps, NPU_OP_Mul, slope, slope, y);
         step_convert(steps, tensor_from(*destination, start), slope);
     }
+}
+
+bool npu_softmax_adjust(struct npu_site site, const struct npu_softmax_call *call, uint32_t bits,
+                        float value)
+{
+    struct steps steps =
+        steps_begin(site, call->routine, call->destination->dtype, call->rows.stride);
+    /* The bits are those of the maximum's own type, and the host is little-endian. */
+    double wanted = dtype_load(call->max->dtype, &bits);
+    bool has_adjusted = false;
+    for (uint64_t number = 0; number < call->rows.count; number++) {
+        struct row row = {call, number, steps};
+        if (steps_peek(fetch_statistic(&row, call->max)) != wanted)
+            continue;
+        step_fill(&steps, tensor_from(*call->destination, number * call->rows.stride), value);
+        has_adjusted = true;
+    }
+    return has_adjusted;
 }

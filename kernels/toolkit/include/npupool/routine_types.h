@@ -23,6 +23,11 @@ namespace tiling
 using TCubeTiling = npu_cube_tiling;
 } // namespace tiling
 
+enum class ReducePattern {
+    AR,
+    RA
+};
+
 enum class TopKMode {
     TOPK_NORMAL,
     TOPK_NSMALL

@@ -57,7 +57,11 @@ void npu_softmax_gradient(struct npu_site site, enum npu_routine routine, struct
                           const struct npu_tensor *destination, const struct npu_tensor *gradient,
                           const struct npu_tensor *source);
 
-/* Tensors that a call lacks are NULL. */
+/* Fills each row whose maximum has the given bits, and returns whether there was one. */
+bool npu_softmax_adjust(struct npu_site site, const struct npu_softmax_call *call, uint32_t bits,
+                        float value);
+
+/* Tensors that a call lacks are NULL. Normalize and LayerNormGrad read the mean and variance. */
 struct npu_norm_call {
     enum npu_routine routine;
     struct npu_rows rows;
@@ -72,6 +76,34 @@ struct npu_norm_call {
 };
 
 void npu_normalize(struct npu_site site, const struct npu_norm_call *call);
+
+/* The destination gets the source's gradient, and `standardized` the source before gamma. */
+void npu_norm_gradient(struct npu_site site, const struct npu_norm_call *call,
+                       const struct npu_tensor *gradient, const struct npu_tensor *standardized);
+/* Writes the gradients of gamma and beta to those tensors. The source is the standardized one. */
+void npu_norm_weight_gradients(struct npu_site site, const struct npu_norm_call *call,
+                               const struct npu_tensor *gradient);
+
+/* Each lane has a running mean, and the sum of its samples' squared distances from that. */
+struct npu_welford_call {
+    const struct npu_tensor *mean, *squares, *earlier_mean, *earlier_squares;
+    uint32_t lanes;
+};
+
+/* Lanes from `updated` on are copied. `weight` is one over the number of samples so far. */
+void npu_welford_update(struct npu_site site, const struct npu_welford_call *call,
+                        const struct npu_tensor *samples, uint32_t updated, float weight);
+
+/* With no tensor of counts, the first `head_lanes` have `head_count` samples each. */
+struct npu_welford_counts {
+    const struct npu_tensor *tensor;
+    uint32_t head_lanes, head_count, tail_count;
+    float mean_factor, variance_factor;
+};
+
+/* Joins the lanes into one mean and, in `squares`, one variance. */
+void npu_welford_finish(struct npu_site site, const struct npu_welford_call *call,
+                        const struct npu_welford_counts *counts);
 
 struct npu_axis_call {
     enum npu_routine routine;

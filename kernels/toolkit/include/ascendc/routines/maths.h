@@ -117,6 +117,28 @@ NPU_CONFIG_FIRST(Fma, DEFAULT_FMA_CONFIG,
 NPU_REUSE_CONFIG(Clamp, DEFAULT_CLAMP_CONFIG)
 NPU_REUSE_CONFIG(SinCos, DEFAULT_SINCOS_CONFIG)
 
+/* These take tensors of T, and give 1 or 0 in D. */
+#define NPU_PREDICATE(name, default_name, parameters, ...)                                         \
+    NPU_REUSE_CONFIG(name, default_name)                                                           \
+    NPU_BOTH_FORMS(name, (const name##Config &config = default_name, typename D, typename T),      \
+                   (npupool::Local<D> dst, NPU_LIST parameters), (uint32_t count, NPU_SITE),       \
+                   NPU_APPLY(name, count, __VA_ARGS__))
+#define NPU_LOGICAL(name, default_name)                                                            \
+    NPU_PREDICATE(name, default_name, (npupool::Local<T> src, npupool::Local<T> other), src, other)
+
+NPU_PREDICATE(IsNan, DEFAULT_IS_NAN_CONFIG, (npupool::Local<T> src), src)
+NPU_PREDICATE(IsInf, DEFAULT_IS_INF_CONFIG, (npupool::Local<T> src), src)
+NPU_PREDICATE(LogicalNot, DEFAULT_LOGICAL_NOT_CONFIG, (npupool::Local<T> src), src)
+NPU_LOGICAL(LogicalAnd, DEFAULT_LOGICAL_AND_CONFIG)
+NPU_LOGICAL(LogicalOr, DEFAULT_LOGICAL_OR_CONFIG)
+NPU_LOGICAL(LogicalXor, DEFAULT_LOGICAL_XOR_CONFIG)
+
+template <typename T, typename D>
+void IsFinite(npupool::Local<D> dst, npupool::Local<T> src, uint32_t count, NPU_SITE)
+{
+    NPU_APPLY(IsFinite, count, src);
+}
+
 /* Each limit is a tensor or a number. */
 template <const ClampConfig &config = DEFAULT_CLAMP_CONFIG, typename T, typename U, typename S>
 void Clamp(NPU_DST_SRC, const U &low, const S &high, uint32_t count, NPU_SITE)

@@ -115,7 +115,17 @@ NPU_BOTH_FORMS(DropOut, (typename T, bool isInitBitMode = false, uint32_t mode =
 
 #if __CCE_AICORE__ == 310
 
-        struct BroadcastTiling {
+    /* Each source is a tensor or a number. */
+    template <typename T, typename U, typename S, typename V>
+    void Where(npupool::Local<T> dst, const U &ifTrue, const S &ifFalse,
+               npupool::Local<V> condition, uint32_t count, NPU_SITE)
+{
+    npupool::filter(site, NPU_ROUTINE_Where, dst.place, condition.place,
+                    DropOutShapeInfo{1, count, count}, npupool::source(ifFalse),
+                    npupool::source(ifTrue), 1, false);
+}
+
+struct BroadcastTiling {
     uint32_t rank;
 };
 

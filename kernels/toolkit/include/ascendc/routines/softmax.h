@@ -131,6 +131,19 @@ NPU_BOTH_FORMS(SoftmaxGradFront,
                NPU_GRADIENT(NPU_ROUTINE_SoftmaxGradFront))
 /* clang-format on */
 
+template <typename T, typename S, bool isDataFormatNZ = false, uint8_t stepSizeMode = 0>
+bool AdjustSoftMaxRes(npupool::Local<T> dst, npupool::Local<S> max, uint32_t from, T to,
+                      const SoftMaxShapeInfo &shape, NPU_SITE)
+{
+    NPU_REQUIRE_ROUTINE(AdjustSoftMaxRes, T);
+    npu_softmax_call call = {NPU_ROUTINE_AdjustSoftMaxRes,
+                             npupool::softmax_rows(dst, SoftMaxTiling(), shape, isDataFormatNZ),
+                             &dst.place};
+    call.max = &max.place;
+    call.packs_statistics = stepSizeMode != 0;
+    return npu_softmax_adjust(site, &call, from, static_cast<float>(to));
+}
+
 } // namespace AscendC
 
 #endif

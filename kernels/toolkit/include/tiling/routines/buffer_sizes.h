@@ -77,11 +77,6 @@ inline uint32_t MostTemporaryBytes(const ge::Shape &shape, uint32_t typeSize)
 namespace AscendC
 {
 
-enum class ReducePattern {
-    AR,
-    RA
-};
-
 /* clang-format off */
 NPU_USUAL(Sin) NPU_USUAL(Cos) NPU_USUAL(Tan) NPU_USUAL(Asin) NPU_USUAL(Acos) NPU_USUAL(Atan)
 NPU_USUAL(Sinh) NPU_USUAL(Cosh) NPU_USUAL(Tanh) NPU_USUAL(Asinh) NPU_USUAL(Acosh) NPU_USUAL(Atanh)
@@ -92,6 +87,8 @@ NPU_USUAL(Sigmoid) NPU_USUAL(GeGLU) NPU_USUAL(ReGlu) NPU_USUAL(ReduceXorSum)
 NPU_BY_PLATFORM(Round) NPU_BY_PLATFORM(Rint) NPU_BY_PLATFORM(Fma) NPU_BY_PLATFORM(SinCos)
 NPU_BY_PLATFORM(BitwiseAnd) NPU_BY_PLATFORM(BitwiseOr) NPU_BY_PLATFORM(BitwiseXor)
 NPU_BY_PLATFORM(BitwiseNot)
+NPU_BY_PLATFORM(IsNan) NPU_BY_PLATFORM(IsInf) NPU_BY_PLATFORM(Where) NPU_BY_PLATFORM(LogicalAnd)
+NPU_BY_PLATFORM(LogicalOr) NPU_BY_PLATFORM(LogicalXor) NPU_BY_PLATFORM(LogicalNot)
 
 NPU_CHECKED_SIZES(Exp, NPU_SOURCE, bool, NPU_RANGE)
 NPU_SIZE_FACTOR(Exp, uint32_t)
@@ -112,6 +109,11 @@ NPU_SIZE_PAIR(SoftMaxGrad, NPU_SOURCE, bool, bool)
 
 NPU_SIZES(LayerNorm, NPU_SOURCE, bool, NPU_RANGE)
 NPU_SIZES(LayerNorm, NPU_SOURCE, bool, bool, bool, NPU_RANGE)
+NPU_SIZES(LayerNormGrad, NPU_SOURCE, bool, NPU_RANGE)
+NPU_SIZES(LayerNormGradBeta, NPU_SOURCE, bool, NPU_RANGE)
+NPU_SIZES(Normalize, NPU_SOURCE, uint32_t, bool, bool, bool, NPU_RANGE)
+NPU_SIZES(WelfordUpdate, NPU_SOURCE, uint32_t, bool, bool, NPU_RANGE)
+NPU_SIZES(WelfordFinalize, NPU_SOURCE, bool, NPU_RANGE)
 NPU_SIZES(GroupNorm, NPU_SOURCE, bool, uint32_t, NPU_RANGE)
 NPU_CHECKED_SIZES(RmsNorm, NPU_SOURCE, NPU_RANGE, bool = false)
 NPU_CHECKED_SIZES(DeepNorm, NPU_SOURCE, bool, bool, NPU_RANGE)

@@ -111,17 +111,19 @@ bool IsBasicBlockInSoftMax(const Tiling &given, uint32_t typeSize = 2)
            plain.srcK * typeSize >= 256;
 }
 
-template <typename Tiling>
-void GetLayerNormNDTilingInfo(const ge::Shape &shape, uint32_t, uint32_t, bool, Tiling &result)
-{
-    result = npupool::AsBatches<tiling::LayerNormTiling>(shape);
-}
+#define NPU_BATCH_TILING(name, Plain)                                                              \
+    template <typename Tiling>                                                                     \
+    void name(const ge::Shape &shape, uint32_t, uint32_t, bool, Tiling &result)                    \
+    {                                                                                              \
+        result = npupool::AsBatches<tiling::Plain>(shape);                                         \
+    }
 
-template <typename Tiling>
-void GetLayerNormNDTillingInfo(const ge::Shape &shape, uint32_t, uint32_t, bool, Tiling &result)
-{
-    result = npupool::AsBatches<tiling::LayerNormTiling>(shape);
-}
+NPU_BATCH_TILING(GetLayerNormNDTilingInfo, LayerNormTiling)
+NPU_BATCH_TILING(GetLayerNormNDTillingInfo, LayerNormTiling)
+NPU_BATCH_TILING(GetLayerNormGradNDTilingInfo, LayerNormGradTiling)
+NPU_BATCH_TILING(GetLayerNormGradBetaNDTilingInfo, LayerNormGradBetaTiling)
+
+#undef NPU_BATCH_TILING
 
 template <typename Tiling>
 bool GetRmsNormTilingInfo(const ge::Shape &shape, const ge::Shape &original, uint32_t, uint32_t,
