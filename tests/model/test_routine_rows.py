@@ -156,9 +156,10 @@ def test_norms_with_given_statistics(matrix):
     x, gamma, beta = matrix.x, matrix.draw(matrix.length), matrix.draw(matrix.length)
     mean, variance = matrix.draw(matrix.rows), np.abs(matrix.draw(matrix.rows))
     rstd = (variance + 0.25) ** -0.5
+    y = (x - mean[:, None]) * rstd[:, None] * gamma + beta
     matrix.check("Normalize",
                  {1: gamma, 2: beta, 4: mean.astype(np.float32), 5: variance.astype(np.float32)},
-                 {3: (x - mean[:, None]) * rstd[:, None] * gamma + beta, 6: rstd.astype(np.float32)})
+                 {3: y, 6: rstd.astype(np.float32)})
 
 
 def test_the_gradient_of_layer_norm_is_its_slope(matrix):
