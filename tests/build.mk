@@ -1,4 +1,4 @@
-.PHONY: test unit-programs sanitized-unit-programs lint lint-sources format bench soak
+.PHONY: test unit-programs sanitized-unit-programs lint lint-sources format docs bench soak
 
 # tests/unit/FOLDER/NAME_test.c is one cmocka program. A folder that needs more than common/ adds
 # prerequisites and LIBS for $(call unit_programs,FOLDER) in its own build.mk.
@@ -52,6 +52,9 @@ $(BUILD)/tidy/%.c.ok: %.c $(OBJ)/%.o .clang-tidy
 	$(call tidy,$(C_DIALECT))
 $(BUILD)/tidy/%.cpp.ok: %.cpp $(OBJ)/%.o .clang-tidy
 	$(call tidy,$(CXX_DIALECT))
+
+docs:
+	PYTHONPATH=tests $(PYTHON) -m support.api_page
 
 format:
 	clang-format -i $(C_SOURCES)

@@ -11,7 +11,7 @@ TENSORS = "LocalTensor<half> h; LocalTensor<float> f; LocalTensor<int8_t> c; " \
 
 @pytest.mark.parametrize("statement, refusing, taking, rule", [
     ("Add(b, b, b, 8)", "910B1", "950", "Add does not take this element type on Ascend 910B"),
-    ("Maxs(h, h, s, 8)", "910A", "310B1", "Maxs does not take this element type on Ascend 910A"),
+    ("Relu(f, f, 8)", "910A", "310B1", "Relu does not take this element type on Ascend 910A"),
     ("Cast(b, h, RoundMode::CAST_RINT, 8)", "310B1", "950", "Cast has no conversion"),
     ("DataCopyPad(g, h, DataCopyExtParams())", "310P3", "910B1", "DataCopyPad does not take"),
 ])
