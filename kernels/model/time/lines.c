@@ -12,7 +12,7 @@ void lines_clear(struct lines *lines)
 
 struct line_cost *lines_add(struct lines *lines, const struct instruction *instruction)
 {
-    struct line_cost **chain = &lines->chains[(unsigned)instruction->site.line % LINE_CHAINS];
+    struct line_cost **chain = lines_chain(lines, instruction);
     struct line_cost *line = g_new(struct line_cost, 1);
     *line = (struct line_cost){instruction->site, instruction->operation, instruction->pipe,
                                .next_in_chain = *chain};

@@ -21,9 +21,9 @@ void pipes_clear(struct pipes *pipes)
     g_clear_pointer(&pipes->buffers, g_array_unref);
 }
 
-static struct buffer_times *times_of(struct pipes *pipes, uint16_t buffer)
+static inline struct buffer_times *times_of(struct pipes *pipes, uint16_t buffer)
 {
-    if (buffer >= pipes->buffers->len)
+    if (G_UNLIKELY(buffer >= pipes->buffers->len))
         g_array_set_size(pipes->buffers, buffer + 1);
     return &g_array_index(pipes->buffers, struct buffer_times, buffer);
 }

@@ -66,8 +66,8 @@ void timing_end_block(const struct core *core)
     own->end = pipes_drain(&own->pipes, 0);
 }
 
-static struct line_cost *charge(struct core_timeline *own, const struct instruction *instruction,
-                                struct interval busy)
+static inline struct line_cost *charge(struct core_timeline *own,
+                                       const struct instruction *instruction, struct interval busy)
 {
     struct line_cost *line = lines_find(&timeline.lines, instruction);
     line->calls++;
@@ -77,7 +77,9 @@ static struct line_cost *charge(struct core_timeline *own, const struct instruct
     return line;
 }
 
-static void issue_work(struct core_timeline *own, const struct instruction *instruction)
+/* Out of line, so that a scalar loop's millions of accesses pay for none of its registers. */
+G_GNUC_NO_INLINE static void issue_work(struct core_timeline *own,
+                                        const struct instruction *instruction)
 {
     struct cost cost = cost_of(own->core, instruction);
     uint64_t start;

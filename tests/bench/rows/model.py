@@ -30,7 +30,7 @@ def overhead(folder: Path, label: str) -> Comparison:
 
 
 def measure(folder: Path) -> Comparison:
-    succeed(f"bisheng -O2 '{SOURCE}' -o workloads --npu-arch=dav-2201", folder)
+    succeed(f"bisheng '{SOURCE}' -o workloads --npu-arch=dav-2201", folder)
     first, *others = (overhead(folder, label) for label in WORKLOADS)
     first.details += map(str, others)
     for passes in (10, 1000):
