@@ -11,9 +11,10 @@ if ! command -v dpkg-query >/dev/null; then
     exit 0
 fi
 
+# A package also counts as installed if another provides it, as other builds of Node.js do npm.
 mapfile -t missing < <(printf '%s\n' "${wanted[@]}" | grep -vxFf <(
-    dpkg-query --show --showformat='${db:Status-Status} ${Package}\n' |
-        awk '$1 == "installed" { print $2 }'
+    dpkg-query --show --showformat='${db:Status-Status} ${Package} ${Provides}\n' |
+        awk -F '[ ,]+' '$1 == "installed" { for (i = 2; i <= NF; i++) print $i }'
 ))
 [ "${#missing[@]}" -gt 0 ] || exit 0
 

@@ -4,7 +4,7 @@ $(BIN)/npud: $(call objects,$(wildcard server/*.c server/*/*.c)) $(COMMON)
 	$(link)
 
 # What EMBED_TEXT takes in.
-$(OBJ)/server/pages/html.o: web/plain.css
+$(OBJ)/server/pages/html.o: web/plain.css web/icon.svg
 $(OBJ)/server/store/migrate.o: $(wildcard server/store/migrations/*.sql)
 
 # The parts of openapi.json, as one JSON array. Their folder changes when one is added or removed.

@@ -36,6 +36,10 @@ struct exchange {
 static bool path_matches(const char *pattern, const char *path, char **id)
 {
     static const char PLACEHOLDER[] = "{id}";
+    if (g_str_has_suffix(pattern, "/*")) {
+        size_t stem = strlen(pattern) - strlen("/*");
+        return strncmp(pattern, path, stem) == 0 && (path[stem] == '\0' || path[stem] == '/');
+    }
     const char *placeholder = strstr(pattern, PLACEHOLDER);
     if (!placeholder)
         return strcmp(pattern, path) == 0;

@@ -27,7 +27,7 @@ enum body_kind {
 
 struct route {
     const char *method;
-    const char *path; /* One segment may be "{id}". */
+    const char *path; /* One segment may be "{id}". A last segment "*" is any rest, or none. */
     unsigned roles;   /* Bits of enum role. 0 needs no token. */
     request_handler *handle;
     enum body_kind body;

@@ -10,7 +10,7 @@ enum {
     FULL_DISK_BYTES = 1 << 20,
 };
 
-static const char CONTENT_POLICY[] = "default-src 'none'; style-src 'self'; img-src data:; "
+static const char CONTENT_POLICY[] = "default-src 'none'; style-src 'self'; img-src 'self'; "
                                      "form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
 void respond_add_header(struct request *request, const char *name, const char *value)
@@ -21,18 +21,24 @@ void respond_add_header(struct request *request, const char *name, const char *v
     g_ptr_array_add(request->headers, g_strdup(value));
 }
 
+static void add_default_header(struct MHD_Response *response, const char *name, const char *value)
+{
+    if (!MHD_get_response_header(response, name))
+        MHD_add_response_header(response, name, value);
+}
+
 int respond_with(struct request *request, unsigned status, const char *type,
                  struct MHD_Response *response)
 {
     if (type)
         MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, type);
-    MHD_add_response_header(response, MHD_HTTP_HEADER_CACHE_CONTROL, "no-store");
-    MHD_add_response_header(response, "Content-Security-Policy", CONTENT_POLICY);
     MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
     MHD_add_response_header(response, "Referrer-Policy", "no-referrer");
     for (guint i = 0; request->headers && i < request->headers->len; i += 2)
         MHD_add_response_header(response, request->headers->pdata[i],
                                 request->headers->pdata[i + 1]);
+    add_default_header(response, MHD_HTTP_HEADER_CACHE_CONTROL, "no-store");
+    add_default_header(response, MHD_HTTP_HEADER_CONTENT_SECURITY_POLICY, CONTENT_POLICY);
     request->status = status;
     request->responded = MHD_queue_response(request->connection, status, response) == MHD_YES;
     request->server->response_counts[status / 100]++;

@@ -19,7 +19,7 @@ static void add_problem_choice(struct html *html)
 }
 
 /* The token comes first, so that the server knows the sender before the file arrives. */
-static void add_form(struct html *html)
+void pages_add_form(struct html *html)
 {
     html_add(html,
              "<h1>%s</h1>\n"
@@ -28,7 +28,8 @@ static void add_form(struct html *html)
              " required>\n<small>%s</small></label>\n",
              HTML_SAY(html, "Grade an Ascend C operator", "评测 Ascend C 算子"),
              html_language(html->request), HTML_SAY(html, "Token", "令牌"),
-             HTML_SAY(html, "The pool's administrator gives you one.", "由资源池管理员发放。"));
+             HTML_SAY(html, "Make one on your account's page, or ask the pool's administrator.",
+                      "可在账号页面创建，或向资源池管理员索取。"));
     add_problem_choice(html);
     html_add(html,
              "<label>%s\n<input name=\"file\" type=\"file\" required>\n"
@@ -45,17 +46,17 @@ static void add_form(struct html *html)
 
 int pages_show_form(struct request *request, struct message *error G_GNUC_UNUSED)
 {
-    struct html html = html_begin(request, "/?", false);
-    add_form(&html);
+    struct html html = html_begin(request, "/plain?", false);
+    pages_add_form(&html);
     return html_respond(&html, MHD_HTTP_OK);
 }
 
 void pages_show_failure(struct request *request, unsigned status, const struct message *reason)
 {
-    struct html html = html_begin(request, "/?", false);
+    struct html html = html_begin(request, "/plain?", false);
     g_autofree char *text = g_utf8_make_valid(HTML_SAY(&html, reason->en, reason->zh), -1);
     html_add(&html, "<p class=\"notice bad\" role=\"alert\">%s</p>\n", text);
-    add_form(&html);
+    pages_add_form(&html);
     html_respond(&html, status);
 }
 

@@ -7,6 +7,16 @@
 #include "server/pages/pages.h"
 
 EMBED_TEXT(PLAIN_STYLE, "web/plain.css");
+EMBED_TEXT(ICON, "web/icon.svg");
+
+/* The app's language switch sets it. */
+static const char LANGUAGE_COOKIE[] = "npupool_language";
+
+int pages_get_icon(struct request *request, struct message *error G_GNUC_UNUSED)
+{
+    respond_add_header(request, MHD_HTTP_HEADER_CACHE_CONTROL, "max-age=86400");
+    return respond_text(request, MHD_HTTP_OK, "image/svg+xml", ICON);
+}
 
 int pages_get_style(struct request *request, struct message *error G_GNUC_UNUSED)
 {
@@ -17,26 +27,40 @@ const char *html_language(const struct request *request)
 {
     const char *wanted = request_parameter(request, "lang");
     if (!wanted)
+        wanted = MHD_lookup_connection_value(request->connection, MHD_COOKIE_KIND, LANGUAGE_COOKIE);
+    if (!wanted)
         wanted = request_header(request, MHD_HTTP_HEADER_ACCEPT_LANGUAGE);
     return wanted && g_ascii_strncasecmp(wanted, "zh", 2) == 0 ? "zh" : "en";
 }
 
-struct html html_begin(struct request *request, const char *own_link, bool live)
+struct html html_begin_head(struct request *request)
 {
-    const char *language = html_language(request);
-    struct html html = {request, strcmp(language, "zh") == 0, g_string_new(NULL)};
+    struct html html = {request, strcmp(html_language(request), "zh") == 0, g_string_new(NULL)};
     html_add(&html,
              "<!DOCTYPE html>\n<html lang=\"%s\">\n<head>\n<meta charset=\"utf-8\">\n"
              "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-             "<title>npupool</title>\n<link rel=\"stylesheet\" href=\"/plain.css\">\n"
-             "<link rel=\"icon\" href=\"data:,\">\n",
+             "<title>npupool</title>\n<link rel=\"icon\" href=\"/icon.svg\">\n",
              HTML_SAY(&html, "en", "zh-CN"));
+    return html;
+}
+
+void html_begin_main(struct html *html, const char *own_link)
+{
+    html_add(html,
+             "<header><a class=\"home\" href=\"/?lang=%s\">npupool</a>"
+             "<a href=\"%slang=%s\">%s</a></header>\n<main>\n",
+             html_language(html->request), own_link, HTML_SAY(html, "zh", "en"),
+             HTML_SAY(html, "中文", "English"));
+}
+
+struct html html_begin(struct request *request, const char *own_link, bool live)
+{
+    struct html html = html_begin_head(request);
+    html_add(&html, "<link rel=\"stylesheet\" href=\"/plain.css\">\n");
     if (live)
         html_add(&html, "<meta http-equiv=\"refresh\" content=\"1\">\n");
-    html_add(&html,
-             "</head>\n<body>\n<header><a class=\"home\" href=\"/?lang=%s\">npupool</a>"
-             "<a href=\"%slang=%s\">%s</a></header>\n<main>\n",
-             language, own_link, HTML_SAY(&html, "zh", "en"), HTML_SAY(&html, "中文", "English"));
+    html_add(&html, "</head>\n<body>\n");
+    html_begin_main(&html, own_link);
     return html;
 }
 
@@ -58,7 +82,13 @@ const char *html_member(const struct html *html, const cJSON *object, const char
 
 int html_respond(struct html *html, unsigned status)
 {
-    html_add(html, "</main>\n</body>\n</html>\n");
+    html_add(html, "</main>\n");
+    return html_send(html, status);
+}
+
+int html_send(struct html *html, unsigned status)
+{
+    html_add(html, "</body>\n</html>\n");
     g_autofree char *page = g_string_free(g_steal_pointer(&html->text), FALSE);
     return respond_text(html->request, status, "text/html; charset=utf-8", page);
 }

@@ -12,7 +12,7 @@ struct html {
 
 #define HTML_SAY(html, english, chinese_text) ((html)->chinese ? (chinese_text) : (english))
 
-/* Follows the parameter "lang", else the browser's first choice. Returns "en" or "zh". */
+/* Follows the parameter "lang", else the app's switch, else the browser. Is "en" or "zh". */
 const char *html_language(const struct request *request);
 
 /* `own_link` leads back to this page, and ends in "?" or "&". A `live` page reloads itself. */
@@ -23,5 +23,10 @@ void html_add(struct html *html, const char *format, ...) G_GNUC_PRINTF(2, 3);
 const char *html_member(const struct html *html, const cJSON *object, const char *key);
 /* Sends the page and frees it. */
 int html_respond(struct html *html, unsigned status);
+
+/* The parts of html_begin and html_respond, for a page that has more than <main> in its body. */
+struct html html_begin_head(struct request *request);
+void html_begin_main(struct html *html, const char *own_link);
+int html_send(struct html *html, unsigned status);
 
 #endif

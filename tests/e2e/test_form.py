@@ -44,14 +44,14 @@ def send_form(pool, **fields):
 
 
 def test_the_form_follows_the_browsers_language(pool):
-    english = Page(pool.anonymous.get("/"))
+    english = Page(pool.anonymous.get("/plain"))
     assert english.all("html") == [{"lang": "en"}] and "Submit" in english.text
     assert [field["name"] for field in english.all("input")] == ["token", "file", "practice"]
     assert {"value": "sinh"} in english.all("option")
-    assert pool.anonymous.get(english.all("link")[0]["href"]).status == 200
+    assert all(pool.anonymous.get(link["href"]).status == 200 for link in english.all("link"))
 
     browser = {"Accept-Language": "zh-CN,zh;q=0.9,en;q=0.8"}
-    chinese = Page(pool.anonymous.get("/", browser))
+    chinese = Page(pool.anonymous.get("/plain", browser))
     assert chinese.all("html") == [{"lang": "zh-CN"}] and "提交" in chinese.text
     assert Page(pool.anonymous.get(chinese.all("a")[1]["href"], browser)).text == english.text
 

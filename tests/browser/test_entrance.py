@@ -1,0 +1,31 @@
+"""Signing in, and the frame around every page."""
+
+from support.browser import PASSWORD
+
+
+def test_a_link_sets_the_password_that_signs_in(browser, pool, learner):
+    browser.open(pool.admin.post(f"admin/users/{learner.name}/link", {}).expect(201)["url"])
+    browser.fill({"New password": PASSWORD})
+    browser.click("Save and sign in")
+    browser.see("SinhCustom")
+    assert "#" not in browser.driver.current_url
+    assert "npupool_session" not in browser.run("return document.cookie")
+
+    browser.devtools("Network.clearBrowserCookies")
+    browser.open("/problems")
+    browser.allow_error("status of 403")
+    browser.fill({"User name": learner.name, "Password": "not the password\n"})
+    assert "password" in browser.find("[role=alert]").text
+    browser.fill({"Password": PASSWORD + "\n"})
+    browser.see("SinhCustom")
+
+
+def test_the_language_follows_the_browser_until_it_is_switched(browser, learner):
+    browser.emulate(language="zh-CN")
+    browser.sign_in(learner)
+    browser.see("题目", "SinhCustom")
+    browser.click("English")
+    browser.see("Problems")
+    browser.open("/")
+    browser.see("Problems")
+    assert browser.run("return document.documentElement.lang") == "en"
