@@ -104,7 +104,7 @@ void step_judge(struct job *job, const struct step *step, const struct step_evid
     outcome->exit_code = exit_code_of(&evidence->usage);
     outcome->verdict = judge_words(step, evidence, outcome->exit_code, &outcome->message);
     bool was_cut = ending_is_limit(&evidence->usage);
-    struct report cause = {VERDICT_NONE};
+    struct report cause = {.verdict = VERDICT_NONE};
     if (!was_cut)
         cause.verdict = find_cause(job, step, evidence->output, outcome, &cause.message);
 

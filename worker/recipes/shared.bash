@@ -2,6 +2,7 @@
 # What the recipes share. A recipe is named after a layout, and is run as `RECIPE build|test PLACE`.
 # A build exits 70 for a fault of the toolkit or the host.
 
+# shellcheck disable=SC2034 # The recipes use it.
 PACKAGE=$ASCEND_OPP_PATH/vendors/customize
 
 # A project's own build.sh needs the vendor's generators, for which the model has one script.
