@@ -12,7 +12,7 @@ static const char MODULE[] =
 static const char TOOL[] = "\\b(atc|msopst|msdebug|mssanitizer|ascendebug): (?:command )?not found";
 static const char DOWNLOAD[] =
     "(?|No matching distribution found for (\\S{1,200})|Could not resolve host: ([\\w.-]{1,200})|"
-    "unable to resolve host address \\W+([\\w.-]{1,200})|ConnectionPool\\(host='([\\w.-]{1,200})|"
+    "unable to resolve host address [^a-z0-9]+([a-z0-9.-]{1,200})|ConnectionPool\\(host='([\\w.-]{1,200})|"
     "error: downloading '([^'\\s]{1,200})|<(urlopen) error \\[Errno (?:-[23]|101)\\]|"
     "\\b(pip3?|wget|curl): (?:command )?not found)";
 
