@@ -112,7 +112,7 @@ int stage_test(struct job *job, struct message *error)
                         "another test lies beside the project, name the folder that holds both.",
                         "工程编译成功，但上传的内容中没有测试。如果 AclNNInvocation "
                         "等测试目录与工程并列，请指定同时包含两者的文件夹。");
-    struct step_outcome worst;
+    struct step_outcome worst = {0};
     int worst_gravity = 0;
     const cJSON *part;
     cJSON_ArrayForEach (part, job->parts) {
