@@ -31,6 +31,8 @@ static void tie_to_server(void *server_pid)
 {
     /* Ctrl-C then reaches only the server, which stops the worker in good order. */
     setsid();
+    /* A server that a shell started in the background would pass on its deafness to SIGINT. */
+    signal(SIGINT, SIG_DFL);
     prctl(PR_SET_PDEATHSIG, SIGINT);
     if (getppid() != GPOINTER_TO_INT(server_pid))
         _exit(1);

@@ -4,7 +4,6 @@ import http.client
 import itertools
 import json
 import random
-import shlex
 import sqlite3
 import subprocess
 import threading
@@ -99,9 +98,9 @@ class Learners:
         return wait_until(attempt)
 
     def run_requests(self, task):
-        query = {"kind": "exec", "command": shlex.join(["sh", "-c", task.script or ""])}
+        query = {"kind": "exec", "command": f"sh -c '{task.script}'"} if task.script else {}
         key = {"Idempotency-Key": task.mark}
-        answer = self.persist(task, "POST", "jobs", task.upload, key, **query if task.script else {})
+        answer = self.persist(task, "POST", "jobs", task.upload, key, **query)
         if answer.status == 402:
             assert task.user.token == self.poor.token
             return None
