@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/cleanup.h"
+#include "common/disk.h"
 #include "sandbox/claim.h"
 #include "sandbox/host.h"
 #include "sandbox/tree.h"
@@ -15,6 +16,12 @@ struct scratch {
     GMutex lock; /* A job's stages ask for paths from several threads. */
     GStringChunk *paths;
 };
+
+bool scratch_disk_has_room(void)
+{
+    static const double LEAST_ROOM_BYTES = 16 << 20;
+    return disk_has_room(g_get_tmp_dir(), LEAST_ROOM_BYTES);
+}
 
 struct scratch *scratch_create(struct sandbox_host *host, struct message *error)
 {

@@ -13,6 +13,9 @@
 
 struct scratch;
 
+/* False when the disk is so full that a command could fail for that alone. */
+bool scratch_disk_has_room(void);
+
 struct scratch *scratch_create(struct sandbox_host *host, struct message *error);
 /* Removes the folder, whatever a sandbox made of it. */
 void scratch_destroy(struct scratch *scratch);

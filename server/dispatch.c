@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "common/soc.h"
 #include "server/billing.h"
 #include "server/http/wait.h"
 #include "server/store/jobs.h"
@@ -45,6 +46,16 @@ static int load_standing(struct server *server, int64_t user_id, struct message 
     return 0;
 }
 
+/* Every spelling of a chip or a family shares one place in the index. */
+static const char *proper_soc_name(const char *spelling)
+{
+    const struct soc *soc = spelling ? soc_find(spelling) : NULL;
+    if (!soc)
+        return spelling;
+    struct soc family = {.name = soc->family->name, .family = soc->family};
+    return soc_matches(&family, spelling) ? family.name : soc->name;
+}
+
 static void add_turn(struct dispatch *dispatch, const cJSON *job)
 {
     struct turn turn = {
@@ -55,6 +66,7 @@ static void add_turn(struct dispatch *dispatch, const cJSON *job)
         .target = target_of(job),
         .device_us = billing_device_us(json_member(job, "asked")),
     };
+    turn.target.soc = proper_soc_name(turn.target.soc);
     turns_add(dispatch->turns, &turn);
 }
 

@@ -158,6 +158,9 @@ int job_run(struct job *job, const struct job_command *command, struct sandbox_u
                                                    : run_sandboxed(&setting, usage, error);
     if (status == 0 && usage->end == SANDBOX_CANCELLED)
         return job_fail_as_cancelled(job, error);
+    if (status == 0 && !ending_is_success(usage) && !ending_is_limit(usage) &&
+        !scratch_disk_has_room())
+        return FAIL(error, "the worker's disk is full", "worker 的磁盘已满");
     return status;
 }
 

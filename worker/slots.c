@@ -7,9 +7,14 @@
 
 #include "common/cleanup.h"
 #include "common/verdict.h"
+#include "sandbox/scratch.h"
 #include "worker/lease_progress.h"
 #include "worker/lease_request.h"
 #include "worker/self_test.h"
+
+enum {
+    ROOM_CHECK_INTERVAL_MS = 1000,
+};
 
 struct slot {
     struct pipeline *pipeline;
@@ -124,6 +129,15 @@ static cJSON *make_offer(const struct slot *slot)
     return offer;
 }
 
+/* A worker whose disk is full would fail one job after another. */
+static void wait_for_room(void)
+{
+    if (!scratch_disk_has_room())
+        LEASE_LOG("%s is full, so this slot takes no jobs for now", g_get_tmp_dir());
+    for (bool is_draining = false; !is_draining && !scratch_disk_has_room();)
+        is_draining = event_wait(drain_fd, ROOM_CHECK_INTERVAL_MS);
+}
+
 static void *run_slot(void *context)
 {
     struct slot *slot = context;
@@ -131,10 +145,14 @@ static void *run_slot(void *context)
         struct lease *lease;
         g_autoptr(cJSON) offer = make_offer(slot);
         slot->status = lease_take(&slot->links, offer, &lease, &slot->error);
-        if (lease) {
+        if (!lease)
+            continue;
+        if (scratch_disk_has_room())
             serve_lease(slot, lease);
-            lease_free(lease);
-        }
+        else
+            lease_release(lease);
+        lease_free(lease);
+        wait_for_room();
     }
     if (slot->status < 0)
         stop_slots();

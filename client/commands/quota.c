@@ -3,6 +3,10 @@
 #include "client/table.h"
 #include "client/wording.h"
 
+enum {
+    PAGE_SIZE = 1000,
+};
+
 static void add_entry(struct table *table, const cJSON *entry)
 {
     g_autofree char *time = wording_of_time(json_string(entry, "created_at", "-"));
@@ -68,6 +72,7 @@ static cJSON *read_quota(struct api *api, cJSON *query, struct message *error)
 static int run(const struct invocation *invocation, struct message *error)
 {
     g_autoptr(cJSON) query = cJSON_CreateObject();
+    cJSON_AddNumberToObject(query, "limit", PAGE_SIZE);
     if (invocation_option(invocation, "user"))
         json_set_text(query, "user", invocation_option(invocation, "user"));
     g_autoptr(Api) api = api_open(error);

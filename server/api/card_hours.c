@@ -2,14 +2,14 @@
 #include <math.h>
 
 #include "server/api/api.h"
+#include "server/api/fields.h"
 #include "server/dispatch.h"
 #include "server/http/body.h"
+#include "server/http/page.h"
 #include "server/http/respond.h"
 #include "server/store/ledger.h"
 
 enum {
-    DEFAULT_PAGE_SIZE = 200,
-    LARGEST_PAGE_SIZE = 1000,
     LONGEST_REASON = 200,
 };
 
@@ -43,24 +43,21 @@ static cJSON *describe_balance(const struct server *server, int64_t user_id, str
 
 int api_get_quota(struct request *request, struct message *error)
 {
-    double limit = DEFAULT_PAGE_SIZE;
     double cursor = LAST_CURSOR;
     int64_t user_id = find_quota_owner(request, error);
-    if (user_id < 0 ||
-        request_number(request, "limit", (struct number_range){1, LARGEST_PAGE_SIZE, true}, &limit,
-                       error) < 0 ||
+    int fetch_count = user_id < 0 ? -1 : page_fetch_count(request, error);
+    if (fetch_count < 0 ||
         request_number(request, "cursor", (struct number_range){1, LAST_CURSOR, true}, &cursor,
                        error) < 0)
         return -1;
-    /* One entry more tells whether another page follows. */
-    int count = (int)limit;
     g_autoptr(cJSON) quota = describe_balance(request->server, user_id, error);
     cJSON *entries =
-        quota ? ledger_list(request->server->db, user_id, (int64_t)cursor, count + 1, error) : NULL;
+        quota ? ledger_list(request->server->db, user_id, (int64_t)cursor, fetch_count, error)
+              : NULL;
     if (!entries)
         return -1;
-    g_autoptr(cJSON) following = cJSON_DetachItemFromArray(entries, count);
-    const cJSON *last = following ? cJSON_GetArrayItem(entries, count - 1) : NULL;
+    g_autoptr(cJSON) following = cJSON_DetachItemFromArray(entries, fetch_count - 1);
+    const cJSON *last = following ? cJSON_GetArrayItem(entries, fetch_count - 2) : NULL;
     json_set(quota, "items", entries);
     json_set_text(quota, "next", json_string(last, "id", NULL));
     return respond_json(request, MHD_HTTP_OK, quota);
@@ -178,6 +175,8 @@ int api_add_grant(struct request *request, struct message *error)
 {
     struct server *server = request->server;
     struct grant grant;
+    if (FIELDS_ALLOW(request, error, "user", "group", "card_hours", "reason", "expires_at") < 0)
+        return -1;
     if (read_grant(body_json(request), &grant, error) < 0)
         return request_refuse(request, MHD_HTTP_BAD_REQUEST);
     g_autoptr(cJSON) recipients = find_recipients(request, error);

@@ -1,5 +1,6 @@
 #include "server/store/groups.h"
 #include "server/api/api.h"
+#include "server/api/fields.h"
 #include "server/http/body.h"
 #include "server/http/respond.h"
 
@@ -71,6 +72,8 @@ static int set_members(struct request *request, int64_t group_id, const char *ke
 int api_change_group(struct request *request, struct message *error)
 {
     struct db *db = request->server->db;
+    if (FIELDS_ALLOW(request, error, "name", "add", "remove") < 0)
+        return -1;
     g_autofree char *name = g_strstrip(g_strdup(json_string(body_json(request), "name", "")));
     /* The name is one segment of an address. */
     if (!g_utf8_validate(name, -1, NULL) || !g_regex_match_simple("^[^/\\p{C}]{1,64}$", name, 0, 0))

@@ -2,9 +2,10 @@
 
 #include <string.h>
 
+#include "common/disk.h"
 #include "common/upload_limits.h"
 #include "server/access/authorize.h"
-#include "server/disk.h"
+#include "server/http/respond.h"
 #include "server/http/wait.h"
 #include "server/store/blobs.h"
 
@@ -78,7 +79,7 @@ static int check_room(struct request *request, struct message *error)
     if (request->user.role == ROLE_WORKER ||
         disk_has_room(config->data, config->min_free_mib * (1 << 20) + upload_bytes))
         return 0;
-    *error = DISK_IS_FULL;
+    *error = RESPOND_DISK_IS_FULL;
     return request_refuse(request, MHD_HTTP_INSUFFICIENT_STORAGE);
 }
 

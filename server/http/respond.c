@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "server/disk.h"
+#include "common/disk.h"
 
 enum {
     /* With less room than this, a failure is put down to the disk. */
@@ -12,6 +12,12 @@ enum {
 
 static const char CONTENT_POLICY[] = "default-src 'none'; style-src 'self'; img-src 'self'; "
                                      "form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+
+const struct message RESPOND_DISK_IS_FULL = {
+    "The server's disk is full, so this was not done. Jobs that it has accepted are safe. Please "
+    "tell the administrator, and try again later.",
+    "服务器磁盘已满，此操作未执行。已受理的作业不会丢失。请联系管理员，稍后重试。",
+};
 
 void respond_add_header(struct request *request, const char *name, const char *value)
 {
@@ -103,7 +109,7 @@ void respond_failure(struct request *request, const struct message *reason)
         SERVER_LOG("%s %s: %s", route->method, route->path, reason->en);
         bool is_full = !disk_has_room(request->server->config->data, FULL_DISK_BYTES);
         status = is_full ? MHD_HTTP_INSUFFICIENT_STORAGE : MHD_HTTP_INTERNAL_SERVER_ERROR;
-        reason = is_full ? &DISK_IS_FULL : &APOLOGY;
+        reason = is_full ? &RESPOND_DISK_IS_FULL : &APOLOGY;
     }
     if (route && route->explain)
         route->explain(request, status, reason);

@@ -7,6 +7,9 @@
 #define TYPE_JSON "application/json"
 #define TYPE_TEXT "text/plain; charset=utf-8"
 
+/* The reason for a 507. */
+extern const struct message RESPOND_DISK_IS_FULL;
+
 /* Adds to the response that is sent next. */
 void respond_add_header(struct request *request, const char *name, const char *value);
 

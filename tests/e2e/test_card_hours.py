@@ -169,6 +169,7 @@ def test_bad_grants_change_nothing(pool):
     for fault in [
         {"reason": ""},
         {"group": "too"},
+        {"expires": "2999-01-01T00:00:00Z"},
         {"user": None},
         {"card_hours": "1"},
         {"card_hours": 1e7},

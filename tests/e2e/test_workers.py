@@ -13,14 +13,17 @@ from support.forms import multipart
 from support.paths import BIN
 from support.pool import DEADLINE_S, pack, wait_until
 from support.scripted_worker import take_lease
+from support.small_disk import on_small_disk
 
 
 @pytest.fixture
 def start_worker():
     workers = []
 
-    def start(pool, token_file="worker.token"):
+    def start(pool, token_file="worker.token", small_disk=None):
         command = [BIN / "npu-worker", "--server", pool.url, "--token-file", pool.data / token_file]
+        if small_disk:
+            command = on_small_disk(small_disk, 32, ["env", f"TMPDIR={small_disk}", *command])
         workers.append(subprocess.Popen(command, stderr=subprocess.PIPE, text=True))
         return workers[-1]
 
@@ -121,6 +124,24 @@ def test_a_frozen_worker_drops_the_job_that_it_lost(start_pool, start_worker, tm
     worker.send_signal(signal.SIGCONT)
     assert learner.grade(b"not an archive")["verdict"] == "invalid_submission"
     assert learner.job(job)["verdict"] == "wrong_answer"
+
+
+def test_a_workers_full_disk_is_not_the_learners_fault(start_pool, start_worker, tmp_path):
+    pool = start_pool()
+    learner = pool.add_user()
+    disk = tmp_path / "disk"
+    disk.mkdir()
+    worker = start_worker(pool, small_disk=disk)
+    job = learner.grade(SOLUTION, kind="exec", command="dd if=/dev/zero of=big bs=1M count=40")
+    assert (job["verdict"], job["card_seconds"]) == ("system_error", 0)
+
+    filler = Path(f"/proc/{worker.pid}/root{disk}/filler")
+    filler.write_bytes(bytes(20 << 20))
+    job = learner.submit(SOLUTION, kind="exec", command="true")
+    assert "is full" in worker.stderr.readline()
+    assert learner.job(job)["state"] == "queued"
+    filler.unlink()
+    assert learner.wait(job)["verdict"] == "completed"
 
 
 def test_a_worker_with_the_wrong_token_says_so_and_ends(start_pool, start_worker):

@@ -5,7 +5,6 @@ The seed fixes the jobs and the order of the faults, but not the instant at whic
 
 import argparse
 import ctypes
-import os
 import random
 import subprocess
 import sys
@@ -16,22 +15,19 @@ from pathlib import Path
 from soak import faults, invariants
 from soak.learners import Learners
 from soak.rig import Rig
+from support.small_disk import on_small_disk
 
 PR_SET_CHILD_SUBREAPER = 36
 
 
 def run_on_small_disk():
     """Runs this program again, in a mount namespace where the pool's data is a small tmpfs."""
-    unprivileged = [] if os.geteuid() == 0 else ["--map-current-user", "--keep-caps"]
-    drop = [] if os.geteuid() == 0 else ["setpriv", "--ambient-caps=-all", "--inh-caps=-all"]
-    mount = 'mount -t tmpfs -o size=48m tmpfs "$0" && exec "$@"'
     with tempfile.TemporaryDirectory(prefix="npupool-soak-") as name:
         folder = Path(name)
         folder.chmod(0o755)
         (folder / "data").mkdir()
         again = [sys.executable, "-m", "soak", *sys.argv[1:], "--folder", folder]
-        command = ["unshare", "--mount", *unprivileged, "sh", "-c", mount, folder / "data"]
-        return subprocess.run(command + drop + again).returncode
+        return subprocess.run(on_small_disk(folder / "data", 48, again)).returncode
 
 
 def soak(options):
