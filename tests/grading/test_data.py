@@ -116,3 +116,33 @@ def test_an_exam_takes_the_exact_answer_and_no_lazy_one(grading, tmp_path, name,
 
     assert passes(exact(x.astype(np.float64)))
     assert not any(map(passes, (x, np.zeros_like(x), np.full_like(x, np.median(expected)))))
+
+
+@pytest.mark.parametrize("prepare_draws_again", [False, True])
+def test_timed_launches_are_fresh_except_for_what_the_tiling_reads(
+    grading, folder, prepare_draws_again
+):
+    inputs = [{"name": name, "type": ["float32"]} for name in ("x", "scale")]
+    operator = {"op": "Scale", "input_desc": inputs, "output_desc": [inputs[0] | {"name": "y"}]}
+    tensor = {"dtype": "float32", "shape": [16], "range": [1, 2]}
+    settings = {"title": "", "title_zh": "", "precision": "mixed_tolerance"}
+    settings["tiling_inputs"] = ["scale"]
+    settings["cases"] = [{"name": "only", "inputs": {"x": tensor, "scale": tensor}}]
+    reference = "def reference(x, scale):\n    return x * scale\n"
+    if prepare_draws_again:
+        reference += "def prepare(generator, x, scale):\n    return x, generator.random(16)\n"
+    (folder / "operator.json").write_text(json.dumps([operator]))
+    (folder / "problem.json").write_text(json.dumps(settings))
+    (folder / "reference.py").write_text(reference)
+    problem = grading.load(folder)
+    problem["cases"][0]["timed_launches"] = 3
+    make_cases(folder, problem)
+
+    scale = np.fromfile(folder / "cases/0/plan/input_1.bin", np.float32)
+    drawn = set()
+    for launch in ("0", "0/0", "0/1", "0/2"):
+        x, y = read_case(folder, launch, np.float32)
+        assert (folder / f"cases/{launch}/input_1.bin").read_bytes() == scale.tobytes()
+        assert (y == x * scale).all()
+        drawn.add(x.tobytes())
+    assert len(drawn) == (1 if prepare_draws_again else 4)

@@ -1,8 +1,10 @@
 """The NPU backend behind a real pool, on a host whose cards are stand-ins."""
 
+import fcntl
 import shutil
 import signal
 import subprocess
+from contextlib import ExitStack
 
 import pytest
 
@@ -168,6 +170,20 @@ def test_two_workers_never_share_a_chip(site, learner, folder):
     uses = [site.host.node(chip).read_text().split() for chip in CHIPS]
     assert sum(map(len, uses)) == 12
     assert all(use == ["in", "out"] * (len(use) // 2) for use in uses)
+
+
+def test_builds_go_on_while_a_job_waits_for_a_chip_and_the_wait_is_free(site, learner, folder):
+    with ExitStack() as held:
+        for chip in CHIPS:
+            lock = site.host.root / f"dev/shm/npupool-davinci{chip}.lock"
+            fcntl.flock(held.enter_context(lock.open()), fcntl.LOCK_EX)
+        waiting = start_script(learner, folder, "true")
+        wait_until(lambda: "run" in stages_of(learner.job(waiting)))
+        built = site.pool.add_user().grade(SOLUTION, kind="build", backend="npu")
+        assert (built["verdict"], built["backend"]) == ("completed", "npu"), built
+        learner.post(f"jobs/{waiting['id']}/cancel")
+        job = learner.wait(waiting)
+    assert (job["verdict"], job["card_seconds"]) == ("cancelled", 0)
 
 
 def test_a_kernels_exception_is_put_into_words_and_blames_no_chip(site, learner):
