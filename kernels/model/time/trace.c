@@ -20,32 +20,21 @@ void trace_clear(struct trace *trace)
     g_clear_pointer(&trace->slices, g_free);
 }
 
-static void extend(struct slice *slice, const struct line_cost *line, struct interval interval)
+void trace_add_slice(struct trace *trace, const struct line_cost *line, struct interval interval)
 {
+    struct slice *slice = &trace->rests[line->pipe];
+    if (trace->count < trace->capacity) {
+        slice = &trace->slices[trace->count++];
+        *slice = (struct slice){0};
+    }
     if (slice->calls++ == 0) {
         slice->line = line;
         slice->interval.start = interval.start;
     }
     slice->interval.end = interval.end;
     slice->busy_cycles += interval.end - interval.start;
-}
-
-/* A scalar loop would use up the slices, so an unbroken run of element accesses is one. */
-static bool continues(const struct slice *slice, const struct line_cost *line, uint64_t start)
-{
-    return line->pipe == NPU_PIPE_S && slice->line->pipe == NPU_PIPE_S &&
-           slice->interval.end == start;
-}
-
-void trace_add(struct trace *trace, const struct line_cost *line, struct interval interval)
-{
-    if (trace->count == trace->capacity) {
-        extend(&trace->rests[line->pipe], line, interval);
-        return;
-    }
-    if (trace->count == 0 || !continues(&trace->slices[trace->count - 1], line, interval.start))
-        trace->slices[trace->count++] = (struct slice){0};
-    extend(&trace->slices[trace->count - 1], line, interval);
+    if (line->pipe == NPU_PIPE_S)
+        trace->scalar_run = slice;
 }
 
 struct writer {

@@ -23,12 +23,27 @@ struct trace {
     struct slice *slices;
     size_t count, capacity;
     struct slice rests[NPU_PIPE_ALL];
+    struct slice *scalar_run; /* The latest slice of element accesses. */
 };
 
 /* Gives the core its share of the launch's slices. */
 void trace_init(struct trace *trace, size_t core_count);
 void trace_clear(struct trace *trace);
-void trace_add(struct trace *trace, const struct line_cost *line, struct interval interval);
+void trace_add_slice(struct trace *trace, const struct line_cost *line, struct interval interval);
 void trace_write(const struct timeline *timeline, FILE *file);
+
+/* A scalar loop would use up the slices, so an unbroken run of element accesses is one. */
+static inline void trace_add(struct trace *trace, const struct line_cost *line,
+                             struct interval interval)
+{
+    struct slice *run = trace->scalar_run;
+    if (line->pipe != NPU_PIPE_S || !run || run->interval.end != interval.start) {
+        trace_add_slice(trace, line, interval);
+        return;
+    }
+    run->calls++;
+    run->busy_cycles += interval.end - interval.start;
+    run->interval.end = interval.end;
+}
 
 #endif
