@@ -228,7 +228,10 @@ int slots_serve(struct pipeline *pipeline, const struct slots_options *options,
         end_slot(&slots[i]);
         if (slots[i].status < 0) {
             status = -1;
-            *error = slots[i].error;
+            message_format(error->en, "cannot take jobs with the token in %s: %s",
+                           options->token_file, slots[i].error.en);
+            message_format(error->zh, "无法用 %s 中的令牌领取作业：%s", options->token_file,
+                           slots[i].error.zh);
         }
     }
     return status;

@@ -52,7 +52,8 @@ class Learners:
         self.poor = rig.pool.add_user("poor", card_hours=POOR_SECONDS_PER_JOB * count / 3600)
         self.users = [self.poor, rig.pool.add_user("unlimited", card_hours="unlimited")]
         self.users += [rig.pool.add_user() for _ in range(3)]
-        self.relayed = SimpleNamespace(port=rig.relay.port, url=rig.relay.url, folder=rig.folder)
+        self.relayed = SimpleNamespace(**vars(rig.pool))
+        self.relayed.port, self.relayed.url = rig.relay.port, rig.relay.url
 
         self.tasks, self.finished, self.setbacks = {}, {}, Counter()
         self.numbers = itertools.count()
