@@ -1,6 +1,5 @@
 #include "common/problem.h"
 
-#include <glib/gstdio.h>
 #include <string.h>
 
 #include "common/operator.h"
@@ -9,10 +8,7 @@
 #include "common/schema.h"
 
 enum {
-    MAX_FILE_KIB = 1024,
     MAX_CASES = 100,
-    MAX_STARTER_FILES = 200,
-    MAX_STARTER_DEPTH = 8,
 };
 
 static const struct schema_member PROBLEM_MEMBERS[] = {
@@ -22,106 +18,69 @@ static const struct schema_member PROBLEM_MEMBERS[] = {
     {"precision", SCHEMA_TEXT, true},
     {"divisor_offset", SCHEMA_NUMBER, false},
     {"tiling_inputs", SCHEMA_LIST, false},
+    {"forbidden_calls", SCHEMA_LIST, false},
     {"cases", SCHEMA_LIST, true},
     {0},
 };
 
-/* Returns the text with no byte order mark and with plain line ends, for g_free. */
-static char *read_text(const char *path, struct message *error)
+/* What a problem is made from. */
+struct origin {
+    const char *folder;
+    const cJSON *files;
+};
+
+static const char *find_text(struct origin origin, const char *name, struct message *error)
 {
-    GStatBuf status;
-    g_autofree char *bytes = NULL;
-    gsize length;
-    if (g_stat(path, &status) == 0 && status.st_size > MAX_FILE_KIB * 1024) {
-        MESSAGE_SET(error, "%s: the file is larger than %d KiB.", "%s：文件超过 %d KiB。", path,
-                    MAX_FILE_KIB);
-        return NULL;
-    }
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
-        !g_file_get_contents(path, &bytes, &length, NULL)) {
-        MESSAGE_SET(error, "%s: the file is missing or cannot be read.",
-                    "%s：文件不存在或无法读取。", path);
-        return NULL;
-    }
-    if (!g_utf8_validate_len(bytes, length, NULL)) {
-        MESSAGE_SET(error, "%s: the text is not UTF-8. Save the file as UTF-8.",
-                    "%s：不是 UTF-8 文本。请以 UTF-8 编码保存。", path);
-        return NULL;
-    }
-    GString *text =
-        g_string_new(bytes + (g_str_has_prefix(bytes, "\uFEFF") ? strlen("\uFEFF") : 0));
-    g_string_replace(text, "\r\n", "\n", 0);
-    return g_string_free(text, false);
+    const char *text = json_string(origin.files, name, NULL);
+    if (text && strlen(text) <= (size_t)PROBLEM_MAX_FILE_KIB * 1024 &&
+        g_utf8_validate(text, -1, NULL))
+        return text;
+    MESSAGE_SET(error, "%s/%s: the file is missing, or is not UTF-8 text of up to %d KiB.",
+                "%s/%s：文件不存在，或不是 %d KiB 以内的 UTF-8 文本。", origin.folder, name,
+                PROBLEM_MAX_FILE_KIB);
+    return NULL;
 }
 
-static cJSON *read_json(const char *path, struct message *error)
+static cJSON *read_json(struct origin origin, const char *name, struct message *error)
 {
-    g_autofree char *text = read_text(path, error);
+    g_autofree char *path = g_build_filename(origin.folder, name, NULL);
+    const char *text = find_text(origin, name, error);
     return text ? json_parse(text, strlen(text), path, error) : NULL;
 }
 
-static int add_text(cJSON *object, const char *key, const char *folder, const char *name,
+static int add_text(cJSON *object, const char *key, struct origin origin, const char *name,
                     struct message *error)
 {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autofree char *text = read_text(path, error);
+    const char *text = find_text(origin, name, error);
     if (!text)
         return -1;
     json_set_text(object, key, text);
     return 0;
 }
 
-static int compare_names(const void *left, const void *right)
+static int add_starter(cJSON *starter, struct origin origin, struct message *error)
 {
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
-/* Lists a folder in order, without what editors and file managers leave in it. */
-static GPtrArray *list_folder(const char *folder, struct message *error)
-{
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    if (!entries) {
-        MESSAGE_SET(error, "%s: the folder is missing or cannot be read.",
-                    "%s：文件夹不存在或无法读取。", folder);
-        return NULL;
-    }
-    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    for (const char *name = g_dir_read_name(entries); name; name = g_dir_read_name(entries))
-        if (name[0] != '.' && !g_str_equal(name, "__MACOSX"))
-            g_ptr_array_add(names, g_strdup(name));
-    g_ptr_array_sort(names, compare_names);
-    return names;
-}
-
-static int add_starter(cJSON *files, const char *starter, const char *relative, int depth,
-                       struct message *error)
-{
-    g_autofree char *path = g_build_filename(starter, relative, NULL);
-    if (depth > MAX_STARTER_DEPTH || cJSON_GetArraySize(files) >= MAX_STARTER_FILES)
-        return FAIL(error, "%s: a starter can have %d files, %d folders deep.",
-                    "%s：初始工程最多有 %d 个文件、%d 层目录。", starter, MAX_STARTER_FILES,
-                    MAX_STARTER_DEPTH);
-    /* A link could publish the solution. */
-    if (depth > 0 && g_file_test(path, G_FILE_TEST_IS_SYMLINK))
-        return FAIL(error, "%s: a starter cannot hold links.", "%s：初始工程中不能有符号链接。",
-                    path);
-    if (depth > 0 && !g_file_test(path, G_FILE_TEST_IS_DIR))
-        return add_text(files, relative, starter, relative, error);
-    g_autoptr(GPtrArray) names = list_folder(path, error);
-    if (!names)
-        return -1;
-    for (guint i = 0; i < names->len; i++) {
-        g_autofree char *child = g_build_filename(relative, names->pdata[i], NULL);
-        if (add_starter(files, starter, child, depth + 1, error) < 0)
+    const cJSON *file;
+    cJSON_ArrayForEach (file, origin.files) {
+        if (!g_str_has_prefix(file->string, "starter/"))
+            continue;
+        /* Learners' programs write these paths. */
+        if (!g_utf8_validate(file->string, -1, NULL) ||
+            g_regex_match_simple("/[./]|/\\z|[\\\\\\p{Cc}]", file->string, 0, 0) ||
+            cJSON_GetArraySize(starter) >= PROBLEM_MAX_STARTER_FILES)
+            return FAIL(error, "%s/%s: a starter has up to %d files, with plain relative paths.",
+                        "%s/%s：初始工程最多有 %d 个文件，且只能使用普通的相对路径。",
+                        origin.folder, file->string, PROBLEM_MAX_STARTER_FILES);
+        if (add_text(starter, file->string + strlen("starter/"), origin, file->string, error) < 0)
             return -1;
     }
     return 0;
 }
 
-static int add_operator(cJSON *problem, const char *folder, struct message *error)
+static int add_operator(cJSON *problem, struct origin origin, struct message *error)
 {
-    g_autofree char *path = g_build_filename(folder, "operator.json", NULL);
-    g_autoptr(cJSON) operators = read_json(path, error);
+    g_autofree char *path = g_build_filename(origin.folder, "operator.json", NULL);
+    g_autoptr(cJSON) operators = read_json(origin, "operator.json", error);
     if (!operators)
         return -1;
     if (!cJSON_IsArray(operators) || cJSON_GetArraySize(operators) != 1)
@@ -199,14 +158,30 @@ static int add_precision(cJSON *problem, const cJSON *settings, struct message *
     return 0;
 }
 
-static int add_settings(cJSON *problem, const char *folder, struct message *error)
+static int add_forbidden_calls(cJSON *problem, const cJSON *settings, struct message *error)
 {
-    g_autofree char *path = g_build_filename(folder, "problem.json", NULL);
-    g_autoptr(cJSON) settings = read_json(path, error);
+    cJSON *names = cJSON_AddArrayToObject(problem, "forbidden_calls");
+    const cJSON *name;
+    cJSON_ArrayForEach (name, json_member(settings, "forbidden_calls")) {
+        if (!cJSON_IsString(name) ||
+            !g_regex_match_simple("^[A-Za-z]\\w{0,63}\\z", name->valuestring, G_REGEX_RAW, 0))
+            return FAIL(error, "\"forbidden_calls\" lists bare names of the API, such as \"Sinh\".",
+                        "“forbidden_calls”应列出不带命名空间的 API 名称，如 \"Sinh\"。");
+        cJSON_AddItemToArray(names, json_text(name->valuestring));
+    }
+    return 0;
+}
+
+static int add_settings(cJSON *problem, struct origin origin, struct message *error)
+{
+    g_autofree char *path = g_build_filename(origin.folder, "problem.json", NULL);
+    g_autoptr(cJSON) settings = read_json(origin, "problem.json", error);
     if (!settings)
         return -1;
     if (schema_check(settings, PROBLEM_MEMBERS, error) < 0 ||
-        add_precision(problem, settings, error) < 0 || add_cases(problem, settings, error) < 0)
+        add_precision(problem, settings, error) < 0 ||
+        add_forbidden_calls(problem, settings, error) < 0 ||
+        add_cases(problem, settings, error) < 0)
         return schema_fail_at(path, error);
     json_set_text(problem, "title", json_string(settings, "title", ""));
     json_set_text(problem, "title_zh", json_string(settings, "title_zh", ""));
@@ -228,16 +203,16 @@ static int add_id(cJSON *problem, const char *folder, struct message *error)
     return 0;
 }
 
-cJSON *problem_load(const char *folder, struct message *error)
+cJSON *problem_parse(const char *folder, const cJSON *files, struct message *error)
 {
+    const struct origin origin = {folder, files};
     g_autoptr(cJSON) problem = cJSON_CreateObject();
-    g_autofree char *starter = g_build_filename(folder, "starter", NULL);
-    if (add_id(problem, folder, error) < 0 || add_operator(problem, folder, error) < 0 ||
-        add_settings(problem, folder, error) < 0 ||
-        add_text(problem, "reference", folder, "reference.py", error) < 0 ||
-        add_text(problem, "statement", folder, "statement.md", error) < 0 ||
-        add_text(problem, "statement_zh", folder, "statement.zh.md", error) < 0 ||
-        add_starter(cJSON_AddObjectToObject(problem, "starter"), starter, "", 0, error) < 0)
+    if (add_id(problem, folder, error) < 0 || add_operator(problem, origin, error) < 0 ||
+        add_settings(problem, origin, error) < 0 ||
+        add_text(problem, "reference", origin, "reference.py", error) < 0 ||
+        add_text(problem, "statement", origin, "statement.md", error) < 0 ||
+        add_text(problem, "statement_zh", origin, "statement.zh.md", error) < 0 ||
+        add_starter(cJSON_AddObjectToObject(problem, "starter"), origin, error) < 0)
         return NULL;
     return g_steal_pointer(&problem);
 }
@@ -247,32 +222,15 @@ static const char *operator_name(const cJSON *problem)
     return json_string(json_member(problem, "operator"), "op", "");
 }
 
-static int check_one_default(const cJSON *problems, const cJSON *added, struct message *error)
+int problem_check_one_default(const cJSON *problems, const cJSON *added, struct message *error)
 {
     const cJSON *other;
     cJSON_ArrayForEach (other, problems)
         if (json_is_true(added, "default") && json_is_true(other, "default") &&
+            !cJSON_Compare(json_member(added, "id"), json_member(other, "id"), true) &&
             g_str_equal(operator_name(added), operator_name(other)))
             return FAIL(error, "%s/problem.json: \"%s\" is already the default for %s.",
                         "%s/problem.json：“%s”已经是 %s 的默认题目。", json_string(added, "id", ""),
                         json_string(other, "id", ""), operator_name(added));
     return 0;
-}
-
-cJSON *problem_load_all(const char *folder, struct message *error)
-{
-    g_autoptr(GPtrArray) names = list_folder(folder, error);
-    if (!names)
-        return NULL;
-    g_autoptr(cJSON) problems = cJSON_CreateArray();
-    for (guint i = 0; i < names->len; i++) {
-        g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
-        if (!g_file_test(path, G_FILE_TEST_IS_DIR))
-            continue;
-        g_autoptr(cJSON) problem = problem_load(path, error);
-        if (!problem || check_one_default(problems, problem, error) < 0)
-            return NULL;
-        cJSON_AddItemToArray(problems, g_steal_pointer(&problem));
-    }
-    return g_steal_pointer(&problems);
 }

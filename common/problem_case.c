@@ -9,12 +9,15 @@
 #include "common/schema.h"
 
 static const struct schema_member CASE_MEMBERS[] = {
-    {"name", SCHEMA_TEXT, true},
-    {"hidden", SCHEMA_BOOLEAN, false},
-    {"weight", SCHEMA_NUMBER, false},
-    {"inputs", SCHEMA_OBJECT, true},
-    {"outputs", SCHEMA_OBJECT, false},
-    {"attributes", SCHEMA_OBJECT, false},
+    {"name", SCHEMA_TEXT, true},          {"hidden", SCHEMA_BOOLEAN, false},
+    {"weight", SCHEMA_NUMBER, false},     {"max_us", SCHEMA_OBJECT, false},
+    {"inputs", SCHEMA_OBJECT, true},      {"outputs", SCHEMA_OBJECT, false},
+    {"attributes", SCHEMA_OBJECT, false}, {0},
+};
+
+static const struct schema_member THRESHOLD_MEMBERS[] = {
+    {"estimated", SCHEMA_NUMBER, false},
+    {"measured", SCHEMA_NUMBER, false},
     {0},
 };
 
@@ -260,11 +263,27 @@ static int fill_case(cJSON *test_case, const cJSON *written, const cJSON *defini
     return 0;
 }
 
+static int add_thresholds(cJSON *test_case, const cJSON *thresholds, struct message *error)
+{
+    if (!thresholds)
+        return 0;
+    if (schema_check(thresholds, THRESHOLD_MEMBERS, error) < 0)
+        return schema_fail_at("max_us", error);
+    const cJSON *threshold;
+    cJSON_ArrayForEach (threshold, thresholds)
+        if (!isfinite(threshold->valuedouble) || threshold->valuedouble <= 0)
+            return FAIL(error, "\"max_us\" takes times above 0, in microseconds.",
+                        "“max_us”的取值是大于 0 的时间，单位为微秒。");
+    json_set(test_case, "max_us", cJSON_Duplicate(thresholds, true));
+    return 0;
+}
+
 cJSON *problem_case_parse(const cJSON *written, const cJSON *definition, const cJSON *tiling_inputs,
                           struct message *error)
 {
     g_autoptr(cJSON) test_case = cJSON_CreateObject();
-    if (fill_case(test_case, written, definition, tiling_inputs, error) < 0)
+    if (fill_case(test_case, written, definition, tiling_inputs, error) < 0 ||
+        add_thresholds(test_case, json_member(written, "max_us"), error) < 0)
         return NULL;
     return g_steal_pointer(&test_case);
 }

@@ -11,6 +11,8 @@ cJSON *problem_view_summary(const cJSON *problem)
 {
     cJSON *summary = cJSON_CreateObject();
     copy_members(summary, problem, (const char *[]){"id", "title", "title_zh", "default", NULL});
+    if (json_member(problem, "version")) /* Only a pool numbers them. */
+        copy_members(summary, problem, (const char *[]){"version", NULL});
     json_set_text(summary, "operator", json_string(json_member(problem, "operator"), "op", NULL));
     return summary;
 }
@@ -19,7 +21,8 @@ cJSON *problem_view_details(const cJSON *problem)
 {
     cJSON *details = problem_view_summary(problem);
     copy_members(details, problem,
-                 (const char *[]){"statement", "statement_zh", "precision", "starter", NULL});
+                 (const char *[]){"statement", "statement_zh", "precision", "forbidden_calls",
+                                  "starter", NULL});
     json_set(details, "definition", cJSON_Duplicate(json_member(problem, "operator"), true));
     cJSON *public_cases = cJSON_AddArrayToObject(details, "cases");
     const cJSON *item;

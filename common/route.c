@@ -175,7 +175,7 @@ cJSON *route_assign(const cJSON *job, const cJSON *found, const cJSON *problems,
                  cJSON_AddArrayToObject(assignment, "notes"), error);
     if (!soc)
         return NULL;
-    g_autofree char *seed = make_seed();
+    g_autofree char *seed = g_strdup(json_string(job, "seed", NULL)) ?: make_seed();
     if (problem)
         json_set(assignment, "problem", cJSON_Duplicate(problem, true));
     json_set_text(assignment, "seed", seed);

@@ -19,11 +19,12 @@ bool route_is_graded(const cJSON *job);
 const cJSON *route_find_problem(const cJSON *problems, const char *id, struct message *error);
 
 /*
- * Returns the assignment, {"problem", "seed", "soc", "time_limit_s", "notes"}, with a fresh seed.
+ * Returns the assignment, {"problem", "seed", "soc", "time_limit_s", "notes"}.
  * A job that is not graded gets no problem. The notes belong in the job's result. NULL means an
  * invalid submission.
  *
- * `job` may ask for a "problem", a "soc" and a "time_limit_s". `found` is what the upload holds,
+ * `job` may ask for a "problem", a "soc", a "time_limit_s" and a "seed", which is otherwise fresh.
+ * `found` is what the upload holds,
  * {"operators": [names], "socs": [names]}. `offered_socs` are the chips at hand, best first.
  */
 cJSON *route_assign(const cJSON *job, const cJSON *found, const cJSON *problems,

@@ -12,6 +12,7 @@
 #include "server/local_worker.h"
 #include "server/queue.h"
 #include "server/routes.h"
+#include "server/store/problems.h"
 
 enum {
     EXIT_USAGE = 2,
@@ -91,10 +92,13 @@ static int run_with_local_worker(struct server *server, struct daemon *daemon, i
     return 0;
 }
 
-static int serve_database(struct server *server, struct message *error)
+static int serve_database(struct server *server, const cJSON *shipped, struct message *error)
 {
     const struct config *config = server->config;
-    if (data_folder_provide_account(config->data, server->db, "admin", ROLE_ADMIN, error) < 0 ||
+    if (problems_add_shipped(server->db, shipped, error) == 0)
+        server->problems = problems_newest(server->db, error);
+    if (!server->problems ||
+        data_folder_provide_account(config->data, server->db, "admin", ROLE_ADMIN, error) < 0 ||
         data_folder_provide_account(config->data, server->db, "worker", ROLE_WORKER, error) < 0 ||
         leases_prepare(server->db, config->lease_s, error) < 0)
         return -1;
@@ -114,14 +118,14 @@ static int serve(const struct config *config, struct message *error)
     if (sodium_init() < 0)
         return FAIL_INTERNAL(error, "cannot start libsodium");
     g_autofree char *problem_folder = prefix_path("share/npupool/problems");
-    g_autoptr(cJSON) problems = problem_load_all(problem_folder, error);
-    cleanup_fd int lock = problems ? data_folder_lock(config->data, error) : -1;
+    g_autoptr(cJSON) shipped = problem_load_all(problem_folder, error);
+    cleanup_fd int lock = shipped ? data_folder_lock(config->data, error) : -1;
     struct db *db = lock < 0 ? NULL : data_folder_open(config->data, error);
     if (!db)
         return -1;
-    struct server server = {
-        .config = config, .loop = uv_default_loop(), .db = db, .problems = problems};
-    int status = dispatch_open(&server, error) < 0 ? -1 : serve_database(&server, error);
+    struct server server = {.config = config, .loop = uv_default_loop(), .db = db};
+    int status = dispatch_open(&server, error) < 0 ? -1 : serve_database(&server, shipped, error);
+    cJSON_Delete(server.problems);
     dispatch_close(&server);
     db_close(db);
     return status;

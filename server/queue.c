@@ -6,6 +6,7 @@
 #include "server/billing.h"
 #include "server/dispatch.h"
 #include "server/http/wait.h"
+#include "server/store/fingerprints.h"
 #include "server/store/ledger.h"
 #include "server/store/logs.h"
 
@@ -73,8 +74,8 @@ static int finish_job(struct server *server, const char *id, const cJSON *lease,
     struct db *db = server->db;
     g_autoptr(db_transaction) transaction = db_begin(db, error);
     if (!transaction || jobs_finish(db, id, result, log_hash, error) < 0 ||
-        leases_remove(db, id, error) < 0 || (lease && charge(server, lease, result, error) < 0) ||
-        db_commit(transaction, error) < 0)
+        fingerprints_add(db, id, result, error) < 0 || leases_remove(db, id, error) < 0 ||
+        (lease && charge(server, lease, result, error) < 0) || db_commit(transaction, error) < 0)
         return -1;
     logs_remove(server->config->data, id);
     return 0;

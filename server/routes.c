@@ -37,6 +37,14 @@ const struct route ROUTES[] = {
     {"POST", API "/admin/workers/{id}/resume", ROLE_ADMIN, .handle = api_resume_worker},
     {"POST", API "/admin/workers/{id}/forget", ROLE_ADMIN, .handle = api_forget_worker},
 
+    {"GET", API "/problems/{id}/leaderboards", USERS, .handle = api_list_leaderboards},
+    {"GET", API "/admin/problems/{id}", STAFF, .handle = api_get_whole_problem},
+    {"PUT", API "/admin/problems/{id}", STAFF, api_push_problem, .body = BODY_LARGE_JSON},
+    {"GET", API "/admin/problems/{id}/versions", STAFF, .handle = api_list_problem_versions},
+    {"GET", API "/admin/problems/{id}/similarity", STAFF, .handle = api_list_similar_pairs},
+    {"GET", API "/admin/jobs/{id}/similarity", STAFF, .handle = api_compare_jobs},
+    {"POST", API "/admin/jobs/{id}/replay", STAFF, .handle = api_replay_job},
+
     {"PUT", LEASE, ROLE_WORKER, api_take_lease, .body = BODY_JSON},
     {"DELETE", LEASE, ROLE_WORKER, .handle = api_release_lease},
     {"GET", LEASE "/upload", ROLE_WORKER, .handle = api_get_lease_upload},

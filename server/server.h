@@ -11,7 +11,7 @@ struct server {
     const struct config *config;
     uv_loop_t *loop;
     struct db *db;
-    cJSON *problems;
+    cJSON *problems; /* The newest version of each. A push replaces the array. */
     struct topics *topics;
     struct dispatch *dispatch;
     struct connections *connections;

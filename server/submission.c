@@ -13,6 +13,7 @@
 
 enum {
     MAX_KEY_LENGTH = 255,
+    MAX_LABEL_BYTES = 1024,
     MAX_COMMAND_BYTES = 4096,
 };
 
@@ -82,6 +83,19 @@ static int check_kind_options(struct request *request, struct message *error)
     return 0;
 }
 
+/* A label says whose work a job is, so a learner could pass for another with one. */
+static int check_label(struct request *request, struct message *error)
+{
+    const char *label = request_parameter(request, "label");
+    if (label && request->user.role == ROLE_LEARNER)
+        return REFUSE(request, MHD_HTTP_FORBIDDEN, error, "Only staff may give a job a label.",
+                      "只有教师和管理员可以为作业设置 label。");
+    if (label && (strlen(label) > MAX_LABEL_BYTES || !g_utf8_validate(label, -1, NULL)))
+        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "A label is up to %d bytes of UTF-8.",
+                      "label 应为不超过 %d 字节的 UTF-8 文本。", MAX_LABEL_BYTES);
+    return 0;
+}
+
 static double default_time_limit_s(const struct request *request)
 {
     const struct config *config = request->server->config;
@@ -103,8 +117,8 @@ static cJSON *read_asked(struct request *request, struct message *error)
     if (check_choice(request, "kind", KINDS, error) < 0 || check_kind_options(request, error) < 0 ||
         check_choice(request, "backend", BACKENDS, error) < 0 ||
         request_flag(request, "precheck", &precheck, error) < 0 ||
-        check_problem(request, error) < 0 || check_soc(request, error) < 0 ||
-        request_flag(request, "practice", &practice, error) < 0 ||
+        check_label(request, error) < 0 || check_problem(request, error) < 0 ||
+        check_soc(request, error) < 0 || request_flag(request, "practice", &practice, error) < 0 ||
         request_number(request, "time_limit", time_limits, &time_limit_s, error) < 0)
         return NULL;
 
@@ -112,6 +126,7 @@ static cJSON *read_asked(struct request *request, struct message *error)
     json_set_text(asked, "kind", asked_kind(request));
     json_set_text(asked, "command", request_parameter(request, "command"));
     json_set_text(asked, "problem", request_parameter(request, "problem"));
+    json_set_text(asked, "label", request_parameter(request, "label"));
     json_set_text(asked, "backend", request_parameter(request, "backend"));
     json_set_text(asked, "soc", request_parameter(request, "soc"));
     json_set_text(asked, "toolkit", request_parameter(request, "toolkit"));
@@ -132,7 +147,7 @@ static int choose_backend(struct request *request, const cJSON *asked, const cha
     return 0;
 }
 
-static int check_allowance(struct request *request, struct message *error)
+int submission_check_allowance(struct request *request, struct message *error)
 {
     const struct server *server = request->server;
     struct balance balance;
@@ -168,7 +183,7 @@ static cJSON *examine(struct request *request, cJSON **earlier, const char **bac
     if (!asked ||
         jobs_find_by_key(request->server->db, request->user.id, key, earlier, error) < 0 ||
         (!*earlier && (choose_backend(request, asked, backend, error) < 0 ||
-                       check_allowance(request, error) < 0)))
+                       submission_check_allowance(request, error) < 0)))
         return NULL;
     return g_steal_pointer(&asked);
 }

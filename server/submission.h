@@ -8,5 +8,7 @@
 int submission_admit(struct request *request, struct message *error);
 /* Gives the job's record, or NULL if the handler must return and wait for the disk. */
 int submission_accept(struct request *request, cJSON **record, struct message *error);
+/* Refuses a user who has no card time left, or too many unfinished jobs. */
+int submission_check_allowance(struct request *request, struct message *error);
 
 #endif

@@ -11,6 +11,7 @@
 #include "server/queue.h"
 #include "server/store/blobs.h"
 #include "server/store/logs.h"
+#include "server/store/problems.h"
 #include "server/store/workers.h"
 #include "server/target.h"
 
@@ -147,6 +148,18 @@ int api_report_progress(struct request *request, struct message *error)
     return respond_empty(request, MHD_HTTP_NO_CONTENT);
 }
 
+/* Returns an array of the one version that a replay asks for. */
+static cJSON *load_pinned_problem(struct db *db, const cJSON *asked, struct message *error)
+{
+    cJSON *problem;
+    if (problems_find(db, json_string(asked, "problem", ""),
+                      json_integer(asked, "problem_version", 0), &problem, error) < 0)
+        return NULL;
+    cJSON *problems = cJSON_CreateArray();
+    cJSON_AddItemToArray(problems, problem);
+    return problems;
+}
+
 /* Gives no assignment if the job has left the worker: refused, or to wait for its target. */
 static int route_job(struct server *server, const cJSON *lease, const cJSON *found,
                      cJSON **assignment, struct message *error)
@@ -155,10 +168,14 @@ static int route_job(struct server *server, const cJSON *lease, const cJSON *fou
     g_autoptr(cJSON) known = workers_targets(server->db, error);
     if (!known)
         return -1;
-    g_autoptr(cJSON) socs = target_list_socs(known, json_member(lease, "asked"), offer);
+    const cJSON *asked = json_member(lease, "asked");
+    bool is_pinned = json_member(asked, "problem_version");
+    g_autoptr(cJSON) pinned = is_pinned ? load_pinned_problem(server->db, asked, error) : NULL;
+    if (is_pinned && !pinned)
+        return -1;
+    g_autoptr(cJSON) socs = target_list_socs(known, asked, offer);
     struct message reason;
-    g_autoptr(cJSON) chosen =
-        route_assign(json_member(lease, "asked"), found, server->problems, socs, &reason);
+    g_autoptr(cJSON) chosen = route_assign(asked, found, pinned ?: server->problems, socs, &reason);
     if (!chosen)
         return queue_reject(server, lease, VERDICT_INVALID_SUBMISSION, &reason, error);
 

@@ -12,11 +12,19 @@ int api_list_problems(struct request *request, struct message *error G_GNUC_UNUS
     return respond_items(request, items, NULL);
 }
 
-int api_get_problem(struct request *request, struct message *error)
+const cJSON *api_find_problem(struct request *request, struct message *error)
 {
     const cJSON *problem = route_find_problem(request->server->problems, request->id, error);
     if (!problem)
-        return request_refuse(request, MHD_HTTP_NOT_FOUND);
+        request_refuse(request, MHD_HTTP_NOT_FOUND);
+    return problem;
+}
+
+int api_get_problem(struct request *request, struct message *error)
+{
+    const cJSON *problem = api_find_problem(request, error);
+    if (!problem)
+        return -1;
     g_autoptr(cJSON) shown = problem_view_details(problem);
     return respond_json(request, MHD_HTTP_OK, shown);
 }

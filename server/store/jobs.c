@@ -22,7 +22,7 @@ enum {
 // clang-format off
 #define SELECT_SUMMARY                                                                             \
     "SELECT jobs.id, users.name AS user, state, verdict, message, message_zh, problem, score,"     \
-    " exit_code, backend, soc, toolkit, stopped_by, asked,"                                        \
+    " problem_version, exit_code, backend, soc, toolkit, stopped_by, asked,"                                        \
     " coalesce(-amount_us, 0) / 1e6 AS card_seconds, "                                             \
     TIME_COLUMN("created") ", " TIME_COLUMN("started") ", " TIME_COLUMN("finished")
 // clang-format on
@@ -81,6 +81,8 @@ static void unfold_asked(cJSON *job)
     g_autoptr(cJSON) asked = cJSON_DetachItemFromObjectCaseSensitive(job, "asked");
     json_set_text(job, "kind", json_string(asked, "kind", NULL));
     json_set_text(job, "command", json_string(asked, "command", NULL));
+    json_set_text(job, "label", json_string(asked, "label", NULL));
+    json_set_text(job, "replay_of", json_string(asked, "replay_of", NULL));
     cJSON_AddBoolToObject(job, "practice", json_is_true(asked, "practice"));
 }
 
@@ -182,11 +184,15 @@ int jobs_start(struct db *db, const char *id, const cJSON *offer, struct message
 
 int jobs_assign(struct db *db, const char *id, const cJSON *assignment, struct message *error)
 {
-    return db_run(db, "UPDATE jobs SET problem = ?, soc = ?, seed = ? WHERE id = ?",
-                  DB_ARGS(db_text(json_string(json_member(assignment, "problem"), "id", NULL)),
-                          db_text(json_string(assignment, "soc", NULL)),
-                          db_text(json_string(assignment, "seed", NULL)), db_text(id)),
-                  error);
+    const cJSON *problem = json_member(assignment, "problem");
+    return db_run(
+        db,
+        "UPDATE jobs SET problem = ?, problem_version = nullif(?, 0), soc = ?, seed = ? WHERE id = ?",
+        DB_ARGS(db_text(json_string(problem, "id", NULL)),
+                db_integer(json_integer(problem, "version", 0)),
+                db_text(json_string(assignment, "soc", NULL)),
+                db_text(json_string(assignment, "seed", NULL)), db_text(id)),
+        error);
 }
 
 int jobs_set_artifacts(struct db *db, const char *id, const char *hash, struct message *error)

@@ -72,7 +72,7 @@ CREATE TABLE jobs (
     user_id INTEGER NOT NULL REFERENCES users,
     state TEXT NOT NULL DEFAULT 'queued' CHECK (state IN ('queued', 'running', 'finished')),
     -- What the user asked for: kind, problem, practice, backend, soc, toolkit, time_limit_s,
-    -- precheck.
+    -- precheck, label. A replay adds replay_of, and may pin seed and problem_version.
     asked JSON TEXT NOT NULL,
     upload_hash TEXT NOT NULL,
     idempotency_key TEXT,
@@ -83,6 +83,7 @@ CREATE TABLE jobs (
     wanted_backend TEXT,
     -- The target. It is NULL where any will do, until the job is routed.
     problem TEXT,
+    problem_version INTEGER,
     backend TEXT,
     soc TEXT,
     toolkit TEXT,
@@ -109,6 +110,54 @@ CREATE INDEX queued_jobs ON jobs (number) WHERE state = 'queued';
 CREATE INDEX unfinished_jobs ON jobs (user_id) WHERE state != 'finished';
 CREATE UNIQUE INDEX jobs_by_key ON jobs (user_id, idempotency_key)
     WHERE idempotency_key IS NOT NULL;
+
+-- A version never changes, so that the jobs that it graded can be replayed.
+CREATE TABLE problem_versions (
+    problem TEXT NOT NULL,
+    version INTEGER NOT NULL,
+    -- NULL for a version that came with npud.
+    author_id INTEGER REFERENCES users,
+    created_ms INTEGER NOT NULL,
+    -- Equal for versions that grade alike, such as those that differ in their statements.
+    grading_hash TEXT NOT NULL,
+    document JSON TEXT NOT NULL,
+    PRIMARY KEY (problem, version)
+);
+
+-- The total time of each accepted job that may be ranked. The trigger follows regrades too.
+CREATE TABLE ranked_times (
+    job_number INTEGER PRIMARY KEY REFERENCES jobs,
+    problem TEXT NOT NULL,
+    grading_hash TEXT NOT NULL,
+    soc TEXT NOT NULL,
+    timing TEXT NOT NULL,
+    user_id INTEGER NOT NULL REFERENCES users,
+    kernel_us REAL NOT NULL
+);
+CREATE INDEX ranked_times_by_board
+    ON ranked_times (problem, grading_hash, soc, timing, user_id, kernel_us);
+CREATE TRIGGER jobs_rank_times AFTER UPDATE OF verdict, report, problem_version ON jobs
+WHEN NEW.state = 'finished' BEGIN
+    DELETE FROM ranked_times WHERE job_number = NEW.number;
+    INSERT INTO ranked_times
+    SELECT NEW.number, problem, grading_hash, NEW.soc, iif(NEW.backend = 'cpu', 'estimated', 'measured'),
+           NEW.user_id, round(total(value ->> 'kernel_us'), 3)
+    FROM problem_versions, json_each(NEW.report, '$.cases')
+    WHERE problem = NEW.problem AND version = NEW.problem_version AND NEW.verdict = 'accepted'
+        AND NOT NEW.asked ->> 'practice'
+        AND coalesce(NEW.asked ->> 'replay_of', NEW.asked ->> 'label') IS NULL
+    GROUP BY problem HAVING count(value ->> 'kernel_us') = count(*);
+END;
+
+-- What a worker made of a graded job's sources, for the similarity report.
+CREATE TABLE fingerprints (
+    job_number INTEGER PRIMARY KEY REFERENCES jobs,
+    -- Rows of [hash, index among the files, first line, last line].
+    marks JSON TEXT NOT NULL,
+    -- From paths to texts.
+    files JSON TEXT NOT NULL
+);
+CREATE INDEX jobs_by_problem ON jobs (problem);
 
 CREATE TABLE workers (
     name TEXT PRIMARY KEY,

@@ -1,0 +1,19 @@
+/* The fingerprints and source texts that workers send with results. See worker/fingerprint.h. */
+#ifndef SERVER_STORE_FINGERPRINTS_H
+#define SERVER_STORE_FINGERPRINTS_H
+
+#include "server/store/db.h"
+
+/* Keeps a result's "fingerprint", if it has one and the job is neither practice nor a replay. */
+int fingerprints_add(struct db *db, const char *job_id, const cJSON *result, struct message *error);
+
+/*
+ * An entrant is a job's label, or else its user. Returns {job, name, hashes} for the best job of
+ * each, which is the latest among equals. `hashes` is a text of numbers with commas between them.
+ */
+cJSON *fingerprints_list_entrants(struct db *db, const char *problem, int limit,
+                                  struct message *error);
+/* Gives {job, name, marks, files}, or NULL if the job has no fingerprint. */
+int fingerprints_find(struct db *db, const char *job_id, cJSON **entrant, struct message *error);
+
+#endif
