@@ -32,7 +32,8 @@ class Refused(Exception):
 
 class Grading:
     def __init__(self, folder):
-        objects = [BUILD / "obj" / name for name in ("worker/comparison.o", "common/problem.o")]
+        names = ("worker/comparison.o", "common/problem_folder.o")
+        objects = [BUILD / "obj" / name for name in names]
         path = folder / "libgrading.so"
         command = ["gcc", "-shared", "-o", path, *objects, BUILD / "obj/libcommon.a"]
         subprocess.run([*command, "-lglib-2.0", "-lcjson", "-lm"], check=True)
