@@ -15,8 +15,19 @@ size_t comparison_expected_bytes(const struct dtype_traits *type, size_t element
     return elements * (type->is_float ? parts_of(type) * sizeof(double) : type->size);
 }
 
+static void add_to_span(struct error_span *span, const struct mismatch *mismatch)
+{
+    double error = fabs(mismatch->actual - mismatch->expected);
+    span->mismatched++;
+    if (mismatch->unwritten)
+        span->unwritten++;
+    else
+        span->largest_error = fmax(span->largest_error, isnan(error) ? INFINITY : error);
+}
+
 static void record(struct comparison *comparison, const struct mismatch *mismatch)
 {
+    add_to_span(&comparison->spans[mismatch->index / comparison->span_length], mismatch);
     comparison->mismatched++;
     if (mismatch->unwritten && comparison->unwritten++ == 0)
         comparison->first_unwritten_index = mismatch->index;
@@ -78,7 +89,10 @@ static void compare_by_rule(const struct comparison_request *request, struct pre
 int comparison_run(const struct comparison_request *request, struct comparison *comparison,
                    struct message *error)
 {
-    *comparison = (struct comparison){.values = request->elements * parts_of(request->type)};
+    *comparison = (struct comparison){
+        .values = request->elements * parts_of(request->type),
+        .span_length = (request->elements + COMPARISON_SPANS - 1) / COMPARISON_SPANS,
+    };
     struct precision_tally tally = {
         .rule = request->rule,
         .dtype = request->type->dtype,

@@ -6,6 +6,7 @@
 
 enum {
     COMPARISON_KEPT = 5,
+    COMPARISON_SPANS = 256,
 };
 
 struct comparison_request {
@@ -27,6 +28,13 @@ struct mismatch {
     bool unwritten;
 };
 
+/* The wrong values among neighbouring elements. */
+struct error_span {
+    size_t mismatched;
+    size_t unwritten;
+    double largest_error; /* Absolute, among those that were written. A NaN counts as infinity. */
+};
+
 /* The two parts of a complex element count as two values. */
 struct comparison {
     size_t values;
@@ -36,6 +44,8 @@ struct comparison {
     size_t kept; /* The length of each list. */
     struct mismatch first[COMPARISON_KEPT];
     struct mismatch worst[COMPARISON_KEPT];
+    size_t span_length; /* In elements. */
+    struct error_span spans[COMPARISON_SPANS];
 };
 
 size_t comparison_expected_bytes(const struct dtype_traits *type, size_t elements);

@@ -120,6 +120,25 @@ static int add_mismatches(struct job *job, struct job_case *test_case, const cha
     return 0;
 }
 
+static cJSON *describe_series(const cJSON *output, const struct comparison *comparison)
+{
+    size_t elements = problem_tensor_elements(output);
+    cJSON *series = cJSON_CreateObject();
+    json_set_text(series, "output", json_string(output, "name", ""));
+    cJSON_AddNumberToObject(series, "elements", (double)elements);
+    cJSON_AddNumberToObject(series, "step", (double)comparison->span_length);
+    cJSON *mismatched = cJSON_AddArrayToObject(series, "mismatched");
+    cJSON *unwritten = cJSON_AddArrayToObject(series, "unwritten");
+    cJSON *errors = cJSON_AddArrayToObject(series, "largest_error");
+    for (size_t i = 0; i * comparison->span_length < elements; i++) {
+        const struct error_span *span = &comparison->spans[i];
+        cJSON_AddItemToArray(mismatched, cJSON_CreateNumber((double)span->mismatched));
+        cJSON_AddItemToArray(unwritten, cJSON_CreateNumber((double)span->unwritten));
+        cJSON_AddItemToArray(errors, describe_value(span->largest_error));
+    }
+    return series;
+}
+
 static void add_to_count(cJSON *result, const char *key, size_t amount)
 {
     json_set(result, key, cJSON_CreateNumber(json_number(result, key, 0) + (double)amount));
@@ -178,9 +197,10 @@ static int compare_output(struct job *job, struct job_case *test_case, const str
         return 0;
     add_to_count(test_case->result, "elements", comparison.values);
     add_to_count(test_case->result, "mismatched", comparison.mismatched);
-    if (is_wrong && !json_member(test_case->result, "mismatches"))
-        return add_mismatches(job, test_case, launch->inputs, output, &comparison, error);
-    return 0;
+    if (!is_wrong || json_member(test_case->result, "mismatches"))
+        return 0;
+    json_set(test_case->result, "series", describe_series(output, &comparison));
+    return add_mismatches(job, test_case, launch->inputs, output, &comparison, error);
 }
 
 /* The result's counts are those of the last launch compared. `subfolder` is "" or "/K". */

@@ -56,6 +56,23 @@ UNIT_TEST(the_training_rule_allows_one_in_a_thousand)
     assert_non_null(strstr(reason.en, "17 have an absolute error"));
 }
 
+UNIT_TEST(spans_say_where_the_wrong_values_are)
+{
+    fill(LENGTH, 1, 1);
+    actual[0] = float16_from_float(3);
+    actual[1] = float16_from_float(-4);
+    actual[300] = float16_from_float(NAN);
+    memcpy(&actual[999], poison_element(DTYPE_FLOAT16), sizeof *actual);
+    assert_false(passes_as("mixed_tolerance", DTYPE_FLOAT16, 1000, expected, actual));
+    assert_int_equal(comparison.span_length, 4);
+    assert_int_equal(comparison.spans[0].mismatched, 2);
+    assert_true(comparison.spans[0].largest_error == 5);
+    assert_int_equal(comparison.spans[1].mismatched, 0);
+    assert_true(isinf(comparison.spans[75].largest_error));
+    assert_int_equal(comparison.spans[249].unwritten, 1);
+    assert_true(comparison.spans[249].largest_error == 0);
+}
+
 UNIT_TEST(the_training_rule_needs_both_counts_to_fail)
 {
     spoil(LENGTH, 4096, 4100);
