@@ -24,6 +24,7 @@ const struct route ROUTES[] = {
     {"GET", API "/jobs", USERS, .handle = api_list_jobs},
     {"GET", API "/problems", USERS, .handle = api_list_problems},
     {"GET", API "/problems/{id}", USERS, .handle = api_get_problem},
+    {"GET", API "/me/results", USERS, .handle = api_list_results},
     {"GET", API "/me", USERS, .handle = api_get_me},
     {"POST", API "/admin/users", STAFF, api_add_user, .body = BODY_JSON},
 

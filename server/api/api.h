@@ -9,6 +9,9 @@ request_handler api_submit_job, api_get_job, api_list_jobs, api_cancel_job, api_
 /* Returns the record of the job in the path. Someone else's does not exist, but for staff. */
 cJSON *api_find_job(struct request *request, struct message *error);
 
+/* results.c */
+request_handler api_list_results;
+
 /* job_events.c */
 request_handler api_get_job_events;
 

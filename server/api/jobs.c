@@ -64,7 +64,8 @@ int api_list_jobs(struct request *request, struct message *error)
     g_autoptr(cJSON) last_seen = cursor ? find_visible_job(request, cursor, error) : NULL;
     if (cursor && !last_seen)
         return -1;
-    g_autoptr(cJSON) jobs = jobs_list(request->server->db, request->user.id, cursor, count, error);
+    g_autoptr(cJSON) jobs = jobs_list(request->server->db, request->user.id,
+                                      request_parameter(request, "problem"), cursor, count, error);
     return jobs ? page_respond(request, jobs, count, "id") : -1;
 }
 

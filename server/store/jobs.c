@@ -116,19 +116,34 @@ cJSON *jobs_document(struct db *db, const char *id, struct message *error)
     return job;
 }
 
-cJSON *jobs_list(struct db *db, int64_t user_id, const char *before_id, int limit,
-                 struct message *error)
+cJSON *jobs_list(struct db *db, int64_t user_id, const char *problem, const char *before_id,
+                 int limit, struct message *error)
 {
     cJSON *jobs = db_select(
         db,
-        SELECT_SUMMARY FROM_JOBS " WHERE jobs.user_id = ? AND number <"
-                                 " coalesce((SELECT number FROM jobs WHERE id = ?), 1 << 62)"
-                                 " ORDER BY number DESC LIMIT ?",
-        DB_ARGS(db_integer(user_id), db_text(before_id), db_integer(limit)), error);
+        SELECT_SUMMARY FROM_JOBS
+        " WHERE jobs.user_id = ?1"
+        " AND (?2 IS NULL OR coalesce(problem, asked ->> 'problem') = ?2) AND number <"
+        " coalesce((SELECT number FROM jobs WHERE id = ?3), 1 << 62)"
+        " ORDER BY number DESC LIMIT ?4",
+        DB_ARGS(db_integer(user_id), db_text(problem), db_text(before_id), db_integer(limit)),
+        error);
     cJSON *job;
     cJSON_ArrayForEach (job, jobs)
         unfold_asked(job);
     return jobs;
+}
+
+cJSON *jobs_list_best(struct db *db, int64_t user_id, struct message *error)
+{
+    return db_select(db,
+                     "SELECT problem, job, verdict, score FROM (SELECT problem, id AS job, verdict,"
+                     " score, row_number() OVER (PARTITION BY problem"
+                     " ORDER BY score DESC, number DESC) AS place FROM jobs WHERE user_id = ?"
+                     " AND problem IS NOT NULL AND score IS NOT NULL"
+                     " AND verdict NOT IN ('cancelled', 'system_error')"
+                     " AND asked ->> 'practice' IS NOT TRUE) WHERE place = 1",
+                     DB_ARGS(db_integer(user_id)), error);
 }
 
 int64_t jobs_count_unfinished(struct db *db, int64_t user_id, struct message *error)

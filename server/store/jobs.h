@@ -42,10 +42,11 @@ int jobs_find_by_key(struct db *db, int64_t user_id, const char *idempotency_key
 bool jobs_is_finished(const cJSON *job);
 
 cJSON *jobs_document(struct db *db, const char *id, struct message *error);
-/* Returns documents without their reports, newest first, older than the job `before_id` if given.
- */
-cJSON *jobs_list(struct db *db, int64_t user_id, const char *before_id, int limit,
-                 struct message *error);
+/* Returns documents without their reports, newest first. `problem` and `before_id` may be NULL. */
+cJSON *jobs_list(struct db *db, int64_t user_id, const char *problem, const char *before_id,
+                 int limit, struct message *error);
+/* Returns {problem, job, verdict, score} of the best job for each problem, practice aside. */
+cJSON *jobs_list_best(struct db *db, int64_t user_id, struct message *error);
 int64_t jobs_count_unfinished(struct db *db, int64_t user_id, struct message *error);
 /* Both return rows of {name, count}. */
 cJSON *jobs_count_by_state(struct db *db, struct message *error);
