@@ -1,6 +1,8 @@
 import "./styles/theme.css";
 import "./styles/layout.css";
 import "./styles/controls.css";
+import "./styles/job.css";
+import "./styles/markdown.css";
 
 import { render } from "preact";
 

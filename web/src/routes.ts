@@ -1,15 +1,32 @@
 /** Every page and the links to the main ones. server/routes.c serves the app at these addresses. */
 import { say } from "./lib/language";
 import type { Route } from "./lib/router";
-import { ProblemsPage } from "./pages/problems";
+import { AccountPage } from "./pages/account/page";
+import { ExamPage, ExamsPage } from "./pages/exams";
+import { JobPage } from "./pages/job/page";
+import { JobsPage } from "./pages/jobs";
+import { ProblemsPage } from "./pages/problem/list";
+import { PROBLEM_ROUTES } from "./pages/problem/page";
+import { SubmitPage } from "./pages/submit";
 
 export const ROUTES: Route[] = [
   { path: "/", page: ProblemsPage },
   { path: "/sign-in", page: ProblemsPage },
   { path: "/problems", page: ProblemsPage },
+  ...PROBLEM_ROUTES,
+  { path: "/submit", page: SubmitPage },
+  { path: "/jobs", page: JobsPage },
+  { path: "/jobs/{id}", page: JobPage },
+  { path: "/exams", page: ExamsPage },
+  { path: "/exams/{id}", page: ExamPage },
+  { path: "/account", page: AccountPage },
 ];
 
 export function mainLinks(): [string, string][] {
-  const links: [string, string][] = [["/problems", say("Problems", "题目")]];
+  const links: [string, string][] = [
+    ["/problems", say("Problems", "题目")],
+    ["/jobs", say("Jobs", "作业")],
+    ["/exams", say("Exams", "考试")],
+  ];
   return links;
 }

@@ -3,6 +3,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useEffect } from "preact/hooks";
 
 import { address } from "../lib/router";
+import { Failure, Loaded, type LoadedProps } from "./status";
 
 interface Titled {
   title: string;
@@ -13,7 +14,7 @@ interface Titled {
 
 interface PageProps extends Titled {
   subtitle?: ComponentChildren;
-  width?: "narrow" | "full";
+  width?: "narrow" | "medium" | "full";
 }
 
 export function Page({ title, subtitle, actions, width, children }: PageProps): JSX.Element {
@@ -31,6 +32,19 @@ export function Page({ title, subtitle, actions, width, children }: PageProps): 
       </header>
       {children}
     </div>
+  );
+}
+
+/** For a page that needs its resource even for its title. A refusal stands under `title`. */
+export function LoadedPage<T>({
+  title,
+  ...loaded
+}: { title: string } & LoadedProps<T>): JSX.Element {
+  if (!loaded.resource.error) return <Loaded {...loaded} />;
+  return (
+    <Page title={title}>
+      <Failure error={loaded.resource.error} />
+    </Page>
   );
 }
 

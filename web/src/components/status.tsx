@@ -37,7 +37,7 @@ export function Loading(): JSX.Element {
   );
 }
 
-interface LoadedProps<T> {
+export interface LoadedProps<T> {
   resource: Resource<T>;
   children: (value: T) => ComponentChildren;
 }

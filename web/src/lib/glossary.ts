@@ -39,6 +39,17 @@ const CHINESE: Record<string, string> = {
   measured: "实测",
   estimated: "估算",
   finished: "已结束",
+  not_run: "未运行",
+  not_reached: "未进行",
+  passed: "通过",
+  vector: "矢量核",
+  cube: "矩阵核",
+  upcoming: "未开始",
+  open: "进行中",
+  closed: "已结束",
+  valid: "有效",
+  revoked: "已撤销",
+  withdrawn: "已撤回",
   submit: "提交",
   test: "测试",
   exec: "命令",
@@ -69,4 +80,8 @@ const CHINESE: Record<string, string> = {
 export function term(name: string): string {
   const english = name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
   return say(english, CHINESE[name] ?? name);
+}
+
+export function backendName(backend: string): string {
+  return backend === "npu" ? say("NPU card", "NPU 卡") : say("CPU model", "CPU 模型");
 }

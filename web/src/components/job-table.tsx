@@ -1,0 +1,57 @@
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+
+import { path, type Query } from "../lib/api";
+import { formatNumber, formatSeconds, formatTime, NOTHING } from "../lib/format";
+import { term } from "../lib/glossary";
+import { usePaged } from "../lib/hooks";
+import type { JobSummary } from "../lib/job";
+import { say } from "../lib/language";
+import { type Column, PagedTable } from "./table";
+import { VerdictBadge } from "./verdict";
+
+const REFRESH_MS = 2000;
+
+export function JobLink({ id }: { id: string }): JSX.Element {
+  return (
+    <a href={path`/jobs/${id}`}>
+      <code>{id}</code>
+    </a>
+  );
+}
+
+export function kindOf(job: JobSummary): string {
+  if (job.practice) return say("Practice", "练习");
+  return job.kind === "exec" ? say("Command", "命令") : term(job.kind);
+}
+
+function columns(): Column<JobSummary>[] {
+  return [
+    { heading: say("Job", "作业"), cell: (job) => <JobLink id={job.id} /> },
+    { heading: say("Result", "结果"), cell: (job) => <VerdictBadge of={job} /> },
+    { heading: say("Kind", "类型"), cell: kindOf },
+    { heading: say("Problem", "题目"), cell: (job) => job.problem ?? NOTHING },
+    { heading: say("Score", "得分"), cell: (job) => formatNumber(job.score), kind: "number" },
+    {
+      heading: say("Card time", "卡时"),
+      cell: (job) => formatSeconds(job.card_seconds),
+      kind: "number",
+    },
+    {
+      heading: say("Submitted", "提交时间"),
+      cell: (job) => formatTime(job.created_at),
+      kind: "number",
+    },
+  ];
+}
+
+/** One's own jobs, a page at a time. It keeps itself fresh while one of them is unfinished. */
+export function JobTable({ query }: { query?: Query }): JSX.Element {
+  const jobs = usePaged<JobSummary>("/jobs", query);
+  useEffect(() => {
+    if (!jobs.value?.items.some((job) => job.state !== "finished")) return;
+    const timer = setTimeout(jobs.reload, REFRESH_MS);
+    return () => clearTimeout(timer);
+  }, [jobs.value]);
+  return <PagedTable list={jobs} columns={columns()} empty={say("No jobs yet.", "还没有作业。")} />;
+}

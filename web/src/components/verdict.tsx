@@ -1,0 +1,37 @@
+import type { JSX } from "preact";
+
+import { term } from "../lib/glossary";
+import { Badge, type Tone } from "./status";
+
+/** A job or a case. */
+interface Judged {
+  verdict: string | null;
+  state?: string;
+  exit_code?: number | null;
+}
+
+export function toneOf({ verdict, state, exit_code }: Judged): Tone {
+  switch (verdict) {
+    case null:
+      return state === "running" ? "info" : "neutral";
+    case "accepted":
+      return "good";
+    case "completed":
+      return exit_code ? "bad" : "good";
+    case "cancelled":
+      return "neutral";
+    case "unsupported":
+    case "system_error":
+      return "warning";
+    default:
+      return "bad";
+  }
+}
+
+export function outcomeOf({ verdict, state }: Judged): string {
+  return term(verdict ?? state ?? "not_run");
+}
+
+export function VerdictBadge({ of }: { of: Judged }): JSX.Element {
+  return <Badge tone={toneOf(of)}>{outcomeOf(of)}</Badge>;
+}

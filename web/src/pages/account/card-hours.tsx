@@ -1,0 +1,83 @@
+/** The balance, and where it went. */
+import type { JSX } from "preact";
+
+import { JobLink } from "../../components/job-table";
+import { Card, Facts } from "../../components/layout";
+import { PagedTable } from "../../components/table";
+import { formatNumber, formatSeconds, formatTime, NOTHING } from "../../lib/format";
+import { backendName, term } from "../../lib/glossary";
+import { useGet, usePaged } from "../../lib/hooks";
+import { say } from "../../lib/language";
+import type { User } from "../../lib/session";
+
+interface Quota extends User {
+  card_seconds_reserved: number;
+  rates: Record<string, number>;
+}
+
+interface LedgerEntry {
+  kind: string;
+  card_seconds: number;
+  job: string | null;
+  reason: string | null;
+  created_at: string;
+  expires_at: string | null;
+}
+
+function Balance({
+  card_seconds_left,
+  card_seconds_used,
+  card_seconds_reserved,
+  rates,
+}: Quota): JSX.Element {
+  const prices = Object.entries(rates).map(
+    ([backend, rate]) => `${backendName(backend)} ×${formatNumber(rate, 4)}`,
+  );
+  return (
+    <Facts
+      facts={[
+        [
+          say("Left", "剩余"),
+          <strong>
+            {card_seconds_left === null
+              ? say("No limit", "不限")
+              : formatSeconds(card_seconds_left)}
+          </strong>,
+        ],
+        [say("Used", "已用"), formatSeconds(card_seconds_used)],
+        [
+          say("Held by running jobs", "运行中的作业预留"),
+          card_seconds_reserved > 0 && formatSeconds(card_seconds_reserved),
+        ],
+        [say("Rate, for the run stage only", "费率（仅运行阶段计费）"), prices.join(" · ")],
+      ]}
+    />
+  );
+}
+
+function signed({ card_seconds }: LedgerEntry): string {
+  return (card_seconds > 0 ? "+" : "") + formatSeconds(card_seconds);
+}
+
+export function CardHours(): JSX.Element {
+  const quota = useGet<Quota>("/quota", { limit: 1 }).value;
+  return (
+    <Card title={say("Card-hours", "卡时")}>
+      {quota && <Balance {...quota} />}
+      <PagedTable
+        list={usePaged<LedgerEntry>("/quota", { limit: 10 })}
+        empty={say("No grants or charges yet.", "还没有发放或扣费记录。")}
+        columns={[
+          { heading: say("When", "时间"), cell: (entry) => formatTime(entry.created_at) },
+          { heading: say("Kind", "类型"), cell: (entry) => term(entry.kind) },
+          {
+            heading: say("For", "事由"),
+            cell: ({ job, reason }) => (job ? <JobLink id={job} /> : (reason ?? NOTHING)),
+          },
+          { heading: say("Expires", "到期时间"), cell: (entry) => formatTime(entry.expires_at) },
+          { heading: say("Card time", "卡时"), cell: signed, kind: "number" },
+        ]}
+      />
+    </Card>
+  );
+}

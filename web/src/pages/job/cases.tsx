@@ -1,0 +1,121 @@
+/** A job's cases, and the wrong values of those that are public. */
+import type { JSX } from "preact";
+
+import { Card } from "../../components/layout";
+import { Badge } from "../../components/status";
+import { Table } from "../../components/table";
+import { VerdictBadge } from "../../components/verdict";
+import { formatMicroseconds, NOTHING } from "../../lib/format";
+import { term } from "../../lib/glossary";
+import type { Case, Mismatch, Value } from "../../lib/job";
+import { said, say } from "../../lib/language";
+import { ErrorPlot } from "./error-plot";
+
+function formatValue(value: Value): string {
+  if (typeof value === "string" || Number.isInteger(value)) return String(value);
+  return String(Number(value.toPrecision(7)));
+}
+
+function formatInputs({ inputs }: Mismatch): string {
+  const values = Object.entries(inputs).map(([name, value]) => `${name} = ${formatValue(value)}`);
+  return values.join(", ") || NOTHING;
+}
+
+function formatActual({ actual, unwritten }: Mismatch): string {
+  return unwritten ? say("never written", "从未写入") : formatValue(actual);
+}
+
+function Mismatches({ title, rows }: { title: string; rows: Mismatch[] }): JSX.Element {
+  return (
+    <div class="stack tight">
+      <h3>{title}</h3>
+      <Table
+        rows={rows}
+        columns={[
+          {
+            heading: say("Element", "元素"),
+            cell: (row) => <code>{`${row.output}[${row.position.join(", ")}]`}</code>,
+          },
+          { heading: say("Index", "下标"), cell: (row) => row.index, kind: "number" },
+          { heading: say("Input", "输入"), cell: formatInputs },
+          {
+            heading: say("Expected", "期望值"),
+            cell: (row) => formatValue(row.expected),
+            kind: "number",
+          },
+          { heading: say("Actual", "实际值"), cell: formatActual, kind: "number" },
+        ]}
+      />
+    </div>
+  );
+}
+
+function WrongValues({
+  of: { name, series, blocks, mismatches },
+}: {
+  of: Case;
+}): JSX.Element | null {
+  if (!mismatches) return null;
+  const { first, worst = first } = mismatches;
+  const isWorstOther = worst.some(({ index }) => !first.some((early) => early.index === index));
+  return (
+    <Card title={say(`Wrong values in case “${name}”`, `用例“${name}”中的错误值`)}>
+      {series && <ErrorPlot series={series} blocks={blocks ?? 1} />}
+      <div class="columns wide">
+        <Mismatches title={say("The first", "最先出现的")} rows={first} />
+        {isWorstOther && <Mismatches title={say("The worst", "偏差最大的")} rows={worst} />}
+      </div>
+    </Card>
+  );
+}
+
+function CaseName({ of: { name, hidden } }: { of: Case }): JSX.Element {
+  return (
+    <>
+      {name} {hidden && <Badge>{say("hidden", "隐藏")}</Badge>}
+    </>
+  );
+}
+
+function KernelTime({ of: { kernel_us, timing } }: { of: Case }): JSX.Element {
+  return (
+    <>
+      {formatMicroseconds(kernel_us)} {kernel_us != null && timing && <small>{term(timing)}</small>}
+    </>
+  );
+}
+
+export function Cases({ cases }: { cases: Case[] }): JSX.Element | null {
+  if (!cases.some((each) => each.verdict)) return null;
+  return (
+    <>
+      <Card title={say("Cases", "用例")}>
+        <Table
+          rows={cases}
+          columns={[
+            { heading: say("Case", "用例"), cell: (each) => <CaseName of={each} /> },
+            { heading: say("Result", "结果"), cell: (each) => <VerdictBadge of={each} /> },
+            {
+              heading: say("Detail", "说明"),
+              cell: (each) => said(each, "message") || NOTHING,
+              kind: "prose",
+            },
+            {
+              heading: say("Blocks", "Block 数"),
+              cell: (each) => each.blocks ?? NOTHING,
+              kind: "number",
+            },
+            {
+              heading: say("Kernel time", "核函数耗时"),
+              cell: (each) => <KernelTime of={each} />,
+              kind: "number",
+            },
+          ]}
+        />
+      </Card>
+      {cases.map((each) => (
+        <WrongValues of={each} />
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,76 @@
+import type { JSX } from "preact";
+
+import { JobLink } from "../../components/job-table";
+import { Card } from "../../components/layout";
+import { Badge, Loaded } from "../../components/status";
+import { Table } from "../../components/table";
+import { type Page, path } from "../../lib/api";
+import { formatMicroseconds, formatTime } from "../../lib/format";
+import { useGet } from "../../lib/hooks";
+import { say } from "../../lib/language";
+import { currentUser } from "../../lib/session";
+
+interface Entry {
+  rank: number;
+  user: string;
+  kernel_us: number;
+  job: string | null;
+  submitted_at: string;
+}
+
+interface Leaderboard {
+  soc: string;
+  timing: "measured" | "estimated";
+  entries: Entry[];
+}
+
+function Name({ user }: Entry): JSX.Element {
+  return (
+    <>
+      {user} {user === currentUser.value?.name && <Badge tone="info">{say("you", "我")}</Badge>}
+    </>
+  );
+}
+
+function Board({ soc, timing, entries }: Leaderboard): JSX.Element {
+  const source =
+    timing === "measured"
+      ? say("Measured on a card", "在 NPU 卡上实测")
+      : say("Estimated by the CPU model", "由 CPU 模型估算");
+  return (
+    <Card title={soc} actions={<Badge>{source}</Badge>}>
+      <Table
+        rows={entries}
+        columns={[
+          { heading: say("Rank", "名次"), cell: (entry) => entry.rank },
+          { heading: say("Learner", "学员"), cell: Name },
+          { heading: say("Job", "作业"), cell: ({ job }) => job && <JobLink id={job} /> },
+          {
+            heading: say("Kernel time", "核函数耗时"),
+            cell: (entry) => formatMicroseconds(entry.kernel_us),
+            kind: "number",
+          },
+          {
+            heading: say("Submitted", "提交时间"),
+            cell: (entry) => formatTime(entry.submitted_at),
+            kind: "number",
+          },
+        ]}
+      />
+    </Card>
+  );
+}
+
+export function Leaderboards({ problem }: { problem: string }): JSX.Element {
+  const boards = useGet<Page<Leaderboard>>(path`/problems/${problem}/leaderboards`);
+  const nobody = (
+    <Card>
+      <p class="empty">{say("Nobody has passed this problem yet.", "还没有人通过本题。")}</p>
+    </Card>
+  );
+  return (
+    <Loaded resource={boards}>
+      {({ items }) => (items.length > 0 ? items.map((board) => <Board {...board} />) : nobody)}
+    </Loaded>
+  );
+}

@@ -1,0 +1,132 @@
+/** Sends a project from the learner's computer, and goes to its job. */
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+
+import { DropZone } from "../components/dropzone";
+import { Checkbox, Field, type Fields, Form, Input } from "../components/form";
+import { Card, Page } from "../components/layout";
+import { type Page as List, path, Refusal } from "../lib/api";
+import { backendName } from "../lib/glossary";
+import { useGet } from "../lib/hooks";
+import type { Job } from "../lib/job";
+import { said, say } from "../lib/language";
+import type { ProblemSummary } from "../lib/problem";
+import { address, navigate } from "../lib/router";
+import { upload } from "../lib/upload";
+
+function ProblemChoice(): JSX.Element {
+  const problems = useGet<List<ProblemSummary>>("/problems").value?.items ?? [];
+  return (
+    <Field label={say("Problem", "题目")}>
+      <select name="problem">
+        <option value="">{say("By the operator's name", "按算子名自动选择")}</option>
+        {problems.map((problem) => (
+          <option value={problem.id}>{said(problem, "title")}</option>
+        ))}
+      </select>
+    </Field>
+  );
+}
+
+function KindChoice({ onChange }: { onChange: (kind: string) => void }): JSX.Element {
+  return (
+    <Field label={say("What to do", "要做什么")}>
+      <select name="kind" onChange={(event) => onChange(event.currentTarget.value)}>
+        <option value="submit">{say("Grade it", "评测")}</option>
+        <option value="build">{say("Only build it", "只编译")}</option>
+        <option value="test">{say("Run its own test", "运行工程自带的测试")}</option>
+        <option value="exec">{say("Run a command in it", "在工程中运行命令")}</option>
+      </select>
+    </Field>
+  );
+}
+
+function TargetChoice(): JSX.Element {
+  return (
+    <details>
+      <summary>{say("Backend and chip", "后端与芯片")}</summary>
+      <div class="stack">
+        <Field label={say("Backend", "后端")}>
+          <select name="backend">
+            <option value="">{say("The pool's default", "资源池默认")}</option>
+            {["cpu", "npu"].map((backend) => (
+              <option value={backend}>{backendName(backend)}</option>
+            ))}
+          </select>
+        </Field>
+        <Input
+          label="SoC"
+          name="soc"
+          hint={say(
+            "Such as Ascend910B1. By default, the project's own.",
+            "如 Ascend910B1。默认使用工程中配置的芯片。",
+          )}
+        />
+      </div>
+    </details>
+  );
+}
+
+/** Without a problem, it also offers the jobs that need none. */
+export function SubmitForm({ problem }: { problem?: string }): JSX.Element {
+  const [archive, setArchive] = useState<File>();
+  const [kind, setKind] = useState("submit");
+  const [share, setShare] = useState<number>();
+  const submit = async (fields: Fields): Promise<void> => {
+    if (!archive)
+      throw new Refusal("Choose a folder or an archive first.", "请先选择文件夹或压缩包。");
+    const exam = fields.practice ? null : address.value.searchParams.get("exam");
+    const query = { problem, exam, ...fields };
+    try {
+      setShare(0);
+      const job = await upload<Job>({ route: "/jobs", query, archive, onProgress: setShare });
+      navigate(path`/jobs/${job.id}`);
+    } finally {
+      setShare(undefined);
+    }
+  };
+  return (
+    <Form button={say("Submit", "提交")} onSubmit={submit}>
+      <DropZone archive={archive} onChange={setArchive} />
+      {!problem && <KindChoice onChange={setKind} />}
+      {!problem && kind === "submit" && <ProblemChoice />}
+      {kind === "exec" && (
+        <Input
+          label={say("Command", "命令")}
+          name="command"
+          placeholder="bash run.sh -r cpu -v Ascend910B1"
+          required
+        />
+      )}
+      {kind === "submit" && (
+        <Checkbox
+          name="practice"
+          value="1"
+          label={say(
+            "Practice: public cases only, uses no attempt",
+            "练习：只运行公开用例，不计提交次数",
+          )}
+        />
+      )}
+      <TargetChoice />
+      {share !== undefined && <progress value={share} aria-label={say("Uploading", "正在上传")} />}
+    </Form>
+  );
+}
+
+export function SubmitPage(): JSX.Element {
+  return (
+    <Page
+      width="medium"
+      title={say("Submit a project", "提交工程")}
+      subtitle={say(
+        "Send it as it is. The paths in its CMake files do not matter.",
+        "原样提交即可，CMake 文件里的路径无需修改。",
+      )}
+    >
+      <Card>
+        <SubmitForm />
+      </Card>
+    </Page>
+  );
+}
