@@ -15,7 +15,7 @@ $(WEB_PACKAGES): web/package-lock.json
 $(OBJ)/web.stamp: $(WEB_SOURCES) $(WEB_PACKAGES) web/tsconfig.json
 	rm -rf $(WEB)
 	$(WEB_TOOL)esbuild src/main.tsx --bundle --splitting --format=esm --minify --charset=utf8 \
-		--target=es2022,chrome100,firefox100,safari16 --entry-names='[name]-[hash]' \
+		--target=es2022,chrome103,firefox113,safari16.4 --entry-names='[name]-[hash]' \
 		--log-level=warning --outdir=$(abspath $(WEB))
 	gzip --keep --no-name --best $(WEB)/*
 	mkdir -p $(@D) && touch $@

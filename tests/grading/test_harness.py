@@ -93,7 +93,7 @@ def test_an_operator_with_every_feature_and_each_fault(tmp_path):
     assert set(inputs) == {"a", "b"}
     assert mismatch == dict(output="t", index=70, position=[1, 1], expected=sign, actual=5)
     assert results["secret"]["verdict"] == "wrong_answer"
-    assert not {"elements", "mismatched", "mismatches"} & set(results["secret"])
+    assert not {"elements", "mismatched", "mismatches", "series"} & set(results["secret"])
     assert "4347" not in json.dumps(results["secret"])
 
 

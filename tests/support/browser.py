@@ -138,6 +138,19 @@ class Browser:
             self.driver.save_screenshot(str(Path(folder) / f"{name}.png"))
             self.devtools("Emulation.setDeviceMetricsOverride", height=height, **screen)
 
+    def survey(self, name):
+        """Checks that the page fits a phone. Saves it in both languages, and dark on a phone."""
+        self.screenshot(f"{name}-en")
+        switch = "document.querySelector('.top-bar button[lang]').click()"
+        self.run(switch)
+        self.screenshot(f"{name}-zh")
+        self.emulate(size=PHONE, scheme="dark")
+        self.screenshot(f"{name}-phone")
+        assert self.run("return document.documentElement.scrollWidth") <= PHONE[0]
+        self.run(switch)
+        assert self.run("return document.documentElement.scrollWidth") <= PHONE[0]
+        self.emulate()
+
     def leave(self):
         """Closes the pages, and returns what should not have been in the console."""
         first, *others = self.driver.window_handles

@@ -35,15 +35,17 @@ function TopBar({ user }: { user: User | null }): JSX.Element {
   );
 }
 
+function Guard({ children }: { children: JSX.Element }): JSX.Element {
+  const [error] = useErrorBoundary((cause) => reportError(cause)) as [unknown, unknown];
+  if (!error) return children;
+  return (
+    <Page title={say("This page could not be shown", "无法显示此页面")}>
+      <Failure error={error} />
+    </Page>
+  );
+}
+
 function RoutedPage({ pathname }: { pathname: string }): JSX.Element {
-  const [error] = useErrorBoundary(reportError) as [unknown, unknown];
-  if (error) {
-    return (
-      <Page title={say("This page could not be shown", "无法显示此页面")}>
-        <Failure error={error} />
-      </Page>
-    );
-  }
   const route = findRoute(ROUTES, pathname);
   if (route) return <route.page id={route.id} />;
   return (
@@ -86,7 +88,9 @@ export function App(): JSX.Element {
         {entrance}
         {user && (
           <div key={user.name} hidden={entrance !== null}>
-            <RoutedPage key={url.pathname} pathname={url.pathname} />
+            <Guard key={url.pathname}>
+              <RoutedPage pathname={url.pathname} />
+            </Guard>
           </div>
         )}
       </main>

@@ -80,7 +80,8 @@ export function Facts({ facts }: { facts: [string, ComponentChildren][] }): JSX.
 
 /** Links, as [address, label], of which the nearest to the present address is marked. */
 export function Tabs({ label, links }: { label: string; links: [string, string][] }): JSX.Element {
-  const here = `${address.value.pathname}/`;
+  const { pathname } = address.value;
+  const here = `${pathname === "/" ? links[0]?.[0] : pathname}/`;
   const current = links
     .map(([href]) => href)
     .filter((href) => here.startsWith(`${href}/`))

@@ -4,8 +4,10 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { say } from "../lib/language";
 import type { Log } from "../lib/log";
 
-/** Browsers cannot scroll through many more lines than these blocks hold. */
-const SHOWN_BLOCKS = 4000;
+/** More blocks would make the page slow to respond. */
+const SHOWN_BLOCKS = 2000;
+/** For a guess at the height of a block that has not been laid out. */
+const LIKELY_ROW = /[^\n]{1,120}\n?|\n/g;
 const NEAR_END_PX = 40;
 // eslint-disable-next-line no-control-regex
 const TERMINAL_COLORS = /\x1b\[[\d;]*[mK]/g;
@@ -14,7 +16,7 @@ const TERMINAL_COLORS = /\x1b\[[\d;]*[mK]/g;
 function Block({ text }: { text: string }): JSX.Element {
   return useMemo(
     () => (
-      <span style={{ "--lines": text.split("\n").length }}>
+      <span style={{ "--lines": text.match(LIKELY_ROW)?.length }}>
         {text.replace(TERMINAL_COLORS, "")}
       </span>
     ),

@@ -1,4 +1,5 @@
 /** Draws Markdown as elements. HTML in it stays text, and nothing is fetched from elsewhere. */
+import { decodeHTMLStrict } from "entities/decode";
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import { type ComponentChildren, h, type JSX } from "preact";
 
@@ -63,7 +64,7 @@ function drawToken(token: MarkedToken): ComponentChildren {
       if (EMBEDDED_IMAGES.test(token.href)) return <img src={token.href} alt={token.text} />;
       return link(token.href, token.text || token.href);
     case "text":
-      return token.tokens ? draw(token.tokens) : token.text;
+      return token.tokens ? draw(token.tokens) : decodeHTMLStrict(token.text);
     case "escape":
       return token.text;
     case "space":

@@ -70,6 +70,11 @@ export async function refusalOf(response: Response): Promise<Refusal> {
   return new Refusal(problem.detail, problem.detail_zh, status);
 }
 
+function breakOff({ signal }: RequestOptions): never {
+  signal?.throwIfAborted();
+  throw unreachable();
+}
+
 async function sendOnce(method: string, route: string, options: RequestOptions): Promise<Response> {
   const { body, signal } = options;
   const isRaw = body === undefined || typeof body === "string" || body instanceof Blob;
@@ -82,10 +87,7 @@ async function sendOnce(method: string, route: string, options: RequestOptions):
       ...(isRaw ? {} : { "Content-Type": "application/json" }),
       ...options.headers,
     },
-  }).catch(() => {
-    signal?.throwIfAborted();
-    throw unreachable();
-  });
+  }).catch(() => breakOff(options));
   if (!response.ok) throw await refusalOf(response);
   return response;
 }
@@ -112,9 +114,13 @@ export function send(
   return method === "GET" ? untilAnswered(attempt) : attempt();
 }
 
-async function exchange<T>(method: string, route: string, options: RequestOptions): Promise<T> {
-  const response = await send(method, route, options);
-  return (response.status === 204 ? undefined : await response.json()) as T;
+function exchange<T>(method: string, route: string, options: RequestOptions): Promise<T> {
+  const attempt = async (): Promise<T> => {
+    const response = await sendOnce(method, route, options);
+    const text = await response.text().catch(() => breakOff(options));
+    return (text ? JSON.parse(text) : undefined) as T;
+  };
+  return method === "GET" ? untilAnswered(attempt) : attempt();
 }
 
 export const api = {

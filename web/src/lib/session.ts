@@ -17,6 +17,10 @@ type SignedIn = User & { csrf_token: string };
 
 export const currentUser = new Store<User | null>(null);
 
+/** A sign-in replaces the cookie of every tab, and with it their CSRF token. */
+const otherTabs = new BroadcastChannel("session");
+otherTabs.onmessage = () => void resumeSession();
+
 export function isStaff(): boolean {
   return currentUser.value?.role === "instructor" || isAdmin();
 }
@@ -37,6 +41,7 @@ export async function resumeSession(): Promise<void> {
 
 export async function signIn(way: "password" | "link" | "invite", fields: object): Promise<void> {
   begin(await api.post<SignedIn>(`/sign-in/${way}`, { ...fields, browser: true }));
+  otherTabs.postMessage("signed in");
 }
 
 export async function signOut(): Promise<void> {

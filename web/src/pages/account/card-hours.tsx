@@ -55,6 +55,11 @@ function Balance({
   );
 }
 
+/** The pool words one reason itself. The others are what staff typed. */
+function reasonOf(reason: string | null): string {
+  return reason === "new user" ? say("New account", "新账号") : (reason ?? NOTHING);
+}
+
 function signed({ card_seconds }: LedgerEntry): string {
   return (card_seconds > 0 ? "+" : "") + formatSeconds(card_seconds);
 }
@@ -72,7 +77,7 @@ export function CardHours(): JSX.Element {
           { heading: say("Kind", "类型"), cell: (entry) => term(entry.kind) },
           {
             heading: say("For", "事由"),
-            cell: ({ job, reason }) => (job ? <JobLink id={job} /> : (reason ?? NOTHING)),
+            cell: ({ job, reason }) => (job ? <JobLink id={job} /> : reasonOf(reason)),
           },
           { heading: say("Expires", "到期时间"), cell: (entry) => formatTime(entry.expires_at) },
           { heading: say("Card time", "卡时"), cell: signed, kind: "number" },

@@ -7,7 +7,7 @@ import { Table } from "../../components/table";
 import { VerdictBadge } from "../../components/verdict";
 import { formatMicroseconds, NOTHING } from "../../lib/format";
 import { term } from "../../lib/glossary";
-import type { Case, Mismatch, Value } from "../../lib/job";
+import type { Case, Job, Mismatch, Value } from "../../lib/job";
 import { said, say } from "../../lib/language";
 import { ErrorPlot } from "./error-plot";
 
@@ -37,7 +37,7 @@ function Mismatches({ title, rows }: { title: string; rows: Mismatch[] }): JSX.E
             cell: (row) => <code>{`${row.output}[${row.position.join(", ")}]`}</code>,
           },
           { heading: say("Index", "下标"), cell: (row) => row.index, kind: "number" },
-          { heading: say("Input", "输入"), cell: formatInputs },
+          { heading: say("Input", "输入"), cell: formatInputs, kind: "number" },
           {
             heading: say("Expected", "期望值"),
             cell: (row) => formatValue(row.expected),
@@ -62,8 +62,10 @@ function WrongValues({
     <Card title={say(`Wrong values in case “${name}”`, `用例“${name}”中的错误值`)}>
       {series && <ErrorPlot series={series} blocks={blocks ?? 1} />}
       <div class="columns wide">
-        <Mismatches title={say("The first", "最先出现的")} rows={first} />
-        {isWorstOther && <Mismatches title={say("The worst", "偏差最大的")} rows={worst} />}
+        <Mismatches title={say("The first mismatches", "最先出现的不符")} rows={first} />
+        {isWorstOther && (
+          <Mismatches title={say("The worst mismatches", "偏差最大的不符")} rows={worst} />
+        )}
       </div>
     </Card>
   );
@@ -85,7 +87,13 @@ function KernelTime({ of: { kernel_us, timing } }: { of: Case }): JSX.Element {
   );
 }
 
-export function Cases({ cases }: { cases: Case[] }): JSX.Element | null {
+function detailOf(each: Case, job: Job): string {
+  if (!each.message) return NOTHING;
+  return job.message?.includes(each.message) ? say("As above", "见上文") : said(each, "message");
+}
+
+export function Cases({ job }: { job: Job }): JSX.Element | null {
+  const { cases } = job;
   if (!cases.some((each) => each.verdict)) return null;
   return (
     <>
@@ -97,7 +105,7 @@ export function Cases({ cases }: { cases: Case[] }): JSX.Element | null {
             { heading: say("Result", "结果"), cell: (each) => <VerdictBadge of={each} /> },
             {
               heading: say("Detail", "说明"),
-              cell: (each) => said(each, "message") || NOTHING,
+              cell: (each) => detailOf(each, job),
               kind: "prose",
             },
             {

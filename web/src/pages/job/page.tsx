@@ -89,7 +89,7 @@ export function JobPage({ id }: { id: string }): JSX.Element {
           <Findings findings={job.findings} />
         </Card>
       )}
-      <Cases cases={job.cases} />
+      <Cases job={job} />
       <ProfileCard job={job} />
       {log.length > 0 && <LogCard id={id} log={log} />}
       {job.artifacts.length > 0 && <Artifacts job={job} />}

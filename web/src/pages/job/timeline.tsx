@@ -13,10 +13,12 @@ const MOST_ZOOM = 256;
 const WHEEL_PX_PER_DOUBLING = 200;
 const TICKS_IN_SIGHT = 6;
 
-function describe({ name, source, start_us, length_us }: Slice): string {
+function describe({ name, source, start_us, length_us, busy_share }: Slice): string {
   const [start, length] = [start_us, length_us].map((time) => formatNumber(time, 3));
   const when = say(`at ${start} µs, for ${length} µs`, `始于 ${start} µs，持续 ${length} µs`);
-  return [name, source, when].filter(Boolean).join(" · ");
+  const percent = formatNumber(100 * busy_share);
+  const busy = busy_share < 1 && say(`${percent}% busy`, `繁忙 ${percent}%`);
+  return [name, source, when, busy].filter(Boolean).join(" · ");
 }
 
 function coreName(name: string): string {
@@ -38,7 +40,8 @@ function LaneRow({ lane, length_us, onPoint }: LaneProps): JSX.Element {
           <rect
             x={(1000 * slice.start_us) / length_us}
             width={(1000 * slice.length_us) / length_us}
-            height={1}
+            y={1 - slice.busy_share}
+            height={slice.busy_share}
             onPointerEnter={() => onPoint(slice)}
           />
         ))}
@@ -135,8 +138,8 @@ function Chart({ trace: { cores, length_us } }: { trace: Trace }): JSX.Element {
         {pointed
           ? describe(pointed)
           : say(
-              "Point at a call to see its line. Ctrl and the wheel zoom.",
-              "指向某次调用可查看其代码行。按住 Ctrl 滚动滚轮可缩放。",
+              "Times count from the first call. Point at a call to see its line. Ctrl and the wheel zoom.",
+              "时间从第一次调用算起。指向某次调用可查看其代码行。按住 Ctrl 滚动滚轮可缩放。",
             )}
       </small>
     </div>

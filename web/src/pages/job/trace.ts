@@ -13,7 +13,7 @@ interface TraceEvent {
   tid?: number | string;
   ts?: number | string;
   dur?: number | string;
-  args?: { name?: string; source?: string };
+  args?: { name?: string; source?: string; busy_percent?: number };
 }
 
 export interface Slice {
@@ -21,6 +21,8 @@ export interface Slice {
   source: string;
   start_us: number;
   length_us: number;
+  /** Under 1 for a slice that sums up many calls and the pauses between them. */
+  busy_share: number;
 }
 
 export interface Lane {
@@ -63,6 +65,7 @@ function arrange(events: TraceEvent[]): Trace {
     source: String(args?.source ?? ""),
     start_us: Number(ts) - origin,
     length_us: Number(dur),
+    busy_share: Number(args?.busy_percent ?? 100) / 100,
   });
   return {
     length_us: Math.max(0, ...spans.map(({ ts, dur }) => Number(ts) - origin + Number(dur))),

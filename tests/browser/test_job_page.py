@@ -1,0 +1,146 @@
+"""A job's page and the list of jobs, with a worker that does as the test says."""
+
+import sqlite3
+
+import pytest
+
+from support.scripted_worker import take_lease
+
+MARKUP = '<img src=x onerror="console.error(1)"><b>&amp;'
+
+
+@pytest.fixture
+def pool(start_pool):
+    return start_pool()
+
+
+def open_new_job(browser, learner):
+    job = learner.submit(b"an archive")
+    browser.sign_in(learner, f"/jobs/{job['id']}")
+    browser.see("Queued")
+    return job
+
+
+def log_text(browser):
+    return browser.run("return document.querySelector('.log')?.textContent")
+
+
+def test_a_job_is_followed_from_the_queue_and_its_texts_stay_text(browser, pool):
+    learner = pool.add_user("<i>name", display_name=MARKUP)
+    pool.add_user().submit(b"ahead in the queue")
+    open_new_job(browser, learner)
+    browser.see("number 2 in line")
+    browser.survey("job-queued")
+    take_lease(pool).finish()
+    lease = take_lease(pool)
+    stages = [{"name": "unpack", "state": "done", "wall_ms": 12}]
+    stages += [{"name": "build", "state": "running"}]
+    lease.send("progress", stages=stages, log=f"\x1b[31mlog{MARKUP}\n", log_offset=0).expect(204)
+    browser.see("Running", "12 ms", "Build")
+    browser.until(lambda: log_text(browser) == f"log{MARKUP}\n")
+
+    def said(where):
+        return {"message": f"{where}{MARKUP}", "message_zh": f"{where}中文{MARKUP}"}
+
+    finding = {"kind": "out_of_bounds", "severity": "error", "file": MARKUP, "line": 41}
+    lease.finish(
+        "runtime_error",
+        **said("job"),
+        notes=[said("note")],
+        cases=[{"name": f"name{MARKUP}", "verdict": "runtime_error", **said("case")}],
+        findings=[finding | {"source": f"source{MARKUP}", **said("finding")}],
+    )
+    places = "job", "note", "name", "case", "finding", "source"
+    browser.see("Runtime error", "<i>name", f"{MARKUP}:41", *(f"{at}{MARKUP}" for at in places))
+    assert not browser.all("main img, b, i")
+    browser.click("中文")
+    browser.see("运行错误", f"finding中文{MARKUP}")
+
+
+def test_a_job_is_cancelled(browser, learner):
+    job = open_new_job(browser, learner)
+    browser.click("Cancel the job")
+    browser.see("Cancelled")
+    assert learner.job(job)["verdict"] == "cancelled"
+
+
+def test_someone_elses_job_is_refused_with_the_reason(browser, pool, learner):
+    job = pool.add_user().submit(b"an archive")
+    browser.allow_error("status of 404")
+    browser.sign_in(learner, f"/jobs/{job['id']}")
+    browser.see(learner.get(f"jobs/{job['id']}").json["detail"])
+
+
+def test_a_long_log_is_whole_yet_only_its_end_is_laid_out(browser, pool, learner):
+    open_new_job(browser, learner)
+    log = "".join(f"line {number} 日志 {'x' * 40}\n" for number in range(72000))
+    log += "y" * 100000 + "\nthe end\n"
+    assert len(log.encode()) > 4 << 20
+    lease = take_lease(pool)
+    lease.send("progress", log=log, log_offset=0).expect(204)
+    lease.finish()
+    browser.see("Accepted")
+    assert log_text(browser) == log
+    laid_out = """
+        const blocks = [...document.querySelectorAll(".log span")];
+        return blocks.filter((block) => block.innerText).map((block) => block.textContent);
+    """
+    browser.find(".log").click()
+    browser.until(lambda: "".join(browser.run(laid_out)).endswith("the end\n"))
+    assert len("".join(browser.run(laid_out))) < len(log) / 10
+
+
+def test_the_page_catches_up_after_the_server_was_away(browser, pool, learner):
+    open_new_job(browser, learner)
+    lease = take_lease(pool)
+    lease.send("progress", log="before\n", log_offset=0).expect(204)
+    browser.until(lambda: log_text(browser) == "before\n")
+    browser.allow_error("net::ERR_")
+    pool.stop()
+    browser.see("The connection is lost")
+    pool.start()
+    lease.send("progress", log="after\n", log_offset=len("before\n")).expect(204)
+    lease.finish()
+    browser.see("Accepted")
+    assert log_text(browser) == "before\nafter\n"
+    browser.until(lambda: "The connection is lost" not in browser.text)
+
+
+def test_an_upload_waits_for_the_server_and_makes_one_job(browser, pool, learner, tmp_path):
+    (tmp_path / "a.zip").write_bytes(b"an archive")
+    browser.sign_in(learner, "/problems/sinh")
+    browser.see("None yet")
+    browser.find("input[type=file]:not([webkitdirectory])").send_keys(str(tmp_path / "a.zip"))
+    browser.see("a.zip (")
+    browser.allow_error("net::ERR_")
+    pool.stop()
+    browser.click("Submit")
+    browser.see("The connection is lost")
+    assert browser.all("progress")
+    pool.start()
+    browser.see("Queued")
+    assert len(learner.get("jobs").json["items"]) == 1
+
+
+def test_ten_thousand_jobs_come_a_page_at_a_time(browser, pool, learner):
+    learner.submit(b"an archive")
+    take_lease(pool).finish()
+    pool.stop()
+    copied = "user_id, state, asked, upload_hash, view_key, priority, created_ms, verdict"
+    with sqlite3.connect(next(pool.data.glob("*.db"))) as database:
+        database.executemany(
+            f"INSERT INTO jobs (id, {copied}) SELECT ?, {copied} FROM jobs WHERE number = 1",
+            [(f"{number:012}",) for number in range(1, 10001)],
+        )
+    database.close()
+    pool.start()
+
+    browser.sign_in(learner, "/jobs")
+    browser.see("000000010000")
+    assert len(browser.all("tbody tr")) == 50
+    browser.click("Next")
+    browser.see("000000009950")
+    assert len(browser.all("tbody tr")) == 50
+    browser.click("Previous")
+    browser.see("000000010000")
+    browser.survey("jobs")
