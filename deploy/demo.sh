@@ -31,6 +31,10 @@ stop_server() {
     fi
 }
 
+as_admin() {
+    NPUCTL_SERVER=$url NPUCTL_TOKEN=$(<"$data/admin.token") "$build/bin/npuctl" "$@"
+}
+
 trap stop_server EXIT
 trap 'exit 0' INT TERM
 
@@ -44,7 +48,7 @@ if ! start_server "$preferred_port"; then
 fi
 
 echo "\$ npuctl submit $sample"
-if ! NPUCTL_SERVER=$url NPUCTL_TOKEN=$(<"$data/admin.token") "$build/bin/npuctl" submit "$sample"; then
+if ! as_admin submit "$sample"; then
     say "The sample was not accepted. $build/bin/npu-worker doctor checks this machine." \
         "示例未能通过。可运行 $build/bin/npu-worker doctor 检查本机。" >&2
     exit 1
@@ -54,7 +58,12 @@ echo
 say "The pool is at $url. To sign in from another terminal:" \
     "算力池地址为 $url。在另一个终端中登录："
 echo "  $build/bin/npuctl login $url --token-file $data/admin.token"
-say "In a browser, open that address and paste the token from that file." \
-    "使用浏览器时，请打开该地址，并粘贴该文件中的令牌。"
+if [[ $(as_admin quota --json) =~ \"has_password\":[[:space:]]*true ]]; then
+    say "In a browser, open that address and sign in as admin." "使用浏览器时，请打开该地址，以 admin 登录。"
+else
+    say "In a browser, open this link and choose a password for admin:" \
+        "使用浏览器时，请打开此链接，为 admin 设置密码："
+    echo "  $(as_admin admin user link admin --json | grep -o 'http[^"]*')"
+fi
 say "Press Ctrl-C to stop." "按 Ctrl-C 停止。"
 wait "$server"

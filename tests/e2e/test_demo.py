@@ -20,6 +20,8 @@ def test_the_demo_grades_its_sample_and_serves_until_ctrl_c(tmp_path):
         try:
             read_until(demo.stdout, "accepted")
             login = read_until(demo.stdout, "npuctl login").split()
+            link = read_until(demo.stdout, "/sign-in#").strip()
+            assert link.startswith(f"{login[2]}/sign-in#")
             read_until(demo.stdout, "Ctrl-C")
             npuctl(user, *login[1:])
             [job] = npuctl_json(user, "jobs")["items"]
