@@ -25,7 +25,9 @@ double billing_rate(const struct config *config, const char *backend)
 double billing_device_us(const cJSON *asked)
 {
     bool is_build = g_str_equal(json_string(asked, "kind", ""), "build");
-    return is_build ? 0 : json_number(asked, "time_limit_s", 0) * G_USEC_PER_SEC;
+    return is_build || json_is_true(asked, "free_of_charge")
+               ? 0
+               : json_number(asked, "time_limit_s", 0) * G_USEC_PER_SEC;
 }
 
 int billing_reserve(struct db *db, cJSON *lease, struct message *error)

@@ -12,7 +12,7 @@ enum reservation {
 
 /* Card seconds for each second on the backend's device. NULL gives the higher rate. */
 double billing_rate(const struct config *config, const char *backend);
-/* The longest that a job may hold a device. */
+/* The longest that a job may hold a device at a price. */
 double billing_device_us(const cJSON *asked);
 
 /* Returns an enum reservation, and updates the lease. Asking twice reserves once. */

@@ -1,5 +1,5 @@
 all: $(BIN)/npud
-$(BIN)/npud: LIBS = $(call libraries,libmicrohttpd libuv sqlite3 libsodium inih gio-2.0)
+$(BIN)/npud: LIBS = $(call libraries,libmicrohttpd libuv sqlite3 libsodium inih gio-2.0 libqrencode) -lcsv
 $(BIN)/npud: $(call objects,$(wildcard server/*.c server/*/*.c)) $(COMMON)
 	$(link)
 

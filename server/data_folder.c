@@ -5,6 +5,7 @@
 
 #include "common/cleanup.h"
 #include "server/store/blobs.h"
+#include "server/store/certificates.h"
 #include "server/store/logs.h"
 #include "server/store/migrate.h"
 #include "server/store/tokens.h"
@@ -29,7 +30,8 @@ struct db *data_folder_open(const char *data, struct message *error)
         return NULL;
     g_autofree char *path = g_build_filename(data, "npupool.db", NULL);
     struct db *db = db_open(path, error);
-    if (db && (migrate_database(db, error) < 0 || logs_remove_finished(data, db, error) < 0))
+    if (db && (migrate_database(db, error) < 0 || certificates_prepare(db, error) < 0 ||
+               logs_remove_finished(data, db, error) < 0))
         g_clear_pointer(&db, db_close);
     return db;
 }

@@ -4,6 +4,7 @@
 
 #include "common/soc.h"
 #include "server/billing.h"
+#include "server/exams/report.h"
 #include "server/http/wait.h"
 #include "server/store/jobs.h"
 #include "server/store/workers.h"
@@ -223,7 +224,7 @@ cJSON *dispatch_describe_job(struct server *server, const char *id, struct messa
     g_autoptr(cJSON) job = jobs_document(server->db, id, error);
     const struct turn *turn = turns_find(server->dispatch->turns, id);
     int worker_is_there = job && turn ? has_worker(server, turn->target, error) : 0;
-    if (!job || worker_is_there < 0)
+    if (!job || worker_is_there < 0 || report_add_exams(server->db, job, error) < 0)
         return NULL;
     json_set(job, "waiting", turn ? cJSON_CreateObject() : cJSON_CreateNull());
     if (turn) {

@@ -5,6 +5,7 @@
 
 #include "server/billing.h"
 #include "server/dispatch.h"
+#include "server/exams/judge.h"
 #include "server/http/wait.h"
 #include "server/store/fingerprints.h"
 #include "server/store/ledger.h"
@@ -75,7 +76,8 @@ static int finish_job(struct server *server, const char *id, const cJSON *lease,
     g_autoptr(db_transaction) transaction = db_begin(db, error);
     if (!transaction || jobs_finish(db, id, result, log_hash, error) < 0 ||
         fingerprints_add(db, id, result, error) < 0 || leases_remove(db, id, error) < 0 ||
-        (lease && charge(server, lease, result, error) < 0) || db_commit(transaction, error) < 0)
+        (lease && charge(server, lease, result, error) < 0) ||
+        judge_finished_job(server, id, error) < 0 || db_commit(transaction, error) < 0)
         return -1;
     logs_remove(server->config->data, id);
     return 0;
@@ -83,10 +85,13 @@ static int finish_job(struct server *server, const char *id, const cJSON *lease,
 
 cJSON *queue_submit(struct server *server, const struct new_job *job, struct message *error)
 {
-    cJSON *record = jobs_add(server->db, job, error);
-    if (record)
-        announce_move(server, json_string(record, "id", ""), job->user_id);
-    return record;
+    g_autoptr(db_transaction) transaction = db_begin(server->db, error);
+    g_autoptr(cJSON) record = transaction ? jobs_add(server->db, job, error) : NULL;
+    const char *id = json_string(record, "id", "");
+    if (!record || attempts_enter(server->db, id, error) < 0 || db_commit(transaction, error) < 0)
+        return NULL;
+    announce_move(server, id, job->user_id);
+    return g_steal_pointer(&record);
 }
 
 int queue_cancel(struct server *server, const cJSON *record, struct message *error)

@@ -4,6 +4,7 @@
 
 #include "common/route.h"
 #include "common/soc.h"
+#include "server/exams/entry.h"
 #include "server/http/body.h"
 #include "server/http/respond.h"
 #include "server/queue.h"
@@ -180,9 +181,10 @@ static cJSON *examine(struct request *request, cJSON **earlier, const char **bac
         return NULL;
     }
     g_autoptr(cJSON) asked = read_asked(request, error);
-    if (!asked ||
+    if (!asked || entry_read_exam(request, asked, error) < 0 ||
         jobs_find_by_key(request->server->db, request->user.id, key, earlier, error) < 0 ||
-        (!*earlier && (choose_backend(request, asked, backend, error) < 0 ||
+        (!*earlier && (entry_check(request, asked, error) < 0 ||
+                       choose_backend(request, asked, backend, error) < 0 ||
                        submission_check_allowance(request, error) < 0)))
         return NULL;
     return g_steal_pointer(&asked);
@@ -218,6 +220,8 @@ int submission_accept(struct request *request, cJSON **record, struct message *e
     int kept = body_keep_upload(request, error);
     if (kept <= 0)
         return kept;
+    if (entry_plan(request->server->db, &job, error) < 0)
+        return -1;
     *record = queue_submit(request->server, &job, error);
     return *record ? 0 : -1;
 }

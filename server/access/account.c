@@ -4,14 +4,26 @@
 #include <string.h>
 
 #include "server/api/fields.h"
+#include "server/http/peer.h"
 #include "server/store/ledger.h"
+#include "server/store/tokens.h"
 
 static const double MICROSECONDS_PER_HOUR = 3600e6;
 
-static char *normalize_name(const char *typed)
+char *account_normalize_name(const char *typed)
 {
     g_autofree char *valid = g_utf8_make_valid(typed, -1);
     return g_strstrip(g_utf8_normalize(valid, -1, G_NORMALIZE_NFKC));
+}
+
+/* A name must be able to stand as one segment of a path. */
+int account_check_name(const char *name, struct message *error)
+{
+    if (strspn(name, ".") < strlen(name) && !strchr(name, '/') &&
+        g_utf8_strlen(name, -1) <= FIELDS_LONGEST_LINE)
+        return 0;
+    return FAIL(error, "\"name\" must have 1 to %d characters, no slash, and more than dots.",
+                "“name”应为 1 到 %d 个字符，不能含斜杠，也不能只有句点。", FIELDS_LONGEST_LINE);
 }
 
 char *account_read_name(struct request *request, struct message *error)
@@ -19,14 +31,10 @@ char *account_read_name(struct request *request, struct message *error)
     g_autofree char *typed = NULL;
     if (fields_line(request, "name", &typed, error) < 0)
         return NULL;
-    g_autofree char *name = normalize_name(typed ?: "");
-    /* A name must be able to stand as one segment of a path. */
-    if (strspn(name, ".") < strlen(name) && !strchr(name, '/') &&
-        g_utf8_strlen(name, -1) <= FIELDS_LONGEST_LINE)
+    g_autofree char *name = account_normalize_name(typed ?: "");
+    if (account_check_name(name, error) == 0)
         return g_steal_pointer(&name);
-    REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
-           "\"name\" must have 1 to %d characters, no slash, and more than dots.",
-           "“name”应为 1 到 %d 个字符，不能含斜杠，也不能只有句点。", FIELDS_LONGEST_LINE);
+    request_refuse(request, MHD_HTTP_BAD_REQUEST);
     return NULL;
 }
 
@@ -63,6 +71,24 @@ int64_t account_create(struct db *db, const NewAccount *account, enum role role,
     return id;
 }
 
+int account_add_link(struct request *request, int64_t user_id, double hours, cJSON *link,
+                     struct message *error)
+{
+    struct db *db = request->server->db;
+    if (tokens_revoke_all(db, user_id, TOKEN_LINK, 0, error) < 0)
+        return -1;
+    g_autoptr(cJSON) token =
+        tokens_issue(db, user_id, (struct token_terms){.kind = TOKEN_LINK, .hours = hours}, error);
+    if (!token)
+        return -1;
+    /* Browsers send a fragment to no server, so the key stays out of proxies' logs. */
+    g_autofree char *path = g_strconcat("/sign-in#", json_string(token, "token", ""), NULL);
+    g_autofree char *url = peer_public_url(request, path);
+    json_set_text(link, "url", url);
+    json_set_text(link, "expires_at", json_string(token, "expires_at", NULL));
+    return 0;
+}
+
 int account_check_authority(struct request *request, enum role role, struct message *error)
 {
     if (request->user.role == ROLE_ADMIN || role == ROLE_LEARNER)
@@ -75,7 +101,7 @@ int account_check_authority(struct request *request, enum role role, struct mess
 cJSON *account_find_managed(struct request *request, struct message *error)
 {
     struct db *db = request->server->db;
-    g_autofree char *name = normalize_name(request->id);
+    g_autofree char *name = account_normalize_name(request->id);
     int64_t id = users_find(db, name, error);
     g_autoptr(cJSON) record = NULL;
     if (id < 0 || users_read(db, id, &record, error) < 0)

@@ -68,6 +68,23 @@ request_handler api_list_groups, api_get_group, api_change_group;
 cJSON *api_find_members(struct request *request, const char *group, struct message *error);
 int64_t api_find_user_id(struct request *request, const char *name, struct message *error);
 
+/* exams.c */
+request_handler api_list_exams, api_get_exam, api_add_exam, api_change_exam, api_remove_exam,
+    api_extend_exam, api_get_gradebook, api_export_gradebook;
+
+/* certificates.c */
+request_handler api_list_certificates, api_get_exam_certificate, api_get_certificate,
+    api_get_certificate_key, api_revoke_certificate, api_restore_certificate;
+/* Returns the certificate in the path, as the API shows it. */
+cJSON *api_find_certificate(struct request *request, struct message *error);
+
+/* regrades.c */
+request_handler api_start_regrade, api_list_regrades, api_get_regrade, api_apply_regrade,
+    api_drop_regrade;
+
+/* roster.c */
+request_handler api_import_roster;
+
 /* system.c */
 request_handler api_get_health, api_get_metrics;
 

@@ -2,6 +2,11 @@
 
 #include "server/http/body.h"
 
+enum {
+    /* It has four digits in every zone. */
+    LAST_YEAR = 9998,
+};
+
 static const cJSON *find(const struct request *request, const char *key)
 {
     const cJSON *member = json_member(body_json(request), key);
@@ -31,7 +36,7 @@ int fields_text(struct request *request, const char *key, const char **text, str
     return 0;
 }
 
-static bool is_short_line(const char *text)
+bool fields_is_line(const char *text)
 {
     if (!g_utf8_validate(text, -1, NULL) || g_utf8_strlen(text, -1) > FIELDS_LONGEST_LINE)
         return false;
@@ -49,7 +54,7 @@ int fields_line(struct request *request, const char *key, char **line, struct me
     if (fields_text(request, key, &text, error) < 0)
         return -1;
     *line = g_strstrip(g_strdup(text));
-    if (!is_short_line(*line))
+    if (!fields_is_line(*line))
         return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
                       "\"%s\" must have at most %d characters, all printable.",
                       "“%s”最多 %d 个字符，且必须都是可打印字符。", key, FIELDS_LONGEST_LINE);
@@ -74,5 +79,20 @@ int fields_flag(struct request *request, const char *key, bool *value, struct me
                       "“%s”必须是 true 或 false。", key);
     if (member)
         *value = cJSON_IsTrue(member);
+    return 0;
+}
+
+int fields_time(struct request *request, const char *key, int64_t *time_ms, struct message *error)
+{
+    const cJSON *member = find(request, key);
+    if (!member)
+        return 0;
+    g_autoptr(GDateTime) time =
+        g_date_time_new_from_iso8601(cJSON_GetStringValue(member) ?: "", NULL);
+    if (!time || g_date_time_to_unix(time) < 0 || g_date_time_get_year(time) > LAST_YEAR)
+        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
+                      "\"%s\" must be a time with its zone, such as 2030-07-31T18:00:00+08:00.",
+                      "“%s”必须是带时区的时间，如 2030-07-31T18:00:00+08:00。", key);
+    *time_ms = g_date_time_to_unix(time) * 1000 + g_date_time_get_microsecond(time) / 1000;
     return 0;
 }

@@ -25,5 +25,8 @@ int fields_line(struct request *request, const char *key, char **line, struct me
 int fields_number(struct request *request, const char *key, struct number_range range,
                   double *value, struct message *error);
 int fields_flag(struct request *request, const char *key, bool *value, struct message *error);
+int fields_time(struct request *request, const char *key, int64_t *time_ms, struct message *error);
+
+bool fields_is_line(const char *text);
 
 #endif

@@ -75,11 +75,8 @@ int api_change_group(struct request *request, struct message *error)
     if (FIELDS_ALLOW(request, error, "name", "add", "remove") < 0)
         return -1;
     g_autofree char *name = g_strstrip(g_strdup(json_string(body_json(request), "name", "")));
-    /* The name is one segment of an address. */
-    if (!g_utf8_validate(name, -1, NULL) || !g_regex_match_simple("^[^/\\p{C}]{1,64}$", name, 0, 0))
-        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
-                      "A group's name has 1 to 64 printable characters, and no slash.",
-                      "用户组的名称应为 1 到 64 个可打印字符，且不含斜杠。");
+    if (groups_check_name(name, error) < 0)
+        return request_refuse(request, MHD_HTTP_BAD_REQUEST);
     g_autoptr(db_transaction) transaction = db_begin(db, error);
     if (!transaction)
         return -1;

@@ -5,6 +5,7 @@
 #include "server/api/api.h"
 #include "server/billing.h"
 #include "server/dispatch.h"
+#include "server/exams/entry.h"
 #include "server/http/body.h"
 #include "server/http/respond.h"
 #include "server/http/wait.h"
@@ -180,7 +181,9 @@ static int route_job(struct server *server, const cJSON *lease, const cJSON *fou
         return queue_reject(server, lease, VERDICT_INVALID_SUBMISSION, &reason, error);
 
     const char *job_id = json_string(lease, "job_id", "");
-    if (jobs_assign(server->db, job_id, chosen, error) < 0)
+    if ((!json_string(asked, "soc", NULL) &&
+         entry_take_exams_soc(server->db, job_id, socs, chosen, error) < 0) ||
+        jobs_assign(server->db, job_id, chosen, error) < 0)
         return -1;
     if (!offer_meets(offer, (struct target){.soc = json_string(chosen, "soc", "")}))
         return queue_take_back(server, lease, JOB_RETURN_ROUTED, error);

@@ -5,13 +5,8 @@
 #include "server/access/browser.h"
 #include "server/api/api.h"
 #include "server/api/fields.h"
-#include "server/http/peer.h"
 #include "server/http/respond.h"
 #include "server/http/wait.h"
-
-enum {
-    DEFAULT_LINK_HOURS = 7 * 24,
-};
 
 static int64_t find_subject(struct request *request, struct message *error)
 {
@@ -90,10 +85,10 @@ int api_sign_out(struct request *request, struct message *error)
 
 int api_make_link(struct request *request, struct message *error)
 {
-    struct token_terms terms = {.kind = TOKEN_LINK, .hours = DEFAULT_LINK_HOURS};
+    double hours = ACCOUNT_LINK_HOURS;
     g_autoptr(cJSON) record = account_find_managed(request, error);
     if (!record || FIELDS_ALLOW(request, error, "hours") < 0 ||
-        fields_number(request, "hours", LIFETIME_HOURS, &terms.hours, error) < 0)
+        fields_number(request, "hours", LIFETIME_HOURS, &hours, error) < 0)
         return -1;
     if (json_is_true(record, "disabled") ||
         role_named(json_string(record, "role", "")) == ROLE_WORKER)
@@ -101,21 +96,12 @@ int api_make_link(struct request *request, struct message *error)
                       "A worker or a disabled user cannot sign in.",
                       "工作节点或已停用的用户不能登录。");
 
-    struct db *db = request->server->db;
-    int64_t user_id = json_integer(record, "id", 0);
-    g_autoptr(db_transaction) transaction = db_begin(db, error);
-    if (!transaction || tokens_revoke_all(db, user_id, TOKEN_LINK, 0, error) < 0)
-        return -1;
-    g_autoptr(cJSON) token = tokens_issue(db, user_id, terms, error);
-    if (!token || db_commit(transaction, error) < 0)
-        return -1;
-
-    /* Browsers send a fragment to no server, so the key stays out of proxies' logs. */
-    g_autofree char *path = g_strconcat("/sign-in#", json_string(token, "token", ""), NULL);
-    g_autofree char *url = peer_public_url(request, path);
     g_autoptr(cJSON) link = cJSON_CreateObject();
     json_set_text(link, "name", json_string(record, "name", ""));
-    json_set_text(link, "url", url);
-    json_set_text(link, "expires_at", json_string(token, "expires_at", NULL));
+    g_autoptr(db_transaction) transaction = db_begin(request->server->db, error);
+    if (!transaction ||
+        account_add_link(request, json_integer(record, "id", 0), hours, link, error) < 0 ||
+        db_commit(transaction, error) < 0)
+        return -1;
     return respond_json(request, MHD_HTTP_CREATED, link);
 }

@@ -13,6 +13,7 @@ enum {
     UPLOAD_LIMIT_BYTES = UPLOAD_LIMIT_MIB << 20,
     JSON_LIMIT_BYTES = 64 << 10,
     LARGE_JSON_LIMIT_BYTES = 32 << 20,
+    BYTES_LIMIT = 2 << 20,
     /* For all of a multipart body but its file. */
     FIELDS_LIMIT_BYTES = 64 << 10,
     DISCARD_LIMIT_BYTES = 1 << 30,
@@ -62,7 +63,9 @@ static int check_size(struct request *request, uint64_t size, struct message *er
         uint64_t limit = UPLOAD_LIMIT_BYTES + (request->body->multipart ? FIELDS_LIMIT_BYTES : 0);
         return size > limit ? refuse_upload_size(request, error) : 0;
     }
-    int limit = request->route->body == BODY_LARGE_JSON ? LARGE_JSON_LIMIT_BYTES : JSON_LIMIT_BYTES;
+    int limit = request->route->body == BODY_LARGE_JSON ? LARGE_JSON_LIMIT_BYTES
+                : request->route->body == BODY_BYTES    ? BYTES_LIMIT
+                                                        : JSON_LIMIT_BYTES;
     if (size > (uint64_t)limit)
         return REFUSE(request, MHD_HTTP_CONTENT_TOO_LARGE, error,
                       "The body is larger than the limit of %d KiB.", "请求体超过 %d KiB 的上限。",
@@ -221,7 +224,7 @@ int body_end(struct request *request, struct message *error)
         *error = body->failure;
         return -1;
     }
-    if (body->ended || request->route->body == BODY_NONE)
+    if (body->ended || request->route->body == BODY_NONE || request->route->body == BODY_BYTES)
         return 0;
     body->ended = true;
     return takes_upload(request) ? end_upload(request, error) : end_json(request, error);
@@ -242,6 +245,11 @@ void body_free(struct body *body)
 const cJSON *body_json(const struct request *request)
 {
     return request->body->json;
+}
+
+const GString *body_bytes(const struct request *request)
+{
+    return request->body->text;
 }
 
 const char *body_field(const struct request *request, const char *name)

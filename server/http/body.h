@@ -17,6 +17,7 @@ void body_free(struct body *body);
 
 /* The JSON object of a route that takes one. */
 const cJSON *body_json(const struct request *request);
+const GString *body_bytes(const struct request *request);
 const char *body_field(const struct request *request, const char *name);
 const char *body_upload_hash(const struct request *request);
 /* Returns 1 once the upload is safely on disk. After 0 the handler returns, to be called again. */

@@ -21,6 +21,7 @@ enum body_kind {
     BODY_NONE,
     BODY_JSON,
     BODY_LARGE_JSON,
+    BODY_BYTES,  /* A small file, as the body. */
     BODY_UPLOAD, /* A file, as the body or as the multipart field "file". */
     BODY_FORM,   /* A multipart upload whose token is a field, ahead of the file. */
 };

@@ -15,6 +15,9 @@ void pages_show_failure(struct request *request, unsigned status, const struct m
 /* result.c */
 request_handler pages_show_result;
 
+/* certificate.c */
+request_handler pages_show_certificate;
+
 /* html.c */
 request_handler pages_get_style, pages_get_icon;
 

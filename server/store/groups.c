@@ -1,5 +1,14 @@
 #include "server/store/groups.h"
 
+/* The name is one segment of an address. */
+int groups_check_name(const char *name, struct message *error)
+{
+    if (g_utf8_validate(name, -1, NULL) && g_regex_match_simple("^[^/\\p{C}]{1,64}\\z", name, 0, 0))
+        return 0;
+    return FAIL(error, "A group's name has 1 to 64 printable characters, and no slash.",
+                "用户组的名称应为 1 到 64 个可打印字符，且不含斜杠。");
+}
+
 int64_t groups_find(struct db *db, const char *name, struct message *error)
 {
     return db_count(db, "SELECT id FROM groups WHERE name = ?", DB_ARGS(db_text(name)), error);

@@ -4,6 +4,7 @@
 
 #include "server/store/db.h"
 
+int groups_check_name(const char *name, struct message *error);
 /* Both return the group's id. For the first, 0 means that there is none. */
 int64_t groups_find(struct db *db, const char *name, struct message *error);
 int64_t groups_provide(struct db *db, const char *name, struct message *error);

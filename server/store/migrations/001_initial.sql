@@ -73,6 +73,7 @@ CREATE TABLE jobs (
     state TEXT NOT NULL DEFAULT 'queued' CHECK (state IN ('queued', 'running', 'finished')),
     -- What the user asked for: kind, problem, practice, backend, soc, toolkit, time_limit_s,
     -- precheck, label. A replay adds replay_of, and may pin seed and problem_version.
+    -- A regrade's has free_of_charge.
     asked JSON TEXT NOT NULL,
     upload_hash TEXT NOT NULL,
     idempotency_key TEXT,
@@ -268,3 +269,94 @@ CREATE TRIGGER jobs_count_verdicts AFTER UPDATE OF verdict ON jobs WHEN OLD.verd
     INSERT INTO verdict_counts VALUES (NEW.verdict, 1)
     ON CONFLICT (verdict) DO UPDATE SET count = count + 1;
 END;
+
+-- A term that is NULL sets no bound.
+CREATE TABLE exams (
+    id TEXT PRIMARY KEY,
+    title TEXT NOT NULL,
+    title_zh TEXT NOT NULL,
+    problems JSON TEXT NOT NULL,
+    pass_mark REAL NOT NULL,
+    opens_ms INTEGER,
+    closes_ms INTEGER,
+    attempt_limit INTEGER,
+    group_id INTEGER REFERENCES groups,
+    backend TEXT,
+    soc TEXT
+);
+INSERT INTO exams (id, title, title_zh, problems, pass_mark)
+VALUES ('ascend-c-intermediate', 'Ascend C operator development, intermediate',
+        'Ascend C 算子开发（中级）', '["sinh"]', 100);
+
+CREATE TABLE extensions (
+    exam_id TEXT NOT NULL REFERENCES exams ON DELETE CASCADE,
+    user_id INTEGER NOT NULL REFERENCES users,
+    closes_ms INTEGER,
+    extra_attempts INTEGER NOT NULL,
+    PRIMARY KEY (exam_id, user_id)
+) WITHOUT ROWID;
+
+-- Each exam as it stands for each user.
+CREATE VIEW own_exams AS
+SELECT exams.id AS exam_id, users.id AS user_id, problems, pass_mark, backend, soc, opens_ms,
+       max(exams.closes_ms, coalesce(extensions.closes_ms, 0)) AS closes_ms,
+       attempt_limit + coalesce(extra_attempts, 0) AS attempt_limit,
+       coalesce(extra_attempts, 0) AS extra_attempts,
+       group_id IS NULL OR EXISTS (SELECT 1 FROM group_members AS member
+           WHERE member.group_id = exams.group_id AND member.user_id = users.id) AS is_member
+FROM exams, users LEFT JOIN extensions ON exam_id = exams.id AND extensions.user_id = users.id;
+
+-- A job is entered as it is submitted, which may be before its problem is known.
+CREATE TABLE attempts (
+    exam_id TEXT NOT NULL REFERENCES exams ON DELETE CASCADE,
+    job_number INTEGER NOT NULL REFERENCES jobs,
+    user_id INTEGER NOT NULL REFERENCES users,
+    -- The learner's limit at that moment, so that older jobs cannot use up a later extension.
+    allowed INTEGER,
+    -- server/exams/judge.c decides it.
+    state TEXT NOT NULL DEFAULT 'pending',
+    -- A job that was free stays so when a regrade gives it a result, and that result counts.
+    stays_free BOOLEAN NOT NULL DEFAULT FALSE,
+    PRIMARY KEY (job_number, exam_id)
+) WITHOUT ROWID;
+CREATE INDEX attempts_by_user ON attempts (exam_id, user_id, state);
+
+CREATE VIEW attempt_results AS
+SELECT exam_id, attempts.user_id, job_number, attempts.state, id AS job, problem, upload_hash,
+       verdict, score, backend, soc, report,
+       attempts.state = 'counted' OR (attempts.state = 'free' AND stays_free) AS counts
+FROM attempts CROSS JOIN jobs ON number = job_number
+WHERE attempts.state != 'unrelated';
+
+CREATE TABLE regrades (
+    id INTEGER PRIMARY KEY,
+    exam_id TEXT NOT NULL REFERENCES exams ON DELETE CASCADE,
+    problem TEXT,
+    outcome TEXT CHECK (outcome IN ('applied', 'dropped')),
+    -- What applying it changed.
+    changes JSON TEXT,
+    created_ms INTEGER NOT NULL
+);
+CREATE TABLE regrade_jobs (
+    regrade_id INTEGER NOT NULL REFERENCES regrades ON DELETE CASCADE,
+    old_number INTEGER NOT NULL REFERENCES jobs,
+    new_number INTEGER NOT NULL REFERENCES jobs,
+    PRIMARY KEY (regrade_id, old_number)
+) WITHOUT ROWID;
+
+-- One row. It is kept with the certificates, so that no backup has one without the other.
+CREATE TABLE signing_key (
+    seed TEXT NOT NULL
+);
+
+CREATE TABLE certificates (
+    number INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    exam_id TEXT NOT NULL REFERENCES exams,
+    user_id INTEGER NOT NULL REFERENCES users,
+    signed JSON TEXT NOT NULL,
+    state TEXT NOT NULL DEFAULT 'valid' CHECK (state IN ('valid', 'revoked', 'withdrawn')),
+    reason TEXT,
+    ended_ms INTEGER
+);
+CREATE INDEX certificates_by_user ON certificates (user_id, exam_id);

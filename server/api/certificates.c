@@ -1,0 +1,116 @@
+#include "server/store/certificates.h"
+
+#include "common/certificate.h"
+#include "server/api/api.h"
+#include "server/api/fields.h"
+#include "server/exams/certify.h"
+#include "server/exams/entry.h"
+#include "server/http/peer.h"
+#include "server/http/respond.h"
+
+static void add_url(const struct request *request, cJSON *certificate)
+{
+    g_autofree char *path = g_strconcat("/certificates/", json_string(certificate, "id", ""), NULL);
+    g_autofree char *url = peer_public_url(request, path);
+    json_set_text(certificate, "url", url);
+}
+
+cJSON *api_find_certificate(struct request *request, struct message *error)
+{
+    cJSON *certificate;
+    if (certificates_find(request->server->db, request->id, &certificate, error) == 0 &&
+        !certificate)
+        REFUSE(request, MHD_HTTP_NOT_FOUND, error, "This pool has issued no such certificate.",
+               "此资源池没有签发过该证书。");
+    if (certificate)
+        add_url(request, certificate);
+    return certificate;
+}
+
+int api_get_certificate(struct request *request, struct message *error)
+{
+    g_autoptr(cJSON) certificate = api_find_certificate(request, error);
+    return certificate ? respond_json(request, MHD_HTTP_OK, certificate) : -1;
+}
+
+int api_list_certificates(struct request *request, struct message *error)
+{
+    g_autoptr(cJSON) certificates = certificates_list(request->server->db, request->user.id, error);
+    cJSON *certificate;
+    cJSON_ArrayForEach (certificate, certificates)
+        add_url(request, certificate);
+    return certificates ? respond_items(request, certificates, NULL) : -1;
+}
+
+int api_get_exam_certificate(struct request *request, struct message *error)
+{
+    struct db *db = request->server->db;
+    struct candidate candidate = {request->id, request->user.id};
+    g_autoptr(cJSON) exam = entry_find_exam(request, request->id, error);
+    g_autoptr(cJSON) valid = NULL;
+    g_autoptr(cJSON) revoked = NULL;
+    if (!exam || certificates_find_newest(db, candidate, "valid", &valid, error) < 0 ||
+        certificates_find_newest(db, candidate, "revoked", &revoked, error) < 0)
+        return -1;
+    if (revoked)
+        return REFUSE(request, MHD_HTTP_GONE, error,
+                      "Your certificate for this exam was revoked. Ask your instructor.",
+                      "你在此考试中的证书已被撤销。请联系教师。");
+    if (!valid)
+        return REFUSE(request, MHD_HTTP_NOT_FOUND, error,
+                      "You have not passed this exam. `npuctl exams %s` shows how you stand.",
+                      "你尚未通过此考试。`npuctl exams %s` 可查看你的成绩。", request->id);
+    add_url(request, valid);
+    return respond_json(request, MHD_HTTP_OK, valid);
+}
+
+int api_get_certificate_key(struct request *request, struct message *error)
+{
+    g_autofree char *seed = certificates_read_seed(request->server->db, error);
+    g_autofree char *public_key = seed ? certificate_public_key(seed, error) : NULL;
+    if (!public_key)
+        return -1;
+    g_autoptr(cJSON) key = cJSON_CreateObject();
+    json_set_text(key, "algorithm", "Ed25519");
+    json_set_text(key, "public_key", public_key);
+    return respond_json(request, MHD_HTTP_OK, key);
+}
+
+static int set_revoked(struct request *request, bool is_revoked, const char *reason,
+                       struct message *error)
+{
+    struct db *db = request->server->db;
+    g_autoptr(cJSON) certificate = api_find_certificate(request, error);
+    g_autoptr(cJSON) holder = NULL;
+    if (!certificate || certificates_find_holder(db, request->id, &holder, error) < 0)
+        return -1;
+    if (g_str_equal(json_string(certificate, "state", ""), "withdrawn"))
+        return REFUSE(request, MHD_HTTP_CONFLICT, error,
+                      "This certificate was withdrawn. The gradebook has the one that stands.",
+                      "此证书已失效。当前有效的证书见成绩册。");
+    struct candidate candidate = {json_string(holder, "exam", ""),
+                                  json_integer(holder, "user_id", 0)};
+    g_autoptr(db_transaction) transaction = db_begin(db, error);
+    if (!transaction)
+        return -1;
+    int status = is_revoked ? certificates_revoke(db, candidate, reason, error)
+                            : certificates_restore(db, candidate, error);
+    if (status < 0 || certify(request->server, candidate, error) < 0 ||
+        db_commit(transaction, error) < 0)
+        return -1;
+    return api_get_certificate(request, error);
+}
+
+int api_revoke_certificate(struct request *request, struct message *error)
+{
+    g_autofree char *reason = NULL;
+    if (FIELDS_ALLOW(request, error, "reason") < 0 ||
+        fields_line(request, "reason", &reason, error) < 0)
+        return -1;
+    return set_revoked(request, true, reason, error);
+}
+
+int api_restore_certificate(struct request *request, struct message *error)
+{
+    return set_revoked(request, false, NULL, error);
+}

@@ -1,0 +1,12 @@
+/* Reads the terms of an exam or of an extension from a JSON body. There, null removes a term. */
+#ifndef SERVER_API_EXAM_TERMS_H
+#define SERVER_API_EXAM_TERMS_H
+
+#include "server/http/request.h"
+
+/* Writes the body's terms over the exam's, and refuses unless the result is a whole exam. */
+int exam_terms_read(struct request *request, cJSON *exam, struct message *error);
+/* Returns what the body has of "closes_at" and "extra_attempts". */
+cJSON *exam_terms_read_extension(struct request *request, const cJSON *exam, struct message *error);
+
+#endif

@@ -1,0 +1,81 @@
+#include "server/exams/certify.h"
+
+#include "common/certificate.h"
+#include "server/exams/standing.h"
+#include "server/store/certificates.h"
+#include "server/store/exams.h"
+#include "server/store/secret.h"
+
+enum {
+    /* Whoever knows the id can read the certificate. */
+    ID_BYTES = 16,
+};
+
+static cJSON *list_submissions(const cJSON *standing)
+{
+    static const char *const KEYS[] = {"problem",       "job",     "score",
+                                       "source_sha256", "backend", "soc"};
+    cJSON *submissions = cJSON_CreateArray();
+    const cJSON *best;
+    cJSON_ArrayForEach (best, json_member(standing, "problems")) {
+        if (!json_string(best, "job", NULL))
+            continue;
+        cJSON *submission = cJSON_CreateObject();
+        for (size_t i = 0; i < G_N_ELEMENTS(KEYS); i++)
+            json_set(submission, KEYS[i], cJSON_Duplicate(json_member(best, KEYS[i]), true));
+        cJSON_AddItemToArray(submissions, submission);
+    }
+    return submissions;
+}
+
+static cJSON *draw_up(const cJSON *exam, const cJSON *standing)
+{
+    g_autofree char *id = secret_random(ID_BYTES);
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *date = g_date_time_format(now, "%FT%TZ");
+    const char *user = json_string(standing, "name", "");
+
+    cJSON *certificate = cJSON_CreateObject();
+    json_set_text(certificate, "format", CERTIFICATE_FORMAT);
+    json_set_text(certificate, "id", id);
+    json_set_text(certificate, "learner", json_string(standing, "display_name", user));
+    json_set_text(certificate, "user", user);
+    json_set_text(certificate, "student_number", json_string(standing, "student_number", NULL));
+    json_set_text(certificate, "exam", json_string(exam, "id", ""));
+    json_set_text(certificate, "title", json_string(exam, "title", ""));
+    json_set_text(certificate, "title_zh", json_string(exam, "title_zh", ""));
+    cJSON_AddNumberToObject(certificate, "score", json_number(standing, "score", 0));
+    json_set_text(certificate, "issued_at", date);
+    json_set(certificate, "submissions", list_submissions(standing));
+    return certificate;
+}
+
+static int issue(struct server *server, struct candidate candidate, const cJSON *standing,
+                 struct message *error)
+{
+    struct db *db = server->db;
+    g_autoptr(cJSON) exam = NULL;
+    g_autofree char *seed = certificates_read_seed(db, error);
+    if (!seed || exams_find(db, candidate.exam_id, 0, &exam, error) < 0)
+        return -1;
+    g_autoptr(cJSON) certificate = draw_up(exam, standing);
+    if (certificate_sign(certificate, seed, error) < 0)
+        return -1;
+    return certificates_add(db, candidate, certificate, error);
+}
+
+int certify(struct server *server, struct candidate candidate, struct message *error)
+{
+    struct db *db = server->db;
+    g_autoptr(cJSON) standing = standing_describe(db, candidate, error);
+    g_autoptr(cJSON) held = NULL;
+    bool has_passed = json_is_true(standing, "passed");
+    if (!standing || certificates_withdraw_untrue(db, candidate, has_passed, error) < 0 ||
+        certificates_find_newest(db, candidate, "valid", &held, error) < 0)
+        return -1;
+    double held_score = json_number(json_member(held, "signed"), "score", -1);
+    if (!has_passed || json_string(standing, "revoked_certificate", NULL) ||
+        json_number(standing, "score", 0) <= held_score)
+        return 0;
+    return issue(server, candidate, standing, error);
+}

@@ -1,0 +1,23 @@
+/* What its owner's exams mean for a new job: its problem, its backend, its chip and its priority.
+ */
+#ifndef SERVER_EXAMS_ENTRY_H
+#define SERVER_EXAMS_ENTRY_H
+
+#include "server/http/request.h"
+#include "server/store/jobs.h"
+
+/* Returns the exam, if the sender may see it. Staff see all. */
+cJSON *entry_find_exam(struct request *request, const char *id, struct message *error);
+
+/* If the parameter "exam" names one, adds it and its problem and backend to what was asked. */
+int entry_read_exam(struct request *request, cJSON *asked, struct message *error);
+/* Refuses a job that names an exam for which it would not count. */
+int entry_check(struct request *request, const cJSON *asked, struct message *error);
+/* Takes the backend of an open exam if none was asked for, and hurries a job at one that closes. */
+int entry_plan(struct db *db, struct new_job *job, struct message *error);
+
+/* Gives the assignment the chip of the job's exam on that problem, if it is among `socs`. */
+int entry_take_exams_soc(struct db *db, const char *job_id, const cJSON *socs, cJSON *assignment,
+                         struct message *error);
+
+#endif

@@ -1,0 +1,120 @@
+#include "server/exams/report.h"
+
+#include "server/store/certificates.h"
+#include "server/store/jobs.h"
+
+static const struct {
+    const char *state, *en, *zh;
+} EXPLANATIONS[] = {
+    {"pending", "It is entered. Whether it counts is known once it and your older jobs have ended.",
+     "已登记。此作业及你更早的作业结束后，即可确定是否计入成绩。"},
+    {"counted", "It counts.", "已计入成绩。"},
+    {"free", "It used no attempt.", "未消耗提交次数。"},
+    {"early", "It does not count: the exam had not opened.", "不计入成绩：提交时考试尚未开始。"},
+    {"late", "It does not count: the exam had closed.", "不计入成绩：提交时考试已结束。"},
+    {"other_target", "It does not count: it ran on another backend or chip than the exam's.",
+     "不计入成绩：使用的后端或芯片不是考试指定的。"},
+    {"over_limit", "It does not count: you had no attempts left.", "不计入成绩：提交次数已用完。"},
+};
+
+static int explain(struct db *db, struct candidate candidate, const cJSON *attempt,
+                   struct message *text, struct message *error)
+{
+    const char *state = json_string(attempt, "state", "");
+    int allowed = (int)json_integer(attempt, "allowed", 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(EXPLANATIONS); i++) {
+        if (g_str_equal(state, EXPLANATIONS[i].state)) {
+            message_format(text->en, "%s", EXPLANATIONS[i].en);
+            message_format(text->zh, "%s", EXPLANATIONS[i].zh);
+        }
+    }
+    if (!allowed || !g_str_equal(state, "counted"))
+        return 0;
+    int older = (int)attempts_count_older(db, candidate, attempt, "counted", error);
+    if (older < 0)
+        return -1;
+    MESSAGE_SET(text, "It counts, as attempt %d of %d.", "已计入成绩：第 %d 次提交，共 %d 次机会。",
+                older + 1, allowed);
+    return 0;
+}
+
+static cJSON *describe_attempt(struct db *db, const cJSON *attempt, struct message *error)
+{
+    struct candidate candidate = {json_string(attempt, "exam", ""),
+                                  json_integer(attempt, "user_id", 0)};
+    struct message text = {0};
+    g_autoptr(cJSON) certificate = NULL;
+    if (explain(db, candidate, attempt, &text, error) < 0 ||
+        certificates_find_newest(db, candidate, "valid", &certificate, error) < 0)
+        return NULL;
+    cJSON *description = cJSON_CreateObject();
+    json_set_text(description, "exam", candidate.exam_id);
+    json_set_text(description, "state", json_string(attempt, "state", ""));
+    message_add_to_json(description, "message", &text);
+    json_set_text(description, "certificate", json_string(certificate, "id", NULL));
+    return description;
+}
+
+static bool has_stage(const cJSON *job, const char *name)
+{
+    const cJSON *stage;
+    cJSON_ArrayForEach (stage, json_member(job, "stages"))
+        if (g_str_equal(json_string(stage, "name", ""), name))
+            return true;
+    return false;
+}
+
+static void add_demand(cJSON *demands, const char *name, bool was_reached, bool was_met,
+                       const struct message *text)
+{
+    cJSON *demand = cJSON_CreateObject();
+    json_set_text(demand, "name", name);
+    json_set_text(demand, "state", !was_reached ? "not_reached" : was_met ? "passed" : "failed");
+    message_add_to_json(demand, "message", text);
+    cJSON_AddItemToArray(demands, demand);
+}
+
+/*
+ * One launch decides the last two: the aclnn call starts the kernel on recorded tiling data, with
+ * none of the learner's host code. So they differ only where the tiling fails.
+ */
+static void add_demands(cJSON *demands, const cJSON *job)
+{
+    static const struct message BUILD = {"Host and kernel code build",
+                                         "Host 与 Kernel 代码编译通过"};
+    static const struct message KERNEL = {"The launched kernel is right", "核函数运行结果正确"};
+    static const struct message ACLNN = {"It passes through aclnn", "aclnn 调用结果正确"};
+    const char *verdict = json_string(job, "verdict", "");
+    bool is_accepted = g_str_equal(verdict, "accepted");
+    bool failed_to_build = g_str_equal(verdict, "compile_error");
+    bool was_built = is_accepted || (!failed_to_build && has_stage(job, "tile"));
+    bool was_judged = !json_string(job, "stopped_by", NULL) && !g_str_equal(verdict, "cancelled") &&
+                      !g_str_equal(verdict, "system_error") && !g_str_equal(verdict, "unsupported");
+    bool was_launched = is_accepted;
+    const cJSON *test_case;
+    cJSON_ArrayForEach (test_case, json_member(job, "cases"))
+        was_launched |= json_integer(test_case, "blocks", 0) > 0;
+
+    add_demand(demands, "build", was_built || failed_to_build, was_built, &BUILD);
+    add_demand(demands, "kernel", was_judged && was_launched, is_accepted, &KERNEL);
+    add_demand(demands, "aclnn", was_judged && was_built, is_accepted, &ACLNN);
+}
+
+int report_add_exams(struct db *db, cJSON *job, struct message *error)
+{
+    g_autoptr(cJSON) attempts = attempts_of_job(db, json_string(job, "id", ""), error);
+    if (!attempts)
+        return -1;
+    cJSON *descriptions = cJSON_AddArrayToObject(job, "attempts");
+    const cJSON *attempt;
+    cJSON_ArrayForEach (attempt, attempts) {
+        cJSON *description = describe_attempt(db, attempt, error);
+        if (!description)
+            return -1;
+        cJSON_AddItemToArray(descriptions, description);
+    }
+    cJSON *demands = cJSON_AddArrayToObject(job, "demands");
+    if (attempts->child && jobs_is_finished(job))
+        add_demands(demands, job);
+    return 0;
+}

@@ -1,0 +1,17 @@
+/* Reads a list of learners from CSV, as spreadsheets save it. */
+#ifndef SERVER_EXAMS_ROSTER_FILE_H
+#define SERVER_EXAMS_ROSTER_FILE_H
+
+#include "common/json.h"
+
+enum {
+    ROSTER_MOST_LEARNERS = 5000,
+};
+
+/*
+ * Returns {encoding, rows}. A row has its number as "row", and what the file gives of "user",
+ * "display_name", "student_number" and "group". `encoding` is NULL unless the user named one.
+ */
+cJSON *roster_file_read(const GString *bytes, const char *encoding, struct message *error);
+
+#endif

@@ -1,0 +1,12 @@
+/* How one learner stands in one exam. */
+#ifndef SERVER_EXAMS_STANDING_H
+#define SERVER_EXAMS_STANDING_H
+
+#include "server/store/attempts.h"
+
+/* Returns the API's Standing. Its score is the mean of the problems' best, cut to hundredths. */
+cJSON *standing_describe(struct db *db, struct candidate candidate, struct message *error);
+/* Returns the standings of the group's members, and of all who have attempted the exam. */
+cJSON *standing_list(struct db *db, const char *exam_id, struct message *error);
+
+#endif

@@ -1,0 +1,103 @@
+#include "server/store/exams.h"
+
+// clang-format off
+#define SELECT_VISIBLE                                                                             \
+    "SELECT exams.id, title, title_zh, problems, pass_mark, "                                      \
+    DB_TIME_TEXT("opens_ms") " AS opens_at, " DB_TIME_TEXT("closes_ms") " AS closes_at,"           \
+    " attempt_limit, groups.name AS \"group\", backend, soc, "                                     \
+    EXAM_STATE_AT("now_ms()") " AS state"                                                          \
+    " FROM exams LEFT JOIN groups ON groups.id = group_id WHERE (?1 = 0"                           \
+    " OR (SELECT is_member FROM own_exams WHERE exam_id = exams.id AND user_id = ?1)"              \
+    " OR EXISTS (SELECT 1 FROM attempt_results WHERE exam_id = exams.id AND user_id = ?1))"
+
+#define MILLISECONDS(text) "round((julianday(" text ") - julianday('1970-01-01')) * 86400000)"
+
+static const char PUT_EXAM[] =
+    "INSERT INTO exams VALUES (?1 ->> 'id', ?1 ->> 'title', ?1 ->> 'title_zh', ?1 -> 'problems',"
+    " ?1 ->> 'pass_mark', " MILLISECONDS("?1 ->> 'opens_at'") ", " MILLISECONDS("?1 ->> 'closes_at'")
+    ", ?1 ->> 'attempt_limit', (SELECT id FROM groups WHERE name = ?1 ->> 'group'),"
+    " ?1 ->> 'backend', ?1 ->> 'soc')"
+    " ON CONFLICT DO UPDATE SET title = excluded.title, title_zh = excluded.title_zh,"
+    " problems = excluded.problems, pass_mark = excluded.pass_mark, opens_ms = excluded.opens_ms,"
+    " closes_ms = excluded.closes_ms, attempt_limit = excluded.attempt_limit,"
+    " group_id = excluded.group_id, backend = excluded.backend, soc = excluded.soc";
+
+static const char PUT_EXTENSION[] =
+    "INSERT INTO extensions"
+    " VALUES (?1, ?2, " MILLISECONDS("?3 ->> 'closes_at'") ", coalesce(?3 ->> 'extra_attempts', 0))"
+    " ON CONFLICT DO UPDATE SET"
+    " closes_ms = iif(?3 -> 'closes_at' IS NULL, closes_ms, excluded.closes_ms),"
+    " extra_attempts = iif(?3 -> 'extra_attempts' IS NULL, extra_attempts, excluded.extra_attempts)";
+
+static const char SELECT_CHANCES[] =
+    "SELECT DISTINCT exam_id AS id, backend, soc, closes_ms FROM own_exams, json_each(problems)"
+    " WHERE user_id = ?1 AND is_member AND " EXAM_STATE_AT("now_ms()") " = 'open'"
+    " AND value = coalesce(?2, value) AND (attempt_limit IS NULL OR attempt_limit >"
+    " (SELECT count(*) FROM attempt_results AS made WHERE made.exam_id = own_exams.exam_id"
+    " AND made.user_id = ?1 AND problem = value AND state IN ('counted', 'pending')))"
+    " ORDER BY closes_ms NULLS LAST, exam_id";
+
+static const char SELECT_SOCS[] =
+    "SELECT own_exams.soc FROM jobs JOIN own_exams USING (user_id)"
+    " WHERE jobs.id = ?1 AND is_member AND own_exams.soc IS NOT NULL AND " EXAM_MAY_HAVE("?2")
+    " AND coalesce(own_exams.backend = jobs.backend, TRUE)"
+    " AND coalesce(exam_id = asked ->> 'exam', " EXAM_STATE_AT("created_ms") " = 'open')"
+    " ORDER BY closes_ms NULLS LAST, exam_id";
+// clang-format on
+
+cJSON *exams_list(struct db *db, int64_t viewer_id, struct message *error)
+{
+    return db_select(db, SELECT_VISIBLE " ORDER BY exams.rowid DESC",
+                     DB_ARGS(db_integer(viewer_id)), error);
+}
+
+int exams_find(struct db *db, const char *id, int64_t viewer_id, cJSON **exam,
+               struct message *error)
+{
+    return db_get(db, exam, SELECT_VISIBLE " AND exams.id = ?2",
+                  DB_ARGS(db_integer(viewer_id), db_text(id)), error);
+}
+
+int exams_put(struct db *db, const cJSON *exam, struct message *error)
+{
+    return db_run(db, PUT_EXAM, DB_ARGS(db_json(exam)), error);
+}
+
+int exams_remove(struct db *db, const char *id, struct message *error)
+{
+    return db_run(db,
+                  "DELETE FROM exams WHERE id = ?1"
+                  " AND NOT EXISTS (SELECT 1 FROM attempt_results WHERE exam_id = ?1 AND counts)"
+                  " AND NOT EXISTS (SELECT 1 FROM certificates WHERE exam_id = ?1)"
+                  " AND NOT EXISTS (SELECT 1 FROM regrades WHERE exam_id = ?1 AND outcome IS NULL)",
+                  DB_ARGS(db_text(id)), error);
+}
+
+int exams_extend(struct db *db, const char *id, int64_t user_id, const cJSON *extension,
+                 struct message *error)
+{
+    return db_run(db, PUT_EXTENSION, DB_ARGS(db_text(id), db_integer(user_id), db_json(extension)),
+                  error);
+}
+
+cJSON *exams_list_learners(struct db *db, const char *id, struct message *error)
+{
+    return db_select(db,
+                     "SELECT id AS user_id FROM users WHERE id IN (SELECT user_id"
+                     " FROM group_members JOIN exams USING (group_id) WHERE exams.id = ?1"
+                     " UNION SELECT user_id FROM attempt_results WHERE exam_id = ?1)"
+                     " ORDER BY student_number NULLS LAST, name",
+                     DB_ARGS(db_text(id)), error);
+}
+
+cJSON *exams_list_chances(struct db *db, int64_t user_id, const char *problem,
+                          struct message *error)
+{
+    return db_select(db, SELECT_CHANCES, DB_ARGS(db_integer(user_id), db_text(problem)), error);
+}
+
+cJSON *exams_list_socs(struct db *db, const char *job_id, const char *problem,
+                       struct message *error)
+{
+    return db_select(db, SELECT_SOCS, DB_ARGS(db_text(job_id), db_text(problem)), error);
+}

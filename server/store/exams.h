@@ -1,0 +1,41 @@
+/* Exams and their extensions. An exam is read and written as the API shows it. */
+#ifndef SERVER_STORE_EXAMS_H
+#define SERVER_STORE_EXAMS_H
+
+#include "server/store/db.h"
+
+/* SQL for where a time lies in the window of a row of `exams` or `own_exams`. */
+#define EXAM_STATE_AT(time)                                                                        \
+    "CASE WHEN " time " < opens_ms THEN 'upcoming' WHEN " time " > closes_ms THEN 'closed'"        \
+    " ELSE 'open' END"
+/* SQL that is true if that row's exam has the problem, or if the problem is not known yet. */
+#define EXAM_MAY_HAVE(problem)                                                                     \
+    "EXISTS (SELECT 1 FROM json_each(problems) WHERE value = coalesce(" problem ", value))"
+
+/* A viewer sees the exams that they may take or have attempted. The viewer 0 sees all. */
+cJSON *exams_list(struct db *db, int64_t viewer_id, struct message *error);
+/* Gives NULL if there is none. */
+int exams_find(struct db *db, const char *id, int64_t viewer_id, cJSON **exam,
+               struct message *error);
+/* Adds or replaces it. Its group exists. */
+int exams_put(struct db *db, const cJSON *exam, struct message *error);
+/* Returns 0, and removes nothing, if a job has counted for the exam. */
+int exams_remove(struct db *db, const char *id, struct message *error);
+
+/* `extension` has "closes_at", "extra_attempts" or both. What it lacks stays as it was. */
+int exams_extend(struct db *db, const char *id, int64_t user_id, const cJSON *extension,
+                 struct message *error);
+
+/* Returns the {user_id} of the group's members and of all who have attempted it, as in a roster. */
+cJSON *exams_list_learners(struct db *db, const char *id, struct message *error);
+/*
+ * Returns {id, backend, soc, closes_ms} of each exam at which the user can make an attempt now,
+ * the one that closes first at the front. `problem` is NULL if it is not known yet.
+ */
+cJSON *exams_list_chances(struct db *db, int64_t user_id, const char *problem,
+                          struct message *error);
+/* Returns the {soc} of each exam on this problem that was open to the job, likewise ordered. */
+cJSON *exams_list_socs(struct db *db, const char *job_id, const char *problem,
+                       struct message *error);
+
+#endif
