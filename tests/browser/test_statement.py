@@ -26,7 +26,7 @@ TQue<TPosition::VECIN, 2> queue; // &lt;
 
 
 def test_markdown_is_drawn_and_its_html_stays_text(browser, pool, learner, tmp_path):
-    folder = copy_problem(tmp_path / "marked", forbidden_calls=["Sinh"])
+    folder = copy_problem(tmp_path / "marked", title="Marked", forbidden_calls=["Sinh"])
     (folder / "statement.md").write_text(STATEMENT)
     assert push(pool.admin, folder).status in (200, 201)
     browser.sign_in(learner, "/problems/marked")

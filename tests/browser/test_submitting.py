@@ -87,6 +87,7 @@ def test_a_lost_tail_is_plotted_at_the_end_of_each_share(browser, learner, proje
     browser.see("Choose a folder or an archive first.")
     browser.find("input[type=file]:not([webkitdirectory])").send_keys(str(archive))
     browser.see("SinhCustom.tar (")
+    assert not browser.all("[role=alert]")
     browser.click("Practice: public cases only, uses no attempt")
     browser.survey("submit")
     browser.click("Submit")

@@ -22,6 +22,7 @@ export function JobLink({ id }: { id: string }): JSX.Element {
 
 export function kindOf(job: JobSummary): string {
   if (job.practice) return say("Practice", "练习");
+  if (job.kind === "submit") return say("Submission", "提交");
   return job.kind === "exec" ? say("Command", "命令") : term(job.kind);
 }
 

@@ -20,7 +20,7 @@ interface Shape<Row> {
 export function Table<Row>({ rows, columns, empty }: Shape<Row> & { rows: Row[] }): JSX.Element {
   if (rows.length === 0) return <p class="empty">{empty ?? say("Nothing yet.", "暂无内容。")}</p>;
   return (
-    <div class="table">
+    <div class="table stacks">
       <table>
         <thead>
           <tr>
@@ -34,8 +34,10 @@ export function Table<Row>({ rows, columns, empty }: Shape<Row> & { rows: Row[] 
         <tbody>
           {rows.map((row) => (
             <tr>
-              {columns.map(({ cell, kind }) => (
-                <td class={kind}>{cell(row)}</td>
+              {columns.map(({ heading, cell, kind }) => (
+                <td class={kind} data-heading={heading}>
+                  {cell(row)}
+                </td>
               ))}
             </tr>
           ))}

@@ -80,7 +80,7 @@ export function SignInPage(): JSX.Element {
         <a href="/join">{say("Join with an invite", "使用邀请码加入")}</a>
         <br />
         {say(
-          "Lost your password? Ask your instructor for a sign-in link.",
+          "Lost your password? Ask your instructor for a link.",
           "忘记密码？请向教师索取登录链接。",
         )}
       </p>

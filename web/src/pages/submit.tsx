@@ -5,7 +5,8 @@ import { useState } from "preact/hooks";
 import { DropZone } from "../components/dropzone";
 import { Checkbox, Field, type Fields, Form, Input } from "../components/form";
 import { Card, Page } from "../components/layout";
-import { type Page as List, path, Refusal } from "../lib/api";
+import { Notice } from "../components/status";
+import { type Page as List, path } from "../lib/api";
 import { backendName } from "../lib/glossary";
 import { useGet } from "../lib/hooks";
 import type { Job } from "../lib/job";
@@ -71,10 +72,11 @@ function TargetChoice(): JSX.Element {
 export function SubmitForm({ problem }: { problem?: string }): JSX.Element {
   const [archive, setArchive] = useState<File>();
   const [kind, setKind] = useState("submit");
+  const [wasTried, setTried] = useState(false);
   const [share, setShare] = useState<number>();
   const submit = async (fields: Fields): Promise<void> => {
-    if (!archive)
-      throw new Refusal("Choose a folder or an archive first.", "请先选择文件夹或压缩包。");
+    setTried(true);
+    if (!archive) return;
     const exam = fields.practice ? null : address.value.searchParams.get("exam");
     const query = { problem, exam, ...fields };
     try {
@@ -88,6 +90,11 @@ export function SubmitForm({ problem }: { problem?: string }): JSX.Element {
   return (
     <Form button={say("Submit", "提交")} onSubmit={submit}>
       <DropZone archive={archive} onChange={setArchive} />
+      {wasTried && !archive && (
+        <Notice tone="bad">
+          {say("Choose a folder or an archive first.", "请先选择文件夹或压缩包。")}
+        </Notice>
+      )}
       {!problem && <KindChoice onChange={setKind} />}
       {!problem && kind === "submit" && <ProblemChoice />}
       {kind === "exec" && (

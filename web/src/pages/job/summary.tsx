@@ -58,13 +58,15 @@ function ExamReport({ job: { attempts = [], demands = [] } }: { job: Job }): JSX
     <>
       {attempts.map((attempt) => (
         <Notice tone={attempt.certificate ? "good" : "neutral"}>
+          <a href={path`/exams/${attempt.exam}`}>
+            {say(`Exam ${attempt.exam}`, `考试 ${attempt.exam}`)}
+          </a>
+          {say(": ", "：")}
           {said(attempt, "message")}{" "}
-          {attempt.certificate ? (
+          {attempt.certificate && (
             <a href={path`/certificates/${attempt.certificate}`}>
-              {say("Open the certificate", "查看证书")}
+              <strong>{say("Open the certificate", "查看证书")}</strong>
             </a>
-          ) : (
-            <a href={path`/exams/${attempt.exam}`}>{say("See the exam", "查看考试")}</a>
           )}
         </Notice>
       ))}
