@@ -1,5 +1,5 @@
 CLIENT := $(OBJ)/libclient.a
-CLIENT_LIBS = $(call libraries,libcurl libarchive)
+CLIENT_LIBS = $(call libraries,libcurl libarchive libsodium)
 
 $(CLIENT): $(call objects,$(filter-out client/main.c,$(wildcard client/*.c client/commands/*.c)))
 	rm -f $@ && $(AR) rcs $@ $^

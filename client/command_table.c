@@ -22,6 +22,23 @@
     ROW(PROFILE_COMMAND)                                                                           \
     ROW(CANCEL_COMMAND)                                                                            \
     ROW(QUOTA_COMMAND)                                                                             \
+    ROW(EXAMS_COMMAND)                                                                             \
+    ROW(CERTIFICATE_GET_COMMAND)                                                                   \
+    ROW(CERTIFICATE_VERIFY_COMMAND)                                                                \
+    ROW(CERTIFICATE_KEY_COMMAND)                                                                   \
+    ROW(CERTIFICATE_REVOKE_COMMAND)                                                                \
+    ROW(CERTIFICATE_RESTORE_COMMAND)                                                               \
+    ROW(ROSTER_IMPORT_COMMAND)                                                                     \
+    ROW(EXAM_ADD_COMMAND)                                                                          \
+    ROW(EXAM_SET_COMMAND)                                                                          \
+    ROW(EXAM_EXTEND_COMMAND)                                                                       \
+    ROW(EXAM_REMOVE_COMMAND)                                                                       \
+    ROW(GRADEBOOK_COMMAND)                                                                         \
+    ROW(REGRADE_START_COMMAND)                                                                     \
+    ROW(REGRADE_LIST_COMMAND)                                                                      \
+    ROW(REGRADE_SHOW_COMMAND)                                                                      \
+    ROW(REGRADE_APPLY_COMMAND)                                                                     \
+    ROW(REGRADE_DROP_COMMAND)                                                                      \
     ROW(ADMIN_GRANT_COMMAND)                                                                       \
     ROW(ADMIN_GROUPS_COMMAND)                                                                      \
     ROW(ADMIN_GROUP_ADD_COMMAND)                                                                   \

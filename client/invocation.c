@@ -38,7 +38,8 @@ static gboolean store_option(const char *spelling, const char *value, void *invo
                              GError **cause G_GNUC_UNUSED)
 {
     GHashTable *options = ((struct invocation *)invocation)->options;
-    g_hash_table_insert(options, g_strdup(spelling + strlen("--")), g_strdup(value ?: ""));
+    const char *name = g_str_equal(spelling, "-o") ? "output" : spelling + strlen("--");
+    g_hash_table_insert(options, g_strdup(name), g_strdup(value ?: ""));
     return TRUE;
 }
 
@@ -50,8 +51,9 @@ static GOptionContext *make_parser(struct invocation *invocation)
         const struct option *option = options->pdata[i];
         /* As a file name, a value is passed on as typed, whatever the locale. */
         int flags = option->value_name ? G_OPTION_FLAG_FILENAME : G_OPTION_FLAG_NO_ARG;
+        char letter = g_str_equal(option->name, "output") ? 'o' : 0;
         GOptionEntry entries[] = {
-            {option->name, 0, flags, G_OPTION_ARG_CALLBACK, store_option, NULL, NULL},
+            {option->name, letter, flags, G_OPTION_ARG_CALLBACK, store_option, NULL, NULL},
             G_OPTION_ENTRY_NULL,
         };
         g_option_group_add_entries(group, entries);

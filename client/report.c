@@ -126,12 +126,35 @@ static void print_artifacts(const cJSON *job)
                        count, id);
 }
 
+static void print_exams(const cJSON *job)
+{
+    const cJSON *item;
+    cJSON_ArrayForEach (item, json_member(job, "demands")) {
+        const char *state = json_string(item, "state", "");
+        const char *mark = g_str_equal(state, "passed")   ? "✓"
+                           : g_str_equal(state, "failed") ? "✗"
+                                                          : "-";
+        terminal_print(stdout, "  %s %s\n", mark, member_localized(item, "message"));
+    }
+    cJSON_ArrayForEach (item, json_member(job, "attempts")) {
+        const char *exam = json_string(item, "exam", "");
+        terminal_print(stdout, LOCALIZED("  exam %s: %s\n", "  考试 %s：%s\n"), exam,
+                       member_localized(item, "message"));
+        if (json_string(item, "certificate", NULL))
+            terminal_print(stdout,
+                           LOCALIZED("    you have passed it: npuctl certificate get %s\n",
+                                     "    你已通过此考试：npuctl certificate get %s\n"),
+                           exam);
+    }
+}
+
 void report_print(const cJSON *job)
 {
     report_cases_print(job);
     print_remarks(job);
     print_verdict(job);
     print_artifacts(job);
+    print_exams(job);
 }
 
 int report_job(const struct invocation *invocation, const cJSON *job)

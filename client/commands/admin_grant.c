@@ -1,7 +1,6 @@
 #include <math.h>
 
-#include "client/api.h"
-#include "client/invocation.h"
+#include "client/exchange.h"
 #include "client/table.h"
 #include "client/wording.h"
 
@@ -17,29 +16,6 @@ static int set_hours(cJSON *grant, const char *text, bool takes_back, struct mes
         return FAIL_USAGE(error, "HOURS is a number above 0, unlimited or limited, not \"%s\".",
                           "HOURS 应为正数、unlimited 或 limited，而不是“%s”。", text);
     cJSON_AddNumberToObject(grant, "card_hours", takes_back ? -hours : hours);
-    return 0;
-}
-
-/* A day counts to its end, and a time without a zone is local. */
-static int set_expiry(cJSON *grant, const char *text, struct message *error)
-{
-    bool is_day = !strchr(text, ':');
-    bool lacks_seconds = g_regex_match_simple("[T ]\\d\\d:\\d\\d$", text, 0, 0);
-    g_autofree char *whole = g_strconcat(text,
-                                         is_day          ? "T23:59:59"
-                                         : lacks_seconds ? ":00"
-                                                         : "",
-                                         NULL);
-    g_autoptr(GTimeZone) zone = g_time_zone_new_local();
-    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(whole, zone);
-    if (!time)
-        return FAIL_USAGE(
-            error,
-            "--expires takes a day such as 2030-07-31, or a time such as \"2030-07-31 18:00\", not \"%s\".",
-            "--expires 的值应为 2030-07-31 这样的日期或“2030-07-31 18:00”这样的时间，而不是“%s”。",
-            text);
-    g_autofree char *timestamp = g_date_time_format_iso8601(time);
-    json_set_text(grant, "expires_at", timestamp);
     return 0;
 }
 
@@ -59,7 +35,6 @@ static void print_balances(const cJSON *page)
 static int run(const struct invocation *invocation, struct message *error)
 {
     const char *reason = invocation_option(invocation, "reason");
-    const char *expiry = invocation_option(invocation, "expires");
     if (!reason)
         return FAIL_USAGE(error, "Say what the grant is for with --reason. Its users see that.",
                           "请用 --reason 说明发放原因，用户可以看到它。");
@@ -69,7 +44,7 @@ static int run(const struct invocation *invocation, struct message *error)
     json_set_text(grant, "reason", reason);
     if (set_hours(grant, invocation->arguments[1], invocation_option(invocation, "take-back"),
                   error) < 0 ||
-        (expiry && set_expiry(grant, expiry, error) < 0))
+        exchange_copy_time(invocation, "expires", DAY_END, grant, error) < 0)
         return -STATUS_USAGE;
 
     g_autoptr(Api) api = api_open(error);

@@ -1,3 +1,4 @@
+#include "client/exchange.h"
 #include "client/launch.h"
 
 static int run(const struct invocation *invocation, struct message *error)
@@ -6,6 +7,10 @@ static int run(const struct invocation *invocation, struct message *error)
     json_set_text(request, "kind", "submit");
     if (invocation_option(invocation, "problem"))
         json_set_text(request, "problem", invocation_option(invocation, "problem"));
+    if (invocation_option(invocation, "exam") && invocation_option(invocation, "local"))
+        return FAIL_USAGE(error, "--exam needs a pool. With --local, use --problem.",
+                          "--exam 需要算力池。使用 --local 时请改用 --problem。");
+    exchange_copy_text(invocation, "exam", request);
     if (invocation_option(invocation, "practice"))
         cJSON_AddTrueToObject(request, "practice");
     if (invocation_option(invocation, "no-precheck") && !invocation_option(invocation, "local"))
@@ -15,6 +20,7 @@ static int run(const struct invocation *invocation, struct message *error)
 
 static const struct option OPTIONS[] = {
     {"problem", "ID", {"By default the operator's name picks it", "默认按算子名称选择题目"}},
+    {"exam", "ID", {"Refuse the job unless it counts for this exam", "只在能计入此考试时才提交"}},
     {"practice",
      NULL,
      {"Run the public cases, and use no attempt", "只运行公开用例，不计提交次数"}},

@@ -94,22 +94,16 @@ static int read_amount(const cJSON *body, struct grant *grant, struct message *e
     return 0;
 }
 
-static int read_expiry(const cJSON *body, struct grant *grant, struct message *error)
+static int read_expiry(struct request *request, struct grant *grant, struct message *error)
 {
-    const cJSON *value = json_member(body, "expires_at");
+    const cJSON *value = json_member(body_json(request), "expires_at");
     if (!value || cJSON_IsNull(value))
         return 0;
     if (grant->amount_us <= 0)
         return FAIL(error, "Only a grant of more hours can expire.",
                     "只有追加的卡时才能设置有效期。");
-    g_autoptr(GDateTime) time =
-        g_date_time_new_from_iso8601(json_string(body, "expires_at", ""), NULL);
-    if (!time)
-        return FAIL(
-            error,
-            "\"expires_at\" must be a time with its zone, such as 2030-07-31T18:00:00+08:00.",
-            "“expires_at”必须是带时区的时间，如 2030-07-31T18:00:00+08:00。");
-    grant->expires_ms = g_date_time_to_unix(time) * 1000 + g_date_time_get_microsecond(time) / 1000;
+    if (fields_time(request, "expires_at", &grant->expires_ms, error) < 0)
+        return -1;
     if (grant->expires_ms <= g_get_real_time() / 1000)
         return FAIL(error, "The expiry has passed already.", "有效期已过。");
     return 0;
@@ -125,7 +119,7 @@ static int read_grant(const cJSON *body, struct grant *grant, struct message *er
     if (!json_string(body, "user", NULL) == !json_string(body, "group", NULL))
         return FAIL(error, "A grant names either a \"user\" or a \"group\".",
                     "请指定“user”或“group”中的一个。");
-    return read_amount(body, grant, error) < 0 ? -1 : read_expiry(body, grant, error);
+    return read_amount(body, grant, error);
 }
 
 /* Returns rows with each one's `id`. */
@@ -177,7 +171,8 @@ int api_add_grant(struct request *request, struct message *error)
     struct grant grant;
     if (FIELDS_ALLOW(request, error, "user", "group", "card_hours", "reason", "expires_at") < 0)
         return -1;
-    if (read_grant(body_json(request), &grant, error) < 0)
+    if (read_grant(body_json(request), &grant, error) < 0 ||
+        read_expiry(request, &grant, error) < 0)
         return request_refuse(request, MHD_HTTP_BAD_REQUEST);
     g_autoptr(cJSON) recipients = find_recipients(request, error);
     g_autoptr(db_transaction) transaction = recipients ? db_begin(server->db, error) : NULL;

@@ -64,7 +64,8 @@ int certificates_withdraw_untrue(struct db *db, struct candidate candidate, bool
 {
     return db_run(db,
                   "UPDATE certificates SET state = 'withdrawn', ended_ms = now_ms()" OF_CANDIDATE
-                  " AND state = 'valid' AND (NOT ?3 OR EXISTS"
+                  " AND state = 'valid' AND (NOT ?3 OR (signed ->> 'score') + 0.01 <="
+                  " (SELECT pass_mark FROM exams WHERE id = ?1) OR EXISTS"
                   " (SELECT 1 FROM json_each(signed, '$.submissions') WHERE NOT EXISTS"
                   " (SELECT 1 FROM attempt_results" OF_CANDIDATE " AND counts"
                   " AND problem = value ->> 'problem' AND upload_hash = value ->> 'source_sha256'"

@@ -20,7 +20,7 @@ int certificates_find_newest(struct db *db, struct candidate candidate, const ch
 int certificates_find_holder(struct db *db, const char *id, cJSON **holder, struct message *error);
 cJSON *certificates_list(struct db *db, int64_t user_id, struct message *error);
 
-/* Withdraws those that name a result which no longer stands, or all if the exam is not passed. */
+/* Withdraws those below the pass mark, and those that name a result which no longer stands. */
 int certificates_withdraw_untrue(struct db *db, struct candidate candidate, bool has_passed,
                                  struct message *error);
 /* `reason` may be NULL. */

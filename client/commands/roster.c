@@ -1,0 +1,121 @@
+#include <fcntl.h>
+#include <string.h>
+
+#include "client/exchange.h"
+#include "client/output.h"
+#include "common/cleanup.h"
+#include "common/spreadsheet.h"
+
+static const struct column COLUMNS[] = {
+    {"name", {"User", "用户名"}},          {"student_number", {"Student number", "学号"}},
+    {"display_name", {"Name", "姓名"}},    {"group", {"Group", "用户组"}},
+    {"url", {"Sign-in link", "登录链接"}}, {0},
+};
+
+static void print_roster(const cJSON *roster)
+{
+    exchange_print_table(json_member(roster, "rows"), COLUMNS);
+    terminal_print(stdout, "\n");
+    const cJSON *row;
+    cJSON_ArrayForEach (row, json_member(roster, "rows"))
+        if (json_member(row, "message"))
+            terminal_print(stdout, LOCALIZED("Row %.0f: %s\n", "第 %.0f 行：%s\n"),
+                           json_number(row, "row", 0), member_localized(row, "message"));
+    terminal_print(stdout,
+                   LOCALIZED("New: %.0f. Already here: %.0f. Faults: %.0f. Read as %s.\n",
+                             "新建 %.0f 人，已存在 %.0f 人，%.0f 行有问题。按 %s 编码读取。\n"),
+                   json_number(roster, "created", 0), json_number(roster, "existing", 0),
+                   json_number(roster, "faults", 0), json_string(roster, "encoding", ""));
+    if (json_is_true(roster, "dry_run"))
+        terminal_print(stdout, LOCALIZED("This was a dry run: nothing has changed.\n",
+                                         "这只是预览，未做任何改动。\n"));
+}
+
+static int save_links(const cJSON *roster, const char *file, struct message *error)
+{
+    g_autoptr(GString) sheet = spreadsheet_new();
+    for (const struct column *column = COLUMNS; column->key; column++)
+        spreadsheet_add_text(sheet, phrase_localized(&column->heading));
+    spreadsheet_end_row(sheet);
+    const cJSON *row;
+    cJSON_ArrayForEach (row, json_member(roster, "rows")) {
+        for (const struct column *column = COLUMNS; column->key; column++)
+            spreadsheet_add(sheet, json_member(row, column->key));
+        spreadsheet_end_row(sheet);
+    }
+    return output_save(file, sheet->str, error);
+}
+
+static cJSON *send_roster(const cJSON *query, int fd, struct message *error)
+{
+    g_autofree char *path = api_path_with_query("/admin/roster", query);
+    struct http_request request = {.path = path, .upload_fd = &fd};
+    g_auto(http_response) response = {0};
+    g_autoptr(Api) api = api_open(error);
+    if (!api || api_send(api, &request, &response, error) < 0)
+        return NULL;
+    return g_steal_pointer(&response.json);
+}
+
+/* Links are shown once, so their file must be writable, and must not hold the roster or others. */
+static int check_output(const char *file, struct message *error)
+{
+    g_autofree char *folder = g_path_get_dirname(file);
+    if (g_file_test(file, G_FILE_TEST_EXISTS))
+        return FAIL(error, "%s exists. Name a new file for the links.",
+                    "%s 已存在。请为链接另选文件名。", file);
+    if (access(folder, W_OK) < 0)
+        return FAIL(error, "Cannot write in %s: %s.", "无法写入 %s：%s。", folder, strerror(errno));
+    return 0;
+}
+
+static int run(const struct invocation *invocation, struct message *error)
+{
+    const char *source = invocation->arguments[0];
+    bool is_dry_run = invocation_option(invocation, "dry-run");
+    const char *file = is_dry_run ? NULL : invocation_option(invocation, "output");
+    g_autoptr(cJSON) query = cJSON_CreateObject();
+    exchange_copy_text(invocation, "group", query);
+    exchange_copy_text(invocation, "encoding", query);
+    cJSON_AddBoolToObject(query, "dry_run", is_dry_run);
+    cJSON_AddBoolToObject(query, "new_links", invocation_option(invocation, "new-links") != NULL);
+    if (exchange_copy_number(invocation, "hours", query, error) < 0 ||
+        (file && check_output(file, error) < 0))
+        return -STATUS_USAGE;
+    cleanup_fd int fd =
+        g_file_test(source, G_FILE_TEST_IS_REGULAR) ? open(source, O_RDONLY | O_CLOEXEC) : -1;
+    if (fd < 0)
+        return FAIL_USAGE(error, "%s is not a file that can be read.", "%s 不是可读取的文件。",
+                          source);
+
+    g_autoptr(cJSON) roster = send_roster(query, fd, error);
+    if (!roster)
+        return -1;
+    int status = file ? save_links(roster, file, error) : 0;
+    if (status < 0)
+        return status;
+    invocation_print(invocation, roster, print_roster);
+    return json_number(roster, "faults", 0) > 0 ? STATUS_JOB_FAILED : STATUS_SUCCESS;
+}
+
+static const struct option OPTIONS[] = {
+    {"dry-run", NULL, {"Show what it would do, and every fault", "只预览，并列出所有问题"}},
+    {"group", "NAME", {"A group that all of them join", "所有学员都加入的用户组"}},
+    {"output", "FILE", {"Save the sign-in links as CSV", "把登录链接保存为 CSV"}},
+    {"hours", "H", {"How long the links last; a week by default", "链接的有效小时数，默认一周"}},
+    {"new-links", NULL, {"Give existing learners a new link too", "为已有的学员也生成新链接"}},
+    {"encoding",
+     "NAME",
+     {"If it is not Unicode, GBK or Windows-1252",
+      "文件不是 Unicode、GBK 或 Windows-1252 时的编码"}},
+    {0},
+};
+
+const struct command ROSTER_IMPORT_COMMAND = {
+    .name = "roster import",
+    .arguments = "FILE",
+    .summary = {"Make learners and their sign-in links from a CSV file",
+                "从 CSV 文件导入学员并生成登录链接"},
+    .options = OPTIONS,
+    .run = run,
+};
