@@ -117,6 +117,12 @@ static void visit_row(struct visit *visit, uintptr_t start, uint64_t bytes)
     }
 }
 
+bool cache_holds(struct cache *cache, const struct operand *global)
+{
+    return !(global->tensor.bypasses_l2 & ACCESS_READ) &&
+           find_line(cache, (uintptr_t)global->tensor.address)->cached;
+}
+
 struct demand cache_access(struct cache *cache, const struct operand *global, unsigned core,
                            uint64_t now)
 {

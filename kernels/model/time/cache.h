@@ -29,6 +29,8 @@ struct cache;
 /* The cache starts empty. */
 struct cache *cache_new(void);
 void cache_free(struct cache *cache);
+/* Whether the launch has already brought in the first line of this operand, and may use it. */
+bool cache_holds(struct cache *cache, const struct operand *global);
 struct demand cache_access(struct cache *cache, const struct operand *global, unsigned core,
                            uint64_t now);
 struct evictions cache_evictions(const struct cache *cache, double capacity_bytes, uint64_t cycles);

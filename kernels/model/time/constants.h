@@ -14,6 +14,13 @@ enum {
     STORE_LATENCY_CYCLES = 167,
     COPY_MINIMUM_CYCLES = 21, /* Between the starts of two copies on one pipe. */
 };
+/* A cube core asks the L2 for each line of each row that it loads, at this cost beside the bytes'.
+ */
+enum {
+    CACHED_REQUEST_CYCLES = 2,
+    UNCACHED_REQUEST_CYCLES = 7,
+    CACHED_LOAD_LATENCY_CYCLES = 130, /* Of a cube core, for data that the L2 holds. */
+};
 /* How much longer memory takes over a line that several cores want at once, past the L2. */
 #define CONTENDED_LINE_FACTOR 2.56
 
@@ -22,6 +29,8 @@ enum {
 #define BLOCK_SETUP_US 1.0
 #define L2_SPEEDUP 3.66 /* Its bandwidth over that of memory. */
 enum {
+    PRODUCT_LATENCY_CYCLES = 62,
+    L0B_BYTES_PER_CYCLE = 128,
     PIPE_QUEUE_DEPTH = 32,
     L2_LINE_BYTES = 512,
     SCALAR_CACHE_BYTES = 32 << 10,

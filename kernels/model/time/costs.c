@@ -39,7 +39,7 @@ static const struct {
     uint16_t latency;      /* Where global memory takes part, and elsewhere. */
 } PIPE_RATES[NPU_PIPE_ALL] = {
     [NPU_PIPE_V] = {REPEAT_BYTES, VECTOR_LATENCY_CYCLES},
-    [NPU_PIPE_M] = {REPEAT_BYTES, VECTOR_LATENCY_CYCLES},
+    [NPU_PIPE_M] = {REPEAT_BYTES, PRODUCT_LATENCY_CYCLES},
     [NPU_PIPE_MTE1] = {256, VECTOR_LATENCY_CYCLES},
     [NPU_PIPE_MTE2] = {128, LOAD_LATENCY_CYCLES},
     [NPU_PIPE_MTE3] = {128, STORE_LATENCY_CYCLES},
@@ -66,6 +66,19 @@ static uint64_t transfer_cycles(const struct core *core, const struct operand *g
     return MAX(COPY_MINIMUM_CYCLES, divide_up(sectors * SECTOR_BYTES, port_bytes));
 }
 
+static void add_line_requests(struct cost *cost, struct cache *cache)
+{
+    const struct operand *global = cost->global;
+    uint64_t rows = operand_rows(global), row_bytes = cost_row_bytes(global);
+    uint64_t requests = global->row_stride == (int64_t)row_bytes
+                            ? divide_up(rows * row_bytes, L2_LINE_BYTES)
+                            : rows * divide_up(row_bytes, L2_LINE_BYTES);
+    bool is_cached = cache_holds(cache, global);
+    cost->cycles += requests * (is_cached ? CACHED_REQUEST_CYCLES : UNCACHED_REQUEST_CYCLES);
+    if (is_cached)
+        cost->latency = CACHED_LOAD_LATENCY_CYCLES;
+}
+
 /* A cycle multiplies two fractals, or in full float32 half of their depth. */
 static uint64_t product_cycles(const struct core *core, const struct instruction *instruction)
 {
@@ -76,7 +89,8 @@ static uint64_t product_cycles(const struct core *core, const struct instruction
            divide_up(product->k, fractal_width(left) >> is_slow);
 }
 
-struct cost cost_of(const struct core *core, const struct instruction *instruction)
+struct cost cost_of(const struct core *core, const struct instruction *instruction,
+                    struct cache *cache)
 {
     const struct rate *rate = &OPERATION_RATES[instruction->operation];
     struct cost cost = {
@@ -89,13 +103,21 @@ struct cost cost_of(const struct core *core, const struct instruction *instructi
     }
     if (cost.global) {
         cost.cycles = transfer_cycles(core, cost.global);
+        if (!core->is_vector && instruction->pipe == NPU_PIPE_MTE2)
+            add_line_requests(&cost, cache);
         return cost;
     }
 
     const struct operand *work = &instruction->operands[rate->operand];
     uint64_t rows = operand_rows(work), row_bytes = cost_row_bytes(work);
-    uint64_t repeats = rows * divide_up(row_bytes, PIPE_RATES[instruction->pipe].repeat_bytes);
+    unsigned repeat_bytes = work->tensor.memory == NPU_L0B
+                                ? L0B_BYTES_PER_CYCLE
+                                : PIPE_RATES[instruction->pipe].repeat_bytes;
+    uint64_t repeats = rows * divide_up(row_bytes, repeat_bytes);
     cost.cycles = repeats * MAX(rate->cycles_per_repeat, 1);
+    /* A square of one-byte or four-byte elements is two fractals, each with its own operands. */
+    if (instruction->operation == NPU_OP_LoadDataWithTranspose)
+        cost.cycles *= instruction->operand_count / 2;
     if (rate->elements_per_cycle)
         cost.cycles = MAX(repeats, divide_up(work->elements, rate->elements_per_cycle));
     if (banks_apply(core, instruction)) {

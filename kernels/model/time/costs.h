@@ -2,7 +2,7 @@
 #ifndef MODEL_TIME_COSTS_H
 #define MODEL_TIME_COSTS_H
 
-#include "kernels/model/core.h"
+#include "kernels/model/time/cache.h"
 
 struct cost {
     uint64_t cycles;          /* Until the pipe can start its next instruction. */
@@ -13,7 +13,8 @@ struct cost {
 };
 
 /* For an instruction that computes or copies, on any pipe but the scalar one. */
-struct cost cost_of(const struct core *core, const struct instruction *instruction);
+struct cost cost_of(const struct core *core, const struct instruction *instruction,
+                    struct cache *cache);
 
 static inline uint64_t cost_row_bytes(const struct operand *operand)
 {

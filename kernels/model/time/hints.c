@@ -89,10 +89,11 @@ static void hint_idle_cores(const struct timeline *timeline)
     if (launch->blocks < available)
         HINT(timeline, (struct npu_site){0},
              "The kernel runs on %u of the %u cores of %s. Share the data among more blocks: "
-             "GetCoreNumAiv gives the number for SetBlockDim.",
+             "%s gives the number for SetBlockDim.",
              "核函数只用了 %u 个核，而可用的有 %u 个（%s）。请把数据分给更多 block："
-             "可用 GetCoreNumAiv 的返回值调用 SetBlockDim。",
-             launch->blocks, available, timeline->soc->name);
+             "可用 %s 的返回值调用 SetBlockDim。",
+             launch->blocks, available, timeline->soc->name,
+             launch->kind == NPU_KERNEL_VECTOR ? "GetCoreNumAiv" : "GetCoreNumAic");
     else
         HINT(timeline, (struct npu_site){0},
              "On average only %.0f of the %u cores are working, while the others wait for the "

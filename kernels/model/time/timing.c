@@ -81,7 +81,7 @@ static inline struct line_cost *charge(struct core_timeline *own,
 G_GNUC_NO_INLINE static void issue_work(struct core_timeline *own,
                                         const struct instruction *instruction)
 {
-    struct cost cost = cost_of(own->core, instruction);
+    struct cost cost = cost_of(own->core, instruction, timeline.traffic.cache);
     uint64_t start;
     struct interval busy = pipes_run(&own->pipes, instruction, &cost, &start);
     struct line_cost *line = charge(own, instruction, busy);
