@@ -211,3 +211,32 @@ def test_a_wrong_command_line_is_explained(tmp_path, arguments, message):
     run = shell(f"bisheng {arguments}", tmp_path)
     assert run.returncode == 1
     assert message in run.stderr
+
+
+POINTER_PROGRAM = """
+#include "acl/acl.h"
+#include "kernel_operator.h"
+__global__ __cube__ void note(GM_ADDR table)
+{
+    AscendC::GlobalTensor<int32_t> notes;
+    notes.SetGlobalBuffer((int32_t *)table);
+    notes.SetValue(1 + AscendC::GetBlockIdx(), notes.GetValue(0) + 1);
+    AscendC::printf("noted\\n");
+}
+int main()
+{
+    void *table;
+    aclrtSetDevice(0);
+    aclrtMalloc(&table, 64, ACL_MEM_MALLOC_HUGE_FIRST);
+    aclrtMemset(table, 64, 0, 64);
+    auto chosen = note;
+    chosen<<<2, 0, nullptr>>>((GM_ADDR)table);
+}
+"""
+
+
+def test_a_cube_kernel_launched_through_a_pointer_may_keep_notes_in_one_line(tmp_path):
+    write(tmp_path, {"note.asc": POINTER_PROGRAM})
+    result = succeed("bisheng note.asc --npu-arch=dav-2201 -o note && ./note", tmp_path)
+    assert "[AIC Block 1/2] noted" in result.stdout
+    assert re.findall(r"(\w+) \[core_race\]", result.stderr) == ["warning"]

@@ -102,6 +102,7 @@ void races_find_in_read(GArray *doubts, const struct step *step, const struct fo
                         struct range range)
 {
     const struct core *core = step->core;
+    footprint->tensor->is_read_by_scalars |= step->instruction->operation == NPU_OP_GetValue;
     if (!footprint->tensor->writers.pages || step_is_atomic(step))
         return;
     for (struct piece piece = {0}; range_map_next(&footprint->tensor->writers, range, &piece);) {
@@ -261,8 +262,11 @@ static void check_cache_line(const struct global_tensor *tensor)
     struct piece piece = {0};
     range_map_next(&tensor->cache_writers, cache_lines(scalar_write.range), &piece);
     union writer other = {piece.value};
+    /* A core sees its own stores whatever the others do, so a table of its own notes is safe. */
+    bool may_be_notes = tensor->role == NPU_ARGUMENT_UNKNOWN && tensor->is_read_by_scalars;
     if (races_with(other, core->index, core->checks->epoch))
-        MESSAGE_AT(report_count(core, scalar_write.site, FINDING_CORE_RACE, severity_for(core)),
+        MESSAGE_AT(report_count(core, scalar_write.site, FINDING_CORE_RACE,
+                                may_be_notes ? SEVERITY_WARNING : severity_for(core)),
                    place_in_tensor(tensor, piece.range),
                    "Blocks %2$u and %3$u (line %4$u) both store scalars in %1$s, which are one "
                    "64-byte cache line, so either can wipe out the other's. Give each block whole "

@@ -18,6 +18,7 @@ struct global_tensor {
     /* What its blank bytes hold, repeated: the host's poison, or the zeros of new memory. */
     uint8_t filler[FILLER_BYTES];
     bool is_poisoned;
+    bool is_read_by_scalars;
     struct range_map contents;      /* Of `enum content`. */
     struct range_map dropped;       /* The origins of what truncated stores left out. */
     struct range_map writers;       /* Kept by races.c. */

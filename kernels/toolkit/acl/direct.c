@@ -23,12 +23,27 @@ void npu_kernel_register(const struct npu_kernel *kernel)
     g_mutex_unlock(&lock);
 }
 
+/* A launch through a pointer may run any kernel, so it has what all of them have in common. */
+static struct npu_kernel describe_any_kernel(const char *name)
+{
+    struct npu_kernel common = {.name = name, .arguments = "", .kind = NPU_KERNEL_VECTOR};
+    g_autoptr(GList) known = kernels ? g_hash_table_get_values(kernels) : NULL;
+    for (const GList *item = known; item; item = item->next) {
+        const struct npu_kernel *kernel = item->data;
+        if (item != known && kernel->kind != common.kind)
+            npu_report_unsupported("a launch through a pointer, among kernels of several types");
+        common.kind = kernel->kind;
+        common.workspace_from_end = kernel->workspace_from_end;
+        common.syncs_manually = kernel->syncs_manually;
+    }
+    return common;
+}
+
 struct npu_kernel npu_kernel_find(const char *name)
 {
     g_mutex_lock(&lock);
     const struct npu_kernel *found = kernels ? g_hash_table_lookup(kernels, name) : NULL;
-    struct npu_kernel unknown = {.name = name, .arguments = "", .kind = NPU_KERNEL_VECTOR};
-    struct npu_kernel kernel = found ? *found : unknown;
+    struct npu_kernel kernel = found ? *found : describe_any_kernel(name);
     g_mutex_unlock(&lock);
     return kernel;
 }

@@ -41,7 +41,7 @@ typedef int npu_packed_launcher(uint32_t blocks, const struct npu_packed_argumen
 
 /* Keeps what bisheng read from a kernel's definition, for launches from any file. */
 void npu_kernel_register(const struct npu_kernel *kernel);
-/* A name that was never registered gives a vector kernel whose arguments have no names. */
+/* A name that was never registered is taken for a pointer to a kernel, with unnamed arguments. */
 struct npu_kernel npu_kernel_find(const char *name);
 /* Runs the kernel at once. The next synchronisation reports its fault. */
 void npu_kernel_launch(const struct npu_kernel *kernel, const struct npu_kernel_call *call);
