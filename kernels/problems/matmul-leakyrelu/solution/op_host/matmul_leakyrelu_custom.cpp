@@ -1,0 +1,73 @@
+#include "matmul_leakyrelu_custom_tiling.h"
+#include "register/op_def_registry.h"
+#include "tiling/platform/platform_ascendc.h"
+
+namespace optiling
+{
+// The kernel keeps three buffers of one tile each in the unified buffer.
+constexpr int32_t TILE_ROWS = 96, TILE_COLUMNS = 128;
+
+static ge::graphStatus TilingFunc(gert::TilingContext *context)
+{
+    int32_t m = context->GetInputShape(0)->GetStorageShape().GetDim(0);
+    int32_t k = context->GetInputShape(0)->GetStorageShape().GetDim(1);
+    int32_t n = context->GetInputShape(1)->GetStorageShape().GetDim(1);
+    platform_ascendc::PlatformAscendC platform(context->GetPlatformInfo());
+    MatmulLeakyreluCustomTilingData tiling;
+
+    using namespace matmul_tiling;
+    MultiCoreMatmulTiling api(platform);
+    api.SetDim(platform.GetCoreNumAiv());
+    api.SetAType(TPosition::GM, CubeFormat::ND, DataType::DT_FLOAT16);
+    api.SetBType(TPosition::GM, CubeFormat::ND, DataType::DT_FLOAT16);
+    api.SetCType(TPosition::VECIN, CubeFormat::ND_ALIGN, DataType::DT_FLOAT);
+    api.SetBiasType(TPosition::GM, CubeFormat::ND, DataType::DT_FLOAT);
+    api.SetOrgShape(m, n, k);
+    api.SetShape(m, n, k);
+    api.EnableBias(true);
+    api.SetTraverse(MatrixTraverse::FIRSTM);
+    api.SetFixSplit(TILE_ROWS, TILE_COLUMNS);
+    if (api.GetTiling(tiling.cube) == -1)
+        return ge::GRAPH_FAILED;
+    tiling.cube.set_stepM(1);
+    tiling.cube.set_stepN(1);
+    // Each block has two vector cores, and each of those takes one share.
+    context->SetBlockDim((tiling.cube.get_usedCoreNum() + 1) / 2);
+
+    gert::TilingData *raw = context->GetRawTilingData();
+    tiling.SaveToBuffer(raw->GetData(), raw->GetCapacity());
+    raw->SetDataSize(tiling.GetDataSize());
+    context->GetWorkspaceSizes(1)[0] = platform.GetLibApiWorkSpaceSize();
+    return ge::GRAPH_SUCCESS;
+}
+} // namespace optiling
+
+namespace ge
+{
+static graphStatus InferShape(gert::InferShapeContext *context)
+{
+    *context->GetOutputShape(0) = {context->GetInputShape(0)->GetDim(0),
+                                   context->GetInputShape(1)->GetDim(1)};
+    return GRAPH_SUCCESS;
+}
+} // namespace ge
+
+namespace ops
+{
+class MatmulLeakyreluCustom : public OpDef
+{
+public:
+    explicit MatmulLeakyreluCustom(const char *name) : OpDef(name)
+    {
+        this->Input("a").ParamType(REQUIRED).DataType({ge::DT_FLOAT16}).Format({ge::FORMAT_ND});
+        this->Input("b").ParamType(REQUIRED).DataType({ge::DT_FLOAT16}).Format({ge::FORMAT_ND});
+        this->Input("bias").ParamType(REQUIRED).DataType({ge::DT_FLOAT}).Format({ge::FORMAT_ND});
+        this->Output("c").ParamType(REQUIRED).DataType({ge::DT_FLOAT}).Format({ge::FORMAT_ND});
+        this->SetInferShape(ge::InferShape);
+        this->AICore().SetTiling(optiling::TilingFunc);
+        this->AICore().AddConfig("ascend910b");
+    }
+};
+
+OP_ADD(MatmulLeakyreluCustom);
+} // namespace ops

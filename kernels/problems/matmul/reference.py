@@ -1,0 +1,11 @@
+"""A matrix product with a bias, in float64."""
+
+from typing import Any
+
+import numpy as np
+
+Array = np.ndarray[Any, np.dtype[Any]]
+
+
+def reference(a: Array, b: Array, bias: Array) -> Array:
+    return np.asarray(a.astype(np.float64) @ b.astype(np.float64) + bias)
