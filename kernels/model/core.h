@@ -68,9 +68,11 @@ struct core {
     bool is_cube, is_vector;
     uint32_t block, sub_block;
     struct local_memory memories[NPU_MEMORY_COUNT];
-    void *open_pipe;         /* The kernel's TPipe. */
-    const void *last_matmul; /* The Matmul object whose data the cube unit holds. */
-    GArray *buffers;         /* A buffer's number is its index, and 0 is no buffer. */
+    void *open_pipe;          /* The kernel's TPipe. */
+    const void *last_matmul;  /* The Matmul object whose data the cube unit holds. */
+    uint32_t shared_products; /* That a vector core has asked for, or a cube core has made. */
+    bool drives_cube;         /* A vector core whose cube core only serves its Matmul calls. */
+    GArray *buffers;          /* A buffer's number is its index, and 0 is no buffer. */
     struct registers registers;
     const struct instruction *instruction; /* The one in progress. */
     uint32_t global_reads;

@@ -61,7 +61,7 @@ template <bool sync> void through_the_vector_core(GM_ADDR *arguments)
         for (int i = 0; sync ? mm.Iterate() : i < 4; i++) {
             mm.GetTensorC<sync>(tile, 0, true);
             Abs(tile, tile, 32 * 32), PipeBarrier<PIPE_ALL>();
-            DataCopy(c[i % 2 * 32 * 64 + i / 2 * 32], tile, {32, 4, 0, 4});
+            DataCopy(c[i % 2 * 32 * 128 + i / 2 * 32], tile, {32, 4, 0, 12});
         }
     });
 }
@@ -111,7 +111,7 @@ def test_any_shape_on_any_number_of_cores(kernels, dtype, seed):
 
 @pytest.mark.parametrize("name", ["in_step", "ahead"])
 def test_tiles_reach_the_vector_cores(kernels, name):
-    run, expected = multiply(kernels, name, (128, 64, 48), cores=2, base=(32, 32, 16),
+    run, expected = multiply(kernels, name, (64, 128, 48), cores=2, base=(32, 32, 16),
                              kind=MIX_1_2)
     np.testing.assert_array_equal(run.output, np.abs(expected))
 

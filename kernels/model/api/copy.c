@@ -78,7 +78,7 @@ static void issue_copy(struct core *core, const struct instruction *instruction)
 {
     bool uses_ub = instruction->operands[0].tensor.memory == NPU_UB ||
                    instruction->operands[1].tensor.memory == NPU_UB;
-    if (uses_ub ? core->is_vector : core->is_cube)
+    if (uses_ub ? core->is_vector : core->is_cube || core->drives_cube)
         instruction_issue(core, instruction);
 }
 

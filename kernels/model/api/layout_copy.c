@@ -88,7 +88,7 @@ static void load_matrix(struct npu_site site, struct npu_tensor strips, struct n
     instruction.operands[0].block_stride = shape->strip_row_stride * size;
     instruction.operands[1] = operand_of_rows(&rows, ACCESS_READ, matrix.rows, matrix.columns,
                                               (int64_t)(shape->plain_row_stride * size));
-    if (core->is_cube)
+    if (core->is_cube || core->drives_cube)
         instruction_issue(core, &instruction);
 }
 

@@ -2,6 +2,7 @@
 #include <glib.h>
 
 #include "kernels/model/operand.h"
+#include "kernels/toolkit/include/npupool/device.h"
 #include "kernels/toolkit/include/npupool/matmul.h"
 
 /* A matrix of the batch: where it starts, and the distance between its rows. In elements. */
@@ -58,6 +59,9 @@ void npu_matmul_batch(struct npu_site site, struct npu_matmul *matmul,
                       uint32_t right_count)
 {
     const struct npu_matmul whole = *matmul;
+    const struct npu_cube_tiling *tiling = &whole.tiling;
+    if (tiling->CLayoutInfoG == 1 && MAX(tiling->ALayoutInfoG, tiling->BLayoutInfoG) > 1)
+        npu_report_unsupported("IterateBatch that sums over G");
     struct npu_matrix result = whole.result;
     if (output->is_sequential)
         result.batch_layout = NPU_BATCH_WHOLE_MATRICES;
@@ -69,8 +73,8 @@ void npu_matmul_batch(struct npu_site site, struct npu_matmul *matmul,
         if (whole.bias.address && !whole.reuses_bias)
             matmul->bias = tensor_advanced(&whole.bias, (uint64_t)number * whole.single.n);
         struct member member =
-            find_member(&result, number, whole.single.m, whole.single.n, whole.tiling.CLayoutInfoB,
-                        whole.tiling.CLayoutInfoN * whole.tiling.CLayoutInfoG);
+            find_member(&result, number, whole.single.m, whole.single.n, tiling->CLayoutInfoB,
+                        tiling->CLayoutInfoN * tiling->CLayoutInfoG);
         matmul->whole_kc = member.row_stride;
         npu_matmul_all(site, matmul,
                        &(struct npu_matmul_output){tensor_advanced(&output->tensor, member.offset),

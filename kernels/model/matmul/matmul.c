@@ -21,15 +21,16 @@ enum mailbox {
 
 bool npu_matmul_is_bystander(bool cube_only)
 {
-    const struct core *core = scheduler_core();
+    struct core *core = scheduler_core();
     if (cube_only)
         return !core->is_cube;
+    core->drives_cube = !core->is_cube;
     return !core->is_vector && core->launch->kind != NPU_KERNEL_CUBE;
 }
 
 void npu_matmul_restart(struct npu_matmul *matmul)
 {
-    matmul->tile = 0;
+    matmul->tile = matmul->promised_tiles = 0;
     matmul->is_running_ahead = matmul->is_tile_waiting = false;
     memset(matmul->staged, 0, sizeof matmul->staged);
 }
@@ -62,8 +63,8 @@ static struct npu_tensor post(struct core *caller, struct npu_site site, enum ma
 {
     if (!tensor.address || tensor.memory == NPU_GLOBAL)
         return tensor;
-    if (tensor.memory != NPU_UB)
-        npu_report_unsupported("Matmul with an input in L1");
+    if (bytes > caller->memories[NPU_SCRATCH].size / MAILBOX_COUNT)
+        npu_report_unsupported("Matmul with an input of more than 256 KiB in L1");
     struct npu_tensor posted = mailbox_for(caller, mailbox, tensor);
     sync_imply_flag(caller, site, NPU_PIPE_V, NPU_PIPE_MTE3);
     sync_imply_flag(caller, site, NPU_PIPE_MTE2, NPU_PIPE_MTE3);
@@ -113,6 +114,8 @@ static struct tile_work begin_work(struct core *caller, struct npu_site site,
     running_core = work.core;
     /* All objects use the same buffers, so another's turn leaves nothing of this one's. */
     if (work.core->last_matmul != matmul) {
+        if (matmul->holds_partial_sum)
+            npu_report_unsupported("enPartialSum across calls of another Matmul object");
         work.core->last_matmul = matmul;
         npu_pipe_barrier(site, NPU_PIPE_ALL);
         memset(matmul->staged, 0, sizeof matmul->staged);
@@ -198,23 +201,32 @@ bool npu_matmul_iterate(struct npu_site site, struct npu_matmul *matmul, bool ac
 {
     struct core *caller = scheduler_core();
     refuse_bad_tiling(caller, site, matmul);
-    if (matmul->tile == tiles_count(matmul)) {
+    int32_t number = order_next(matmul, matmul->tile);
+    if (number < 0) {
         npu_matmul_restart(matmul);
         return false;
     }
+    matmul->tile = number + 1;
+    matmul->holds_partial_sum = accumulates && !sum;
     struct tile_work work = begin_work(caller, site, matmul);
-    tiles_multiply(&work, tiles_locate(matmul, matmul->tile++), accumulates, sum);
+    tiles_multiply(&work, order_locate(matmul, number), accumulates, sum);
     matmul->is_tile_waiting = true;
     running_core = caller;
     return true;
 }
 
-void npu_matmul_run_ahead(struct npu_site site, struct npu_matmul *matmul)
+bool npu_matmul_run_ahead(struct npu_site site, struct npu_matmul *matmul)
 {
     struct core *caller = scheduler_core();
-    npu_matmul_restart(matmul);
-    signal_core(caller, NPU_PIPE_MTE3, cube_core_of(caller, site), site);
-    matmul->is_running_ahead = true;
+    refuse_bad_tiling(caller, site, matmul);
+    if (!matmul->is_running_ahead) {
+        npu_matmul_restart(matmul);
+        signal_core(caller, NPU_PIPE_MTE3, cube_core_of(caller, site), site);
+        matmul->is_running_ahead = true;
+    }
+    int32_t number = order_next(matmul, matmul->promised_tiles);
+    matmul->promised_tiles = MAX(matmul->promised_tiles, number + 1);
+    return number >= 0;
 }
 
 void npu_matmul_take_tile(struct npu_site site, struct npu_matmul *matmul,
@@ -226,14 +238,42 @@ void npu_matmul_take_tile(struct npu_site site, struct npu_matmul *matmul,
         REPORT_AND_STOP(caller, site, FINDING_QUEUE_MISUSE,
                         "GetTensorC has no tile to take. Each call needs a tile from Iterate.",
                         "GetTensorC 没有可取的分块。每次调用之前都需要 Iterate 算出一个分块。");
-    struct tile tile = tiles_locate(matmul, matmul->tile - 1);
+    struct tile tile = order_locate(matmul, matmul->tile - 1);
     bool was_overwritten = cube_core_of(caller, site)->last_matmul != matmul;
     struct tile_work work = begin_work(caller, site, matmul);
     if (was_overwritten)
         tiles_multiply(&work, tile, false, NULL);
     deliver(caller, &work, tile, output);
-    matmul->is_tile_waiting = false;
+    matmul->is_tile_waiting = matmul->holds_partial_sum = false;
     end_work(caller, &work);
+}
+
+uint64_t npu_matmul_park_tile(struct npu_site site, struct npu_matmul *matmul,
+                              const struct npu_matmul_output *workspace)
+{
+    uint64_t number = matmul->tile - matmul->is_tile_waiting;
+    uint64_t offset = number * matmul->tiling.baseM * matmul->tiling.baseN;
+    npu_matmul_take_tile(site, matmul,
+                         &(struct npu_matmul_output){tensor_advanced(&workspace->tensor, offset),
+                                                     workspace->atomic, true});
+    return offset;
+}
+
+/* Of two vector cores that share a product, the first to ask has it made, and the other waits. */
+static bool is_made_already(struct core *caller, struct npu_site site,
+                            const struct npu_matmul_output *output)
+{
+    struct core *cube = cube_core_of(caller, site);
+    if (caller == cube)
+        return false;
+    if (output->tensor.memory != NPU_GLOBAL)
+        npu_report_unsupported("IBSHARE of both matrices with a result in local memory");
+    if (++caller->shared_products > cube->shared_products) {
+        cube->shared_products++;
+        return false;
+    }
+    signal_core(cube, NPU_PIPE_FIX, caller, site);
+    return true;
 }
 
 void npu_matmul_all(struct npu_site site, struct npu_matmul *matmul,
@@ -242,10 +282,14 @@ void npu_matmul_all(struct npu_site site, struct npu_matmul *matmul,
     struct core *caller = scheduler_core();
     refuse_bad_tiling(caller, site, matmul);
     npu_matmul_restart(matmul);
+    if (matmul->outputs_parts)
+        npu_report_unsupported("IterateAll with isPartialOutput");
+    if (matmul->is_shared && is_made_already(caller, site, output))
+        return;
     struct tile_work work = begin_work(caller, site, matmul);
     struct npu_matmul_output rest = *output;
-    for (int32_t number = 0; number < tiles_count(matmul); number++) {
-        struct tile tile = tiles_locate(matmul, number);
+    for (int32_t number = 0; (number = order_next(matmul, number)) >= 0; number++) {
+        struct tile tile = order_locate(matmul, number);
         tiles_multiply(&work, tile, false, NULL);
         deliver(caller, &work, tile, &rest);
         if (rest.is_sequential)

@@ -23,7 +23,6 @@ struct operand_plan {
     uint64_t stored_rows, stored_columns; /* Of the whole matrix. */
     uint32_t first, length;
     uint32_t chunk_k, slots, chunk_bytes, l1_offset;
-    uint32_t strip_rows; /* Of a chunk in L1. */
 };
 
 static uint32_t round_up(uint64_t value, uint64_t multiple)
@@ -35,25 +34,6 @@ static uint32_t round_up(uint64_t value, uint64_t multiple)
 static uint32_t square_side(const struct npu_matmul *matmul)
 {
     return MAX(FRACTAL_ROWS, fractal_width(&matmul->left.tensor));
-}
-
-int32_t tiles_count(const struct npu_matmul *matmul)
-{
-    if (matmul->single.m <= 0 || matmul->single.n <= 0)
-        return 0;
-    return (int32_t)(divide_up(matmul->single.m, matmul->tiling.baseM) *
-                     divide_up(matmul->single.n, matmul->tiling.baseN));
-}
-
-struct tile tiles_locate(const struct npu_matmul *matmul, int32_t number)
-{
-    const struct npu_cube_tiling *tiling = &matmul->tiling;
-    uint32_t down = divide_up(matmul->single.m, tiling->baseM),
-             across = divide_up(matmul->single.n, tiling->baseN);
-    uint32_t top = (tiling->iterateOrder ? number / across : number % down) * tiling->baseM;
-    uint32_t left = (tiling->iterateOrder ? number % across : number / down) * tiling->baseN;
-    return (struct tile){top, left, MIN((uint32_t)tiling->baseM, matmul->single.m - top),
-                         MIN((uint32_t)tiling->baseN, matmul->single.n - left)};
 }
 
 static struct npu_tensor buffer_at(const struct tile_work *work, enum npu_memory memory,
@@ -112,18 +92,37 @@ static struct operand_plan plan_operand(const struct tile_work *work, enum side 
     plan.k_runs_down = plan.matrix->is_transposed == is_left;
     uint64_t whole_length = is_left ? matmul->whole_m : matmul->whole_n;
     uint64_t whole_k = is_left ? matmul->whole_ka : matmul->whole_kb;
+    if (plan.matrix->tensor.memory == NPU_L1) {
+        whole_length = is_left ? matmul->single.m : matmul->single.n;
+        whole_k = matmul->single.k;
+    }
     plan.stored_rows = plan.k_runs_down ? whole_k : whole_length;
     plan.stored_columns = plan.k_runs_down ? whole_length : whole_k;
 
-    int32_t step = matmul->loads_in_steps ? MAX(is_left ? tiling->stepKa : tiling->stepKb, 1) : 1;
+    bool takes_steps = matmul->loads_in_steps && !plan.matrix->copy_tile;
+    int32_t step = takes_steps ? MAX(is_left ? tiling->stepKa : tiling->stepKb, 1) : 1;
     plan.slots =
         CLAMP((is_left ? tiling->depthA1 : tiling->depthB1) / step, 1, NPU_STAGED_CHUNK_LIMIT);
     plan.chunk_k = step * tiling->baseK;
     uint32_t padded_length = round_up(is_left ? tiling->baseM : tiling->baseN, square_side(matmul));
     uint32_t padded_k = round_up(plan.chunk_k, square_side(matmul));
     plan.chunk_bytes = padded_length * padded_k * tensor_element_bytes(&plan.source);
-    plan.strip_rows = plan.k_runs_down ? padded_k : padded_length;
     return plan;
+}
+
+/* Of the chunk that holds this k. */
+static uint32_t chunk_depth(const struct tile_work *work, const struct operand_plan *plan,
+                            uint32_t k)
+{
+    return MIN(plan->chunk_k, work->matmul->single.k - k / plan->chunk_k * plan->chunk_k);
+}
+
+/* The height of that chunk's strips in L1, which is what a kernel's own copy gives them. */
+static uint32_t chunk_strip_rows(const struct tile_work *work, const struct operand_plan *plan,
+                                 uint32_t k)
+{
+    return plan->k_runs_down ? round_up(chunk_depth(work, plan, k), square_side(work->matmul))
+                             : round_up(plan->length, FRACTAL_ROWS);
 }
 
 /* L1 is taken from its end, out of the way of the kernel's own buffers. */
@@ -145,7 +144,8 @@ static void place_in_l1(const struct tile_work *work, struct operand_plan plans[
 static void load_chunk(const struct tile_work *work, const struct operand_plan *plan,
                        const struct npu_tensor *slot, uint32_t first_k)
 {
-    uint32_t depth = MIN(plan->chunk_k, work->matmul->single.k - first_k);
+    uint32_t depth = chunk_depth(work, plan, first_k);
+    uint32_t strip_rows = chunk_strip_rows(work, plan, first_k);
     uint64_t top = plan->k_runs_down ? first_k : plan->first,
              left = plan->k_runs_down ? plan->first : first_k;
     uint32_t rows = plan->k_runs_down ? depth : plan->length,
@@ -158,7 +158,7 @@ static void load_chunk(const struct tile_work *work, const struct operand_plan *
                       &(struct npu_copy_shape){divide_up(columns, width),
                                                (uint64_t)rows * BLOCK_BYTES,
                                                (int64_t)(source_rows - rows) * BLOCK_BYTES,
-                                               (int64_t)(plan->strip_rows - rows) * BLOCK_BYTES});
+                                               (int64_t)(strip_rows - rows) * BLOCK_BYTES});
         return;
     }
     struct npu_tensor start = tensor_advanced(&plan->source, top * plan->stored_columns + left);
@@ -166,12 +166,24 @@ static void load_chunk(const struct tile_work *work, const struct operand_plan *
                       &(struct npu_fractal_shape){{1, rows, columns},
                                                   width,
                                                   .plain_row_stride = plan->stored_columns,
-                                                  .strip_stride = plan->strip_rows * width,
+                                                  .strip_stride = strip_rows * width,
                                                   .strip_row_stride = width});
 }
 
-/* Returns the slot of L1 that holds the chunk with this k, loading it over the oldest if need be.
- */
+static void have_kernel_load(const struct tile_work *work, const struct operand_plan *plan,
+                             enum side side, const struct npu_tensor *slot, uint32_t k)
+{
+    const struct npu_matmul *matmul = work->matmul;
+    int number = (int)plan->first / (side == LEFT ? matmul->tiling.baseM : matmul->tiling.baseN);
+    int step = (int)(k / plan->chunk_k), depth = (int)chunk_depth(work, plan, k);
+    plan->matrix->copy_tile(&(struct npu_tile_request){
+        work->site, slot->buffer, plan->source.address, .row = side == LEFT ? number : step,
+        .column = side == LEFT ? step : number, .rows = side == LEFT ? (int)plan->length : depth,
+        .columns = side == LEFT ? depth : (int)plan->length,
+        .user_words = {matmul->user_words[0], matmul->user_words[1]}});
+}
+
+/* Returns the slot of L1 with the chunk of this k, loading it over the oldest if need be. */
 static struct npu_tensor stage(const struct tile_work *work, const struct operand_plan *plan,
                                enum side side, uint32_t k)
 {
@@ -189,7 +201,10 @@ static struct npu_tensor stage(const struct tile_work *work, const struct operan
     if (!is_staged) {
         staging->chunks[slot] = chunk;
         acquire(work, &tensor, NPU_PIPE_MTE1, NPU_PIPE_MTE2);
-        load_chunk(work, plan, &tensor, k / plan->chunk_k * plan->chunk_k);
+        if (plan->matrix->copy_tile)
+            have_kernel_load(work, plan, side, &tensor, k);
+        else
+            load_chunk(work, plan, &tensor, k / plan->chunk_k * plan->chunk_k);
         hand_over(work, &tensor, NPU_PIPE_MTE2, NPU_PIPE_MTE1);
     }
     return tensor;
@@ -198,10 +213,11 @@ static struct npu_tensor stage(const struct tile_work *work, const struct operan
 /* Both sides reach L0 with K running across. */
 static void load_to_l0(const struct tile_work *work, const struct operand_plan *plan,
                        const struct npu_tensor *l0, const struct fractal_layout *layout,
-                       const struct npu_tensor *slot, uint32_t first_k, uint32_t depth)
+                       const struct npu_tensor *slot, uint32_t start_k, uint32_t depth)
 {
+    uint32_t first_k = start_k % plan->chunk_k;
     int64_t width = (int64_t)layout->width, fractal = FRACTAL_ROWS * width,
-            strip = plan->strip_rows / FRACTAL_ROWS;
+            strip = chunk_strip_rows(work, plan, start_k) / FRACTAL_ROWS;
     int64_t down = (int64_t)layout->down_stride / fractal,
             across = (int64_t)layout->across_stride / fractal;
     uint32_t height = divide_up(plan->length, FRACTAL_ROWS), strips = divide_up(depth, width);
@@ -225,21 +241,33 @@ static void load_to_l0(const struct tile_work *work, const struct operand_plan *
 }
 
 static struct npu_tensor feed(const struct tile_work *work, const struct operand_plan *plan,
-                              enum side side, const struct fractal_layout *layout, uint32_t k,
-                              uint32_t depth)
+                              enum side side, const struct npu_tensor *slot,
+                              const struct fractal_layout *layout, uint32_t k, uint32_t depth)
 {
     const struct npu_cube_tiling *tiling = &work->matmul->tiling;
-    struct npu_tensor slot = stage(work, plan, side, k);
     uint32_t square = square_side(work->matmul);
     uint32_t bytes = round_up(side == LEFT ? tiling->baseM : tiling->baseN, square) *
-                     round_up(tiling->baseK, square) * tensor_element_bytes(&slot);
-    struct npu_tensor l0 = alternating_buffer(work, side == LEFT ? NPU_L0A : NPU_L0B, slot.dtype,
+                     round_up(tiling->baseK, square) * tensor_element_bytes(slot);
+    struct npu_tensor l0 = alternating_buffer(work, side == LEFT ? NPU_L0A : NPU_L0B, slot->dtype,
                                               bytes, work->matmul->products);
     acquire(work, &l0, NPU_PIPE_M, NPU_PIPE_MTE1);
-    load_to_l0(work, plan, &l0, layout, &slot, k % plan->chunk_k, depth);
-    release(work, &slot, NPU_PIPE_MTE1, NPU_PIPE_MTE2);
+    load_to_l0(work, plan, &l0, layout, slot, k, depth);
     hand_over(work, &l0, NPU_PIPE_MTE1, NPU_PIPE_M);
     return l0;
+}
+
+/* Both slots are filled before either is read, so with a depth of 1 loading overlaps nothing. */
+static void feed_both(const struct tile_work *work, const struct operand_plan plans[2],
+                      const struct npu_product *product, uint32_t k, struct npu_tensor inputs[2])
+{
+    struct product_layouts layouts =
+        fractal_product_layouts(work->core, product, fractal_width(&work->left));
+    struct npu_tensor left = stage(work, &plans[LEFT], LEFT, k);
+    struct npu_tensor right = stage(work, &plans[RIGHT], RIGHT, k);
+    inputs[LEFT] = feed(work, &plans[LEFT], LEFT, &left, &layouts.left, k, product->k);
+    inputs[RIGHT] = feed(work, &plans[RIGHT], RIGHT, &right, &layouts.right, k, product->k);
+    release(work, &left, NPU_PIPE_MTE1, NPU_PIPE_MTE2);
+    release(work, &right, NPU_PIPE_MTE1, NPU_PIPE_MTE2);
 }
 
 static enum npu_dtype sum_type(const struct npu_matmul *matmul)
@@ -289,20 +317,17 @@ void tiles_multiply(const struct tile_work *work, struct tile tile, bool accumul
     struct npu_product product = {
         round_up(tile.rows, square_side(matmul)), round_up(tile.columns, square_side(matmul)),
         .start = accumulates ? NPU_START_AT_RESULT : NPU_START_AT_ZERO, .pads_k_to_16 = true};
-    for (uint32_t k = 0; k < (uint32_t)matmul->single.k;
-         k += matmul->tiling.baseK, matmul->products++) {
+    for (uint32_t k = tile.first_k; k < tile.end_k; k += matmul->tiling.baseK, matmul->products++) {
         product.k = MIN((uint32_t)matmul->tiling.baseK, matmul->single.k - k);
-        struct product_layouts layouts =
-            fractal_product_layouts(work->core, &product, fractal_width(&work->left));
-        struct npu_tensor left = feed(work, &plans[LEFT], LEFT, &layouts.left, k, product.k);
-        struct npu_tensor right = feed(work, &plans[RIGHT], RIGHT, &layouts.right, k, product.k);
-        if (product.start == NPU_START_AT_ZERO && work->bias.address) {
+        struct npu_tensor inputs[2];
+        feed_both(work, plans, &product, k, inputs);
+        if (product.start == NPU_START_AT_ZERO && k == 0 && work->bias.address) {
             bias = load_bias(work, tile);
             product.start = NPU_START_AT_BIAS;
         }
-        npu_multiply(work->site, &result, &left, &right, &bias, &product);
-        release(work, &left, NPU_PIPE_M, NPU_PIPE_MTE1);
-        release(work, &right, NPU_PIPE_M, NPU_PIPE_MTE1);
+        npu_multiply(work->site, &result, &inputs[LEFT], &inputs[RIGHT], &bias, &product);
+        release(work, &inputs[LEFT], NPU_PIPE_M, NPU_PIPE_MTE1);
+        release(work, &inputs[RIGHT], NPU_PIPE_M, NPU_PIPE_MTE1);
         if (product.start == NPU_START_AT_BIAS)
             release(work, &bias, NPU_PIPE_M, NPU_PIPE_MTE1);
         product.start = NPU_START_AT_RESULT;
@@ -325,7 +350,8 @@ void tiles_drain(const struct tile_work *work, struct tile tile,
                                                : matmul->scales              ? NPU_SCALE_ALL
                                                                              : NPU_SCALE_NONE,
                                     .quantization = matmul->quantization,
-                                    .quantizations = &quantizations};
+                                    .quantizations = &quantizations,
+                                    .relu = matmul->relu};
     if (matmul->result.format == NPU_MATRIX_STRIPS)
         drain.layout = matmul->splits_channels ? NPU_DRAIN_NARROW_STRIPS : NPU_DRAIN_STRIPS;
     hand_over(work, &sum, NPU_PIPE_M, NPU_PIPE_FIX);

@@ -3,12 +3,7 @@
 #define MODEL_MATMUL_TILES_H
 
 #include "kernels/model/core.h"
-#include "kernels/toolkit/include/npupool/matmul.h"
-
-/* In elements of the core's share. */
-struct tile {
-    uint32_t top, left, rows, columns;
-};
+#include "kernels/model/matmul/order.h"
 
 struct tile_work {
     struct npu_site site;
@@ -17,9 +12,6 @@ struct tile_work {
     /* The matmul's inputs, where the cube core can load them. */
     struct npu_tensor left, right, bias;
 };
-
-int32_t tiles_count(const struct npu_matmul *matmul);
-struct tile tiles_locate(const struct npu_matmul *matmul, int32_t number);
 
 /* Leaves the tile's sum in `sum`, or with NULL where `tiles_drain` will find it. */
 void tiles_multiply(const struct tile_work *work, struct tile tile, bool accumulates,

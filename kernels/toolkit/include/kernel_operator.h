@@ -27,6 +27,7 @@
 #include "ascendc/transpose.h"
 
 #include "ascendc/routines/axes.h"
+#include "ascendc/routines/dequantize.h"
 #include "ascendc/routines/maths.h"
 #include "ascendc/routines/norms.h"
 #include "ascendc/routines/shapes.h"

@@ -43,33 +43,48 @@ static int64_t cores_for(struct npu_axes shape, struct npu_axes single)
     return pieces(shape.m, single.m) * pieces(shape.n, single.n) * pieces(shape.k, single.k);
 }
 
-/* The work of one core, with what it loads to tell equal ones apart. */
+static bool is_in_range(const struct npu_tiling_request *request, struct npu_axes single)
+{
+    struct npu_axes least = request->least_single, largest = request->largest_single;
+    return single.m >= least.m && single.m <= given_or(largest.m, INT32_MAX) &&
+           single.n >= least.n && single.n <= given_or(largest.n, INT32_MAX) &&
+           single.k >= least.k && single.k <= given_or(largest.k, INT32_MAX);
+}
+
+/*
+ * The work of one core, with what it loads to tell equal ones apart. Tiles of a fixed size load the
+ * same under any split, and a tie goes to the split of N, as the vendor's examples assume.
+ */
 static double cost_of(const struct npu_tiling_request *request, struct npu_axes single)
 {
-    struct npu_axes shape = request->shape, limit = request->single_limit;
+    struct npu_axes shape = request->shape;
     bool is_even = shape.m % single.m == 0 && shape.n % single.n == 0 && shape.k % single.k == 0;
-    bool is_too_large =
-        single.m > given_or(limit.m, INT32_MAX) || single.n > given_or(limit.n, INT32_MAX);
-    double work = ((double)single.m * single.n + single.m + single.n) * single.k;
-    return is_too_large ? INFINITY : work * (is_even ? 1 : UNEVEN_PENALTY);
+    double loads = request->base.m > 0 && request->base.n > 0 ? 0 : single.m + single.n;
+    double work = ((double)single.m * single.n + loads) * single.k;
+    return is_in_range(request, single) ? work * (is_even ? 1 : UNEVEN_PENALTY) : INFINITY;
+}
+
+static struct npu_axes shares_of(const struct npu_tiling_request *request, struct npu_axes parts)
+{
+    const struct npu_axes *shape = &request->shape, *fixed = &request->single;
+    const struct npu_axes *base = &request->base, *alignment = &request->single_alignment;
+    return (struct npu_axes){
+        share_of(shape->m, parts.m, fixed->m, base->m, alignment->m),
+        share_of(shape->n, parts.n, fixed->n, base->n, alignment->n),
+        share_of(shape->k, parts.k, request->splits_k ? fixed->k : 0, base->k, alignment->k)};
 }
 
 static struct npu_axes choose_shares(const struct npu_tiling_request *request)
 {
-    const struct npu_axes *shape = &request->shape, *fixed = &request->single,
-                          *base = &request->base;
-    const struct npu_axes *alignment = &request->single_alignment;
     int cores = MAX(request->cores, 1);
     struct npu_axes best = {0};
-    for (int down = cores; down > 0; down--) {
-        for (int across = 1; across <= cores / down; across++) {
-            int deep = request->splits_k ? cores / down / across : 1;
-            struct npu_axes single = {
-                share_of(shape->m, down, fixed->m, base->m, alignment->m),
-                share_of(shape->n, across, fixed->n, base->n, alignment->n),
-                share_of(shape->k, deep, request->splits_k ? fixed->k : 0, base->k, alignment->k)};
-            if (best.m == 0 || cost_of(request, single) < cost_of(request, best))
-                best = single;
+    for (int down = request->left_is_in_l1 ? 1 : cores; down > 0; down--) {
+        for (int across = 1; across <= (request->right_is_in_l1 ? 1 : cores / down); across++) {
+            for (int deep = request->splits_k ? cores / down / across : 1; deep > 0; deep--) {
+                struct npu_axes single = shares_of(request, (struct npu_axes){down, across, deep});
+                if (best.m == 0 || cost_of(request, single) <= cost_of(request, best))
+                    best = single;
+            }
         }
     }
     return best;
@@ -125,7 +140,9 @@ static void choose_depths(struct npu_cube_tiling *tiling, const struct npu_tilin
     int32_t fitting = (int32_t)MAX(room / tile_bytes, 1);
     int32_t all = (int32_t)pieces(tiling->singleCoreK, tiling->baseK);
     tiling->stepM = tiling->stepN = 1;
-    tiling->stepKa = tiling->stepKb = all <= fitting ? all : MAX(fitting / 2, 1);
+    /* A power of two keeps each stage's rows on whole lines of the L2. */
+    int32_t stage = 1 << (g_bit_storage(MAX(fitting / 2, 1)) - 1);
+    tiling->stepKa = tiling->stepKb = all <= fitting ? all : stage;
     tiling->depthA1 = tiling->depthB1 = tiling->stepKa * (2 * tiling->stepKa <= fitting ? 2 : 1);
     tiling->shareL1Size = (int32_t)(tiling->depthA1 * tile_bytes);
     tiling->shareL0CSize = tiling->baseM * tiling->baseN * SUM_BYTES * tiling->dbL0C;
@@ -138,6 +155,8 @@ int npu_choose_cube_tiling(struct npu_cube_tiling *tiling, const struct npu_tili
     if (shape.m <= 0 || shape.n <= 0 || shape.k <= 0)
         return -1;
     struct npu_axes single = choose_shares(request);
+    if (!is_in_range(request, single))
+        return -1;
     tiling->usedCoreNum = (int32_t)MIN(cores_for(shape, single), MAX(request->cores, 1));
     tiling->singleCoreM = single.m;
     tiling->singleCoreN = single.n;

@@ -89,6 +89,8 @@ void LoadDataWithTranspose(const LocalTensor<T> &dst, const LocalTensor<T> &src,
     npu_load_squares(site, &dst.place, &src.place, run, 1, params.dstFracGap + 1);
 }
 
+constexpr int PAD_SIZE = 4;
+
 struct IsResetLoad3dConfig {
     bool isSetFMatrix = true, isSetPadding = true;
 };
@@ -101,7 +103,7 @@ enum class FmatrixMode : uint8_t {
 
 template <typename T>
 struct LoadData3DParamsV2 {
-    uint8_t padList[4] = {};
+    uint8_t padList[PAD_SIZE] = {};
     uint16_t l1H = 0, l1W = 0, channelSize = 0;
     uint16_t kExtension = 0, mExtension = 0, kStartPt = 0, mStartPt = 0;
     uint8_t strideW = 1, strideH = 1, filterW = 1, filterH = 1, dilationFilterW = 1,
@@ -124,7 +126,8 @@ struct LoadDataRepeatParam {
     uint16_t dstStride = 0;
 };
 
-inline void SetFmatrix(uint16_t height, uint16_t width, const uint8_t pads[4], FmatrixMode side)
+inline void SetFmatrix(uint16_t height, uint16_t width, const uint8_t pads[PAD_SIZE],
+                       FmatrixMode side)
 {
     npu_cube_registers()->images[int(side)] = {height, width, {pads[0], pads[1], pads[2], pads[3]}};
 }

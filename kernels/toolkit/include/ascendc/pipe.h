@@ -17,6 +17,8 @@ constexpr QueuePipes pipes_between(AscendC::TPosition source, AscendC::TPosition
     using AscendC::TPosition;
     if (source == TPosition::GM)
         return {NPU_PIPE_MTE2, memory_at(destination) == NPU_UB ? NPU_PIPE_V : NPU_PIPE_MTE1};
+    if (destination == TPosition::TSCM)
+        return {NPU_PIPE_MTE3, NPU_PIPE_MTE1};
     if (destination == TPosition::A2 || destination == TPosition::B2 ||
         destination == TPosition::C2)
         return {NPU_PIPE_MTE1, NPU_PIPE_M};
@@ -126,6 +128,10 @@ class TQue : public TQueBind<npupool::queue_source(position), npupool::queue_des
                              depth, mask>
 {
 };
+
+/* A queue in L1 whose tensors are given to a Matmul. */
+template <TPosition source, int32_t depth = 1, auto mask = 0>
+using TSCM = TQueBind<source, TPosition::TSCM, depth, mask>;
 
 template <TPosition position = TPosition::LCM>
 class TBuf

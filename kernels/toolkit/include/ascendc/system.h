@@ -77,6 +77,12 @@ inline int64_t GetTaskRatio()
     return GetSubBlockNum();
 }
 
+/* The earlier spelling. */
+inline int64_t GetTaskRation()
+{
+    return GetTaskRatio();
+}
+
 /* The launch has already told the model. */
 inline void SetSysWorkspace(GM_ADDR) {}
 

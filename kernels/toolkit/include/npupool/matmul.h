@@ -22,12 +22,29 @@ enum npu_batch_layout {
     NPU_BATCH_SBNGD,
 };
 
+enum npu_computed_tiles {
+    NPU_ALL_TILES,
+    NPU_UPPER_TILES,
+    NPU_LOWER_TILES,
+};
+
+/* A base tile that the kernel copies into L1 itself. A is M by K here, and B is K by N. */
+struct npu_tile_request {
+    struct npu_site site;
+    uint16_t buffer;
+    const void *matrix;
+    int row, column; /* In tiles. */
+    int rows, columns;
+    uint64_t user_words[2];
+};
+
 struct npu_matrix {
     struct npu_tensor tensor;
-    uint64_t local_bytes; /* The size of a tensor in the unified buffer. */
+    uint64_t local_bytes; /* The size of a tensor in local memory. */
     enum npu_matrix_format format;
     enum npu_batch_layout batch_layout;
     bool is_transposed;
+    void (*copy_tile)(const struct npu_tile_request *request); /* May be NULL. */
 };
 
 enum {
@@ -46,16 +63,22 @@ struct npu_matmul {
     struct npu_matrix left, right, result;
     struct npu_tensor bias, quantizations; /* With no address where there is none. */
     uint64_t quantization;
-    bool scales, splits_channels, reuses_bias, uses_hf32, hf32_ties_away;
+    bool scales, splits_channels, reuses_bias, uses_hf32, hf32_ties_away, relu;
+    bool is_shared;     /* A block's two vector cores ask for one product together. */
+    bool outputs_parts; /* A tile is the sum over one baseK only. */
+    enum npu_computed_tiles computed_tiles;
+    uint64_t user_words[2];
     bool loads_in_steps; /* L1 is filled stepKa tiles at a time, and not one. */
     /* The shape of the whole matrices, and of this core's share. */
     int32_t whole_m, whole_n, whole_ka, whole_kb, whole_kc;
     struct npu_axes single;
 
     /* The model's own. */
-    int32_t tile; /* The number of tiles begun. */
+    int32_t tile;           /* The number of tiles begun. */
+    int32_t promised_tiles; /* By asynchronous calls of Iterate. */
     bool is_running_ahead;
     bool is_tile_waiting; /* For GetTensorC. */
+    bool holds_partial_sum;
     uint32_t products, results;
     struct npu_staging staged[2];
 };
@@ -74,10 +97,13 @@ void npu_matmul_restart(struct npu_matmul *matmul);
 /* Computes the next tile, into `sum` if that is not NULL. Returns false after the last. */
 bool npu_matmul_iterate(struct npu_site site, struct npu_matmul *matmul, bool accumulates,
                         const struct npu_tensor *sum);
-/* Asks for every tile. Each call below then takes the next. */
-void npu_matmul_run_ahead(struct npu_site site, struct npu_matmul *matmul);
+/* Asks for every tile, and returns true once for each. Each call below then takes the next. */
+bool npu_matmul_run_ahead(struct npu_site site, struct npu_matmul *matmul);
 void npu_matmul_take_tile(struct npu_site site, struct npu_matmul *matmul,
                           const struct npu_matmul_output *output);
+/* Takes the next tile into `workspace`, after those before it. Returns its place, in elements. */
+uint64_t npu_matmul_park_tile(struct npu_site site, struct npu_matmul *matmul,
+                              const struct npu_matmul_output *workspace);
 void npu_matmul_all(struct npu_site site, struct npu_matmul *matmul,
                     const struct npu_matmul_output *output);
 void npu_matmul_batch(struct npu_site site, struct npu_matmul *matmul,

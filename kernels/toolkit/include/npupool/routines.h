@@ -169,6 +169,11 @@ struct npu_top_call {
 
 void npu_top(struct npu_site site, const struct npu_top_call *call);
 
+/* Scales the first `rows.length` integers of each row. The destination's rows fill whole blocks. */
+void npu_dequantize(struct npu_site site, const struct npu_tensor *destination,
+                    const struct npu_tensor *source, struct npu_source scales,
+                    struct npu_rows rows);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

@@ -29,6 +29,7 @@ enum class DataType : int32_t {
     DT_BF16 = 27,
     DT_BFLOAT16 = DT_BF16,
     DT_UNDEFINED = 28,
+    DT_INT4 = 29,
 };
 
 enum class TPosition : int32_t {
@@ -56,7 +57,9 @@ enum class CubeFormat : int32_t {
     NN,
     ND_ALIGN,
     SCALAR,
-    VECTOR
+    VECTOR,
+    ROW_MAJOR = ND,
+    COLUMN_MAJOR = VECTOR + 1
 };
 enum class MatrixTraverse : int32_t {
     NOSET,
@@ -69,7 +72,12 @@ enum class DequantType : int32_t {
 };
 enum class ScheduleType : int32_t {
     INNER_PRODUCT,
-    OUTER_PRODUCT
+    OUTER_PRODUCT,
+    N_BUFFER_33
+};
+enum class MatrixMadType : int32_t {
+    NORMAL,
+    HF32
 };
 
 struct MatmulConfigParams {
@@ -97,11 +105,24 @@ public:
     {
     }
 
-    int32_t SetAType(TPosition, CubeFormat, DataType type, bool = false)
+    int32_t SetAType(TPosition position, CubeFormat, DataType type, bool = false)
     {
+        request_.left_is_in_l1 = position == TPosition::TSCM;
         return Set(request_.operand_bytes, SizeOf(type));
     }
-    int32_t SetBType(TPosition, CubeFormat, DataType, bool = false) { return 0; }
+    int32_t SetBType(TPosition position, CubeFormat, DataType, bool = false)
+    {
+        return Set(request_.right_is_in_l1, position == TPosition::TSCM);
+    }
+
+    /* These change nothing in the model's tilings. */
+    int32_t SetMadType(MatrixMadType) { return 0; }
+    int32_t SetDoubleBuffer(bool, bool, bool, bool, bool = true, bool = true) { return 0; }
+    int32_t SetSplitRange(int32_t = -1, int32_t = -1, int32_t = -1, int32_t = -1, int32_t = -1,
+                          int32_t = -1)
+    {
+        return 0;
+    }
     int32_t SetBiasType(TPosition, CubeFormat, DataType) { return 0; }
     int32_t SetDequantType(DequantType) { return 0; }
 
@@ -193,8 +214,9 @@ public:
     int64_t GetTiling(Tiling &tiling)
     {
         static_assert(sizeof tiling == sizeof tiling_, "GetTiling takes a TCubeTiling");
-        if (request_.shape.m <= 0)
-            SetShape(tiling_.M, tiling_.N, tiling_.Ka);
+        const npu_axes given = request_.shape;
+        SetShape(given.m > 0 ? given.m : tiling_.M, given.n > 0 ? given.n : tiling_.N,
+                 given.k > 0 ? given.k : tiling_.Ka);
         if (tiling_.M <= 0)
             SetOrgShape(request_.shape.m, request_.shape.n, request_.shape.k);
         int result = npu_choose_cube_tiling(&tiling_, &request_, chip_);
@@ -210,13 +232,14 @@ protected:
         return 0;
     }
 
-    npu_tiling_request request_ = {{}, {}, {}, {}, {}, 1, false, 2, 4, false, -1, -1, -1};
+    npu_tiling_request request_ = {{}, {}, {}, {}, {}, {}, 1, false, 2, 4, false, -1, -1, -1};
     npu_cube_tiling tiling_ = {};
 
 private:
     static uint32_t SizeOf(DataType type)
     {
-        return ge::GetSizeByDataType(static_cast<ge::DataType>(type));
+        return type == DataType::DT_INT4 ? 1
+                                         : ge::GetSizeByDataType(static_cast<ge::DataType>(type));
     }
 
     const npu_platform *chip_;
@@ -239,6 +262,12 @@ public:
     int32_t SetSingleShape(int32_t m = -1, int32_t n = -1, int32_t k = -1)
     {
         return Set(request_.single, {m, n, k});
+    }
+    int32_t SetSingleRange(int32_t maxM = -1, int32_t maxN = -1, int32_t maxK = -1,
+                           int32_t minM = -1, int32_t minN = -1, int32_t minK = -1)
+    {
+        request_.largest_single = {maxM, maxN, maxK};
+        return Set(request_.least_single, {minM, minN, minK});
     }
     int32_t SetAlignSplit(int32_t m, int32_t n, int32_t k)
     {

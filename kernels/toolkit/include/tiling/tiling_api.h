@@ -2,6 +2,9 @@
 #ifndef TILING_TILING_API_H
 #define TILING_TILING_API_H
 
+/* Projects print without including this, since the vendor's header brings it in. */
+#include <iostream>
+
 #include "graph/tensor.h"
 #include "register/tilingdata_base.h"
 #include "tiling/matmul_tiling.h"

@@ -4,6 +4,7 @@
 
 #include "../../kernel_operator.h"
 #include "../../kernel_tiling/kernel_tiling.h"
+#include "../../npupool/matmul.h"
 
 enum class CubeFormat {
     ND,
@@ -13,7 +14,9 @@ enum class CubeFormat {
     NN,
     ND_ALIGN,
     SCALAR,
-    VECTOR
+    VECTOR,
+    ROW_MAJOR = ND,
+    COLUMN_MAJOR = VECTOR + 1
 };
 enum class LayoutMode {
     NONE,
@@ -40,7 +43,15 @@ enum class IterateOrder {
 };
 enum class ScheduleType {
     INNER_PRODUCT,
-    OUTER_PRODUCT
+    OUTER_PRODUCT,
+    N_BUFFER_33
+};
+enum IterateMode : uint8_t {
+    ITERATE_MODE_NORMAL = 1,
+    ITERATE_MODE_ALL = 2,
+    ITERATE_MODE_BATCH = 4,
+    ITERATE_MODE_N_BATCH = 8,
+    ITERATE_MODE_DEFAULT = 15
 };
 enum class MatmulConfigMode {
     CONFIG_NORM,
@@ -53,7 +64,12 @@ struct MatmulConfig {
     bool doNorm = true, doBasicBlock = false, doMultiDataLoad = false, doSpecialMDL = false,
          doIBShareNorm = false;
     uint32_t singleCoreM = 0, singleCoreN = 0, singleCoreK = 0, basicM = 0, basicN = 0, basicK = 0;
-    uint32_t doMTE2Preload = 0;
+    uint32_t stepM = 0, stepN = 0, baseMN = 0, singleCoreMN = 0;
+    uint32_t doMTE2Preload = 0, sharedCO1BufferSize = 0;
+    bool doSpecialBasicBlock = false, enableDoubleCache = false, enableStaticPadZeros = false;
+    bool isCO1Shared = false, enableL1BankConflictOptimise = false;
+    bool intraBlockPartSum = false, enableRelu = false;
+    IterateMode iterateMode = ITERATE_MODE_DEFAULT;
     bool intrinsicsCheck = false, isNBatch = false, enVecND2NZ = false, enUnitFlag = true;
     bool isPerTensor = false, hasAntiQuantOffset = false, enableReuse = true, enableUBReuse = true;
     bool enableL1CacheUB = false, enableKdimReorderLoad = false, isA2B2Shared = false;
@@ -97,6 +113,34 @@ struct MatmulBatchParams {
     }
 };
 
+struct MatmulQuantParams {
+    bool isPerTensor, hasAntiQuantOffset;
+
+    constexpr void apply(MatmulConfig &config) const
+    {
+        config.isPerTensor = isPerTensor;
+        config.hasAntiQuantOffset = hasAntiQuantOffset;
+    }
+};
+
+struct MatmulFuncParams {
+    bool intrinsicsLimit, enVecND2NZ, enableDoubleCache, enableL1CacheUB;
+    uint32_t doMTE2Preload;
+    IterateOrder iterateOrder;
+    ScheduleType scheduleType;
+    bool enableReuse = true, enableUBReuse, isPartialOutput = false, isA2B2Shared = false;
+    bool isEnableChannelSplit = false, enableKdimReorderLoad = false;
+    bool enableL1BankConflictOptimise = false;
+
+    constexpr void apply(MatmulConfig &config) const
+    {
+        config.iterateOrder = iterateOrder;
+        config.scheduleType = scheduleType;
+        config.isPartialOutput = isPartialOutput;
+        config.isEnableChannelSplit = isEnableChannelSplit;
+    }
+};
+
 template <MatmulConfigMode mode, typename... Params>
 constexpr MatmulConfig GetMMConfig(const Params &...params)
 {
@@ -134,9 +178,34 @@ constexpr MatmulConfig GetMDLConfig(bool = false, bool = false, uint32_t = 0, bo
     return config;
 }
 
+constexpr MatmulConfig GetSpecialMDLConfig(bool = false, bool = false, uint32_t = 0, bool = false,
+                                           bool = false, bool = false)
+{
+    return GetMMConfig<MatmulConfigMode::CONFIG_SPECIALMDL>();
+}
+
+constexpr MatmulConfig GetIBShareNormConfig(bool = false, bool batchLoop = false, bool = false,
+                                            BatchMode batchMode = BatchMode::BATCH_LESS_THAN_L1,
+                                            bool = false, bool = true)
+{
+    return GetMMConfig<MatmulConfigMode::CONFIG_IBSHARE>(MatmulBatchParams{batchLoop, batchMode});
+}
+
+constexpr MatmulConfig GetBasicConfig(uint32_t m, uint32_t n, uint32_t k, bool = false,
+                                      bool batchLoop = false,
+                                      BatchMode batchMode = BatchMode::BATCH_LESS_THAN_L1)
+{
+    MatmulConfig config = GetMMConfig<MatmulConfigMode::CONFIG_NORM>(
+        MatmulShapeParams{0, 0, 0, m, n, k}, MatmulBatchParams{batchLoop, batchMode});
+    config.doNorm = false;
+    config.doBasicBlock = true;
+    return config;
+}
+
 inline constexpr MatmulConfig CFG_NORM = GetNormalConfig();
 inline constexpr MatmulConfig CFG_MDL = GetMDLConfig();
-inline constexpr MatmulConfig CFG_IBSHARE_NORM = GetMMConfig<MatmulConfigMode::CONFIG_IBSHARE>();
+inline constexpr MatmulConfig CFG_IBSHARE_NORM = GetIBShareNormConfig();
+inline constexpr MatmulConfig MM_CFG_BB = GetBasicConfig(128, 128, 128);
 
 /* A tiling known at compile time. A field that is -1 comes from the TCubeTiling. */
 struct MatmulApiStaticTiling {
@@ -149,6 +218,7 @@ struct MatmulApiStaticTiling {
 namespace AscendC
 {
 
+using ::BatchMode, ::IterateMode, ::IterateOrder, ::ScheduleType, ::CFG_MDL, ::CFG_NORM;
 using ::CubeFormat, ::LayoutMode, ::MatmulApiStaticTiling, ::MatmulConfig;
 
 constexpr uint32_t TOTAL_VEC_LOCAL_SIZE = GetUBSizeInBytes() - 8 * 1024;
@@ -163,6 +233,41 @@ struct MatmulType {
     static constexpr LayoutMode layout = batchLayout;
     static constexpr bool ibShare = shared;
 };
+
+template <typename T>
+struct GetMmDstType {
+    using Type = std::conditional_t<std::is_integral_v<T>, int32_t, float>;
+};
+
+/* The kernel's own functions for copying a tile out, and a tile of A or B into L1. */
+template <auto copyOut = nullptr, auto copyLeft = nullptr, auto copyRight = nullptr>
+struct MatmulCallBackFunc {
+    static constexpr auto DataCopyOut = copyOut;
+    static constexpr auto CopyA1 = copyLeft;
+    static constexpr auto CopyB1 = copyRight;
+};
+
+namespace Impl
+{
+
+constexpr int32_t QUEUE_DEPTH = 1;
+
+namespace Detail
+{
+
+#define NPU_MATMUL_POLICY(Name, computed)                                                          \
+    template <const auto &, typename...>                                                           \
+    struct Name {                                                                                  \
+        static constexpr npu_computed_tiles tiles = computed;                                      \
+    };
+
+NPU_MATMUL_POLICY(MatmulPolicy, NPU_ALL_TILES)
+NPU_MATMUL_POLICY(NBuffer33MatmulPolicy, NPU_ALL_TILES)
+NPU_MATMUL_POLICY(TrianUpperMatmulPolicy, NPU_UPPER_TILES)
+NPU_MATMUL_POLICY(TrianLowerMatmulPolicy, NPU_LOWER_TILES)
+
+} // namespace Detail
+} // namespace Impl
 
 template <typename A, typename B, typename C, typename Bias>
 constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig &config,

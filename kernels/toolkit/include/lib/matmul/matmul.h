@@ -9,10 +9,21 @@
 namespace npupool
 {
 
-template <typename Type>
+template <auto copy>
+void copy_tile(const npu_tile_request *tile)
+{
+    copy(AscendC::LocalTensor<int8_t>(Site(tile->site.file, tile->site.line),
+                                      AscendC::TPosition::A1, tile->buffer),
+         tile->matrix, tile->row, tile->column, tile->rows, tile->columns, tile->user_words[0],
+         tile->user_words[1]);
+}
+
+template <typename Type, auto copy = nullptr>
 constexpr npu_matrix matrix_of()
 {
     npu_matrix matrix = {};
+    if constexpr (!std::is_null_pointer_v<decltype(copy)>)
+        matrix.copy_tile = copy_tile<copy>;
     matrix.tensor.dtype = dtype_of<typename Type::T>;
     matrix.tensor.element_bits = sizeof(typename Type::T) * 8;
     matrix.format = Type::format == CubeFormat::NZ         ? NPU_MATRIX_STRIPS
@@ -33,7 +44,24 @@ constexpr MatmulApiStaticTiling static_tiling_of(const MatmulConfig &config)
 {
     MatmulApiStaticTiling tiling;
     tiling.cfg = config;
+    if (config.doBasicBlock || config.doSpecialBasicBlock) {
+        tiling.baseM = config.basicM;
+        tiling.baseN = config.basicN;
+        tiling.baseK = config.basicK;
+    }
     return tiling;
+}
+
+constexpr bool is_modelled(CubeFormat format)
+{
+    return format == CubeFormat::ND || format == CubeFormat::NZ || format == CubeFormat::ND_ALIGN ||
+           format == CubeFormat::VECTOR;
+}
+
+inline void refuse_if(bool is_used, const char *name)
+{
+    if (is_used)
+        npu_report_unsupported(name);
 }
 
 } // namespace npupool
@@ -41,7 +69,9 @@ constexpr MatmulApiStaticTiling static_tiling_of(const MatmulConfig &config)
 namespace AscendC
 {
 
-template <typename A, typename B, typename C, typename Bias = C, const auto &settings = CFG_NORM>
+template <typename A, typename B, typename C, typename Bias = C, const auto &settings = CFG_NORM,
+          typename Callbacks = MatmulCallBackFunc<>,
+          template <const auto &, typename...> class Policy = Impl::Detail::MatmulPolicy>
 class Matmul
 {
     static constexpr MatmulApiStaticTiling fixed = npupool::static_tiling_of(settings);
@@ -53,16 +83,17 @@ public:
     {
         NPU_REQUIRE_TYPE(Mmad, typename A::T);
         NPU_USES_CUBE_CORE(A);
-        if (config.isPartialOutput || config.enableMixDualMaster ||
-            !std::is_same_v<typename A::T, typename B::T>)
-            npu_report_unsupported(
-                "Matmul with partial output, two masters or inputs of two types");
-        state = {tiling ? *tiling : TCubeTiling(), npupool::matrix_of<A>(), npupool::matrix_of<B>(),
-                 npupool::matrix_of<C>()};
+        refuse_unmodelled_settings();
+        state = {tiling ? *tiling : TCubeTiling(), npupool::matrix_of<A, Callbacks::CopyA1>(),
+                 npupool::matrix_of<B, Callbacks::CopyB1>(), npupool::matrix_of<C>()};
 #define NPU_FIELD(name) state.tiling.name = fixed.name == -1 ? state.tiling.name : fixed.name;
 #include "../../npupool/cube_tiling.def"
 #undef NPU_FIELD
         state.splits_channels = config.isEnableChannelSplit;
+        state.relu = config.enableRelu;
+        state.outputs_parts = config.isPartialOutput;
+        state.is_shared = A::ibShare && B::ibShare;
+        state.computed_tiles = Policy<settings, Matmul, A, B, C, Bias>::tiles;
         state.reuses_bias = !config.isBiasBatch;
         state.loads_in_steps = config.doMultiDataLoad || config.doSpecialMDL;
         const npu_cube_tiling &given = state.tiling;
@@ -115,6 +146,23 @@ public:
         set_input(state.right, tensor, transposes);
     }
 
+    void SetTensorA(typename A::T)
+    {
+        npu_report_unsupported("SetTensorA with a scalar");
+    }
+    void SetTensorB(typename B::T)
+    {
+        npu_report_unsupported("SetTensorB with a scalar");
+    }
+    void SetUserDefInfo(uint64_t word)
+    {
+        state.user_words[0] = word;
+    }
+    void SetSelfDefineData(uint64_t word)
+    {
+        state.user_words[1] = word;
+    }
+
     template <typename Offset>
     void SetBias(const npupool::Tensor<typename Bias::T, Offset> &tensor)
     {
@@ -129,8 +177,11 @@ public:
     {
         DisableBias();
     }
-    void SetQuantVector(const GlobalTensor<uint64_t> &tensor)
+
+    template <typename Offset>
+    void SetQuantVector(const npupool::Tensor<uint64_t, Offset> &tensor)
     {
+        npupool::refuse_if(tensor.place.memory != NPU_GLOBAL, "SetQuantVector with a LocalTensor");
         state.quantizations = tensor.place;
     }
 
@@ -149,10 +200,12 @@ public:
     template <bool sync = true>
     bool Iterate(bool accumulates = false, NPU_SITE)
     {
+        npupool::refuse_if(config.scheduleType == ScheduleType::OUTER_PRODUCT,
+                           "Iterate with OUTER_PRODUCT");
         if (sync || !npu_get(NPU_IS_VECTOR_CORE))
             return npu_matmul_iterate(site, &state, accumulates, nullptr);
-        npu_matmul_run_ahead(site, &state);
-        return true;
+        npupool::refuse_if(accumulates, "asynchronous Iterate with enPartialSum");
+        return npu_matmul_run_ahead(site, &state);
     }
 
     template <bool sync = true, typename T>
@@ -170,6 +223,27 @@ public:
         npu_matmul_take_tile(site, &state, &output);
     }
 
+    template <bool sync = true>
+    GlobalTensor<Output> GetTensorC(uint8_t atomic = 0, bool sequential = false, NPU_SITE)
+    {
+        npupool::refuse_if(!workspace.place.address, "GetTensorC without SetWorkspace");
+        const npu_matmul_output output = {workspace.place, atomic, sequential};
+        return workspace[npu_matmul_park_tile(site, &state, &output)];
+    }
+
+    template <bool sync = true>
+    void GetTensorC(const GlobalTensor<Output> &, const LocalTensor<Output> &, uint8_t = 0,
+                    bool = false)
+    {
+        npu_report_unsupported("GetTensorC into two tensors");
+    }
+
+    template <bool sync, bool pads, typename... Arguments>
+    void GetTensorC(const Arguments &...)
+    {
+        npu_report_unsupported("GetTensorC with doPad");
+    }
+
     template <bool sync = true, typename Offset>
     void IterateAll(const npupool::Tensor<Output, Offset> &tensor, uint8_t atomic = 0,
                     bool sequential = false, bool /* waitIterateAll */ = false,
@@ -182,11 +256,40 @@ public:
 
     template <bool sync = true, bool waits = false, typename Offset>
     void IterateBatch(const npupool::Tensor<Output, Offset> &tensor, uint32_t batchA,
-                      uint32_t batchB, bool sequential, uint32_t = 0, uint32_t = 0, uint32_t = 0,
-                      bool = false, uint8_t atomic = 0, NPU_SITE)
+                      uint32_t batchB, bool sequential, uint32_t strideA = 0, uint32_t strideB = 0,
+                      uint32_t /* reserved */ = 0, bool accumulates = false, uint8_t atomic = 0,
+                      NPU_SITE)
     {
+        npupool::refuse_if(strideA || strideB, "IterateBatch with matrixStrideA or matrixStrideB");
+        npupool::refuse_if(accumulates, "IterateBatch with enPartialSum");
         const npu_matmul_output output = {tensor.place, atomic, sequential};
         npu_matmul_batch(site, &state, &output, batchA, batchB);
+    }
+
+    void SetBatchNum(int32_t, int32_t)
+    {
+        npu_report_unsupported("Matmul::SetBatchNum");
+    }
+
+    template <bool sync = true, bool waits = false>
+    void IterateNBatch(uint32_t loops, uint32_t batchA, uint32_t batchB, bool sequential,
+                       uint32_t strideA = 0, uint32_t strideB = 0, uint32_t = 0, NPU_SITE)
+    {
+        IterateBatch(workspace, loops * batchA, loops * batchB, sequential, strideA, strideB, 0,
+                     false, 0, site);
+        taken_batches = 0;
+    }
+
+    template <bool sync = true>
+    GlobalTensor<Output> GetBatchTensorC(uint32_t batchA, uint32_t batchB, bool = false)
+    {
+        return workspace[taken_batches++ * ::max(batchA, batchB) * state.single.m * state.single.n];
+    }
+
+    template <bool sync = true, typename... Arguments>
+    void GetBatchTensorC(const LocalTensor<Output> &, Arguments...)
+    {
+        npu_report_unsupported("GetBatchTensorC into a LocalTensor");
     }
 
     void End()
@@ -194,19 +297,42 @@ public:
         npu_matmul_restart(&state);
     }
 
-    /* The model has finished when the asynchronous calls return, and needs no room of the kernel's.
-     */
+    template <typename T>
+    void SetWorkspace(const GlobalTensor<T> &tensor)
+    {
+        workspace = tensor.template ReinterpretCast<Output>();
+    }
+
+    void SetWorkspace(const void *start, int)
+    {
+        workspace.SetGlobalBuffer((Output *)start);
+    }
+
+    uint8_t GetSubBlockIdx() const
+    {
+        return AscendC::GetSubBlockIdx();
+    }
+
+    /* The model has finished when the asynchronous calls return, and needs no room in UB. */
     void WaitIterateAll() {}
     void WaitIterateBatch() {}
     void SetSubBlockIdx(uint8_t) {}
     void SetLocalWorkspace(const LocalTensor<uint8_t> &) {}
 
-    template <typename... Workspace>
-    void SetWorkspace(const Workspace &...)
+private:
+    static void refuse_unmodelled_settings()
     {
+        using npupool::is_modelled, npupool::refuse_if;
+        refuse_if(!std::is_same_v<typename A::T, typename B::T>, "Matmul with inputs of two types");
+        refuse_if(!is_modelled(A::format) || !is_modelled(B::format) || !is_modelled(C::format),
+                  "Matmul with a CubeFormat other than ND, ND_ALIGN, NZ and VECTOR");
+        refuse_if(config.intraBlockPartSum, "Matmul with intraBlockPartSum");
+        refuse_if(config.enableMixDualMaster && npu_get(NPU_IS_VECTOR_CORE),
+                  "Matmul with enableMixDualMaster in a mixed kernel");
+        refuse_if(!std::is_null_pointer_v<decltype(Callbacks::DataCopyOut)>,
+                  "Matmul with a DataCopyOut callback");
     }
 
-private:
     template <typename Tensor>
     void set_input(npu_matrix &matrix, const Tensor &tensor, bool transposes)
     {
@@ -217,10 +343,14 @@ private:
     }
 
     npu_matmul state = {};
+    GlobalTensor<Output> workspace;
+    uint64_t taken_batches = 0;
 };
 
-template <typename A, typename B, typename C, typename Bias = C, const auto &settings = CFG_NORM>
-using MatmulImpl = Matmul<A, B, C, Bias, settings>;
+template <typename A, typename B, typename C, typename Bias = C, const auto &settings = CFG_NORM,
+          typename Callbacks = MatmulCallBackFunc<>,
+          template <const auto &, typename...> class Policy = Impl::Detail::MatmulPolicy>
+using MatmulImpl = Matmul<A, B, C, Bias, settings, Callbacks, Policy>;
 
 } // namespace AscendC
 
