@@ -49,6 +49,11 @@ void scratch_destroy(struct scratch *scratch)
     g_free(scratch);
 }
 
+int64_t scratch_bytes(const struct scratch *scratch)
+{
+    return tree_bytes(scratch->path);
+}
+
 const char *scratch_path(struct scratch *scratch, const char *relative)
 {
     g_autofree char *path = g_build_filename(scratch->path, relative, NULL);

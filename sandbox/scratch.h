@@ -20,6 +20,8 @@ struct scratch *scratch_create(struct sandbox_host *host, struct message *error)
 /* Removes the folder, whatever a sandbox made of it. */
 void scratch_destroy(struct scratch *scratch);
 
+/* The space that its files take. */
+int64_t scratch_bytes(const struct scratch *scratch);
 /* The path to give as a mount's source. It lives as long as the scratch folder. */
 const char *scratch_path(struct scratch *scratch, const char *relative);
 /* Makes the folder and its parents, for a sandbox to read or write. */

@@ -5,7 +5,6 @@
  * The scratch folder holds:
  *   project/               the learner's project, with op_host/ and op_kernel/ at its top
  *   sources/               what the build takes from it
- *   vendors/               the installed operator package
  *   cases/N/input_I.bin    the inputs of case N
  *   tiling/N/              what the tiling function made of their shapes
  *   out/N/output_I.bin     what the kernel made of their values
@@ -28,13 +27,15 @@
 
 /* Where every sandbox sees lib/npupool/libexec. */
 #define JOB_LIBEXEC "/opt/npupool"
-/* Where sandboxes see vendors/, and the package in it. */
+/* Where sandboxes see the package's vendors/, and the package in it. */
 #define JOB_OPP "/job/opp"
 #define JOB_VENDORS JOB_OPP "/vendors"
 #define JOB_PACKAGE JOB_VENDORS "/customize"
 
 struct backend;
 struct chip_lease;
+struct package;
+struct package_cache;
 struct toolkit;
 
 struct job_case {
@@ -52,6 +53,7 @@ struct job {
     const struct toolkit *toolkit;
     struct pipeline *model; /* The CPU model, for a job on a card. Otherwise NULL. */
     struct sandbox_host *host;
+    struct package_cache *packages;
     const char *python; /* The folder of the environment that tests use, or NULL. */
     const struct job_owner *owner;
     const cJSON *request; /* The job as the API shows it. */
@@ -70,7 +72,8 @@ struct job {
     struct job_case *cases; /* The public ones come first. A practice job has no others. */
     size_t case_count;
 
-    GPtrArray *sources; /* Of `struct source`, from the build stage on. */
+    GPtrArray *sources;      /* Of `struct source`, from the build stage on. */
+    struct package *package; /* Of a graded job, from then on too. */
     int step_count;
 
     struct chip_lease *chip; /* On a card, while the stage that takes a device runs. */

@@ -10,13 +10,15 @@
 #include "worker/finding.h"
 #include "worker/job.h"
 #include "worker/npu/on_chip.h"
+#include "worker/package_cache.h"
 #include "worker/timed_launches.h"
 
 struct pipeline {
     struct backend *backend;
     struct sandbox_host *host;
+    struct package_cache *packages;
     char *python;
-    struct pipeline *model; /* Of a backend with cards. It borrows the host. */
+    struct pipeline *model; /* Of a backend with cards. It borrows host and packages. */
 };
 
 struct stage {
@@ -72,12 +74,14 @@ static int open_backends(struct pipeline *pipeline, const struct backend_options
         return 0;
     pipeline->model = g_new0(struct pipeline, 1);
     pipeline->model->host = pipeline->host;
+    pipeline->model->packages = pipeline->packages;
     return open_backends(pipeline->model, &(struct backend_options){0}, error);
 }
 
 struct pipeline *pipeline_open(const struct backend_options *options, struct message *error)
 {
     struct pipeline *pipeline = g_new0(struct pipeline, 1);
+    pipeline->packages = package_cache_new();
     pipeline->host = sandbox_host_open(error);
     if (!pipeline->host || open_backends(pipeline, options, error) < 0)
         g_clear_pointer(&pipeline, pipeline_close);
@@ -89,6 +93,7 @@ void pipeline_close(struct pipeline *pipeline)
     if (pipeline->model)
         g_clear_pointer(&pipeline->model->backend, backend_close);
     g_clear_pointer(&pipeline->backend, backend_close);
+    package_cache_free(pipeline->packages);
     g_clear_pointer(&pipeline->host, sandbox_host_close);
     g_free(pipeline->model);
     g_free(pipeline->python);
@@ -349,6 +354,7 @@ static cJSON *empty_result(void)
 static void job_clear(struct job *job)
 {
     g_clear_pointer(&job->scratch, scratch_destroy);
+    g_clear_pointer(&job->package, package_release);
     g_clear_pointer(&job->sources, g_ptr_array_unref);
     cJSON_Delete(job->found);
     cJSON_Delete(job->parts);
@@ -365,6 +371,7 @@ cJSON *pipeline_run(struct pipeline *pipeline, const cJSON *request, int upload_
         .backend = pipeline->backend,
         .model = pipeline->model,
         .host = pipeline->host,
+        .packages = pipeline->packages,
         .python = pipeline->python,
         .owner = owner,
         .request = request,

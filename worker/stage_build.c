@@ -7,15 +7,18 @@
 #include "worker/ending.h"
 #include "worker/fit.h"
 #include "worker/job.h"
+#include "worker/package_cache.h"
 #include "worker/sources.h"
+#include "worker/toolkit.h"
 
 #define INPUTS "/job/sources"
-#define API_HEADERS "vendors/customize/op_api/include"
+#define API_HEADERS PACKAGE_VENDORS "/customize/op_api/include"
 #define SCAFFOLD "/tmp/project"
 
 enum {
     SOURCES_LIMIT_MIB = 32,
     SOURCES_LIMIT_FILES = 2000,
+    INPUT_LIMIT_BYTES = 2 * SOURCES_LIMIT_MIB << 20, /* Retargeting can lengthen a source. */
     CMAKE_LIMIT_BYTES = 1 << 20,
     API_HEADERS_LIMIT_BYTES = 1 << 20,
     EXIT_TOOLKIT_FAULT = 70, /* Of build-package.sh. */
@@ -85,7 +88,7 @@ static int write_options(struct job *job, struct message *error)
 static int write_inputs(struct job *job, const cJSON *definition, struct message *error)
 {
     if (scratch_make_folder(job->scratch, "sources/project", error) < 0 ||
-        scratch_make_folder(job->scratch, "vendors", error) < 0 || write_options(job, error) < 0)
+        write_options(job, error) < 0)
         return -1;
     for (guint i = 0; i < job->sources->len; i++) {
         if (write_source(job, job->sources->pdata[i], error) < 0)
@@ -100,9 +103,9 @@ static int build_package(struct job *job, struct message *error)
 {
     const struct sandbox_mount mounts[] = {
         {scratch_path(job->scratch, "sources"), INPUTS, SANDBOX_READ_ONLY},
-        {scratch_path(job->scratch, "vendors"), JOB_VENDORS, SANDBOX_WRITABLE},
+        {scratch_path(job->package->scratch, PACKAGE_VENDORS), JOB_VENDORS, SANDBOX_WRITABLE},
     };
-    g_autoptr(GString) output = g_string_new(NULL);
+    GString *output = job->package->output;
     struct job_command command = {
         .argv = (const char *const[]){(JOB_LIBEXEC "/build-package.sh"), INPUTS, job->soc->name,
                                       SCAFFOLD, JOB_OPP, NULL},
@@ -132,16 +135,72 @@ static int build_package(struct job *job, struct message *error)
     return 0;
 }
 
+static void add_to_key(GChecksum *key, const void *bytes, size_t length)
+{
+    g_checksum_update(key, (const guchar *)&length, sizeof length);
+    g_checksum_update(key, bytes, (gssize)length);
+}
+
+/* Covers all that the build is given. The user is part of it, so that no two share a package. */
+static char *make_key(struct job *job, struct message *error)
+{
+    g_auto(GStrv) paths = scratch_list(job->scratch, "sources", error);
+    if (!paths)
+        return NULL;
+    g_autoptr(GChecksum) key = g_checksum_new(G_CHECKSUM_SHA256);
+    int64_t user_id = json_integer(job->request, "user_id", 0);
+    add_to_key(key, &user_id, sizeof user_id);
+    add_to_key(key, job->toolkit->folder, strlen(job->toolkit->folder));
+    add_to_key(key, job->soc->name, strlen(job->soc->name));
+    for (char **path = paths; *path; path++) {
+        g_autofree char *relative = g_build_filename("sources", *path, NULL);
+        g_autoptr(GBytes) text = scratch_read(job->scratch, relative, INPUT_LIMIT_BYTES, error);
+        if (!text)
+            return NULL;
+        add_to_key(key, *path, strlen(*path));
+        add_to_key(key, g_bytes_get_data(text, NULL), g_bytes_get_size(text));
+    }
+    return g_strdup(g_checksum_get_string(key));
+}
+
+/* The earlier build's warnings still hold. */
+static void reuse_package(struct job *job)
+{
+    static const char REUSED[] = "The sources have not changed, so your earlier build is used.\n"
+                                 "源码未改动，沿用你之前的编译结果。\n";
+    job_log(job, REUSED, strlen(REUSED));
+    job_log(job, job->package->output->str, job->package->output->len);
+    struct message unused;
+    compile_findings_read(job, job->package->output->str, false, &unused);
+}
+
+static int get_package(struct job *job, struct message *error)
+{
+    g_autofree char *key = make_key(job, error);
+    if (!key)
+        return -1;
+    job->package = package_cache_find(job->packages, key);
+    if (job->package) {
+        reuse_package(job);
+        return 0;
+    }
+    job->package = package_new(job->host, key, error);
+    if (!job->package || build_package(job, error) < 0)
+        return -1;
+    package_cache_add(job->packages, job->package);
+    return 0;
+}
+
 static int check_generated_call(struct job *job, struct message *error)
 {
-    g_auto(GStrv) names = scratch_list(job->scratch, API_HEADERS, error);
+    g_auto(GStrv) names = scratch_list(job->package->scratch, API_HEADERS, error);
     if (!names)
         return -1;
     g_autoptr(GString) headers = g_string_new(NULL);
     for (char **name = names; *name; name++) {
         g_autofree char *path = g_build_filename(API_HEADERS, *name, NULL);
-        g_autoptr(GBytes) header =
-            scratch_read(job->scratch, path, API_HEADERS_LIMIT_BYTES - headers->len, error);
+        g_autoptr(GBytes) header = scratch_read(job->package->scratch, path,
+                                                API_HEADERS_LIMIT_BYTES - headers->len, error);
         if (!header)
             return -1;
         g_string_append(headers, g_bytes_get_data(header, NULL));
@@ -155,12 +214,11 @@ int stage_build(struct job *job, struct message *error)
 {
     if (read_sources(job, error) < 0)
         return -1;
-    /* Where the text does not tell, the problem's definition gives a scaffold that serves as well.
-     */
+    /* Where the text does not tell, the problem's definition gives as good a scaffold. */
     const cJSON *wanted = json_member(job->problem, "operator");
     g_autoptr(cJSON) definition = definition_read(job->sources, json_string(wanted, "op", ""));
     if (write_inputs(job, definition ? definition : wanted, error) < 0 ||
-        build_package(job, error) < 0)
+        get_package(job, error) < 0)
         return -1;
     if (definition && fit_check(job->problem, definition, error) < 0)
         return job_fail(job, VERDICT_INVALID_SUBMISSION, error);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "worker/harness/status.h"
+#include "worker/package_cache.h"
 #include "worker/report.h"
 
 #define REPORT "report.jsonl"
@@ -42,7 +43,7 @@ int trial_run(struct job *job, struct trial_series *series, struct job_case *tes
     if (scratch_make_folder(job->scratch, results, error) < 0)
         return -1;
     g_autoptr(GArray) all_mounts = g_array_new(false, false, sizeof *mounts);
-    job_add_mount(all_mounts, scratch_path(job->scratch, "vendors"), JOB_VENDORS,
+    job_add_mount(all_mounts, scratch_path(job->package->scratch, PACKAGE_VENDORS), JOB_VENDORS,
                   SANDBOX_READ_ONLY);
     job_add_mount(all_mounts, scratch_path(job->scratch, results), TRIAL_RESULTS, SANDBOX_WRITABLE);
     g_array_append_vals(all_mounts, mounts, mount_count);

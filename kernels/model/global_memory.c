@@ -100,6 +100,9 @@ void *npu_global_alloc(size_t size)
         return NULL;
     }
 
+    /* Faults on small pages would cost more than a kernel's arithmetic does. */
+    madvise(start, padded_size, MADV_HUGEPAGE);
+
     struct allocation *allocation = g_new(struct allocation, 1);
     *allocation = (struct allocation){start,
                                       size,

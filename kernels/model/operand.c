@@ -2,25 +2,6 @@
 
 #include <glib.h>
 
-struct operand operand_of_rows(const struct npu_tensor *tensor, unsigned access, uint64_t rows,
-                               uint64_t row_length, int64_t row_stride)
-{
-    return (struct operand){
-        .tensor = *tensor,
-        .access = access,
-        .alignment = tensor->memory == NPU_GLOBAL ? 1 : BLOCK_BYTES,
-        .elements = rows * row_length,
-        .row_length = row_length,
-        .row_stride = row_stride,
-        .block_stride = BLOCK_BYTES,
-    };
-}
-
-struct operand operand_of_elements(const struct npu_tensor *tensor, unsigned access, uint64_t count)
-{
-    return operand_of_rows(tensor, access, 1, count, 0);
-}
-
 uint64_t operand_rows(const struct operand *operand)
 {
     return operand->elements ? (operand->elements - 1) / operand->row_length + 1 : 0;

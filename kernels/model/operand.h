@@ -40,10 +40,26 @@ struct range {
 };
 
 /* An operand of `rows` rows whose blocks are adjacent, aligned as its memory demands. */
-struct operand operand_of_rows(const struct npu_tensor *tensor, unsigned access, uint64_t rows,
-                               uint64_t row_length, int64_t row_stride);
-struct operand operand_of_elements(const struct npu_tensor *tensor, unsigned access,
-                                   uint64_t count);
+static inline struct operand operand_of_rows(const struct npu_tensor *tensor, unsigned access,
+                                             uint64_t rows, uint64_t row_length, int64_t row_stride)
+{
+    return (struct operand){
+        .tensor = *tensor,
+        .access = access,
+        .alignment = tensor->memory == NPU_GLOBAL ? 1 : BLOCK_BYTES,
+        .elements = rows * row_length,
+        .row_length = row_length,
+        .row_stride = row_stride,
+        .block_stride = BLOCK_BYTES,
+    };
+}
+
+static inline struct operand operand_of_elements(const struct npu_tensor *tensor, unsigned access,
+                                                 uint64_t count)
+{
+    return operand_of_rows(tensor, access, 1, count, 0);
+}
+
 uint64_t operand_rows(const struct operand *operand);
 /* Whether its elements are one span. */
 bool operand_is_dense(const struct operand *operand);

@@ -37,6 +37,7 @@ static int respond_leased_job(struct request *request, const cJSON *lease)
 {
     g_autoptr(cJSON) job = cJSON_Duplicate(json_member(lease, "asked"), true);
     json_set_text(job, "id", json_string(lease, "job_id", NULL));
+    cJSON_AddNumberToObject(job, "user_id", json_number(lease, "user_id", 0));
     return respond_json(request, MHD_HTTP_OK, job);
 }
 

@@ -25,11 +25,12 @@ void *npu_element(struct npu_site site, enum npu_operation operation,
     instruction.site = site;
     instruction.routine = NULL;
     instruction.operand_count = 1;
+    uint8_t *address =
+        tensor->address ? tensor->address + index * tensor_element_bytes(tensor) : NULL;
     struct operand *element = &instruction.operands[0];
     *element = operand_of_elements(tensor, access, 1);
     element->alignment = 1;
-    if (tensor->address)
-        element->tensor.address += index * tensor_element_bytes(tensor);
+    element->tensor.address = address;
     instruction_issue(core, &instruction);
     return element->tensor.address;
 }

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "kernels/model/execute/estimates.h"
+#include "kernels/model/execute/half_table.h"
 #include "kernels/model/execute/lanes.h"
 
 #define LOOP(function, type, expression)                                                           \
@@ -26,6 +27,14 @@
 #define FLOAT_FORMULA(name, expression)                                                            \
     LOOP(name##_floats, float, expression)                                                         \
     EXECUTOR(name, .floats = name##_floats)
+
+#define COSTLY_FORMULA(name, expression)                                                           \
+    LOOP(name##_floats, float, expression)                                                         \
+    void execute_##name(struct core *core, const struct instruction *instruction)                  \
+    {                                                                                              \
+        static struct half_table table;                                                            \
+        half_table_compute(&table, core, instruction, (struct formula){.floats = name##_floats});  \
+    }
 
 #define INTEGER_FORMULA(name, expression)                                                          \
     LOOP(name##_integers, wide_integer, expression)                                                \
@@ -83,10 +92,11 @@ FORMULAS(scale_add_relu, relu(a * d + b), MAX(product(a, d) + b, 0))
 FORMULAS(add_relu, relu(a + b), MAX(a + b, 0))
 FORMULAS(subtract_relu, relu(a - b), MAX(a - b, 0))
 
-FLOAT_FORMULA(exponential, exp((double)a))
-FLOAT_FORMULA(logarithm, log((double)a))
+COSTLY_FORMULA(exponential, exp((double)a))
+COSTLY_FORMULA(logarithm, log((double)a))
+COSTLY_FORMULA(rsqrt_estimate, estimate_reciprocal_root(a))
+
 FLOAT_FORMULA(square_root, sqrtf(a))
-FLOAT_FORMULA(rsqrt_estimate, estimate_reciprocal_root(a))
 FLOAT_FORMULA(leaky_relu, a < 0 ? a * b : a)
 FLOAT_FORMULA(distance, fabsf(a - b))
 FLOAT_FORMULA(exponential_of_difference, exp((double)(a - b)))

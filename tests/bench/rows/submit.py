@@ -1,4 +1,4 @@
-"""From `npuctl submit` to an accepted verdict, for source that the pool has never seen."""
+"""From `npuctl submit` to an accepted verdict, for new source and for the same again."""
 
 import json
 import secrets
@@ -21,13 +21,16 @@ def write_unseen_project(project: Path) -> None:
         source.write_text(f"{source.read_text()}{addition}\n")
 
 
-def measure(folder: Path) -> Comparison:
+def measure_submissions(label: str, folder: Path, changes_source: bool) -> Comparison:
+    folder.mkdir()
     project = folder / "SinhCustom"
+    write_unseen_project(project)
     stage_times_ms: dict[str, list[float]] = defaultdict(list)
     pool = Pool(folder, workers=1)
 
     def submit() -> float:
-        write_unseen_project(project)
+        if changes_source:
+            write_unseen_project(project)
         command = [BIN / "npuctl", "submit", project, "--json"]
         elapsed_ms, output = time_command(command, learner.environment)
         for stage in json.loads(output)["stages"]:
@@ -36,10 +39,17 @@ def measure(folder: Path) -> Comparison:
 
     try:
         learner = pool.add_user()
-        subject = Series("npuctl submit to verdict, never-seen SinhCustom", submit)
-        comparison = compare(subject, compiler_yardstick(folder))
+        comparison = compare(Series(label, submit), compiler_yardstick(folder))
     finally:
         pool.stop()
     stages = (f"{name} {statistics.median(times):.0f}" for name, times in stage_times_ms.items())
     comparison.details.append(f"{'':13}stages in ms: {', '.join(stages)}")
     return comparison
+
+
+def measure(folder: Path) -> Comparison:
+    label = "npuctl submit to verdict, never-seen SinhCustom"
+    unseen = measure_submissions(label, folder / "unseen", changes_source=True)
+    again = measure_submissions("the same source again", folder / "again", changes_source=False)
+    unseen.details.append(str(again))
+    return unseen
