@@ -244,6 +244,8 @@ static int set_body(struct transfer *transfer)
         curl_easy_setopt(easy, CURLOPT_SEEKDATA, transfer);
     } else if (request->json) {
         g_autofree char *text = json_print(request->json);
+        /* Unless it is told the size, libcurl refuses a text of more than 8 MB. */
+        curl_easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)strlen(text));
         curl_easy_setopt(easy, CURLOPT_COPYPOSTFIELDS, text);
     } else if (g_strcmp0(request->method, "POST") == 0) {
         curl_easy_setopt(easy, CURLOPT_POSTFIELDS, "");
