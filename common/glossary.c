@@ -36,6 +36,7 @@ static const struct {
     {"expiry", "过期"},
 
     {"precheck", "预检"},
+    {"import", "导入"},
     {"unpack", "解包"},
     {"build", "编译"},
     {"data", "生成数据"},

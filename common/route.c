@@ -44,6 +44,12 @@ bool route_is_graded(const cJSON *job)
     return g_str_equal(json_string(job, "kind", "submit"), "submit");
 }
 
+bool route_takes_device(const cJSON *job)
+{
+    const char *kind = json_string(job, "kind", "");
+    return !g_str_equal(kind, "build") && !g_str_equal(kind, "import");
+}
+
 const cJSON *route_find_problem(const cJSON *problems, const char *id, struct message *error)
 {
     const cJSON *problem;

@@ -14,6 +14,7 @@ enum {
 
 /* A job of the kind "submit" is graded. The others run the learner's own commands. */
 bool route_is_graded(const cJSON *job);
+bool route_takes_device(const cJSON *job);
 
 /* Returns the document in the array `problems` that has this id. The error lists the choices. */
 const cJSON *route_find_problem(const cJSON *problems, const char *id, struct message *error);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "common/route.h"
 #include "common/verdict.h"
 #include "server/store/leases.h"
 #include "server/store/ledger.h"
@@ -24,10 +25,8 @@ double billing_rate(const struct config *config, const char *backend)
 
 double billing_device_us(const cJSON *asked)
 {
-    bool is_build = g_str_equal(json_string(asked, "kind", ""), "build");
-    return is_build || json_is_true(asked, "free_of_charge")
-               ? 0
-               : json_number(asked, "time_limit_s", 0) * G_USEC_PER_SEC;
+    bool is_charged = route_takes_device(asked) && !json_is_true(asked, "free_of_charge");
+    return is_charged ? json_number(asked, "time_limit_s", 0) * G_USEC_PER_SEC : 0;
 }
 
 int billing_reserve(struct db *db, cJSON *lease, struct message *error)

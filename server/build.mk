@@ -1,5 +1,6 @@
 all: $(BIN)/npud
-$(BIN)/npud: LIBS = $(call libraries,libmicrohttpd libuv sqlite3 libsodium inih gio-2.0 libqrencode) -lcsv
+$(BIN)/npud: LIBS = -lcsv \
+	$(call libraries,libmicrohttpd libuv sqlite3 libsodium libarchive inih gio-2.0 libqrencode)
 $(BIN)/npud: $(call objects,$(wildcard server/*.c server/*/*.c)) $(COMMON)
 	$(link)
 

@@ -10,6 +10,7 @@
 #include "server/store/fingerprints.h"
 #include "server/store/ledger.h"
 #include "server/store/logs.h"
+#include "server/workspaces/merge.h"
 
 enum {
     /* A job may itself be what kills its workers, or sickens its chips. */
@@ -75,6 +76,7 @@ static int finish_job(struct server *server, const char *id, const cJSON *lease,
     struct db *db = server->db;
     g_autoptr(db_transaction) transaction = db_begin(db, error);
     if (!transaction || jobs_finish(db, id, result, log_hash, error) < 0 ||
+        merge_job_changes(db, lease, result, error) < 0 ||
         fingerprints_add(db, id, result, error) < 0 || leases_remove(db, id, error) < 0 ||
         (lease && charge(server, lease, result, error) < 0) ||
         judge_finished_job(server, id, error) < 0 || db_commit(transaction, error) < 0)

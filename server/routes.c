@@ -1,6 +1,7 @@
 #include "server/routes.h"
 
 #include "server/api/api.h"
+#include "server/api/workspaces.h"
 #include "server/pages/pages.h"
 #include "server/submission.h"
 
@@ -33,6 +34,7 @@ const struct route ROUTES[] = {
     {"GET", API "/admin/groups", STAFF, .handle = api_list_groups},
     {"POST", API "/admin/groups", STAFF, api_change_group, .body = BODY_JSON},
     {"GET", API "/admin/groups/{id}", STAFF, .handle = api_get_group},
+    {"GET", API "/admin/statistics", STAFF, .handle = api_get_statistics},
     {"GET", API "/admin/workers", ROLE_ADMIN, .handle = api_list_workers},
     {"POST", API "/admin/workers/{id}/drain", ROLE_ADMIN, .handle = api_drain_worker},
     {"POST", API "/admin/workers/{id}/resume", ROLE_ADMIN, .handle = api_resume_worker},
@@ -67,6 +69,20 @@ const struct route ROUTES[] = {
     {"POST", API "/admin/certificates/{id}/revoke", STAFF, api_revoke_certificate,
      .body = BODY_JSON},
     {"POST", API "/admin/certificates/{id}/restore", STAFF, .handle = api_restore_certificate},
+
+    {"GET", API "/workspaces", USERS, .handle = api_list_workspaces},
+    {"POST", API "/workspaces", USERS, api_add_workspace, .body = BODY_JSON},
+    {"GET", API "/workspaces/{id}", USERS, .handle = api_get_workspace},
+    {"PATCH", API "/workspaces/{id}", USERS, api_change_workspace, .body = BODY_JSON},
+    {"DELETE", API "/workspaces/{id}", USERS, .handle = api_remove_workspace},
+    {"GET", API "/workspaces/{id}/file", USERS, .handle = api_get_workspace_file},
+    {"PUT", API "/workspaces/{id}/file", USERS, api_put_workspace_file, .body = BODY_BYTES},
+    {"DELETE", API "/workspaces/{id}/file", USERS, .handle = api_remove_workspace_file},
+    {"POST", API "/workspaces/{id}/move", USERS, api_move_workspace_file, .body = BODY_JSON},
+    {"GET", API "/workspaces/{id}/archive", USERS, .handle = api_get_workspace_archive},
+    {"POST", API "/workspaces/{id}/archive", USERS, api_upload_to_workspace, BODY_UPLOAD,
+     .admit = api_admit_workspace_upload},
+    {"POST", API "/workspaces/{id}/jobs", USERS, .handle = api_run_workspace_job},
 
     {"PUT", LEASE, ROLE_WORKER, api_take_lease, .body = BODY_JSON},
     {"DELETE", LEASE, ROLE_WORKER, .handle = api_release_lease},

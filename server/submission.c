@@ -134,6 +134,9 @@ static cJSON *read_asked(struct request *request, struct message *error)
     cJSON_AddBoolToObject(asked, "practice", practice);
     cJSON_AddBoolToObject(asked, "precheck", precheck);
     cJSON_AddNumberToObject(asked, "time_limit_s", time_limit_s);
+    const cJSON *option;
+    cJSON_ArrayForEach (option, request->job_options)
+        json_set_text(asked, option->string, option->valuestring);
     return asked;
 }
 

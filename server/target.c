@@ -70,8 +70,7 @@ static const char *default_backend(const cJSON *known, const cJSON *asked)
     if (is_known(known, wanted))
         return wanted.backend;
     /* A build holds no device, and a toolkit's version tells the backend. */
-    bool is_build = g_str_equal(json_string(asked, "kind", ""), "build");
-    return is_graded || is_build || wanted.toolkit ? NULL : "cpu";
+    return is_graded || !route_takes_device(asked) || wanted.toolkit ? NULL : "cpu";
 }
 
 int target_choose_backend(const cJSON *known, const cJSON *asked, const char **backend,

@@ -109,6 +109,8 @@ int stage_compare(struct job *job, struct message *error);
 int stage_build_parts(struct job *job, struct message *error);
 int stage_test(struct job *job, struct message *error);
 int stage_exec(struct job *job, struct message *error);
+/* Ends a job whose only work was to unpack its upload, for a workspace. */
+int stage_import(struct job *job, struct message *error);
 
 /* Sets the job's verdict, unless it has one, and is -1. */
 int job_fail(struct job *job, enum verdict verdict, const struct message *message);

@@ -12,6 +12,7 @@
 #include "worker/npu/on_chip.h"
 #include "worker/package_cache.h"
 #include "worker/timed_launches.h"
+#include "worker/workspace.h"
 
 struct pipeline {
     struct backend *backend;
@@ -42,6 +43,7 @@ static const struct stage SUBMIT_STAGES[] = {
 };
 
 static const struct stage BUILD_STAGES[] = {{.name = "build", .run = stage_build_parts}, {0}};
+static const struct stage IMPORT_STAGES[] = {{.name = "import", .run = stage_import}, {0}};
 static const struct stage EXEC_STAGES[] = {
     {.name = "run", .run = stage_exec, .takes_device = true},
     {0},
@@ -58,10 +60,8 @@ static const struct {
     const char *name;
     const struct stage *stages;
 } KINDS[] = {
-    {"submit", SUBMIT_STAGES},
-    {"build", BUILD_STAGES},
-    {"test", TEST_STAGES},
-    {"exec", EXEC_STAGES},
+    {"submit", SUBMIT_STAGES}, {"build", BUILD_STAGES},   {"test", TEST_STAGES},
+    {"exec", EXEC_STAGES},     {"import", IMPORT_STAGES},
 };
 
 static int open_backends(struct pipeline *pipeline, const struct backend_options *options,
@@ -266,13 +266,15 @@ static const struct stage *stages_of_kind(const char *kind, struct message *erro
 static int run_stages_keeping_files(struct job *job, const struct stage *stages,
                                     struct message *error)
 {
-    g_autoptr(GHashTable) stock = artifacts_take_stock(job, error);
+    bool has_workspace = json_string(job->request, "workspace", NULL);
+    g_autoptr(GHashTable) stock =
+        (has_workspace ? workspace_open : artifacts_take_stock)(job, error);
     if (!stock)
         return -1;
     run_stages(job, stages);
     struct message cause;
     if (job->assignment && job->verdict != VERDICT_CANCELLED &&
-        artifacts_keep(job, stock, &cause) < 0) {
+        (has_workspace ? workspace_keep_changes : artifacts_keep)(job, stock, &cause) < 0) {
         struct message note;
         message_format(note.en, "What the job wrote could not be kept: %s", cause.en);
         message_format(note.zh, "无法保留任务写入的文件：%s", cause.zh);

@@ -6,6 +6,7 @@
 #include "common/upload_limits.h"
 #include "worker/job.h"
 #include "worker/unpack/layout.h"
+#include "worker/workspace.h"
 
 #define FOLDER "unpack"
 
@@ -43,7 +44,8 @@ static int run_unpacker(struct job *job, struct message *error)
     g_autoptr(GString) output = g_string_new(NULL);
     const struct job_command command = {
         .argv = (const char *const[]){JOB_LIBEXEC "/unpack",
-                                      json_string(job->request, "kind", "submit"), NULL},
+                                      json_string(job->request, "kind", "submit"),
+                                      workspace_is_in_use(job) ? "workspace" : NULL, NULL},
         .directory = mount.target,
         .mounts = &mount,
         .mount_count = 1,
@@ -96,4 +98,12 @@ int stage_unpack(struct job *job, struct message *error)
     job->found = cJSON_DetachItemFromObjectCaseSensitive(result, "found");
     job->parts = cJSON_DetachItemFromObjectCaseSensitive(result, "parts");
     return scratch_move_folder(job->scratch, FOLDER "/" UNPACK_PROJECT, "project", error);
+}
+
+int stage_import(struct job *job, struct message *error)
+{
+    json_set(job->result, "exit_code", cJSON_CreateNumber(0));
+    JOB_FAIL(job, VERDICT_COMPLETED, error, "The upload is unpacked into the workspace.",
+             "上传的内容已解包到工作区。");
+    return 0;
 }

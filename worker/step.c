@@ -5,6 +5,7 @@
 #include "worker/backend.h"
 #include "worker/sources.h"
 #include "worker/step_judge.h"
+#include "worker/workspace.h"
 
 #define WORK "/job/project"
 #define REPORTS "/job/reports"
@@ -88,12 +89,24 @@ static GStrv make_environment(const struct job *job)
     return environment;
 }
 
-/* Each operator project installs into a folder of its own, since all have the same vendor. */
+/*
+ * Each operator project installs into a folder of its own, since all have the same vendor. A
+ * workspace's first project shares that of its commands, which is the one that is kept.
+ */
+static int vendors_number(const struct job *job, const cJSON *part)
+{
+    int64_t package = json_integer(part, "package", -1);
+    const cJSON *first = job->parts ? job->parts->child : NULL;
+    while (first && !g_str_equal(json_string(first, "layout", ""), "framework"))
+        first = first->next;
+    bool is_kept = workspace_is_in_use(job) && package == json_integer(first, "package", -1);
+    return is_kept ? 0 : (int)package + 1;
+}
+
 static GArray *make_mounts(struct job *job, const struct step *step, const char *reports,
                            struct message *error)
 {
-    g_autofree char *vendors =
-        g_strdup_printf("vendors/%d", (int)json_integer(step->part, "package", -1) + 1);
+    g_autofree char *vendors = g_strdup_printf("vendors/%d", vendors_number(job, step->part));
     const char *const folders[][2] = {
         {"project", WORK},
         {"home", HOME},

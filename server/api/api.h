@@ -8,6 +8,7 @@
 request_handler api_submit_job, api_get_job, api_list_jobs, api_cancel_job, api_get_job_log;
 /* Returns the record of the job in the path. Someone else's does not exist, but for staff. */
 cJSON *api_find_job(struct request *request, struct message *error);
+int api_respond_new_job(struct request *request, const char *id, struct message *error);
 
 /* results.c */
 request_handler api_list_results;
@@ -84,6 +85,9 @@ request_handler api_start_regrade, api_list_regrades, api_get_regrade, api_apply
 
 /* roster.c */
 request_handler api_import_roster;
+
+/* statistics.c */
+request_handler api_get_statistics;
 
 /* system.c */
 request_handler api_get_health, api_get_metrics;

@@ -32,16 +32,18 @@ static int respond_job(struct request *request, unsigned status, const char *id,
     return job ? respond_json(request, status, job) : -1;
 }
 
+int api_respond_new_job(struct request *request, const char *id, struct message *error)
+{
+    g_autofree char *location = g_strconcat("/api/v1/jobs/", id, NULL);
+    respond_add_header(request, MHD_HTTP_HEADER_LOCATION, location);
+    return respond_job(request, MHD_HTTP_CREATED, id, error);
+}
+
 int api_submit_job(struct request *request, struct message *error)
 {
     g_autoptr(cJSON) record = NULL;
     int status = submission_accept(request, &record, error);
-    if (!record)
-        return status;
-    const char *id = json_string(record, "id", "");
-    g_autofree char *location = g_strconcat(request->route->path, "/", id, NULL);
-    respond_add_header(request, MHD_HTTP_HEADER_LOCATION, location);
-    return respond_job(request, MHD_HTTP_CREATED, id, error);
+    return record ? api_respond_new_job(request, json_string(record, "id", ""), error) : status;
 }
 
 int api_get_job(struct request *request, struct message *error)

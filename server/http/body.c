@@ -12,8 +12,9 @@
 enum {
     UPLOAD_LIMIT_BYTES = UPLOAD_LIMIT_MIB << 20,
     JSON_LIMIT_BYTES = 64 << 10,
-    LARGE_JSON_LIMIT_BYTES = 32 << 20,
-    BYTES_LIMIT = 2 << 20,
+    /* A result may hold a whole workspace, in Base64. */
+    LARGE_JSON_LIMIT_BYTES = 64 << 20,
+    BYTES_LIMIT_BYTES = 8 << 20,
     /* For all of a multipart body but its file. */
     FIELDS_LIMIT_BYTES = 64 << 10,
     DISCARD_LIMIT_BYTES = 1 << 30,
@@ -57,15 +58,20 @@ static int refuse_multipart(struct request *request, struct message *error)
                   "请求体不是完整的 multipart/form-data，或其中名为“file”的字段不止一个。");
 }
 
+static int memory_limit_bytes(enum body_kind kind)
+{
+    if (kind == BODY_BYTES)
+        return BYTES_LIMIT_BYTES;
+    return kind == BODY_LARGE_JSON ? LARGE_JSON_LIMIT_BYTES : JSON_LIMIT_BYTES;
+}
+
 static int check_size(struct request *request, uint64_t size, struct message *error)
 {
     if (takes_upload(request)) {
         uint64_t limit = UPLOAD_LIMIT_BYTES + (request->body->multipart ? FIELDS_LIMIT_BYTES : 0);
         return size > limit ? refuse_upload_size(request, error) : 0;
     }
-    int limit = request->route->body == BODY_LARGE_JSON ? LARGE_JSON_LIMIT_BYTES
-                : request->route->body == BODY_BYTES    ? BYTES_LIMIT
-                                                        : JSON_LIMIT_BYTES;
+    int limit = memory_limit_bytes(request->route->body);
     if (size > (uint64_t)limit)
         return REFUSE(request, MHD_HTTP_CONTENT_TOO_LARGE, error,
                       "The body is larger than the limit of %d KiB.", "请求体超过 %d KiB 的上限。",
@@ -73,8 +79,7 @@ static int check_size(struct request *request, uint64_t size, struct message *er
     return 0;
 }
 
-/* Users' uploads leave some room, so that the jobs already accepted can finish. */
-static int check_room(struct request *request, struct message *error)
+int body_check_room(struct request *request, struct message *error)
 {
     const struct config *config = request->server->config;
     const char *length = request_header(request, MHD_HTTP_HEADER_CONTENT_LENGTH);
@@ -91,7 +96,7 @@ static int start_upload(struct request *request, struct message *error)
 {
     if (!request->user.id && authorize_token(request, body_field(request, "token"), error) < 0)
         return -1;
-    if (check_room(request, error) < 0)
+    if (body_check_room(request, error) < 0)
         return -1;
     request->body->upload = blob_writer_new(request->server->config->data, error);
     return request->body->upload ? 0 : -1;
@@ -250,6 +255,14 @@ const cJSON *body_json(const struct request *request)
 const GString *body_bytes(const struct request *request)
 {
     return request->body->text;
+}
+
+int body_supply_upload(struct request *request, GBytes *upload, struct message *error)
+{
+    if (request->body->upload)
+        return 0;
+    return add_to_upload(request, 0, g_bytes_get_data(upload, NULL), g_bytes_get_size(upload),
+                         error);
 }
 
 const char *body_field(const struct request *request, const char *name)

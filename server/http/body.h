@@ -18,6 +18,10 @@ void body_free(struct body *body);
 /* The JSON object of a route that takes one. */
 const cJSON *body_json(const struct request *request);
 const GString *body_bytes(const struct request *request);
+/* What users store leaves some room on the disk, so that the jobs already accepted can finish. */
+int body_check_room(struct request *request, struct message *error);
+/* Gives a request that came with no upload one that the server made, unless it has one by now. */
+int body_supply_upload(struct request *request, GBytes *upload, struct message *error);
 const char *body_field(const struct request *request, const char *name);
 const char *body_upload_hash(const struct request *request);
 /* Returns 1 once the upload is safely on disk. After 0 the handler returns, to be called again. */

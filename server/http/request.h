@@ -50,6 +50,7 @@ struct request {
     void *state;
     GDestroyNotify free_state;
     int64_t audit_id;
+    cJSON *job_options; /* What the route itself adds to the options of a job, or NULL. */
 
     unsigned refusal_status; /* 0 makes a failure the server's own fault. */
     GPtrArray *headers;      /* Names and values for the response, in turn. */

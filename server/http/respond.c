@@ -86,6 +86,17 @@ int respond_file(struct request *request, const char *type, int fd, int64_t offs
                         MHD_create_response_from_fd_at_offset64(size - offset, fd, offset));
 }
 
+int respond_download(struct request *request, const char *type, const char *name, GBytes *content)
+{
+    g_autofree char *escaped = g_uri_escape_string(name, NULL, false);
+    g_autofree char *disposition = g_strconcat("attachment; filename*=UTF-8''", escaped, NULL);
+    respond_add_header(request, MHD_HTTP_HEADER_CONTENT_DISPOSITION, disposition);
+    size_t size;
+    void *bytes = (void *)g_bytes_get_data(content, &size);
+    return respond_with(request, MHD_HTTP_OK, type,
+                        MHD_create_response_from_buffer(size, bytes, MHD_RESPMEM_MUST_COPY));
+}
+
 static void respond_problem(struct request *request, unsigned status, const struct message *reason)
 {
     g_autoptr(cJSON) problem = cJSON_CreateObject();

@@ -23,6 +23,8 @@ int respond_json(struct request *request, unsigned status, const cJSON *document
 int respond_items(struct request *request, cJSON *items, const char *next);
 /* Sends the file from `offset` to its present end, and takes ownership of the descriptor. */
 int respond_file(struct request *request, const char *type, int fd, int64_t offset);
+/* Sends bytes that a browser saves under this name, and never shows. */
+int respond_download(struct request *request, const char *type, const char *name, GBytes *content);
 /* Sends a refusal's reason. The reason of any other failure goes to the operator alone. */
 void respond_failure(struct request *request, const struct message *reason);
 

@@ -76,6 +76,9 @@ static int bind_value(sqlite3_stmt *query, int position, const struct db_value *
         return sqlite3_bind_text(query, position, value->text, -1, SQLITE_TRANSIENT);
     case DB_JSON:
         return sqlite3_bind_text(query, position, json_print(value->json), -1, g_free);
+    case DB_BYTES:
+        return sqlite3_bind_blob64(query, position, g_bytes_get_data(value->bytes, NULL) ?: "",
+                                   g_bytes_get_size(value->bytes), SQLITE_STATIC);
     default:
         return SQLITE_MISUSE;
     }
@@ -178,6 +181,16 @@ int64_t db_count(struct db *db, const char *sql, const struct db_value *argument
     g_autoptr(statement) query = prepare(db, sql, arguments, error);
     int status = query ? step(db, query, error) : -1;
     return status > 0 ? sqlite3_column_int64(query, 0) : status;
+}
+
+GBytes *db_get_bytes(struct db *db, const char *sql, const struct db_value *arguments,
+                     struct message *error)
+{
+    g_autoptr(statement) query = prepare(db, sql, arguments, error);
+    if (!query || step(db, query, error) < 0)
+        return NULL;
+    const void *bytes = sqlite3_column_blob(query, 0);
+    return g_bytes_new(bytes, sqlite3_column_bytes(query, 0));
 }
 
 db_transaction *db_begin(struct db *db, struct message *error)

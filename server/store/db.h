@@ -19,12 +19,14 @@ struct db_value {
         DB_REAL,
         DB_TEXT,
         DB_JSON,
+        DB_BYTES,
     } type;
     union {
         int64_t integer;
         double real;
         const char *text;
         const cJSON *json;
+        GBytes *bytes;
     };
 };
 
@@ -34,6 +36,7 @@ struct db_value {
 #define db_real(value) ((struct db_value){DB_REAL, .real = (value)})
 #define db_text(value) ((struct db_value){DB_TEXT, .text = (value)})
 #define db_json(value) ((struct db_value){DB_JSON, .json = (value)})
+#define db_bytes(value) ((struct db_value){DB_BYTES, .bytes = (value)})
 
 /* SQL for a time in milliseconds as RFC 3339 text. */
 #define DB_TIME_TEXT(column) "strftime('%Y-%m-%dT%H:%M:%fZ', " column " / 1e3, 'unixepoch')"
@@ -55,6 +58,9 @@ int db_get(struct db *db, cJSON **row, const char *sql, const struct db_value *a
 /* Returns the one value, never negative, that the query gives. No row counts as 0. */
 int64_t db_count(struct db *db, const char *sql, const struct db_value *arguments,
                  struct message *error);
+/* Returns the one blob that the query gives. No row counts as empty. */
+GBytes *db_get_bytes(struct db *db, const char *sql, const struct db_value *arguments,
+                     struct message *error);
 
 /* Declared with g_autoptr, a transaction that was not committed rolls back when its scope ends. */
 typedef struct db db_transaction;

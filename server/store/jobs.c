@@ -83,6 +83,7 @@ static void unfold_asked(cJSON *job)
     json_set_text(job, "command", json_string(asked, "command", NULL));
     json_set_text(job, "label", json_string(asked, "label", NULL));
     json_set_text(job, "replay_of", json_string(asked, "replay_of", NULL));
+    json_set_text(job, "workspace", json_string(asked, "workspace", NULL));
     cJSON_AddBoolToObject(job, "practice", json_is_true(asked, "practice"));
 }
 
@@ -252,4 +253,13 @@ int jobs_finish(struct db *db, const char *id, const cJSON *result, const char *
                           db_integer(json_integer(result, "exit_code", -1)),
                           db_text(json_string(result, "stopped_by", NULL)), db_text(id)),
                   error);
+}
+
+int jobs_add_note(struct db *db, const char *id, const struct message *note, struct message *error)
+{
+    g_autoptr(cJSON) item = cJSON_CreateObject();
+    message_add_to_json(item, "message", note);
+    return db_run(
+        db, "UPDATE jobs SET report = json_insert(report, '$.notes[#]', json(?)) WHERE id = ?",
+        DB_ARGS(db_json(item), db_text(id)), error);
 }

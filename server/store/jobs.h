@@ -69,5 +69,7 @@ int jobs_request_cancel(struct db *db, const char *id, struct message *error);
 int jobs_requeue(struct db *db, const char *id, enum job_return why, struct message *error);
 int jobs_finish(struct db *db, const char *id, const cJSON *result, const char *log_hash,
                 struct message *error);
+/* Adds to the notes of a finished job. */
+int jobs_add_note(struct db *db, const char *id, const struct message *note, struct message *error);
 
 #endif

@@ -5,6 +5,8 @@
 #define UNPACK_UPLOAD "upload"
 #define UNPACK_TREE "tree"
 #define UNPACK_PROJECT "project"
+/* What a workspace keeps outside its project. */
+#define UNPACK_STATE "state"
 /* {"found", "notes" or "parts"}, or {"refusal", "refusal_zh"} if the upload is at fault. */
 #define UNPACK_RESULT "result.json"
 

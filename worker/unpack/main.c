@@ -1,7 +1,7 @@
 /*
- * unpack [KIND]: extracts an upload, and finds what a job of that kind needs in it: one project to
- * grade, or else all its parts. It runs inside a sandbox, because archive readers have had memory
- * faults. It exits 0 even when it refuses the upload.
+ * unpack [KIND [workspace]]: extracts an upload, and finds what a job of that kind needs in it: one
+ * project to grade, or else all its parts. It runs inside a sandbox, because archive readers have
+ * had memory faults. It exits 0 even when it refuses the upload.
  */
 #include <locale.h>
 #include <stdio.h>
@@ -14,6 +14,7 @@
 #include "worker/unpack/layout.h"
 #include "worker/unpack/mend.h"
 #include "worker/unpack/parts.h"
+#include "worker/unpack/restore.h"
 
 enum {
     INNER_ARCHIVE_DEPTH = 3,
@@ -123,9 +124,51 @@ static int take_whole(struct extraction *extraction, bool needs_parts, cJSON *re
     return extraction->host_failed ? FAIL_ERRNO(error, "cannot move the upload") : 0;
 }
 
+/* Returns the name of the folder's only entry, if that is a folder around the project. */
+static char *find_wrapper(const char *folder)
+{
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    g_autofree char *only = NULL;
+    for (const char *name = g_dir_read_name(listing); name; name = g_dir_read_name(listing)) {
+        if (g_str_equal(name, "__MACOSX") || g_str_equal(name, ".DS_Store"))
+            continue;
+        if (only || g_str_has_prefix(name, "op_"))
+            return NULL;
+        only = g_build_filename(folder, name, NULL);
+    }
+    return only && g_file_test(only, G_FILE_TEST_IS_DIR) ? g_steal_pointer(&only) : NULL;
+}
+
+/* A workspace's commands start at its top, so that is where the project should be. */
+static int take_for_import(struct extraction *extraction, cJSON *result, struct message *error)
+{
+    g_autoptr(Survey) survey = search_tree(extraction, has_parts, error);
+    if (!survey)
+        return -1;
+    mend_scripts(survey->files);
+    g_autofree char *top = g_strdup(UNPACK_TREE);
+    for (char *inner = find_wrapper(top); inner; inner = find_wrapper(top)) {
+        g_free(top);
+        top = inner;
+    }
+    json_set(result, "found", cJSON_CreateObject());
+    extraction->host_failed = rename(top, UNPACK_PROJECT) < 0;
+    return extraction->host_failed ? FAIL_ERRNO(error, "cannot move the upload") : 0;
+}
+
+static int take_workspace(struct extraction *extraction, cJSON *result, struct message *error)
+{
+    extraction->host_failed = restore_workspace(error) < 0;
+    return extraction->host_failed ? -1 : take_whole(extraction, false, result, error);
+}
+
 static int take(struct extraction *extraction, const char *kind, cJSON *result,
                 struct message *error)
 {
+    if (extract_archive(extraction, UNPACK_UPLOAD, UNPACK_TREE, error) < 0)
+        return -1;
+    if (g_str_equal(kind, "import"))
+        return take_for_import(extraction, result, error);
     if (g_str_equal(kind, "submit"))
         return take_project(extraction, result, error);
     return take_whole(extraction, !g_str_equal(kind, "exec"), result, error);
@@ -139,8 +182,9 @@ int main(int argc, char **argv)
     struct extraction extraction = {.skipped_links = links};
     g_autoptr(cJSON) result = cJSON_CreateObject();
     struct message error;
-    if (extract_archive(&extraction, UNPACK_UPLOAD, UNPACK_TREE, &error) < 0 ||
-        take(&extraction, argc > 1 ? argv[1] : "submit", result, &error) < 0)
+    int status = argc > 2 ? take_workspace(&extraction, result, &error)
+                          : take(&extraction, argc > 1 ? argv[1] : "submit", result, &error);
+    if (status < 0)
         message_add_to_json(result, "refusal", &error);
     if (extraction.host_failed) {
         fputs(error.en, stderr);

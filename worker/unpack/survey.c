@@ -33,9 +33,9 @@ static void list_files(const char *folder, GPtrArray *files)
     if (!listing)
         return;
     for (const char *name = g_dir_read_name(listing); name; name = g_dir_read_name(listing)) {
-        if (is_decoy(folder, name))
-            continue;
         g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (is_decoy(folder, name) || g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+            continue;
         if (g_file_test(path, G_FILE_TEST_IS_DIR))
             list_files(path, files);
         else

@@ -107,6 +107,7 @@ CREATE TABLE jobs (
     report JSON TEXT
 );
 CREATE INDEX jobs_by_user ON jobs (user_id, number);
+CREATE INDEX jobs_by_end ON jobs (finished_ms);
 CREATE INDEX queued_jobs ON jobs (number) WHERE state = 'queued';
 CREATE INDEX unfinished_jobs ON jobs (user_id) WHERE state != 'finished';
 CREATE UNIQUE INDEX jobs_by_key ON jobs (user_id, idempotency_key)
@@ -360,3 +361,45 @@ CREATE TABLE certificates (
     ended_ms INTEGER
 );
 CREATE INDEX certificates_by_user ON certificates (user_id, exam_id);
+
+CREATE TABLE workspaces (
+    id TEXT PRIMARY KEY,
+    user_id INTEGER NOT NULL REFERENCES users,
+    name TEXT NOT NULL,
+    problem TEXT,
+    last_job TEXT REFERENCES jobs (id),
+    -- The sums of its entries, which their triggers keep.
+    entry_count INTEGER NOT NULL DEFAULT 0,
+    bytes INTEGER NOT NULL DEFAULT 0,
+    created_ms INTEGER NOT NULL,
+    changed_ms INTEGER NOT NULL
+);
+CREATE INDEX workspaces_by_user ON workspaces (user_id);
+
+-- A folder needs a row only while it is empty. A link's content is its target.
+CREATE TABLE workspace_entries (
+    workspace_id TEXT NOT NULL REFERENCES workspaces ON DELETE CASCADE,
+    path TEXT NOT NULL,
+    kind TEXT NOT NULL CHECK (kind IN ('file', 'program', 'link', 'folder')),
+    version TEXT NOT NULL,
+    changed_us INTEGER NOT NULL,
+    content BLOB NOT NULL,
+    PRIMARY KEY (workspace_id, path)
+);
+CREATE TRIGGER workspace_entries_add_up AFTER INSERT ON workspace_entries BEGIN
+    UPDATE workspaces
+    SET entry_count = entry_count + 1, bytes = bytes + length(NEW.content), changed_ms = now_ms()
+    WHERE id = NEW.workspace_id;
+END;
+CREATE TRIGGER workspace_entries_take_away AFTER DELETE ON workspace_entries BEGIN
+    UPDATE workspaces
+    SET entry_count = entry_count - 1, bytes = bytes - length(OLD.content), changed_ms = now_ms()
+    WHERE id = OLD.workspace_id;
+END;
+
+-- What the latest command started from: an object from paths to versions.
+CREATE TABLE workspace_baselines (
+    workspace_id TEXT PRIMARY KEY REFERENCES workspaces ON DELETE CASCADE,
+    taken_us INTEGER NOT NULL,
+    versions JSON TEXT NOT NULL
+);

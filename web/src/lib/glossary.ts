@@ -27,6 +27,7 @@ const CHINESE: Record<string, string> = {
   charge: "扣费",
   expiry: "过期",
   precheck: "预检",
+  import: "导入",
   unpack: "解包",
   build: "编译",
   data: "生成数据",

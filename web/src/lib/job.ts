@@ -11,7 +11,7 @@ export type Value = number | string;
 export interface JobSummary extends Message {
   id: string;
   user: string;
-  kind: "submit" | "build" | "test" | "exec";
+  kind: "submit" | "build" | "test" | "exec" | "import";
   state: "queued" | "running" | "finished";
   verdict: string | null;
   problem: string | null;
@@ -21,6 +21,7 @@ export interface JobSummary extends Message {
   soc: string | null;
   card_seconds: number;
   created_at: string;
+  workspace: string | null;
   command: string | null;
   exit_code: number | null;
 }

@@ -1,0 +1,188 @@
+/* A workspace's files. A write names the version that it replaces, so none is lost unseen. */
+#include <string.h>
+
+#include "common/workspace.h"
+#include "server/api/fields.h"
+#include "server/api/workspaces.h"
+#include "server/http/body.h"
+#include "server/http/respond.h"
+#include "server/workspaces/entries.h"
+
+int api_write_workspace_entry(struct request *request, const char *id,
+                              const struct workspace_entry *entry, struct message *error)
+{
+    static const unsigned STATUSES[] = {
+        [ENTRY_BAD_PATH] = MHD_HTTP_BAD_REQUEST,
+        [ENTRY_OBSTRUCTED] = MHD_HTTP_CONFLICT,
+        [ENTRY_NO_ROOM] = MHD_HTTP_CONTENT_TOO_LARGE,
+    };
+    if (g_str_equal(entry->path, WORKSPACE_STATE) ||
+        entries_path_is_below(entry->path, WORKSPACE_STATE))
+        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "Only jobs write in %s.",
+                      "只有作业可以写入 %s。", WORKSPACE_STATE);
+    int outcome = entries_write(request->server->db, id, entry, error);
+    return outcome > ENTRY_WRITTEN ? request_refuse(request, STATUSES[outcome]) : outcome;
+}
+
+static int refuse_absent(struct request *request, const char *path, struct message *error)
+{
+    return REFUSE(request, MHD_HTTP_NOT_FOUND, error, "The workspace has no file \"%.400s\".",
+                  "工作区中没有文件“%.400s”。", path);
+}
+
+static const char *asked_path(const struct request *request)
+{
+    return request_parameter(request, "path") ?: "";
+}
+
+/* Gives NULL if the workspace has no file or link at the path. */
+static int find_file(struct request *request, cJSON **file, struct message *error)
+{
+    g_autoptr(cJSON) workspace = api_find_workspace(request, error);
+    if (!workspace || workspaces_find_entry(request->server->db, request->id, asked_path(request),
+                                            file, error) < 0)
+        return -1;
+    if (g_str_equal(json_string(*file, "kind", ""), "folder"))
+        g_clear_pointer(file, cJSON_Delete);
+    return 0;
+}
+
+static void add_version_header(struct request *request, const cJSON *file)
+{
+    g_autofree char *tag = g_strdup_printf("\"%s\"", json_string(file, "version", ""));
+    respond_add_header(request, MHD_HTTP_HEADER_ETAG, tag);
+}
+
+/* A proxy that compresses weakens the tag, so the version is looked for, not compared whole. */
+static int check_condition(struct request *request, const cJSON *file, struct message *error)
+{
+    const char *expected = request_header(request, MHD_HTTP_HEADER_IF_MATCH);
+    bool expects_none = g_strcmp0(request_header(request, MHD_HTTP_HEADER_IF_NONE_MATCH), "*") == 0;
+    if (!expected && !expects_none)
+        return REFUSE(request, MHD_HTTP_PRECONDITION_REQUIRED, error,
+                      "Send If-Match with the file's version, or If-None-Match: * for a new file.",
+                      "请用 If-Match 给出文件的版本；新建文件时请用 If-None-Match: *。");
+    if (expects_none && file)
+        return REFUSE(request, MHD_HTTP_PRECONDITION_FAILED, error, "%.400s exists already.",
+                      "%.400s 已存在。", asked_path(request));
+    if (expected && !(file && strstr(expected, json_string(file, "version", ""))))
+        return REFUSE(request, MHD_HTTP_PRECONDITION_FAILED, error,
+                      "%.400s was changed or deleted elsewhere since you read it.",
+                      "在你读取之后，%.400s 已在别处被修改或删除。", asked_path(request));
+    return 0;
+}
+
+int api_get_workspace_file(struct request *request, struct message *error)
+{
+    g_autoptr(cJSON) file = NULL;
+    if (find_file(request, &file, error) < 0)
+        return -1;
+    if (!file)
+        return refuse_absent(request, asked_path(request), error);
+    g_autoptr(GBytes) content =
+        workspaces_read_entry(request->server->db, request->id, asked_path(request), error);
+    if (!content)
+        return -1;
+    g_autofree char *name = g_path_get_basename(asked_path(request));
+    add_version_header(request, file);
+    return respond_download(request, "application/octet-stream", name, content);
+}
+
+int api_put_workspace_file(struct request *request, struct message *error)
+{
+    struct db *db = request->server->db;
+    g_autoptr(cJSON) old = NULL;
+    if (find_file(request, &old, error) < 0 || check_condition(request, old, error) < 0 ||
+        body_check_room(request, error) < 0)
+        return -1;
+    bool is_program = g_str_equal(json_string(old, "kind", ""), "program");
+    g_autoptr(GBytes) content = g_bytes_new(body_bytes(request)->str, body_bytes(request)->len);
+    struct workspace_entry entry = {asked_path(request), is_program ? "program" : "file", content,
+                                    g_get_real_time()};
+    g_autoptr(cJSON) file = NULL;
+    g_autoptr(db_transaction) transaction = db_begin(db, error);
+    if (!transaction || api_write_workspace_entry(request, request->id, &entry, error) < 0 ||
+        find_file(request, &file, error) < 0 || db_commit(transaction, error) < 0)
+        return -1;
+    cJSON_DeleteItemFromObjectCaseSensitive(file, "changed_us");
+    add_version_header(request, file);
+    return respond_json(request, old ? MHD_HTTP_OK : MHD_HTTP_CREATED, file);
+}
+
+static cJSON *find_tree(struct request *request, const char *path, struct message *error)
+{
+    g_autoptr(cJSON) tree = workspaces_list_tree(request->server->db, request->id, path, error);
+    if (tree && !tree->child) {
+        refuse_absent(request, path, error);
+        return NULL;
+    }
+    return g_steal_pointer(&tree);
+}
+
+/* A folder has no version, and goes with all that is in it. */
+int api_remove_workspace_file(struct request *request, struct message *error)
+{
+    struct db *db = request->server->db;
+    g_autoptr(cJSON) file = NULL;
+    if (find_file(request, &file, error) < 0 || (file && check_condition(request, file, error) < 0))
+        return -1;
+    g_autoptr(cJSON) tree = find_tree(request, asked_path(request), error);
+    g_autoptr(db_transaction) transaction = tree ? db_begin(db, error) : NULL;
+    if (!transaction)
+        return -1;
+    const cJSON *entry;
+    cJSON_ArrayForEach (entry, tree)
+        if (workspaces_remove_entry(db, request->id, json_string(entry, "path", ""), error) < 0)
+            return -1;
+    return db_commit(transaction, error) < 0 ? -1 : respond_empty(request, MHD_HTTP_NO_CONTENT);
+}
+
+static int check_destination(struct request *request, const char *from, const char *to,
+                             struct message *error)
+{
+    g_autoptr(cJSON) present = workspaces_list_tree(request->server->db, request->id, to, error);
+    if (!present)
+        return -1;
+    if (present->child)
+        return REFUSE(request, MHD_HTTP_CONFLICT, error, "%.400s exists already.",
+                      "%.400s 已存在。", to);
+    if (entries_path_is_below(to, from))
+        return REFUSE(request, MHD_HTTP_CONFLICT, error, "%.400s cannot be moved into itself.",
+                      "不能把 %.400s 移到它自身之内。", from);
+    return 0;
+}
+
+static int move_entry(struct request *request, const cJSON *entry, const char *from, const char *to,
+                      struct message *error)
+{
+    struct db *db = request->server->db;
+    const char *old_path = json_string(entry, "path", "");
+    g_autofree char *new_path = g_strconcat(to, old_path + strlen(from), NULL);
+    g_autoptr(GBytes) content = workspaces_read_entry(db, request->id, old_path, error);
+    if (!content || workspaces_remove_entry(db, request->id, old_path, error) < 0)
+        return -1;
+    struct workspace_entry moved = {new_path, json_string(entry, "kind", ""), content,
+                                    g_get_real_time()};
+    return api_write_workspace_entry(request, request->id, &moved, error);
+}
+
+int api_move_workspace_file(struct request *request, struct message *error)
+{
+    const char *from, *to;
+    g_autoptr(cJSON) workspace = api_find_workspace(request, error);
+    if (!workspace || FIELDS_ALLOW(request, error, "from", "to") < 0 ||
+        fields_text(request, "from", &from, error) < 0 ||
+        fields_text(request, "to", &to, error) < 0)
+        return -1;
+    g_autoptr(cJSON) tree = find_tree(request, from, error);
+    if (!tree || check_destination(request, from, to, error) < 0)
+        return -1;
+    g_autoptr(db_transaction) transaction = db_begin(request->server->db, error);
+    if (!transaction)
+        return -1;
+    const cJSON *entry;
+    cJSON_ArrayForEach (entry, tree)
+        if (move_entry(request, entry, from, to, error) < 0)
+            return -1;
+    return db_commit(transaction, error) < 0 ? -1 : respond_empty(request, MHD_HTTP_NO_CONTENT);
+}

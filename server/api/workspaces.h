@@ -1,0 +1,25 @@
+/* The handlers of /workspaces, and what they share. A workspace is its owner's alone. */
+#ifndef SERVER_API_WORKSPACES_H
+#define SERVER_API_WORKSPACES_H
+
+#include "server/http/request.h"
+#include "server/store/workspaces.h"
+
+/* workspaces.c */
+request_handler api_list_workspaces, api_add_workspace, api_get_workspace, api_change_workspace,
+    api_remove_workspace;
+/* Returns the document, without its entries, of the workspace in the path. */
+cJSON *api_find_workspace(struct request *request, struct message *error);
+
+/* workspace_files.c */
+request_handler api_get_workspace_file, api_put_workspace_file, api_remove_workspace_file,
+    api_move_workspace_file;
+/* Refuses an entry that breaks the workspace's rules. The caller holds a transaction. */
+int api_write_workspace_entry(struct request *request, const char *id,
+                              const struct workspace_entry *entry, struct message *error);
+
+/* workspace_jobs.c */
+request_handler api_run_workspace_job, api_admit_workspace_upload, api_upload_to_workspace,
+    api_get_workspace_archive;
+
+#endif

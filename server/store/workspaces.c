@@ -1,0 +1,137 @@
+#include "server/store/workspaces.h"
+
+#include "server/store/secret.h"
+
+enum {
+    ID_BYTES = 8,
+};
+
+// clang-format off
+#define SELECT_WORKSPACE                                                                           \
+    "SELECT id, name, problem, entry_count, bytes, last_job,"                                      \
+    " (SELECT id FROM jobs INDEXED BY unfinished_jobs"                                             \
+    "  WHERE jobs.user_id = workspaces.user_id AND state != 'finished'"                            \
+    "  AND asked ->> 'workspace' = workspaces.id AND asked ->> 'kind' != 'submit') AS busy_with, " \
+    DB_TIME_TEXT("created_ms") " AS created_at, " DB_TIME_TEXT("changed_ms") " AS changed_at"      \
+    " FROM workspaces WHERE user_id = ?"
+// clang-format on
+
+#define SELECT_ENTRY                                                                               \
+    "SELECT path, kind, length(content) AS bytes, version, changed_us FROM workspace_entries"      \
+    " WHERE workspace_id = ?1"
+
+char *workspaces_add(struct db *db, int64_t user_id, const char *name, const char *problem,
+                     struct message *error)
+{
+    g_autofree char *id = secret_random(ID_BYTES);
+    if (db_run(db,
+               "INSERT INTO workspaces (id, user_id, name, problem, created_ms, changed_ms)"
+               " VALUES (?, ?, ?, ?, now_ms(), now_ms())",
+               DB_ARGS(db_text(id), db_integer(user_id), db_text(name), db_text(problem)),
+               error) < 0)
+        return NULL;
+    return g_steal_pointer(&id);
+}
+
+int workspaces_find(struct db *db, int64_t user_id, const char *id, cJSON **workspace,
+                    struct message *error)
+{
+    return db_get(db, workspace, SELECT_WORKSPACE " AND id = ?",
+                  DB_ARGS(db_integer(user_id), db_text(id)), error);
+}
+
+cJSON *workspaces_list(struct db *db, int64_t user_id, struct message *error)
+{
+    return db_select(db, SELECT_WORKSPACE " ORDER BY changed_ms DESC", DB_ARGS(db_integer(user_id)),
+                     error);
+}
+
+int workspaces_change(struct db *db, const char *id, const char *name, const char *problem,
+                      struct message *error)
+{
+    return db_run(db,
+                  "UPDATE workspaces SET name = coalesce(?, name), problem = coalesce(?, problem)"
+                  " WHERE id = ?",
+                  DB_ARGS(db_text(name), db_text(problem), db_text(id)), error);
+}
+
+int workspaces_set_last_job(struct db *db, const char *id, const char *job_id,
+                            struct message *error)
+{
+    return db_run(db, "UPDATE workspaces SET last_job = ? WHERE id = ?",
+                  DB_ARGS(db_text(job_id), db_text(id)), error);
+}
+
+int workspaces_remove(struct db *db, const char *id, struct message *error)
+{
+    return db_run(db, "DELETE FROM workspaces WHERE id = ?", DB_ARGS(db_text(id)), error);
+}
+
+cJSON *workspaces_list_entries(struct db *db, const char *id, struct message *error)
+{
+    return db_select(db, SELECT_ENTRY " ORDER BY path", DB_ARGS(db_text(id)), error);
+}
+
+/* The character after the slash is '0', so the range holds all that is below the path. */
+cJSON *workspaces_list_tree(struct db *db, const char *id, const char *path, struct message *error)
+{
+    return db_select(db,
+                     SELECT_ENTRY " AND path >= ?2 AND path < ?2 || '0'"
+                                  " AND (path = ?2 OR path > ?2 || '/') ORDER BY path",
+                     DB_ARGS(db_text(id), db_text(path)), error);
+}
+
+int workspaces_find_entry(struct db *db, const char *id, const char *path, cJSON **entry,
+                          struct message *error)
+{
+    return db_get(db, entry, SELECT_ENTRY " AND path = ?2", DB_ARGS(db_text(id), db_text(path)),
+                  error);
+}
+
+GBytes *workspaces_read_entry(struct db *db, const char *id, const char *path,
+                              struct message *error)
+{
+    return db_get_bytes(db,
+                        "SELECT content FROM workspace_entries WHERE workspace_id = ? AND path = ?",
+                        DB_ARGS(db_text(id), db_text(path)), error);
+}
+
+int workspaces_put_entry(struct db *db, const char *id, const struct workspace_entry *entry,
+                         struct message *error)
+{
+    g_autofree char *version = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, entry->content);
+    if (workspaces_remove_entry(db, id, entry->path, error) < 0)
+        return -1;
+    return db_run(db, "INSERT INTO workspace_entries VALUES (?, ?, ?, ?, ?, ?)",
+                  DB_ARGS(db_text(id), db_text(entry->path), db_text(entry->kind), db_text(version),
+                          db_integer(entry->changed_us), db_bytes(entry->content)),
+                  error);
+}
+
+int workspaces_remove_entry(struct db *db, const char *id, const char *path, struct message *error)
+{
+    return db_run(db, "DELETE FROM workspace_entries WHERE workspace_id = ? AND path = ?",
+                  DB_ARGS(db_text(id), db_text(path)), error);
+}
+
+int workspaces_find_sums(struct db *db, const char *id, cJSON **sums, struct message *error)
+{
+    return db_get(db, sums, "SELECT entry_count, bytes FROM workspaces WHERE id = ?",
+                  DB_ARGS(db_text(id)), error);
+}
+
+int workspaces_set_baseline(struct db *db, const char *id, const cJSON *entries, int64_t taken_us,
+                            struct message *error)
+{
+    return db_run(db,
+                  "REPLACE INTO workspace_baselines SELECT ?, ?,"
+                  " json_group_object(value ->> 'path', value ->> 'version') FROM json_each(?)",
+                  DB_ARGS(db_text(id), db_integer(taken_us), db_json(entries)), error);
+}
+
+int workspaces_find_baseline(struct db *db, const char *id, cJSON **baseline, struct message *error)
+{
+    return db_get(db, baseline,
+                  "SELECT taken_us, versions FROM workspace_baselines WHERE workspace_id = ?",
+                  DB_ARGS(db_text(id)), error);
+}

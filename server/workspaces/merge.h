@@ -1,0 +1,11 @@
+/* Brings what a job changed back into its workspace. An edit made meanwhile wins. */
+#ifndef SERVER_WORKSPACES_MERGE_H
+#define SERVER_WORKSPACES_MERGE_H
+
+#include "server/store/db.h"
+
+/* Runs in the transaction that finished the job, whose notes then name what was left out. */
+int merge_job_changes(struct db *db, const cJSON *lease, const cJSON *result,
+                      struct message *error);
+
+#endif
