@@ -3,6 +3,7 @@ import "./styles/layout.css";
 import "./styles/controls.css";
 import "./styles/job.css";
 import "./styles/markdown.css";
+import "./styles/workspace.css";
 
 import { render } from "preact";
 

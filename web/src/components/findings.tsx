@@ -5,7 +5,11 @@ import type { Finding, SourceLine } from "../lib/job";
 import { said, say } from "../lib/language";
 import { Badge, type Tone } from "./status";
 
-const TONES: Record<Finding["severity"], Tone> = { error: "bad", warning: "warning", hint: "info" };
+export const TONES: Record<Finding["severity"], Tone> = {
+  error: "bad",
+  warning: "warning",
+  hint: "info",
+};
 
 export function placeOf({ file, line }: SourceLine): string {
   return [file, line].filter(Boolean).join(":");

@@ -5,25 +5,21 @@ import { useState } from "preact/hooks";
 import { DropZone } from "../components/dropzone";
 import { Checkbox, Field, type Fields, Form, Input } from "../components/form";
 import { Card, Page } from "../components/layout";
+import { ProblemOptions } from "../components/problem-options";
 import { Notice } from "../components/status";
-import { type Page as List, path } from "../lib/api";
+import { path } from "../lib/api";
 import { backendName } from "../lib/glossary";
-import { useGet } from "../lib/hooks";
 import type { Job } from "../lib/job";
-import { said, say } from "../lib/language";
-import type { ProblemSummary } from "../lib/problem";
+import { say } from "../lib/language";
 import { address, navigate } from "../lib/router";
 import { upload } from "../lib/upload";
 
 function ProblemChoice(): JSX.Element {
-  const problems = useGet<List<ProblemSummary>>("/problems").value?.items ?? [];
   return (
     <Field label={say("Problem", "题目")}>
       <select name="problem">
         <option value="">{say("By the operator's name", "按算子名自动选择")}</option>
-        {problems.map((problem) => (
-          <option value={problem.id}>{said(problem, "title")}</option>
-        ))}
+        <ProblemOptions />
       </select>
     </Field>
   );

@@ -1,0 +1,102 @@
+/** The buttons and the command line that start jobs, above what the latest one says. */
+import type { ComponentChildren, JSX } from "preact";
+import { useState } from "preact/hooks";
+
+import { fieldsOf } from "../../components/form";
+import { Failure } from "../../components/status";
+import { api, path, type Query } from "../../lib/api";
+import { backendName } from "../../lib/glossary";
+import { useAction } from "../../lib/hooks";
+import type { Job } from "../../lib/job";
+import { say } from "../../lib/language";
+import { saveAll } from "./open-file";
+
+/** A line of plain words runs as it is. The pool expands nothing, so any other needs a shell. */
+function commandOf(line: string): string {
+  if (/^[\w./ -]+$/.test(line) && !/^\s*(cd|source|export|\.) /.test(line)) return line;
+  return `bash -c '${line.replaceAll("'", String.raw`'\''`)}'`;
+}
+
+function buttons(): { label: string; hint: string; query: Query }[] {
+  return [
+    {
+      label: say("Build", "编译"),
+      hint: say("Builds and installs the operator", "编译并安装算子"),
+      query: { kind: "build" },
+    },
+    {
+      label: say("Test", "测试"),
+      hint: say("Runs the project's own test", "运行工程自带的测试"),
+      query: { kind: "test" },
+    },
+    {
+      label: say("Practice", "练习"),
+      hint: say("Runs the public cases, and uses no attempt", "只运行公开用例，不计提交次数"),
+      query: { practice: true },
+    },
+  ];
+}
+
+interface RunPaneProps {
+  workspace: string;
+  onStarted: (job: Job) => void;
+  children: ComponentChildren;
+}
+
+export function RunPane({ workspace, onStarted, children }: RunPaneProps): JSX.Element {
+  const [backend, setBackend] = useState("");
+  const start = useAction(async (query: Query) => {
+    await saveAll(workspace);
+    const route = path`/workspaces/${workspace}/jobs`;
+    onStarted(await api.post<Job>(route, undefined, { ...query, backend }));
+  });
+  const runCommand = (event: SubmitEvent & { currentTarget: HTMLFormElement }): void => {
+    event.preventDefault();
+    start.run({ kind: "exec", command: commandOf(fieldsOf(event.currentTarget).command ?? "") });
+  };
+  return (
+    <section class="pane run-pane" aria-label={say("Run", "运行")}>
+      <header aria-busy={start.isBusy}>
+        {buttons().map(({ label, hint, query }) => (
+          <button title={hint} onClick={() => start.run(query)}>
+            {label}
+          </button>
+        ))}
+        <button class="primary" onClick={() => start.run({})}>
+          {say("Submit", "提交")}
+        </button>
+        <form onSubmit={runCommand}>
+          <input
+            name="command"
+            required
+            aria-label={say("Command", "命令")}
+            placeholder={say("A command", "输入命令")}
+            autocapitalize="off"
+            spellcheck={false}
+          />
+          <button>{say("Run", "运行")}</button>
+          <select
+            aria-label={say("Backend", "后端")}
+            onChange={(event) => setBackend(event.currentTarget.value)}
+          >
+            <option value="">{say("Any backend", "默认后端")}</option>
+            {["cpu", "npu"].map((name) => (
+              <option value={name}>{backendName(name)}</option>
+            ))}
+          </select>
+        </form>
+      </header>
+      <Failure error={start.error} />
+      <div class="scrolling">
+        {children ?? (
+          <p class="empty">
+            {say(
+              "Practice runs the problem's public cases and uses no attempt. Submit is graded. Editing costs no card time.",
+              "“练习”只运行题目的公开用例，不计提交次数；“提交”会正式评测。编辑不消耗卡时。",
+            )}
+          </p>
+        )}
+      </div>
+    </section>
+  );
+}
