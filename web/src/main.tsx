@@ -4,6 +4,7 @@ import "./styles/controls.css";
 import "./styles/job.css";
 import "./styles/markdown.css";
 import "./styles/workspace.css";
+import "./styles/staff.css";
 
 import { render } from "preact";
 

@@ -2,7 +2,9 @@
 import { lazy } from "./components/lazy";
 import { say } from "./lib/language";
 import type { Route } from "./lib/router";
+import { isStaff } from "./lib/session";
 import { AccountPage } from "./pages/account/page";
+import { STAFF_ROUTES } from "./pages/admin/routes";
 import { ExamPage, ExamsPage } from "./pages/exams";
 import { JobPage } from "./pages/job/page";
 import { JobsPage } from "./pages/jobs";
@@ -27,6 +29,7 @@ export const ROUTES: Route[] = [
   { path: "/exams", page: ExamsPage },
   { path: "/exams/{id}", page: ExamPage },
   { path: "/account", page: AccountPage },
+  ...STAFF_ROUTES,
 ];
 
 export function mainLinks(): [string, string][] {
@@ -36,5 +39,6 @@ export function mainLinks(): [string, string][] {
     ["/jobs", say("Jobs", "作业")],
     ["/exams", say("Exams", "考试")],
   ];
+  if (isStaff()) links.push(["/admin", say("Manage", "管理")]);
   return links;
 }

@@ -1,10 +1,9 @@
 import type { JSX } from "preact";
-import { useEffect } from "preact/hooks";
 
 import { path, type Query } from "../lib/api";
 import { formatNumber, formatSeconds, formatTime, NOTHING } from "../lib/format";
 import { term } from "../lib/glossary";
-import { usePaged } from "../lib/hooks";
+import { usePaged, useRefresh } from "../lib/hooks";
 import type { JobSummary } from "../lib/job";
 import { say } from "../lib/language";
 import { type Column, PagedTable } from "./table";
@@ -49,10 +48,7 @@ function columns(): Column<JobSummary>[] {
 /** One's own jobs, a page at a time. It keeps itself fresh while one of them is unfinished. */
 export function JobTable({ query }: { query?: Query }): JSX.Element {
   const jobs = usePaged<JobSummary>("/jobs", query);
-  useEffect(() => {
-    if (!jobs.value?.items.some((job) => job.state !== "finished")) return;
-    const timer = setTimeout(jobs.reload, REFRESH_MS);
-    return () => clearTimeout(timer);
-  }, [jobs.value]);
+  const hasUnfinished = jobs.value?.items.some((job) => job.state !== "finished") ?? false;
+  useRefresh(jobs, hasUnfinished && REFRESH_MS);
   return <PagedTable list={jobs} columns={columns()} empty={say("No jobs yet.", "还没有作业。")} />;
 }

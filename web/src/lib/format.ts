@@ -7,6 +7,10 @@ export function formatNumber(value: number | null | undefined, digits = 1): stri
   return value?.toLocaleString(language.value, { maximumFractionDigits: digits }) ?? NOTHING;
 }
 
+export function formatPercent(share: number | null): string {
+  return share === null ? NOTHING : `${formatNumber(100 * share, 0)}%`;
+}
+
 export function formatTime(time: string | null | undefined): string {
   if (!time) return NOTHING;
   return new Date(time).toLocaleString(language.value, { dateStyle: "medium", timeStyle: "short" });

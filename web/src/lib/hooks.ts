@@ -35,6 +35,15 @@ export function useGet<T>(route: string, query?: Query): Resource<T> {
   return useLoad((signal) => api.get<T>(route, query, signal), [apiUrl(route, query)]);
 }
 
+/** Loads again a while after each answer, unless `pauseMs` is false. */
+export function useRefresh(resource: Resource<unknown>, pauseMs: number | false): void {
+  useEffect(() => {
+    if (pauseMs === false || resource.value === undefined) return;
+    const timer = setTimeout(resource.reload, pauseMs);
+    return () => clearTimeout(timer);
+  }, [resource.value, pauseMs]);
+}
+
 export interface Paged<Item> extends Resource<Page<Item>> {
   /** Each is absent at its end of the list. */
   previous?: () => void;

@@ -64,13 +64,14 @@ function signed({ card_seconds }: LedgerEntry): string {
   return (card_seconds > 0 ? "+" : "") + formatSeconds(card_seconds);
 }
 
-export function CardHours(): JSX.Element {
-  const quota = useGet<Quota>("/quota", { limit: 1 }).value;
+/** Staff may name another user. */
+export function CardHours({ user }: { user?: string }): JSX.Element {
+  const quota = useGet<Quota>("/quota", { user, limit: 1 }).value;
   return (
     <Card title={say("Card-hours", "卡时")}>
       {quota && <Balance {...quota} />}
       <PagedTable
-        list={usePaged<LedgerEntry>("/quota", { limit: 10 })}
+        list={usePaged<LedgerEntry>("/quota", { user, limit: 10 })}
         empty={say("No grants or charges yet.", "还没有发放或扣费记录。")}
         columns={[
           { heading: say("When", "时间"), cell: (entry) => formatTime(entry.created_at) },

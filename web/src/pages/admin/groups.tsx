@@ -1,0 +1,174 @@
+/** Groups, their members, and the invites by which learners join them. */
+import type { JSX } from "preact";
+
+import { ActionButton, Copyable, type Fields, Form, Input } from "../../components/form";
+import { Card } from "../../components/layout";
+import { Loaded } from "../../components/status";
+import { PagedTable, Table } from "../../components/table";
+import { api, path } from "../../lib/api";
+import { formatTime, NOTHING } from "../../lib/format";
+import { useGet, usePaged } from "../../lib/hooks";
+import { say } from "../../lib/language";
+import { navigate } from "../../lib/router";
+import { GroupInput, type GroupSummary, numberOf } from "./fields";
+import { RowActions, StaffPage, UserLink } from "./frame";
+
+interface Invite {
+  code: string;
+  url: string;
+  group: string | null;
+  uses: number;
+  max_uses: number;
+  expires_at: string;
+}
+
+function addMembers(name: string | undefined, members: string | undefined): Promise<unknown> {
+  return api.post("/admin/groups", { name, add: members?.match(/[^\s,，;；、]+/g) ?? [] });
+}
+
+function MembersInput(): JSX.Element {
+  return (
+    <Input
+      label={say("User names to add", "要加入的用户名")}
+      name="members"
+      placeholder="alice, bob"
+      required
+    />
+  );
+}
+
+function Invites({ onMade }: { onMade: () => void }): JSX.Element {
+  const invites = usePaged<Invite>("/admin/invites");
+  const make = async ({ group, days, max_uses }: Fields): Promise<void> => {
+    await api.post("/admin/invites", {
+      group,
+      hours: 24 * Number(days),
+      max_uses: numberOf(max_uses),
+    });
+    invites.reload();
+    onMade();
+  };
+  const revoke = ({ code }: Invite): JSX.Element => (
+    <RowActions>
+      <ActionButton
+        look="danger"
+        onClick={() => api.delete(path`/admin/invites/${code}`).then(invites.reload)}
+      >
+        {say("Revoke", "撤销")}
+      </ActionButton>
+    </RowActions>
+  );
+  const count = { type: "number", min: 1, required: true } as const;
+  return (
+    <Card title={say("Invites", "邀请码")}>
+      <Form inline button={say("Make an invite", "生成邀请码")} onSubmit={make}>
+        <GroupInput />
+        <Input
+          label={say("Days that it lasts", "有效天数")}
+          name="days"
+          defaultValue="7"
+          {...count}
+        />
+        <Input label={say("Places", "名额")} name="max_uses" defaultValue="100" {...count} />
+      </Form>
+      <PagedTable
+        list={invites}
+        empty={say(
+          "With an invite, learners make their own accounts.",
+          "学员可以凭邀请码自行注册。",
+        )}
+        columns={[
+          { heading: say("Code", "邀请码"), cell: ({ code }) => <code>{code}</code> },
+          {
+            heading: say("Link", "链接"),
+            cell: ({ url }) => <Copyable label={say("Invite link", "邀请链接")} text={url} />,
+            kind: "prose",
+          },
+          { heading: say("Group", "分组"), cell: ({ group }) => group ?? NOTHING },
+          { heading: say("Used", "已用"), cell: (invite) => `${invite.uses} / ${invite.max_uses}` },
+          { heading: say("Expires", "到期时间"), cell: (invite) => formatTime(invite.expires_at) },
+          { heading: "", cell: revoke },
+        ]}
+      />
+    </Card>
+  );
+}
+
+function Groups(): JSX.Element {
+  const groups = usePaged<GroupSummary>("/admin/groups");
+  const make = async ({ name = "", members }: Fields): Promise<void> => {
+    await addMembers(name, members);
+    navigate(path`/admin/groups/${name.trim()}`);
+  };
+  return (
+    <>
+      <Invites onMade={groups.reload} />
+      <Card title={say("Groups", "分组")}>
+        <Form inline button={say("Make a group", "新建分组")} onSubmit={make}>
+          <Input label={say("Name", "名称")} name="name" required autocomplete="off" />
+          <MembersInput />
+        </Form>
+        <PagedTable
+          list={groups}
+          columns={[
+            {
+              heading: say("Group", "分组"),
+              cell: ({ name }) => <a href={path`/admin/groups/${name}`}>{name}</a>,
+            },
+            {
+              heading: say("Members", "人数"),
+              cell: (group) => group.member_count,
+              kind: "number",
+            },
+          ]}
+        />
+      </Card>
+    </>
+  );
+}
+
+export function GroupsPage(): JSX.Element {
+  return (
+    <StaffPage title={say("Groups and invites", "分组与邀请")}>
+      <Groups />
+    </StaffPage>
+  );
+}
+
+export function GroupPage({ id }: { id: string }): JSX.Element {
+  const group = useGet<{ members: string[] }>(path`/admin/groups/${id}`);
+  const add = async ({ members }: Fields, form: HTMLFormElement): Promise<void> => {
+    await addMembers(id, members);
+    form.reset();
+    group.reload();
+  };
+  const remove = (member: string): JSX.Element => (
+    <RowActions>
+      <ActionButton
+        onClick={() => api.post("/admin/groups", { name: id, remove: [member] }).then(group.reload)}
+      >
+        {say("Remove", "移出")}
+      </ActionButton>
+    </RowActions>
+  );
+  return (
+    <StaffPage title={id}>
+      <Loaded resource={group}>
+        {({ members }) => (
+          <Card>
+            <Form inline button={say("Add", "加入")} onSubmit={add}>
+              <MembersInput />
+            </Form>
+            <Table
+              rows={members}
+              columns={[
+                { heading: say("Member", "成员"), cell: (name) => <UserLink name={name} /> },
+                { heading: "", cell: remove },
+              ]}
+            />
+          </Card>
+        )}
+      </Loaded>
+    </StaffPage>
+  );
+}

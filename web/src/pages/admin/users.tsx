@@ -1,0 +1,111 @@
+/** The list of users, and a new one. */
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+
+import { Copyable, type Fields, Form, Input } from "../../components/form";
+import { Card } from "../../components/layout";
+import { Badge, Notice } from "../../components/status";
+import { type Column, PagedTable } from "../../components/table";
+import { api, path } from "../../lib/api";
+import { formatSeconds, NOTHING } from "../../lib/format";
+import { term } from "../../lib/glossary";
+import { usePaged } from "../../lib/hooks";
+import { say } from "../../lib/language";
+import { isAdmin, type User } from "../../lib/session";
+import { RoleChoice, SearchBox } from "./fields";
+import { StaffPage, UserLink } from "./frame";
+
+export interface Secret {
+  label: string;
+  text: string;
+}
+
+export async function makeLink(name: string): Promise<Secret> {
+  const { url } = await api.post<{ url: string }>(path`/admin/users/${name}/link`, {});
+  const label = say(
+    `Send this sign-in link to ${name}. It works once, within a week.`,
+    `请把此登录链接发给 ${name}。链接一周内有效，只能使用一次。`,
+  );
+  return { label, text: url };
+}
+
+export function SecretNotice({ label, text }: Secret): JSX.Element {
+  return (
+    <Notice tone="good">
+      <div class="stack tight">
+        {label}
+        <Copyable label={label} text={text} />
+      </div>
+    </Notice>
+  );
+}
+
+export function userColumns(): Column<User>[] {
+  return [
+    { heading: say("User name", "用户名"), cell: ({ name }) => <UserLink name={name} /> },
+    { heading: say("Name", "姓名"), cell: (user) => user.display_name ?? NOTHING },
+    { heading: say("Student number", "学号"), cell: (user) => user.student_number ?? NOTHING },
+    {
+      heading: say("Role", "角色"),
+      cell: ({ role, disabled }) => (
+        <>
+          {term(role)} {disabled && <Badge tone="bad">{say("Disabled", "已停用")}</Badge>}
+        </>
+      ),
+    },
+    {
+      heading: say("Card time used", "已用卡时"),
+      cell: (user) => formatSeconds(user.card_seconds_used),
+      kind: "number",
+    },
+    {
+      heading: say("Left", "剩余卡时"),
+      cell: ({ card_seconds_left: left }) =>
+        left === null ? say("No limit", "不限") : formatSeconds(left),
+      kind: "number",
+    },
+  ];
+}
+
+function NewUser({ onAdded }: { onAdded: () => void }): JSX.Element {
+  const [secret, setSecret] = useState<Secret>();
+  const add = async (fields: Fields, form: HTMLFormElement): Promise<void> => {
+    const { name, role, token } = await api.post<User & { token: string }>("/admin/users", fields);
+    form.reset();
+    onAdded();
+    const label = say("The worker's token is shown only once.", "工作节点的令牌只显示这一次。");
+    setSecret(role === "worker" ? { label, text: token } : await makeLink(name));
+  };
+  return (
+    <Card title={say("Add a user", "添加用户")}>
+      <Form inline button={say("Add", "添加")} onSubmit={add}>
+        <Input label={say("User name", "用户名")} name="name" required autocomplete="off" />
+        <Input label={say("Name", "姓名")} name="display_name" autocomplete="off" />
+        <Input label={say("Student number", "学号")} name="student_number" />
+        {isAdmin() && <RoleChoice />}
+      </Form>
+      {secret && <SecretNotice {...secret} />}
+    </Card>
+  );
+}
+
+function Users(): JSX.Element {
+  const [search, setSearch] = useState("");
+  const users = usePaged<User>("/admin/users", { search });
+  return (
+    <>
+      <NewUser onAdded={users.reload} />
+      <Card title={say("All users", "全部用户")} actions={<SearchBox onSearch={setSearch} />}>
+        <PagedTable list={users} columns={userColumns()} empty={say("Nobody.", "没有用户。")} />
+      </Card>
+    </>
+  );
+}
+
+export function UsersPage(): JSX.Element {
+  return (
+    <StaffPage title={say("Users", "用户")}>
+      <Users />
+    </StaffPage>
+  );
+}
