@@ -47,7 +47,7 @@ static cJSON *draft_entry(const cJSON *row, bool has_numbers)
     return entry;
 }
 
-static int check_cells(const cJSON *entry, struct message *fault)
+static int check_cells(const cJSON *entry, bool has_names, struct message *fault)
 {
     const char *name = json_string(entry, "name", NULL);
     const char *number = json_string(entry, "student_number", "");
@@ -56,8 +56,10 @@ static int check_cells(const cJSON *entry, struct message *fault)
     cJSON_ArrayForEach (cell, entry)
         if (cJSON_IsString(cell) && !fields_is_line(cell->valuestring))
             return FAIL(
-                fault, "A cell has a line break, or over %d characters. Is a quote left open?",
-                "单元格含有换行或超过 %d 个字符。是否有未闭合的引号？", FIELDS_LONGEST_LINE);
+                fault,
+                "A cell has a line break, an unprintable character, or over %d characters. Is a quote left open?",
+                "单元格含有换行、不可打印字符，或超过 %d 个字符。是否有未闭合的引号？",
+                FIELDS_LONGEST_LINE);
     if (!name)
         return FAIL(fault, "It has no student number or user name.", "缺少学号或用户名。");
     if (g_regex_match_simple("^\\d([.,]\\d+)?E\\+\\d+$|^\\d+[.,]0+$", number, G_REGEX_CASELESS, 0))
@@ -69,6 +71,9 @@ static int check_cells(const cJSON *entry, struct message *fault)
                              G_REGEX_CASELESS, 0))
         return FAIL(fault, "\"%s\" is not a student number. Mend or delete the row.",
                     "“%s”不是学号。请修改或删除该行。", number);
+    if (has_names && !json_string(entry, "display_name", NULL))
+        return FAIL(fault, "It has no name. Add one, or delete the row if it is a note.",
+                    "缺少姓名。请补上；若此行是备注，请删除。");
     if (group && groups_check_name(group, fault) < 0)
         return -1;
     return account_check_name(name, fault);
@@ -108,14 +113,15 @@ static int check_same_person(const cJSON *entry, const cJSON *user, struct messa
 }
 
 /* Sets the entry's "action". */
-static int examine(struct db *db, cJSON *entry, GHashTable *seen, struct message *error)
+static int examine(struct db *db, cJSON *entry, bool has_names, GHashTable *seen,
+                   struct message *error)
 {
     int64_t id = users_find(db, json_string(entry, "name", ""), error);
     g_autoptr(cJSON) user = id > 0 ? users_describe(db, id, error) : NULL;
     if (id != 0 && !user)
         return -1;
     struct message fault;
-    if (check_cells(entry, &fault) < 0 || check_unique(entry, seen, &fault) < 0 ||
+    if (check_cells(entry, has_names, &fault) < 0 || check_unique(entry, seen, &fault) < 0 ||
         (user && check_same_person(entry, user, &fault) < 0)) {
         json_set_text(entry, "action", "fault");
         message_add_to_json(entry, "message", &fault);
@@ -125,18 +131,26 @@ static int examine(struct db *db, cJSON *entry, GHashTable *seen, struct message
     return 0;
 }
 
+static bool any_row_has(const cJSON *rows, const char *key)
+{
+    const cJSON *row;
+    cJSON_ArrayForEach (row, rows)
+        if (json_member(row, key))
+            return true;
+    return false;
+}
+
 static cJSON *examine_all(struct db *db, const cJSON *rows, struct message *error)
 {
     g_autoptr(cJSON) entries = cJSON_CreateArray();
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    bool has_numbers = false;
+    bool has_numbers = any_row_has(rows, "student_number") || any_row_has(rows, "user");
+    bool has_names = any_row_has(rows, "display_name");
     const cJSON *row;
-    cJSON_ArrayForEach (row, rows)
-        has_numbers = has_numbers || json_member(row, "student_number") || json_member(row, "user");
     cJSON_ArrayForEach (row, rows) {
         cJSON *entry = draft_entry(row, has_numbers);
         cJSON_AddItemToArray(entries, entry);
-        if (examine(db, entry, seen, error) < 0)
+        if (examine(db, entry, has_names, seen, error) < 0)
             return NULL;
     }
     return g_steal_pointer(&entries);

@@ -53,6 +53,7 @@ def test_a_fault_names_its_row_and_imports_nothing(pool):
         ("2.02301E+11,赵六", "2.02301E+11"),
         ("00123,赵六", "also in row 2"),
         (",赵六", "no student number"),
+        ("```", "no name"),
         ("合计,2", "not a student number"),
         ('00125,"赵六\n00126,钱七', "quote"),
         ("admin,赵六", "not a learner"),
