@@ -1,11 +1,17 @@
 #include "common/disk.h"
 
+#include <math.h>
 #include <sys/statvfs.h>
+
+double disk_free_bytes(const char *path)
+{
+    struct statvfs disk;
+    if (statvfs(path, &disk) < 0 || disk.f_blocks == 0)
+        return INFINITY;
+    return (double)disk.f_bavail * (double)disk.f_frsize;
+}
 
 bool disk_has_room(const char *path, double bytes)
 {
-    struct statvfs disk;
-    /* A file system that gives no size, as some remote ones do, is left to fail by itself. */
-    return statvfs(path, &disk) < 0 || disk.f_blocks == 0 ||
-           (double)disk.f_bavail * (double)disk.f_frsize >= bytes;
+    return disk_free_bytes(path) >= bytes;
 }

@@ -20,7 +20,8 @@ say() {
 
 # Sets `server` and `url`. Fails if npud ends before it listens.
 start_server() {
-    exec 3< <(exec "$build/bin/npud" --data "$data" --listen "127.0.0.1:$1" --local-workers 2)
+    exec 3< <(NPUPOOL_LOG_LEVEL=warning \
+        exec "$build/bin/npud" --data "$data" --listen "127.0.0.1:$1" --local-workers 2)
     server=$!
     read -r _ _ url <&3
 }

@@ -115,7 +115,7 @@ void dispatch_note_job(struct server *server, const char *job_id, int64_t user_i
     struct message error;
     g_autoptr(cJSON) queued = NULL;
     if (jobs_find_queued(server->db, job_id, &queued, &error) < 0)
-        SERVER_LOG("%s", error.en);
+        log_warning(job_id, "%s", error.en);
     turns_remove(server->dispatch->turns, job_id);
     if (queued)
         add_turn(server->dispatch, queued);
@@ -176,6 +176,18 @@ bool dispatch_is_present(const struct server *server, const char *worker)
 {
     const struct presence *presence = g_hash_table_lookup(server->dispatch->workers, worker);
     return presence && presence->until_us > g_get_monotonic_time();
+}
+
+cJSON *dispatch_list_present(const struct server *server)
+{
+    cJSON *names = cJSON_CreateArray();
+    GHashTableIter workers;
+    void *name;
+    g_hash_table_iter_init(&workers, server->dispatch->workers);
+    while (g_hash_table_iter_next(&workers, &name, NULL))
+        if (dispatch_is_present(server, name))
+            cJSON_AddItemToArray(names, json_text(name));
+    return names;
 }
 
 /* Returns 1 if a worker that takes jobs is there for the target. */

@@ -28,6 +28,8 @@ void dispatch_wake_slots(struct server *server);
 /* A worker counts as present until `silence_s` have passed without another call. */
 void dispatch_note_worker(struct server *server, const cJSON *offer, double silence_s);
 bool dispatch_is_present(const struct server *server, const char *worker);
+/* Returns an array of the names of those that are present. */
+cJSON *dispatch_list_present(const struct server *server);
 
 /* Returns the job's document. A queued job has `waiting`: {place, reason, message, message_zh}. */
 cJSON *dispatch_describe_job(struct server *server, const char *id, struct message *error);

@@ -10,6 +10,7 @@
 #include "server/http/daemon.h"
 #include "server/http/listener.h"
 #include "server/local_worker.h"
+#include "server/metrics.h"
 #include "server/queue.h"
 #include "server/routes.h"
 #include "server/store/problems.h"
@@ -124,9 +125,11 @@ static int serve(const struct config *config, struct message *error)
     if (!db)
         return -1;
     struct server server = {.config = config, .loop = uv_default_loop(), .db = db};
+    server.metrics = metrics_new();
     int status = dispatch_open(&server, error) < 0 ? -1 : serve_database(&server, shipped, error);
     cJSON_Delete(server.problems);
     dispatch_close(&server);
+    metrics_free(server.metrics);
     db_close(db);
     return status;
 }
@@ -143,7 +146,7 @@ int main(int argc, char **argv)
     else if (serve(&config, &error) < 0)
         status = EXIT_FAILURE;
     if (status != EXIT_SUCCESS)
-        SERVER_LOG("%s", message_localized(&error));
+        fprintf(stderr, "npud: %s\n", message_localized(&error));
     config_clear(&config);
     return status;
 }

@@ -7,6 +7,7 @@
 #include "server/dispatch.h"
 #include "server/exams/judge.h"
 #include "server/http/wait.h"
+#include "server/metrics.h"
 #include "server/store/fingerprints.h"
 #include "server/store/ledger.h"
 #include "server/store/logs.h"
@@ -32,6 +33,11 @@ static const char RESTART_NOTICE[] = "\nnpud: the job starts again. 作业重新
 static const char *job_of(const cJSON *lease)
 {
     return json_string(lease, "job_id", "");
+}
+
+static const char *worker_of(const cJSON *lease)
+{
+    return json_string(json_member(lease, "offer"), "worker", NULL);
 }
 
 static void announce_move(struct server *server, const char *id, int64_t user_id)
@@ -82,6 +88,8 @@ static int finish_job(struct server *server, const char *id, const cJSON *lease,
         judge_finished_job(server, id, error) < 0 || db_commit(transaction, error) < 0)
         return -1;
     logs_remove(server->config->data, id);
+    log_event("job_finished", "job", id, "worker", worker_of(lease), "verdict",
+              json_string(result, "verdict", NULL));
     return 0;
 }
 
@@ -92,6 +100,7 @@ cJSON *queue_submit(struct server *server, const struct new_job *job, struct mes
     const char *id = json_string(record, "id", "");
     if (!record || attempts_enter(server->db, id, error) < 0 || db_commit(transaction, error) < 0)
         return NULL;
+    log_event("job_queued", "job", id);
     announce_move(server, id, job->user_id);
     return g_steal_pointer(&record);
 }
@@ -147,6 +156,7 @@ int queue_lease(struct server *server, struct new_lease wanted, cJSON **lease,
     if (start_job(server, wanted, turn, error) < 0)
         return -1;
     g_autofree char *id = g_strdup(turn->id);
+    log_event("job_started", "job", id, "worker", json_string(wanted.offer, "worker", NULL));
     announce_move(server, id, turn->user_id);
     return leases_find(server->db, wanted.id, lease, error);
 }
@@ -156,6 +166,7 @@ static int end_lease(struct server *server, const cJSON *lease, const cJSON *res
 {
     if (finish_job(server, job_of(lease), lease, result, error) < 0)
         return -1;
+    metrics_note_job(server->metrics, lease, result);
     announce_end_of_lease(server, lease);
     return 0;
 }
@@ -165,8 +176,7 @@ int queue_finish(struct server *server, const cJSON *lease, const cJSON *result,
 {
     const char *sick_chip = json_string(result, "sick_chip", NULL);
     if (sick_chip) {
-        SERVER_LOG("job %s met a sick chip on %s: %s", job_of(lease),
-                   json_string(json_member(lease, "offer"), "worker", ""), sick_chip);
+        log_warning(job_of(lease), "met a sick chip on %s: %s", worker_of(lease), sick_chip);
         return queue_take_back(server, lease, JOB_RETURN_SICK_CHIP, error);
     }
     g_autoptr(cJSON) reworded = cJSON_Duplicate(result, true);
@@ -222,6 +232,7 @@ int queue_take_back(struct server *server, const cJSON *lease, enum job_return w
     if (!transaction || jobs_requeue(db, job_of(lease), why, error) < 0 ||
         leases_remove(db, job_of(lease), error) < 0 || db_commit(transaction, error) < 0)
         return -1;
+    log_event("job_requeued", "job", job_of(lease), "worker", worker_of(lease));
     announce_end_of_lease(server, lease);
     return 0;
 }
@@ -246,9 +257,9 @@ static void take_back_all(struct server *server, const cJSON *leases, enum job_r
     const cJSON *lease;
     cJSON_ArrayForEach (lease, leases) {
         if (why == JOB_RETURN_LOST)
-            SERVER_LOG("job %s lost its worker", job_of(lease));
+            log_warning(job_of(lease), "lost its worker, %s", worker_of(lease));
         if (queue_take_back(server, lease, why, error) < 0)
-            SERVER_LOG("%s", error->en);
+            log_warning(job_of(lease), "%s", error->en);
     }
 }
 

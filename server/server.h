@@ -4,6 +4,7 @@
 
 #include <uv.h>
 
+#include "common/log.h"
 #include "server/config.h"
 #include "server/store/db.h"
 
@@ -16,11 +17,12 @@ struct server {
     struct dispatch *dispatch;
     struct connections *connections;
     struct throttle *throttle;
+    struct metrics *metrics;
     /* Indexed by a status's first digit. */
     uint64_t response_counts[6];
 };
 
-/* Tells the operator, on standard error. */
-#define SERVER_LOG(format, ...) fprintf(stderr, "npud: " format "\n", ##__VA_ARGS__)
+/* Tells the operator of a fault that belongs to no job. */
+#define SERVER_LOG(...) log_warning(NULL, __VA_ARGS__)
 
 #endif

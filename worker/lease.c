@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 
 #include "common/cleanup.h"
+#include "common/log.h"
 #include "worker/lease_progress.h"
 #include "worker/lease_request.h"
 
@@ -118,7 +119,7 @@ int lease_download(struct lease *lease, struct message *error)
 static void log_failure(const struct lease *lease, const struct message *error)
 {
     if (!event_wait(lease->links->stop_fd, 0))
-        LEASE_LOG("job %s: %s", json_string(lease->job, "id", ""), error->en);
+        log_warning(json_string(lease->job, "id", NULL), "%s", error->en);
 }
 
 /* Returns NULL if the job does not go on here. */

@@ -2,9 +2,10 @@
 
 #include <poll.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
+
+#include "common/log.h"
 
 enum {
     FIRST_RETRY_MS = 50,
@@ -46,17 +47,18 @@ int lease_request(const struct lease *lease, struct http_connection *connection,
 {
     g_autofree char *path = g_strconcat("/api/v1/worker/leases/", lease->id, request.path, NULL);
     request.path = path;
+    const char *job_id = json_string(lease->job, "id", NULL);
     for (int delay_ms = FIRST_RETRY_MS;; delay_ms = MIN(2 * delay_ms, LONGEST_RETRY_MS)) {
         if (request.download_fd && empty_file(*request.download_fd, error) < 0)
             return -1;
         if (http_send(connection, &request, response, error) == 0) {
             if (atomic_exchange(&server_is_away, false))
-                LEASE_LOG("the server is back");
+                log_event("server_back", "job", job_id);
             return 0;
         }
         if (!is_worth_repeating(&request, response) || event_wait(give_up_fd, delay_ms))
             return -1;
         if (!atomic_exchange(&server_is_away, true))
-            LEASE_LOG("waiting for the server: %s", error->en);
+            log_warning(job_id, "waiting for the server: %s", error->en);
     }
 }

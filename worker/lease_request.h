@@ -4,8 +4,6 @@
 
 #include "worker/lease.h"
 
-#define LEASE_LOG(format, ...) fprintf(stderr, "npu-worker: " format "\n", ##__VA_ARGS__)
-
 /*
  * `request.path` follows the lease's own. The request is repeated while the server is away or
  * failing, until `give_up_fd` is readable.

@@ -6,6 +6,7 @@
 #include <sys/eventfd.h>
 
 #include "common/cleanup.h"
+#include "common/log.h"
 #include "common/verdict.h"
 #include "sandbox/scratch.h"
 #include "worker/lease_progress.h"
@@ -113,9 +114,13 @@ static cJSON *run_job(struct slot *slot, struct lease *lease)
 /* A job that the worker's own stop cut short has no verdict yet, and goes to another worker. */
 static void serve_lease(struct slot *slot, struct lease *lease)
 {
+    const char *job_id = json_string(lease->job, "id", NULL);
+    log_event("job_taken", "job", job_id);
     g_autoptr(cJSON) result = run_job(slot, lease);
-    if (result && !event_wait(stop_fd, 0))
+    if (result && !event_wait(stop_fd, 0)) {
+        log_event("job_done", "job", job_id, "verdict", json_string(result, "verdict", NULL));
         lease_finish(lease, result);
+    }
     if (event_wait(stop_fd, 0))
         lease_release(lease);
 }
@@ -133,7 +138,7 @@ static cJSON *make_offer(const struct slot *slot)
 static void wait_for_room(void)
 {
     if (!scratch_disk_has_room())
-        LEASE_LOG("%s is full, so this slot takes no jobs for now", g_get_tmp_dir());
+        log_warning(NULL, "%s is full, so this slot takes no jobs for now", g_get_tmp_dir());
     for (bool is_draining = false; !is_draining && !scratch_disk_has_room();)
         is_draining = event_wait(drain_fd, ROOM_CHECK_INTERVAL_MS);
 }

@@ -155,19 +155,6 @@ int64_t jobs_count_unfinished(struct db *db, int64_t user_id, struct message *er
                     DB_ARGS(db_integer(user_id)), error);
 }
 
-cJSON *jobs_count_by_state(struct db *db, struct message *error)
-{
-    return db_select(db,
-                     "SELECT 'queued' AS name, count(*) AS count FROM jobs WHERE state = 'queued'"
-                     " UNION ALL SELECT 'running', count(*) FROM leases",
-                     NULL, error);
-}
-
-cJSON *jobs_count_by_verdict(struct db *db, struct message *error)
-{
-    return db_select(db, "SELECT verdict AS name, count FROM verdict_counts", NULL, error);
-}
-
 cJSON *jobs_list_queued(struct db *db, int64_t after_number, int limit, struct message *error)
 {
     return db_select(db, SELECT_QUEUED " AND number > ? ORDER BY number LIMIT ?",

@@ -48,9 +48,6 @@ cJSON *jobs_list(struct db *db, int64_t user_id, const char *problem, const char
 /* Returns {problem, job, verdict, score} of the best job for each problem, practice aside. */
 cJSON *jobs_list_best(struct db *db, int64_t user_id, struct message *error);
 int64_t jobs_count_unfinished(struct db *db, int64_t user_id, struct message *error);
-/* Both return rows of {name, count}. */
-cJSON *jobs_count_by_state(struct db *db, struct message *error);
-cJSON *jobs_count_by_verdict(struct db *db, struct message *error);
 
 /*
  * What decides turns. The first two read queued jobs as {id, number, user_id, priority, backend,

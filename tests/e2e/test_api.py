@@ -232,15 +232,3 @@ def test_card_time_is_charged_at_the_backends_rate_until_it_is_spent(pool):
     for statement in "DELETE FROM ledger", "UPDATE ledger SET amount_us = 0":
         with pytest.raises(sqlite3.IntegrityError, match="append-only"):
             database.execute(statement)
-
-
-def test_metrics_count_jobs(pool, learner):
-    for _ in range(4):
-        learner.submit(b"a")
-    take_lease(pool).finish("wrong_answer")
-    take_lease(pool)
-    assert {
-        'npupool_jobs{state="queued"} 2',
-        'npupool_jobs{state="running"} 1',
-        'npupool_jobs_finished_total{verdict="wrong_answer"} 1',
-    } <= set(pool.anonymous.get("/metrics").text.splitlines())

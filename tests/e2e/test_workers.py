@@ -138,7 +138,7 @@ def test_a_workers_full_disk_is_not_the_learners_fault(start_pool, start_worker,
     filler = Path(f"/proc/{worker.pid}/root{disk}/filler")
     filler.write_bytes(bytes(20 << 20))
     job = learner.submit(SOLUTION, kind="exec", command="true")
-    assert "is full" in worker.stderr.readline()
+    assert any("is full" in line for line in worker.stderr)
     assert learner.job(job)["state"] == "queued"
     filler.unlink()
     assert learner.wait(job)["verdict"] == "completed"

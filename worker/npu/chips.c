@@ -3,6 +3,7 @@
 #include <poll.h>
 
 #include "common/cleanup.h"
+#include "common/log.h"
 #include "worker/job.h"
 #include "worker/npu/chip_lock.h"
 #include "worker/npu/driver.h"
@@ -137,9 +138,9 @@ static void set_health(struct chips *chips, struct chip *chip, const struct mess
 {
     g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&chips->health_lock);
     if (fault && chip->is_healthy)
-        fprintf(stderr, "npu-worker: chip %d is set aside: %s\n", chip->number, fault->en);
+        log_warning(NULL, "chip %d is set aside: %s", chip->number, fault->en);
     if (!fault && !chip->is_healthy)
-        fprintf(stderr, "npu-worker: chip %d has recovered\n", chip->number);
+        log_warning(NULL, "chip %d has recovered", chip->number);
     chip->is_healthy = !fault;
     if (fault)
         chip->fault = *fault;

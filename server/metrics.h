@@ -1,0 +1,17 @@
+/* The pool's figures, in Prometheus's text format. They name no user, job or worker. */
+#ifndef SERVER_METRICS_H
+#define SERVER_METRICS_H
+
+#include "server/server.h"
+
+/* What has been measured since npud started. The rest is read from the database when asked for. */
+struct metrics *metrics_new(void);
+void metrics_free(struct metrics *metrics);
+
+/* Takes the lease of a job that has just finished, and its result. */
+void metrics_note_job(struct metrics *metrics, const cJSON *lease, const cJSON *result);
+
+/* Returns the whole page, for g_free. */
+char *metrics_report(const struct server *server, struct message *error);
+
+#endif
