@@ -23,6 +23,13 @@ struct setting {
     struct number_range range;
 };
 
+static const char SUMMARY[] =
+    "Serves a pool that grades Ascend C operators.\n\n"
+    "  npud --data DIR                  Serve\n"
+    "  npud --data DIR check            Audit the database, the ledger and the files\n"
+    "  npud --data DIR backup FOLDER    Copy the pool, even while it serves, to a new folder\n"
+    "  npud --data DIR restore FOLDER   Fill a new DIR from that backup";
+
 #define FIELD(name) offsetof(struct config, name)
 
 static const struct setting SETTINGS[] = {
@@ -48,6 +55,8 @@ static const struct setting SETTINGS[] = {
     {"card_hours", "new_user", FIELD(new_user_hours), NUMBER, {0, LEDGER_MAX_GRANT_HOURS, false}},
     {"card_hours", "cpu_rate", FIELD(cpu_rate), NUMBER, {0, 1000, false}},
     {"card_hours", "npu_rate", FIELD(npu_rate), NUMBER, {0, 1000, false}},
+    {"retention", "upload_days", FIELD(upload_days), NUMBER, {0, 1e5, false}},
+    {"retention", "artifact_days", FIELD(artifact_days), NUMBER, {0, 1e5, false}},
 };
 
 static const struct config DEFAULTS = {
@@ -242,6 +251,22 @@ static int apply_option(struct config *config, const char *key, const char *opti
     return value ? apply(config, setting, option, value, NULL, error) : 0;
 }
 
+static int read_command(struct config *config, int count, char **words, struct message *error)
+{
+    if (count == 1 && g_str_equal(words[0], "check")) {
+        config->command = COMMAND_CHECK;
+    } else if (count == 2 && *words[1] &&
+               (g_str_equal(words[0], "backup") || g_str_equal(words[0], "restore"))) {
+        config->command = g_str_equal(words[0], "backup") ? COMMAND_BACKUP : COMMAND_RESTORE;
+        config->backup = g_canonicalize_filename(words[1], NULL);
+    } else if (count > 0) {
+        return FAIL(error,
+                    "The commands are check, backup FOLDER and restore FOLDER. See npud --help.",
+                    "可用的命令有 check、backup 文件夹、restore 文件夹。请参阅 npud --help。");
+    }
+    return 0;
+}
+
 static int read_arguments(struct config *config, int argc, char **argv, struct message *error)
 {
     g_autofree char *data = NULL, *listen = NULL, *workers = NULL, *file = NULL;
@@ -254,16 +279,14 @@ static int read_arguments(struct config *config, int argc, char **argv, struct m
         {"config", 0, 0, G_OPTION_ARG_FILENAME, &file, "Read settings from an INI file", "FILE"},
         {0},
     };
-    g_autoptr(GOptionContext) parser = g_option_context_new(NULL);
-    g_option_context_set_summary(parser, "Serves a pool that grades Ascend C operators.");
+    g_autoptr(GOptionContext) parser = g_option_context_new("[COMMAND]");
+    g_option_context_set_summary(parser, SUMMARY);
     g_option_context_add_main_entries(parser, entries, NULL);
     g_autoptr(GError) cause = NULL;
     if (!g_option_context_parse(parser, &argc, &argv, &cause))
         return FAIL_INTERNAL(error, "%s. See npud --help.", cause->message);
-    if (argc > 1)
-        return FAIL(error, "Unexpected argument \"%s\". See npud --help.",
-                    "多余的参数“%s”。请参阅 npud --help。", argv[1]);
-    if ((file && read_file(config, file, error) < 0) ||
+    if (read_command(config, argc - 1, argv + 1, error) < 0 ||
+        (file && read_file(config, file, error) < 0) ||
         apply_option(config, "data", "--data", data, error) < 0 ||
         apply_option(config, "listen", "--listen", listen, error) < 0)
         return -1;
@@ -287,6 +310,7 @@ int config_load(struct config *config, int argc, char **argv, struct message *er
 
 void config_clear(struct config *config)
 {
+    g_clear_pointer(&config->backup, g_free);
     g_clear_pointer(&config->data, g_free);
     g_clear_pointer(&config->listen, g_free);
     g_clear_pointer(&config->tls_certificate, g_free);

@@ -4,7 +4,16 @@
 
 #include "common/message.h"
 
+enum command {
+    COMMAND_SERVE,
+    COMMAND_CHECK,
+    COMMAND_BACKUP,
+    COMMAND_RESTORE,
+};
+
 struct config {
+    enum command command;
+    char *backup; /* The folder that backup writes and restore reads. */
     char *data;
     char *listen;
     double local_workers;
@@ -27,6 +36,8 @@ struct config {
     double new_user_hours;
     double cpu_rate;
     double npu_rate;
+    double upload_days; /* 0 keeps them for ever. */
+    double artifact_days;
 };
 
 int config_load(struct config *config, int argc, char **argv, struct message *error);

@@ -10,12 +10,25 @@
 #include "server/store/migrate.h"
 #include "server/store/tokens.h"
 
+static int refuse_unusable(const char *data, struct message *error)
+{
+    g_autofree char *partial = g_build_filename(data, DATA_FOLDER_PARTIAL_DATABASE, NULL);
+    g_autofree char *path = g_build_filename(data, DATA_FOLDER_DATABASE, NULL);
+    if (g_file_test(partial, G_FILE_TEST_EXISTS))
+        return FAIL(error,
+                    "%s is a backup or a restore that did not finish. Remove it, and repeat that.",
+                    "%s 是未完成的备份或恢复。请删除后重新操作。", data);
+    return migrate_refuse_newer_file(path, error);
+}
+
 int data_folder_lock(const char *data, struct message *error)
 {
+    if (refuse_unusable(data, error) < 0)
+        return -1;
     g_autofree char *parent = g_path_get_dirname(data);
     if (g_mkdir_with_parents(parent, 0777) < 0 || g_mkdir_with_parents(data, 0700) < 0)
         return FAIL_ERRNO(error, "cannot make %s", data);
-    g_autofree char *path = g_build_filename(data, "npud.lock", NULL);
+    g_autofree char *path = g_build_filename(data, DATA_FOLDER_LOCK, NULL);
     cleanup_fd int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) == 0)
         return fd_steal(&fd);
@@ -28,12 +41,23 @@ struct db *data_folder_open(const char *data, struct message *error)
 {
     if (blobs_prepare(data, error) < 0 || logs_prepare(data, error) < 0)
         return NULL;
-    g_autofree char *path = g_build_filename(data, "npupool.db", NULL);
+    g_autofree char *path = g_build_filename(data, DATA_FOLDER_DATABASE, NULL);
     struct db *db = db_open(path, error);
     if (db && (migrate_database(db, error) < 0 || certificates_prepare(db, error) < 0 ||
                logs_remove_finished(data, db, error) < 0))
         g_clear_pointer(&db, db_close);
     return db;
+}
+
+struct db *data_folder_open_to_read(const char *data, struct message *error)
+{
+    if (refuse_unusable(data, error) < 0)
+        return NULL;
+    g_autofree char *path = g_build_filename(data, DATA_FOLDER_DATABASE, NULL);
+    if (access(path, R_OK) == 0)
+        return db_open_to_read(path, error);
+    message_set_errno(error, "cannot read a pool from %s", path);
+    return NULL;
 }
 
 char *data_folder_token_path(const char *data, const char *name)

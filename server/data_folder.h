@@ -4,10 +4,19 @@
 
 #include "server/store/users.h"
 
-/* Creates the folder if need be. Returns a descriptor that holds the lock until it is closed. */
+#define DATA_FOLDER_LOCK "npud.lock"
+#define DATA_FOLDER_DATABASE "npupool.db"
+#define DATA_FOLDER_PARTIAL_DATABASE "npupool.db.partial"
+
+/*
+ * Creates the folder if need be. Returns a descriptor that holds the lock until it is closed. A
+ * later npud's folder, or half a copy, is refused untouched.
+ */
 int data_folder_lock(const char *data, struct message *error);
 /* Opens the database and brings it and the subfolders up to date. */
 struct db *data_folder_open(const char *data, struct message *error);
+/* Needs no lock, and refuses what `data_folder_lock` does. */
+struct db *data_folder_open_to_read(const char *data, struct message *error);
 
 /* Returns DATA/NAME.token, for g_free. */
 char *data_folder_token_path(const char *data, const char *name);

@@ -14,6 +14,9 @@
 #include "server/queue.h"
 #include "server/routes.h"
 #include "server/store/problems.h"
+#include "server/upkeep/backup.h"
+#include "server/upkeep/check.h"
+#include "server/upkeep/retention.h"
 
 enum {
     EXIT_USAGE = 2,
@@ -41,6 +44,7 @@ static void run_until_signal(struct server *server, int listen_fd)
     /* They stay open until the process ends, so that a second signal cannot kill it. */
     static uv_signal_t interrupt, terminate;
     static uv_timer_t expiry;
+    static struct retention retention;
     uv_signal_init(server->loop, &interrupt);
     uv_signal_init(server->loop, &terminate);
     uv_signal_start(&interrupt, on_stop_signal, SIGINT);
@@ -48,12 +52,14 @@ static void run_until_signal(struct server *server, int listen_fd)
     uv_timer_init(server->loop, &expiry);
     expiry.data = server;
     uv_timer_start(&expiry, on_expiry_check, EXPIRY_CHECK_INTERVAL_MS, EXPIRY_CHECK_INTERVAL_MS);
+    retention_start(&retention, server);
 
     g_autofree char *url = listener_url(listen_fd, server->config->tls_certificate != NULL, false);
     printf("listening on %s\n", url);
     fflush(stdout);
     uv_run(server->loop, UV_RUN_DEFAULT);
     uv_timer_stop(&expiry);
+    uv_timer_stop(&retention.timer);
 }
 
 /* A certificate seldom names the loopback address, so under TLS the worker gets a plain port. */
@@ -116,8 +122,6 @@ static int serve_database(struct server *server, const cJSON *shipped, struct me
 
 static int serve(const struct config *config, struct message *error)
 {
-    if (sodium_init() < 0)
-        return FAIL_INTERNAL(error, "cannot start libsodium");
     g_autofree char *problem_folder = prefix_path("share/npupool/problems");
     g_autoptr(cJSON) shipped = problem_load_all(problem_folder, error);
     cleanup_fd int lock = shipped ? data_folder_lock(config->data, error) : -1;
@@ -134,6 +138,22 @@ static int serve(const struct config *config, struct message *error)
     return status;
 }
 
+static int run_command(const struct config *config, struct message *error)
+{
+    if (sodium_init() < 0)
+        return FAIL_INTERNAL(error, "cannot start libsodium");
+    switch (config->command) {
+    case COMMAND_CHECK:
+        return check_data_folder(config->data, error);
+    case COMMAND_BACKUP:
+        return backup_copy_pool(config->data, config->backup, error);
+    case COMMAND_RESTORE:
+        return backup_copy_pool(config->backup, config->data, error);
+    default:
+        return serve(config, error);
+    }
+}
+
 int main(int argc, char **argv)
 {
     setlocale(LC_CTYPE, "");
@@ -143,7 +163,7 @@ int main(int argc, char **argv)
     int status = EXIT_SUCCESS;
     if (config_load(&config, argc, argv, &error) < 0)
         status = EXIT_USAGE;
-    else if (serve(&config, &error) < 0)
+    else if (run_command(&config, &error) < 0)
         status = EXIT_FAILURE;
     if (status != EXIT_SUCCESS)
         fprintf(stderr, "npud: %s\n", message_localized(&error));

@@ -33,6 +33,10 @@ int api_get_job_artifacts(struct request *request, struct message *error)
         return REFUSE(request, MHD_HTTP_NOT_FOUND, error,
                       "The job kept no files. Only build, test and exec jobs keep what they write.",
                       "此作业没有保留文件。只有 build、test 和 exec 作业会保留其写入的文件。");
+    if (json_is_true(record, "artifacts_removed"))
+        return REFUSE(request, MHD_HTTP_GONE, error,
+                      "The pool no longer keeps this old job's files. Run it again to get them.",
+                      "此作业时间较早，其文件已被清理。如有需要，请重新运行。");
     int fd = blobs_open(request->server->config->data, hash, error);
     if (fd < 0)
         return -1;

@@ -81,6 +81,10 @@ int api_replay_job(struct request *request, struct message *error)
         return REFUSE(request, MHD_HTTP_CONFLICT, error,
                       "No problem has graded the job %s, so there is nothing to replay.",
                       "作业 %s 没有经过任何题目的评测，无法重放。", request->id);
+    if (json_is_true(record, "upload_removed"))
+        return REFUSE(request, MHD_HTTP_GONE, error,
+                      "The pool no longer keeps the upload of the old job %s.",
+                      "作业 %s 时间较早，其上传文件已被清理。", request->id);
     const struct new_job job = {
         .user_id = request->user.id,
         .asked = asked,

@@ -1,6 +1,7 @@
 #include "server/store/blobs.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 
 #include "common/cleanup.h"
@@ -13,8 +14,12 @@ struct blob_writer {
     uint64_t size;
 };
 
+/* The hashes of committed writers. No row may name them yet, but one is about to. */
+static GList *arriving_hashes;
+G_LOCK_DEFINE_STATIC(arriving_hashes);
+
 /* A folder for each first byte keeps folders small. */
-static char *blob_path(const char *data, const char *hash)
+char *blobs_path(const char *data, const char *hash)
 {
     return g_strdup_printf("%s/blobs/%.2s/%s", data, hash, hash);
 }
@@ -49,9 +54,53 @@ int blobs_prepare(const char *data, struct message *error)
 
 int blobs_open(const char *data, const char *hash, struct message *error)
 {
-    g_autofree char *path = blob_path(data, hash);
+    g_autofree char *path = blobs_path(data, hash);
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     return fd < 0 ? FAIL_ERRNO(error, "cannot open %s", path) : fd;
+}
+
+int blobs_verify(const char *data, const char *hash, struct message *error)
+{
+    g_autofree char *path = blobs_path(data, hash);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, &cause);
+    if (!file)
+        return FAIL_INTERNAL(error, "%s", cause->message);
+    g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);
+    g_autofree char *actual = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
+    return g_str_equal(actual, hash) ? 0 : FAIL_INTERNAL(error, "%s has changed", path);
+}
+
+static int lock_blobs(const char *data, int how, struct message *error)
+{
+    g_autofree char *path = g_build_filename(data, "blobs", NULL);
+    cleanup_fd int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (fd >= 0 && flock(fd, how) == 0)
+        return fd_steal(&fd);
+    int cause = errno;
+    message_set_errno(error, "cannot lock %s", path);
+    errno = cause;
+    return -1;
+}
+
+int blobs_hold(const char *data, struct message *error)
+{
+    return lock_blobs(data, LOCK_SH, error);
+}
+
+int blobs_claim(const char *data, struct message *error)
+{
+    return lock_blobs(data, LOCK_EX | LOCK_NB, error);
+}
+
+int blobs_remove(const char *data, const char *hash, struct message *error)
+{
+    g_autofree char *path = blobs_path(data, hash);
+    G_LOCK(arriving_hashes);
+    bool is_arriving = g_list_find_custom(arriving_hashes, hash, (GCompareFunc)g_strcmp0);
+    bool failed = !is_arriving && unlink(path) < 0 && errno != ENOENT;
+    G_UNLOCK(arriving_hashes);
+    return failed ? FAIL_ERRNO(error, "cannot remove %s", path) : 0;
 }
 
 blob_writer *blob_writer_new(const char *data, struct message *error)
@@ -72,6 +121,9 @@ blob_writer *blob_writer_new(const char *data, struct message *error)
 
 void blob_writer_free(blob_writer *writer)
 {
+    G_LOCK(arriving_hashes);
+    arriving_hashes = g_list_remove_all(arriving_hashes, blob_writer_hash(writer));
+    G_UNLOCK(arriving_hashes);
     if (writer->temporary_path)
         unlink(writer->temporary_path);
     g_free(writer->temporary_path);
@@ -101,7 +153,10 @@ const char *blob_writer_hash(blob_writer *writer)
 
 int blob_writer_commit(blob_writer *writer, struct message *error)
 {
-    g_autofree char *path = blob_path(writer->data, blob_writer_hash(writer));
+    G_LOCK(arriving_hashes);
+    arriving_hashes = g_list_prepend(arriving_hashes, (char *)blob_writer_hash(writer));
+    G_UNLOCK(arriving_hashes);
+    g_autofree char *path = blobs_path(writer->data, blob_writer_hash(writer));
     g_autofree char *folder = g_path_get_dirname(path);
     if (make_folder(folder, error) < 0)
         return -1;

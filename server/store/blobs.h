@@ -13,6 +13,19 @@ typedef struct blob_writer blob_writer;
 int blobs_prepare(const char *data, struct message *error);
 /* Returns a descriptor for reading. */
 int blobs_open(const char *data, const char *hash, struct message *error);
+/* Returns the path, for g_free. */
+char *blobs_path(const char *data, const char *hash);
+/* Fails if the file is missing, or its bytes no longer have this hash. */
+int blobs_verify(const char *data, const char *hash, struct message *error);
+
+/*
+ * Both return a descriptor that keeps its lock until it is closed. Any process may hold the blobs,
+ * so that none is removed. Claiming them, to remove some, then fails at once with EWOULDBLOCK.
+ */
+int blobs_hold(const char *data, struct message *error);
+int blobs_claim(const char *data, struct message *error);
+/* Spares a file that a writer has just brought in again. */
+int blobs_remove(const char *data, const char *hash, struct message *error);
 
 blob_writer *blob_writer_new(const char *data, struct message *error);
 void blob_writer_free(blob_writer *writer);

@@ -5,6 +5,10 @@
 
 #include "common/cleanup.h"
 
+enum {
+    BUSY_TIMEOUT_MS = 2000,
+};
+
 struct db {
     sqlite3 *connection;
     GHashTable *statements; /* By their SQL. */
@@ -30,32 +34,45 @@ static void now_ms(sqlite3_context *context, int count G_GNUC_UNUSED,
     sqlite3_result_int64(context, g_get_real_time() / 1000);
 }
 
-static int connect_to_file(struct db *db, const char *path, struct message *error)
+static struct db *connect_to_file(const char *path, int mode, const char *settings,
+                                  struct message *error)
 {
-    /* SQLite would let everyone read a file that it creates. Its journal copies this mode. */
-    cleanup_fd int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    if (fd < 0)
-        return FAIL_ERRNO(error, "cannot open %s", path);
-    /* Closing any descriptor of the file later would drop SQLite's locks. */
-    fd_clear(&fd);
-    if (sqlite3_open(path, &db->connection) != SQLITE_OK ||
+    g_autoptr(db_connection) db = g_new0(struct db, 1);
+    db->statements = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalize);
+    if (sqlite3_open_v2(path, &db->connection, mode, NULL) != SQLITE_OK ||
+        sqlite3_busy_timeout(db->connection, BUSY_TIMEOUT_MS) != SQLITE_OK ||
         sqlite3_create_function(db->connection, "now_ms", 0, SQLITE_UTF8, NULL, now_ms, NULL,
-                                NULL) != SQLITE_OK)
-        return fail(db, path, error);
-    return db_script(db,
-                     "PRAGMA busy_timeout = 2000; PRAGMA journal_mode = WAL;"
-                     "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
-                     "PRAGMA temp_store = MEMORY",
-                     error);
+                                NULL) != SQLITE_OK) {
+        fail(db, path, error);
+        return NULL;
+    }
+    return db_script(db, settings, error) < 0 ? NULL : g_steal_pointer(&db);
 }
 
 struct db *db_open(const char *path, struct message *error)
 {
-    struct db *db = g_new0(struct db, 1);
-    db->statements = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalize);
-    if (connect_to_file(db, path, error) < 0)
-        g_clear_pointer(&db, db_close);
-    return db;
+    /* SQLite would let everyone read a file that it creates. Its journal copies this mode. */
+    cleanup_fd int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (fd < 0) {
+        message_set_errno(error, "cannot open %s", path);
+        return NULL;
+    }
+    /* Closing any descriptor of the file later would drop SQLite's locks. */
+    fd_clear(&fd);
+    return connect_to_file(path, SQLITE_OPEN_READWRITE,
+                           "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+                           "PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY",
+                           error);
+}
+
+struct db *db_open_to_read(const char *path, struct message *error)
+{
+    return connect_to_file(path, SQLITE_OPEN_READONLY, "PRAGMA temp_store = MEMORY", error);
+}
+
+int db_write_snapshot(struct db *db, const char *path, struct message *error)
+{
+    return db_run(db, "VACUUM INTO ?", DB_ARGS(db_text(path)), error);
 }
 
 void db_close(struct db *db)

@@ -43,7 +43,14 @@ struct db_value {
 
 /* Opens or creates the file. Each commit is on disk when it returns. */
 struct db *db_open(const char *path, struct message *error);
+/* Another process may be writing it. */
+struct db *db_open_to_read(const char *path, struct message *error);
 void db_close(struct db *db);
+typedef struct db db_connection;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(db_connection, db_close)
+
+/* Writes one moment of the database to a new file. It holds up no writer. */
+int db_write_snapshot(struct db *db, const char *path, struct message *error);
 
 /* Runs statements that have no arguments. */
 int db_script(struct db *db, const char *sql, struct message *error);

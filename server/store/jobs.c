@@ -11,6 +11,7 @@ enum {
 
 #define SELECT_RECORD                                                                              \
     "SELECT id, user_id, state, asked, upload_hash, view_key, log_hash, artifacts_hash,"           \
+    " upload_removed, artifacts_removed,"                                                          \
     " (SELECT id FROM leases WHERE job_id = jobs.id) AS lease_id FROM jobs"
 
 #define SELECT_QUEUED                                                                              \
@@ -155,6 +156,14 @@ int64_t jobs_count_unfinished(struct db *db, int64_t user_id, struct message *er
                     DB_ARGS(db_integer(user_id)), error);
 }
 
+cJSON *jobs_count_by_state(struct db *db, struct message *error)
+{
+    return db_select(db,
+                     "SELECT 'queued' AS name, count(*) AS count FROM jobs WHERE state = 'queued'"
+                     " UNION ALL SELECT 'running', count(*) FROM leases",
+                     NULL, error);
+}
+
 cJSON *jobs_list_queued(struct db *db, int64_t after_number, int limit, struct message *error)
 {
     return db_select(db, SELECT_QUEUED " AND number > ? ORDER BY number LIMIT ?",
@@ -221,6 +230,16 @@ int jobs_requeue(struct db *db, const char *id, enum job_return why, struct mess
                           db_integer(why == JOB_RETURN_LOST),
                           db_integer(why == JOB_RETURN_SICK_CHIP)),
                   error);
+}
+
+int jobs_requeue_running(struct db *db, struct message *error)
+{
+    g_autoptr(cJSON) leases = db_select(db, "DELETE FROM leases RETURNING job_id", NULL, error);
+    const cJSON *lease;
+    cJSON_ArrayForEach (lease, leases)
+        if (jobs_requeue(db, json_string(lease, "job_id", ""), JOB_RETURN_RELEASED, error) < 0)
+            return -1;
+    return leases ? 0 : -1;
 }
 
 int jobs_finish(struct db *db, const char *id, const cJSON *result, const char *log_hash,

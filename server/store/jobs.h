@@ -1,7 +1,7 @@
 /*
  * The table of jobs. A job is read as a document, which is what the API shows, or as a record,
  * which is what the server needs: {id, user_id, state, asked, upload_hash, view_key, log_hash,
- * lease_id}.
+ * artifacts_hash, upload_removed, artifacts_removed, lease_id}.
  */
 #ifndef SERVER_STORE_JOBS_H
 #define SERVER_STORE_JOBS_H
@@ -48,6 +48,8 @@ cJSON *jobs_list(struct db *db, int64_t user_id, const char *problem, const char
 /* Returns {problem, job, verdict, score} of the best job for each problem, practice aside. */
 cJSON *jobs_list_best(struct db *db, int64_t user_id, struct message *error);
 int64_t jobs_count_unfinished(struct db *db, int64_t user_id, struct message *error);
+/* Returns rows of {name, count}. */
+cJSON *jobs_count_by_state(struct db *db, struct message *error);
 
 /*
  * What decides turns. The first two read queued jobs as {id, number, user_id, priority, backend,
@@ -68,5 +70,8 @@ int jobs_finish(struct db *db, const char *id, const cJSON *result, const char *
                 struct message *error);
 /* Adds to the notes of a finished job. */
 int jobs_add_note(struct db *db, const char *id, const struct message *note, struct message *error);
+
+/* For a copy of the database, which no worker will report to. */
+int jobs_requeue_running(struct db *db, struct message *error);
 
 #endif

@@ -5,5 +5,9 @@
 #include "server/store/db.h"
 
 int migrate_database(struct db *db, struct message *error);
+/* Fails unless the database has the version that this npud writes. */
+int migrate_require_newest(struct db *db, struct message *error);
+/* Fails if a later npud wrote the file. It does without SQLite, which writes even to read. */
+int migrate_refuse_newer_file(const char *path, struct message *error);
 
 #endif

@@ -16,7 +16,8 @@
 // clang-format on
 
 #define RESULT_COLUMNS                                                                             \
-    "verdict, stopped_by, message, message_zh, score, problem_version, log_hash, artifacts_hash, report"
+    "verdict, stopped_by, message, message_zh, score, problem_version, log_hash, artifacts_hash,"  \
+    " artifacts_removed, report"
 
 /* The pairs of the regrade ?1 whose new job, `jobs`, gave a result. */
 #define WITH_RESULTS                                                                               \

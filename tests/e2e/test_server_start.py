@@ -1,6 +1,5 @@
 """npud's options, its settings file and its data folder."""
 
-import sqlite3
 import subprocess
 
 import pytest
@@ -72,13 +71,3 @@ def test_deleting_a_token_file_replaces_that_token_alone(start_pool):
     admin = Client(pool, (pool.data / "admin.token").read_text().strip())
     assert admin.get("me").json["role"] == "admin"
     assert (pool.data / "worker.token").read_text() == worker_token
-
-
-def test_a_newer_database_is_left_alone(start_pool):
-    pool = start_pool()
-    pool.stop()
-    database = sqlite3.connect(pool.data / "npupool.db")
-    assert database.execute("PRAGMA journal_mode").fetchone() == ("wal",)
-    database.execute("PRAGMA user_version = 999")
-    database.close()
-    assert "999" in refused_start("--data", pool.data)

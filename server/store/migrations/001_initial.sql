@@ -103,6 +103,9 @@ CREATE TABLE jobs (
     exit_code INTEGER,
     log_hash TEXT,
     artifacts_hash TEXT,
+    -- Retention sets these.
+    upload_removed BOOLEAN NOT NULL DEFAULT FALSE,
+    artifacts_removed BOOLEAN NOT NULL DEFAULT FALSE,
     -- The bulk of the result: notes, stages, cases, findings, artifacts.
     report JSON TEXT
 );
@@ -112,6 +115,16 @@ CREATE INDEX queued_jobs ON jobs (number) WHERE state = 'queued';
 CREATE INDEX unfinished_jobs ON jobs (user_id) WHERE state != 'finished';
 CREATE UNIQUE INDEX jobs_by_key ON jobs (user_id, idempotency_key)
     WHERE idempotency_key IS NOT NULL;
+
+-- Every file that must be in blobs/. Backups, checks and retention go by this alone.
+CREATE VIEW kept_blobs AS
+SELECT upload_hash AS hash, id AS job, 'upload' AS part FROM jobs WHERE NOT upload_removed
+UNION ALL SELECT log_hash, id, 'log' FROM jobs WHERE log_hash IS NOT NULL
+UNION ALL SELECT artifacts_hash, id, 'artifacts' FROM jobs
+    WHERE artifacts_hash IS NOT NULL AND NOT artifacts_removed;
+CREATE INDEX jobs_by_upload ON jobs (upload_hash) WHERE NOT upload_removed;
+CREATE INDEX jobs_by_log ON jobs (log_hash) WHERE log_hash IS NOT NULL;
+CREATE INDEX jobs_by_artifacts ON jobs (artifacts_hash) WHERE artifacts_hash IS NOT NULL;
 
 -- A version never changes, so that the jobs that it graded can be replayed.
 CREATE TABLE problem_versions (

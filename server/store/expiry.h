@@ -1,0 +1,24 @@
+/* Which of old jobs' files may go. */
+#ifndef SERVER_STORE_EXPIRY_H
+#define SERVER_STORE_EXPIRY_H
+
+#include "server/store/db.h"
+
+struct job_span {
+    int64_t first, last; /* Jobs' numbers. */
+};
+
+/*
+ * These mark the files of jobs that finished more than `days` ago as removed, and return rows of
+ * {job, hash}. 0 days releases nothing. The upload of a graded job is never released.
+ */
+cJSON *expiry_release_uploads(struct db *db, struct job_span span, double days,
+                              struct message *error);
+cJSON *expiry_release_artifacts(struct db *db, struct job_span span, double days,
+                                struct message *error);
+
+/* These return 1 or 0. */
+int64_t expiry_is_kept(struct db *db, const char *hash, struct message *error);
+int64_t expiry_has_jobs_after(struct db *db, struct job_span span, struct message *error);
+
+#endif

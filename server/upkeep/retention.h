@@ -1,0 +1,16 @@
+/* Removes old uploads and artifacts while the pool serves, a few jobs at a time. */
+#ifndef SERVER_UPKEEP_RETENTION_H
+#define SERVER_UPKEEP_RETENTION_H
+
+#include "server/server.h"
+
+struct retention {
+    uv_timer_t timer;
+    struct server *server;
+    int64_t passed_number; /* Of the last job that this round has looked at. */
+};
+
+/* Goes through the jobs now and then every hour. `retention` must outlive the loop. */
+void retention_start(struct retention *retention, struct server *server);
+
+#endif
