@@ -124,6 +124,31 @@ int queue_cancel(struct server *server, const cJSON *record, struct message *err
     return 0;
 }
 
+int queue_discard(struct server *server, const cJSON *jobs, struct message *error)
+{
+    g_autoptr(cJSON) result = bare_result(VERDICT_CANCELLED, &CANCELLED);
+    g_autoptr(db_transaction) transaction = db_begin(server->db, error);
+    if (!transaction)
+        return -1;
+    const cJSON *job;
+    cJSON_ArrayForEach (job, jobs) {
+        const char *id = json_string(job, "id", "");
+        int status = json_string(job, "lease_id", NULL)
+                         ? jobs_request_cancel(server->db, id, error)
+                         : jobs_finish(server->db, id, result, NULL, error);
+        if (status < 0)
+            return -1;
+    }
+    if (db_commit(transaction, error) < 0)
+        return -1;
+    cJSON_ArrayForEach (job, jobs) {
+        announce_move(server, json_string(job, "id", ""), json_integer(job, "user_id", 0));
+        if (json_string(job, "lease_id", NULL))
+            topics_wake(server->topics, json_string(job, "lease_id", NULL));
+    }
+    return 0;
+}
+
 static int start_job(struct server *server, struct new_lease lease, const struct turn *turn,
                      struct message *error)
 {

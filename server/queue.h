@@ -14,6 +14,8 @@
 cJSON *queue_submit(struct server *server, const struct new_job *job, struct message *error);
 /* Ends a queued job, and tells the worker of a running one. */
 int queue_cancel(struct server *server, const cJSON *record, struct message *error);
+/* Cancels many {id, user_id, lease_id} in one commit. None may be an attempt at an exam. */
+int queue_discard(struct server *server, const cJSON *jobs, struct message *error);
 /* Fills in the job's part of `wanted`. Gives NULL if no job fits. */
 int queue_lease(struct server *server, struct new_lease wanted, cJSON **lease,
                 struct message *error);

@@ -128,14 +128,7 @@ int regrade_drop(struct server *server, const cJSON *regrade, struct message *er
 {
     int64_t id = json_integer(regrade, "id", 0);
     g_autoptr(cJSON) jobs = regrades_list_unfinished(server->db, id, error);
-    if (!jobs)
+    if (!jobs || queue_discard(server, jobs, error) < 0)
         return -1;
-    const cJSON *job;
-    cJSON_ArrayForEach (job, jobs) {
-        g_autoptr(cJSON) record = NULL;
-        if (jobs_find(server->db, json_string(job, "id", ""), &record, error) < 0 ||
-            queue_cancel(server, record, error) < 0)
-            return -1;
-    }
     return regrades_close(server->db, id, "dropped", NULL, error);
 }

@@ -6,6 +6,8 @@
 enum {
     /* Titles and notes may stand above the headings. */
     MOST_ROWS_ABOVE = 30,
+    /* Empty ones included. */
+    MOST_ROWS = 100000,
     /* Cells further right are not read. */
     MOST_COLUMNS = 256,
 };
@@ -200,7 +202,10 @@ static int read_rows(const char *text, cJSON *rows, struct message *error)
             error,
             "No row has headings. Name the columns, such as \"Student number\" and \"Name\".",
             "没有找到表头。请在第一行写明列名，如“学号”和“姓名”。");
-    g_autoptr(cJSON) table = split(text, delimiter, G_MAXINT);
+    g_autoptr(cJSON) table = split(text, delimiter, MOST_ROWS + 1);
+    if (cJSON_GetArraySize(table) > MOST_ROWS)
+        return FAIL(error, "The file has over %d rows. Delete the empty ones.",
+                    "文件超过 %d 行。请删除空行。", MOST_ROWS);
     const cJSON *headings = cJSON_GetArrayItem(table, layout.heading_row - 1);
     int number = layout.heading_row;
     int count = 0;

@@ -86,10 +86,12 @@ int regrades_add_pair(struct db *db, int64_t id, const char *old_job, const char
 
 cJSON *regrades_list_unfinished(struct db *db, int64_t id, struct message *error)
 {
-    return db_select(db,
-                     "SELECT id, user_id FROM regrade_jobs JOIN jobs ON number = new_number"
-                     " WHERE regrade_id = ? AND state != 'finished' ORDER BY number",
-                     DB_ARGS(db_integer(id)), error);
+    return db_select(
+        db,
+        "SELECT id, user_id, (SELECT id FROM leases WHERE job_id = jobs.id) AS lease_id"
+        " FROM regrade_jobs JOIN jobs ON number = new_number"
+        " WHERE regrade_id = ? AND state != 'finished' ORDER BY number",
+        DB_ARGS(db_integer(id)), error);
 }
 
 cJSON *regrades_list_changes(struct db *db, int64_t id, struct message *error)

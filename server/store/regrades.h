@@ -21,7 +21,7 @@ int regrades_close(struct db *db, int64_t id, const char *outcome, const cJSON *
 cJSON *regrades_list_originals(struct db *db, int64_t id, struct message *error);
 int regrades_add_pair(struct db *db, int64_t id, const char *old_job, const char *new_job,
                       struct message *error);
-/* Returns the {id, user_id} of the new jobs that have not finished. */
+/* Returns the {id, user_id, lease_id} of the new jobs that have not finished. */
 cJSON *regrades_list_unfinished(struct db *db, int64_t id, struct message *error);
 
 /* Returns the attempts whose verdict or score the new results would change. */

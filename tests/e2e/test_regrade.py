@@ -7,6 +7,7 @@ from support.exams import (
     add_exam,
     attempt,
     certificate_state,
+    change_exam,
     enter,
     finish,
     standing,
@@ -69,11 +70,14 @@ def test_it_yields_to_live_jobs_and_charges_nobody(pool, learner):
 
 
 def test_dropping_cancels_its_jobs_and_keeps_the_results(pool, learner):
-    attempt(learner, 0)
-    attempt(learner, 0)
+    change_exam(pool, attempt_limit=None)
+    for _ in range(3):
+        attempt(learner, 0)
     path = begin(pool)
     finish(start(pool), 100)
+    running = start(pool)
     assert pool.admin.post(f"{path}/drop").expect(200)["state"] == "dropped"
+    assert running.send("heartbeat").expect(200)["cancel"]
     assert take_lease(pool).job is None
     assert not standing(learner)["passed"]
     pool.admin.post(f"{path}/apply").expect(409)
@@ -84,7 +88,7 @@ def test_a_job_that_the_precheck_wrongly_stopped_counts_and_stays_free(pool, lea
     path = begin(pool)
     finish(start(pool), 100)
     pool.admin.post(f"{path}/apply").expect(200)
-    pool.admin.request("PATCH", "admin/exams/camp", {"title": "Judged again"}).expect(200)
+    change_exam(pool, title="Judged again")
     assert state_of(learner, stopped) == "free"
     assert standing(learner)["passed"]
     assert standing(learner)["problems"][0]["attempts_left"] == 2

@@ -74,6 +74,7 @@ def test_a_file_that_is_no_roster_is_refused(pool):
         (b"PK\3\4\0\0", "workbook"),
         (b"ID\n1\0", "not text"),
         (crowd, "5000"),
+        ("ID\n1" + "\n" * 100001, "rows"),
     ]:
         assert cause in send(pool, roster).expect(400)["detail"]
 
