@@ -15,6 +15,7 @@ struct scratch {
     char *path;
     GMutex lock; /* A job's stages ask for paths from several threads. */
     GStringChunk *paths;
+    _Atomic int host_fault;
 };
 
 bool scratch_disk_has_room(void)
@@ -61,6 +62,20 @@ const char *scratch_path(struct scratch *scratch, const char *relative)
     return g_string_chunk_insert_const(scratch->paths, path);
 }
 
+/* No state in which a sandbox leaves its files gives one of these errors. */
+static int note_fault(struct scratch *scratch, int fd)
+{
+    if (fd < 0 &&
+        (errno == EMFILE || errno == ENFILE || errno == ENOMEM || errno == EIO || errno == ESTALE))
+        scratch->host_fault = errno;
+    return fd;
+}
+
+int scratch_host_fault(const struct scratch *scratch)
+{
+    return scratch->host_fault;
+}
+
 static int enter_folder(const struct scratch *scratch, int parent_fd, const char *name, bool create)
 {
     if (g_str_equal(name, "..")) {
@@ -76,7 +91,7 @@ static int enter_folder(const struct scratch *scratch, int parent_fd, const char
     return fd_steal(&fd);
 }
 
-static int open_folder(const struct scratch *scratch, const char *relative, bool create)
+static int open_folder(struct scratch *scratch, const char *relative, bool create)
 {
     g_auto(GStrv) names = g_strsplit(relative, "/", -1);
     int fd = tree_open_folder(AT_FDCWD, scratch->path);
@@ -84,15 +99,17 @@ static int open_folder(const struct scratch *scratch, const char *relative, bool
         cleanup_fd int parent_fd = fd;
         fd = enter_folder(scratch, parent_fd, **name ? *name : ".", create);
     }
-    return fd;
+    return note_fault(scratch, fd);
 }
 
-static int open_file(const struct scratch *scratch, const char *relative, int flags)
+static int open_file(struct scratch *scratch, const char *relative, int flags)
 {
     g_autofree char *folder = g_path_get_dirname(relative);
     g_autofree char *name = g_path_get_basename(relative);
     cleanup_fd int folder_fd = open_folder(scratch, folder, flags & O_CREAT);
-    return folder_fd < 0 ? -1 : openat(folder_fd, name, flags | O_NOFOLLOW | O_CLOEXEC, 0644);
+    if (folder_fd < 0)
+        return -1;
+    return note_fault(scratch, openat(folder_fd, name, flags | O_NOFOLLOW | O_CLOEXEC, 0644));
 }
 
 int scratch_make_folder(struct scratch *scratch, const char *relative, struct message *error)

@@ -22,6 +22,12 @@ void scratch_destroy(struct scratch *scratch);
 
 /* The space that its files take. */
 int64_t scratch_bytes(const struct scratch *scratch);
+/*
+ * Returns the errno with which the host, by lack of descriptors or a bad disk, failed to open a
+ * file here, or 0. After that, a file that seemed to be missing says nothing of the sandbox.
+ */
+int scratch_host_fault(const struct scratch *scratch);
+
 /* The path to give as a mount's source. It lives as long as the scratch folder. */
 const char *scratch_path(struct scratch *scratch, const char *relative);
 /* Makes the folder and its parents, for a sandbox to read or write. */

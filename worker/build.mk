@@ -7,12 +7,13 @@ WORKER_LIBS = $(call libraries,libarchive libcurl libsodium) -lcsv $(SANDBOX_LIB
 $(WORKER): $(call objects,$(filter-out worker/main.c,$(wildcard worker/*.c)))
 	rm -f $@ && $(AR) rcs $@ $^
 
-all: $(BIN)/npu-worker $(LIB)/libexec/build-package.sh
+SCRIPTS := $(LIB)/libexec/build-package.sh $(LIB)/libexec/disassemble.sh
+all: $(BIN)/npu-worker $(SCRIPTS)
 $(BIN)/npu-worker: LIBS = $(WORKER_LIBS)
 $(BIN)/npu-worker: $(OBJ)/worker/main.o $(WORKER) $(SANDBOX) $(COMMON)
 	$(link)
 
-$(LIB)/libexec/build-package.sh: worker/build-package.sh
+$(SCRIPTS): $(LIB)/libexec/%: worker/%
 	install -D -m 755 $< $@
 
 RECIPES := $(patsubst worker/%,$(LIB)/libexec/%,$(wildcard worker/recipes/*))

@@ -44,6 +44,9 @@ struct job_case {
     bool hidden;
     bool has_outputs;   /* The kernel ran to its end, so out/N can be compared. */
     int timed_launches; /* On a card, how many more launches there are: see timed_launches.h. */
+    bool lacks_launch;  /* It ran under msprof, which saw no kernel. */
+    double timed_bytes; /* The traffic that an estimate accounts for. A measurement has all:
+                           infinity. */
     enum verdict verdict;
     cJSON *result; /* The case's element of the result's `cases`. */
 };
@@ -75,6 +78,7 @@ struct job {
     GPtrArray *sources;      /* Of `struct source`, from the build stage on. */
     struct package *package; /* Of a graded job, from then on too. */
     int step_count;
+    int64_t tiling_us;
 
     struct chip_lease *chip; /* On a card, while the stage that takes a device runs. */
     int plog_count;
@@ -102,6 +106,8 @@ int stage_build(struct job *job, struct message *error);
 /* Makes the inputs and expected outputs of the job's cases. It runs beside the build. */
 int stage_data(struct job *job, struct message *error);
 int stage_tile(struct job *job, struct message *error);
+/* The run stage calls this, between the public cases and the hidden ones. */
+int stage_tile_hidden(struct job *job, struct message *error);
 int stage_run(struct job *job, struct message *error);
 /* Gives a verdict to each case that has outputs, and adds its mismatches to its result. */
 int stage_compare(struct job *job, struct message *error);

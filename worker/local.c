@@ -136,6 +136,7 @@ static void finish_job(struct local *local, cJSON *result)
     if (result) {
         double card_seconds = json_number(result, "device_us", 0) / G_USEC_PER_SEC;
         cJSON_DeleteItemFromObjectCaseSensitive(result, "device_us");
+        cJSON_DeleteItemFromObjectCaseSensitive(result, "fingerprint");
         json_set(local->job, "card_seconds", cJSON_CreateNumber(card_seconds));
         merge(local->job, result);
     } else {
@@ -150,6 +151,18 @@ static void finish_job(struct local *local, cJSON *result)
     print_event("job", local->job);
 }
 
+/* An author's folder, if there is one, takes the place of the installed problems. */
+static cJSON *load_problems(const char *own_folder, struct message *error)
+{
+    g_autofree char *installed = prefix_path("share/npupool/problems");
+    if (!own_folder)
+        return problem_load_all(installed, error);
+    cJSON *problem = problem_load(own_folder, error);
+    cJSON *problems = problem ? cJSON_CreateArray() : NULL;
+    cJSON_AddItemToArray(problems, problem);
+    return problems;
+}
+
 int local_run(struct pipeline *pipeline, const cJSON *request, const char *archive_path,
               const char *artifacts_path, struct message *error)
 {
@@ -158,8 +171,7 @@ int local_run(struct pipeline *pipeline, const cJSON *request, const char *archi
     cleanup_fd int upload_fd = open(archive_path, O_RDONLY | O_CLOEXEC);
     if (upload_fd < 0)
         return FAIL_ERRNO(error, "%s", archive_path);
-    g_autofree char *problems_path = prefix_path("share/npupool/problems");
-    g_autoptr(cJSON) problems = problem_load_all(problems_path, error);
+    g_autoptr(cJSON) problems = load_problems(json_string(request, "problem_folder", NULL), error);
     if (!problems || cancel_on_signals(error) < 0)
         return -1;
 

@@ -8,6 +8,7 @@
 #include "worker/artifacts.h"
 #include "worker/backend.h"
 #include "worker/finding.h"
+#include "worker/hidden_cases.h"
 #include "worker/job.h"
 #include "worker/npu/on_chip.h"
 #include "worker/package_cache.h"
@@ -330,8 +331,22 @@ static double grade(struct job *job)
     return 100;
 }
 
+/* A file that we could not open must not pass for one that the learner's code did not write. */
+static void own_up_to_host_fault(struct job *job)
+{
+    int fault = job->scratch ? scratch_host_fault(job->scratch) : 0;
+    if (!fault || job->verdict == VERDICT_CANCELLED || job->verdict == VERDICT_SYSTEM_ERROR)
+        return;
+    struct message cause;
+    message_set_english(&cause, "cannot open a file of the job: %s", g_strerror(fault));
+    job->verdict = VERDICT_NONE;
+    fail_through_our_fault(job, &cause);
+}
+
 static cJSON *finish_result(struct job *job)
 {
+    own_up_to_host_fault(job);
+    hidden_cases_withhold(job);
     if (job->is_graded && job->verdict != VERDICT_NONE)
         json_set(job->result, "cases", cJSON_CreateArray());
     if (job->is_graded)

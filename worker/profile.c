@@ -97,11 +97,9 @@ static cJSON *describe_line(const struct job *job, const cJSON *claimed)
     return line;
 }
 
-static void add_estimate(struct job *job, const char *folder, cJSON *profile)
+static void add_estimate(struct job *job, const cJSON *estimate, cJSON *profile)
 {
     cJSON *lines = cJSON_AddArrayToObject(profile, "lines");
-    g_autoptr(GBytes) text = read_file(job, folder, ESTIMATE_PATTERN);
-    g_autoptr(cJSON) estimate = text ? cJSON_Parse(g_bytes_get_data(text, NULL)) : NULL;
     set_rounded(profile, "memory_bound_us", json_number(estimate, "memory_bound_us", NAN));
     set_rounded(profile, "moved_bytes", json_number(estimate, "moved_bytes", NAN));
     int count = 0;
@@ -143,6 +141,7 @@ void profile_read(struct job *job, struct job_case *test_case, const char *folde
 {
     g_autoptr(GBytes) summary = read_file(job, folder, SUMMARY_PATTERN);
     g_autoptr(cJSON) tasks = summary ? op_summary_parse(summary) : NULL;
+    test_case->lacks_launch = cJSON_GetArraySize(tasks) == 0;
     int launches = MAX(test_case->timed_launches, 1);
     int warm_ups = test_case->timed_launches ? TIMED_WARM_UPS : 0;
     int rows = cJSON_GetArraySize(tasks) / launches;
@@ -159,13 +158,16 @@ void profile_read(struct job *job, struct job_case *test_case, const char *folde
     qsort(times_us, count, sizeof *times_us, compare_times);
     double median_us = (times_us[(count - 1) / 2] + times_us[count / 2]) / 2;
     set_rounded(test_case->result, "kernel_us", median_us);
+    g_autoptr(GBytes) text = read_file(job, folder, ESTIMATE_PATTERN);
+    g_autoptr(cJSON) estimate = text ? cJSON_Parse(g_bytes_get_data(text, NULL)) : NULL;
+    test_case->timed_bytes = json_number(estimate, "moved_bytes", INFINITY);
     if (test_case->hidden)
         return;
     if (count > 1)
         add_spread(test_case->result, times_us, count);
     cJSON *profile = cJSON_AddObjectToObject(test_case->result, "profile");
     json_set(profile, "pipes", describe_pipes(longest));
-    add_estimate(job, folder, profile);
+    add_estimate(job, estimate, profile);
 }
 
 static const struct job_case *slowest_profiled_case(const struct job *job)

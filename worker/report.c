@@ -104,13 +104,12 @@ static void take_finding(const struct reader *reader, const cJSON *claimed, cons
 
 static void take_unsupported(const struct reader *reader, const char *name)
 {
+    /* `unsupported` uses no attempt, and a kernel can choose it after it has seen the case. */
     struct message message;
-    if (reader->test_case->hidden && !backend_lacks(reader->job->backend, name))
-        MESSAGE_SET(&message, "A hidden case needs an API that the CPU model does not support.",
-                    "某个隐藏用例用到了 CPU 模型暂不支持的 API。");
-    else
-        finding_explain_unsupported(name, &message);
-    offer_verdict(reader->report, VERDICT_UNSUPPORTED, &message);
+    finding_explain_unsupported(name, &message);
+    offer_verdict(reader->report,
+                  reader->test_case->hidden ? VERDICT_RUNTIME_ERROR : VERDICT_UNSUPPORTED,
+                  &message);
 }
 
 static void take_entry(const struct reader *reader, const cJSON *entry)

@@ -1,10 +1,13 @@
 /* Builds the learner's sources in a scaffold of the toolkit's, and installs the package. */
 #include <string.h>
 
+#include "worker/audit.h"
+#include "worker/backend.h"
 #include "worker/compile_findings.h"
 #include "worker/compile_options.h"
 #include "worker/definition.h"
 #include "worker/ending.h"
+#include "worker/fingerprint.h"
 #include "worker/fit.h"
 #include "worker/job.h"
 #include "worker/package_cache.h"
@@ -210,9 +213,20 @@ static int check_generated_call(struct job *job, struct message *error)
     return 0;
 }
 
+static void add_fingerprint(struct job *job)
+{
+    cJSON *fingerprint = fingerprint_make(job->sources, json_member(job->problem, "starter"));
+    JOB_LOCK(job);
+    json_set(job->result, "fingerprint", fingerprint);
+}
+
 int stage_build(struct job *job, struct message *error)
 {
     if (read_sources(job, error) < 0)
+        return -1;
+    if (!json_is_true(job->request, "practice"))
+        add_fingerprint(job);
+    if (audit_sources(job, error) < 0)
         return -1;
     /* Where the text does not tell, the problem's definition gives as good a scaffold. */
     const cJSON *wanted = json_member(job->problem, "operator");
@@ -222,5 +236,7 @@ int stage_build(struct job *job, struct message *error)
         return -1;
     if (definition && fit_check(job->problem, definition, error) < 0)
         return job_fail(job, VERDICT_INVALID_SUBMISSION, error);
-    return check_generated_call(job, error);
+    if (check_generated_call(job, error) < 0)
+        return -1;
+    return job->backend->chips ? 0 : audit_package(job, error);
 }

@@ -1,11 +1,12 @@
 /* The compare stage: judges each case's outputs, outside any sandbox. */
 #include <math.h>
-#include <sys/stat.h>
 
 #include "common/cleanup.h"
 #include "common/problem_case.h"
 #include "worker/comparison.h"
+#include "worker/guesses.h"
 #include "worker/job.h"
+#include "worker/kernel_time.h"
 #include "worker/timed_launches.h"
 
 /* The scratch folders of one launch's tensors. */
@@ -22,21 +23,33 @@ static void launch_clear(struct launch *launch)
     g_free(launch->actual);
 }
 
-/* Maps FOLDER/KIND_I.bin, which must have exactly this size. */
-static GMappedFile *map_tensor(struct job *job, const char *folder, const char *kind, int index,
-                               size_t size, struct message *error)
+/* Opens FOLDER/KIND_I.bin, which must have exactly this size. */
+static int open_tensor(struct job *job, const char *folder, const char *kind, int index,
+                       size_t size, struct message *error)
 {
     g_autofree char *path = g_strdup_printf("%s/%s_%d.bin", folder, kind, index);
     cleanup_fd int fd = scratch_open_file(job->scratch, path, error);
     if (fd < 0)
-        return NULL;
-    struct stat status;
-    GMappedFile *file = NULL;
-    if (fstat(fd, &status) == 0 && (size_t)status.st_size == size)
-        file = g_mapped_file_new_from_fd(fd, false, NULL);
+        return -1;
+    if (lseek(fd, 0, SEEK_END) != (off_t)size)
+        return FAIL_INTERNAL(error, "The tensor %s does not have %zu bytes.", path, size);
+    return fd_steal(&fd);
+}
+
+static GMappedFile *map_file(int fd, struct message *error)
+{
+    g_autoptr(GError) cause = NULL;
+    GMappedFile *file = g_mapped_file_new_from_fd(fd, false, &cause);
     if (!file)
-        message_set_english(error, "Cannot map the tensor %s.", path);
+        message_set_english(error, "Cannot map a tensor: %s", cause->message);
     return file;
+}
+
+static GMappedFile *map_tensor(struct job *job, const char *folder, const char *kind, int index,
+                               size_t size, struct message *error)
+{
+    cleanup_fd int fd = open_tensor(job, folder, kind, index, size, error);
+    return fd < 0 ? NULL : map_file(fd, error);
 }
 
 static cJSON *describe_value(double value)
@@ -144,20 +157,37 @@ static void add_to_count(cJSON *result, const char *key, size_t amount)
     json_set(result, key, cJSON_CreateNumber(json_number(result, key, 0) + (double)amount));
 }
 
-/* Even a count would let a kernel signal what it saw of a hidden case. */
 static void judge_wrong(struct job_case *test_case, const cJSON *output,
                         const struct message *cause)
 {
     const char *name = json_string(output, "name", "");
     struct message reason;
-    if (test_case->hidden) {
-        MESSAGE_SET(&reason, "The output is wrong. A hidden case shows no details.",
-                    "输出错误。隐藏用例不显示详情。");
-    } else {
-        message_format(reason.en, "Output %s is wrong: %s", name, cause->en);
-        message_format(reason.zh, "输出 %s 错误：%s", name, cause->zh);
-    }
+    message_format(reason.en, "Output %s is wrong: %s", name, cause->en);
+    message_format(reason.zh, "输出 %s 错误：%s", name, cause->zh);
     job_judge_case(test_case, VERDICT_WRONG_ANSWER, &reason);
+}
+
+/* Any input of the output's size may be the one that is copied. */
+static int try_guesses(struct job *job, struct job_case *test_case, const struct launch *launch,
+                       const cJSON *output, struct comparison_request request,
+                       struct message *error)
+{
+    g_autoptr(GPtrArray) copies =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_mapped_file_unref);
+    const cJSON *inputs = json_member(test_case->definition, "inputs");
+    for (int i = 0; i < cJSON_GetArraySize(inputs); i++) {
+        const cJSON *input = cJSON_GetArrayItem(inputs, i);
+        if (problem_tensor_dtype(input) != request.type ||
+            problem_tensor_elements(input) != request.elements)
+            continue;
+        GMappedFile *file =
+            map_tensor(job, launch->inputs, "input", i, problem_tensor_bytes(output), error);
+        if (!file)
+            return -1;
+        g_ptr_array_add(copies, file);
+    }
+    guesses_try(job->result, json_string(test_case->definition, "name", ""), request, copies);
+    return 0;
 }
 
 static int compare_output(struct job *job, struct job_case *test_case, const struct launch *launch,
@@ -178,17 +208,23 @@ static int compare_output(struct job *job, struct job_case *test_case, const str
     if (!expected)
         return -1;
     struct message cause;
-    g_autoptr(GMappedFile) actual =
-        map_tensor(job, launch->actual, "output", index, problem_tensor_bytes(output), &cause);
-    if (!actual) {
+    cleanup_fd int fd =
+        open_tensor(job, launch->actual, "output", index, problem_tensor_bytes(output), &cause);
+    if (fd < 0) {
         MESSAGE_SET(&cause, "the program ended without producing it.",
                     "程序结束时没有产生该输出。");
         judge_wrong(test_case, output, &cause);
         return 0;
     }
+    g_autoptr(GMappedFile) actual = map_file(fd, error);
+    if (!actual)
+        return -1;
 
     request.expected = g_mapped_file_get_contents(expected);
     request.actual = g_mapped_file_get_contents(actual);
+    if (json_is_true(job->request, "guesses") &&
+        try_guesses(job, test_case, launch, output, request, error) < 0)
+        return -1;
     struct comparison comparison;
     bool is_wrong = comparison_run(&request, &comparison, &cause) < 0;
     if (is_wrong)
@@ -230,6 +266,7 @@ static int compare_case(struct job *job, struct job_case *test_case, struct mess
         if (compare_launch(job, test_case, TIMED_RESULTS, subfolder, error) < 0)
             return -1;
     }
+    kernel_time_judge(job, test_case);
     job_judge_case(test_case, VERDICT_ACCEPTED, NULL);
     return 0;
 }

@@ -49,6 +49,8 @@ int stage_precheck(struct job *job, struct message *error)
 {
     g_autoptr(cJSON) request = cJSON_Duplicate(job->request, true);
     cJSON_DeleteItemFromObjectCaseSensitive(request, "toolkit");
+    /* A stop here uses no attempt, so it must tell nothing of the hidden cases. */
+    json_set(request, "practice", cJSON_CreateTrue());
     g_autoptr(GString) log = g_string_new(NULL);
     const struct rehearsal rehearsal = {request, job->assignment, job->upload_fd,
                                         job->owner->cancel_fd, log};

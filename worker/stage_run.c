@@ -45,10 +45,11 @@ static int run_runner(struct job *job, struct trial_series *series, struct job_c
 }
 
 /* The model's estimate is the same for every launch, so its one launch is profiled. */
-static int run_cases(struct job *job, struct trial_series *series, struct message *error)
+static int run_cases(struct job *job, struct trial_series *series, bool hidden,
+                     struct message *error)
 {
     for (struct job_case *next = job->cases; next < job->cases + job->case_count; next++) {
-        if (next->verdict != VERDICT_NONE)
+        if (next->verdict != VERDICT_NONE || next->hidden != hidden)
             continue;
         int finished = run_runner(job, series, next, !job->chip, 0, error);
         if (finished < 0)
@@ -56,6 +57,16 @@ static int run_cases(struct job *job, struct trial_series *series, struct messag
         next->has_outputs = finished > 0;
     }
     return 0;
+}
+
+static int run_hidden_cases(struct job *job, struct trial_series *series, struct message *error)
+{
+    int64_t earlier_tiling_us = job->tiling_us;
+    if (stage_tile_hidden(job, error) < 0)
+        return -1;
+    if (job->chip) /* It was held meanwhile. */
+        series->spent_us += job->tiling_us - earlier_tiling_us;
+    return run_cases(job, series, true, error);
 }
 
 /* A card's msprof is slow to start and to export. It gets the time that is left, and costs no case.
@@ -98,7 +109,9 @@ int stage_run(struct job *job, struct message *error)
         .uses_device = true,
         .limit_ms = (int64_t)CLAMP(limit_ms, 1, G_MAXINT),
     };
-    int status = run_cases(job, &series, error);
+    int status = run_cases(job, &series, false, error);
+    if (status == 0)
+        status = run_hidden_cases(job, &series, error);
     if (status == 0 && job->chip)
         status = time_cases(job, &series, error);
     json_set(job->result, "device_us", cJSON_CreateNumber((double)series.spent_us));

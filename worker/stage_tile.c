@@ -42,16 +42,32 @@ static int tile_case(struct job *job, struct trial_series *series, struct job_ca
     return finished;
 }
 
-int stage_tile(struct job *job, struct message *error)
+static int tile_cases(struct job *job, bool hidden, struct message *error)
 {
     struct trial_series series = {
         .subject = {"The tiling function", "Tiling 函数"},
         .results = "tiling",
         .limit_ms = TILING_LIMIT_MS,
+        .spent_us = job->tiling_us,
     };
     for (size_t i = 0; i < job->case_count; i++) {
-        if (tile_case(job, &series, &job->cases[i], error) < 0)
+        if (job->cases[i].hidden == hidden && tile_case(job, &series, &job->cases[i], error) < 0)
             return -1;
     }
+    job->tiling_us = series.spent_us;
     return 0;
+}
+
+int stage_tile_hidden(struct job *job, struct message *error)
+{
+    return tile_cases(job, true, error);
+}
+
+/*
+ * Until its public cases have run, a job can end in ways that use no attempt. So the learner's code
+ * meets no hidden shape before then, since it could signal one by the time that it takes.
+ */
+int stage_tile(struct job *job, struct message *error)
+{
+    return tile_cases(job, false, error);
 }

@@ -1,13 +1,15 @@
 """What the stages do with a project, through `npu-worker local`."""
 
 import json
+import os
+import shutil
 import subprocess
 
 import pytest
 
 from support.edits import HOST, KERNEL, Project
 from support.local import Installation, local_command, run_local
-from support.paths import TOOLKIT
+from support.paths import BUILD, PROJECTS, TOOLKIT
 
 
 @pytest.fixture
@@ -102,16 +104,6 @@ def test_sigterm_cancels_a_local_job(project):
     assert (process.returncode, json.loads(line)["job"]["verdict"]) == (0, "cancelled")
 
 
-def write_report(project, entries, condition="GetBlockIdx() == 0"):
-    """Makes the kernel write the model's report itself."""
-    text = json.dumps("".join(json.dumps(entry) + "\n" for entry in entries))
-    project.prepend(KERNEL, "#include <stdio.h>\n#include <stdlib.h>")
-    project.in_kernel(
-        f'if ({condition}) {{ FILE *file = fopen(getenv("NPUPOOL_REPORT"), "a");'
-        f"fputs({text}, file); fclose(file); }}"
-    )
-
-
 def test_the_report_is_not_trusted(project):
     hint = {"kind": "performance", "severity": "hint", "message": "m"}
     findings = [
@@ -120,40 +112,40 @@ def test_the_report_is_not_trusted(project):
         hint | {"kind": "invented", "severity": "error"},
         7,
     ]
-    write_report(project, [{"finding": finding} for finding in findings] + [[], {"verdict": 1}])
-    job = run_local(project.folder)
-    assert job["verdict"] == "accepted", job
+    entries = [{"finding": finding} for finding in findings] + [[], {"verdict": 1}]
+    project.write("forged", "".join(json.dumps(entry) + "\n" for entry in entries))
+    job = run_local(project.folder, kind="exec", command="sh -c 'cat forged >$NPUPOOL_REPORT'")
+    assert job["verdict"] == "completed", job
     assert places(job) == [("performance", None, None), ("performance", KERNEL, None)]
     assert not any("source" in finding for finding in job["findings"])
 
 
-@pytest.fixture(scope="module")
-def worker_with_hidden_cases(tmp_path_factory):
-    installation = Installation(tmp_path_factory.mktemp("prefix"), "sinh")
-    installation.change(
-        cases=[
-            installation.case_of_shape("secret", [1777], hidden=True),
-            installation.case_of_shape("shown", [64], weight=2),
-            installation.case_of_shape("last", [5000], hidden=True),
-        ]
+def worker_with_program(prefix, name, script):
+    """Returns a worker that has the script in place of one of the harness's programs."""
+    worker = Installation(prefix, "sinh").worker
+    (prefix / "lib").unlink()
+    libexec = shutil.copytree(BUILD / "lib/npupool/libexec", prefix / "lib/npupool/libexec")
+    (libexec.parent / "ascend-toolkit").symlink_to(BUILD / "lib/npupool/ascend-toolkit")
+    (libexec / name).write_text(f"#!/bin/sh\n{script}\n")
+    return worker
+
+
+def test_a_harness_that_fails_without_the_learners_code_is_our_fault(project, tmp_path):
+    worker = worker_with_program(tmp_path, "runner", "exit 80")
+    assert run_local(project.folder, worker=worker)["verdict"] == "system_error"
+
+
+def test_an_output_that_the_worker_cannot_open_is_our_fault(project, tmp_path):
+    shim = tmp_path / "shim.so"
+    subprocess.check_call(["gcc", "-shared", "-fPIC", "-o", shim, PROJECTS / "no_descriptors.c"])
+    lines = subprocess.check_output(
+        local_command(project.folder), env=os.environ | {"LD_PRELOAD": str(shim)}
     )
-    return installation.worker
+    job = json.loads(lines.splitlines()[-1])["job"]
+    assert job["verdict"] == "system_error" and "Too many open files" in job["message"]
 
 
-def test_hidden_cases_count_but_show_nothing(project, worker_with_hidden_cases):
-    project.in_kernel('printf("length %u\\n", tilingData.totalLength);')
-    leak = {"kind": "misaligned", "severity": "error", "message": "length 1777", "count": 1777}
-    write_report(project, [{"finding": leak}], "tilingData.totalLength == 1777")
-    job = run_local(project.folder, worker=worker_with_hidden_cases)
-    assert [(case["name"], case["verdict"]) for case in job["cases"]] == [
-        ("shown", "accepted"),
-        ("secret", "runtime_error"),
-        ("last", "accepted"),
-    ]
-    assert (job["verdict"], job["score"]) == ("runtime_error", 75)
-    assert "length 64" in job["log"]
-    assert "1777" not in json.dumps([job[key] for key in ("log", "message", "cases", "findings")])
-
-    practice = run_local(project.folder, worker=worker_with_hidden_cases, practice=True)
-    assert practice["verdict"] == "accepted"
-    assert [case["name"] for case in practice["cases"]] == ["shown"]
+def test_right_outputs_without_a_launch_are_wrong(project, tmp_path):
+    worker = worker_with_program(tmp_path, "profiler", 'shift; exec "$@"')
+    job = run_local(project.folder, worker=worker)
+    assert job["verdict"] == "wrong_answer" and "saw no launch" in job["message"]

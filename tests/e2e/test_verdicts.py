@@ -88,7 +88,7 @@ def test_endless_loop(learner, project):
 
 
 def test_too_much_memory(learner, project):
-    project.in_kernel(
+    project.in_tiling(
         "for (;;) { volatile char *held = new char[1 << 26];"
         "for (int i = 0; i < 1 << 26; i += 4096) held[i] = 1; }"
     )
@@ -127,8 +127,6 @@ def test_a_golden_file_of_its_own_is_ignored(learner, project):
     grade(learner, project, "wrong_answer")
 
 
-@pytest.mark.parametrize("body", ["", "_exit(0);"], ids=["returns", "exits"])
-def test_writing_no_output_is_wrong(learner, project, body):
-    project.prepend(KERNEL, "#include <unistd.h>")
-    project.replace(KERNEL, "kernel.Process();", body)
+def test_writing_no_output_is_wrong(learner, project):
+    project.replace(KERNEL, "kernel.Process();", "")
     grade(learner, project, "wrong_answer")

@@ -2,6 +2,9 @@
 #ifndef WORKER_HARNESS_EXIT_STATUS_H
 #define WORKER_HARNESS_EXIT_STATUS_H
 
+/* When this is set, a program does all of its own work but loads nothing of the learner's. */
+#define HARNESS_CONTROL_VARIABLE "NPUPOOL_CONTROL"
+
 /* The failures avoid the small numbers with which learners' code exits. */
 enum harness_status {
     HARNESS_DONE = 0,

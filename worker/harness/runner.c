@@ -37,7 +37,7 @@ static enum harness_status launch_once(const struct acl *acl, void *library, con
     }
     for (int i = 0; status == HARNESS_DONE && outputs[i].description; i++)
         status = device_tensor_poison(acl, &outputs[i]);
-    if (status == HARNESS_DONE)
+    if (status == HARNESS_DONE && library)
         status = call_operator(acl, library, plan, inputs, outputs);
     for (int i = 0; status == HARNESS_DONE && outputs[i].description; i++) {
         g_autofree char *path = g_strdup_printf("%s/output_%d.bin", output_folder, i);
@@ -70,8 +70,9 @@ static enum harness_status launch_many(const struct acl *acl, void *library, con
 static enum harness_status run_case(const struct acl *acl, const cJSON *plan,
                                     const struct arguments *arguments)
 {
-    void *library = dlopen(arguments->library, RTLD_NOW);
-    if (!library)
+    bool is_control = g_getenv(HARNESS_CONTROL_VARIABLE);
+    void *library = is_control ? NULL : dlopen(arguments->library, RTLD_NOW);
+    if (!library && !is_control)
         return harness_fail(HARNESS_NOT_LOADED, "%s", dlerror());
     if (arguments->launches > 0)
         return launch_many(acl, library, plan, arguments);

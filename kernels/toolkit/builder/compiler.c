@@ -50,6 +50,8 @@ GPtrArray *compiler_add_kernel(GPtrArray *commands, const struct build *build, c
     /* A kernel may be named like a function of libm, such as asinh, and must not be taken for it.
      */
     command_append(command, "-Wno-builtin-declaration-mismatch", "-Wl,-Bsymbolic", NULL);
+    /* As on a card, host functions that are left in the kernel's file are no part of the binary. */
+    command_append(command, "-ffunction-sections", "-Wl,--gc-sections", NULL);
     return command;
 }
 
