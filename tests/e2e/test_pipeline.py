@@ -114,7 +114,7 @@ def test_the_report_is_not_trusted(project):
     ]
     entries = [{"finding": finding} for finding in findings] + [[], {"verdict": 1}]
     project.write("forged", "".join(json.dumps(entry) + "\n" for entry in entries))
-    job = run_local(project.folder, kind="exec", command="sh -c 'cat forged >$NPUPOOL_REPORT'")
+    job = run_local(project.folder, kind="exec", command="sh -c 'cat */forged >$NPUPOOL_REPORT'")
     assert job["verdict"] == "completed", job
     assert places(job) == [("performance", None, None), ("performance", KERNEL, None)]
     assert not any("source" in finding for finding in job["findings"])

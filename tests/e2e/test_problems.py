@@ -32,6 +32,7 @@ def test_a_solution_is_accepted(learner, name):
     assert (job["verdict"], job["score"]) == ("accepted", 100)
     assert {case["hidden"] for case in job["cases"]} == {True, False}
     assert {finding["severity"] for finding in job["findings"]} <= {"hint"}
+    assert all(case["kernel_us"] for case in job["cases"])
 
 
 # The starter of sinh-any is that of sinh, which has its own test.
