@@ -39,6 +39,15 @@
     ROW(REGRADE_SHOW_COMMAND)                                                                      \
     ROW(REGRADE_APPLY_COMMAND)                                                                     \
     ROW(REGRADE_DROP_COMMAND)                                                                      \
+    ROW(LEADERBOARD_COMMAND)                                                                       \
+    ROW(PROBLEM_NEW_COMMAND)                                                                       \
+    ROW(PROBLEM_CHECK_COMMAND)                                                                     \
+    ROW(PROBLEM_PUSH_COMMAND)                                                                      \
+    ROW(PROBLEM_VERSIONS_COMMAND)                                                                  \
+    ROW(GRADE_COMMAND)                                                                             \
+    ROW(REPLAY_COMMAND)                                                                            \
+    ROW(SIMILARITY_COMMAND)                                                                        \
+    ROW(COMPARE_COMMAND)                                                                           \
     ROW(ADMIN_GRANT_COMMAND)                                                                       \
     ROW(ADMIN_GROUPS_COMMAND)                                                                      \
     ROW(ADMIN_GROUP_ADD_COMMAND)                                                                   \
@@ -51,6 +60,11 @@
     ROW(ADMIN_INVITE_ADD_COMMAND)                                                                  \
     ROW(ADMIN_INVITE_LIST_COMMAND)                                                                 \
     ROW(ADMIN_INVITE_REVOKE_COMMAND)                                                               \
+    ROW(ADMIN_WEBHOOK_ADD_COMMAND)                                                                 \
+    ROW(ADMIN_WEBHOOK_LIST_COMMAND)                                                                \
+    ROW(ADMIN_WEBHOOK_REMOVE_COMMAND)                                                              \
+    ROW(ADMIN_WEBHOOK_PING_COMMAND)                                                                \
+    ROW(ADMIN_WEBHOOK_LOG_COMMAND)                                                                 \
     ROW(ADMIN_AUDIT_COMMAND)
 
 #define DECLARATION(name) extern const struct command name;

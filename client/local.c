@@ -85,3 +85,16 @@ int local_run_job(const cJSON *request, int archive_fd, int artifacts_fd, struct
                     "npu-worker 未给出结果便退出了。可运行 `npu-worker doctor` 检查本机。");
     return 0;
 }
+
+cJSON *local_run_quietly(const cJSON *request, int archive_fd, struct message *error)
+{
+    g_autoptr(Progress) progress = progress_new(&(struct invocation){0});
+    progress->log_stream = NULL;
+    if (local_run_job(request, archive_fd, -1, progress, error) < 0)
+        return NULL;
+    if (g_str_equal(json_string(progress->job, "verdict", ""), "cancelled")) {
+        message_from_json(error, progress->job, "message");
+        return NULL;
+    }
+    return g_steal_pointer(&progress->job);
+}

@@ -10,5 +10,7 @@
  */
 int local_run_job(const cJSON *request, int archive_fd, int artifacts_fd, struct progress *progress,
                   struct message *error);
+/* Shows nothing, and returns the finished job. One that Ctrl-C cancelled is a failure. */
+cJSON *local_run_quietly(const cJSON *request, int archive_fd, struct message *error);
 
 #endif

@@ -178,5 +178,7 @@ int pack_open(const char *path, struct message *error)
     if (!S_ISREG(status.st_mode))
         return FAIL_USAGE(error, "%s is neither a folder nor an archive.",
                           "%s 既不是文件夹，也不是压缩包。", path);
+    if (status.st_size == 0)
+        return FAIL_USAGE(error, "%s is empty.", "%s 是空文件。", path);
     return check_upload_size(path, status.st_size, error) < 0 ? -1 : fd_steal(&fd);
 }

@@ -26,7 +26,7 @@ void progress_free(struct progress *progress)
 
 void progress_show_log(struct progress *progress, const char *text)
 {
-    if (!*text)
+    if (!*text || !progress->log_stream)
         return;
     terminal_write(progress->log_stream, text, strlen(text));
     progress->is_mid_line = !g_str_has_suffix(text, "\n");
@@ -42,7 +42,8 @@ static void show_stage(struct progress *progress, const cJSON *stage)
 {
     const char *name = wording_of(json_string(stage, "name", ""));
     const char *state = json_string(stage, "state", "running");
-    if (g_str_equal(state, "running") || !g_hash_table_add(progress->shown_stages, g_strdup(name)))
+    if (!progress->log_stream || g_str_equal(state, "running") ||
+        !g_hash_table_add(progress->shown_stages, g_strdup(name)))
         return;
     /* A log that goes to a file keeps its lines whole. */
     if (progress->log_stream == stderr || terminal_is_interactive(progress->log_stream))

@@ -5,7 +5,7 @@
 #include "client/invocation.h"
 
 typedef struct progress {
-    FILE *log_stream;
+    FILE *log_stream; /* NULL shows nothing, not even the stages. */
     bool is_mid_line;
     GHashTable *shown_stages;
     cJSON *job; /* As last seen, or NULL. */

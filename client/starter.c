@@ -3,14 +3,16 @@
 #include <fts.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
+#include "client/command.h"
+#include "client/paths.h"
 #include "common/dtype.h"
 #include "common/prefix.h"
 
 #define TOOLKIT "lib/npupool/ascend-toolkit/latest"
 
-/* Empties and removes the folder as it goes. */
-static cJSON *take_files(char *folder)
+static cJSON *read_files(char *folder, bool removes_them)
 {
     cJSON *files = cJSON_CreateObject();
     FTS *walk = fts_open((char *[]){folder, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
@@ -20,11 +22,16 @@ static cJSON *take_files(char *folder)
         g_autofree char *text = NULL;
         if (entry->fts_info == FTS_F && g_file_get_contents(entry->fts_path, &text, NULL, NULL))
             json_set_text(files, entry->fts_path + strlen(folder) + 1, text);
-        if (entry->fts_info != FTS_D)
+        if (removes_them && entry->fts_info != FTS_D)
             remove(entry->fts_path);
     }
     fts_close(walk);
     return files;
+}
+
+cJSON *starter_read(char *folder)
+{
+    return read_files(folder, false);
 }
 
 cJSON *starter_generate(const char *definition_path, const struct soc *soc, struct message *error)
@@ -39,7 +46,7 @@ cJSON *starter_generate(const char *definition_path, const struct soc *soc, stru
     if (folder)
         g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_DEFAULT, NULL, NULL, NULL, &complaint,
                      &status, &cause);
-    g_autoptr(cJSON) files = folder ? take_files(folder) : NULL;
+    g_autoptr(cJSON) files = folder ? read_files(folder, true) : NULL;
     if (status == 0)
         return g_steal_pointer(&files);
     message_set_english(error, "%s", cause ? cause->message : g_strchomp(complaint));
@@ -79,4 +86,44 @@ void starter_add_editor_flags(cJSON *files, const cJSON *definition, const struc
     add_type_macros(kernel, json_member(definition, "output_desc"));
     json_set_text(files, "op_host/compile_flags.txt", host);
     json_set_text(files, "op_kernel/compile_flags.txt", kernel->str);
+}
+
+/* Every file is checked before any is written, so a refusal leaves the folder as it was. */
+static int check_files(const cJSON *files, const char *folder, struct message *error)
+{
+    const cJSON *file;
+    cJSON_ArrayForEach (file, files) {
+        if (!cJSON_IsString(file) || !path_stays_inside(file->string))
+            return FAIL(error, "The starter's file \"%s\" is not part of a project.",
+                        "起始工程中的文件“%s”不属于工程。", file->string);
+        g_autofree char *path = g_build_filename(folder, file->string, NULL);
+        if (lstat(path, &(struct stat){0}) == 0)
+            return FAIL_USAGE(error,
+                              "%s already exists, so nothing was written. Name a new folder.",
+                              "%s 已存在，未写入任何文件。请指定一个新的文件夹。", path);
+    }
+    return 0;
+}
+
+static int write_files(const cJSON *files, const char *folder, struct message *error)
+{
+    const cJSON *file;
+    cJSON_ArrayForEach (file, files) {
+        g_autofree char *path = g_build_filename(folder, file->string, NULL);
+        g_autofree char *parent = g_path_get_dirname(path);
+        int mode = g_str_has_suffix(path, ".sh") ? 0777 : 0666;
+        g_autoptr(GError) cause = NULL;
+        g_mkdir_with_parents(parent, 0777);
+        if (!g_file_set_contents_full(path, file->valuestring, -1, G_FILE_SET_CONTENTS_NONE, mode,
+                                      &cause))
+            return FAIL_USAGE(error, "The starter cannot be written: %s", "无法写入起始工程：%s",
+                              cause->message);
+    }
+    return 0;
+}
+
+int starter_write(const cJSON *files, const char *folder, struct message *error)
+{
+    int status = check_files(files, folder, error);
+    return status < 0 ? status : write_files(files, folder, error);
 }

@@ -189,25 +189,26 @@ static int add_settings(cJSON *problem, struct origin origin, struct message *er
     return 0;
 }
 
-static int add_id(cJSON *problem, const char *folder, struct message *error)
+char *problem_id_of(const char *folder, struct message *error)
 {
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
     g_autofree char *id = g_path_get_basename(absolute);
-    if (!g_regex_match_simple("^[a-z0-9][a-z0-9_-]{0,63}\\z", id, 0, 0))
-        return FAIL(error,
-                    "%s: the folder's name is the problem's id. "
-                    "Use up to 64 lower-case letters, digits, - and _.",
-                    "%s：文件夹名即题目 ID，只能使用小写字母、数字、- 和 _，最长 64 个字符。",
-                    folder);
-    json_set_text(problem, "id", id);
-    return 0;
+    if (g_regex_match_simple("^[a-z0-9][a-z0-9_-]{0,63}\\z", id, G_REGEX_RAW, 0))
+        return g_steal_pointer(&id);
+    MESSAGE_SET(error,
+                "%s: the folder's name is the problem's id. "
+                "Use up to 64 lower-case letters, digits, - and _.",
+                "%s：文件夹名即题目 ID，只能使用小写字母、数字、- 和 _，最长 64 个字符。", folder);
+    return NULL;
 }
 
 cJSON *problem_parse(const char *folder, const cJSON *files, struct message *error)
 {
     const struct origin origin = {folder, files};
     g_autoptr(cJSON) problem = cJSON_CreateObject();
-    if (add_id(problem, folder, error) < 0 || add_operator(problem, origin, error) < 0 ||
+    g_autofree char *id = problem_id_of(folder, error);
+    json_set_text(problem, "id", id);
+    if (!id || add_operator(problem, origin, error) < 0 ||
         add_settings(problem, origin, error) < 0 ||
         add_text(problem, "reference", origin, "reference.py", error) < 0 ||
         add_text(problem, "statement", origin, "statement.md", error) < 0 ||

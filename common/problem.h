@@ -23,6 +23,8 @@ enum {
     PROBLEM_MAX_STARTER_FILES = 200,
 };
 
+/* Returns the folder's name, for g_free, if that can be a problem's id. */
+char *problem_id_of(const char *folder, struct message *error);
 /* Returns the texts that make the document, by their paths in the folder. */
 cJSON *problem_read_files(const char *folder, struct message *error);
 /* Makes the document of such texts. The folder only gives names, and need not exist. */

@@ -1,5 +1,5 @@
 all: $(BIN)/npud
-$(BIN)/npud: LIBS = -lcsv \
+$(BIN)/npud: LIBS = -lcsv $(call libraries,libcurl) \
 	$(call libraries,libmicrohttpd libuv sqlite3 libsodium libarchive inih gio-2.0 libqrencode)
 $(BIN)/npud: $(call objects,$(wildcard server/*.c server/*/*.c)) $(COMMON)
 	$(link)
@@ -16,5 +16,6 @@ $(API_PARTS): $(sort $(wildcard server/api/openapi/*.json)) server/api/openapi
 	@mkdir -p $(@D)
 	{ mark='['; for part in $(filter %.json,$^); do echo "$$mark"; cat $$part; mark=,; done; echo ']'; } >$@
 
-$(call unit_programs,server): $(call objects,server/turns.c server/offer.c \
+$(call unit_programs,server): $(call objects,server/turns.c server/offer.c server/webhook_address.c \
 	server/access/throttle.c)
+$(call unit_programs,server): LIBS += $(call libraries,gio-2.0)

@@ -5,6 +5,7 @@
 #include "common/cleanup.h"
 #include "common/prefix.h"
 #include "common/problem.h"
+#include "server/courier.h"
 #include "server/data_folder.h"
 #include "server/dispatch.h"
 #include "server/http/daemon.h"
@@ -113,9 +114,11 @@ static int serve_database(struct server *server, const cJSON *shipped, struct me
     if (listen_fd < 0)
         return -1;
     struct daemon *daemon = daemon_start(server, ROUTES);
+    struct courier *courier = courier_start(server);
     int status = daemon_listen(daemon, listen_fd, config->tls_certificate != NULL, error);
     if (status == 0)
         status = run_with_local_worker(server, daemon, listen_fd, error);
+    courier_stop(courier);
     daemon_stop(daemon);
     return status;
 }

@@ -11,6 +11,7 @@
 #include "server/store/fingerprints.h"
 #include "server/store/ledger.h"
 #include "server/store/logs.h"
+#include "server/store/webhooks.h"
 #include "server/workspaces/merge.h"
 
 enum {
@@ -85,6 +86,7 @@ static int finish_job(struct server *server, const char *id, const cJSON *lease,
         merge_job_changes(db, lease, result, error) < 0 ||
         fingerprints_add(db, id, result, error) < 0 || leases_remove(db, id, error) < 0 ||
         (lease && charge(server, lease, result, error) < 0) ||
+        webhooks_emit_finished_job(db, id, error) < 0 ||
         judge_finished_job(server, id, error) < 0 || db_commit(transaction, error) < 0)
         return -1;
     logs_remove(server->config->data, id);

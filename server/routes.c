@@ -47,6 +47,11 @@ const struct route ROUTES[] = {
     {"GET", API "/admin/problems/{id}/similarity", STAFF, .handle = api_list_similar_pairs},
     {"GET", API "/admin/jobs/{id}/similarity", STAFF, .handle = api_compare_jobs},
     {"POST", API "/admin/jobs/{id}/replay", STAFF, .handle = api_replay_job},
+    {"GET", API "/admin/webhooks", ROLE_ADMIN, .handle = api_list_webhooks},
+    {"POST", API "/admin/webhooks", ROLE_ADMIN, api_add_webhook, .body = BODY_JSON},
+    {"DELETE", API "/admin/webhooks/{id}", ROLE_ADMIN, .handle = api_remove_webhook},
+    {"POST", API "/admin/webhooks/{id}/ping", ROLE_ADMIN, .handle = api_ping_webhook},
+    {"GET", API "/admin/webhooks/{id}/deliveries", ROLE_ADMIN, .handle = api_list_deliveries},
 
     {"GET", API "/exams", USERS, .handle = api_list_exams},
     {"GET", API "/exams/{id}", USERS, .handle = api_get_exam},

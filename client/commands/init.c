@@ -1,46 +1,9 @@
-#include <sys/stat.h>
-
 #include "client/catalog.h"
-#include "client/paths.h"
 #include "client/starter.h"
 
 static bool is_definition_file(const char *argument)
 {
     return g_regex_match_simple("\\.json$", argument, G_REGEX_RAW | G_REGEX_CASELESS, 0);
-}
-
-/* Every file is checked before any is written, so a refusal leaves the folder as it was. */
-static int check_files(const cJSON *files, const char *folder, struct message *error)
-{
-    const cJSON *file;
-    cJSON_ArrayForEach (file, files) {
-        if (!cJSON_IsString(file) || !path_stays_inside(file->string))
-            return FAIL(error, "The starter's file \"%s\" is not part of a project.",
-                        "起始工程中的文件“%s”不属于工程。", file->string);
-        g_autofree char *path = g_build_filename(folder, file->string, NULL);
-        if (lstat(path, &(struct stat){0}) == 0)
-            return FAIL_USAGE(error,
-                              "%s already exists, so nothing was written. Name a new folder.",
-                              "%s 已存在，未写入任何文件。请指定一个新的文件夹。", path);
-    }
-    return 0;
-}
-
-static int write_files(const cJSON *files, const char *folder, struct message *error)
-{
-    const cJSON *file;
-    cJSON_ArrayForEach (file, files) {
-        g_autofree char *path = g_build_filename(folder, file->string, NULL);
-        g_autofree char *parent = g_path_get_dirname(path);
-        int mode = g_str_has_suffix(path, ".sh") ? 0777 : 0666;
-        g_autoptr(GError) cause = NULL;
-        g_mkdir_with_parents(parent, 0777);
-        if (!g_file_set_contents_full(path, file->valuestring, -1, G_FILE_SET_CONTENTS_NONE, mode,
-                                      &cause))
-            return FAIL_USAGE(error, "The starter cannot be written: %s", "无法写入起始工程：%s",
-                              cause->message);
-    }
-    return 0;
 }
 
 static void print_next_steps(const struct invocation *invocation, const cJSON *files,
@@ -120,9 +83,7 @@ static int run(const struct invocation *invocation, struct message *error)
     cJSON *files = json_member(source, "starter");
     starter_add_editor_flags(files, json_member(source, "definition"), soc);
 
-    int status = check_files(files, folder, error);
-    if (status == 0)
-        status = write_files(files, folder, error);
+    int status = starter_write(files, folder, error);
     if (status < 0)
         return status;
     if (invocation->wants_json)

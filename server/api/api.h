@@ -27,6 +27,10 @@ request_handler api_get_whole_problem, api_list_problem_versions, api_push_probl
 /* leaderboards.c */
 request_handler api_list_leaderboards;
 
+/* webhooks.c */
+request_handler api_add_webhook, api_list_webhooks, api_remove_webhook, api_ping_webhook,
+    api_list_deliveries;
+
 /* similarity.c */
 request_handler api_list_similar_pairs, api_compare_jobs;
 

@@ -5,6 +5,7 @@
 #include "server/store/certificates.h"
 #include "server/store/exams.h"
 #include "server/store/secret.h"
+#include "server/store/webhooks.h"
 
 enum {
     /* Whoever knows the id can read the certificate. */
@@ -59,7 +60,8 @@ static int issue(struct server *server, struct candidate candidate, const cJSON 
     if (!seed || exams_find(db, candidate.exam_id, 0, &exam, error) < 0)
         return -1;
     g_autoptr(cJSON) certificate = draw_up(exam, standing);
-    if (certificate_sign(certificate, seed, error) < 0)
+    if (certificate_sign(certificate, seed, error) < 0 ||
+        webhooks_emit(db, "certificate.issued", certificate, error) < 0)
         return -1;
     return certificates_add(db, candidate, certificate, error);
 }

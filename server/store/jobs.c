@@ -97,6 +97,18 @@ static void copy_report_lists(cJSON *to, const cJSON *from)
     }
 }
 
+cJSON *jobs_summary(struct db *db, const char *id, struct message *error)
+{
+    cJSON *job;
+    if (db_get(db, &job, SELECT_SUMMARY FROM_JOBS " WHERE jobs.id = ?", DB_ARGS(db_text(id)),
+               error) == 0 &&
+        !job)
+        message_set_english(error, "there is no job %s", id);
+    if (job)
+        unfold_asked(job);
+    return job;
+}
+
 cJSON *jobs_document(struct db *db, const char *id, struct message *error)
 {
     cJSON *job;

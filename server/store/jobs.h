@@ -41,6 +41,8 @@ int jobs_find_by_key(struct db *db, int64_t user_id, const char *idempotency_key
 /* Takes a record or a document. */
 bool jobs_is_finished(const cJSON *job);
 
+/* A summary is a document without its report. */
+cJSON *jobs_summary(struct db *db, const char *id, struct message *error);
 cJSON *jobs_document(struct db *db, const char *id, struct message *error);
 /* Returns documents without their reports, newest first. `problem` and `before_id` may be NULL. */
 cJSON *jobs_list(struct db *db, int64_t user_id, const char *problem, const char *before_id,

@@ -116,7 +116,8 @@ def test_the_report_is_not_trusted(project):
     project.write("forged", "".join(json.dumps(entry) + "\n" for entry in entries))
     job = run_local(project.folder, kind="exec", command="sh -c 'cat */forged >$NPUPOOL_REPORT'")
     assert job["verdict"] == "completed", job
-    assert places(job) == [("performance", None, None), ("performance", KERNEL, None)]
+    own_file = f"{project.folder.name}/{KERNEL}"
+    assert places(job) == [("performance", None, None), ("performance", own_file, None)]
     assert not any("source" in finding for finding in job["findings"])
 
 

@@ -174,6 +174,33 @@ CREATE TABLE fingerprints (
 );
 CREATE INDEX jobs_by_problem ON jobs (problem);
 
+CREATE TABLE webhooks (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    url TEXT NOT NULL,
+    secret TEXT NOT NULL,
+    events JSON TEXT NOT NULL,
+    created_ms INTEGER NOT NULL
+);
+
+-- One event on its way to one webhook. It commits with whatever it tells of.
+CREATE TABLE deliveries (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    webhook_id INTEGER NOT NULL REFERENCES webhooks ON DELETE CASCADE,
+    message_id TEXT NOT NULL DEFAULT ('msg_' || lower(hex(randomblob(12)))),
+    event TEXT NOT NULL,
+    data JSON TEXT NOT NULL,
+    state TEXT NOT NULL DEFAULT 'pending' CHECK (state IN ('pending', 'delivered', 'failed')),
+    attempts INTEGER NOT NULL DEFAULT 0,
+    -- Of the last attempt: an HTTP status, or why there was none.
+    outcome TEXT,
+    created_ms INTEGER NOT NULL,
+    -- NULL unless it is pending.
+    next_ms INTEGER
+);
+CREATE INDEX deliveries_by_webhook ON deliveries (webhook_id);
+CREATE INDEX due_deliveries ON deliveries (webhook_id, next_ms) WHERE next_ms IS NOT NULL;
+CREATE INDEX deliveries_by_age ON deliveries (created_ms);
+
 CREATE TABLE workers (
     name TEXT PRIMARY KEY,
     -- The latest one, with the chips and their health.

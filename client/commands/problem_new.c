@@ -1,0 +1,160 @@
+#include "client/invocation.h"
+#include "client/starter.h"
+#include "common/operator.h"
+#include "common/prefix.h"
+#include "common/problem.h"
+
+#define EXAMPLE "sinh-any"
+
+/* Two problems cannot both be their operator's default. */
+static void give_up_default(cJSON *files)
+{
+    g_autoptr(GRegex) member = g_regex_new("(\"default\"\\s*:\\s*)true", 0, 0, NULL);
+    g_autofree char *settings =
+        g_regex_replace(member, json_string(files, "problem.json", ""), -1, 0, "\\1false", 0, NULL);
+    json_set_text(files, "problem.json", settings);
+}
+
+static cJSON *copy_installed(const char *id, struct message *error)
+{
+    g_autofree char *problems = prefix_path("share/npupool/problems");
+    g_autofree char *folder = g_build_filename(problems, id, NULL);
+    g_autoptr(cJSON) files = starter_read(folder);
+    if (!json_member(files, "problem.json")) {
+        MESSAGE_SET(error, "No problem \"%s\" is installed. `npuctl problems --local` lists them.",
+                    "本机没有题目“%s”。`npuctl problems --local` 可列出全部。", id);
+        return NULL;
+    }
+    give_up_default(files);
+    return g_steal_pointer(&files);
+}
+
+static char *join_names(const cJSON *entries, const char *suffix)
+{
+    GString *text = g_string_new(NULL);
+    const cJSON *entry;
+    cJSON_ArrayForEach (entry, entries)
+        g_string_append_printf(text, "%s%s%s", text->len ? ", " : "",
+                               json_string(entry, "name", ""), suffix);
+    return g_string_free(text, false);
+}
+
+static void draft_reference(cJSON *files, const cJSON *definition)
+{
+    g_autofree char *inputs = join_names(json_member(definition, "input_desc"), "");
+    g_autofree char *attributes = join_names(json_member(definition, "attr"), "");
+    g_autofree char *source = g_strdup_printf(
+        "import numpy as np\n\n\ndef reference(%s%s%s):\n"
+        "    raise NotImplementedError(\"return the outputs, computed in np.float64\")\n",
+        inputs, *attributes ? ", " : "", attributes);
+    json_set_text(files, "reference.py", source);
+}
+
+static char *draft_inputs(const cJSON *definition, const char *shape)
+{
+    GString *text = g_string_new(NULL);
+    const cJSON *input;
+    cJSON_ArrayForEach (input, json_member(definition, "input_desc"))
+        g_string_append_printf(text, "%s\n      \"%s\": {\"shape\": %s, \"range\": [0, 2]}",
+                               text->len ? "," : "", json_string(input, "name", ""), shape);
+    return g_string_free(text, false);
+}
+
+static void draft_settings(cJSON *files, const cJSON *definition)
+{
+    const char *name = json_string(definition, "op", "");
+    g_autofree char *aligned = draft_inputs(definition, "[8, 2048]");
+    g_autofree char *ragged = draft_inputs(definition, "[63, 69]");
+    g_autofree char *settings = g_strdup_printf(
+        "{\n  \"title\": \"%s\",\n  \"title_zh\": \"%s\",\n  \"default\": true,\n"
+        "  \"precision\": \"mixed_tolerance\",\n  \"forbidden_calls\": [],\n  \"cases\": [\n"
+        "    {\"name\": \"aligned\", \"inputs\": {%s}},\n"
+        "    {\"name\": \"ragged\", \"hidden\": true, \"inputs\": {%s}}\n  ]\n}\n",
+        name, name, aligned, ragged);
+    g_autofree char *statement = g_strdup_printf("# %s\n\nWrite the operator `%s`.\n", name, name);
+    g_autofree char *statement_zh = g_strdup_printf("# %s\n\n请实现算子 `%s`。\n", name, name);
+    json_set_text(files, "problem.json", settings);
+    json_set_text(files, "statement.md", statement);
+    json_set_text(files, "statement.zh.md", statement_zh);
+}
+
+static void add_sources(cJSON *files, const char *folder, const cJSON *project)
+{
+    const cJSON *file;
+    cJSON_ArrayForEach (file, project) {
+        g_autofree char *path = g_build_filename(folder, file->string, NULL);
+        if (g_regex_match_simple("^op_(host|kernel)/.*\\.(cpp|h)$", file->string, 0, 0))
+            json_set_text(files, path, file->valuestring);
+    }
+}
+
+static cJSON *draft_from_operator(const char *path, struct message *error)
+{
+    g_autoptr(cJSON) entries = json_read_file(path, error);
+    const cJSON *definition = cJSON_IsArray(entries) ? entries->child : entries;
+    g_autoptr(cJSON) project = entries ? starter_generate(path, &SOCS[0], error) : NULL;
+    if (!project || operator_check(definition, error) < 0)
+        return NULL;
+    cJSON *files = cJSON_CreateObject();
+    g_autofree char *entry = cJSON_Print(definition);
+    g_autofree char *list = g_strdup_printf("[%s]\n", entry);
+    json_set_text(files, "operator.json", list);
+    draft_settings(files, definition);
+    draft_reference(files, definition);
+    add_sources(files, "starter", project);
+    add_sources(files, "solution", project);
+    return files;
+}
+
+static void print_folder(const cJSON *answer)
+{
+    const char *folder = json_string(answer, "folder", "");
+    g_autofree char *quoted = g_shell_quote(folder);
+    terminal_print(
+        stdout,
+        LOCALIZED(
+            "Wrote %s. Edit its statements, cases, reference, starter and solution, then run:\nnpuctl problem check %s\n",
+            "已写入 %s。请修改题面、用例、参考实现、初始工程和参考解，然后运行：\nnpuctl problem check %s\n"),
+        folder, quoted);
+}
+
+static int run(const struct invocation *invocation, struct message *error)
+{
+    const char *folder = invocation->arguments[0];
+    const char *definition = invocation_option(invocation, "operator");
+    const char *like = invocation_option(invocation, "like");
+    if (definition && like)
+        return FAIL_USAGE(error, "Give --operator or --like, not both.",
+                          "--operator 和 --like 只能选其一。");
+    g_autofree char *id = problem_id_of(folder, error);
+    if (!id)
+        return -STATUS_USAGE;
+    g_autoptr(cJSON) files = definition ? draft_from_operator(definition, error)
+                                        : copy_installed(like ?: EXAMPLE, error);
+    int status = files ? starter_write(files, folder, error) : -STATUS_USAGE;
+    if (status < 0)
+        return status;
+    g_autoptr(cJSON) answer = cJSON_CreateObject();
+    json_set_text(answer, "problem", id);
+    json_set_text(answer, "folder", folder);
+    invocation_print(invocation, answer, print_folder);
+    return STATUS_SUCCESS;
+}
+
+static const struct option OPTIONS[] = {
+    {"like",
+     "PROBLEM",
+     {"Copy this installed problem; " EXAMPLE " by default", "复制本机的这道题，默认为 " EXAMPLE}},
+    {"operator",
+     "FILE.json",
+     {"Draft a problem for this msopgen definition", "按此 msopgen 算子定义生成草稿"}},
+    {0},
+};
+
+const struct command PROBLEM_NEW_COMMAND = {
+    .name = "problem new",
+    .arguments = "DIR",
+    .summary = {"Start a problem, whose id is the folder's name", "新建题目，文件夹名即题目 ID"},
+    .options = OPTIONS,
+    .run = run,
+};

@@ -1,0 +1,122 @@
+#include "server/store/webhooks.h"
+
+#include <sodium.h>
+
+#include "server/store/jobs.h"
+
+enum {
+    SECRET_BYTES = 32,
+    LOG_DAYS = 30,
+};
+
+// clang-format off
+#define WEBHOOK_COLUMNS "id, url, events, " DB_TIME_TEXT("created_ms") " AS created_at,"           \
+    " (SELECT count(*) FROM deliveries WHERE webhook_id = webhooks.id AND next_ms IS NOT NULL)"    \
+    " AS pending"
+#define INSERT_DELIVERY "INSERT INTO deliveries (webhook_id, event, data, created_ms, next_ms)"
+// clang-format on
+
+cJSON *webhooks_add(struct db *db, const char *url, const cJSON *events, struct message *error)
+{
+    guchar bytes[SECRET_BYTES];
+    randombytes_buf(bytes, sizeof bytes);
+    g_autofree char *key = g_base64_encode(bytes, sizeof bytes);
+    g_autofree char *secret = g_strconcat(WEBHOOK_SECRET_PREFIX, key, NULL);
+    cJSON *webhook = NULL;
+    if (db_run(db, "INSERT INTO webhooks VALUES (NULL, ?, ?, ?, now_ms())",
+               DB_ARGS(db_text(url), db_text(secret), db_json(events)), error) > 0)
+        db_get(db, &webhook,
+               "SELECT secret, " WEBHOOK_COLUMNS " FROM webhooks WHERE id = last_insert_rowid()",
+               NULL, error);
+    return webhook;
+}
+
+cJSON *webhooks_list(struct db *db, struct message *error)
+{
+    return db_select(db, "SELECT " WEBHOOK_COLUMNS " FROM webhooks ORDER BY id", NULL, error);
+}
+
+int64_t webhooks_exists(struct db *db, const char *id, struct message *error)
+{
+    return db_count(db, "SELECT count(*) FROM webhooks WHERE id = ?", DB_ARGS(db_text(id)), error);
+}
+
+int webhooks_remove(struct db *db, const char *id, struct message *error)
+{
+    return db_run(db, "DELETE FROM webhooks WHERE id = ?", DB_ARGS(db_text(id)), error);
+}
+
+int webhooks_ping(struct db *db, const char *id, struct message *error)
+{
+    return db_run(db,
+                  INSERT_DELIVERY
+                  " SELECT id, 'ping', '{}', now_ms(), now_ms() FROM webhooks WHERE id = ?",
+                  DB_ARGS(db_text(id)), error);
+}
+
+int webhooks_emit(struct db *db, const char *event, const cJSON *data, struct message *error)
+{
+    if (db_run(
+            db,
+            "DELETE FROM deliveries WHERE created_ms < now_ms() - ? * 86400000 AND next_ms IS NULL",
+            DB_ARGS(db_integer(LOG_DAYS)), error) < 0)
+        return -1;
+    return db_run(db,
+                  INSERT_DELIVERY " SELECT webhooks.id, ?1, ?2, now_ms(), now_ms()"
+                                  " FROM webhooks, json_each(events) WHERE value = ?1",
+                  DB_ARGS(db_text(event), db_json(data)), error);
+}
+
+int webhooks_emit_finished_job(struct db *db, const char *job_id, struct message *error)
+{
+    int64_t count = db_count(db, "SELECT count(*) FROM webhooks", NULL, error);
+    if (count <= 0)
+        return (int)count;
+    g_autoptr(cJSON) summary = jobs_summary(db, job_id, error);
+    if (!summary)
+        return -1;
+    /* A regrade's replays are only a preview, until it is applied. */
+    return json_string(summary, "replay_of", NULL)
+               ? 0
+               : webhooks_emit(db, "job.finished", summary, error);
+}
+
+cJSON *webhooks_list_deliveries(struct db *db, const char *id, const char *before_id, int limit,
+                                struct message *error)
+{
+    // clang-format off
+    return db_select(db,
+                     "SELECT id, message_id, event, data, state, attempts, outcome, "
+                     DB_TIME_TEXT("created_ms") " AS created_at, "
+                     DB_TIME_TEXT("next_ms") " AS next_at FROM deliveries"
+                     " WHERE webhook_id = ? AND id < coalesce(? + 0, 1 << 62)"
+                     " ORDER BY id DESC LIMIT ?",
+                     DB_ARGS(db_text(id), db_text(before_id), db_integer(limit)), error);
+    // clang-format on
+}
+
+cJSON *webhooks_list_due(struct db *db, struct message *error)
+{
+    // clang-format off
+    return db_select(db,
+                     "SELECT due.id, webhook_id, url, secret, message_id, attempts,"
+                     " json_object('type', event, 'timestamp', " DB_TIME_TEXT("due.created_ms")
+                     ", 'data', json(data)) AS body"
+                     " FROM webhooks CROSS JOIN deliveries AS due ON due.id = (SELECT id"
+                     " FROM deliveries WHERE webhook_id = webhooks.id AND next_ms <= now_ms()"
+                     " ORDER BY next_ms, id)",
+                     NULL, error);
+    // clang-format on
+}
+
+int webhooks_record_attempt(struct db *db, int64_t delivery_id, bool succeeded, const char *outcome,
+                            int64_t retry_ms, struct message *error)
+{
+    const char *state = succeeded ? "delivered" : retry_ms > 0 ? "pending" : "failed";
+    return db_run(
+        db,
+        "UPDATE deliveries SET attempts = attempts + 1, state = ?2, outcome = ?3,"
+        " next_ms = iif(?2 = 'pending', now_ms() + ?4, NULL) WHERE id = ?1",
+        DB_ARGS(db_integer(delivery_id), db_text(state), db_text(outcome), db_integer(retry_ms)),
+        error);
+}
