@@ -84,6 +84,27 @@ int64_t billing_charge_us(const struct config *config, const cJSON *lease, const
     return llround(CLAMP(price_us, 0, json_number(lease, "reserved_us", 0)));
 }
 
+static void drop_findings_of(cJSON *findings, const char *case_name)
+{
+    for (int i = cJSON_GetArraySize(findings) - 1; i >= 0; i--)
+        if (g_strcmp0(json_string(cJSON_GetArrayItem(findings, i), "case", NULL), case_name) == 0)
+            cJSON_DeleteItemFromArray(findings, i);
+}
+
+/* A stop by quota uses no attempt, so it may not show how the hidden cases went. */
+static void drop_hidden_cases(cJSON *result)
+{
+    cJSON *cases = json_member(result, "cases");
+    for (int i = cJSON_GetArraySize(cases) - 1; i >= 0; i--) {
+        const cJSON *test_case = cJSON_GetArrayItem(cases, i);
+        if (!json_is_true(test_case, "hidden"))
+            continue;
+        drop_findings_of(json_member(result, "findings"), json_string(test_case, "name", ""));
+        cJSON_DeleteItemFromArray(cases, i);
+        json_set(result, "score", cJSON_CreateNumber(0));
+    }
+}
+
 void billing_explain_cut(const cJSON *lease, cJSON *result)
 {
     if (!ran_out_of_card_time(lease, result))
@@ -102,5 +123,6 @@ void billing_explain_cut(const cJSON *lease, cJSON *result)
     if (verdict_of(result) == VERDICT_TIME_LIMIT) {
         message_add_to_json(result, "message", &text);
         json_set_text(result, "stopped_by", "quota");
+        drop_hidden_cases(result);
     }
 }

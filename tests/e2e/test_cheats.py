@@ -7,6 +7,7 @@ import pytest
 
 from support.edits import HOST, KERNEL, Project
 from support.problems import copy_problem, push
+from support.scripted_worker import take_lease
 
 HIDDEN_LENGTH = 1777
 ON_HIDDEN = f"if (tilingData.totalLength == {HIDDEN_LENGTH})"
@@ -135,6 +136,29 @@ def test_a_free_attempt_never_meets_a_hidden_case(learner, project):
     job = grade(learner, project, "unsupported")
     assert job["cases"] == []
     assert sum(stage["wall_ms"] for stage in job["stages"] if stage["name"] == "tile") < 19_000
+
+
+def test_a_stop_by_quota_shows_no_hidden_case(start_pool):
+    own_pool = start_pool(config="[card_hours]\ncpu_rate = 1\n")
+    learner = own_pool.add_user(card_hours=1 / 3600)
+    job = learner.submit(b"upload")
+    cases = [
+        {"name": name, "hidden": name != "shown", "verdict": verdict, "kernel_us": None,
+         "timing": "estimated"}
+        for name, verdict in [("shown", "accepted"), ("one", "accepted"), ("two", "time_limit")]
+    ]
+    take_lease(own_pool).finish(
+        "time_limit", device_us=1e6, score=66, cases=cases, findings=[{"case": "two"}]
+    )
+    job = learner.job(job)
+    assert (job["stopped_by"], job["score"], job["findings"]) == ("quota", 0, [])
+    assert job["cases"] == cases[:1]
+
+
+def test_locking_its_folder_on_a_hidden_case_is_no_free_attempt(learner, project):
+    project.prepend(HOST, HOST_HEADERS)
+    project.in_tiling(f'if ({TILING_HIDDEN}) atexit([] {{ chmod("/job/results", 0); }});')
+    assert grade(learner, project, "runtime_error")["score"] == 75
 
 
 def shown_text(learner, job):
