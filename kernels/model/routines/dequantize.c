@@ -12,14 +12,12 @@ void npu_dequantize(struct npu_site site, const struct npu_tensor *destination,
     struct npu_tensor factors = source_part(&begun, scales, 0, NPU_FLOAT32);
     struct steps all = steps_on(&begun, rows.count * rows.stride);
     struct npu_tensor values = converted(&all, *source, NPU_FLOAT32);
+    struct window sums = {values, 0, rows.stride};
+    struct window results = {*destination, 0, tensor_padded_length(destination, rows.stride)};
     bool is_float = destination->dtype == NPU_FLOAT32;
-    uint64_t stride = tensor_padded_length(destination, rows.stride);
-    for (uint64_t row = 0; row < rows.count; row++) {
-        struct npu_tensor from = tensor_from(values, row * rows.stride);
-        step_binary(&begun, NPU_OP_Mul, is_float ? tensor_from(*destination, row * stride) : from,
-                    from, factors);
-    }
-    for (uint64_t row = 0; !is_float && row < rows.count; row++)
-        step_convert(&begun, tensor_from(*destination, row * stride),
-                     tensor_from(values, row * rows.stride));
+    step_scale_rows(&begun, is_float ? results : sums, sums, factors, rows.count);
+    if (is_float)
+        return;
+    struct window narrowed = {converted(&all, values, destination->dtype), 0, rows.stride};
+    step_move(&begun, results, narrowed, rows.count);
 }

@@ -180,9 +180,38 @@ void step_move(const struct steps *steps, struct window destination, struct wind
     issue(copy, 0);
 }
 
+void step_scale_rows(const struct steps *steps, struct window destination, struct window source,
+                     struct npu_tensor factors, uint32_t rows)
+{
+    struct instruction product = {NPU_OP_Mul, NPU_PIPE_V, steps->site, .operand_count = 3,
+                                  .routine = steps->routine};
+    product.operands[0] = operand_of_window(destination, ACCESS_WRITE, rows, steps->count);
+    product.operands[1] = operand_of_window(source, ACCESS_READ, rows, steps->count);
+    product.operands[2] =
+        operand_of_window((struct window){factors, 0, 0}, ACCESS_READ, rows, steps->count);
+    issue(product, 0);
+}
+
+/* One copy fills `count` elements after each row's first block, by reading that block again. */
+static void repeat_first_block(const struct steps *steps, struct window window, uint32_t rows)
+{
+    struct instruction copy = {NPU_OP_Copy, NPU_PIPE_V, steps->site, .operand_count = 2,
+                               .routine = steps->routine};
+    copy.operands[1] = operand_of_window(window, ACCESS_READ, rows, steps->count);
+    copy.operands[1].block_stride = 0;
+    window.offset += BLOCK_BYTES / tensor_element_bytes(&window.tensor);
+    copy.operands[0] = operand_of_window(window, ACCESS_WRITE, rows, steps->count);
+    issue(copy, 0);
+}
+
 void step_spread(const struct steps *steps, struct window window, uint32_t rows, uint32_t length)
 {
     for (uint64_t done = steps->count; done > 0 && done < length; done *= 2) {
+        if (done * tensor_element_bytes(&window.tensor) == BLOCK_BYTES) {
+            struct steps rest = steps_on(steps, length - done);
+            repeat_first_block(&rest, window, rows);
+            return;
+        }
         struct steps doubling = steps_on(steps, MIN(done, length - done));
         step_move(&doubling, (struct window){window.tensor, window.offset + done, window.stride},
                   window, rows);

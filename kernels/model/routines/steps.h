@@ -53,6 +53,9 @@ struct window {
 /* Copies `count` elements of each row. */
 void step_move(const struct steps *steps, struct window destination, struct window source,
                uint32_t rows);
+/* Multiplies `count` elements of each row by the same factors. */
+void step_scale_rows(const struct steps *steps, struct window destination, struct window source,
+                     struct npu_tensor factors, uint32_t rows);
 /* Repeats the first `count` elements of each row until the row has `length`. */
 void step_spread(const struct steps *steps, struct window window, uint32_t rows, uint32_t length);
 /* One element as a temporary, in float32. */
