@@ -95,6 +95,17 @@ static inline struct npu_tensor tensor_advanced(const struct npu_tensor *tensor,
     return rest;
 }
 
+static inline int8_t nibble_load(const uint8_t *bytes, uint64_t index)
+{
+    return (int8_t)(((bytes[index / 2] >> index % 2 * 4 & 0xf) ^ 8) - 8);
+}
+
+static inline void nibble_store(uint8_t *bytes, uint64_t index, int value)
+{
+    unsigned shift = index % 2 * 4;
+    bytes[index / 2] = (bytes[index / 2] & ~(0xfU << shift)) | (value & 0xf) << shift;
+}
+
 static inline uint64_t divide_up(uint64_t dividend, uint64_t divisor)
 {
     return (dividend + divisor - 1) / divisor;

@@ -50,6 +50,17 @@ void multiply(GM_ADDR *arguments, Object &mm, Finish finish)
 WHOLE(float16, half, float, CFG_MDL)
 WHOLE(float32, float, float, CFG_NORM)
 WHOLE(int8, int8_t, int32_t, CFG_MDL)
+WHOLE(int4, int4b_t, int32_t, CFG_MDL)
+KERNEL(through_int4)
+{
+    LocalTensor<half> values(TPosition::VECIN, 0, 192);
+    LocalTensor<int4b_t> packed(TPosition::VECCALC, 512, 192);
+    DataCopy(values, global<half>(arguments[0]), 192), PipeBarrier<PIPE_ALL>();
+    Cast(packed, values, RoundMode::CAST_FLOOR, 192);
+    Cast(values, packed, RoundMode::CAST_NONE, 192), PipeBarrier<PIPE_ALL>();
+    DataCopy(global<half>(arguments[1]), values, 192);
+    DataCopy(global<int4b_t>(arguments[2]), packed, 192);
+}
 
 template <bool sync> void through_the_vector_core(GM_ADDR *arguments)
 {
@@ -73,12 +84,18 @@ KERNEL(batch)
     multiply<half, float>(arguments, mm, [&](auto c) { mm.IterateBatch(c, 3, 1, false); });
 }
 """
-DTYPE_CODES = {"float32": 0, "float16": 1, "int8": 2}
+DTYPE_CODES = {"float32": 0, "float16": 1, "int8": 2, "int4": 29}
 
 
 @pytest.fixture(scope="module")
 def kernels(tmp_path_factory):
     return Kernels(tmp_path_factory.mktemp("matmul"), SOURCE, libraries=["register"])
+
+
+def stored(matrix, dtype):
+    if dtype != "int4":
+        return matrix.astype(dtype)
+    return (matrix[..., 1::2] << 4 | matrix[..., ::2] & 15).astype("int8")
 
 
 def multiply(kernels, name, shape, dtype="float16", cores=1, base=(-1, -1, -1), flags=(0,) * 4,
@@ -89,8 +106,8 @@ def multiply(kernels, name, shape, dtype="float16", cores=1, base=(-1, -1, -1), 
     a, b, bias = (random.integers(-4, 5, size) for size in [(*batch, m, k), (k, n), n])
     settings, tiling = np.array([*shape, cores, *base, *flags], np.int32), np.zeros(50, np.int32)
     assert kernels.library.tile(tiling.ctypes, settings.ctypes, DTYPE_CODES[dtype]) == 0
-    result = "int32" if dtype == "int8" else "float32"
-    inputs = [(a.T if flags[0] else a).astype(dtype), (b.T if flags[1] else b).astype(dtype),
+    result = "int32" if dtype.startswith("int") else "float32"
+    inputs = [stored(a.T if flags[0] else a, dtype), stored(b.T if flags[1] else b, dtype),
               bias.astype(result), tiling, settings]
     blocks = cores if kind == CUBE else -(-cores // 2)
     run = kernels.run(name, inputs, [np.zeros((*batch, m, n), result)], blocks, kind)
@@ -102,7 +119,7 @@ def multiply(kernels, name, shape, dtype="float16", cores=1, base=(-1, -1, -1), 
 @pytest.mark.parametrize("seed", range(12))
 def test_any_shape_on_any_number_of_cores(kernels, dtype, seed):
     random = np.random.default_rng(seed)
-    shape = tuple(random.integers(1, [300, 400, 700]))
+    shape = tuple(random.integers(1, [300, 400, 700]) * (2 if dtype == "int4" else 1))
     base = (32, 64, 32) if seed % 3 == 0 else (-1, -1, -1)
     run, expected = multiply(kernels, dtype, shape, dtype, random.integers(1, 9), base,
                              random.integers(0, 2, 4), [CUBE, MIX_1_2][seed % 2])
@@ -114,6 +131,15 @@ def test_tiles_reach_the_vector_cores(kernels, name):
     run, expected = multiply(kernels, name, (64, 128, 48), cores=2, base=(32, 32, 16),
                              kind=MIX_1_2)
     np.testing.assert_array_equal(run.output, np.abs(expected))
+
+
+def test_a_cast_to_int4_saturates_and_packs_the_low_half_first(kernels):
+    values = np.linspace(-12, 12, 192).astype("float16")
+    expected = np.floor(values).clip(-8, 7)
+    run = kernels.run("through_int4", [values], [values, np.zeros(96, "int8")])
+    assert not run.all("finding")
+    np.testing.assert_array_equal(run.outputs[0], expected)
+    np.testing.assert_array_equal(run.outputs[1], stored(expected.astype(int), "int4"))
 
 
 def test_a_batch_broadcasts_the_shorter_side(kernels):

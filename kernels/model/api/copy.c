@@ -125,7 +125,7 @@ void npu_copy_padded(struct npu_site site, const struct npu_tensor *destination,
                      const struct npu_padding *padding)
 {
     struct core *core = scheduler_core();
-    size_t element_bytes = tensor_element_bytes(source);
+    size_t element_bytes = MAX(tensor_element_bytes(source), 1);
     uint32_t before = padding ? padding->left * element_bytes : 0;
     uint64_t wanted = before + shape->row_bytes + (padding ? padding->right * element_bytes : 0);
     uint32_t excess = round_up_to_block(wanted) - shape->row_bytes;

@@ -46,10 +46,29 @@ void npu_load_fractals(struct npu_site site, const struct npu_tensor *destinatio
                               length)}});
 }
 
+static void load_nibble_squares(struct npu_site site, const struct npu_tensor *destination,
+                                const struct npu_tensor *source, struct npu_fractal_run run,
+                                int64_t destination_second)
+{
+    uint32_t tall = fractal_width(source) / FRACTAL_ROWS;
+    for (int64_t square = 0; square < run.count; square++)
+        issue_load(&(struct instruction){
+            NPU_OP_LoadDataWithTranspose, .site = site, .operand_count = 2,
+            .operands = {fractals(destination, ACCESS_WRITE, tall,
+                                  run.destination_start + square * run.destination_stride,
+                                  destination_second, 1),
+                         fractals(source, ACCESS_READ, tall,
+                                  run.source_start + square * run.source_stride, 1, 1)}});
+}
+
 void npu_load_squares(struct npu_site site, const struct npu_tensor *destination,
                       const struct npu_tensor *source, struct npu_fractal_run run,
                       int64_t source_second, int64_t destination_second)
 {
+    if (source->element_bits == 4) {
+        load_nibble_squares(site, destination, source, run, destination_second);
+        return;
+    }
     struct instruction instruction = {NPU_OP_LoadDataWithTranspose, .site = site};
     for (int second = 0; second <= (source->element_bits != 16); second++) {
         instruction.operands[instruction.operand_count++] = fractals(
@@ -73,6 +92,8 @@ void npu_load_window(struct npu_site site, const struct npu_tensor *destination,
                           window->rows);
         return;
     }
+    if (source->element_bits == 4)
+        npu_report_unsupported("LoadData2DParamsV2 that transposes int4b_t");
     /* A square is two fractals tall for one-byte types, and two wide for four-byte ones. */
     int tall = source->element_bits == 8 ? 2 : 1, wide = source->element_bits == 32 ? 2 : 1;
     for (uint32_t row = 0; row < window->rows; row += tall) {
@@ -89,6 +110,8 @@ void npu_load_image(struct npu_site site, const struct npu_tensor *destination,
     const struct core *core = scheduler_core();
     const struct npu_cube_settings *settings = &core->registers.cube;
     uint64_t width = fractal_width(source);
+    if (source->element_bits == 4)
+        npu_report_unsupported("LoadData of an image of int4b_t");
     if (call->channels % width != 0)
         npu_report_unsupported("LoadData of an image whose channels do not fill whole blocks");
     uint64_t pixels = (uint64_t)call->image.height * call->image.width;

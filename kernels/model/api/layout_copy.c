@@ -95,6 +95,11 @@ static void load_matrix(struct npu_site site, struct npu_tensor strips, struct n
 void npu_copy_fractals(struct npu_site site, const struct npu_tensor *destination,
                        const struct npu_tensor *source, const struct npu_fractal_shape *shape)
 {
+    /* The shape counts pairs of int4b_t. */
+    struct npu_tensor whole_to = *destination, whole_from = *source;
+    whole_to.element_bits = whole_from.element_bits = MAX(source->element_bits, 8);
+    destination = &whole_to;
+    source = &whole_from;
     for (uint64_t matrix = 0; matrix < shape->matrices.count; matrix++) {
         if (destination->memory == NPU_L1 && source->memory == NPU_GLOBAL) {
             load_matrix(site, tensor_advanced(destination, matrix * shape->fractal_matrix_stride),

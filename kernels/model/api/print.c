@@ -106,6 +106,8 @@ static const struct dtype_traits *read_to_show(struct core *core, struct npu_sit
                                                const struct npu_tensor *tensor, uint32_t count)
 {
     const struct dtype_traits *type = dtype_traits(tensor->dtype);
+    if (tensor->element_bits == 4)
+        npu_report_unsupported("DumpTensor of int4b_t");
     bool is_global = tensor->memory == NPU_GLOBAL;
     if (!type || !(is_global || (tensor->memory == NPU_UB ? core->is_vector : core->is_cube)))
         return NULL;

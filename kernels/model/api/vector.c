@@ -168,6 +168,8 @@ void npu_vector(struct npu_site site, const struct npu_vector_call *call)
     struct core *core = scheduler_core();
     if (call->operation == NPU_OP_Cast)
         chip_rules_check_cast(core, site, call);
+    else if (call->tensors[0]->element_bits == 4)
+        npu_report_unsupported("vector arithmetic on int4b_t");
     unsigned repeat_lanes = lanes_per_repeat(call);
     struct operand lanes = vector_choose_lanes(core, &call->lanes, repeat_lanes);
     if (is_comparison(call->operation))

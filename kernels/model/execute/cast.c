@@ -1,6 +1,7 @@
 /* Cast between element types. */
 #include <math.h>
 
+#include "common/float16.h"
 #include "kernels/model/execute/lanes.h"
 #include "kernels/model/execute/rounding.h"
 
@@ -65,9 +66,32 @@ static void cast_to_integers(wide_integer *results, const struct chunk *chunk,
         results[i] = elements_integer_from(round_to_integer(values[i], instruction->mode));
 }
 
+/* Between half and int4b_t, the only such conversions that reach here. */
+static void cast_nibbles(const struct instruction *instruction)
+{
+    const struct operand *to = &instruction->operands[0], *from = &instruction->operands[1];
+    for (struct span span = {0}; span_next(&span, instruction->operands, 2);) {
+        for (uint64_t lane = span.lane; lane < span.lane + span.length; lane++) {
+            uint8_t *result = operand_address(to, span.row, lane);
+            const uint8_t *source = operand_address(from, span.row, lane);
+            if (from->tensor.element_bits == 4) {
+                *(uint16_t *)result = float16_from_float(nibble_load(source, lane % 2));
+                continue;
+            }
+            wide_integer value = elements_integer_from(
+                round_to_integer(float16_to_float(*(const uint16_t *)source), instruction->mode));
+            nibble_store(result, lane % 2, (int)CLAMP(value, -8, 7));
+        }
+    }
+}
+
 void execute_cast(struct core *core, const struct instruction *instruction)
 {
     const struct operand *destination = &instruction->operands[0];
+    if (destination->tensor.element_bits == 4 || destination[1].tensor.element_bits == 4) {
+        cast_nibbles(instruction);
+        return;
+    }
     enum npu_dtype dtype = destination->tensor.dtype;
     for (struct chunk chunk = {0}; chunk_next(&chunk, instruction);) {
         uint8_t *memory = chunk_address(&chunk, destination);

@@ -38,9 +38,23 @@ DEFINE_TRANSPOSE(uint8_t, BLOCK_BYTES, STACKED)
 DEFINE_TRANSPOSE(uint16_t, FRACTAL_ROWS, STACKED)
 DEFINE_TRANSPOSE(uint32_t, FRACTAL_ROWS, ABREAST)
 
+/* The operands' rows are the four fractals of one square. */
+static void transpose_nibbles(const struct operand *to, const struct operand *from)
+{
+    size_t side = fractal_width(&to->tensor);
+    for (size_t row = 0; row < side; row++)
+        for (size_t column = 0; column < side; column++)
+            nibble_store(operand_address(to, row / FRACTAL_ROWS, row % FRACTAL_ROWS * side), column,
+                         nibble_load(from->tensor.address, column * side + row));
+}
+
 void execute_transpose_fractals(struct core *core, const struct instruction *instruction)
 {
     (void)core;
+    if (instruction->operands[0].tensor.element_bits == 4) {
+        transpose_nibbles(&instruction->operands[0], &instruction->operands[1]);
+        return;
+    }
     const struct operand *first = instruction->operands,
                          *last = first + instruction->operand_count - 2;
     size_t size = tensor_element_bytes(&first->tensor);

@@ -10,7 +10,7 @@ enum {
     /* This many products of bytes add up exactly in a float. */
     EXACT_INTEGER_TERMS = 256,
     HF32_DROPPED_BITS = 12,
-    FRACTAL_ELEMENT_LIMIT = FRACTAL_BYTES,
+    FRACTAL_ELEMENT_LIMIT = 2 * FRACTAL_BYTES,
 };
 
 static void round_to_hf32(float *values, size_t count, bool ties_away)
@@ -20,6 +20,15 @@ static void round_to_hf32(float *values, size_t count, bool ties_away)
         bits += (1U << (HF32_DROPPED_BITS - 1)) - (!ties_away && !(bits >> HF32_DROPPED_BITS & 1));
         values[i] = float_from_bits(bits >> HF32_DROPPED_BITS << HF32_DROPPED_BITS);
     }
+}
+
+static void load_floats(float *values, struct npu_tensor tensor, size_t count)
+{
+    if (tensor.element_bits > 4)
+        elements_load_floats(values, tensor.address, tensor.dtype, count);
+    else
+        for (size_t i = 0; i < count; i++)
+            values[i] = nibble_load(tensor.address, i);
 }
 
 /* Returns `rows` rows of `stride` floats, for g_free. */
@@ -32,9 +41,8 @@ static float *widen(const struct core *core, const struct npu_tensor *tensor,
         size_t height = MIN(FRACTAL_ROWS, rows - top);
         for (size_t left = 0; left < stride; left += width) {
             float fractal[FRACTAL_ELEMENT_LIMIT];
-            elements_load_floats(fractal,
-                                 tensor_advanced(tensor, fractal_index(layout, top, left)).address,
-                                 tensor->dtype, height * width);
+            load_floats(fractal, tensor_advanced(tensor, fractal_index(layout, top, left)),
+                        height * width);
             for (size_t row = 0; row < height; row++)
                 for (size_t done = 0; done < width; done += 8)
                     memcpy(matrix + (top + row) * stride + left + done,

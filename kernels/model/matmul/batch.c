@@ -34,7 +34,7 @@ static void select_left(struct npu_matmul *part, uint32_t number)
                     part->tiling.ALayoutInfoN * part->tiling.ALayoutInfoG);
     part->left.tensor = tensor_advanced(&part->left.tensor, member.offset);
     part->left.local_bytes -=
-        MIN(part->left.local_bytes, member.offset * tensor_element_bytes(&part->left.tensor));
+        MIN(part->left.local_bytes, member.offset * part->left.tensor.element_bits / 8);
     part->whole_m = is_transposed ? member.row_stride : single.m;
     part->whole_ka = is_transposed ? single.k : member.row_stride;
 }
@@ -49,7 +49,7 @@ static void select_right(struct npu_matmul *part, uint32_t number)
                     part->tiling.BLayoutInfoN * part->tiling.BLayoutInfoG);
     part->right.tensor = tensor_advanced(&part->right.tensor, member.offset);
     part->right.local_bytes -=
-        MIN(part->right.local_bytes, member.offset * tensor_element_bytes(&part->right.tensor));
+        MIN(part->right.local_bytes, member.offset * part->right.tensor.element_bits / 8);
     part->whole_n = is_transposed ? single.n : member.row_stride;
     part->whole_kb = is_transposed ? member.row_stride : single.k;
 }

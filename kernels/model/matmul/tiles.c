@@ -5,7 +5,6 @@
  */
 #include "kernels/model/matmul/tiles.h"
 
-#include "common/dtype.h"
 #include "kernels/model/api/sync.h"
 #include "kernels/model/fractal.h"
 #include "kernels/model/report.h"
@@ -37,19 +36,19 @@ static uint32_t square_side(const struct npu_matmul *matmul)
 }
 
 static struct npu_tensor buffer_at(const struct tile_work *work, enum npu_memory memory,
-                                   enum npu_dtype dtype, uint32_t offset, uint32_t bytes)
+                                   struct npu_tensor like, uint32_t offset, uint32_t bytes)
 {
-    struct npu_tensor tensor = {.dtype = dtype, .element_bits = dtype_traits(dtype)->size * 8};
+    struct npu_tensor tensor = {.dtype = like.dtype, .element_bits = like.element_bits};
     npu_buffer_locate(work->site, npu_buffer_place(work->site, memory, offset, bytes), &tensor);
     return tensor;
 }
 
 /* The turn'th use of a memory, which is cut in two where two buffers fit. */
 static struct npu_tensor alternating_buffer(const struct tile_work *work, enum npu_memory memory,
-                                            enum npu_dtype dtype, uint32_t bytes, uint32_t turn)
+                                            struct npu_tensor like, uint32_t bytes, uint32_t turn)
 {
     uint32_t half = work->core->memories[memory].size / 2;
-    return buffer_at(work, memory, dtype, bytes <= half ? turn % 2 * half : 0, bytes);
+    return buffer_at(work, memory, like, bytes <= half ? turn % 2 * half : 0, bytes);
 }
 
 static void hand_over(const struct tile_work *work, const struct npu_tensor *tensor,
@@ -99,14 +98,15 @@ static struct operand_plan plan_operand(const struct tile_work *work, enum side 
     plan.stored_rows = plan.k_runs_down ? whole_k : whole_length;
     plan.stored_columns = plan.k_runs_down ? whole_length : whole_k;
 
-    bool takes_steps = matmul->loads_in_steps && !plan.matrix->copy_tile;
+    bool takes_steps = matmul->loads_in_steps && !plan.matrix->copy_tile &&
+                       tiling->baseK % square_side(matmul) == 0;
     int32_t step = takes_steps ? MAX(is_left ? tiling->stepKa : tiling->stepKb, 1) : 1;
     plan.slots =
         CLAMP((is_left ? tiling->depthA1 : tiling->depthB1) / step, 1, NPU_STAGED_CHUNK_LIMIT);
     plan.chunk_k = step * tiling->baseK;
     uint32_t padded_length = round_up(is_left ? tiling->baseM : tiling->baseN, square_side(matmul));
     uint32_t padded_k = round_up(plan.chunk_k, square_side(matmul));
-    plan.chunk_bytes = padded_length * padded_k * tensor_element_bytes(&plan.source);
+    plan.chunk_bytes = padded_length * padded_k * plan.source.element_bits / 8;
     return plan;
 }
 
@@ -162,12 +162,13 @@ static void load_chunk(const struct tile_work *work, const struct operand_plan *
         return;
     }
     struct npu_tensor start = tensor_advanced(&plan->source, top * plan->stored_columns + left);
+    uint32_t packed = slot->element_bits == 4 ? 2 : 1;
     npu_copy_fractals(work->site, slot, &start,
-                      &(struct npu_fractal_shape){{1, rows, columns},
-                                                  width,
-                                                  .plain_row_stride = plan->stored_columns,
-                                                  .strip_stride = strip_rows * width,
-                                                  .strip_row_stride = width});
+                      &(struct npu_fractal_shape){{1, rows, divide_up(columns, packed)},
+                                                  width / packed,
+                                                  .plain_row_stride = plan->stored_columns / packed,
+                                                  .strip_stride = strip_rows * width / packed,
+                                                  .strip_row_stride = width / packed});
 }
 
 static void have_kernel_load(const struct tile_work *work, const struct operand_plan *plan,
@@ -195,9 +196,8 @@ static struct npu_tensor stage(const struct tile_work *work, const struct operan
     bool is_staged = slot < plan->slots;
     if (!is_staged)
         slot = staging->next_slot++ % plan->slots;
-    struct npu_tensor tensor =
-        buffer_at(work, NPU_L1, plan->source.dtype, plan->l1_offset + slot * plan->chunk_bytes,
-                  plan->chunk_bytes);
+    struct npu_tensor tensor = buffer_at(
+        work, NPU_L1, plan->source, plan->l1_offset + slot * plan->chunk_bytes, plan->chunk_bytes);
     if (!is_staged) {
         staging->chunks[slot] = chunk;
         acquire(work, &tensor, NPU_PIPE_MTE1, NPU_PIPE_MTE2);
@@ -247,9 +247,9 @@ static struct npu_tensor feed(const struct tile_work *work, const struct operand
     const struct npu_cube_tiling *tiling = &work->matmul->tiling;
     uint32_t square = square_side(work->matmul);
     uint32_t bytes = round_up(side == LEFT ? tiling->baseM : tiling->baseN, square) *
-                     round_up(tiling->baseK, square) * tensor_element_bytes(slot);
-    struct npu_tensor l0 = alternating_buffer(work, side == LEFT ? NPU_L0A : NPU_L0B, slot->dtype,
-                                              bytes, work->matmul->products);
+                     round_up(tiling->baseK, square) * slot->element_bits / 8;
+    struct npu_tensor l0 = alternating_buffer(work, side == LEFT ? NPU_L0A : NPU_L0B, *slot, bytes,
+                                              work->matmul->products);
     acquire(work, &l0, NPU_PIPE_M, NPU_PIPE_MTE1);
     load_to_l0(work, plan, &l0, layout, slot, k, depth);
     hand_over(work, &l0, NPU_PIPE_MTE1, NPU_PIPE_M);
@@ -270,9 +270,10 @@ static void feed_both(const struct tile_work *work, const struct operand_plan pl
     release(work, &right, NPU_PIPE_MTE1, NPU_PIPE_MTE2);
 }
 
-static enum npu_dtype sum_type(const struct npu_matmul *matmul)
+static struct npu_tensor sum_type(const struct npu_matmul *matmul)
 {
-    return matmul->left.tensor.element_bits == 8 ? NPU_INT32 : NPU_FLOAT32;
+    bool is_integer = matmul->left.tensor.element_bits <= 8;
+    return (struct npu_tensor){.dtype = is_integer ? NPU_INT32 : NPU_FLOAT32, .element_bits = 32};
 }
 
 /* A card takes the bias through L1. The model saves that step, which is too small to time. */

@@ -9,6 +9,7 @@
 
 enum {
     FRACTAL_SIDE = 16,
+    FRACTAL_ROW_BITS = 256,
     SUM_BYTES = 4,
     USUAL_BASE_M = 128,
     USUAL_BASE_N = 256,
@@ -107,7 +108,7 @@ static int choose_tiles(struct npu_cube_tiling *tiling, const struct npu_tiling_
     if (request->result_is_local && (request->base.m <= 0 || request->base.n <= 0))
         area = MIN(area, given_or(request->ub_bytes, (int64_t)chip->ub_bytes) / 3 /
                              request->result_bytes);
-    int32_t step = request->operand_bytes == 1 ? 2 * FRACTAL_SIDE : FRACTAL_SIDE;
+    int32_t step = MAX(FRACTAL_SIDE, FRACTAL_ROW_BITS / (int32_t)request->operand_bits);
     tiling->baseM =
         given_or(request->base.m,
                  tile_side(tiling->singleCoreM,
@@ -116,12 +117,12 @@ static int choose_tiles(struct npu_cube_tiling *tiling, const struct npu_tiling_
         given_or(request->base.n,
                  tile_side(tiling->singleCoreN, MIN(USUAL_BASE_N, area / tiling->baseM), step));
 
-    int64_t bytes_per_k = (int64_t)MAX(tiling->baseM, tiling->baseN) * request->operand_bytes;
+    int64_t bytes_per_k = (int64_t)MAX(tiling->baseM, tiling->baseN) * request->operand_bits / 8;
     tiling->baseK =
         given_or(request->base.k,
                  tile_side(tiling->singleCoreK, (int64_t)chip->l0a_bytes / 2 / bytes_per_k, step));
-    int64_t left_bytes = (int64_t)tiling->baseM * tiling->baseK * request->operand_bytes;
-    int64_t right_bytes = (int64_t)tiling->baseN * tiling->baseK * request->operand_bytes;
+    int64_t left_bytes = (int64_t)tiling->baseM * tiling->baseK * request->operand_bits / 8;
+    int64_t right_bytes = (int64_t)tiling->baseN * tiling->baseK * request->operand_bits / 8;
     int64_t tile_area = (int64_t)tiling->baseM * tiling->baseN;
     tiling->dbL0A = 2 * left_bytes <= (int64_t)chip->l0a_bytes ? 2 : 1;
     tiling->dbL0B = 2 * right_bytes <= (int64_t)chip->l0b_bytes ? 2 : 1;
@@ -134,7 +135,7 @@ static void choose_depths(struct npu_cube_tiling *tiling, const struct npu_tilin
                           const struct npu_platform *chip)
 {
     int64_t tile_bytes =
-        (int64_t)(tiling->baseM + tiling->baseN) * tiling->baseK * request->operand_bytes;
+        (int64_t)(tiling->baseM + tiling->baseN) * tiling->baseK * request->operand_bits / 8;
     int64_t room =
         given_or(request->l1_bytes, (int64_t)chip->l1_bytes) - tiling->baseN * 3 * SUM_BYTES;
     int32_t fitting = (int32_t)MAX(room / tile_bytes, 1);

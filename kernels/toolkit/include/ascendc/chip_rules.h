@@ -42,6 +42,11 @@ constexpr bool chip_casts(npu_dtype from, npu_dtype to)
     return false;
 }
 
+template <typename From, typename To>
+inline constexpr bool chip_converts = chip_casts(dtype_of<From>, dtype_of<To>) &&
+                                      (std::is_same_v<From, half> || std::is_same_v<To, half> ||
+                                       (bits_of<From> > 4 && bits_of<To> > 4));
+
 template <npu_operation operation, typename T>
 inline constexpr bool chip_takes = OPERATION_TYPES[operation] >> dtype_of<T> & 1;
 
@@ -53,7 +58,7 @@ inline constexpr bool chip_takes = OPERATION_TYPES[operation] >> dtype_of<T> & 1
                         " 上的 " #name " 不支持该数据类型")
 
 #define NPU_REQUIRE_CAST(From, To)                                                                 \
-    static_assert(::npupool::chip_casts(::npupool::dtype_of<From>, ::npupool::dtype_of<To>),       \
+    static_assert(::npupool::chip_converts<From, To>,                                              \
                   "Cast has no conversion between these two types on " NPU_CHIP_NAME               \
                   ", so go through half or float; " NPU_CHIP_NAME                                  \
                   " 上的 Cast 不支持这两种类型之间的转换，请经由 half 或 float 转换")

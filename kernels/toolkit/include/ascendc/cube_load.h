@@ -82,7 +82,7 @@ void LoadDataWithTranspose(const LocalTensor<T> &dst, const LocalTensor<T> &src,
                            const LoadData2dTransposeParams &params, NPU_SITE)
 {
     NPU_REQUIRE_TYPE(LoadDataWithTranspose, T);
-    constexpr int square = sizeof(T) == 2 ? 1 : 2;
+    constexpr int square = npupool::bits_of<T> == 4 ? 4 : sizeof(T) == 2 ? 1 : 2;
     const npu_fractal_run run = {params.repeatTimes, params.startIndex * square,
                                  params.srcStride * (params.addrMode ? -square : square), 0,
                                  params.dstGap + 1};

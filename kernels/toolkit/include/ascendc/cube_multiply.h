@@ -42,7 +42,7 @@ npu_product product_of(const AscendC::MmadParams &params, bool has_bias)
     NPU_REQUIRE_TYPE(Mmad, Source);
     NPU_USES_CUBE_CORE(Source);
     static_assert(
-        std::is_integral_v<Result> == std::is_integral_v<Source> &&
+        std::is_integral_v<Result> == is_integer<Source> &&
             (sizeof(Result) == 4 || __CCE_AICORE__ != 220),
         "Mmad gives int32_t for integers and float for floats; Mmad 的结果类型：整数为 int32_t，浮点数为 float");
     auto start = has_bias || params.cmatrixSource ? npu_product::NPU_START_AT_BIAS

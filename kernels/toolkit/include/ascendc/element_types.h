@@ -102,9 +102,14 @@ constexpr half operator""h(long double value)
     return static_cast<double>(value);
 }
 
+/* Two of these share a byte, the first in its low half. */
+struct int4b_t {
+    int8_t pair;
+};
+
 namespace AscendC
 {
-using ::bfloat16_t, ::half;
+using ::bfloat16_t, ::half, ::int4b_t;
 }
 
 namespace npupool
@@ -112,6 +117,18 @@ namespace npupool
 
 template <typename T>
 inline constexpr npu_dtype dtype_of = NPU_OPAQUE;
+
+template <typename T>
+inline constexpr unsigned bits_of = std::is_same_v<T, int4b_t> ? 4 : sizeof(T) * 8;
+
+template <typename T>
+constexpr uint64_t bytes_of(uint64_t count)
+{
+    return bits_of<T> == 4 ? count / 2 : count * sizeof(T);
+}
+
+template <typename T>
+inline constexpr bool is_integer = std::is_integral_v<T> || bits_of<T> == 4;
 
 #define NPU_DTYPE(Type, dtype)                                                                     \
     template <>                                                                                    \
@@ -124,6 +141,7 @@ NPU_DTYPE(double, NPU_FLOAT64);
 NPU_DTYPE(bool, NPU_BOOL);
 NPU_DTYPE(char, NPU_INT8);
 NPU_DTYPE(int8_t, NPU_INT8);
+NPU_DTYPE(int4b_t, NPU_INT8); /* The model tells the two apart by their bits. */
 NPU_DTYPE(int16_t, NPU_INT16);
 NPU_DTYPE(int32_t, NPU_INT32);
 NPU_DTYPE(int64_t, NPU_INT64);

@@ -2,6 +2,7 @@
 #ifndef ASCENDC_TENSOR_H
 #define ASCENDC_TENSOR_H
 
+#include "../npupool/device.h"
 #include "element_types.h"
 
 namespace AscendC
@@ -141,12 +142,12 @@ public:
 
     T &operator()(Index index) const { return element(index.site, NPU_OP_Subscript, index.value); }
 
-    Offset GetSize() const { return bytes / sizeof(T); }
+    Offset GetSize() const { return bytes * 8 / bits_of<T>; }
     void SetShapeInfo(const AscendC::ShapeInfo &info) { shape = info; }
     AscendC::ShapeInfo GetShapeInfo() const { return shape; }
 
-    npu_tensor place = {nullptr,       0, sizeof(Offset) == 8 ? NPU_GLOBAL : NPU_UB, dtype_of<T>,
-                        sizeof(T) * 8, 0};
+    npu_tensor place = {nullptr,     0,          sizeof(Offset) == 8 ? NPU_GLOBAL : NPU_UB,
+                        dtype_of<T>, bits_of<T>, 0};
     uint64_t bytes = 0;
 
     /* Makes this a view of the other tensor's memory, from `offset` bytes on. */
@@ -163,6 +164,8 @@ public:
 private:
     T &element(Site site, npu_operation operation, Offset index) const
     {
+        if constexpr (bits_of<T> == 4)
+            npu_report_unsupported("scalar access to int4b_t");
         return *static_cast<T *>(npu_element(site, operation, &place, index));
     }
 
@@ -183,8 +186,9 @@ class LocalTensor : public npupool::Tensor<T, uint32_t>
 public:
     LocalTensor() = default;
     LocalTensor(TPosition at, uint32_t address, uint32_t count, NPU_SITE)
-        : LocalTensor(site, at,
-                      npu_buffer_place(site, npupool::memory_at(at), address, count * sizeof(T)))
+        : LocalTensor(
+              site, at,
+              npu_buffer_place(site, npupool::memory_at(at), address, npupool::bytes_of<T>(count)))
     {
     }
     LocalTensor(npupool::Site site, TPosition at, uint16_t buffer) : position(at)
@@ -203,7 +207,7 @@ public:
     LocalTensor operator[](uint32_t offset) const
     {
         LocalTensor tail = *this;
-        tail.view(*this, offset * sizeof(T));
+        tail.view(*this, npupool::bytes_of<T>(offset));
         return tail;
     }
 
@@ -218,14 +222,14 @@ public:
     template <typename Other>
     void SetAddrWithOffset(const LocalTensor<Other> &other, uint32_t offset)
     {
-        this->view(other, offset * sizeof(Other));
+        this->view(other, npupool::bytes_of<Other>(offset));
         position = other.position;
     }
 
     uint64_t GetPhyAddr(uint32_t offset = 0) const
     {
         npu_buffer_expose();
-        return reinterpret_cast<uint64_t>(this->place.address) + offset * sizeof(T);
+        return reinterpret_cast<uint64_t>(this->place.address) + npupool::bytes_of<T>(offset);
     }
 
 #if defined(ASCENDC_CPU_DEBUG) || defined(__CCE_KT_TEST__)
@@ -241,7 +245,7 @@ public:
 
     void SetSize(uint32_t count)
     {
-        this->bytes = count * sizeof(T);
+        this->bytes = npupool::bytes_of<T>(count);
     }
     void SetBufferLen(uint32_t length)
     {
@@ -267,7 +271,7 @@ public:
     {
         this->place.address = (uint8_t *)start;
         this->place.bypasses_l2 = 0;
-        this->bytes = count * sizeof(T);
+        this->bytes = npupool::bytes_of<T>(count);
     }
 
     template <CacheRwMode accesses = CacheRwMode::RW>
@@ -280,7 +284,7 @@ public:
     GlobalTensor operator[](uint64_t offset) const
     {
         GlobalTensor tail = *this;
-        tail.view(*this, offset * sizeof(T));
+        tail.view(*this, npupool::bytes_of<T>(offset));
         return tail;
     }
 

@@ -47,7 +47,8 @@ void npu_load_fractals(struct npu_site site, const struct npu_tensor *destinatio
                        const struct npu_tensor *source, struct npu_fractal_run run,
                        uint32_t length);
 /*
- * Each step transposes a square, which is one fractal of a 16-bit type and two of the others.
+ * Each step transposes a square, which is one fractal of a 16-bit type, four of a 4-bit one
+ * and two of the others.
  * The two gaps lead from a square's first fractal to its second.
  */
 void npu_load_squares(struct npu_site site, const struct npu_tensor *destination,

@@ -27,7 +27,7 @@ struct npu_tiling_request {
     struct npu_axes shape, single, base, single_alignment, least_single, largest_single;
     int32_t cores;
     bool splits_k;
-    uint32_t operand_bytes, result_bytes; /* Of one element. */
+    uint32_t operand_bits, result_bytes; /* Of one element. */
     bool result_is_local;
     int32_t l1_bytes, l0c_bytes, ub_bytes;
     bool left_is_in_l1, right_is_in_l1; /* Such a matrix is whole there, and is not shared out. */

@@ -108,7 +108,7 @@ public:
     int32_t SetAType(TPosition position, CubeFormat, DataType type, bool = false)
     {
         request_.left_is_in_l1 = position == TPosition::TSCM;
-        return Set(request_.operand_bytes, SizeOf(type));
+        return Set(request_.operand_bits, type == DataType::DT_INT4 ? 4 : SizeOf(type) * 8);
     }
     int32_t SetBType(TPosition position, CubeFormat, DataType, bool = false)
     {
@@ -232,14 +232,13 @@ protected:
         return 0;
     }
 
-    npu_tiling_request request_ = {{}, {}, {}, {}, {}, {}, 1, false, 2, 4, false, -1, -1, -1};
+    npu_tiling_request request_ = {{}, {}, {}, {}, {}, {}, 1, false, 16, 4, false, -1, -1, -1};
     npu_cube_tiling tiling_ = {};
 
 private:
     static uint32_t SizeOf(DataType type)
     {
-        return type == DataType::DT_INT4 ? 1
-                                         : ge::GetSizeByDataType(static_cast<ge::DataType>(type));
+        return ge::GetSizeByDataType(static_cast<ge::DataType>(type));
     }
 
     const npu_platform *chip_;

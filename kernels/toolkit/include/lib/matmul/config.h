@@ -236,7 +236,7 @@ struct MatmulType {
 
 template <typename T>
 struct GetMmDstType {
-    using Type = std::conditional_t<std::is_integral_v<T>, int32_t, float>;
+    using Type = std::conditional_t<npupool::is_integer<T>, int32_t, float>;
 };
 
 /* The kernel's own functions for copying a tile out, and a tile of A or B into L1. */

@@ -25,7 +25,7 @@ constexpr npu_matrix matrix_of()
     if constexpr (!std::is_null_pointer_v<decltype(copy)>)
         matrix.copy_tile = copy_tile<copy>;
     matrix.tensor.dtype = dtype_of<typename Type::T>;
-    matrix.tensor.element_bits = sizeof(typename Type::T) * 8;
+    matrix.tensor.element_bits = bits_of<typename Type::T>;
     matrix.format = Type::format == CubeFormat::NZ         ? NPU_MATRIX_STRIPS
                     : Type::format == CubeFormat::ND_ALIGN ? NPU_MATRIX_PADDED_ROWS
                                                            : NPU_MATRIX_ROWS;
