@@ -198,9 +198,10 @@ def test_a_setting_is_refused_by_name(kernels, name):
 @pytest.mark.parametrize("request_, single", [
     ((512, 128, 128, 2, 64, False), [512, 64, 128]),
     ((512, 128, 128, 2, -1, False), [256, 128, 128]),
+    ((512, 512, 128, 2, -1, False), [256, 512, 128]),
     ((16, 16, 1024, 24, -1, True), [16, 16, 64]),
 ])
-def test_shares_are_even_and_split_n_on_a_tie(kernels, request_, single):
+def test_shares_are_even_and_break_ties_as_examples_assume(kernels, request_, single):
     chosen = np.zeros(3, np.int32)
     kernels.library.share(chosen.ctypes, *request_)
     assert chosen.tolist() == single

@@ -53,15 +53,16 @@ static bool is_in_range(const struct npu_tiling_request *request, struct npu_axe
 }
 
 /*
- * The work of one core, with what it loads to tell equal ones apart. Tiles of a fixed size load the
- * same under any split, and a tie goes to the split of N, as the vendor's examples assume.
+ * The work of one core, with a small term to tell equal ones apart. The vendor's examples assume
+ * that N is split when the tiles are fixed, and otherwise that shares are square, M split first.
  */
 static double cost_of(const struct npu_tiling_request *request, struct npu_axes single)
 {
     struct npu_axes shape = request->shape;
     bool is_even = shape.m % single.m == 0 && shape.n % single.n == 0 && shape.k % single.k == 0;
-    double loads = request->base.m > 0 && request->base.n > 0 ? 0 : single.m + single.n;
-    double work = ((double)single.m * single.n + loads) * single.k;
+    bool has_fixed_tiles = request->base.m > 0 && request->base.n > 0;
+    double edges = single.n + (has_fixed_tiles ? 0 : single.m);
+    double work = ((double)single.m * single.n + edges) * single.k;
     return is_in_range(request, single) ? work * (is_even ? 1 : UNEVEN_PENALTY) : INFINITY;
 }
 
@@ -83,7 +84,7 @@ static struct npu_axes choose_shares(const struct npu_tiling_request *request)
         for (int across = 1; across <= (request->right_is_in_l1 ? 1 : cores / down); across++) {
             for (int deep = request->splits_k ? cores / down / across : 1; deep > 0; deep--) {
                 struct npu_axes single = shares_of(request, (struct npu_axes){down, across, deep});
-                if (best.m == 0 || cost_of(request, single) <= cost_of(request, best))
+                if (best.m == 0 || cost_of(request, single) < cost_of(request, best))
                     best = single;
             }
         }

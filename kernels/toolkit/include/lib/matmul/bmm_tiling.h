@@ -1,0 +1,2 @@
+/* Another way to the host's tiling classes. */
+#include "tiling/tiling_api.h"
