@@ -249,6 +249,9 @@ int queue_take_back(struct server *server, const cJSON *lease, enum job_return w
 {
     if (json_is_true(lease, "cancel_requested"))
         return queue_reject(server, lease, VERDICT_CANCELLED, &CANCELLED, error);
+    /* A worker that was cut off as it waited never got the job, which so cannot be to blame. */
+    if (why == JOB_RETURN_LOST && !json_is_true(lease, "was_renewed"))
+        why = JOB_RETURN_RELEASED;
     if (why == JOB_RETURN_LOST && json_integer(lease, "lost_leases", 0) + 1 >= MAX_LOST_LEASES)
         return queue_reject(server, lease, VERDICT_SYSTEM_ERROR, &LOST, error);
     if (why == JOB_RETURN_SICK_CHIP && json_integer(lease, "sick_chips", 0) + 1 >= MAX_SICK_CHIPS)

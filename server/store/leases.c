@@ -3,7 +3,7 @@
 #define SELECT_LEASE                                                                                       \
     "SELECT leases.id, job_id, leases.user_id, offer, log_start, claim_us, reserved_us, stages,"           \
     " asked, upload_hash, cancel_requested, lost_leases, sick_chips, started_ms - created_ms AS waited_ms" \
-    " FROM leases JOIN progress USING (job_id) CROSS JOIN jobs ON jobs.id = job_id"
+    ", was_renewed FROM leases JOIN progress USING (job_id) CROSS JOIN jobs ON jobs.id = job_id"
 
 /* The monotonic clock, so that setting the time expires nothing. */
 static struct db_value time_in(double seconds)
@@ -15,10 +15,11 @@ int leases_prepare(struct db *db, double term_s, struct message *error)
 {
     if (db_script(db,
                   "CREATE TEMP TABLE progress"
-                  " (job_id TEXT PRIMARY KEY, expires_us INTEGER NOT NULL, stages JSON TEXT)",
+                  " (job_id TEXT PRIMARY KEY, expires_us INTEGER NOT NULL, stages JSON TEXT,"
+                  " was_renewed BOOLEAN NOT NULL)",
                   error) < 0)
         return -1;
-    return db_run(db, "INSERT INTO progress SELECT job_id, ?, NULL FROM leases",
+    return db_run(db, "INSERT INTO progress SELECT job_id, ?, NULL, TRUE FROM leases",
                   DB_ARGS(time_in(term_s)), error);
 }
 
@@ -34,7 +35,7 @@ int leases_add(struct db *db, const struct new_lease *lease, double term_s, stru
                     db_integer(lease->claim_us)),
             error) < 0)
         return -1;
-    return db_run(db, "INSERT INTO progress VALUES (?, ?, NULL)",
+    return db_run(db, "INSERT INTO progress VALUES (?, ?, NULL, FALSE)",
                   DB_ARGS(db_text(lease->job_id), time_in(term_s)), error);
 }
 
@@ -53,7 +54,7 @@ int leases_remove(struct db *db, const char *job_id, struct message *error)
 
 int leases_renew(struct db *db, const char *job_id, double term_s, struct message *error)
 {
-    return db_run(db, "UPDATE progress SET expires_us = ? WHERE job_id = ?",
+    return db_run(db, "UPDATE progress SET expires_us = ?, was_renewed = TRUE WHERE job_id = ?",
                   DB_ARGS(time_in(term_s), db_text(job_id)), error);
 }
 

@@ -59,11 +59,12 @@ def test_a_worker_that_died_waiting_gets_no_job(pool, learner):
 
 
 def test_a_silent_worker_loses_its_job_and_its_late_result_is_refused(start_pool):
-    pool = start_pool(config="[jobs]\nlease_seconds = 1")
+    pool = start_pool(config="[jobs]\nlease_seconds = 3")
     learner = pool.add_user()
     job = learner.submit(b"a")
     late = take_lease(pool)
-    assert take_lease(pool, wait=300).job["id"] == job["id"]
+    late.send("heartbeat").expect(200)
+    take_lease(pool, wait=300).send("heartbeat").expect(200)
     late.send("result", verdict="accepted", device_us=1e6).expect(410)
     late.send("heartbeat").expect(410)
     job = learner.wait(job)
