@@ -30,6 +30,8 @@ struct options {
     struct backend_options backend;
     int slots;
     char *name;
+    int idle_exit_s;
+    gboolean stops_on_sigcont;
     char *python;
     char *job;
     char *artifacts;
@@ -76,6 +78,10 @@ static int parse_options(int argc, char **argv, struct options *options, struct 
          "The Python environment of projects' own tests (default: $NPUPOOL_PYTHON)", "FOLDER"},
         {"name", 0, 0, G_OPTION_ARG_FILENAME, &options->name,
          "What the pool calls this worker (default: HOST-BACKEND)", "NAME"},
+        {"idle-exit", 0, 0, G_OPTION_ARG_INT, &options->idle_exit_s,
+         "Leave after this long without a job (default: stay)", "SECONDS"},
+        {"stop-on-sigcont", 0, 0, G_OPTION_ARG_NONE, &options->stops_on_sigcont,
+         "Give the jobs back and end on SIGCONT, with which Slurm begins to end a job", NULL},
         {"job", 0, 0, G_OPTION_ARG_FILENAME, &options->job,
          "For local: kind, command, problem, practice, soc, toolkit, precheck and time_limit_s",
          "JSON"},
@@ -93,6 +99,8 @@ static int parse_options(int argc, char **argv, struct options *options, struct 
         return FAIL_INTERNAL(error, "%s", cause->message);
     if (options->slots != SLOTS_UNSET && (options->slots < 1 || options->slots > SLOT_LIMIT))
         return FAIL_INTERNAL(error, "--slots takes a number from 1 to %d", SLOT_LIMIT);
+    if (options->idle_exit_s < 0)
+        return FAIL_INTERNAL(error, "--idle-exit takes a number of seconds");
     return options->ca_file ? http_trust_authority(options->ca_file, error) : 0;
 }
 
@@ -135,8 +143,9 @@ static int run_jobs(const struct options *options, struct message *error)
         return -1;
     if (options->token_file)
         hide_token(pipeline, options->token_file);
-    struct slots_options slots = {options->server_url, options->token_file,
-                                  count_slots(pipeline, options), options->name};
+    struct slots_options slots = {
+        options->server_url, options->token_file,  count_slots(pipeline, options),
+        options->name,       options->idle_exit_s, options->stops_on_sigcont};
     const char *python = options->python ? options->python : g_getenv("NPUPOOL_PYTHON");
     int status = python && *python ? pipeline_use_python(pipeline, python, error) : 0;
     if (status == 0)

@@ -2,6 +2,7 @@
 
 #include <signal.h>
 #include <sodium.h>
+#include <stdatomic.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
 
@@ -15,6 +16,7 @@
 
 enum {
     ROOM_CHECK_INTERVAL_MS = 1000,
+    IDLE_CHECK_INTERVAL_MS = 250,
 };
 
 struct slot {
@@ -22,6 +24,7 @@ struct slot {
     const char *worker_name;
     struct lease_links links;
     GThread *thread;
+    _Atomic int64_t busy_until_us; /* INT64_MAX while it has a job. */
     int status;
     struct message error;
 };
@@ -152,11 +155,13 @@ static void *run_slot(void *context)
         slot->status = lease_take(&slot->links, offer, &lease, &slot->error);
         if (!lease)
             continue;
+        slot->busy_until_us = INT64_MAX;
         if (scratch_disk_has_room())
             serve_lease(slot, lease);
         else
             lease_release(lease);
         lease_free(lease);
+        slot->busy_until_us = g_get_monotonic_time();
         wait_for_room();
     }
     if (slot->status < 0)
@@ -188,7 +193,21 @@ static void end_slot(struct slot *slot)
     g_clear_pointer(&slot->links.progress, http_connection_free);
 }
 
-static int catch_stop_signals(struct message *error)
+static void drain_when_idle(const struct slot *slots, const struct slots_options *options)
+{
+    const int64_t start_us = g_get_monotonic_time();
+    while (!event_wait(drain_fd, IDLE_CHECK_INTERVAL_MS)) {
+        int64_t busy_until_us = start_us;
+        for (int i = 0; i < options->count; i++)
+            busy_until_us = MAX(busy_until_us, slots[i].busy_until_us);
+        if ((g_get_monotonic_time() - busy_until_us) / G_USEC_PER_SEC >= options->idle_exit_s) {
+            log_event("worker_idle", "message", "no job has come, so the worker leaves");
+            event_set(drain_fd);
+        }
+    }
+}
+
+static int catch_stop_signals(const struct slots_options *options, struct message *error)
 {
     stop_fd = eventfd(0, EFD_CLOEXEC);
     drain_fd = eventfd(0, EFD_CLOEXEC);
@@ -197,6 +216,8 @@ static int catch_stop_signals(struct message *error)
     struct sigaction action = {.sa_handler = on_stop_signal, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    if (options->stops_on_sigcont)
+        sigaction(SIGCONT, &action, NULL);
     signal(SIGPIPE, SIG_IGN);
     return 0;
 }
@@ -220,7 +241,7 @@ int slots_serve(struct pipeline *pipeline, const struct slots_options *options,
     if (sodium_init() < 0)
         return FAIL_INTERNAL(error, "cannot start libsodium");
 
-    int status = catch_stop_signals(error) < 0 ? -1 : prove_host(pipeline, error);
+    int status = catch_stop_signals(options, error) < 0 ? -1 : prove_host(pipeline, error);
     g_autofree struct slot *slots = g_new0(struct slot, options->count);
     for (int i = 0; status == 0 && i < options->count; i++) {
         slots[i].pipeline = pipeline;
@@ -229,6 +250,8 @@ int slots_serve(struct pipeline *pipeline, const struct slots_options *options,
     }
     for (int i = 0; status == 0 && i < options->count; i++)
         slots[i].thread = g_thread_new("slot", run_slot, &slots[i]);
+    if (status == 0 && options->idle_exit_s > 0)
+        drain_when_idle(slots, options);
     for (int i = 0; i < options->count; i++) {
         end_slot(&slots[i]);
         if (slots[i].status < 0) {

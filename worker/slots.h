@@ -10,11 +10,18 @@ struct slots_options {
     const char *token_file;
     int count;
     const char *name; /* NULL for the host's name and the backend's. */
+    int idle_exit_s;  /* 0 stays for ever. */
+    /*
+     * Slurm ends a job with SIGCONT and then SIGTERM, each to every process. A worker that waited
+     * for the second could first see a learner's program die of it, and blame the learner.
+     */
+    bool stops_on_sigcont;
 };
 
 /*
- * Returns after SIGTERM, having finished its jobs; after SIGINT or a second SIGTERM, having handed
- * them back; or when the server refuses. A server that cannot be reached is tried again for ever.
+ * Returns after SIGTERM or an idle time, having finished its jobs; after SIGINT or a second
+ * SIGTERM, having handed them back; or when the server refuses. A server that cannot be reached is
+ * tried again for ever.
  */
 int slots_serve(struct pipeline *pipeline, const struct slots_options *options,
                 struct message *error);

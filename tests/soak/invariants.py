@@ -8,19 +8,11 @@ from contextlib import closing
 
 from soak.rig import living_children
 from support.pool import wait_until
+from support.upkeep import all_items
 
 
 def microseconds(seconds):
     return round(seconds * 1e6)
-
-
-def all_jobs(user):
-    page = user.get("jobs", limit=1000).expect(200)
-    jobs = page["items"]
-    while page["next"]:
-        page = user.get("jobs", limit=1000, cursor=page["next"]).expect(200)
-        jobs += page["items"]
-    return jobs
 
 
 def check_verdict(rig, learners, task, job):
@@ -40,9 +32,9 @@ def check_answers(rig, learners):
         assert rig.pool.admin.job(job) == job
         check_verdict(rig, learners, learners.tasks[mark], job)
     for user in learners.users:
-        wait_until(lambda: all(job["state"] == "finished" for job in all_jobs(user)))
+        wait_until(lambda: all(job["state"] == "finished" for job in all_items(user, "jobs")))
         quota = user.get("quota").expect(200)
-        charged_us = sum(microseconds(job["card_seconds"]) for job in all_jobs(user))
+        charged_us = sum(microseconds(job["card_seconds"]) for job in all_items(user, "jobs"))
         assert microseconds(quota["card_seconds_used"]) == charged_us > 0, quota
         assert quota["card_seconds_reserved"] == 0
 
