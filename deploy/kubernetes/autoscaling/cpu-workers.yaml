@@ -1,0 +1,18 @@
+# One worker for each four unfinished jobs. docs/kubernetes.md says how the metric gets here.
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata:
+  name: cpu-worker
+spec:
+  scaleTargetRef: {apiVersion: apps/v1, kind: StatefulSet, name: cpu-worker}
+  minReplicas: 1
+  maxReplicas: 16
+  metrics:
+    - type: External
+      external:
+        metric:
+          name: npupool_jobs
+          selector:
+            matchExpressions:
+              - {key: backend, operator: In, values: [cpu, any]}
+        target: {type: AverageValue, averageValue: "4"}
