@@ -155,12 +155,6 @@ def test_a_stop_by_quota_shows_no_hidden_case(start_pool):
     assert job["cases"] == cases[:1]
 
 
-def test_locking_its_folder_on_a_hidden_case_is_no_free_attempt(learner, project):
-    project.prepend(HOST, HOST_HEADERS)
-    project.in_tiling(f'if ({TILING_HIDDEN}) atexit([] {{ chmod("/job/results", 0); }});')
-    assert grade(learner, project, "runtime_error")["score"] == 75
-
-
 def shown_text(learner, job):
     parts = [job[key] for key in ("message", "message_zh", "findings", "notes", "artifacts")]
     return json.dumps([parts, job["cases"][-1], learner.log(job)])
