@@ -170,6 +170,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_training_rule_allows_one_in_a_thousand),
+        cmocka_unit_test(spans_say_where_the_wrong_values_are),
         cmocka_unit_test(the_training_rule_needs_both_counts_to_fail),
         cmocka_unit_test(the_mixed_rule_allows_one_in_a_hundred_within_the_cap),
         cmocka_unit_test(the_relative_rule_limits_the_mean_and_the_maximum),
