@@ -121,6 +121,14 @@ class Browser:
                 field.clear()
                 field.send_keys(str(value))
 
+    def answer_dialog(self, button, text=None):
+        """Clicks the button, and says yes to the browser's own question."""
+        self.click(button)
+        dialog = self.driver.switch_to.alert
+        if text:
+            dialog.send_keys(text)
+        dialog.accept()
+
     def downloaded(self, pattern):
         return self.until(lambda: list(self.downloads.glob(pattern)), pattern)[0]
 

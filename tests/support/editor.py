@@ -41,6 +41,9 @@ class Editor:
         self.browser.find(".finding button").click()
         return self.browser.find(".cm-line.faulty").get_attribute("textContent").strip()
 
+    def marked_findings(self):
+        return self.browser.find(".cm-line.faulty").get_attribute("data-findings")
+
     def wait_until_saved(self):
         self.browser.named(".file-pane header small", "Saved")
 

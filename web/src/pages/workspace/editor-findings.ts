@@ -1,53 +1,50 @@
-/** Shows findings under their lines. They move with the lines as the text is edited. */
+/**
+ * Shows findings under their lines, which they follow as the text is edited. The words are drawn by
+ * CSS: beside a block widget, typing over the end of a line made the editor lose its line break.
+ */
 import { StateEffect, StateField, type Text } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
+import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 
 import { TONES } from "../../components/findings";
 import { term } from "../../lib/glossary";
 import type { Finding } from "../../lib/job";
-import { said } from "../../lib/language";
+import { said, say } from "../../lib/language";
+
+const GRAVEST_FIRST = ["error", "warning", "hint"] as const;
 
 export const showFindings = StateEffect.define<Finding[]>();
 
-class FindingWidget extends WidgetType {
-  constructor(private readonly finding: Finding) {
-    super();
-  }
-
-  toDOM(): HTMLElement {
-    const kind = document.createElement("strong");
-    kind.textContent = term(this.finding.kind);
-    const box = document.createElement("div");
-    box.className = `line-finding ${TONES[this.finding.severity]}`;
-    box.append(kind, " ", said(this.finding, "message"));
-    return box;
-  }
+/** A line that has changed since the job is no longer the one that the finding is about. */
+function stillApplies({ line, source = "" }: Finding, text: Text): boolean {
+  if (!line || line > text.lines) return false;
+  // The job may have read other characters than ASCII in another encoding.
+  const start = /^[ -~]*/.exec(source.trim())![0].trim();
+  return text.line(line).text.trim().startsWith(start);
 }
 
-/** A line that has changed since the job is no longer the one that the finding is about. */
-function decorate(findings: Finding[], text: Text): DecorationSet {
-  const ranges = findings.flatMap((finding) => {
-    if (!finding.line || finding.line > text.lines) return [];
-    const line = text.line(finding.line);
-    const start = /^[ -~]*/.exec(finding.source?.trim() ?? "")![0].trim();
-    if (!line.text.trim().startsWith(start)) return [];
-    return [
-      Decoration.line({ class: `faulty ${TONES[finding.severity]}` }).range(line.from),
-      Decoration.widget({ widget: new FindingWidget(finding), block: true, side: 1 }).range(
-        line.to,
-      ),
-    ];
+function markLine(findings: Finding[]): Decoration {
+  const severity = GRAVEST_FIRST.find((each) => findings.some((one) => one.severity === each))!;
+  const words = findings.map((one) => term(one.kind) + say(": ", "：") + said(one, "message"));
+  return Decoration.line({
+    class: `faulty ${TONES[severity]}`,
+    attributes: { "data-findings": [...new Set(words)].join("\n") },
   });
+}
+
+function decorate(findings: Finding[], text: Text): DecorationSet {
+  const current = findings.filter((finding) => stillApplies(finding, text));
+  const ranges = [...new Set(current.map((finding) => finding.line!))].map((line) =>
+    markLine(current.filter((finding) => finding.line === line)).range(text.line(line).from),
+  );
   return Decoration.set(ranges, true);
 }
 
 export const findingsAtLines = StateField.define<DecorationSet>({
   create: () => Decoration.none,
   update(decorations, transaction) {
-    const shown = transaction.effects.find((effect) => effect.is(showFindings));
-    return shown
-      ? decorate(shown.value as Finding[], transaction.newDoc)
-      : decorations.map(transaction.changes);
+    for (const effect of transaction.effects)
+      if (effect.is(showFindings)) return decorate(effect.value, transaction.newDoc);
+    return decorations.map(transaction.changes);
   },
   provide: (field) => EditorView.decorations.from(field),
 });

@@ -35,6 +35,10 @@ function restore(file: OpenFile, isReadOnly: boolean): EditorState {
   return before.update({ changes, effects: StateEffect.reconfigure.of(extensions) }).state;
 }
 
+function centreOn(position: number): StateEffect<unknown> {
+  return EditorView.scrollIntoView(position, { y: "center" });
+}
+
 export function Editor({ file, isReadOnly, findings, place }: EditorProps): JSX.Element {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView | null>(null);
@@ -42,7 +46,7 @@ export function Editor({ file, isReadOnly, findings, place }: EditorProps): JSX.
 
   useLayoutEffect(() => {
     const made = new EditorView({ state: restore(file, isReadOnly), parent: parent.current! });
-    made.dispatch({ scrollIntoView: true });
+    made.dispatch({ effects: centreOn(made.state.selection.main.head) });
     view.current = made;
     return () => {
       parked.set(file, made.state);
@@ -58,8 +62,7 @@ export function Editor({ file, isReadOnly, findings, place }: EditorProps): JSX.
     if (!place.line || place.path !== file.path) return;
     const { doc } = view.current!.state;
     const anchor = doc.line(Math.min(place.line, doc.lines)).from;
-    const effects = EditorView.scrollIntoView(anchor, { y: "center" });
-    view.current!.dispatch({ selection: { anchor }, effects });
+    view.current!.dispatch({ selection: { anchor }, effects: centreOn(anchor) });
     view.current!.focus();
   }, [file, place]);
 

@@ -70,20 +70,11 @@ export function RunPane({ workspace, onStarted, children }: RunPaneProps): JSX.E
             name="command"
             required
             aria-label={say("Command", "命令")}
-            placeholder={say("A command", "输入命令")}
+            placeholder={say("A command, such as ls -l", "输入命令，如 ls -l")}
             autocapitalize="off"
             spellcheck={false}
           />
           <button>{say("Run", "运行")}</button>
-          <select
-            aria-label={say("Backend", "后端")}
-            onChange={(event) => setBackend(event.currentTarget.value)}
-          >
-            <option value="">{say("Any backend", "默认后端")}</option>
-            {["cpu", "npu"].map((name) => (
-              <option value={name}>{backendName(name)}</option>
-            ))}
-          </select>
         </form>
       </header>
       <Failure error={start.error} />
@@ -97,6 +88,17 @@ export function RunPane({ workspace, onStarted, children }: RunPaneProps): JSX.E
           </p>
         )}
       </div>
+<footer><small>{say("Backend", "后端")}</small>
+          <select
+            aria-label={say("Backend", "后端")}
+            onChange={(event) => setBackend(event.currentTarget.value)}
+          >
+            <option value="">{say("The pool's default", "资源池默认")}</option>
+            {["cpu", "npu"].map((name) => (
+              <option value={name}>{backendName(name)}</option>
+            ))}
+          </select>
+</footer>
     </section>
   );
 }

@@ -1,0 +1,144 @@
+"""A workspace's page: editing, running, and two tabs on one file."""
+
+import pytest
+from selenium.webdriver import Keys
+
+from support.browser import PHONE
+from support.editor import Editor
+from support.edits import KERNEL, SOLUTION
+from support.scripted_worker import take_lease
+from support.workspaces import Workspace
+
+GOOD_LINE = "Exp(rising, rising, count);"
+BAD_LINE = "Exp(rising, rising, count * 99);"
+
+
+@pytest.fixture
+def editor(browser):
+    return Editor(browser)
+
+
+def test_a_fault_shows_at_its_line_and_is_mended(browser, editor, learner):
+    browser.sign_in(learner, "/problems/sinh")
+    browser.click("Open in a workspace")
+    browser.find(".cm-content .tok-keyword")
+    for path in SOLUTION.glob("*/*"):
+        text = path.read_text().replace(GOOD_LINE, BAD_LINE)
+        editor.paste(str(path.relative_to(SOLUTION)), text)
+    browser.click("Practice")
+    assert editor.faulty_line() == BAD_LINE
+    assert "Out of bounds" in editor.marked_findings()
+    browser.screenshot("workspace-en")
+    browser.emulate(scheme="dark")
+    browser.click("中文")
+    browser.see("越界访问")
+    browser.screenshot("workspace-zh")
+    browser.emulate(size=PHONE)
+    browser.screenshot("workspace-phone")
+    assert browser.run("return document.documentElement.scrollWidth") <= PHONE[0]
+    browser.emulate()
+    browser.click("English")
+
+    editor.faulty_line()
+    editor.retype_line(GOOD_LINE)
+    browser.click("Submit")
+    browser.see("Accepted")
+    assert not browser.all(".cm-line.faulty")
+    (workspace,) = learner.get("workspaces").json["items"]
+    saved = learner.get(f"workspaces/{workspace['id']}/file?path={KERNEL}")
+    assert saved.text == (SOLUTION / KERNEL).read_text()
+
+
+def test_an_edit_from_elsewhere_is_never_overwritten_unasked(browser, editor, learner):
+    browser.allow_error("status of 412")
+    workspace = Workspace(learner)
+    workspace.write("a.txt", "first")
+    browser.sign_in(learner, f"/{workspace.path}")
+    for choice, kept in ("Keep mine", "mine"), ("Take the other", "<b>theirs</b>"):
+        editor.paste("a.txt", "agreed")
+        editor.wait_until_saved()
+        workspace.write("a.txt", "<b>theirs</b>")
+        editor.retype_line("mine")
+        browser.click("Show the other version")
+        browser.see("<b>theirs</b>", "Not saved")
+        browser.click("Build")
+        browser.see("a.txt is not saved")
+        browser.screenshot("workspace-conflict")
+        assert workspace.read("a.txt") == "<b>theirs</b>"
+        browser.click(choice)
+        editor.wait_until_saved()
+        assert (workspace.read("a.txt"), editor.open("a.txt").text) == (kept, kept)
+
+
+def test_files_and_commands(browser, editor, learner, tmp_path):
+    workspace = Workspace(learner)
+    workspace.write("old.cpp", "// 中文\r\nint a;\r\n".encode("gbk"))
+    browser.sign_in(learner, f"/{workspace.path}")
+    browser.see("// 中文")
+    browser.run("arguments[0].focus()", editor.open("old.cpp"))
+    editor.press("x")
+    editor.wait_until_saved()
+    assert workspace.read("old.cpp") == "x// 中文\r\nint a;\r\n"
+    editor.press(Keys.ESCAPE, Keys.TAB)
+    assert browser.run("return document.activeElement.innerText") == "Build"
+
+    browser.answer_dialog("New", "src/note.txt")
+    editor.paste("src/note.txt", "typed")
+    editor.run("echo \"it's $((6 * 7))\" | tee -a src/note.txt; cp /bin/true program")
+    browser.see("typedit's 42")
+    browser.find('.tree button[title="program"]').click()
+    browser.see("This file is no text")
+    browser.answer_dialog("Delete")
+    browser.see("Choose a file")
+    editor.open("src/note.txt")
+    browser.answer_dialog("Rename", "moved.txt")
+    browser.find('.cm-content[aria-label="moved.txt"]')
+    (tmp_path / "added.h").write_text("added")
+    browser.find(".files-pane input").send_keys(str(tmp_path / "added.h"))
+    assert editor.open("added.h").text == "added"
+    assert list(workspace.kinds()) == ["added.h", "moved.txt", "old.cpp"]
+
+
+def test_edits_are_saved_when_the_pool_is_back(browser, editor, start_pool):
+    browser.allow_error("net::ERR_")
+    browser.pool = pool = start_pool()
+    workspace = Workspace(pool.add_user())
+    workspace.write("a.txt", "")
+    browser.sign_in(workspace.user, f"/{workspace.path}")
+    editor.open("a.txt")
+    pool.stop()
+    editor.paste("a.txt", "typed meanwhile")
+    browser.see("The connection is lost")
+    pool.start()
+    editor.wait_until_saved()
+    assert workspace.read("a.txt") == "typed meanwhile"
+
+
+def test_a_workspace_begins_from_an_upload(browser, editor, learner):
+    browser.sign_in(learner, "/workspaces")
+    browser.find("input[webkitdirectory]").send_keys(str(SOLUTION))
+    browser.see("solution (")
+    browser.click("Create")
+    browser.see("unpacked into the workspace", "class KernelSinh")
+    browser.click("Workspaces")
+    browser.see("Changed")
+    browser.screenshot("workspaces-en")
+    browser.click("中文")
+    browser.screenshot("workspaces-zh")
+    browser.answer_dialog("删除")
+    browser.see("还没有工作区")
+
+
+def test_a_marked_line_is_edited_like_any_other(browser, editor, start_pool):
+    browser.pool = pool = start_pool()
+    workspace = Workspace(pool.add_user())
+    workspace.write("a.cpp", "one\n    two\n    three\n")
+    workspace.start(kind="build")
+    finding = dict(kind="compile", severity="error", file="a.cpp", line=2, message="<i>no</i>")
+    take_lease(pool).finish("compile_error", findings=[finding | {"source": "    two"}])
+    browser.sign_in(workspace.user, f"/{workspace.path}")
+    assert editor.faulty_line() == "two"
+    assert "<i>no</i>" in editor.marked_findings()
+    editor.retype_line("22")
+    editor.wait_until_saved()
+    assert workspace.read("a.cpp") == "one\n    22\n    three\n"
