@@ -3,7 +3,6 @@
 import pytest
 from selenium.webdriver import Keys
 
-from support.browser import PHONE
 from support.editor import Editor
 from support.edits import KERNEL, SOLUTION
 from support.scripted_worker import take_lease
@@ -28,16 +27,7 @@ def test_a_fault_shows_at_its_line_and_is_mended(browser, editor, learner):
     browser.click("Practice")
     assert editor.faulty_line() == BAD_LINE
     assert "Out of bounds" in editor.marked_findings()
-    browser.screenshot("workspace-en")
-    browser.emulate(scheme="dark")
-    browser.click("中文")
-    browser.see("越界访问")
-    browser.screenshot("workspace-zh")
-    browser.emulate(size=PHONE)
-    browser.screenshot("workspace-phone")
-    assert browser.run("return document.documentElement.scrollWidth") <= PHONE[0]
-    browser.emulate()
-    browser.click("English")
+    browser.survey("workspace")
 
     editor.faulty_line()
     editor.retype_line(GOOD_LINE)
@@ -63,7 +53,7 @@ def test_an_edit_from_elsewhere_is_never_overwritten_unasked(browser, editor, le
         browser.see("<b>theirs</b>", "Not saved")
         browser.click("Build")
         browser.see("a.txt is not saved")
-        browser.screenshot("workspace-conflict")
+        browser.survey("workspace-conflict")
         assert workspace.read("a.txt") == "<b>theirs</b>"
         browser.click(choice)
         editor.wait_until_saved()
@@ -122,11 +112,9 @@ def test_a_workspace_begins_from_an_upload(browser, editor, learner):
     browser.see("unpacked into the workspace", "class KernelSinh")
     browser.click("Workspaces")
     browser.see("Changed")
-    browser.screenshot("workspaces-en")
-    browser.click("中文")
-    browser.screenshot("workspaces-zh")
-    browser.answer_dialog("删除")
-    browser.see("还没有工作区")
+    browser.survey("workspaces")
+    browser.answer_dialog("Delete")
+    browser.see("No workspaces yet")
 
 
 def test_a_marked_line_is_edited_like_any_other(browser, editor, start_pool):

@@ -88,17 +88,18 @@ export function RunPane({ workspace, onStarted, children }: RunPaneProps): JSX.E
           </p>
         )}
       </div>
-<footer><small>{say("Backend", "后端")}</small>
-          <select
-            aria-label={say("Backend", "后端")}
-            onChange={(event) => setBackend(event.currentTarget.value)}
-          >
-            <option value="">{say("The pool's default", "资源池默认")}</option>
-            {["cpu", "npu"].map((name) => (
-              <option value={name}>{backendName(name)}</option>
-            ))}
-          </select>
-</footer>
+      <footer>
+        <small>{say("Backend", "后端")}</small>
+        <select
+          aria-label={say("Backend", "后端")}
+          onChange={(event) => setBackend(event.currentTarget.value)}
+        >
+          <option value="">{say("The pool's default", "资源池默认")}</option>
+          {["cpu", "npu"].map((name) => (
+            <option value={name}>{backendName(name)}</option>
+          ))}
+        </select>
+      </footer>
     </section>
   );
 }
