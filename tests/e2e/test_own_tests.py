@@ -10,8 +10,9 @@ import pytest
 
 from support.edits import HOST, KERNEL, Project
 from support.npuctl import npuctl
-from support.paths import PROJECTS
+from support.paths import PROBLEMS, PROJECTS
 from support.pool import pack
+from support.toolkit import generate
 
 CALLER_CMAKE = """cmake_minimum_required(VERSION 3.16)
 project(demo CXX)
@@ -169,6 +170,14 @@ def test_an_archive_in_the_upload_is_opened_when_nothing_else_is_there(project):
     shutil.rmtree(project.folder)
     assert run("build", project, status=0)["verdict"] == "completed"
     run("exec", project, "--", "test", "-f", "inner.tar", status=0)
+
+
+def test_a_tiling_header_that_only_msopgen_writes_is_restored(project):
+    generate(project.folder.parent, json.loads((PROBLEMS / "sinh/operator.json").read_text()))
+    shutil.rmtree(project.folder)
+    (project.folder.parent / "project").rename(project.folder)
+    (project.folder / "op_host/sinh_custom_tiling.h").unlink()
+    assert "msopgen wrote op_host/sinh_custom_tiling.h" in run("build", project, status=0)["log"]
 
 
 def test_build_and_a_project_with_no_test(project):
