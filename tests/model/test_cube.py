@@ -93,7 +93,8 @@ CUBE(convolved, half, float,
      DataCopy(c.a1, global<half>(arguments[0]), 4 * 4 * 16);
      DataCopy(c.b1, global<half>(arguments[1]), Nd2NzParams(1, 16, 144, 0, 144, 16, 1, 0));
      PipeBarrier<PIPE_ALL>();
-     LoadData(c.a2, c.a1, LoadData3DParamsV2<half>{{1, 1, 1, 1}, 4, 4, 16, 144, 16, 0, 0, 1, 1, 3, 3});
+     LoadData(c.a2, c.a1, LoadData3DParamsV2<half>{{1, 1, 1, 1}, 4, 4, 16, 144, 16, 0, 0, 1, 1, 3,
+         3});
      c.right_by_fractals(), c.multiply(), c.store(c.n))
 KERNEL(mixed)
 {
@@ -111,6 +112,18 @@ KERNEL(mixed)
     DataCopy(local, part, count), PipeBarrier<PIPE_ALL>();
     Abs(local, local, count), PipeBarrier<PIPE_ALL>();
     DataCopy(part, local, count);
+}
+KERNEL(paced)
+{
+    if ASCEND_IS_AIC {
+        CrossCoreSetFlag<2, PIPE_FIX>(1);
+        return;
+    }
+    LocalTensor<float> local(TPosition::VECCALC, 0, 8);
+    Duplicate(local, 1.0f, 8);
+    if (*arguments[0])
+        CrossCoreWaitFlag(1);
+    DataCopy(global<float>(arguments[1])[GetSubBlockIdx() * 8], local, 8);
 }
 #else
 EACH_TYPE(windows, c.load(false); int rows = Ceil(c.m, 16), depth = c.up(c.k, c.side) / 16;
@@ -212,3 +225,9 @@ def test_vector_cores_wait_for_their_cube_core(kernels):
     np.testing.assert_array_equal(actual, np.abs(product))
     (error,) = launch(kernels, "mixed", a, b.T, shape, extra=0, kind=MIX_1_2).errors
     assert (error["kind"], error["line"]) == ("deadlock", kernels.line_of("// waits"))
+
+
+@pytest.mark.parametrize("waits, severity", [(0, "error"), (1, "warning")])
+def test_a_wait_for_another_core_may_stand_in_for_a_flag(kernels, waits, severity):
+    run = kernels.run("paced", [np.uint8([waits])], [np.zeros(16, "float32")], kind=MIX_1_2)
+    assert [(f["kind"], f["severity"]) for f in run.all("finding")] == [("missing_sync", severity)]

@@ -22,6 +22,7 @@ struct past_access {
     struct npu_site site;
     const char *name;
     bool is_atomic, writes;
+    uint32_t epoch;
     const struct operand *sparse; /* NULL if it touched its whole extent. */
 };
 
@@ -94,8 +95,10 @@ static void report_hazard(const struct step *step, const struct footprint *footp
             step_name(step), past->name, past->site.line, to);
         return;
     }
-    struct message *message =
-        report_count(step->core, instruction->site, FINDING_MISSING_SYNC, SEVERITY_ERROR);
+    /* Working kernels count on a wait for another core to outlast their own earlier work. */
+    bool has_waited = past->epoch != step->core->checks->epoch;
+    struct message *message = report_count(step->core, instruction->site, FINDING_MISSING_SYNC,
+                                           has_waited ? SEVERITY_WARNING : SEVERITY_ERROR);
     if (!message)
         return;
     struct place place = place_of(step, footprint, shared);
@@ -189,6 +192,7 @@ static void remember(const struct step *step, const struct footprint *footprint,
     past->name = step_name(step);
     past->is_atomic = step_is_atomic(step);
     past->writes = writes;
+    past->epoch = step->core->checks->epoch;
     past->sparse = NULL;
     if (!operand_is_dense(footprint->operand)) {
         history->sparse_operands[slot] = *footprint->operand;

@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include <tuple>
 #include <type_traits>
 
 #include "../npupool/core.h"
@@ -124,6 +125,7 @@ using npupool::builtins::abs, npupool::builtins::max, npupool::builtins::min,
     npupool::builtins::sqrt;
 using std::bool_constant, std::false_type, std::integral_constant, std::true_type;
 using std::conditional, std::conditional_t, std::enable_if, std::enable_if_t;
+using std::forward, std::get, std::make_tuple, std::tuple, std::tuple_element, std::tuple_size;
 using std::is_base_of, std::is_base_of_v, std::is_convertible, std::is_convertible_v;
 using std::is_floating_point, std::is_floating_point_v, std::is_integral, std::is_integral_v;
 using std::is_same, std::is_same_v, std::remove_cv_t, std::remove_reference_t;
