@@ -44,14 +44,30 @@ bool host_can_reach(const struct sandbox_host *host, const char *real_path)
            host_can_reach(host, folder);
 }
 
-static int find_programs(struct sandbox_host *host, struct message *error)
+/* A bundle brings its own bubblewrap, and its own system for commands to see. */
+static int find_system(struct sandbox_host *host, struct message *error)
 {
-    host->bubblewrap = g_find_program_in_path("bwrap");
+    g_autofree char *bundled = prefix_path("lib/npupool/system");
+    bool is_bundle = g_file_test(bundled, G_FILE_TEST_IS_DIR);
+    host->system_options = system_options_create(is_bundle ? bundled : "");
+    host->bubblewrap =
+        is_bundle ? prefix_path("lib/npupool/bwrap") : g_find_program_in_path("bwrap");
     if (!host->bubblewrap)
         return FAIL(error,
                     "No sandbox can be made: bubblewrap is not installed. "
                     "Run `sudo apt-get install bubblewrap`.",
                     "无法创建沙箱：未安装 bubblewrap。请运行 `sudo apt-get install bubblewrap`。");
+    if (is_bundle && !host_can_reach(host, bundled))
+        return FAIL(error,
+                    "No sandbox can be made: only root can reach %s. Unpack the bundle in a "
+                    "folder such as /opt.",
+                    "无法创建沙箱：只有 root 能访问 %s。请把离线包解压到 /opt 之类的文件夹。",
+                    bundled);
+    return 0;
+}
+
+static int find_init(struct sandbox_host *host, struct message *error)
+{
     host->init_program = prefix_path("lib/npupool/libexec/sandbox-init");
     struct stat status;
     if (stat(host->init_program, &status) < 0)
@@ -128,7 +144,7 @@ static int try_sandbox(struct sandbox_host *host, struct message *error)
 
 static int prepare(struct sandbox_host *host, struct message *error)
 {
-    if (find_programs(host, error) < 0 || claim_folder(host, error) < 0)
+    if (find_system(host, error) < 0 || find_init(host, error) < 0 || claim_folder(host, error) < 0)
         return -1;
     g_autofree char *shared_data = prefix_path("share/npupool");
     sandbox_host_hide(host, shared_data);
@@ -143,7 +159,6 @@ struct sandbox_host *sandbox_host_open(struct message *error)
     host->drops_root = geteuid() == 0;
     host->uid = host->drops_root ? NOBODY_ID : geteuid();
     host->gid = host->drops_root ? NOBODY_ID : getegid();
-    host->system_options = system_options_create();
     if (prepare(host, error) < 0)
         g_clear_pointer(&host, sandbox_host_close);
     return host;

@@ -18,18 +18,20 @@ void options_add_all(GPtrArray *options, const char *const *strings)
         g_ptr_array_add(options, g_strdup(*strings));
 }
 
-GPtrArray *system_options_create(void)
+GPtrArray *system_options_create(const char *root)
 {
     GPtrArray *options = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *literal_root = g_regex_escape_string(root, -1);
+    g_autofree char *pattern = g_strconcat(literal_root, VISIBLE_PATHS, NULL);
     glob_t visible = {0};
-    glob(VISIBLE_PATHS, GLOB_BRACE, NULL, &visible);
+    glob(pattern, GLOB_BRACE, NULL, &visible);
     for (size_t i = 0; i < visible.gl_pathc; i++) {
         const char *path = visible.gl_pathv[i];
         g_autofree char *link_target = g_file_read_link(path, NULL);
         if (link_target)
-            OPTIONS_ADD(options, "--symlink", link_target, path);
+            OPTIONS_ADD(options, "--symlink", link_target, path + strlen(root));
         else
-            OPTIONS_ADD(options, "--ro-bind", path, path);
+            OPTIONS_ADD(options, "--ro-bind", path, path + strlen(root));
     }
     globfree(&visible);
     return options;

@@ -4,7 +4,8 @@
 
 #include <glib.h>
 
-GPtrArray *system_options_create(void);
+/* `root` is the folder that stands for /, or "" for the host's own. */
+GPtrArray *system_options_create(const char *root);
 /* Covers a file or folder, if it lies in that part. */
 void system_options_hide(GPtrArray *options, const char *real_path);
 

@@ -1,5 +1,6 @@
 #include "server/config.h"
 
+#include <gio/gio.h>
 #include <ini.h>
 #include <string.h>
 
@@ -277,6 +278,8 @@ static int read_arguments(struct config *config, int argc, char **argv, struct m
         {"local-workers", 0, 0, G_OPTION_ARG_FILENAME, &workers,
          "Run N CPU-model job slots on this machine (0)", "N"},
         {"config", 0, 0, G_OPTION_ARG_FILENAME, &file, "Read settings from an INI file", "FILE"},
+        {"check-config", 0, 0, G_OPTION_ARG_NONE, &config->only_check,
+         "Print the settings in force, and do not serve", NULL},
         {0},
     };
     g_autoptr(GOptionContext) parser = g_option_context_new("[COMMAND]");
@@ -306,6 +309,31 @@ int config_load(struct config *config, int argc, char **argv, struct message *er
         return FAIL(error, "tls_certificate and tls_key must be set together.",
                     "tls_certificate 和 tls_key 必须同时设置。");
     return 0;
+}
+
+static void print_networks(const GPtrArray *networks)
+{
+    for (unsigned i = 0; networks && i < networks->len; i++) {
+        g_autofree char *network = g_inet_address_mask_to_string(networks->pdata[i]);
+        printf("%s%s", i ? ", " : "", network);
+    }
+}
+
+void config_print(const struct config *config)
+{
+    for (const struct setting *row = SETTINGS; row < SETTINGS + G_N_ELEMENTS(SETTINGS); row++) {
+        const void *field = (const char *)config + row->offset;
+        if (row == SETTINGS || strcmp(row->section, row[-1].section) != 0)
+            printf("[%s]\n", row->section);
+        printf("%s = ", row->key);
+        if (row->type == NUMBER)
+            printf("%.10g", *(const double *)field);
+        else if (row->type == NETWORKS)
+            print_networks(*(GPtrArray *const *)field);
+        else
+            fputs(*(char *const *)field ?: "", stdout);
+        putchar('\n');
+    }
 }
 
 void config_clear(struct config *config)

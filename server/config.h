@@ -14,6 +14,7 @@ enum command {
 struct config {
     enum command command;
     char *backup; /* The folder that backup writes and restore reads. */
+    gboolean only_check;
     char *data;
     char *listen;
     double local_workers;
@@ -41,6 +42,8 @@ struct config {
 };
 
 int config_load(struct config *config, int argc, char **argv, struct message *error);
+/* Prints every setting on standard output. One that is not set has an empty value. */
+void config_print(const struct config *config);
 void config_clear(struct config *config);
 
 #endif

@@ -13,6 +13,7 @@
 #include "server/local_worker.h"
 #include "server/metrics.h"
 #include "server/queue.h"
+#include "server/readiness.h"
 #include "server/routes.h"
 #include "server/store/problems.h"
 #include "server/upkeep/backup.h"
@@ -58,6 +59,7 @@ static void run_until_signal(struct server *server, int listen_fd)
     g_autofree char *url = listener_url(listen_fd, server->config->tls_certificate != NULL, false);
     printf("listening on %s\n", url);
     fflush(stdout);
+    readiness_announce();
     uv_run(server->loop, UV_RUN_DEFAULT);
     uv_timer_stop(&expiry);
     uv_timer_stop(&retention.timer);
@@ -166,6 +168,8 @@ int main(int argc, char **argv)
     int status = EXIT_SUCCESS;
     if (config_load(&config, argc, argv, &error) < 0)
         status = EXIT_USAGE;
+    else if (config.only_check)
+        config_print(&config);
     else if (run_command(&config, &error) < 0)
         status = EXIT_FAILURE;
     if (status != EXIT_SUCCESS)

@@ -64,7 +64,7 @@ $(TOOLKIT_LAYOUT): kernels/toolkit/build.mk
 	$(call library_aliases,$(REGISTER_LIBRARY),$(REGISTER_ALIASES))
 	$(call library_aliases,$(ACL_LIBRARY),$(ACL_ALIASES))
 	$(call library_aliases,$(ACLNN_LIBRARY),$(ACLNN_ALIASES))
-	$(foreach folder,runtime acllib $(shell uname -m)-linux,mkdir -p $(TOOLKIT)/$(folder) && \
+	$(foreach folder,runtime acllib $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))-linux,mkdir -p $(TOOLKIT)/$(folder) && \
 		ln -sf -t $(TOOLKIT)/$(folder) ../include ../lib64 && \
 		ln -sfn ../lib64 $(TOOLKIT)/$(folder)/devlib &&) true
 	ln -sfn lib64 $(TOOLKIT)/devlib

@@ -23,4 +23,5 @@ def host(request):
 def sandbox(host):
     driver = host.start()
     assert "error" not in driver.greeting
+    assert not host.cgroup or driver.greeting["cgroup"] == 2
     return driver

@@ -13,6 +13,8 @@ from support.paths import BUILD
 READ_ONLY, WRITABLE, DEVICE = range(3)
 NOBODY = 65534
 MIB = 1 << 20
+# A cgroup v2 folder, below which each host is delegated a group, as systemd would do it.
+CGROUP_PARENT = os.environ.get("NPUPOOL_TEST_CGROUP")
 
 
 def wait_until(condition):
@@ -51,6 +53,24 @@ class Host:
         if user is not None:
             os.chown(self.temporary, user, user)
         self.drivers = []
+        self.cgroup = self._delegate_cgroup() if CGROUP_PARENT else None
+
+    def _delegate_cgroup(self):
+        group = Path(CGROUP_PARENT, self.folder.name)
+        group.mkdir()
+        for name in (".", "cgroup.procs", "cgroup.subtree_control"):
+            os.chown(group / name, self.user or 0, -1)
+        return group
+
+    def enter(self):
+        """Runs in a new driver. A group that has passed its controllers on takes no process."""
+        if self.cgroup:
+            leaf = self.cgroup / "npupool-supervisor"
+            ((leaf if leaf.exists() else self.cgroup) / "cgroup.procs").write_text("0")
+        if self.user:
+            os.setgroups([])
+            os.setgid(self.user)
+            os.setuid(self.user)
 
     def start(self, **environment):
         self.drivers.append(Driver(self, environment))
@@ -64,14 +84,13 @@ class Host:
 
 class Driver:
     def __init__(self, host, environment):
-        identity = {"user": host.user, "group": host.user, "extra_groups": []} if host.user else {}
         self.process = subprocess.Popen(
             [host.folder / "tests/sandbox-driver"],
             env={"PATH": "/usr/bin:/bin", "TMPDIR": host.temporary} | environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
-            **identity,
+            preexec_fn=host.enter,
         )
         self.greeting = self.receive()
 

@@ -1,0 +1,45 @@
+"""`make test-aarch64`: the model's tests, on the cross-built model under qemu-user."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from support.launch_record import read_launches
+from support.paths import BUILD, ROOT
+
+CROSS_BUILD = BUILD / "aarch64"
+SYSTEM = CROSS_BUILD / "system"
+
+
+def run_model_tests(python, folder, **environment):
+    folder.mkdir()
+    environment |= {"NPUPOOL_LAUNCHES": str(folder), "PYTHONPATH": str(ROOT / "tests")}
+    command = [*python, "-m", "pytest", "-q", "-p", "support.launch_record", "tests/model"]
+    assert subprocess.run(command, cwd=ROOT, env=os.environ | environment).returncode == 0
+    return read_launches(folder)
+
+
+@pytest.fixture(scope="module")
+def emulated(tmp_path_factory):
+    """Only Python and the model are emulated. Kernels are cross-compiled at native speed."""
+    folder = tmp_path_factory.mktemp("aarch64")
+    for tool in ("g++", "addr2line"):
+        (folder / tool).symlink_to(shutil.which(f"aarch64-linux-gnu-{tool}"))
+    return run_model_tests(
+        ["qemu-aarch64", "-cpu", "neoverse-n1", "-L", SYSTEM, SYSTEM / "usr/bin/python3"],
+        folder / "launches",
+        NPUPOOL_BUILD=str(CROSS_BUILD),
+        PATH=f"{folder}:{os.environ['PATH']}",
+    )
+
+
+def test_every_launch_gives_the_same_bits_times_and_findings(emulated, tmp_path):
+    native = run_model_tests([sys.executable], tmp_path / "launches")
+    # NumPy's own functions differ in their last bits, and some tests make their inputs with them.
+    alike = native.keys() & emulated.keys()
+    print(f"{len(alike)} of {len(native)} launches had the same inputs on both machines")
+    assert len(alike) > 0.9 * len(native)
+    assert sorted({key[0] for key in alike if native[key] != emulated[key]}) == []
