@@ -21,11 +21,21 @@ struct merge {
     struct message refusal;
 };
 
+/* Every job makes its home's links anew. A new time would give the next job a new blob. */
+static bool is_same_link(const struct workspace_entry *entry, const cJSON *present)
+{
+    if (!g_str_equal(entry->kind, "link") || !g_str_equal(json_string(present, "kind", ""), "link"))
+        return false;
+    g_autofree char *version = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, entry->content);
+    return g_str_equal(version, json_string(present, "version", ""));
+}
+
 /*
  * A written file dates from the start of its command, so that to make it is older than any edit
  * that the command did not see. Its `order` keeps it newer than what the command wrote before it.
  */
-static int write_change(struct merge *merge, const cJSON *change, struct message *error)
+static int write_change(struct merge *merge, const cJSON *change, const cJSON *present,
+                        struct message *error)
 {
     size_t size;
     guchar *bytes = g_base64_decode(json_string(change, "content", ""), &size);
@@ -34,6 +44,8 @@ static int write_change(struct merge *merge, const cJSON *change, struct message
     struct workspace_entry entry = {json_string(change, "path", ""),
                                     json_string(change, "kind", ""), content,
                                     json_integer(merge->baseline, "taken_us", 0) + order};
+    if (is_same_link(&entry, present))
+        return 0;
     int outcome = entries_write(merge->db, merge->id, &entry, error);
     if (outcome > ENTRY_WRITTEN) {
         merge->refusal = *error;
@@ -56,7 +68,7 @@ static int merge_change(struct merge *merge, const cJSON *change, struct message
     }
     if (g_str_equal(kind, "removed"))
         return workspaces_remove_entry(merge->db, merge->id, path, error);
-    return g_strv_contains(KINDS, kind) ? write_change(merge, change, error) : 0;
+    return g_strv_contains(KINDS, kind) ? write_change(merge, change, present, error) : 0;
 }
 
 static char *list_briefly(const cJSON *paths)

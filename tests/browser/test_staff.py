@@ -121,7 +121,7 @@ def test_similar_submissions_stand_side_by_side(browser, pool):
         files = {KERNEL: f"// <b>{name}</b>\n" + (SOLUTION / KERNEL).read_text()}
         exams.attempt(pool.add_user(name), 100, fingerprint={"marks": marks, "files": files})
     browser.sign_in(pool.admin, "/admin/problems/sinh")
-    browser.see("100%", "ann", "ben")
+    browser.see("100%", "ann", "ben", "x: float16 [8, 2048]")
     browser.survey("staff-problem")
     browser.click("Side by side")
     browser.see("<b>ann</b>", "<b>ben</b>")

@@ -131,7 +131,9 @@ def test_what_a_command_leaves_is_there_for_the_next(workspace):
     )
     links = dict.fromkeys(["say", "loop", "root"], "link")
     assert workspace.kinds() == {"empty": "folder", "回声": "program"} | links
+    before = workspace.describe()["changed_at"]
     assert workspace.shell("cd empty; ../say $(cat ~/.note)") == "kept\n"
+    assert workspace.describe()["changed_at"] == before
 
 
 def test_make_rebuilds_exactly_after_an_edit(workspace):

@@ -12,6 +12,7 @@ from support.cards import STAND_INS, CardHost
 from support.edits import KERNEL, SOLUTION, Project
 from support.npuctl import npuctl, npuctl_json
 from support.pool import DEADLINE_S, Pool, wait_until
+from support.workspaces import Workspace
 
 OLD, NEW = "8.1.RC1", "8.5.0"
 CHIPS = (6, 7)
@@ -156,6 +157,13 @@ def test_a_command_sees_one_chip_the_driver_and_the_toolkit_that_it_asked_for(le
     assert job["exit_code"] == 0, log
     assert "/dev/davinci6 /dev/davinci_manager /dev/hisi_hdc\n" in log
     assert f"opened {NEW}\n" in log and "Read-only file system" in log
+
+
+def test_a_workspace_keeps_what_a_command_on_a_card_wrote(learner):
+    workspace = Workspace(learner)
+    workspace.shell("echo /dev/davinci[0-9] >seen; echo kept >~/note", backend="npu")
+    assert workspace.shell("cat seen ~/note", backend="npu") == "/dev/davinci6\nkept\n"
+    assert workspace.read(".npupool/npu/home/note") == "kept\n"
 
 
 def test_two_workers_never_share_a_chip(site, learner, folder):

@@ -44,9 +44,9 @@ class Workspace:
     def run(self, **query):
         return self.user.wait(self.start(**query))
 
-    def shell(self, script):
+    def shell(self, script, **query):
         """Returns the output of a script that succeeds."""
-        job = self.run(kind="exec", command=f"bash -ec {shlex.quote(script)}")
+        job = self.run(kind="exec", command=f"bash -ec {shlex.quote(script)}", **query)
         log = self.user.log(job)
         assert (job["verdict"], job["exit_code"], job["notes"]) == ("completed", 0, []), log
         return log

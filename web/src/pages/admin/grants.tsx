@@ -15,13 +15,19 @@ import { userColumns } from "./users";
 
 function GrantForm({ onGranted }: { onGranted: (users: User[]) => void }): JSX.Element {
   const [limit, setLimit] = useState("");
-  const grant = async ({ user, group, hours, reason, expires }: Fields): Promise<void> => {
+  const grant = async (
+    { user, group, hours, reason, expires }: Fields,
+    form: HTMLFormElement,
+  ): Promise<void> => {
     const amount = limit
       ? { card_hours: limit }
       : { card_hours: numberOf(hours), expires_at: timeOf(expires) };
     onGranted(
       (await api.post<Page<User>>("/admin/grants", { user, group, reason, ...amount })).items,
     );
+    // A second click must not grant the hours again.
+    form.reset();
+    setLimit("");
   };
   return (
     <Form button={say("Grant", "发放")} onSubmit={grant}>

@@ -15,7 +15,7 @@ interface Case {
   name: string;
   hidden?: boolean;
   weight?: number;
-  inputs: Record<string, { shape?: number[] }>;
+  inputs: { name: string; dtype: string; shape?: number[] }[];
 }
 
 interface WholeProblem {
@@ -28,8 +28,8 @@ interface WholeProblem {
 }
 
 function shapesOf({ inputs }: Case): string {
-  return Object.entries(inputs)
-    .map(([name, { shape }]) => `${name} [${shape?.join(", ") ?? ""}]`)
+  return inputs
+    .map(({ name, dtype, shape }) => `${name}: ${dtype} [${shape?.join(", ") ?? ""}]`)
     .join(" · ");
 }
 

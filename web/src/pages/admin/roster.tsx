@@ -63,13 +63,16 @@ function Outcome({ row }: { row: Row }): JSX.Element {
   return <Badge>{say("Exists already", "已存在")}</Badge>;
 }
 
-function columns(): Column<Row>[] {
+function columns(commonGroup: string | undefined): Column<Row>[] {
   return [
     { heading: say("Row", "行"), cell: ({ row }) => row },
     { heading: say("User name", "用户名"), cell: (row) => row.name ?? NOTHING },
     { heading: say("Name", "姓名"), cell: (row) => row.display_name ?? NOTHING },
     { heading: say("Student number", "学号"), cell: (row) => row.student_number ?? NOTHING },
-    { heading: say("Group", "分组"), cell: (row) => row.group ?? NOTHING },
+    {
+      heading: say("Group", "分组"),
+      cell: (row) => [commonGroup, row.group].filter(Boolean).join(", ") || NOTHING,
+    },
     { heading: say("Outcome", "结果"), cell: (row) => <Outcome row={row} />, kind: "prose" },
   ];
 }
@@ -129,7 +132,7 @@ function Rows({
       actions={roster.faults === 0 && next}
     >
       <Verdict {...roster} />
-      <Table rows={faultsFirst} columns={columns()} />
+      <Table rows={faultsFirst} columns={columns(options.group)} />
     </Card>
   );
 }

@@ -12,7 +12,7 @@ import { isAdmin, type User } from "../../lib/session";
 import { CardHours } from "../account/card-hours";
 import { RoleChoice } from "./fields";
 import { StaffPage } from "./frame";
-import { makeLink, type Secret, SecretNotice } from "./users";
+import { makeLink, type Secret, SecretNotice } from "./secret";
 
 interface UserProps {
   user: User;

@@ -2,11 +2,11 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
-import { Copyable, type Fields, Form, Input } from "../../components/form";
+import { type Fields, Form, Input } from "../../components/form";
 import { Card } from "../../components/layout";
-import { Badge, Notice } from "../../components/status";
+import { Badge } from "../../components/status";
 import { type Column, PagedTable } from "../../components/table";
-import { api, path } from "../../lib/api";
+import { api } from "../../lib/api";
 import { formatSeconds, NOTHING } from "../../lib/format";
 import { term } from "../../lib/glossary";
 import { usePaged } from "../../lib/hooks";
@@ -14,31 +14,7 @@ import { say } from "../../lib/language";
 import { isAdmin, type User } from "../../lib/session";
 import { RoleChoice, SearchBox } from "./fields";
 import { StaffPage, UserLink } from "./frame";
-
-export interface Secret {
-  label: string;
-  text: string;
-}
-
-export async function makeLink(name: string): Promise<Secret> {
-  const { url } = await api.post<{ url: string }>(path`/admin/users/${name}/link`, {});
-  const label = say(
-    `Send this sign-in link to ${name}. It works once, within a week.`,
-    `请把此登录链接发给 ${name}。链接一周内有效，只能使用一次。`,
-  );
-  return { label, text: url };
-}
-
-export function SecretNotice({ label, text }: Secret): JSX.Element {
-  return (
-    <Notice tone="good">
-      <div class="stack tight">
-        {label}
-        <Copyable label={label} text={text} />
-      </div>
-    </Notice>
-  );
-}
+import { makeLink, type Secret, SecretNotice } from "./secret";
 
 export function userColumns(): Column<User>[] {
   return [
@@ -73,8 +49,7 @@ function NewUser({ onAdded }: { onAdded: () => void }): JSX.Element {
     const { name, role, token } = await api.post<User & { token: string }>("/admin/users", fields);
     form.reset();
     onAdded();
-    const label = say("The worker's token is shown only once.", "工作节点的令牌只显示这一次。");
-    setSecret(role === "worker" ? { label, text: token } : await makeLink(name));
+    setSecret(role === "worker" ? { text: token } : await makeLink(name));
   };
   return (
     <Card title={say("Add a user", "添加用户")}>
