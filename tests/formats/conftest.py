@@ -1,0 +1,1 @@
+from support.pool_fixtures import learner, pool, start_pool  # noqa: F401
