@@ -11,7 +11,7 @@ from support.toolkit import replace
 # The smallest chip runs every row on one core, and saturates float16.
 SOCS = {"sinh-any": "910B1", "add": "310B1", "gelu": "310B1", "reduce-sum": "910B1",
         "softmax": "310B1", "layernorm": "910B1", "matmul": "910B1",
-        "matmul-leakyrelu": "910B4"}
+        "matmul-leakyrelu": "910B4", "scopy": "910B1"}
 
 
 def submit(learner, folder, *options, status=0):
