@@ -50,6 +50,7 @@ void core_free(struct core *core)
     for (size_t mode = 0; mode < CORE_FLAG_MODES; mode++)
         for (size_t id = 0; id < CORE_FLAG_LIMIT; id++)
             g_queue_clear(&core->sent_flags[mode][id]);
+    g_clear_pointer(&core->block_signals, g_hash_table_unref);
     g_aligned_free(core);
 }
 

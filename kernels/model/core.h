@@ -78,7 +78,8 @@ struct core {
     uint32_t global_reads;
     /* Flags between cores, each as the cycle at which it was set. */
     GQueue sent_flags[CORE_FLAG_MODES][CORE_FLAG_LIMIT], received_flags[2 * CORE_FLAG_LIMIT];
-    bool uses_local_pointers; /* The block has taken a raw pointer to local memory. */
+    GHashTable *block_signals; /* See api/block_signals.c. May be NULL. */
+    bool uses_local_pointers;  /* The block has taken a raw pointer to local memory. */
     struct core_checks *checks;
 };
 

@@ -24,6 +24,10 @@ struct allocation {
     /* The last store of a launch that did not say what this memory is for. */
     struct npu_site last_write;
     uint32_t last_writing_block;
+    bool is_used; /* Some kernel's instruction has read or written it. */
+    /* The first parameter that it was given as while unused, and the hash of its bytes then. */
+    const char *parameter;
+    unsigned hash;
 };
 
 /* A launch holds the lock, so no allocation comes or goes under it. */

@@ -70,7 +70,22 @@ $(TOOLKIT_LAYOUT): kernels/toolkit/build.mk
 	ln -sfn lib64 $(TOOLKIT)/devlib
 	touch $@
 
-all: $(TOOLKIT_PRECOMPILED) $(TOOLKIT_TEMPLATES) $(TOOLKIT_LAYOUT) $(OP_COMPILER_LIBRARY) $(MSOPGEN) \
+# The other names under which the operator repositories include headers, as NAME:HEADER.
+HEADER_ALIASES := exe_graph/runtime/storage_format.h:exe_graph/runtime/tensor.h \
+	$(foreach name,soc_spec platform_ascendc,platform/$(name).h:tiling/platform/platform_ascendc.h) \
+	$(foreach kind,tiling infer_shape,\
+		op_$(kind)_context_builder.h:base/context_builder/op_context_builder.h) \
+	$(foreach name,math platform shape,op_common/op_host/util/$(name)_util.h:util/$(name)_util.h) \
+	op_common/log/log.h:log/log.h
+TOOLKIT_ALIASES := $(OBJ)/kernels/toolkit/header-aliases.ok
+$(TOOLKIT_ALIASES): kernels/toolkit/build.mk
+	for alias in $(HEADER_ALIASES); do \
+		path=$(TOOLKIT)/include/$${alias%:*}; \
+		mkdir -p $${path%/*} && echo "#include <$${alias#*:}>" >$$path || exit; \
+	done
+	mkdir -p $(@D) && touch $@
+
+all: $(TOOLKIT_ALIASES) $(TOOLKIT_PRECOMPILED) $(TOOLKIT_TEMPLATES) $(TOOLKIT_LAYOUT) $(OP_COMPILER_LIBRARY) $(MSOPGEN) \
 	$(TOOLKIT_ROOT)/set_env.sh $(TOOLKIT)/bin/setenv.bash
 
 include kernels/toolkit/direct.mk

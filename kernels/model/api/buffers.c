@@ -62,6 +62,34 @@ uint16_t npu_buffer_spare(struct npu_site site, enum npu_memory memory)
     return npu_buffer_place(site, memory, taken, local->size - taken);
 }
 
+void *npu_array_push(struct npu_site site, uint32_t bytes)
+{
+    struct core *core = scheduler_core();
+    struct local_memory *local = &core->memories[NPU_UB];
+    uint32_t offset = local->allocated;
+    /* The kernel may index the array itself, where no check would stop it. */
+    if (offset + round_up_to_block(bytes) > local->size)
+        REPORT_AND_STOP(core, site, FINDING_LOCAL_MEMORY_FULL,
+                        "This array of %u bytes would start at byte %u of UB, which has %u.",
+                        "这个 %u 字节的数组将从 UB 的第 %u 字节开始，而 UB 只有 %u 字节。", bytes,
+                        offset, local->size);
+    local->allocated += round_up_to_block(bytes);
+    core_prepare_memory(core, NPU_UB, local->allocated);
+    npu_buffer_expose();
+    return local->base + offset;
+}
+
+void npu_array_pop(uint32_t bytes)
+{
+    struct local_memory *local = &scheduler_core()->memories[NPU_UB];
+    local->allocated -= MIN(round_up_to_block(bytes), local->allocated);
+}
+
+uint32_t npu_buffer_offset(uint16_t buffer)
+{
+    return core_buffer(scheduler_core(), buffer)->offset;
+}
+
 uint16_t npu_pool_create(struct npu_site site, uint16_t parent, enum npu_memory memory,
                          uint32_t bytes, uint16_t shared_with)
 {

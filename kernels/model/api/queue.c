@@ -12,21 +12,37 @@ static void set_state(struct buffer *buffer, enum buffer_state state, struct npu
     buffer->state_site = site;
 }
 
+static void check_buffer_count(struct core *core, struct npu_site site, uint32_t count)
+{
+    if (count == 0 || count > NPU_QUEUE_CAPACITY)
+        REPORT_AND_STOP(core, site, FINDING_QUEUE_MISUSE,
+                        "A queue takes 1 to %d buffers, not %u. The count comes before the size.",
+                        "队列的缓冲区个数应为 1 到 %d，而不是 %u。个数参数在大小参数之前。",
+                        NPU_QUEUE_CAPACITY, count);
+}
+
+static void add_free_buffer(struct core *core, struct npu_queue *queue, uint16_t buffer)
+{
+    queue->buffers[queue->buffer_count++] = buffer;
+    core_buffer(core, buffer)->state = BUFFER_FREE;
+}
+
 void npu_queue_init(struct npu_site site, struct npu_queue *queue, uint16_t pool,
                     enum npu_memory memory, uint32_t buffer_count, uint32_t bytes)
 {
     struct core *core = scheduler_core();
-    if (buffer_count == 0 || buffer_count > NPU_QUEUE_CAPACITY)
-        REPORT_AND_STOP(core, site, FINDING_QUEUE_MISUSE,
-                        "A queue takes 1 to %d buffers, not %u. The count comes before the size.",
-                        "队列的缓冲区个数应为 1 到 %d，而不是 %u。个数参数在大小参数之前。",
-                        NPU_QUEUE_CAPACITY, buffer_count);
-    queue->buffer_count = buffer_count;
-    queue->next_buffer = queue->head = queue->length = 0;
-    for (uint32_t i = 0; i < buffer_count; i++) {
-        queue->buffers[i] = npu_buffer_create(site, pool, memory, bytes);
-        core_buffer(core, queue->buffers[i])->state = BUFFER_FREE;
-    }
+    check_buffer_count(core, site, buffer_count);
+    queue->buffer_count = queue->next_buffer = queue->head = queue->length = 0;
+    for (uint32_t i = 0; i < buffer_count; i++)
+        add_free_buffer(core, queue, npu_buffer_create(site, pool, memory, bytes));
+}
+
+void npu_queue_place(struct npu_site site, struct npu_queue *queue, enum npu_memory memory,
+                     uint32_t offset, uint32_t bytes)
+{
+    struct core *core = scheduler_core();
+    check_buffer_count(core, site, queue->buffer_count + 1);
+    add_free_buffer(core, queue, npu_buffer_place(site, memory, offset, bytes));
 }
 
 /* Buffers rotate, so the search starts after the one last taken. Returns -1 if none is free. */

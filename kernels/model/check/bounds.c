@@ -3,6 +3,10 @@
 #include "kernels/model/check/origins.h"
 #include "kernels/model/check/place.h"
 
+enum {
+    GRANULE_BYTES = 512,
+};
+
 static void describe_excess(struct message *message, const struct step *step,
                             const struct footprint *footprint)
 {
@@ -28,12 +32,26 @@ static void report_excess(const struct step *step, const struct footprint *footp
         footprint);
 }
 
+/*
+ * Examples in the operator repositories write a little past their outputs, which on a card lands
+ * in the allocation's slack. Their recipe asks for a warning there, so that they run to their end.
+ */
+static bool is_in_slack(const struct footprint *footprint)
+{
+    const struct global_tensor *tensor = footprint->tensor;
+    const struct allocation *allocation = tensor->region.allocation;
+    size_t granted = divide_up(allocation->padded_size, GRANULE_BYTES) * GRANULE_BYTES;
+    return g_getenv("NPUPOOL_ALLOW_SLACK") && tensor->region.size == allocation->size &&
+           range_holds((struct range){allocation->start, allocation->start + granted},
+                       footprint->extent);
+}
+
 static void check_global(const struct step *step, const struct footprint *footprint)
 {
     const struct global_region *region = &footprint->tensor->region;
     if (range_holds(region->writable, footprint->extent))
         return;
-    if (step_surely_writes(step, footprint) ||
+    if ((step_surely_writes(step, footprint) && !is_in_slack(footprint)) ||
         !range_holds(region->allocation->readable, footprint->extent)) {
         report_excess(step, footprint, SEVERITY_ERROR);
         scheduler_stop();

@@ -2,10 +2,17 @@
  * A direct launch does not say which memory is an output, until the host copies it back. The host
  * may well copy padding too, so a gap is a warning.
  */
+#include "kernels/model/check/copy_back.h"
+
 #include <string.h>
 
 #include "kernels/model/global_memory.h"
 #include "kernels/model/report.h"
+
+enum {
+    /* Hashing more would slow a launch noticeably. */
+    HASHED_LIMIT_BYTES = 16 << 20,
+};
 
 static bool is_all_zero(struct range range)
 {
@@ -47,6 +54,44 @@ static void warn_of_gap(const struct allocation *allocation, struct range copied
     report_flush();
 }
 
+static unsigned hash_contents(const struct allocation *allocation)
+{
+    g_autoptr(GBytes) bytes = g_bytes_new_static(allocation->start, allocation->size);
+    return g_bytes_hash(bytes);
+}
+
+/* The model does not see what raw pointers write, so it compares the bytes. */
+void copy_back_begin_launch(const struct npu_launch *launch)
+{
+    for (size_t i = 0; i < launch->argument_count; i++) {
+        const struct npu_argument *argument = &launch->arguments[i];
+        struct allocation *allocation = global_memory_find_allocation(argument->address);
+        if (argument->role != NPU_ARGUMENT_UNKNOWN || !allocation || allocation->is_used ||
+            allocation->parameter || allocation->size > HASHED_LIMIT_BYTES)
+            continue;
+        allocation->parameter = g_intern_string(argument->name);
+        allocation->hash = hash_contents(allocation);
+    }
+}
+
+static void warn_if_untouched(const struct allocation *allocation)
+{
+    if (allocation->is_used || !allocation->parameter ||
+        hash_contents(allocation) != allocation->hash)
+        return;
+    struct message *message =
+        report_count_times(0, (struct npu_site){0}, FINDING_UNWRITTEN_OUTPUT, SEVERITY_WARNING, 1);
+    if (!message)
+        return;
+    MESSAGE_SET(message,
+                "The output %s was never written: the host copies it back as it was before the "
+                "launch. Check that the kernel copies its results out.",
+                "输出 %s 从未被写入：Host 侧读回的仍是启动核函数之前的内容。"
+                "请检查核函数是否把结果搬出。",
+                allocation->parameter);
+    report_flush();
+}
+
 void npu_global_read(const void *address, size_t size)
 {
     uint8_t *start = (uint8_t *)address;
@@ -54,5 +99,7 @@ void npu_global_read(const void *address, size_t size)
     const struct allocation *allocation = global_memory_find_allocation(start);
     if (allocation && allocation->last_write.file)
         warn_of_gap(allocation, (struct range){start, start + size});
+    else if (allocation)
+        warn_if_untouched(allocation);
     global_memory_unlock();
 }

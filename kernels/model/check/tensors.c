@@ -1,5 +1,7 @@
 #include "kernels/model/check/tensors.h"
 
+#include "kernels/model/check/copy_back.h"
+
 #include <string.h>
 
 #include "kernels/model/check/origins.h"
@@ -85,6 +87,7 @@ static struct global_tensor *add_tensor(const struct global_region *region)
         .writers.covered = range,
         .cache_writers.covered = range,
     };
+    region->allocation->is_used = true;
     set_first_contents(tensor);
     g_ptr_array_add(tensors, tensor);
     return tensor;
@@ -141,6 +144,7 @@ static void retire_tensor(void *pointer)
 void tensors_begin_launch(const struct npu_launch *launch)
 {
     running_launch = launch;
+    copy_back_begin_launch(launch);
     tensors = g_ptr_array_new_with_free_func(retire_tensor);
     /* An output must be seen before a raw pointer can change it, and even if nothing does. */
     for (size_t i = 0; i < launch->argument_count; i++)

@@ -83,6 +83,16 @@ static aclError check_range(const char *function, const void *address, size_t ca
     return ACL_SUCCESS;
 }
 
+aclError aclrtPointerGetAttributes(const void *address, aclrtPtrAttributes *attributes)
+{
+    if (!address || !attributes)
+        return STATUS_FAIL(ACL_ERROR_INVALID_PARAM, "%s was given a null pointer.",
+                           "%s 的参数是空指针。", __func__);
+    attributes->location = (aclrtMemLocation){
+        .type = is_on_device(address) ? ACL_MEM_LOCATION_TYPE_DEVICE : ACL_MEM_LOCATION_TYPE_HOST};
+    return ACL_SUCCESS;
+}
+
 aclError aclrtMemcpy(void *destination, size_t capacity, const void *source, size_t count,
                      G_GNUC_UNUSED aclrtMemcpyKind kind)
 {

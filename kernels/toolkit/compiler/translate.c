@@ -2,6 +2,7 @@
 
 #include "kernels/toolkit/compiler/device_warnings.h"
 #include "kernels/toolkit/compiler/kernels.h"
+#include "kernels/toolkit/compiler/local_arrays.h"
 #include "kernels/toolkit/include/npupool/direct.h"
 #include "kernels/toolkit/source/files.h"
 #include "kernels/toolkit/source/launch_syntax.h"
@@ -74,7 +75,8 @@ static int write_header(const char *folder, const struct kernel_definition *kern
 
 char *translate(const char *text, const struct options *options, struct message *error)
 {
-    g_autofree char *plain = device_warnings_restore(text);
+    g_autofree char *placed = local_arrays_rewrite(text);
+    g_autofree char *plain = device_warnings_restore(placed);
     g_autoptr(GArray) kernels = kernels_take(plain);
     g_autoptr(GString) code = g_string_new(NULL);
     size_t copied = 0;

@@ -3,6 +3,7 @@
 #define NPUPOOL_KERNEL_OPERATOR_H
 
 #include "ascendc/arithmetic.h"
+#include "ascendc/block_signals.h"
 #include "ascendc/cast.h"
 #include "ascendc/compare.h"
 #include "ascendc/copy.h"
@@ -16,6 +17,7 @@
 #include "ascendc/language.h"
 #include "ascendc/layout_copy.h"
 #include "ascendc/numeric_limits.h"
+#include "ascendc/own_pool.h"
 #include "ascendc/pipe.h"
 #include "ascendc/reduce.h"
 #include "ascendc/scalar.h"
@@ -30,6 +32,7 @@
 #include "ascendc/routines/dequantize.h"
 #include "ascendc/routines/maths.h"
 #include "ascendc/routines/norms.h"
+#include "ascendc/routines/quantize.h"
 #include "ascendc/routines/shapes.h"
 #include "ascendc/routines/softmax.h"
 #include "ascendc/routines/sorting.h"

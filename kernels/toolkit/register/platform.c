@@ -43,3 +43,27 @@ const struct npu_platform *npu_platform_find(const char *spelling)
     const struct soc *soc = spelling ? soc_find(spelling) : SOCS;
     return soc ? &platforms[soc - SOCS] : NULL;
 }
+
+void npu_platform_set(struct npu_platform *platform, const char *key, const char *value)
+{
+    const struct {
+        const char *key;
+        uint64_t *bytes;
+    } sizes[] = {
+        {"ub_size", &platform->ub_bytes},    {"l0_a_size", &platform->l0a_bytes},
+        {"l0_b_size", &platform->l0b_bytes}, {"l0_c_size", &platform->l0c_bytes},
+        {"l1_size", &platform->l1_bytes},    {"l2_size", &platform->l2_bytes},
+    };
+    uint64_t number = g_ascii_strtoull(value, NULL, 10);
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
+        if (g_str_equal(key, sizes[i].key))
+            *sizes[i].bytes = number;
+    if (g_str_equal(key, "ai_core_cnt") || g_str_equal(key, "cube_core_cnt"))
+        platform->cube_cores = number;
+    else if (g_str_equal(key, "vector_core_cnt"))
+        platform->vector_cores = number;
+    else if (g_str_equal(key, "core_type_list"))
+        platform->split_cores = !g_str_equal(value, "AICore");
+    else if (g_str_equal(key, "NpuArch") && number > 0)
+        platform->npu_arch = (int)number;
+}

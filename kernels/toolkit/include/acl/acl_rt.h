@@ -30,6 +30,21 @@ typedef enum aclrtMemMallocPolicy {
     ACL_MEM_MALLOC_NORMAL_ONLY,
 } aclrtMemMallocPolicy;
 
+typedef enum aclrtMemLocationType {
+    ACL_MEM_LOCATION_TYPE_HOST,
+    ACL_MEM_LOCATION_TYPE_DEVICE,
+    ACL_MEM_LOCATION_TYPE_UNREGISTERED,
+} aclrtMemLocationType;
+
+typedef struct aclrtMemLocation {
+    uint32_t id;
+    aclrtMemLocationType type;
+} aclrtMemLocation;
+
+typedef struct aclrtPtrAttributes {
+    aclrtMemLocation location;
+} aclrtPtrAttributes;
+
 aclError aclrtSetDevice(int32_t deviceId);
 aclError aclrtResetDevice(int32_t deviceId);
 aclError aclrtGetDevice(int32_t *deviceId);
@@ -52,6 +67,7 @@ aclError aclrtMalloc(void **address, size_t size, aclrtMemMallocPolicy policy);
 aclError aclrtFree(void *address);
 aclError aclrtMallocHost(void **address, size_t size);
 aclError aclrtFreeHost(void *address);
+aclError aclrtPointerGetAttributes(const void *address, aclrtPtrAttributes *attributes);
 aclError aclrtMemcpy(void *destination, size_t capacity, const void *source, size_t count,
                      aclrtMemcpyKind kind);
 aclError aclrtMemcpyAsync(void *destination, size_t capacity, const void *source, size_t count,

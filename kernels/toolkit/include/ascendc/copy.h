@@ -131,6 +131,35 @@ void DataCopy(const LocalTensor<T> &dst, const LocalTensor<U> &src, const DataCo
 NPU_DATA_COPY_PAD(DataCopyExtParams, DataCopyPadExtParams<T>)
 NPU_DATA_COPY_PAD(DataCopyParams, DataCopyPadParams)
 
+#if __CCE_AICORE__ == 310
+enum class PaddingMode : uint8_t {
+    Normal,
+    Compact /* Rows lie end to end in local memory. */
+};
+
+template <typename T, PaddingMode mode>
+void DataCopyPad(const LocalTensor<T> &dst, const GlobalTensor<T> &src,
+                 const DataCopyExtParams &params, const DataCopyPadExtParams<T> &pad, NPU_SITE)
+{
+    const npu_copy_shape packed = {params.blockCount, params.blockLen, params.srcStride, 0};
+    if constexpr (mode == PaddingMode::Compact)
+        npu_copy_rows(site, &dst.place, &src.place, &packed);
+    else
+        DataCopyPad(dst, src, params, pad, site);
+}
+
+template <typename T, PaddingMode mode>
+void DataCopyPad(const GlobalTensor<T> &dst, const LocalTensor<T> &src,
+                 const DataCopyExtParams &params, NPU_SITE)
+{
+    const npu_copy_shape packed = {params.blockCount, params.blockLen, 0, params.dstStride};
+    if constexpr (mode == PaddingMode::Compact)
+        npu_copy_rows(site, &dst.place, &src.place, &packed);
+    else
+        DataCopyPad(dst, src, params, site);
+}
+#endif
+
 template <typename T, TPosition position = TPosition::MAX>
 void SetPadValue(T value)
 {

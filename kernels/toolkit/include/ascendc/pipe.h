@@ -54,6 +54,8 @@ constexpr AscendC::TPosition queue_destination(AscendC::TPosition position)
 namespace AscendC
 {
 
+using TBufHandle = uint8_t *;
+
 template <TPosition source, TPosition destination, int32_t depth, auto mask = 0>
 class TQueBind
 {
@@ -117,6 +119,16 @@ public:
     bool HasIdleBuffer() const { return npu_queue_has_idle_buffer(&state); }
     void FreeAllEvent(NPU_SITE) { npu_queue_free_events(site, &state); }
 
+    /* A kernel's own pool calls these. */
+    void InitStartBufHandle(TBufHandle, uint8_t, uint32_t)
+    {
+        state.buffer_count = state.next_buffer = 0;
+    }
+    void InitBufHandle(void *, uint32_t, TBufHandle, uint32_t address, uint32_t bytes, NPU_SITE)
+    {
+        npu_queue_place(site, &state, npupool::memory_at(position), address, bytes);
+    }
+
     /* A depth of 0 asks for the in-place calls, and limits nothing. */
     npu_queue state = {npupool::pipes_between(source, destination).producer,
                        npupool::pipes_between(source, destination).consumer,
@@ -170,6 +182,12 @@ public:
     {
     }
 
+    void InitStartBufHandle(TBufHandle, uint8_t, uint32_t) {}
+    void InitBufHandle(void *, uint32_t, TBufHandle, uint32_t address, uint32_t bytes, NPU_SITE)
+    {
+        buffer = npu_buffer_place(site, npupool::memory_at(position), address, bytes);
+    }
+
     uint16_t buffer = 0;
 };
 
@@ -212,7 +230,11 @@ public:
     template <typename Child>
     bool InitBufPool(Child &child, uint32_t bytes, const Pool &shared = Pool(), NPU_SITE)
     {
-        child.pool = npu_pool_create(site, pool, Child::memory, bytes, shared.pool);
+        uint16_t created = npu_pool_create(site, pool, Child::memory, bytes, shared.pool);
+        if constexpr (std::is_base_of_v<Pool, Child>)
+            child.pool = created;
+        else
+            child.own_pool = {npu_buffer_offset(created), npu_buffer_offset(created)};
         return true;
     }
 

@@ -100,6 +100,11 @@ inline void InitSocState()
     npu_set_atomic_operation(NPU_OP_DataCopy);
 }
 
+struct AscendCUtils {
+    /* With 1, float16 overflows to infinity, and with 0 it saturates. */
+    static void SetOverflow(uint64_t overflows) { npu_set_saturation(overflows != 1); }
+};
+
 constexpr int16_t GetDataBlockSizeInBytes()
 {
     return ONE_BLK_SIZE;

@@ -79,6 +79,7 @@ enum Format {
     FORMAT_NC = 35,
     FORMAT_RESERVED = 40,
     FORMAT_NCL = 47,
+    FORMAT_END = 55,
 };
 
 inline int GetSizeByDataType(DataType type)

@@ -114,6 +114,11 @@ uint16_t npu_buffer_place(struct npu_site site, enum npu_memory memory, uint32_t
                           uint32_t bytes);
 /* The memory that no buffer has taken, as a buffer that reserves nothing. */
 uint16_t npu_buffer_spare(struct npu_site site, enum npu_memory memory);
+/* Room for an array in the unified buffer, given back in the reverse order. */
+void *npu_array_push(struct npu_site site, uint32_t bytes);
+void npu_array_pop(uint32_t bytes);
+/* Returns where the buffer starts in its memory. */
+uint32_t npu_buffer_offset(uint16_t buffer);
 /* Sets the tensor's place to the buffer's start, and returns the buffer's size in bytes. */
 uint32_t npu_buffer_locate(struct npu_site site, uint16_t buffer, struct npu_tensor *tensor);
 
@@ -138,6 +143,9 @@ struct npu_queue {
 
 void npu_queue_init(struct npu_site site, struct npu_queue *queue, uint16_t pool,
                     enum npu_memory memory, uint32_t buffer_count, uint32_t bytes);
+/* Adds a buffer at an address of the kernel's own choosing. */
+void npu_queue_place(struct npu_site site, struct npu_queue *queue, enum npu_memory memory,
+                     uint32_t offset, uint32_t bytes);
 uint16_t npu_queue_alloc(struct npu_site site, struct npu_queue *queue);
 void npu_queue_push(struct npu_site site, struct npu_queue *queue, uint16_t buffer,
                     enum npu_pipe producer, enum npu_pipe consumer);
@@ -160,6 +168,10 @@ void npu_sync_all(struct npu_site site, bool vector_cores_only, uint32_t partici
 /* Flags between cores. The mode says which cores must all set it, and which then get it. */
 void npu_set_core_flag(struct npu_site site, unsigned mode, enum npu_pipe pipe, unsigned id);
 void npu_wait_core_flag(struct npu_site site, unsigned id);
+
+/* Signals between vector blocks. Each that is sent ends one wait for the same block and event. */
+void npu_send_signal(struct npu_site site, uint32_t block, int32_t event);
+void npu_await_signal(struct npu_site site, uint32_t block, int32_t event);
 
 /* Vector instructions. */
 
@@ -369,6 +381,8 @@ void *npu_element(struct npu_site site, enum npu_operation operation,
                   const struct npu_tensor *tensor, uint64_t index);
 /* Writes back the tensor's cache line, or with NULL the whole cache. */
 void npu_clean_cache(struct npu_site site, const struct npu_tensor *tensor);
+/* Precedes a raw access to global memory that skips the cache. Other cores may run first. */
+void npu_bypass_cache(struct npu_site site);
 float npu_widen(enum npu_dtype dtype, uint16_t bits);
 uint16_t npu_narrow(enum npu_dtype dtype, double value, enum npu_round_mode mode);
 double npu_round_to_integer(double value, enum npu_round_mode mode);

@@ -10,11 +10,13 @@
 #undef __vector__
 #undef __cube__
 #undef __mix__
+#undef __ubuf__
 #define __global__ __global__
 #define __aicore__ __aicore__
 #define __vector__ __vector__
 #define __cube__ __cube__
 #define __mix__ __mix__
+#define __ubuf__ __ubuf__
 
 namespace npupool
 {
@@ -26,6 +28,20 @@ constexpr unsigned WORKSPACE_FROM_END = 1;
 #else
 constexpr unsigned WORKSPACE_FROM_END = 2;
 #endif
+
+/* What a __ubuf__ array becomes. */
+template <typename Array>
+class LocalArray
+{
+public:
+    LocalArray(NPU_SITE) : address(npu_array_push(site, sizeof(Array))) {}
+    LocalArray(const LocalArray &) = delete;
+    ~LocalArray() { npu_array_pop(sizeof(Array)); }
+    Array &get() const { return *static_cast<Array *>(address); }
+
+private:
+    void *address;
+};
 
 struct KernelRegistration {
     explicit KernelRegistration(const npu_kernel &kernel) { npu_kernel_register(&kernel); }

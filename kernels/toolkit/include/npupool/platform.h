@@ -20,6 +20,8 @@ struct npu_platform {
 
 /* NULL asks for the chip that the device models. Returns NULL for an unknown name. */
 const struct npu_platform *npu_platform_find(const char *spelling);
+/* Changes one figure, named as in the vendor's platform files. Other names are ignored. */
+void npu_platform_set(struct npu_platform *platform, const char *key, const char *value);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

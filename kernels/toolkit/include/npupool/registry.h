@@ -14,6 +14,7 @@ typedef uint32_t (*npu_context_function)(struct npu_context *context);
 struct npu_implementation {
     npu_context_function tiling;
     npu_context_function tiling_parse;
+    npu_context_function infer_shape, infer_data_type;
     void *(*compile_info_new)(void);
     void (*compile_info_free)(void *compile_info);
 };

@@ -13,12 +13,14 @@ namespace AscendC
 namespace tiling
 {
 #define NPU_FIELD(name) uint32_t name = 0;
+#define NPU_REAL_FIELD(name) float name = 0;
 #define NPU_TILING(name, fields)                                                                   \
     struct alignas(8) name {                                                                       \
         fields                                                                                     \
     };
 #include "tilings.def"
 #undef NPU_TILING
+#undef NPU_REAL_FIELD
 #undef NPU_FIELD
 using TCubeTiling = npu_cube_tiling;
 } // namespace tiling

@@ -174,6 +174,19 @@ void npu_dequantize(struct npu_site site, const struct npu_tensor *destination,
                     const struct npu_tensor *source, struct npu_source scales,
                     struct npu_rows rows);
 
+/* Rows of `channels` elements. Each group of rows has one row of scales and of offsets. */
+struct npu_channel_scaling {
+    struct npu_source scales, offsets;
+    uint32_t rows, channels, rows_per_group;
+    bool is_transposed;
+};
+
+void npu_quantize(struct npu_site site, const struct npu_tensor *destination,
+                  const struct npu_tensor *source, const struct npu_channel_scaling *scaling);
+void npu_restore_quantized(struct npu_site site, const struct npu_tensor *destination,
+                           const struct npu_tensor *source,
+                           const struct npu_channel_scaling *scaling);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

@@ -35,10 +35,20 @@ public:
         return *this;
     }
 
+    OpImplRegisterV2 &InferShape(InferShapeKernelFunc function)
+    {
+        entry_->infer_shape = reinterpret_cast<npu_context_function>(function);
+        return *this;
+    }
+
+    OpImplRegisterV2 &InferDataType(InferDataTypeKernelFunc function)
+    {
+        entry_->infer_data_type = reinterpret_cast<npu_context_function>(function);
+        return *this;
+    }
+
     /* These matter only in a graph. */
-    OpImplRegisterV2 &InferShape(InferShapeKernelFunc) { return *this; }
     OpImplRegisterV2 &InferShapeRange(InferShapeRangeKernelFunc) { return *this; }
-    OpImplRegisterV2 &InferDataType(InferDataTypeKernelFunc) { return *this; }
     OpImplRegisterV2 &InputsDataDependency(std::initializer_list<int32_t>) { return *this; }
     OpImplRegisterV2 &TilingInputsDataDependency(std::initializer_list<int32_t>) { return *this; }
 

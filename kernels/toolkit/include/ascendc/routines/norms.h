@@ -20,10 +20,10 @@ namespace npupool
 {
 
 template <typename T, typename Tiling>
-npu_rows batch_rows(const Tiling &tiling, uint32_t length)
+npu_rows batch_rows(const Tiling &tiling)
 {
     npu_rows rows = padded_rows<T>(tiling.bLength * tiling.sLength, tiling.hLength);
-    rows.length = length;
+    rows.length = tiling.originalHLength ? tiling.originalHLength : tiling.hLength;
     return rows;
 }
 
@@ -103,7 +103,7 @@ struct WelfordFinalizePara {
 /* clang-format off */
 NPU_BOTH_FORMS(LayerNorm, (typename T, bool isReuseSource = false),
                (NPU_NORM_TENSORS), (T epsilon, const LayerNormTiling &tiling, NPU_SITE),
-               NPU_NORMALIZE(LayerNorm, npupool::batch_rows<T>(tiling, tiling.hLength),
+               NPU_NORMALIZE(LayerNorm, npupool::batch_rows<T>(tiling),
                              NPU_NORM_PLACES))
 
 NPU_BOTH_FORMS(LayerNorm, (typename U, typename T, bool isReuseSource = false,
@@ -121,7 +121,7 @@ NPU_BOTH_FORMS(LayerNorm, (typename U, typename T, bool isReuseSource = false,
 NPU_BOTH_FORMS(RmsNorm, (NPU_ANY_OPTIONS),
                (NPU_DST_SRC, npupool::Local<T> gamma),
                (T epsilon, const RmsNormTiling &tiling, NPU_SITE),
-               NPU_NORMALIZE(RmsNorm, npupool::batch_rows<T>(tiling, tiling.originalHLength),
+               NPU_NORMALIZE(RmsNorm, npupool::batch_rows<T>(tiling),
                              &gamma.place))
 
 /* The reference calls the third result rstd, but its recorded outputs are variances. */
@@ -129,7 +129,7 @@ NPU_BOTH_FORMS(DeepNorm, (NPU_ANY_OPTIONS),
                (NPU_NORM_RESULTS(T), npupool::Local<T> sublayer, npupool::Local<T> beta,
                 npupool::Local<T> gamma),
                (T alpha, T epsilon, const DeepNormTiling &tiling, NPU_SITE),
-               NPU_NORMALIZE(DeepNorm, npupool::batch_rows<T>(tiling, tiling.originalHLength),
+               NPU_NORMALIZE(DeepNorm, npupool::batch_rows<T>(tiling),
                              NPU_NORM_PLACES, nullptr, &sublayer.place, static_cast<float>(alpha)))
 
 NPU_BOTH_FORMS(BatchNorm, (NPU_ANY_OPTIONS),
@@ -163,7 +163,7 @@ NPU_BOTH_FORMS(LayerNormGrad, (NPU_ANY_OPTIONS),
                 npupool::Local<T> gamma),
                (T epsilon, const LayerNormGradTiling &tiling, const LayerNormGradShapeInfo & = {},
                 NPU_SITE),
-               NPU_NORM_CALL(LayerNormGrad, npupool::batch_rows<T>(tiling, tiling.hLength),
+               NPU_NORM_CALL(LayerNormGrad, npupool::batch_rows<T>(tiling),
                              static_cast<float>(epsilon), &dst.place, &src.place, &gamma.place,
                              nullptr, &mean.place, &variance.place);
                npu_norm_gradient(site, &call, &gradient.place, &standardized.place))
@@ -172,7 +172,7 @@ NPU_BOTH_FORMS(LayerNormGradBeta, (NPU_ANY_OPTIONS),
                (npupool::Local<T> gamma, npupool::Local<T> beta, npupool::Local<T> standardized,
                 npupool::Local<T> gradient),
                (const LayerNormGradBetaTiling &tiling, NPU_SITE),
-               NPU_NORM_CALL(LayerNormGradBeta, npupool::batch_rows<T>(tiling, tiling.hLength), 0,
+               NPU_NORM_CALL(LayerNormGradBeta, npupool::batch_rows<T>(tiling), 0,
                              nullptr, &standardized.place, &gamma.place, &beta.place);
                npu_norm_weight_gradients(site, &call, &gradient.place))
 

@@ -16,9 +16,16 @@ struct AnchorInstanceInfo : npu_instances {
     size_t GetInstanceStart() const { return first; }
 };
 
-class ExtendedKernelContext : public npu_context
+struct ComputeNodeInfo : npu_context {
+    size_t GetInputsNum() const { return inputs.tensor_count; }
+    size_t GetOutputsNum() const { return outputs.tensor_count; }
+    size_t GetIrInputsNum() const { return inputs.declared_count; }
+};
+
+class ExtendedKernelContext : public ComputeNodeInfo
 {
 public:
+    const ComputeNodeInfo *GetComputeNodeInfo() const { return this; }
     const char *GetNodeName() const { return node_name; }
     const char *GetNodeType() const { return op_type; }
     size_t GetComputeNodeInputNum() const { return inputs.tensor_count; }

@@ -1,4 +1,4 @@
-/* What the inference functions read and write. Only graphs call them: aclnn never does. */
+/* What the inference functions read and write. Graphs and unit tests call them, and aclnn never. */
 #ifndef EXE_GRAPH_RUNTIME_INFER_SHAPE_CONTEXT_H
 #define EXE_GRAPH_RUNTIME_INFER_SHAPE_CONTEXT_H
 

@@ -8,10 +8,22 @@
 namespace gert
 {
 
+struct ExpandDimsType {
+};
+
+enum TensorPlacement {
+    kOnDeviceHbm,
+    kOnHost,
+    kFollowing,
+};
+
 class StorageFormat
 {
 public:
-    StorageFormat(ge::Format origin, ge::Format storage) : origin_(origin), storage_(storage) {}
+    StorageFormat(ge::Format origin, ge::Format storage, ExpandDimsType = {})
+        : origin_(origin), storage_(storage)
+    {
+    }
     ge::Format GetOriginFormat() const { return origin_; }
     ge::Format GetStorageFormat() const { return storage_; }
 
@@ -28,6 +40,14 @@ struct CompileTimeTensorDesc : npu_host_tensor {
 };
 
 struct Tensor : CompileTimeTensorDesc {
+    Tensor() = default;
+    Tensor(const StorageShape &dims, const StorageFormat &format, TensorPlacement,
+           ge::DataType type, void *data)
+        : CompileTimeTensorDesc{
+              {dims, type, format.GetOriginFormat(), format.GetStorageFormat(), data}}
+    {
+    }
+
     const StorageShape &GetShape() const { return static_cast<const StorageShape &>(shape); }
     const Shape &GetOriginShape() const { return GetShape().GetOriginShape(); }
     const Shape &GetStorageShape() const { return GetShape().GetStorageShape(); }

@@ -4,18 +4,7 @@
 
 #include "exe_graph/runtime/extended_kernel_context.h"
 #include "exe_graph/runtime/tiling_data.h"
-
-namespace fe
-{
-
-struct PlatFormInfos : npu_platform {
-    static PlatFormInfos *From(const npu_platform *platform)
-    {
-        return static_cast<PlatFormInfos *>(const_cast<npu_platform *>(platform));
-    }
-};
-
-} // namespace fe
+#include "platform/platform_infos_def.h"
 
 namespace gert
 {

@@ -119,6 +119,8 @@ NPU_CHECKED_SIZES(RmsNorm, NPU_SOURCE, NPU_RANGE, bool = false)
 NPU_CHECKED_SIZES(DeepNorm, NPU_SOURCE, bool, bool, NPU_RANGE)
 NPU_CHECKED_SIZES(BatchNorm, NPU_SHAPE shape, NPU_SHAPE, uint32_t typeSize, bool, NPU_RANGE, bool = false)
 
+NPU_SIZES(AscendQuant, NPU_SOURCE, NPU_RANGE)
+
 NPU_SIZES(BroadCast, NPU_PLATFORM, NPU_SHAPE shape, NPU_SHAPE, uint32_t typeSize, bool, NPU_RANGE)
 NPU_SIZES(Pad, NPU_SOURCE, NPU_RANGE)
 NPU_SIZES(UnPad, NPU_PLATFORM, NPU_SOURCE, NPU_RANGE)
@@ -146,6 +148,28 @@ NPU_CHECKED_SIZES(TopK, NPU_PLATFORM, int32_t shape, int32_t, bool, bool, TopKMo
 inline void GetArithProgressionMaxMinTmpSize(NPU_RANGE)
 {
     most = least = 0;
+}
+
+inline void GetAscendAntiQuantMaxMinTmpSize(NPU_SHAPE shape, NPU_SHAPE, bool, ge::DataType,
+                                            ge::DataType result, NPU_RANGE)
+{
+    GetPadMaxMinTmpSize(shape, ge::GetSizeByDataType(result), most, least);
+}
+
+enum class SortType {
+    RADIX_SORT,
+    MERGE_SORT
+};
+
+struct SortConfig {
+    SortType type = SortType::RADIX_SORT;
+    bool isDescend = false, hasSrcIndex = false, hasDstIndex = false;
+};
+
+inline void GetSortMaxMinTmpSize(NPU_SHAPE shape, ge::DataType value, ge::DataType, bool,
+                                 const SortConfig &, NPU_RANGE)
+{
+    GetPadMaxMinTmpSize(shape, ge::GetSizeByDataType(value), most, least);
 }
 
 /* The bytes of `count` records: region proposals on the older chips, and 8 bytes on the others. */

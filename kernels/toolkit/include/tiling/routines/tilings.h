@@ -10,6 +10,7 @@
 namespace optiling
 {
 #define NPU_FIELD(name) TILING_DATA_FIELD_DEF(uint32_t, name)
+#define NPU_REAL_FIELD(name) TILING_DATA_FIELD_DEF(float, name)
 #define NPU_TILING(name, fields)                                                                   \
     BEGIN_TILING_DATA_DEF(name)                                                                    \
     fields void operator=(const AscendC::tiling::name &plain)                                      \
@@ -19,6 +20,7 @@ namespace optiling
     END_TILING_DATA_DEF
 #include "npupool/tilings.def"
 #undef NPU_TILING
+#undef NPU_REAL_FIELD
 #undef NPU_FIELD
 } // namespace optiling
 
@@ -74,6 +76,16 @@ Plain AsPaddedBatches(const ge::Shape &shape, const ge::Shape &original)
     return plain;
 }
 
+/* LayerNorm's shape may also be [B, S, H as stored, H]. */
+template <typename Plain>
+Plain AsLayers(const ge::Shape &shape)
+{
+    std::vector<int64_t> stored = shape.GetDims();
+    if (stored.size() == 4)
+        stored.pop_back();
+    return AsPaddedBatches<Plain>(ge::Shape(stored), shape);
+}
+
 } // namespace npupool
 
 /* The parameters without names give sizes of types and buffers, and choose among fast paths. */
@@ -115,7 +127,7 @@ bool IsBasicBlockInSoftMax(const Tiling &given, uint32_t typeSize = 2)
     template <typename Tiling>                                                                     \
     void name(const ge::Shape &shape, uint32_t, uint32_t, bool, Tiling &result)                    \
     {                                                                                              \
-        result = npupool::AsBatches<tiling::Plain>(shape);                                         \
+        result = npupool::AsLayers<tiling::Plain>(shape);                                          \
     }
 
 NPU_BATCH_TILING(GetLayerNormNDTilingInfo, LayerNormTiling)

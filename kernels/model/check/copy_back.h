@@ -1,0 +1,9 @@
+/* Warns when the host copies back memory that no kernel wrote. */
+#ifndef MODEL_CHECK_COPY_BACK_H
+#define MODEL_CHECK_COPY_BACK_H
+
+#include "kernels/toolkit/include/npupool/device.h"
+
+void copy_back_begin_launch(const struct npu_launch *launch);
+
+#endif
