@@ -7,6 +7,7 @@
 #include "client/pack.h"
 #include "client/report.h"
 #include "common/cleanup.h"
+#include "common/repository.h"
 
 enum {
     REDRAW_INTERVAL_US = 100 * 1000,
@@ -33,6 +34,10 @@ const struct option LAUNCH_OUTPUT_OPTIONS[] = {
      "DIR",
      {"Put what the job wrote in this new or empty folder",
       "把任务写入的文件放入这个新的或空的文件夹"}},
+    {"op",
+     "NAME",
+     {"One operator of a checkout of ops-blas or ops-cv", "ops-blas 或 ops-cv 仓库中的某个算子"}},
+    {"unit", NULL, {"With --op: its host unit tests", "与 --op 同用：其 Host 侧单元测试"}},
     {0},
 };
 
@@ -78,6 +83,29 @@ static int read_options(const struct invocation *invocation, cJSON *request, str
     if (invocation_option(invocation, "toolkit"))
         json_set_text(request, "toolkit", invocation_option(invocation, "toolkit"));
     return 0;
+}
+
+static int read_operator(const struct invocation *invocation, cJSON *request, struct message *error)
+{
+    const char *name = invocation_option(invocation, "op");
+    bool is_unit = invocation_option(invocation, "unit");
+    if (name ? !repository_is_operator_name(name) : is_unit)
+        return FAIL_USAGE(error, "Name one operator by its folder, as in --op add_example.",
+                          "请用文件夹名指定一个算子，如 --op add_example。");
+    if (name)
+        json_set_text(request, "op", name);
+    if (is_unit)
+        cJSON_AddTrueToObject(request, "unit");
+    return 0;
+}
+
+/* An archive is sent whole, and the worker finds the operator in it. */
+static int open_upload(const char *path, const char *operator_name, struct message *error)
+{
+    if (!operator_name || !g_file_test(path, G_FILE_TEST_IS_DIR))
+        return pack_open(path, error);
+    g_autoptr(RepositoryOperator) found = repository_find_operator(path, operator_name, error);
+    return found ? pack_folder(path, found->unneeded, error) : -STATUS_USAGE;
 }
 
 static void on_upload(uint64_t sent_bytes, uint64_t total_bytes, void *context)
@@ -170,9 +198,12 @@ static int launch_locally(const struct invocation *invocation, const cJSON *requ
 int launch_job(const struct invocation *invocation, cJSON *request, struct message *error)
 {
     int status = read_options(invocation, request, error);
+    if (status == 0)
+        status = read_operator(invocation, request, error);
     if (status < 0)
         return status;
-    cleanup_fd int archive_fd = pack_open(invocation->arguments[0], error);
+    cleanup_fd int archive_fd =
+        open_upload(invocation->arguments[0], invocation_option(invocation, "op"), error);
     if (archive_fd < 0)
         return archive_fd;
     interrupt_catch();

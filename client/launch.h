@@ -6,7 +6,7 @@
 
 /* The options of every command that starts a job. */
 extern const struct option LAUNCH_OPTIONS[];
-/* For the kinds of job that keep what they write. */
+/* For the kinds of job that run a project's own scripts, and keep what they write. */
 extern const struct option LAUNCH_OUTPUT_OPTIONS[];
 
 /*

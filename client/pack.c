@@ -18,7 +18,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FTS, fts_close)
 
 struct listing {
     const char *folder;
-    GPtrArray *names; /* Relative to the folder, each folder before what it holds. */
+    GPtrArray *unwanted; /* Folders, relative to it. May be NULL. */
+    GPtrArray *names;    /* Relative to the folder, each folder before what it holds. */
     unsigned file_count;
     uint64_t bytes;
 };
@@ -61,6 +62,12 @@ static bool is_left_out(const FTSENT *entry)
     return g_str_equal(entry->fts_name, "build") && g_file_test(cache, G_FILE_TEST_EXISTS);
 }
 
+static bool is_unwanted(const struct listing *listing, const char *below_root)
+{
+    return listing->unwanted && *below_root &&
+           g_ptr_array_find_with_equal_func(listing->unwanted, below_root + 1, g_str_equal, NULL);
+}
+
 static int compare_names(const FTSENT **first, const FTSENT **second)
 {
     return strcmp((*first)->fts_name, (*second)->fts_name);
@@ -76,7 +83,7 @@ static int list_folder(struct listing *listing, struct message *error)
         return fail_to_read(listing->folder, errno, error);
     for (FTSENT *entry = fts_read(walk); entry; entry = fts_read(walk)) {
         int type = entry->fts_info;
-        if (is_left_out(entry)) {
+        if (is_left_out(entry) || is_unwanted(listing, entry->fts_path + strlen(root))) {
             fts_set(walk, entry, FTS_SKIP);
             continue;
         }
@@ -152,10 +159,10 @@ static int write_archive(const struct listing *listing, int fd, struct message *
     return check_upload_size(listing->folder, archive_filter_bytes(writer, -1), error);
 }
 
-static int pack_folder(const char *folder, struct message *error)
+int pack_folder(const char *folder, GPtrArray *unwanted, struct message *error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    struct listing listing = {.folder = folder, .names = names};
+    struct listing listing = {.folder = folder, .unwanted = unwanted, .names = names};
     int status = list_folder(&listing, error);
     if (status < 0)
         return status;
@@ -174,7 +181,7 @@ int pack_open(const char *path, struct message *error)
     if (fd < 0 || fstat(fd, &status) < 0)
         return fail_to_read(path, errno, error);
     if (S_ISDIR(status.st_mode))
-        return pack_folder(path, error);
+        return pack_folder(path, NULL, error);
     if (!S_ISREG(status.st_mode))
         return FAIL_USAGE(error, "%s is neither a folder nor an archive.",
                           "%s 既不是文件夹，也不是压缩包。", path);

@@ -9,5 +9,7 @@
  * products are left out of that. Whatever is past the pool's limits is refused here.
  */
 int pack_open(const char *path, struct message *error);
+/* The same for a folder, without those below it that `unwanted` names. That may be NULL. */
+int pack_folder(const char *folder, GPtrArray *unwanted, struct message *error);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "common/repository.h"
 #include "common/route.h"
 #include "common/soc.h"
 #include "server/exams/entry.h"
@@ -84,6 +85,20 @@ static int check_kind_options(struct request *request, struct message *error)
     return 0;
 }
 
+static int check_operator(struct request *request, bool *unit, struct message *error)
+{
+    const char *name = request_parameter(request, "op");
+    if (request_flag(request, "unit", unit, error) < 0)
+        return -1;
+    if (name ? repository_is_operator_name(name) && !g_str_equal(asked_kind(request), "submit")
+             : !*unit)
+        return 0;
+    return REFUSE(
+        request, MHD_HTTP_BAD_REQUEST, error,
+        "op is the name of an operator's folder, for build, test and exec. unit needs it.",
+        "op 是算子文件夹的名称，用于 build、test 和 exec 类作业。unit 需要与它同用。");
+}
+
 /* A label says whose work a job is, so a learner could pass for another with one. */
 static int check_label(struct request *request, struct message *error)
 {
@@ -115,17 +130,21 @@ static cJSON *read_asked(struct request *request, struct message *error)
     double time_limit_s = default_time_limit_s(request);
     bool practice = false;
     bool precheck = true;
+    bool unit = false;
     if (check_choice(request, "kind", KINDS, error) < 0 || check_kind_options(request, error) < 0 ||
         check_choice(request, "backend", BACKENDS, error) < 0 ||
         request_flag(request, "precheck", &precheck, error) < 0 ||
-        check_label(request, error) < 0 || check_problem(request, error) < 0 ||
-        check_soc(request, error) < 0 || request_flag(request, "practice", &practice, error) < 0 ||
+        check_operator(request, &unit, error) < 0 || check_label(request, error) < 0 ||
+        check_problem(request, error) < 0 || check_soc(request, error) < 0 ||
+        request_flag(request, "practice", &practice, error) < 0 ||
         request_number(request, "time_limit", time_limits, &time_limit_s, error) < 0)
         return NULL;
 
     cJSON *asked = cJSON_CreateObject();
     json_set_text(asked, "kind", asked_kind(request));
     json_set_text(asked, "command", request_parameter(request, "command"));
+    json_set_text(asked, "op", request_parameter(request, "op"));
+    cJSON_AddBoolToObject(asked, "unit", unit);
     json_set_text(asked, "problem", request_parameter(request, "problem"));
     json_set_text(asked, "label", request_parameter(request, "label"));
     json_set_text(asked, "backend", request_parameter(request, "backend"));

@@ -12,8 +12,9 @@
 struct backend_options {
     char *name;
     GStrv toolkit_folders;
-    char *chips;   /* The numbers of those to use, between commas. */
-    char *sysroot; /* Where the host's /dev and driver are. */
+    char *chips;     /* The numbers of those to use, between commas. */
+    char *sysroot;   /* Where the host's /dev and driver are. */
+    char *downloads; /* What operator repositories would download. */
 };
 
 struct backend {

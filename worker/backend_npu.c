@@ -1,5 +1,6 @@
 /* Ascend cards, through the vendor's toolkits and driver. */
 #include "worker/backend.h"
+#include "worker/downloads.h"
 #include "worker/job.h"
 #include "worker/npu/cann.h"
 #include "worker/npu/chips.h"
@@ -43,6 +44,8 @@ int backend_npu_describe(struct backend *backend, const struct backend_options *
     for (guint i = 0; i < backend->toolkits->len; i++) {
         struct toolkit *toolkit = backend->toolkits->pdata[i];
         driver_add_files(sysroot, toolkit->mounts);
+        if (options->downloads && downloads_mount(toolkit, options->downloads, error) < 0)
+            return -1;
         g_autofree char *folder = g_strdup_printf("%u", i);
         if (compile_harness(toolkit, folder, backend->scratch, host, error) < 0)
             return -1;

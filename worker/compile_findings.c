@@ -11,6 +11,9 @@
 static char *missing_name(const struct job *job, const struct diagnostic *diagnostic,
                           GHashTable *failed_sources)
 {
+    /* This comes before the error that names the unknown type of a parameter. */
+    if (g_str_has_suffix(diagnostic->text, "declared void"))
+        return NULL;
     if (!diagnostic->is_error || !g_hash_table_add(failed_sources, (void *)diagnostic->source))
         return NULL;
     g_autofree char *name = diagnostic_unknown_name(diagnostic);

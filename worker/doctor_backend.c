@@ -5,6 +5,7 @@
 #include "common/json.h"
 #include "common/soc.h"
 #include "worker/doctor_report.h"
+#include "worker/downloads.h"
 #include "worker/npu/cann.h"
 #include "worker/npu/driver.h"
 #include "worker/self_test.h"
@@ -107,6 +108,8 @@ int doctor_check_backend(const struct backend_options *options)
     if (!pipeline)
         return doctor_report(BROKEN, LOCALIZED("backend", "后端"), &detail) == BROKEN;
     check_toolkits(pipeline_backend(pipeline), driver_sysroot(options->sysroot));
+    if (pipeline_backend(pipeline)->chips)
+        downloads_check(options->downloads);
     int failures = check_kernels(pipeline);
     pipeline_close(pipeline);
     return failures;

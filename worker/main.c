@@ -47,6 +47,7 @@ static void options_clear(struct options *options)
     g_strfreev(options->backend.toolkit_folders);
     g_free(options->backend.chips);
     g_free(options->backend.sysroot);
+    g_free(options->backend.downloads);
     g_free(options->python);
     g_free(options->name);
     g_free(options->job);
@@ -72,6 +73,8 @@ static int parse_options(int argc, char **argv, struct options *options, struct 
          "For npu: use only these, each the N of /dev/davinciN (default: all)", "N,N"},
         {"sysroot", 0, 0, G_OPTION_ARG_FILENAME, &options->backend.sysroot,
          "For npu: where the host's /dev and driver are (default: /)", "FOLDER"},
+        {"downloads", 0, 0, G_OPTION_ARG_FILENAME, &options->backend.downloads,
+         "For npu: what the builds of ops-blas and ops-cv would download", "FOLDER"},
         {"slots", 0, 0, G_OPTION_ARG_INT, &options->slots,
          "Jobs to run at once (default: 1, or 2 for each chip)", "N"},
         {"python", 0, 0, G_OPTION_ARG_FILENAME, &options->python,
@@ -83,7 +86,7 @@ static int parse_options(int argc, char **argv, struct options *options, struct 
         {"stop-on-sigcont", 0, 0, G_OPTION_ARG_NONE, &options->stops_on_sigcont,
          "Give the jobs back and end on SIGCONT, with which Slurm begins to end a job", NULL},
         {"job", 0, 0, G_OPTION_ARG_FILENAME, &options->job,
-         "For local: kind, command, problem, practice, soc, toolkit, precheck and time_limit_s",
+         "For local: kind, command, op, unit, problem, practice, soc, toolkit, precheck and time_limit_s",
          "JSON"},
         {"artifacts", 0, 0, G_OPTION_ARG_FILENAME, &options->artifacts,
          "For local: where to put a tar.gz of what the job wrote", "FILE"},

@@ -29,6 +29,7 @@ struct stage {
     bool beside_previous; /* It runs on a thread of its own, while the stage before it runs. */
     bool takes_device;
     bool is_precheck;
+    bool needs_operator; /* It runs only for one operator of a repository. */
 };
 
 static const struct stage UNPACK = {.name = "unpack", .run = stage_unpack};
@@ -46,6 +47,7 @@ static const struct stage SUBMIT_STAGES[] = {
 static const struct stage BUILD_STAGES[] = {{.name = "build", .run = stage_build_parts}, {0}};
 static const struct stage IMPORT_STAGES[] = {{.name = "import", .run = stage_import}, {0}};
 static const struct stage EXEC_STAGES[] = {
+    {.name = "build", .run = stage_build_parts, .needs_operator = true},
     {.name = "run", .run = stage_exec, .takes_device = true},
     {0},
 };
@@ -195,7 +197,8 @@ static bool wants_precheck(const struct job *job)
 static void run_stages(struct job *job, const struct stage *stage)
 {
     for (; stage->name && job->verdict == VERDICT_NONE; stage++) {
-        if (stage->is_precheck && !wants_precheck(job))
+        if ((stage->is_precheck && !wants_precheck(job)) ||
+            (stage->needs_operator && !json_string(job->request, "op", NULL)))
             continue;
         if (stage->takes_device && !may_take_device(job))
             return;

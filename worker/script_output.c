@@ -4,17 +4,23 @@
 
 static const char FAILURE_LINE[] =
     "(?im)^(.{0,200}?(?:\\[ERROR\\]:? result\\w* error|\\b(?:test|verification|verify result):? "
-    "fail(?:ed)?\\b|\\[Failed\\]).{0,200})";
+    "fail(?:ed)?\\b|\\[ {0,2}Failed {0,2}\\]).{0,200})";
 
 /* Each pattern captures the name of what is missing. */
 static const char MODULE[] =
     "(?:ModuleNotFoundError|ImportError): No module named '?([\\w.]{1,100})";
-static const char TOOL[] = "\\b(atc|msopst|msdebug|mssanitizer|ascendebug): (?:command )?not found";
+static const char TOOL[] =
+    "\\b(?|(atc|msopst|msdebug|mssanitizer|ascendebug): (?:command )?not found|"
+    "Unknown CMake command \"(npu_op_\\w+))";
 static const char DOWNLOAD[] =
     "(?|No matching distribution found for (\\S{1,200})|Could not resolve host: ([\\w.-]{1,200})|"
     "unable to resolve host address [^a-z0-9]+([a-z0-9.-]{1,200})|ConnectionPool\\(host='([\\w.-]{1,200})|"
     "error: downloading '([^'\\s]{1,200})|<(urlopen) error \\[Errno (?:-[23]|101)\\]|"
     "\\b(pip3?|wget|curl): (?:command )?not found)";
+
+/* A recipe's own refusal, in English and Chinese. */
+static const char REFUSAL[] = "(?m)^npupool: cannot run: (.{1,400}) 无法运行：";
+static const char REFUSAL_ZH[] = "(?m)^npupool: cannot run: .{1,400} 无法运行：(.{1,600})";
 
 static char *capture(const char *pattern, const char *output)
 {
@@ -50,6 +56,13 @@ bool script_output_explain_lack(const char *output, struct message *message)
 {
     g_autofree char *download = capture(DOWNLOAD, output);
     g_autofree char *tool = capture(TOOL, output);
+    g_autofree char *refusal = capture(REFUSAL, output);
+    g_autofree char *refusal_zh = capture(REFUSAL_ZH, output);
+    if (refusal && refusal_zh) {
+        message_format(message->en, "%s", refusal);
+        message_format(message->zh, "%s", refusal_zh);
+        return true;
+    }
     if (download)
         MESSAGE_SET(message,
                     "The script tries to download (%s), but jobs have no network. Put what it "

@@ -28,6 +28,12 @@ static int check_parts(struct job *job, struct message *error)
                         "上传的内容包含超过 %d 个工程和测试。请指定其中一个文件夹。", PARTS_LIMIT);
     if (count_parts(job, "builds") > 0)
         return 0;
+    if (count_parts(job, "tests") > 0)
+        return JOB_FAIL(job, VERDICT_INVALID_SUBMISSION, error,
+                        "The upload holds a test, but no project for it to call. Name the folder "
+                        "that holds both. `npuctl exec` runs any other command.",
+                        "上传的内容中有测试，但没有它要调用的工程。请指定同时包含两者的文件夹。"
+                        "其他命令可用 `npuctl exec` 运行。");
     return JOB_FAIL(
         job, VERDICT_INVALID_SUBMISSION, error,
         "The upload holds no project. Name a folder that holds op_host and op_kernel, "
@@ -55,7 +61,7 @@ int stage_build_parts(struct job *job, struct message *error)
 {
     if (check_parts(job, error) < 0)
         return -1;
-    bool precedes_tests = g_str_equal(json_string(job->request, "kind", ""), "test");
+    bool precedes_tests = !g_str_equal(json_string(job->request, "kind", ""), "build");
     struct step_outcome outcome = {0};
     const cJSON *part;
     cJSON_ArrayForEach (part, job->parts) {

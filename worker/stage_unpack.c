@@ -45,7 +45,9 @@ static int run_unpacker(struct job *job, struct message *error)
     const struct job_command command = {
         .argv = (const char *const[]){JOB_LIBEXEC "/unpack",
                                       json_string(job->request, "kind", "submit"),
-                                      workspace_is_in_use(job) ? "workspace" : NULL, NULL},
+                                      workspace_is_in_use(job) ? "workspace" : "upload",
+                                      json_string(job->request, "op", NULL),
+                                      json_is_true(job->request, "unit") ? "--unit" : NULL, NULL},
         .directory = mount.target,
         .mounts = &mount,
         .mount_count = 1,

@@ -18,12 +18,17 @@ enum {
     SOURCES_LIMIT_BYTES = 32 << 20,
     SOURCES_LIMIT_FILES = 2000,
     BUILD_LIMIT_MS = 300 * 1000,
+    /* On a card, a repository's build first compiles the libraries that it depends on. */
+    REPOSITORY_BUILD_LIMIT_MS = 1800 * 1000,
     MEMORY_LIMIT_MIB = 4096,
 };
 
 static bool part_holds(const cJSON *part, const char *path)
 {
-    const char *place = json_string(part, "path", NULL);
+    /* A repository keeps a template there, whose files have the names of its first example's. */
+    if (json_member(part, "repository") && strstr(path, "scripts/"))
+        return false;
+    const char *place = json_string(part, "repository", json_string(part, "path", NULL));
     if (!place || !g_str_has_prefix(path, place))
         return g_strcmp0(place, ".") == 0;
     return path[strlen(place)] == '/' || path[strlen(place)] == '\0';
@@ -71,12 +76,18 @@ static GStrv make_argv(const struct job *job, const struct step *step)
     g_autofree char *place = g_build_filename(WORK, json_string(step->part, "path", "."), NULL);
     g_strv_builder_add_many(argv, "--", recipe, step->purpose == STEP_BUILD ? "build" : "test",
                             place, NULL);
+    const cJSON *folder;
+    cJSON_ArrayForEach (folder, json_member(step->part, "needs"))
+        g_strv_builder_add(argv, folder->valuestring);
     return g_strv_builder_end(argv);
 }
 
 static GStrv make_environment(const struct job *job)
 {
+    const char *repository = json_string(cJSON_GetArrayItem(job->parts, 0), "repository", NULL);
+    g_autofree char *checkout = repository ? g_canonicalize_filename(repository, WORK) : NULL;
     const char *const variables[][2] = {
+        {"NPUPOOL_REPOSITORY", checkout ? checkout : ""},
         {"HOME", HOME},
         {"NPUPOOL_SOC", job->soc->name},
         {"NPUPOOL_BACKEND", job->backend->name},
@@ -125,6 +136,12 @@ static GArray *make_mounts(struct job *job, const struct step *step, const char 
     return g_steal_pointer(&mounts);
 }
 
+static int64_t build_limit_ms(const struct job *job, const cJSON *part)
+{
+    return job->backend->chips && json_member(part, "repository") ? REPOSITORY_BUILD_LIMIT_MS
+                                                                  : BUILD_LIMIT_MS;
+}
+
 int step_run(struct job *job, const struct step *step, struct step_outcome *outcome,
              struct message *error)
 {
@@ -135,7 +152,7 @@ int step_run(struct job *job, const struct step *step, struct step_outcome *outc
     g_auto(GStrv) argv = make_argv(job, step);
     g_auto(GStrv) environment = make_environment(job);
     g_autoptr(GString) output = g_string_new(NULL);
-    int64_t limit_ms = step->limit_ms ? step->limit_ms : BUILD_LIMIT_MS;
+    int64_t limit_ms = step->limit_ms ? step->limit_ms : build_limit_ms(job, step->part);
     struct job_command command = {
         .argv = (const char *const *)argv,
         .environment = (const char *const *)environment,

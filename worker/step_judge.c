@@ -2,6 +2,7 @@
 
 #include "worker/compile_findings.h"
 #include "worker/ending.h"
+#include "worker/finding.h"
 #include "worker/report.h"
 #include "worker/script_output.h"
 
@@ -98,6 +99,23 @@ static enum verdict find_cause(struct job *job, const struct step *step, const c
     return VERDICT_NONE;
 }
 
+/* A direct launch's gaps are only warnings, until a test finds wrong values. */
+static void blame_unwritten_output(const struct job *job, const struct step *step,
+                                   struct message *message)
+{
+    const cJSON *finding;
+    cJSON_ArrayForEach (finding, json_member(job->result, "findings")) {
+        if (!g_str_equal(json_string(finding, "kind", ""), "unwritten_output") ||
+            !g_str_equal(json_string(finding, "case", ""), json_string(step->part, "path", "")))
+            continue;
+        struct message printed = *message, gap;
+        finding_summarize(finding, &gap);
+        message_format(message->en, "%s %s", gap.en, printed.en);
+        message_format(message->zh, "%s%s", gap.zh, printed.zh);
+        return;
+    }
+}
+
 void step_judge(struct job *job, const struct step *step, const struct step_evidence *evidence,
                 struct step_outcome *outcome)
 {
@@ -117,5 +135,7 @@ void step_judge(struct job *job, const struct step *step, const struct step_evid
     if (cause.verdict != VERDICT_NONE) {
         outcome->verdict = cause.verdict;
         outcome->message = cause.message;
+    } else if (outcome->verdict == VERDICT_WRONG_ANSWER) {
+        blame_unwritten_output(job, step, &outcome->message);
     }
 }

@@ -193,7 +193,7 @@ def test_build_and_a_project_with_no_test(project):
     assert job["findings"][0]["line"] == project.line_of(KERNEL, "undeclared")
 
     shutil.rmtree(project.folder / "op_kernel")
-    assert "holds no project" in run("build", project, status=1)["message"]
+    assert "no project" in run("build", project, status=1)["message"]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,9 @@
 cd "$2" || exit
 
 if [ "$1" = build ]; then
-    build_with_cmake "-DCMAKE_ASC_ARCHITECTURES=$(architecture)"
+    readme_arguments . cmake
+    mapfile -t settings < <(printf '%s\n' "${arguments[@]}" | grep '^-D' | grep -v '^-DCMAKE_')
+    build_with_cmake "${settings[@]}" "-DCMAKE_ASC_ARCHITECTURES=$(architecture)"
 else
     run_cmake_programs
 fi

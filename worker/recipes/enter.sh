@@ -10,16 +10,26 @@ while [ "$1" = --project ]; do
 done
 shift
 
+if [ -n "$NPUPOOL_REPOSITORY" ] && [ "$NPUPOOL_BACKEND" = cpu ]; then
+    export BASH_ENV=${0%/*}/refuse-build.bash
+elif [ -n "$NPUPOOL_REPOSITORY" ]; then
+    # The repository's build clones from the staged copies, which another user owns.
+    printf '[url "file://%s/"]\ninsteadOf = https://gitcode.com/cann/\n[safe]\ndirectory = *\n' \
+        "$DOWNLOADS" >"$HOME/.gitconfig"
+fi
+
 export ASCEND_INSTALL_PATH=$ASCEND_HOME_PATH ASCEND_HOME_DIR=$ASCEND_HOME_PATH
 export ASCEND_CUSTOM_OPP_PATH=$PACKAGE LD_LIBRARY_PATH=$PACKAGE/op_api/lib:$LD_LIBRARY_PATH
 # Callers name the toolkit's folders and the package's as they lay on the author's machine.
 export LIBRARY_PATH=$PACKAGE/op_api/lib:$ASCEND_HOME_PATH/lib64
-export CPLUS_INCLUDE_PATH=$PACKAGE/op_api/include
+export CPLUS_INCLUDE_PATH=$PACKAGE/op_api/include:$HOME/.local/include
 export PYTHONUNBUFFERED=1 PYTHONDONTWRITEBYTECODE=1
 # Libraries start a thread for each of the host's cores, and threads count as processes.
 export OPENBLAS_NUM_THREADS=4 OMP_NUM_THREADS=4
 
-mkdir -p "$HOME/.local/bin"
+mkdir -p "$HOME"/.local/{bin,include}
+# Examples of the operator repositories include their own API as if it were built in.
+ln -sfn "$PACKAGE/op_api/include" "$HOME/.local/include/aclnnop"
 ln -sfn /usr/local/Ascend "$HOME/Ascend"
 # Debian has no command named python.
 ln -sf /usr/bin/python3 "$HOME/.local/bin/python"

@@ -2,8 +2,31 @@
 # What the recipes share. A recipe is named after a layout, and is run as `RECIPE build|test PLACE`.
 # A build exits 70 for a fault of the toolkit or the host.
 
+# shellcheck source=worker/recipes/readme.bash
+. "${0%/*}/readme.bash"
+
 # shellcheck disable=SC2034 # The recipes use it.
-PACKAGE=$ASCEND_OPP_PATH/vendors/customize
+PACKAGE=$ASCEND_OPP_PATH/vendors/customize DOWNLOADS=/opt/npupool-downloads
+
+# cannot_run ENGLISH CHINESE ends the step as unsupported, with that message.
+cannot_run() {
+    echo "npupool: cannot run: $1 无法运行：$2"
+    exit 1
+}
+
+# Runs a command that builds the operator project in this folder, and installs its package.
+build_and_install() {
+    local installers installed vendors
+    # A build script that knows the fault is the toolkit's or the host's says so with status 3.
+    "$@" || exit $(($? == 3 ? 70 : 1))
+    installers=(build_out/custom_opp_*.run)
+    installed=$("${installers[0]}" --quiet 2>&1) || { echo "$installed"; exit 70; }
+
+    # Tests look for the default vendor, and the course's for a package installed at home.
+    vendors=("$ASCEND_OPP_PATH"/vendors/*/)
+    [ -e "$PACKAGE" ] || ln -s "${vendors[0]}" "$PACKAGE"
+    ln -sfn "$ASCEND_OPP_PATH/vendors" "$HOME/vendors"
+}
 
 # A project's own build.sh needs the vendor's generators, for which the model has one script.
 use_toolkit_build_script() {
@@ -60,7 +83,7 @@ build_with_cmake() {
 
 # Runs the programs that CMake built, between the samples' two scripts if there are such.
 run_cmake_programs() {
-    local link program programs=()
+    local arguments link program programs=()
     while IFS= read -r -d '' link; do
         program=$(grep -v -e ' -shared ' "$link" | grep -oPm 1 ' -o \K\S+') &&
             programs+=("$(cd "${link%/CMakeFiles/*}" && realpath -- "$program")")
@@ -72,12 +95,15 @@ run_cmake_programs() {
     cd build || return
     mkdir -p input output
     if [ -f ../scripts/gen_data.py ]; then
-        python3 ../scripts/gen_data.py || return
+        readme_arguments .. gen_data.py
+        python3 ../scripts/gen_data.py "${arguments[@]}" || return
     fi
     for program in "${programs[@]}"; do
-        "$program" || return
+        readme_arguments .. "${program##*/}"
+        "$program" "${arguments[@]}" || return
     done
     if [ -f ../scripts/verify_result.py ]; then
-        python3 ../scripts/verify_result.py output/output*.bin output/golden.bin
+        readme_arguments .. verify_result.py output/output*.bin output/golden.bin
+        python3 ../scripts/verify_result.py "${arguments[@]}"
     fi
 }

@@ -1,7 +1,7 @@
 /*
- * unpack [KIND [workspace]]: extracts an upload, and finds what a job of that kind needs in it: one
- * project to grade, or else all its parts. It runs inside a sandbox, because archive readers have
- * had memory faults. It exits 0 even when it refuses the upload.
+ * unpack [KIND [upload|workspace [OPERATOR [--unit]]]]: extracts an upload, and finds what a job of
+ * that kind needs in it: one project to grade, or else all its parts. It runs inside a sandbox,
+ * because archive readers have had memory faults. It exits 0 even when it refuses the upload.
  */
 #include <locale.h>
 #include <stdio.h>
@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "common/json.h"
+#include "worker/unpack/checkout.h"
 #include "worker/unpack/describe.h"
 #include "worker/unpack/extract.h"
 #include "worker/unpack/layout.h"
@@ -53,8 +54,9 @@ static bool has_sources(const struct survey *survey)
 
 static bool has_parts(const struct survey *survey)
 {
-    g_autoptr(cJSON) parts = parts_find(survey);
-    return parts->child != NULL;
+    g_autofree char *checkout = checkout_find(survey);
+    g_autoptr(cJSON) parts = checkout ? NULL : parts_find(survey);
+    return checkout || parts->child != NULL;
 }
 
 /* People zip their rar to get it past a form, so archives are opened until source turns up. */
@@ -107,19 +109,36 @@ static int take_project(struct extraction *extraction, cJSON *result, struct mes
 }
 
 /* The first project names the chip. What is wrong with it is for its build to say. */
-static int take_whole(struct extraction *extraction, bool needs_parts, cJSON *result,
+static int find_parts(const struct survey *survey, const cJSON *request, cJSON *result,
                       struct message *error)
+{
+    g_autofree char *checkout = checkout_find(survey);
+    bool is_checkout = checkout || json_string(request, "op", NULL);
+    cJSON *parts = is_checkout
+                       ? checkout_parts(survey, checkout ? checkout : survey->root, request, error)
+                       : parts_find(survey);
+    if (!parts)
+        return -1;
+    if (!is_checkout)
+        parts_add_binding(survey, parts);
+    json_set(result, "parts", parts);
+    cJSON *found = survey->projects->len && !is_checkout
+                       ? describe_project(survey->projects->pdata[0], survey->files, error)
+                       : NULL;
+    json_set(result, "found", found ? found : cJSON_CreateObject());
+    return 0;
+}
+
+static int take_whole(struct extraction *extraction, const cJSON *request, bool needs_parts,
+                      cJSON *result, struct message *error)
 {
     g_autoptr(Survey) survey =
         needs_parts ? search_tree(extraction, has_parts, error) : survey_take(UNPACK_TREE);
     if (!survey)
         return -1;
     mend_scripts(survey->files);
-    json_set(result, "parts", parts_find(survey));
-    cJSON *found = survey->projects->len
-                       ? describe_project(survey->projects->pdata[0], survey->files, error)
-                       : NULL;
-    json_set(result, "found", found ? found : cJSON_CreateObject());
+    if (find_parts(survey, request, result, error) < 0)
+        return -1;
     extraction->host_failed = rename(UNPACK_TREE, UNPACK_PROJECT) < 0;
     return extraction->host_failed ? FAIL_ERRNO(error, "cannot move the upload") : 0;
 }
@@ -156,22 +175,33 @@ static int take_for_import(struct extraction *extraction, cJSON *result, struct 
     return extraction->host_failed ? FAIL_ERRNO(error, "cannot move the upload") : 0;
 }
 
-static int take_workspace(struct extraction *extraction, cJSON *result, struct message *error)
+static int take_workspace(struct extraction *extraction, const cJSON *request, cJSON *result,
+                          struct message *error)
 {
     extraction->host_failed = restore_workspace(error) < 0;
-    return extraction->host_failed ? -1 : take_whole(extraction, false, result, error);
+    return extraction->host_failed ? -1 : take_whole(extraction, request, false, result, error);
 }
 
-static int take(struct extraction *extraction, const char *kind, cJSON *result,
+static int take(struct extraction *extraction, const cJSON *request, cJSON *result,
                 struct message *error)
 {
+    const char *kind = json_string(request, "kind", "");
     if (extract_archive(extraction, UNPACK_UPLOAD, UNPACK_TREE, error) < 0)
         return -1;
     if (g_str_equal(kind, "import"))
         return take_for_import(extraction, result, error);
     if (g_str_equal(kind, "submit"))
         return take_project(extraction, result, error);
-    return take_whole(extraction, !g_str_equal(kind, "exec"), result, error);
+    return take_whole(extraction, request, !g_str_equal(kind, "exec"), result, error);
+}
+
+static cJSON *read_request(int argc, char **argv)
+{
+    cJSON *request = cJSON_CreateObject();
+    json_set_text(request, "kind", argc > 1 ? argv[1] : "submit");
+    json_set_text(request, "op", argc > 3 ? argv[3] : NULL);
+    cJSON_AddBoolToObject(request, "unit", argc > 4);
+    return request;
 }
 
 int main(int argc, char **argv)
@@ -182,8 +212,10 @@ int main(int argc, char **argv)
     struct extraction extraction = {.skipped_links = links};
     g_autoptr(cJSON) result = cJSON_CreateObject();
     struct message error;
-    int status = argc > 2 ? take_workspace(&extraction, result, &error)
-                          : take(&extraction, argc > 1 ? argv[1] : "submit", result, &error);
+    g_autoptr(cJSON) request = read_request(argc, argv);
+    int status = argc > 2 && g_str_equal(argv[2], "workspace")
+                     ? take_workspace(&extraction, request, result, &error)
+                     : take(&extraction, request, result, &error);
     if (status < 0)
         message_add_to_json(result, "refusal", &error);
     if (extraction.host_failed) {

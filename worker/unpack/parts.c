@@ -15,6 +15,8 @@ static const char SOURCE_FILE[] = "\\.(cpp|cc|cxx|cce|asc)$";
 static const char PROGRAM_FILE[] = "\\.(cpp|cc|cxx|cce|asc|h|py|sh)$";
 static const char KERNEL[] = "\\b__global__\\b";
 static const char MAIN[] = "\\bmain\\s*\\(";
+static const char FRAMEWORK_ADAPTER[] =
+    "(import|from) (torch_npu|npu_bridge|npu_device|onnx)\\b|include [<\"](torch|tensorflow)/";
 static const char ACL_CALL[] = "\\bacl(Init|rtSetDevice)\\s*\\(";
 
 struct search {
@@ -235,4 +237,17 @@ cJSON *parts_find(const struct survey *survey)
     for (size_t i = 0; i < G_N_ELEMENTS(TEST_LAYOUTS); i++)
         add_tests(&search, &TEST_LAYOUTS[i]);
     return search.parts;
+}
+
+void parts_add_binding(const struct survey *survey, cJSON *parts)
+{
+    const cJSON *part;
+    cJSON_ArrayForEach (part, parts)
+        if (json_is_true(part, "builds"))
+            return;
+    struct search search = {survey, parts};
+    /* Beside a test, TensorFlow only makes its data. */
+    if (mentions(&search, survey->root, PROGRAM_FILE, FRAMEWORK_ADAPTER) ||
+        (!parts->child && mentions(&search, survey->root, PROGRAM_FILE, "import tensorflow")))
+        cJSON_AddTrueToObject(add_part(&search, survey->root, "binding"), "builds");
 }

@@ -22,5 +22,7 @@ enum {
  *   judges      its sources hold a line that says that the test has passed
  */
 cJSON *parts_find(const struct survey *survey);
+/* If nothing builds, adds the whole upload as a part if it binds an operator to a framework. */
+void parts_add_binding(const struct survey *survey, cJSON *parts);
 
 #endif

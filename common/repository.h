@@ -1,0 +1,32 @@
+/*
+ * Checkouts of CANN's operator repositories, which hold many operators. npuctl uses this to leave
+ * the others out of an upload, and a worker to find the one that a job names.
+ */
+#ifndef COMMON_REPOSITORY_H
+#define COMMON_REPOSITORY_H
+
+#include "common/message.h"
+
+enum repository_kind {
+    REPOSITORY_NONE,
+    REPOSITORY_BLAS,      /* ops-blas: a library of kernels, and a folder of tests. */
+    REPOSITORY_OPERATORS, /* ops-cv and its like: a framework project for each operator. */
+};
+
+/* Folders are relative to the checkout. */
+typedef struct repository_operator {
+    enum repository_kind kind;
+    char *folder;        /* Its own, or in ops-blas its test's. */
+    GPtrArray *needed;   /* That one, and the other operators' folders that it uses. */
+    GPtrArray *unneeded; /* The rest of them, and the manuals. */
+} RepositoryOperator;
+
+enum repository_kind repository_identify(const char *root);
+bool repository_is_operator_name(const char *name);
+
+struct repository_operator *repository_find_operator(const char *root, const char *name,
+                                                     struct message *error);
+void repository_operator_free(struct repository_operator *found);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RepositoryOperator, repository_operator_free)
+
+#endif
