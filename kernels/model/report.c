@@ -55,6 +55,11 @@ static struct finding *find_finding(struct npu_site site, enum finding_kind kind
     return NULL;
 }
 
+bool report_is_lenient(void)
+{
+    return g_getenv("NPUPOOL_LENIENT") != NULL;
+}
+
 struct message *report_count(const struct core *core, struct npu_site site, enum finding_kind kind,
                              enum severity severity)
 {
@@ -64,6 +69,8 @@ struct message *report_count(const struct core *core, struct npu_site site, enum
 struct message *report_count_times(uint32_t block, struct npu_site site, enum finding_kind kind,
                                    enum severity severity, uint64_t times)
 {
+    if (kind == FINDING_MISSING_SYNC && report_is_lenient())
+        severity = SEVERITY_WARNING;
     struct finding *known = find_finding(site, kind, severity);
     if (known) {
         known->count += times;

@@ -30,6 +30,12 @@ enum severity {
     SEVERITY_HINT,
 };
 
+/*
+ * NPUPOOL_LENIENT asks for warnings in place of two errors that the operator repositories' own
+ * kernels give: a missing flag, and a write into an allocation's slack.
+ */
+bool report_is_lenient(void);
+
 /* Counts the finding. The first time, returns the message for the caller to fill in. */
 struct message *report_count(const struct core *core, struct npu_site site, enum finding_kind kind,
                              enum severity severity);

@@ -29,11 +29,13 @@ def run(kind, path, *words, status, environment=None):
 
 
 def test_a_pool_builds_the_chips_own_sources_and_runs_their_googletest(learner, blas):
+    replace(blas / "blas/move/arch35/smove_kernel.cpp", "PipeBarrier<PIPE_ALL>();", "")
     job = run("test", blas, "--op", "smove", "--soc", "ascend950", status=0,
               environment=learner.environment)
     assert [(case["name"], case["verdict"]) for case in job["cases"]] == [
         ("test/move/smove", "accepted")]
     assert "built for 3510" in job["log"]
+    assert [(f["kind"], f["severity"]) for f in job["findings"]] == [("missing_sync", "warning")]
 
 
 def test_exec_builds_the_operator_and_gets_only_what_it_needs(blas):

@@ -36,7 +36,7 @@ run_on_model() {
         "$OPERATOR 没有 examples/test_aclnn_*.cpp。"
     for example in "${examples[@]}"; do
         echo "Running ${example##*/}..."
-        NPUPOOL_ALLOW_SLACK=1 "${0%/*}/caller-file.sh" test "$example" || return
+        "${0%/*}/caller-file.sh" test "$example" || return
     done
 }
 

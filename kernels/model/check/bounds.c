@@ -34,14 +34,14 @@ static void report_excess(const struct step *step, const struct footprint *footp
 
 /*
  * Examples in the operator repositories write a little past their outputs, which on a card lands
- * in the allocation's slack. Their recipe asks for a warning there, so that they run to their end.
+ * in the allocation's slack.
  */
 static bool is_in_slack(const struct footprint *footprint)
 {
     const struct global_tensor *tensor = footprint->tensor;
     const struct allocation *allocation = tensor->region.allocation;
     size_t granted = divide_up(allocation->padded_size, GRANULE_BYTES) * GRANULE_BYTES;
-    return g_getenv("NPUPOOL_ALLOW_SLACK") && tensor->region.size == allocation->size &&
+    return report_is_lenient() && tensor->region.size == allocation->size &&
            range_holds((struct range){allocation->start, allocation->start + granted},
                        footprint->extent);
 }
