@@ -5,6 +5,8 @@
 enum {
     /* A larger pool counts as having this many slots, which only shortens the longest wait. */
     REMEMBERED_ENDS = 64,
+    /* Every waiting learner asks for their place, so a long lane is only sampled. */
+    SAMPLED_LINES = 256,
 };
 
 /* Moments are counts of `struct turns`' own. */
@@ -284,13 +286,17 @@ int64_t turns_place(const struct turns *turns, const struct turn *turn)
     const struct entry *entry = (const struct entry *)turn;
     const struct lane *own = entry->line->lane;
     guint own_ahead = count_older(entry->line, turn->number);
-    int64_t place = 1;
+    int64_t place = 1 + own_ahead;
     for (guint i = 0; i < turns->lanes->len; i++) {
         const struct lane *lane = turns->lanes->pdata[i];
         if (lane->priority < own->priority || !lanes_compete(lane, own))
             continue;
-        for (guint k = 0; k < lane->lines->len; k++)
-            place += count_ahead(lane->lines->pdata[k], entry, own_ahead);
+        guint stride = lane->lines->len / SAMPLED_LINES + 1;
+        for (guint k = 0; k < lane->lines->len; k += stride) {
+            const struct line *other = lane->lines->pdata[k];
+            if (other != entry->line)
+                place += MIN(stride, lane->lines->len - k) * count_ahead(other, entry, own_ahead);
+        }
     }
     return place;
 }

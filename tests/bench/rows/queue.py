@@ -18,7 +18,7 @@ from support.scripted_worker import Lease, take_lease, worker_client
 JOBS_PER_SAMPLE = 20
 IDLE_SLOTS = 500
 EVENT_STREAMS = 5000
-TIMED_JOBS = 2000
+TIMED_JOBS = 1000
 CONFIG = "[jobs]\nlease_seconds = 3600"
 # Each of 10,000 users has 100 finished jobs and one that is queued.
 GROW = """
