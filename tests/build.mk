@@ -18,7 +18,7 @@ test:
 	@NPUPOOL_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q -n $(JOBS) $(TESTS)
 
 bench:
-	@deploy/install-packages.sh build test bench
+	@deploy/install-packages.sh build test bench slurm
 	@$(MAKE) -s -j$(JOBS) all $(BUILD)/bench/libnpumodel.so
 	@NPUPOOL_BUILD=$(abspath $(BUILD)) PYTHONPATH=tests $(PYTHON) -m bench $(ROWS)
 

@@ -49,17 +49,29 @@ def sgemm() -> Series:
     return printed("OpenBLAS sgemm", f'{choice} {sys.executable} -c "{program}"', ROOT)
 
 
+def peak_memory(label: str, workload: str, folder: Path) -> Series:
+    command = f"/usr/bin/time --format=%M ./kernels {workload} 2>&1 | tail -1"
+    return Series(label, printed(label, command, folder).sample, "KiB")
+
+
+def growth(folder: Path) -> list[Comparison]:
+    sizes = {"sinh 80": "Sinh on 80M values", "sinh 8": "on 8M"}
+    times = (printed(label, f"./kernels {workload}", folder) for workload, label in sizes.items())
+    memories = (peak_memory(label, workload, folder) for workload, label in sizes.items())
+    return [compare(*times, rounds=3), compare(*memories, rounds=1)]
+
+
 def measure(folder: Path) -> Comparison:
     succeed(f"bisheng '{SOURCES}/kernels.asc' -o kernels --npu-arch=dav-2201 -ltiling_api", folder)
     succeed(f"gcc -O0 '{SOURCES}/scalar_loop.c' -o scalar_loop", folder)
     workloads = {
-        "sinh": ("Sinh on 16M float16 values", numpy_sinh()),
-        "add": ("Add on 64M float16 values", copy_of_three_tensors()),
-        "scalar": ("GetValue and SetValue on 4M elements",
-                   printed("the same loop in C at -O0", "./scalar_loop", folder)),
+        "sinh 16": ("Sinh on 16M float16 values", numpy_sinh()),
+        "add 64": ("Add on 64M float16 values", copy_of_three_tensors()),
+        "scalar 4": ("GetValue and SetValue on 4M elements",
+                     printed("the same loop in C at -O0", "./scalar_loop", folder)),
         "matmul": ("Matmul of 2048³ in float16", sgemm()),
     }
     first, *others = (compare(printed(label, f"./kernels {name}", folder), baseline, rounds=5)
                       for name, (label, baseline) in workloads.items())
-    first.details += map(str, others)
+    first.details += map(str, [*others, *growth(folder)])
     return first

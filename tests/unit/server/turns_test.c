@@ -97,10 +97,24 @@ static void nobody_is_delayed_by_more_than_one_job_a_slot(void **state G_GNUC_UN
             play(offer, slot_count, seed);
 }
 
+static void a_place_is_exact_in_a_short_queue_and_close_in_a_long_one(void **state G_GNUC_UNUSED)
+{
+    struct turns *turns = turns_new(1);
+    for (int64_t number = 1; number <= 10000; number++) {
+        g_autofree char *id = g_strdup_printf("%" G_GINT64_FORMAT, number);
+        turns_add(turns, &(struct turn){.id = id, .number = number, .user_id = number});
+        int64_t slack = number < 256 ? 0 : number / 100;
+        assert_in_range(turns_place(turns, turns_find(turns, id)), number - slack, number + slack);
+        assert_int_equal(turns_place(turns, turns_find(turns, "1")), 1);
+    }
+    turns_free(turns);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nobody_is_delayed_by_more_than_one_job_a_slot),
+        cmocka_unit_test(a_place_is_exact_in_a_short_queue_and_close_in_a_long_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
