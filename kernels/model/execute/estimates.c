@@ -19,7 +19,7 @@ float estimate_reciprocal_root(float value)
     if (value <= 0 || !isfinite(value))
         return 1 / sqrtf(value);
     int exponent;
-    double middle = (floor(frexp(value, &exponent) * 256) + 0.5) / 256;
+    double middle = (floorf(frexpf(value, &exponent) * 256) + 0.5) / 256;
     if (exponent % 2 != 0) {
         middle /= 2;
         exponent++;

@@ -60,7 +60,9 @@ aclFormat aclGetTensorDescFormat(const aclTensorDesc *desc)
 
 size_t aclGetTensorDescElementCount(const aclTensorDesc *desc)
 {
-    size_t elements = desc ? 1 : 0;
+    if (!desc)
+        return 0;
+    size_t elements = 1;
     for (size_t i = 0; i < aclGetTensorDescNumDims(desc); i++)
         if (desc->dims[i] < 0 || !g_size_checked_mul(&elements, elements, desc->dims[i]))
             return 0;

@@ -89,7 +89,7 @@ static void play(const cJSON *offer, int slot_count, guint32 seed)
     turns_free(pool.turns);
 }
 
-static void nobody_is_delayed_by_more_than_one_job_a_slot(void **state G_GNUC_UNUSED)
+UNIT_TEST(nobody_is_delayed_by_more_than_one_job_a_slot)
 {
     g_autoptr(cJSON) offer = cJSON_Parse("{\"socs\": [\"Ascend910B1\"]}");
     for (int slot_count = 1; slot_count <= MOST_SLOTS; slot_count++)
@@ -97,7 +97,7 @@ static void nobody_is_delayed_by_more_than_one_job_a_slot(void **state G_GNUC_UN
             play(offer, slot_count, seed);
 }
 
-static void a_place_is_exact_in_a_short_queue_and_close_in_a_long_one(void **state G_GNUC_UNUSED)
+UNIT_TEST(a_place_is_exact_in_a_short_queue_and_close_in_a_long_one)
 {
     struct turns *turns = turns_new(1);
     for (int64_t number = 1; number <= 10000; number++) {
