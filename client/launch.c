@@ -18,10 +18,10 @@ const struct option LAUNCH_OPTIONS[] = {
     {"soc", "NAME", {"The chip, such as Ascend910B1", "芯片型号，如 Ascend910B1"}},
     {"toolkit",
      "VERSION",
-     {"The CANN version, one of the pool's", "CANN 版本，须为算力池已有的版本"}},
+     {"The CANN version, one of the pool's", "CANN 版本，须为资源池已有的版本"}},
     {"time-limit",
      "SECONDS",
-     {"The run stage's limit, up to the pool's maximum", "运行阶段的时限，不超过算力池的上限"}},
+     {"The run stage's limit, up to the pool's maximum", "运行阶段的时限，不超过资源池的上限"}},
     {"no-wait", NULL, {"Print the job's id and return", "输出任务编号后立即返回"}},
     {"local",
      NULL,
@@ -55,14 +55,14 @@ static int read_options(const struct invocation *invocation, cJSON *request, str
                           "--backend 的值应为 cpu 或 npu，而不是“%s”。", backend);
     if (is_local && g_strcmp0(backend, "npu") == 0)
         return FAIL_USAGE(error, "--local runs on the CPU model. --backend npu needs a pool.",
-                          "--local 在 CPU 模型上运行。--backend npu 需要算力池。");
+                          "--local 在 CPU 模型上运行。--backend npu 需要资源池。");
     if (is_local && invocation_option(invocation, "no-wait"))
         return FAIL_USAGE(error,
                           "--no-wait needs a pool to keep the job, so --local cannot take it.",
-                          "--no-wait 需要算力池来保存任务，不能与 --local 同用。");
+                          "--no-wait 需要资源池来保存任务，不能与 --local 同用。");
     if (is_local && invocation_option(invocation, "toolkit"))
         return FAIL_USAGE(error, "--local runs on the CPU model. --toolkit needs a pool.",
-                          "--local 在 CPU 模型上运行。--toolkit 需要算力池。");
+                          "--local 在 CPU 模型上运行。--toolkit 需要资源池。");
     const char *output = invocation_option(invocation, "output");
     if (output && invocation_option(invocation, "no-wait"))
         return FAIL_USAGE(error,

@@ -112,7 +112,7 @@ cJSON *certificate_verify(const char *text, size_t length, const char *public_ke
         MESSAGE_SET(error, "This is not an npupool certificate.", "这不是 npupool 证书。");
     else if (g_ascii_strcasecmp(json_string(certificate, "public_key", ""), public_key) != 0)
         MESSAGE_SET(error, "The certificate was not issued with this pool's key.",
-                    "此证书不是用该算力池的密钥签发的。");
+                    "此证书不是用该资源池的密钥签发的。");
     else if (hides_text(text, length) || !is_signed_by(certificate, public_key))
         MESSAGE_SET(error, "The certificate has been altered: its signature does not fit.",
                     "证书已被改动：签名不符。");

@@ -339,7 +339,7 @@ int http_send(struct http_connection *connection, const struct http_request *req
         return FAIL(error,
                     "The certificate of %s is not trusted: %s. If the pool has an authority of "
                     "its own, name that with --ca-file when you sign in or start a worker.",
-                    "%s 的证书不受信任：%s。若算力池使用自己的证书颁发机构，"
+                    "%s 的证书不受信任：%s。若资源池使用自己的证书颁发机构，"
                     "请在登录或启动工作节点时用 --ca-file 指定。",
                     connection->base_url, transfer.curl_error);
     if (result != CURLE_OK)

@@ -57,7 +57,7 @@ fi
 
 echo
 say "The pool is at $url. To sign in from another terminal:" \
-    "算力池地址为 $url。在另一个终端中登录："
+    "资源池地址为 $url。在另一个终端中登录："
 echo "  $build/bin/npuctl login $url --token-file $data/admin.token"
 if [[ $(as_admin quota --json) =~ \"has_password\":[[:space:]]*true ]]; then
     say "In a browser, open that address and sign in as admin." "使用浏览器时，请打开该地址，以 admin 登录。"

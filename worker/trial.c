@@ -117,7 +117,7 @@ int trial_run(struct job *job, struct trial_series *series, struct job_case *tes
         return 0;
 
     /* The model has no part in tiling, so a report from there could only be the learner's own. */
-    struct report outcome = {VERDICT_NONE};
+    struct report outcome = {.verdict = VERDICT_NONE};
     g_autofree char *report_path = g_build_filename(results, REPORT, NULL);
     if (series->uses_device)
         report_read(job, test_case, report_path, &outcome);

@@ -47,7 +47,7 @@ static struct api *open_pool(struct message *error)
     if (!credentials.server) {
         MESSAGE_SET(error,
                     "Set NPUCTL_SERVER to the pool that issued it, or give its key with --key.",
-                    "请把 NPUCTL_SERVER 设为签发证书的算力池，或用 --key 提供其公钥。");
+                    "请把 NPUCTL_SERVER 设为签发证书的资源池，或用 --key 提供其公钥。");
         return NULL;
     }
     g_clear_pointer(&credentials.token, g_free);
@@ -109,7 +109,7 @@ static int verify(const struct invocation *invocation, struct message *error)
 
     struct message finding = {
         "The signature is genuine. Only the pool can tell whether it was revoked.",
-        "签名真实。是否已被撤销，须向算力池查询。"};
+        "签名真实。是否已被撤销，须向资源池查询。"};
     g_autoptr(cJSON) form = certificate_verify(text, length, key, &finding);
     int is_valid = form && api ? ask_pool(api, form, &finding, error) : form != NULL;
     if (is_valid < 0)
@@ -139,7 +139,7 @@ static int show_key(const struct invocation *invocation, struct message *error)
 }
 
 static const struct option OPTIONS[] = {
-    {"key", "KEY|FILE", {"Check it offline, with the pool's public key", "用算力池的公钥离线查验"}},
+    {"key", "KEY|FILE", {"Check it offline, with the pool's public key", "用资源池的公钥离线查验"}},
     {0},
 };
 
@@ -154,6 +154,6 @@ const struct command CERTIFICATE_VERIFY_COMMAND = {
 const struct command CERTIFICATE_KEY_COMMAND = {
     .name = "certificate key",
     .arguments = "",
-    .summary = {"Print the pool's public key", "输出算力池的公钥"},
+    .summary = {"Print the pool's public key", "输出资源池的公钥"},
     .run = show_key,
 };

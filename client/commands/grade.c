@@ -71,7 +71,7 @@ static int run(const struct invocation *invocation, struct message *error)
 {
     if (invocation_option(invocation, "local") && invocation_option(invocation, "backend"))
         return FAIL_USAGE(error, "--local runs on the CPU model. --backend needs a pool.",
-                          "--local 在 CPU 模型上运行。--backend 需要算力池。");
+                          "--local 在 CPU 模型上运行。--backend 需要资源池。");
     cJSON *rows = batch_list(invocation->arguments[0], error);
     if (!rows)
         return -STATUS_USAGE;

@@ -48,7 +48,7 @@ static int find_server(const struct invocation *invocation, struct credentials *
     credentials_fill_from_environment(credentials);
     if (!credentials->server)
         return FAIL(error, "Give the pool's address: npuctl login http://HOST:8080",
-                    "请给出算力池的地址：npuctl login http://主机:8080");
+                    "请给出资源池的地址：npuctl login http://主机:8080");
     return 0;
 }
 

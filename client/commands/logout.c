@@ -28,7 +28,7 @@ static int run(const struct invocation *invocation, struct message *error)
     struct message cause;
     if (credentials.is_sign_in && credentials.server && end_sign_in(&credentials, &cause) < 0)
         return FAIL(error, "The token is forgotten here, but the pool has not revoked it. %s",
-                    "本机已删除令牌，但算力池尚未将其撤销。%s", message_localized(&cause));
+                    "本机已删除令牌，但资源池尚未将其撤销。%s", message_localized(&cause));
     g_autoptr(cJSON) nothing = cJSON_CreateObject();
     invocation_print(invocation, nothing, print_done);
     return STATUS_SUCCESS;

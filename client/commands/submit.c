@@ -9,7 +9,7 @@ static int run(const struct invocation *invocation, struct message *error)
         json_set_text(request, "problem", invocation_option(invocation, "problem"));
     if (invocation_option(invocation, "exam") && invocation_option(invocation, "local"))
         return FAIL_USAGE(error, "--exam needs a pool. With --local, use --problem.",
-                          "--exam 需要算力池。使用 --local 时请改用 --problem。");
+                          "--exam 需要资源池。使用 --local 时请改用 --problem。");
     exchange_copy_text(invocation, "exam", request);
     if (invocation_option(invocation, "practice"))
         cJSON_AddTrueToObject(request, "practice");

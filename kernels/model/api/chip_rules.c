@@ -10,7 +10,7 @@ enum {
 };
 
 /* By source type, result type and the bit number of the soc_core. */
-static const int8_t CAST_MODES[NPU_OPAQUE][NPU_OPAQUE][CORE_KIND_COUNT] = {
+static const int16_t CAST_MODES[NPU_OPAQUE][NPU_OPAQUE][CORE_KIND_COUNT] = {
 #define NPU_CAST(source, result, ...) [NPU_##source][NPU_##result] = {__VA_ARGS__},
 #include "kernels/toolkit/include/npupool/casts.def"
 #undef NPU_CAST

@@ -125,7 +125,7 @@ void npu_load_image(struct npu_site site, const struct npu_tensor *destination,
     uint64_t elements = fractal_image_layout(core, &part, destination).elements;
     uint64_t read = pixels * call->channels;
     if (settings->image_boundary_bytes)
-        read = MIN(read, settings->image_boundary_bytes / tensor_element_bytes(source));
+        read = MIN(read, settings->image_boundary_bytes * 8 / source->element_bits);
     for (uint32_t repeat = 0; repeat < settings->image_repeats; repeat++) {
         struct npu_tensor place = tensor_advanced(destination, repeat * elements);
         issue_load(

@@ -187,7 +187,7 @@ void npu_vector(struct npu_site site, const struct npu_vector_call *call)
         ACCESS_WRITE | (reads_destination(call->operation) ? ACCESS_READ : 0);
     if (is_comparison(call->operation))
         instruction.operands[0] =
-            vector_bit_operand(lanes, call->tensors[0], ACCESS_WRITE, repeat_lanes);
+            vector_bit_operand(lanes, &instruction.operands[0].tensor, ACCESS_WRITE, repeat_lanes);
     if (call->selector)
         instruction.operands[instruction.operand_count++] =
             vector_bit_operand(lanes, call->selector, ACCESS_READ,

@@ -188,6 +188,7 @@ static void have_kernel_load(const struct tile_work *work, const struct operand_
 static struct npu_tensor stage(const struct tile_work *work, const struct operand_plan *plan,
                                enum side side, uint32_t k)
 {
+    g_assert(plan->slots > 0);
     struct npu_staging *staging = &work->matmul->staged[side];
     int64_t chunk = 1 + ((int64_t)plan->first << 32 | k / plan->chunk_k);
     uint32_t slot = 0;

@@ -95,6 +95,7 @@ static struct npu_axes choose_shares(const struct npu_tiling_request *request)
 /* The largest multiple of `step` up to the limit that divides the share, unless that is tiny. */
 static int32_t tile_side(int32_t share, int64_t limit, int32_t step)
 {
+    g_assert(step > 0);
     int32_t largest = (int32_t)MAX(MIN(round_up(share, step), limit / step * step), step);
     for (int32_t side = largest; side >= MAX(largest / 2, step); side -= step)
         if (share % side == 0)
