@@ -7,7 +7,25 @@
 namespace gert
 {
 
-class InferShapeRangeContext;
+template <typename T>
+class Range
+{
+public:
+    Range(T *least = nullptr, T *most = nullptr) : least_(least), most_(most) {}
+    T *GetMin() const { return least_; }
+    T *GetMax() const { return most_; }
+
+private:
+    T *least_, *most_;
+};
+
+/* Only a graph has ranges, so such a function compiles and is never called. */
+class InferShapeRangeContext : public ExtendedKernelContext
+{
+public:
+    const Range<Shape> *GetInputShapeRange(size_t) const { return nullptr; }
+    Range<Shape> *GetOutputShapeRange(size_t) { return nullptr; }
+};
 
 class InferShapeContext : public ContextWithShapes<Shape>
 {

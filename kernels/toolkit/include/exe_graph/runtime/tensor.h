@@ -43,9 +43,9 @@ struct Tensor : CompileTimeTensorDesc {
     Tensor() = default;
     Tensor(const StorageShape &dims, const StorageFormat &format, TensorPlacement,
            ge::DataType type, void *data)
-        : CompileTimeTensorDesc{
-              {dims, type, format.GetOriginFormat(), format.GetStorageFormat(), data}}
     {
+        static_cast<npu_host_tensor &>(*this) = {dims, type, format.GetOriginFormat(),
+                                                 format.GetStorageFormat(), data};
     }
 
     const StorageShape &GetShape() const { return static_cast<const StorageShape &>(shape); }
