@@ -30,6 +30,7 @@ int main()
     SHOW(SoftMaxTiling, SoftMaxFlashV2TilingFunc(padded, 2, 4, 0, t, true));
     SHOW(PadTiling, PadTilingFunc(padded, original, 0, 2, t));
     SHOW(LayerNormTiling, GetLayerNormNDTilingInfo(original, 0, 2, false, t));
+    SHOW(LayerNormTiling, GetLayerNormNDTilingInfo(ge::Shape({2, 3, 16, 13}), 0, 2, false, t));
     SHOW(LayerNormSeparateTiling, GetLayerNormNDTilingInfo(original, 0, 2, false, true, t));
     SHOW(RmsNormTiling, GetRmsNormTilingInfo(padded, original, 0, 2, t));
     SHOW(BatchNormTiling, GetBatchNormNDTilingInfo(padded, original, 0, 2, false, t));
@@ -47,5 +48,6 @@ def test_both_styles_hold_the_shape(tmp_path):
     run = succeed('g++ -std=c++14 -I"$ASCEND_HOME_PATH/include" main.cpp '
                   '-L"$ASCEND_HOME_PATH/lib64" -ltiling_api && ./a.out', tmp_path)
     assert [line.strip() for line in run.stdout.splitlines()] == [
-        "6 13", "6 16", "6 16", "2 3 13 0", "6 13", "2 3 16 13", "2 48", "2 6 32 3", "1536 256 256",
+        "6 13", "6 16", "6 16", "2 3 13 13", "2 3 16 13", "6 13", "2 3 16 13" + " 0" * 8, "2 48",
+        "2 6 32 3", "1536 256 256",
     ]
