@@ -35,3 +35,6 @@ ln -s mawk usr/bin/awk
 ln -s which.debianutils usr/bin/which
 ln -sr -t "usr/lib/$triplet" "usr/lib/$triplet"/openblas-serial/lib{openblas.so.0,blas.so.3,lapack.so.3}
 ln -sr -t "usr/include/$triplet" "usr/include/$triplet"/openblas-serial/{cblas,openblas_config}.h
+
+# Sandboxes cannot keep bytecode, and would compile NumPy at every import. It fits any architecture.
+/usr/bin/python3 -m compileall -q -p / -x '/tests?/' --invalidation-mode unchecked-hash usr/lib/python3*

@@ -5,14 +5,15 @@ from support.machine import Machine
 from support.paths import BUILD, PROBLEMS
 
 BUNDLE = "npupool-x86_64.tar.gz"
+FILES = {BUNDLE: BUILD / "packages" / BUNDLE, "SinhCustom": PROBLEMS / "sinh/solution"}
 
 
-def test_the_guide_leads_from_a_bare_host_to_a_pool(tmp_path):
-    # The guide's reader has aarch64 and sudo. The machine's script has neither.
+def test_an_ordinary_user_grades(tmp_path):
+    guide = commands_under("As an ordinary user")
+    Machine("bullseye").enter(tmp_path, "bundle-user.sh", FILES | {"guide.sh": guide})
+
+
+def test_services_grade(tmp_path):
+    # The guide's reader has aarch64 and sudo. The machine has neither.
     guide = commands_under("From a bundle").replace("aarch64", "x86_64").replace("sudo ", "")
-    files = {
-        BUNDLE: BUILD / "packages" / BUNDLE,
-        "guide.sh": guide,
-        "SinhCustom": PROBLEMS / "sinh/solution",
-    }
-    Machine("bullseye").run(tmp_path, "bundle.sh", files)
+    Machine("bullseye").boot(tmp_path, "bundle-services.sh", FILES | {"guide.sh": guide})

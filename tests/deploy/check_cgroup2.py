@@ -11,4 +11,4 @@ PROGRAMS = ["tests/sandbox-driver", "lib/npupool/libexec/sandbox-init"]
 def test_the_sandbox_on_cgroup_v2(tmp_path):
     files = {name: ROOT / name for name in SOURCES}
     files |= {f"build/{name}": BUILD / name for name in PROGRAMS}
-    Machine(this_release(), PACKAGES).run(tmp_path, "cgroup2.sh", files)
+    Machine(this_release(), PACKAGES).boot(tmp_path, "cgroup2.sh", files)

@@ -2,11 +2,14 @@
 
 import subprocess
 
+import pytest
+
 from support.guide import commands_under
 from support.machine import Machine, this_release
 from support.paths import BUILD, PROBLEMS
 
 PACKAGES = sorted((BUILD / "packages").glob("npupool-*.deb"))
+FILES = {package.name: package for package in PACKAGES} | {"SinhCustom": PROBLEMS / "sinh/solution"}
 
 
 def dependencies(package):
@@ -20,11 +23,17 @@ def test_a_learner_installs_little():
     assert client.stat().st_size < 1 << 20
 
 
-def test_the_guide_leads_from_packages_to_a_pool(tmp_path):
+@pytest.fixture
+def machine():
     needed = {name for package in PACKAGES for name in dependencies(package)}
-    machine = Machine(this_release(), [name for name in needed if not name.startswith("npupool")])
-    files = {package.name: package for package in PACKAGES} | {
-        "guide.sh": commands_under("From Debian packages").replace("sudo ", ""),
-        "SinhCustom": PROBLEMS / "sinh/solution",
-    }
-    machine.run(tmp_path, "deb.sh", files)
+    return Machine(this_release(), [name for name in needed if not name.startswith("npupool")])
+
+
+def test_an_ordinary_user_grades(machine, tmp_path):
+    guide = commands_under("As an ordinary user")
+    machine.enter(tmp_path, "deb-user.sh", FILES | {"guide.sh": guide})
+
+
+def test_services_grade(machine, tmp_path):
+    guide = commands_under("From Debian packages").replace("sudo ", "")
+    machine.boot(tmp_path, "deb-services.sh", FILES | {"guide.sh": guide})

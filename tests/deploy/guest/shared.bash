@@ -1,12 +1,19 @@
 # shellcheck shell=bash
 # What the scripts that run in the machine share.
 set -euo pipefail
-trap 'echo "failed: $BASH_COMMAND"; journalctl --no-pager -n 40 -u npud -u "npu-worker@*"' ERR
+trap 'echo "failed: $BASH_COMMAND"; journalctl -q --no-pager -n 40 -u npud -u "npu-worker@*"' ERR
 
 # Runs the rest as an ordinary user, in that user's home.
 as_learner() {
     id learner &>/dev/null || useradd --create-home learner
     (cd ~learner && runuser -u learner -- env HOME="$PWD" "$@")
+}
+
+# Has that user follow guide.sh, with the folder $1 on PATH.
+follow_guide_as_learner() {
+    as_learner cp -r /check/SinhCustom .
+    as_learner PATH="$1:/usr/bin:/bin" timeout 900 \
+        bash -ec 'trap "kill %1; wait" EXIT; source /check/guide.sh'
 }
 
 # Grades SinhCustom on the services, and then looks at how they run.
