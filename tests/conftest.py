@@ -32,8 +32,7 @@ def pytest_unconfigure(config):
     reporter = config.pluginmanager.get_plugin("terminalreporter")
     if reporter is None or hasattr(config, "workerinput"):
         return
-    passed, failed, errors, skipped = (
-        len(reporter.stats.get(outcome, [])) for outcome in ("passed", "failed", "error", "skipped")
+    passed, failed, errors = (
+        len(reporter.stats.get(outcome, [])) for outcome in ("passed", "failed", "error")
     )
-    skips = f", {skipped} skipped" if skipped else ""
-    print(f"{passed} passed, {failed + errors} failed{skips}")
+    print(f"{passed} passed, {failed + errors} failed")

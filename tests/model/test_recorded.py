@@ -6,10 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from support.paths import ROOT
 from support.snippets import Snippets
 
-RECORDED = Path(os.environ.get("NPUPOOL_RECORDED", ROOT.parent / "shared/recorded"))
+RECORDED = os.environ.get("NPUPOOL_RECORDED")
 STEPS = {
     "sinh-910b": "Exp(a, a, p[0]); Reciprocal(b, a, p[0]); Sub(d, a, b, p[0]); "
                  "Muls(d, d, half(0.5), p[0])",
@@ -17,11 +16,11 @@ STEPS = {
 }
 
 
-@pytest.mark.skipif(not RECORDED.is_dir(), reason="NPUPOOL_RECORDED names no folder of recordings")
+@pytest.mark.skipif(not RECORDED, reason="NPUPOOL_RECORDED names no folder of recordings")
 @pytest.mark.parametrize("name", STEPS)
 def test_the_model_matches_a_card_bit_for_bit(tmp_path, name):
     snippet = (STEPS[name], "half", "half", "half")
     snippets = Snippets(tmp_path, [snippet])
-    x, y = (np.fromfile(RECORDED / name / file, np.float16) for file in ("x.bin", "y.bin"))
+    x, y = (np.fromfile(Path(RECORDED, name, file), np.float16) for file in ("x.bin", "y.bin"))
     actual = [snippets.run(snippet, part, part, parameters=[len(part)]) for part in np.split(x, 2)]
     np.testing.assert_array_equal(np.concatenate(actual).view(np.uint16), y.view(np.uint16))
