@@ -43,7 +43,7 @@ static int run_unpacker(struct job *job, struct message *error)
                                         SANDBOX_WRITABLE};
     g_autoptr(GString) output = g_string_new(NULL);
     const struct job_command command = {
-        .argv = (const char *const[]){JOB_LIBEXEC "/unpack",
+        .argv = (const char *const[]){(JOB_LIBEXEC "/unpack"),
                                       json_string(job->request, "kind", "submit"),
                                       workspace_is_in_use(job) ? "workspace" : "upload",
                                       json_string(job->request, "op", NULL),

@@ -60,7 +60,7 @@ def test_a_learner_joins_mends_a_fault_passes_and_opens_the_certificate(browser,
     browser.click("Practice")
     browser.see("Runtime error")
     assert editor.faulty_line() == FAULTY
-    assert "Out of bounds" in browser.find(".cm-line.faulty + .line-finding").text
+    assert "Out of bounds" in editor.marked_findings()
     browser.survey("workspace-fault")
 
     editor.faulty_line()

@@ -80,8 +80,11 @@ def test_the_pools_refusals_exit_with_3(user):
 
 
 def test_init_writes_the_starter_and_overwrites_nothing(user, offline, tmp_path):
-    for words in (["problems"], ["problems", "sinh"]):
-        assert npuctl_json(user, *words) == npuctl_json(offline, *words, "--local")
+    first = {"version": 1}  # Only a pool numbers them.
+    local = npuctl_json(offline, "problems", "--local")["items"]
+    assert npuctl_json(user, "problems")["items"] == [problem | first for problem in local]
+    local_sinh = npuctl_json(offline, "problems", "sinh", "--local")
+    assert npuctl_json(user, "problems", "sinh") == local_sinh | first
     assert "SinhCustom" in npuctl(user, "problems").stdout
     npuctl(user, "init", "sinh", cwd=tmp_path)
     npuctl(in_chinese(offline), "init", "sinh", tmp_path / "本地", "--local")

@@ -6,9 +6,13 @@ import subprocess
 
 import numpy as np
 
-from support.paths import BUILD
+from support.paths import BUILD, ROOT
 
 MESSAGE_CAPACITY = 1024
+SIZES = b"""
+#include "worker/comparison.h"
+const size_t COMPARISON_BYTES = sizeof(struct comparison);
+"""
 
 
 class Message(ctypes.Structure):
@@ -36,8 +40,11 @@ class Grading:
         objects = [BUILD / "obj" / name for name in names]
         path = folder / "libgrading.so"
         command = ["gcc", "-shared", "-o", path, *objects, BUILD / "obj/libcommon.a"]
-        subprocess.run([*command, "-lglib-2.0", "-lcjson", "-lm"], check=True)
+        flags = subprocess.check_output("pkg-config --cflags --libs glib-2.0 libcjson".split())
+        command += ["-I", ROOT, "-x", "c", "-", *flags.split(), "-lm"]
+        subprocess.run(command, input=SIZES, check=True)
         self.library = ctypes.CDLL(path)
+        self.comparison_bytes = ctypes.c_size_t.in_dll(self.library, "COMPARISON_BYTES").value
         for name in ("problem_load", "problem_load_all", "precision_find", "dtype_find"):
             getattr(self.library, name).restype = ctypes.c_void_p
         self.library.json_print.restype = ctypes.c_char_p
@@ -60,7 +67,7 @@ class Grading:
             expected.tobytes(),
             actual.tobytes(),
         )
-        comparison = ctypes.create_string_buffer(4096)
+        comparison = ctypes.create_string_buffer(self.comparison_bytes)
         arguments = map(ctypes.byref, (request, comparison, Message()))
         return self.library.comparison_run(*arguments) == 0
 

@@ -10,8 +10,8 @@ void sync_set_flag(struct core *core, struct npu_site site, struct flag flag)
 
 void sync_imply_flag(struct core *core, struct npu_site site, enum npu_pipe from, enum npu_pipe to)
 {
-    instruction_issue(core,
-                      &(struct instruction){NPU_OP_ImpliedFlag, to, site, .flag = {from, to, 0}});
+    instruction_issue(core, &(struct instruction){NPU_OP_ImpliedFlag, to, site,
+                                                  .flag = {.from = from, .to = to}});
 }
 
 void sync_wait_flag(struct core *core, struct npu_site site, struct flag flag)
