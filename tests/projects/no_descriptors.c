@@ -1,4 +1,4 @@
-/* Preloaded into a worker, which then runs out of descriptors just as it opens a kernel's output. */
+/* Preloaded into a worker, which then has no descriptor left to open a kernel's output. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
