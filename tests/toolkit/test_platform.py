@@ -1,4 +1,4 @@
-"""What tiling functions are told of each chip."""
+"""What programs are told of each chip, and of their handles."""
 
 from support.toolkit import succeed
 
@@ -34,3 +34,28 @@ def test_version_cores_memory_workspace_and_blocks(tmp_path):
         "0 32 32 256 2 7",
         "unknown",
     ]
+
+
+TWICE = """
+#include <cstdio>
+#include "acl/acl.h"
+int main()
+{
+    aclrtStream stream;
+    aclrtEvent event;
+    aclrtSetDevice(0);
+    aclrtCreateStream(&stream);
+    aclrtCreateEvent(&event);
+    aclDataBuffer *buffer = aclCreateDataBuffer(nullptr, 0);
+    for (int i = 0; i < 2; i++)
+        std::printf("%d %d %d\\n", aclrtDestroyStream(stream), aclrtDestroyEvent(event),
+                    aclDestroyDataBuffer(buffer));
+}
+"""
+
+
+def test_destroying_a_handle_twice_is_an_error_and_no_crash(tmp_path):
+    (tmp_path / "twice.cpp").write_text(TWICE)
+    script = "g++ twice.cpp -I $ASCEND_HOME_PATH/include -L $ASCEND_HOME_PATH/lib64 -lascendcl"
+    printed = succeed(f"{script}; ./a.out", tmp_path).stdout
+    assert printed.splitlines() == ["0 0 0", "100000 100000 100000"]

@@ -1,6 +1,7 @@
 /* Element types, tensor descriptions and data buffers. */
 #include "common/dtype.h"
 #include "common/float16.h"
+#include "kernels/toolkit/acl/handles.h"
 #include "kernels/toolkit/acl/status.h"
 
 struct aclTensorDesc {
@@ -97,15 +98,14 @@ aclError aclGetTensorDescDimV2(const aclTensorDesc *desc, size_t index, int64_t 
 
 aclDataBuffer *aclCreateDataBuffer(void *data, size_t size)
 {
-    return g_memdup2(&(aclDataBuffer){data, size}, sizeof(aclDataBuffer));
+    aclDataBuffer *buffer = handle_new(sizeof *buffer);
+    *buffer = (aclDataBuffer){data, size};
+    return buffer;
 }
 
 aclError aclDestroyDataBuffer(const aclDataBuffer *buffer)
 {
-    if (!buffer)
-        return STATUS_NULL_ARGUMENT(ACL_ERROR_INVALID_PARAM);
-    g_free((aclDataBuffer *)buffer);
-    return ACL_SUCCESS;
+    return handle_free(buffer, __func__);
 }
 
 void *aclGetDataBufferAddr(const aclDataBuffer *buffer)

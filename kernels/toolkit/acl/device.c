@@ -6,6 +6,7 @@
 
 #include <stdatomic.h>
 
+#include "kernels/toolkit/acl/handles.h"
 #include "kernels/toolkit/acl/status.h"
 
 static atomic_bool is_initialized;
@@ -136,16 +137,13 @@ aclError aclrtCreateStream(aclrtStream *stream)
     if (!stream)
         return STATUS_NULL_ARGUMENT(ACL_ERROR_INVALID_PARAM);
     aclError status = device_require_open(__func__);
-    *stream = status == ACL_SUCCESS ? g_malloc(1) : NULL;
+    *stream = status == ACL_SUCCESS ? handle_new(1) : NULL;
     return status;
 }
 
 aclError aclrtDestroyStream(aclrtStream stream)
 {
-    if (!stream)
-        return STATUS_NULL_ARGUMENT(ACL_ERROR_INVALID_PARAM);
-    g_free(stream);
-    return ACL_SUCCESS;
+    return handle_free(stream, __func__);
 }
 
 void npu_runtime_launch(const struct npu_launch *launch)

@@ -1,5 +1,6 @@
 /* Work runs as soon as it is queued, so an event has happened once it is recorded. */
 #include "kernels/toolkit/acl/device.h"
+#include "kernels/toolkit/acl/handles.h"
 #include "kernels/toolkit/acl/status.h"
 
 struct event {
@@ -12,7 +13,7 @@ aclError aclrtCreateEvent(aclrtEvent *event)
     if (!event)
         return STATUS_NULL_ARGUMENT(ACL_ERROR_INVALID_PARAM);
     aclError status = device_require_open(__func__);
-    *event = status == ACL_SUCCESS ? g_new0(struct event, 1) : NULL;
+    *event = status == ACL_SUCCESS ? handle_new(sizeof(struct event)) : NULL;
     return status;
 }
 
@@ -28,10 +29,7 @@ aclError aclrtCreateEventExWithFlag(aclrtEvent *event, G_GNUC_UNUSED uint32_t fl
 
 aclError aclrtDestroyEvent(aclrtEvent event)
 {
-    if (!event)
-        return STATUS_NULL_ARGUMENT(ACL_ERROR_INVALID_PARAM);
-    g_free(event);
-    return ACL_SUCCESS;
+    return handle_free(event, __func__);
 }
 
 aclError aclrtRecordEvent(aclrtEvent event, G_GNUC_UNUSED aclrtStream stream)
