@@ -82,7 +82,8 @@ def test_the_pools_refusals_exit_with_3(user):
 def test_init_writes_the_starter_and_overwrites_nothing(user, offline, tmp_path):
     first = {"version": 1}  # Only a pool numbers them.
     local = npuctl_json(offline, "problems", "--local")["items"]
-    assert npuctl_json(user, "problems")["items"] == [problem | first for problem in local]
+    listed = npuctl_json(user, "problems")["items"]  # Other tests publish to this pool.
+    assert local and all(problem | first in listed for problem in local)
     local_sinh = npuctl_json(offline, "problems", "sinh", "--local")
     assert npuctl_json(user, "problems", "sinh") == local_sinh | first
     assert "SinhCustom" in npuctl(user, "problems").stdout
