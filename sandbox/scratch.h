@@ -32,7 +32,7 @@ int scratch_host_fault(const struct scratch *scratch);
 const char *scratch_path(struct scratch *scratch, const char *relative);
 /* Makes the folder and its parents, for a sandbox to read or write. */
 int scratch_make_folder(struct scratch *scratch, const char *relative, struct message *error);
-/* Makes a new file that a sandbox can read, and returns a descriptor for writing it. */
+/* Makes a new file and its folders, for a sandbox to read. Returns a descriptor for writing it. */
 int scratch_create_file(struct scratch *scratch, const char *relative, struct message *error);
 int scratch_write(struct scratch *scratch, const char *relative, const void *bytes, size_t length,
                   struct message *error);

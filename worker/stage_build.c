@@ -57,9 +57,6 @@ static int read_sources(struct job *job, struct message *error)
 static int write_source(struct job *job, const struct source *source, struct message *error)
 {
     g_autofree char *path = g_build_filename("sources/project", source->path, NULL);
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (scratch_make_folder(job->scratch, folder, error) < 0)
-        return -1;
     g_autoptr(GString) retargeted =
         source_is_host(source) ? definition_retarget(source, job->soc) : NULL;
     if (retargeted)

@@ -1,21 +1,12 @@
 """A worker builds a learner's sources once, and never lends the package to another learner."""
 
-import pytest
-
 from support.edits import KERNEL, Project
-from support.pool import Pool
 
 REUSED = "your earlier build is used"
 
 
-@pytest.fixture
-def pool(tmp_path):
-    pool = Pool(tmp_path, workers=1)
-    yield pool
-    pool.stop()
-
-
-def test_only_the_same_user_with_the_same_inputs_skips_the_build(pool, tmp_path):
+def test_only_the_same_user_with_the_same_inputs_skips_the_build(start_pool, tmp_path):
+    pool = start_pool(workers=1)
     project = Project(tmp_path)
     project.prepend(KERNEL, "#warning mind the gap")
     learner = pool.add_user()

@@ -24,6 +24,12 @@ static struct member find_member(const struct npu_matrix *matrix, uint32_t numbe
                            heads * columns};
 }
 
+static void skip_elements(struct npu_matrix *matrix, uint64_t count)
+{
+    matrix->tensor = tensor_advanced(&matrix->tensor, count);
+    matrix->local_bytes -= MIN(matrix->local_bytes, count * matrix->tensor.element_bits / 8);
+}
+
 static void select_left(struct npu_matmul *part, uint32_t number)
 {
     struct npu_axes single = part->single;
@@ -32,9 +38,7 @@ static void select_left(struct npu_matmul *part, uint32_t number)
         find_member(&part->left, number, is_transposed ? single.k : single.m,
                     is_transposed ? single.m : single.k, part->tiling.ALayoutInfoB,
                     part->tiling.ALayoutInfoN * part->tiling.ALayoutInfoG);
-    part->left.tensor = tensor_advanced(&part->left.tensor, member.offset);
-    part->left.local_bytes -=
-        MIN(part->left.local_bytes, member.offset * part->left.tensor.element_bits / 8);
+    skip_elements(&part->left, member.offset);
     part->whole_m = is_transposed ? member.row_stride : single.m;
     part->whole_ka = is_transposed ? single.k : member.row_stride;
 }
@@ -47,9 +51,7 @@ static void select_right(struct npu_matmul *part, uint32_t number)
         find_member(&part->right, number, is_transposed ? single.n : single.k,
                     is_transposed ? single.k : single.n, part->tiling.BLayoutInfoB,
                     part->tiling.BLayoutInfoN * part->tiling.BLayoutInfoG);
-    part->right.tensor = tensor_advanced(&part->right.tensor, member.offset);
-    part->right.local_bytes -=
-        MIN(part->right.local_bytes, member.offset * part->right.tensor.element_bits / 8);
+    skip_elements(&part->right, member.offset);
     part->whole_n = is_transposed ? single.n : member.row_stride;
     part->whole_kb = is_transposed ? member.row_stride : single.k;
 }
