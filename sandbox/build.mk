@@ -4,11 +4,12 @@ SANDBOX_INIT := $(LIB)/libexec/sandbox-init
 
 all: $(SANDBOX) $(SANDBOX_INIT)
 
-$(SANDBOX): $(call objects,$(wildcard sandbox/*.c)) | $(SANDBOX_INIT)
+$(SANDBOX): $(call objects,$(wildcard sandbox/*.c) sandbox/init/protocol.c) | $(SANDBOX_INIT)
 	rm -f $@ && $(AR) rcs $@ $^
 
-$(SANDBOX_INIT): $(call objects,sandbox/init/main.c)
-	$(link)
+# Every sandbox starts it, so it loads no library, unless the sanitizers need theirs.
+$(SANDBOX_INIT): $(call objects,$(wildcard sandbox/init/*.c))
+	mkdir -p $(@D) && $(CC) $(LINK_FLAGS) $(if $(SANITIZE),,-static-pie) -o $@ $^
 
 # The tests drive the library through this program.
 all: $(BUILD)/tests/sandbox-driver

@@ -18,10 +18,7 @@ enum controller {
     CONTROLLER_COUNT
 };
 
-enum {
-    /* bubblewrap and init are in the group too. */
-    OWN_PROCESSES = 2,
-};
+G_STATIC_ASSERT((int)CONTROLLER_COUNT <= INIT_MOST_FDS);
 
 /* The names that differ between the versions. */
 struct dialect {
@@ -180,7 +177,7 @@ static int set_limits(const struct cgroup *group, const struct sandbox_limits *l
         return -1;
     if (dialect == &V1 && write_number(memory, "memory.swappiness", 0) < 0)
         return -1;
-    return write_number(folder_of(group, PIDS), "pids.max", limits->processes + OWN_PROCESSES);
+    return write_number(folder_of(group, PIDS), "pids.max", limits->processes);
 }
 
 static int make_folders(struct cgroup *group, int number)
@@ -215,11 +212,14 @@ void cgroup_destroy(struct cgroup *group)
     g_free(group);
 }
 
-int cgroup_join(const struct cgroup *group)
+int cgroup_open_entrances(const struct cgroup *group, struct init_fds *entrances,
+                          struct message *error)
 {
     for (int i = 0; i < group->root->claim_count; i++) {
-        if (cgroup_write(group->folders[i], group->root->dialect->members, "0") < 0)
-            return -1;
+        int fd = cgroup_open_to_write(group->folders[i], group->root->dialect->members);
+        if (fd < 0)
+            return FAIL_ERRNO(error, "cannot open the cgroup %s", group->folders[i]);
+        entrances->items[entrances->count++] = fd;
     }
     return 0;
 }

@@ -2,6 +2,7 @@
 #ifndef SANDBOX_CGROUP_H
 #define SANDBOX_CGROUP_H
 
+#include "sandbox/init/protocol.h"
 #include "sandbox/sample.h"
 #include "sandbox/sandbox.h"
 
@@ -19,8 +20,9 @@ struct cgroup;
 struct cgroup *cgroup_create(struct cgroup_root *root, const struct sandbox_limits *limits,
                              struct message *error);
 void cgroup_destroy(struct cgroup *group);
-/* Moves the caller, which has one thread, into the group. It is safe between fork and exec. */
-int cgroup_join(const struct cgroup *group);
+/* Gives files to which a process with one thread writes "0" to join, whatever user it is. */
+int cgroup_open_entrances(const struct cgroup *group, struct init_fds *entrances,
+                          struct message *error);
 struct sample cgroup_sample(const struct cgroup *group);
 
 #endif

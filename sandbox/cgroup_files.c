@@ -16,10 +16,15 @@ enum {
     FILESYSTEM_OPTIONS = 2
 };
 
+int cgroup_open_to_write(const char *folder, const char *file)
+{
+    g_autofree char *path = g_build_filename(folder, file, NULL);
+    return open(path, O_WRONLY | O_CLOEXEC);
+}
+
 int cgroup_write(const char *folder, const char *file, const char *text)
 {
-    cleanup_fd int folder_fd = open(folder, O_PATH | O_CLOEXEC);
-    cleanup_fd int fd = folder_fd < 0 ? -1 : openat(folder_fd, file, O_WRONLY | O_CLOEXEC);
+    cleanup_fd int fd = cgroup_open_to_write(folder, file);
     return fd < 0 || write(fd, text, strlen(text)) < 0 ? -1 : 0;
 }
 

@@ -7,7 +7,7 @@
 /* The folder of this process's group for a v1 controller, or for v2 if that is "". May be NULL. */
 char *cgroup_own_folder(const char *controller);
 
-/* It is safe between fork and exec. */
+int cgroup_open_to_write(const char *folder, const char *file);
 int cgroup_write(const char *folder, const char *file, const char *text);
 /* Returns the text, for g_free, or "" if the file cannot be read. */
 char *cgroup_read(const char *folder, const char *file);

@@ -1,18 +1,19 @@
 #include "sandbox/launch.h"
 
 #include <fcntl.h>
-#include <grp.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 
 #include "common/cleanup.h"
 #include "sandbox/claim.h"
 #include "sandbox/host.h"
 #include "sandbox/init/protocol.h"
+#include "sandbox/spawn.h"
 #include "sandbox/system.h"
 
 #define INIT_PATH "/run/sandbox-init"
@@ -42,13 +43,13 @@ struct source {
     int fd; /* Used only by the child. */
 };
 
-/* All that the child needs, made before the fork since it may not allocate after it. */
+/* All that the child needs, made beforehand since it may not allocate. */
 struct plan {
     const struct launch *launch;
     GPtrArray *arguments;
     GArray *sources;
     GArray *device_groups;
-    GArray *passed_fds; /* They become INIT_CONTROL_FD and those after it. */
+    GArray *passed_fds; /* Each becomes the descriptor of its index. */
     bool stages_sources;
 };
 
@@ -114,7 +115,6 @@ static int add_mounts(struct plan *plan, struct message *error)
     const struct sandbox_mount own_mounts[] = {
         {launch->host->init_program, INIT_PATH, SANDBOX_READ_ONLY},
         {launch->temporary_folder, "/tmp", SANDBOX_WRITABLE},
-        {launch->temporary_folder, "/dev/shm", SANDBOX_WRITABLE},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(own_mounts); i++) {
         if (add_source(plan, own_mounts[i], error) < 0)
@@ -142,7 +142,7 @@ static int add_data_option(struct plan *plan, const char *option, const void *by
     cleanup_fd int fd = memfd_create("sandbox", MFD_CLOEXEC);
     if (fd < 0 || pwrite(fd, bytes, length, 0) != (ssize_t)length)
         return FAIL_ERRNO(error, "cannot pass data to bubblewrap");
-    g_autofree char *number = g_strdup_printf("%u", INIT_CONTROL_FD + plan->passed_fds->len);
+    g_autofree char *number = g_strdup_printf("%u", plan->passed_fds->len);
     OPTIONS_ADD(plan->arguments, option, number);
     g_array_append_vals(plan->passed_fds, &(int){fd_steal(&fd)}, 1);
     return 0;
@@ -153,7 +153,6 @@ static int add_system(struct plan *plan, struct message *error)
     const struct sandbox_host *host = plan->launch->host;
     for (unsigned i = 0; i < host->system_options->len; i++)
         OPTIONS_ADD(plan->arguments, host->system_options->pdata[i]);
-    OPTIONS_ADD(plan->arguments, "--proc", "/proc", "--dev", "/dev");
     for (size_t i = 0; i < G_N_ELEMENTS(GENERATED_FILES); i++) {
         const char *text = GENERATED_FILES[i].text;
         if (add_data_option(plan, "--file", text, strlen(text), error) < 0)
@@ -164,21 +163,34 @@ static int add_system(struct plan *plan, struct message *error)
                            g_bytes_get_size(host->filter), error);
 }
 
+static int add_standard_fds(struct plan *plan, struct message *error)
+{
+    const struct launch *launch = plan->launch;
+    const int fds[] = {
+        [STDIN_FILENO] = open("/dev/null", O_RDONLY | O_CLOEXEC),
+        [STDOUT_FILENO] = fcntl(launch->output_fd, F_DUPFD_CLOEXEC, 0),
+        [STDERR_FILENO] = fcntl(launch->complaints_fd, F_DUPFD_CLOEXEC, 0),
+        [INIT_CONTROL_FD] = fcntl(launch->control_fd, F_DUPFD_CLOEXEC, 0),
+    };
+    g_array_append_vals(plan->passed_fds, fds, G_N_ELEMENTS(fds));
+    for (size_t i = 0; i < G_N_ELEMENTS(fds); i++) {
+        if (fds[i] < 0)
+            return FAIL_ERRNO(error, "cannot pass a descriptor to bubblewrap");
+    }
+    return 0;
+}
+
 static int make_plan(struct plan *plan, struct message *error)
 {
     const struct sandbox_command *command = plan->launch->command;
-    int control_fd = fcntl(plan->launch->control_fd, F_DUPFD_CLOEXEC, 0);
-    if (control_fd < 0)
-        return FAIL_ERRNO(error, "cannot pass a socket to bubblewrap");
-    g_array_append_val(plan->passed_fds, control_fd);
-
     OPTIONS_ADD(plan->arguments, plan->launch->host->bubblewrap, "--unshare-all", "--unshare-user",
                 "--uid", "1000", "--gid", "1000", "--hostname", "sandbox", "--die-with-parent",
                 "--new-session", "--as-pid-1");
-    if (add_system(plan, error) < 0 || add_mounts(plan, error) < 0)
+    if (add_standard_fds(plan, error) < 0 || add_system(plan, error) < 0 ||
+        add_mounts(plan, error) < 0)
         return -1;
-    /* Both are held in memory, where nothing would count what is written. */
-    OPTIONS_ADD(plan->arguments, "--remount-ro", "/dev", "--remount-ro", "/");
+    /* It is held in memory, where nothing would count what is written. */
+    OPTIONS_ADD(plan->arguments, "--remount-ro", "/");
     OPTIONS_ADD(plan->arguments, "--chdir", command->directory ? command->directory : "/tmp", "--",
                 INIT_PATH);
     options_add_all(plan->arguments, command->environment);
@@ -187,13 +199,7 @@ static int make_plan(struct plan *plan, struct message *error)
     return 0;
 }
 
-/* From here to prepare_child, the code runs between fork and exec. */
-
-static _Noreturn void give_up(const char *complaint)
-{
-    ssize_t written = write(STDERR_FILENO, complaint, strlen(complaint));
-    _exit(written < 0 ? 2 : 1);
-}
+/* From here to prepare_child, the code runs in the child, under the rules of sandbox/spawn.h. */
 
 static int stage_source(const struct source *source)
 {
@@ -233,42 +239,21 @@ static int stage_sources(const struct plan *plan)
 static int drop_root(const struct plan *plan)
 {
     const struct sandbox_host *host = plan->launch->host;
-    if (setgroups(plan->device_groups->len, (const gid_t *)plan->device_groups->data) < 0 ||
-        setgid(host->gid) < 0)
+    if (syscall(SYS_setgroups, plan->device_groups->len, plan->device_groups->data) < 0 ||
+        syscall(SYS_setgid, host->gid) < 0)
         return -1;
-    return setuid(host->uid);
+    return (int)syscall(SYS_setuid, host->uid);
 }
 
-static void prepare_child(void *data)
+static const char *prepare_child(void *context)
 {
-    const struct plan *plan = data;
-    /* Ctrl-C in the worker's terminal is for the worker, which then cancels. */
-    setsid();
-    if (plan->launch->cgroup && cgroup_join(plan->launch->cgroup) < 0)
-        give_up("cannot join the cgroup");
+    const struct plan *plan = context;
     if (plan->stages_sources && stage_sources(plan) < 0)
-        give_up("npupool or TMPDIR lies in a folder that only root can enter, and root may not "
-                "mount here: move it to a folder such as /opt");
+        return "npupool or TMPDIR lies in a folder that only root can enter, and root may not "
+               "mount here: move it to a folder such as /opt";
     if (plan->launch->host->drops_root && drop_root(plan) < 0)
-        give_up("cannot change from root to the user nobody");
-}
-
-static pid_t spawn(struct plan *plan, struct message *error)
-{
-    static const char *const ENVIRONMENT[] = {"PATH=/usr/bin:/bin", "HOME=/tmp", NULL};
-    unsigned fd_count = plan->passed_fds->len;
-    g_autofree int *target_fds = g_new(int, fd_count);
-    for (unsigned i = 0; i < fd_count; i++)
-        target_fds[i] = INIT_CONTROL_FD + i;
-    GPid pid = -1;
-    g_autoptr(GError) failure = NULL;
-    if (!g_spawn_async_with_pipes_and_fds(
-            "/", (const char *const *)plan->arguments->pdata, ENVIRONMENT,
-            G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, plan, -1, plan->launch->output_fd,
-            plan->launch->complaints_fd, (const int *)plan->passed_fds->data, target_fds, fd_count,
-            &pid, NULL, NULL, NULL, &failure))
-        return FAIL_INTERNAL(error, "%s", failure->message);
-    return pid;
+        return "cannot change from root to the user nobody";
+    return NULL;
 }
 
 pid_t launch_start(const struct launch *launch, struct message *error)
@@ -282,5 +267,15 @@ pid_t launch_start(const struct launch *launch, struct message *error)
     };
     g_array_set_clear_func(plan.sources, source_clear);
     g_array_set_clear_func(plan.passed_fds, fd_element_clear);
-    return make_plan(&plan, error) < 0 ? -1 : spawn(&plan, error);
+    if (make_plan(&plan, error) < 0)
+        return -1;
+    const struct spawn spawn = {
+        .argv = (const char *const *)plan.arguments->pdata,
+        .environment = (const char *const[]){"PATH=/usr/bin:/bin", "HOME=/tmp", NULL},
+        .fds = (const int *)plan.passed_fds->data,
+        .fd_count = (int)plan.passed_fds->len,
+        .prepare = prepare_child,
+        .context = &plan,
+    };
+    return spawn_start(&spawn, error);
 }

@@ -4,13 +4,11 @@
 
 #include <sys/types.h>
 
-#include "sandbox/cgroup.h"
 #include "sandbox/sandbox.h"
 
 struct launch {
     const struct sandbox_host *host;
     const struct sandbox_command *command;
-    const struct cgroup *cgroup;  /* NULL for none. */
     const char *temporary_folder; /* Becomes /tmp and /dev/shm. */
     int output_fd;
     int complaints_fd; /* Gets what bubblewrap and init say when they fail. */

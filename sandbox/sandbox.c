@@ -4,6 +4,9 @@
  * The thread starts bubblewrap, which starts sandbox-init, which starts the command. The thread
  * then passes output on and samples the meter. To stop the command it shuts the control socket
  * down, and init kills every process. The same happens if this process dies.
+ *
+ * Only the command joins the cgroup. So the thread can make the group while bubblewrap builds the
+ * namespaces, and remove it while the kernel takes them down.
  */
 #include "sandbox/sandbox.h"
 
@@ -17,6 +20,7 @@
 
 #include "common/cleanup.h"
 #include "sandbox/census.h"
+#include "sandbox/cgroup.h"
 #include "sandbox/host.h"
 #include "sandbox/launch.h"
 #include "sandbox/meter.h"
@@ -34,7 +38,7 @@ struct run {
     struct scratch *temporary;
     struct cgroup *cgroup;
     struct meter meter;
-    pid_t bubblewrap;
+    pid_t bubblewrap; /* -1 unless it has yet to be waited for. */
     int output_fd;
     int control_fd;
     int complaints_fd;
@@ -46,6 +50,13 @@ struct run {
     struct init_report report;
 };
 
+static void wait_for_bubblewrap(struct run *run)
+{
+    if (run->bubblewrap >= 0)
+        TEMP_FAILURE_RETRY(waitpid(run->bubblewrap, NULL, 0));
+    run->bubblewrap = -1;
+}
+
 static void run_clear(struct run *run)
 {
     fd_clear(&run->output_fd);
@@ -54,6 +65,7 @@ static void run_clear(struct run *run)
     fd_clear(&run->meter.proc_fd);
     cgroup_destroy(run->cgroup);
     scratch_destroy(run->temporary);
+    wait_for_bubblewrap(run);
 }
 
 static int prepare(struct run *run, struct sandbox_host *host, struct message *error)
@@ -61,13 +73,7 @@ static int prepare(struct run *run, struct sandbox_host *host, struct message *e
     run->temporary = scratch_create(host, error);
     if (!run->temporary)
         return -1;
-    if (host->cgroups) {
-        run->cgroup = cgroup_create(host->cgroups, &run->command->limits, error);
-        if (!run->cgroup)
-            return -1;
-    }
     run->meter.command = run->command;
-    run->meter.cgroup = run->cgroup;
     run->meter.temporary_folder = scratch_path(run->temporary, "");
     run->complaints_fd = memfd_create("complaints", MFD_CLOEXEC);
     return run->complaints_fd < 0 ? FAIL_ERRNO(error, "memfd_create") : 0;
@@ -84,27 +90,40 @@ static int start(struct run *run, const struct sandbox_host *host, struct messag
     cleanup_fd int command_output_fd = output[1];
     cleanup_fd int init_control_fd = control[1];
 
-    struct init_request request = meter_start(&run->meter);
-    if (run->command->environment)
-        request.environment_count = g_strv_length((char **)run->command->environment);
     /* The pipe is handed over so that the command can open /dev/stdout. */
     if (!connected || host_hand_over(host, command_output_fd) < 0 ||
-        fcntl(run->output_fd, F_SETFL, O_NONBLOCK) < 0 ||
-        send(run->control_fd, &request, sizeof request, MSG_NOSIGNAL) < 0)
+        fcntl(run->output_fd, F_SETFL, O_NONBLOCK) < 0)
         return FAIL_ERRNO(error, "cannot connect to a sandbox");
 
     const struct launch launch = {
         .host = host,
         .command = run->command,
-        .cgroup = run->cgroup,
         .temporary_folder = run->meter.temporary_folder,
         .output_fd = command_output_fd,
         .complaints_fd = run->complaints_fd,
         .control_fd = init_control_fd,
     };
-    run->start_us = g_get_monotonic_time();
     run->bubblewrap = launch_start(&launch, error);
     return run->bubblewrap < 0 ? -1 : 0;
+}
+
+/* Init waits for this. If it is not there to hear it, the complaints will say why. */
+static int send_request(struct run *run, const struct sandbox_host *host, struct message *error)
+{
+    __attribute__((cleanup(protocol_close_fds))) struct init_fds entrances = {0};
+    if (host->cgroups) {
+        run->meter.cgroup = run->cgroup =
+            cgroup_create(host->cgroups, &run->command->limits, error);
+        if (!run->cgroup || cgroup_open_entrances(run->cgroup, &entrances, error) < 0)
+            return -1;
+    }
+    struct init_request request = meter_start(&run->meter);
+    if (run->command->environment)
+        request.environment_count = g_strv_length((char **)run->command->environment);
+    run->start_us = g_get_monotonic_time();
+    if (protocol_send(run->control_fd, &request, sizeof request, &entrances) < 0 && errno != EPIPE)
+        return FAIL_ERRNO(error, "cannot talk to a sandbox");
+    return 0;
 }
 
 static bool is_stopped(const struct run *run)
@@ -144,19 +163,12 @@ static bool pass_output_on(struct run *run)
 /* Returns whether init has more to say. */
 static bool hear_init(struct run *run)
 {
-    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
-    struct msghdr packet = {
-        .msg_iov = &(struct iovec){.iov_base = &run->report, .iov_len = sizeof run->report},
-        .msg_iovlen = 1,
-        .msg_control = control,
-        .msg_controllen = sizeof control,
-    };
-    ssize_t length = TEMP_FAILURE_RETRY(recvmsg(run->control_fd, &packet, MSG_CMSG_CLOEXEC));
-    const struct cmsghdr *header = length > 0 ? CMSG_FIRSTHDR(&packet) : NULL;
-    if (header)
-        memcpy(&run->meter.proc_fd, CMSG_DATA(header), sizeof(int));
+    struct init_fds fds;
+    ssize_t length = protocol_receive(run->control_fd, &run->report, sizeof run->report, &fds);
+    if (fds.count > 0)
+        run->meter.proc_fd = fds.items[0];
     run->reported = length == sizeof run->report;
-    return header != NULL;
+    return fds.count > 0;
 }
 
 static void check_limits(struct run *run)
@@ -197,13 +209,12 @@ static void supervise(struct run *run)
 }
 
 /* Without init's report, processes may be left. They die with bubblewrap, a moment after it. */
-static int reap(struct run *run, struct message *error)
+static int kill_all(struct run *run, struct message *error)
 {
-    if (!run->reported)
-        kill(run->bubblewrap, SIGKILL);
-    TEMP_FAILURE_RETRY(waitpid(run->bubblewrap, NULL, 0));
+    kill(run->bubblewrap, SIGKILL);
+    wait_for_bubblewrap(run);
     int64_t deadline_us = g_get_monotonic_time() + STOP_GRACE_US;
-    while (!run->reported && census_take(run->meter.proc_fd).living_processes > 0) {
+    while (census_take(run->meter.proc_fd).living_processes > 0) {
         if (g_get_monotonic_time() > deadline_us)
             return FAIL_INTERNAL(error, "a sandbox's processes are stuck in the kernel");
         g_usleep(1000);
@@ -247,13 +258,17 @@ int sandbox_run(struct sandbox_host *host, const struct sandbox_command *command
     __attribute__((cleanup(run_clear))) struct run run = {
         .command = command,
         .meter.proc_fd = -1,
+        .bubblewrap = -1,
         .output_fd = -1,
         .control_fd = -1,
         .complaints_fd = -1,
         .stop_reason = SANDBOX_EXITED,
     };
-    if (prepare(&run, host, error) < 0 || start(&run, host, error) < 0)
+    if (prepare(&run, host, error) < 0 || start(&run, host, error) < 0 ||
+        send_request(&run, host, error) < 0)
         return -1;
     supervise(&run);
-    return reap(&run, error) < 0 ? -1 : conclude(&run, usage, error);
+    if (!run.reported && kill_all(&run, error) < 0)
+        return -1;
+    return conclude(&run, usage, error);
 }

@@ -12,6 +12,17 @@ static const char VISIBLE_PATHS[] = "{/bin,/sbin,/lib,/lib64,"
                                     "/usr/{bin,sbin,lib,lib64,libexec,include,share/cmake*},"
                                     "/etc/{alternatives,ld.so.cache}}";
 
+/* bubblewrap's own /dev has terminals, which no job needs, and takes a millisecond longer. */
+static const char *const DEVICES[] = {"/dev/null", "/dev/zero", "/dev/full", "/dev/urandom"};
+static const struct {
+    const char *path;
+    const char *target;
+} DEVICE_LINKS[] = {
+    {"/dev/random", "urandom"},         {"/dev/shm", "/tmp"},
+    {"/dev/fd", "/proc/self/fd"},       {"/dev/stdin", "/proc/self/fd/0"},
+    {"/dev/stdout", "/proc/self/fd/1"}, {"/dev/stderr", "/proc/self/fd/2"},
+};
+
 void options_add_all(GPtrArray *options, const char *const *strings)
 {
     for (; strings && *strings; strings++)
@@ -34,6 +45,11 @@ GPtrArray *system_options_create(const char *root)
             OPTIONS_ADD(options, "--ro-bind", path, path + strlen(root));
     }
     globfree(&visible);
+    OPTIONS_ADD(options, "--proc", "/proc");
+    for (size_t i = 0; i < G_N_ELEMENTS(DEVICES); i++)
+        OPTIONS_ADD(options, "--dev-bind", DEVICES[i], DEVICES[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(DEVICE_LINKS); i++)
+        OPTIONS_ADD(options, "--symlink", DEVICE_LINKS[i].target, DEVICE_LINKS[i].path);
     return options;
 }
 

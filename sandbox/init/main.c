@@ -3,7 +3,7 @@
  *
  * It exists because bubblewrap's own init reports a signal as an exit code, reports no resource
  * use, and cannot set rlimits inside the user namespace. The command can neither signal it nor
- * read its descriptors, so its report can be trusted. It links only the C library, to start fast.
+ * read its descriptors, so its report can be trusted. It is linked statically, to start fast.
  */
 #include <err.h>
 #include <errno.h>
@@ -12,6 +12,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/eventfd.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
@@ -29,19 +30,7 @@ enum {
 static void send_proc_folder(void)
 {
     int proc_fd = open("/proc", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof proc_fd)] = {0};
-    struct msghdr packet = {
-        .msg_iov = &(struct iovec){.iov_base = "", .iov_len = 1},
-        .msg_iovlen = 1,
-        .msg_control = control,
-        .msg_controllen = sizeof control,
-    };
-    struct cmsghdr *header = (struct cmsghdr *)control;
-    header->cmsg_level = SOL_SOCKET;
-    header->cmsg_type = SCM_RIGHTS;
-    header->cmsg_len = CMSG_LEN(sizeof proc_fd);
-    memcpy(CMSG_DATA(header), &proc_fd, sizeof proc_fd);
-    if (sendmsg(INIT_CONTROL_FD, &packet, MSG_NOSIGNAL) < 0)
+    if (protocol_send(INIT_CONTROL_FD, "", 1, &(struct init_fds){{proc_fd}, 1}) < 0)
         err(EXIT_FAILURE, "cannot send /proc to the supervisor");
     close(proc_fd);
 }
@@ -74,6 +63,17 @@ static void reset_signals(void)
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+/* A failure here is the host's, so init must not report it as the command's. */
+static void join_cgroups(const struct init_fds *cgroups, int failure_fd)
+{
+    for (int i = 0; i < cgroups->count; i++) {
+        if (write(cgroups->items[i], "0", 1) < 0) {
+            warn("cannot join the cgroup");
+            _exit(eventfd_write(failure_fd, 1) < 0 ? EXIT_CANNOT_RUN : EXIT_FAILURE);
+        }
+    }
 }
 
 static _Noreturn void become_command(const struct init_request *request, char **arguments)
@@ -150,22 +150,29 @@ int main(int argc, char **argv)
     if (getpid() != 1)
         errx(EXIT_FAILURE, "this program runs only as process 1 of a sandbox");
     struct init_request request;
+    struct init_fds cgroups;
     if (prctl(PR_SET_DUMPABLE, 0) < 0 ||
-        recv(INIT_CONTROL_FD, &request, sizeof request, 0) != sizeof request)
+        protocol_receive(INIT_CONTROL_FD, &request, sizeof request, &cgroups) != sizeof request)
         err(EXIT_FAILURE, "cannot read the request");
     if (request.environment_count + 1 >= argc)
         errx(EXIT_FAILURE, "no command");
     send_proc_folder();
 
     int children_fd = watch_children();
-    pid_t command = fork();
+    int failure_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    pid_t command = failure_fd < 0 ? -1 : fork();
     if (command < 0)
         err(EXIT_FAILURE, "fork");
-    if (command == 0)
+    if (command == 0) {
+        join_cgroups(&cgroups, failure_fd);
         become_command(&request, argv + 1);
+    }
+    protocol_close_fds(&cgroups);
 
     struct init_report report = {.wait_status = wait_for_command(command, children_fd)};
     report.processes_left = kill_all();
+    if (eventfd_read(failure_fd, &(eventfd_t){0}) == 0)
+        return EXIT_FAILURE;
     struct rusage usage;
     getrusage(RUSAGE_CHILDREN, &usage);
     report.cpu_us = microseconds(usage.ru_utime) + microseconds(usage.ru_stime);

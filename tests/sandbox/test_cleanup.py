@@ -8,13 +8,15 @@ from support.sandbox import processes_with, wait_until
 
 
 def start_daemon(sandbox):
-    """Starts a command that never ends. Returns its folder, its mark and its owner's cgroups."""
+    """Returns the folder, mark and owner's cgroups of a command that runs while `going` exists."""
     folder, options = sandbox.work_folder("work")
     mark = secrets.token_hex(8)
-    script = f"setsid bash -c 'touch started; exec -a {mark} sleep 1000' & sleep 1000"
+    script = f"""touch going; setsid bash -c 'touch started; exec -a {mark} sleep 1000' &
+        while test -e going; do sleep 0.1; done"""
     sandbox.send("run", commands=[{"argv": ["bash", "-c", script]} | options])
     wait_until((folder / "started").exists)
-    memberships = Path(f"/proc/{max(processes_with(mark))}/cgroup").read_text().splitlines()
+    (daemon,) = wait_until(lambda: processes_with(mark + "\x001000"))
+    memberships = Path(f"/proc/{daemon}/cgroup").read_text().splitlines()
     mounts = [Path("/sys/fs/cgroup"), *Path("/sys/fs/cgroup").iterdir()]
     names = [line.split(":/")[1] for line in memberships if "npupool-sandbox." in line]
     cgroups = [(mount / n).parent for mount in mounts for n in names if (mount / n).is_dir()]
@@ -49,6 +51,15 @@ def test_runs_leak_no_descriptor_or_folder(host, sandbox):
     sandbox.run("yes")
     sandbox.run("true", directory="/nowhere")
     assert held() == before
+
+
+def test_runs_leave_no_cgroup(sandbox):
+    folder, _, cgroups = start_daemon(sandbox)
+    (folder / "going").unlink()
+    assert sandbox.receive()[0]["end"] == "exited"
+    for _ in range(20):
+        sandbox.shell("sleep 1000 & exit")
+    assert not [path for root in cgroups for path in root.iterdir() if path.is_dir()]
 
 
 def test_the_next_start_sweeps_up_after_kill_9_but_not_before(host, sandbox):

@@ -28,6 +28,11 @@ def test_the_environment_and_descriptors_are_clean(host):
     assert sandbox.shell("ls /proc/$$/fd; cat")["output"].split() == ["0", "1", "2"]
 
 
+def test_no_signal_is_blocked_or_ignored(sandbox):
+    masks = sandbox.run("grep", "-E", "^Sig(Blk|Ign)", "/proc/self/status")["output"].split()
+    assert [int(mask, 16) for mask in masks[1::2]] == [0, 0]
+
+
 def test_only_the_listed_parts_of_the_system_are_there(host, sandbox):
     token = host.folder / "worker.token"
     token.write_text("secret")
@@ -41,6 +46,17 @@ def test_only_the_listed_parts_of_the_system_are_there(host, sandbox):
     assert names("/usr") <= {"bin", "include", "lib", "lib64", "libexec", "sbin", "share"}
     assert sandbox.shell("ls /usr/share 2>/dev/null | grep -v ^cmake")["output"] == ""
     assert names("/tmp") == set()
+
+
+def test_the_devices_that_scripts_use_work(sandbox):
+    script = """set -e
+        for device in zero random urandom; do head -c 2 /dev/$device; done | wc -c
+        echo lost >/dev/null; echo refused 2>/dev/null >/dev/full || echo full
+        echo through | cat /dev/stdin >/dev/stdout
+        /usr/bin/python3 -c 'import multiprocessing; multiprocessing.Lock()'; ls /dev"""
+    output = sandbox.shell(script)["output"].split()
+    assert output[:3] == ["6", "full", "through"]
+    assert output[3:] == "fd full null random shm stderr stdin stdout urandom zero".split()
 
 
 def test_paths_among_the_system_can_be_hidden(sandbox):
@@ -145,3 +161,5 @@ def test_nothing_runs_without_a_sandbox(host):
     error = host.start(PATH=str(host.folder)).greeting["error"]
     assert "bwrap: No permissions" in error and "user namespaces" in error
     assert os.listdir(host.temporary) == []
+    refusing.write_text("#!/no/such/shell\n")
+    assert f"{refusing}: No such file" in host.start(PATH=str(host.folder)).greeting["error"]

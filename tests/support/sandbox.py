@@ -19,9 +19,10 @@ CGROUP_PARENT = os.environ.get("NPUPOOL_TEST_CGROUP")
 
 def wait_until(condition):
     deadline = time.monotonic() + 60
-    while not condition():
+    while not (value := condition()):
         assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(0.01)
+    return value
 
 
 def processes_with(mark):
