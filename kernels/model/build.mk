@@ -3,8 +3,12 @@ MODEL_OBJECTS := $(call objects,$(wildcard kernels/model/*.c kernels/model/*/*.c
 
 all: $(MODEL_LIBRARY)
 
-$(MODEL_OBJECTS): EXTRA_FLAGS := -fvisibility=hidden -fno-math-errno -fno-trapping-math \
-	-fvect-cost-model=dynamic -ftree-vectorize
+$(MODEL_OBJECTS): EXTRA_FLAGS := -fvisibility=hidden -fno-semantic-interposition -fno-math-errno \
+	-fno-trapping-math -fvect-cost-model=dynamic -ftree-vectorize
+
+# Every instruction passes through dozens of small functions in these files.
+$(call objects,$(wildcard $(addprefix kernels/model/,*.c check/*.c time/*.c api/scalar.c))): \
+	EXTRA_FLAGS += -flto=auto --param=max-inline-insns-auto=80
 
 $(MODEL_LIBRARY): $(MODEL_OBJECTS) $(COMMON)
 	$(link_shared)
@@ -20,4 +24,4 @@ $(BUILD)/bench/libnpumodel.so: \
 		$(filter-out $(OBJ)/kernels/model/check/% $(OBJ)/kernels/model/time/%,$(MODEL_OBJECTS)) \
 		$(OBJ)/tests/bench/bare_model.o $(COMMON)
 	$(link_shared)
-$(OBJ)/tests/bench/bare_model.o: EXTRA_FLAGS := -fvisibility=hidden
+$(OBJ)/tests/bench/bare_model.o: EXTRA_FLAGS := -fvisibility=hidden -flto=auto

@@ -27,7 +27,7 @@ struct allocation {
     bool is_used; /* Some kernel's instruction has read or written it. */
     /* The first parameter that it was given as while unused, and the hash of its bytes then. */
     const char *parameter;
-    unsigned hash;
+    uint64_t hash;
 };
 
 /* A launch holds the lock, so no allocation comes or goes under it. */

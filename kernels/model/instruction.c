@@ -25,3 +25,27 @@ void instruction_issue(struct core *core, const struct instruction *instruction)
     core->instruction = NULL;
     timing_issue(core, instruction);
 }
+
+G_GNUC_NO_INLINE static void check_in_full(struct core *core, struct element_access access)
+{
+    unsigned kind = (access.operation != NPU_OP_SetValue ? ACCESS_READ : 0) |
+                    (access.operation != NPU_OP_GetValue ? ACCESS_WRITE : 0);
+    struct instruction instruction = {access.operation, NPU_PIPE_S, access.site,
+                                      .operands = {operand_of_elements(access.tensor, kind, 1)},
+                                      .operand_count = 1};
+    instruction.operands[0].alignment = 1;
+    instruction.operands[0].tensor.address = access.element.start;
+    core->instruction = &instruction;
+    check_before(core, &instruction);
+    check_after();
+    core->instruction = NULL;
+}
+
+void instruction_issue_access(struct core *core, const struct element_access *access)
+{
+    /* The rare paths take copies, which lets the usual one keep the access in registers. */
+    if (G_UNLIKELY(!check_admits(core, access)))
+        check_in_full(core, *access);
+    if (G_UNLIKELY(!timing_tallies(core, access)))
+        timing_access(core, *access);
+}

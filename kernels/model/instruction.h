@@ -66,6 +66,14 @@ struct instruction {
     };
 };
 
+/* GetValue, SetValue or Subscript. Kernels do millions, so this is all of the instruction. */
+struct element_access {
+    enum npu_operation operation;
+    struct npu_site site;
+    const struct npu_tensor *tensor;
+    struct range element;
+};
+
 /* How the written operand depends on those that are read. */
 enum flow {
     FLOW_NONE,    /* Nothing is computed: scalar access and ordering. */
@@ -89,6 +97,8 @@ extern const struct operation OPERATIONS[NPU_OPERATION_COUNT];
 
 /* Passes the instruction through the model. A fault that would stop a card does not return. */
 void instruction_issue(struct core *core, const struct instruction *instruction);
+/* The same, after which the kernel itself reads or writes the element. */
+void instruction_issue_access(struct core *core, const struct element_access *access);
 
 static inline const char *instruction_name(const struct instruction *instruction)
 {

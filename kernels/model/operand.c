@@ -4,7 +4,10 @@
 
 uint64_t operand_rows(const struct operand *operand)
 {
-    return operand->elements ? (operand->elements - 1) / operand->row_length + 1 : 0;
+    /* Dividing is slow, and most copies are one row. */
+    if (operand->elements <= operand->row_length)
+        return operand->elements > 0;
+    return divide_up(operand->elements, operand->row_length);
 }
 
 struct operand operand_row(const struct operand *operand, uint64_t row)
@@ -93,10 +96,8 @@ static void extend_by_row(struct range *extent, const struct operand *operand, u
     }
 }
 
-struct range operand_extent(const struct operand *operand)
+G_GNUC_NO_INLINE static struct range sparse_extent(const struct operand *operand)
 {
-    if (operand_is_dense(operand))
-        return operand_range(operand, &(struct span){.length = operand->elements});
     struct range extent = {operand->tensor.address, operand->tensor.address};
     uint64_t rows = operand_rows(operand);
     if (rows > 0)
@@ -105,4 +106,13 @@ struct range operand_extent(const struct operand *operand)
     for (uint64_t row = MAX(rows, 3) - 2; row < rows; row++)
         extend_by_row(&extent, operand, row);
     return extent;
+}
+
+struct range operand_extent(const struct operand *operand)
+{
+    if (!operand_is_dense(operand))
+        return sparse_extent(operand);
+    uint8_t *start = operand->tensor.address;
+    return (struct range){start,
+                          start + divide_up(operand->elements * operand->tensor.element_bits, 8)};
 }

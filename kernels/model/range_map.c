@@ -76,11 +76,38 @@ static void set_in_page(struct range_page *page, uint32_t start, uint32_t end, u
         replace_runs(page, first, last, runs, count);
 }
 
-void range_map_set(struct range_map *map, struct range range, uint64_t value)
+/* The run that holds the address, as far as it lies in the same page. */
+static struct piece run_at(const struct range_map *map, uint8_t *address)
 {
-    range = range_overlap(range, map->covered);
-    if (range_bytes(range) == 0)
-        return;
+    if (!map->pages)
+        return (struct piece){map->covered, 0};
+    size_t offset = address - map->covered.start;
+    const struct range_page *page = &map->pages[offset / PAGE_BYTES];
+    uint8_t *page_start = address - offset % PAGE_BYTES;
+    uint32_t next = runs_before(page, offset % PAGE_BYTES + 1);
+    uint32_t start = page->runs && next > 0 ? page->runs[next - 1].start : 0;
+    uint32_t end = next < page->count ? page->runs[next].start : PAGE_BYTES;
+    return (struct piece){{page_start + start, page_start + end}, value_before_run(page, next)};
+}
+
+static bool joins(struct piece a, struct piece b)
+{
+    return a.value == b.value && a.range.start <= b.range.end && b.range.start <= a.range.end;
+}
+
+static void remember_set(struct range_map *map, struct piece set)
+{
+    if (!joins(map->recent, set))
+        set.range = range_overlap(
+            range_hull(run_at(map, set.range.start).range, run_at(map, set.range.end - 1).range),
+            map->covered);
+    if (joins(map->recent, set))
+        set.range = range_hull(set.range, map->recent.range);
+    map->recent = set;
+}
+
+G_GNUC_NO_INLINE static void set_in_pages(struct range_map *map, struct range range, uint64_t value)
+{
     if (!map->pages)
         map->pages = g_new0(struct range_page, page_count(map));
     size_t end = range.end - map->covered.start;
@@ -90,19 +117,16 @@ void range_map_set(struct range_map *map, struct range range, uint64_t value)
                     MIN(end - page_start, PAGE_BYTES), value);
         offset = page_start + PAGE_BYTES;
     }
+    remember_set(map, (struct piece){range, value});
 }
 
-/* From the address to the end of its run or its page. */
-static struct piece run_at(const struct range_map *map, uint8_t *address)
+void range_map_set(struct range_map *map, struct range range, uint64_t value)
 {
-    if (!map->pages)
-        return (struct piece){{address, map->covered.end}, 0};
-    size_t offset = address - map->covered.start;
-    const struct range_page *page = &map->pages[offset / PAGE_BYTES];
-    uint32_t next = runs_before(page, offset % PAGE_BYTES + 1);
-    uint32_t end = next < page->count ? page->runs[next].start : PAGE_BYTES;
-    return (struct piece){{address, address + (end - offset % PAGE_BYTES)},
-                          value_before_run(page, next)};
+    if (range_map_surely_holds(map, range, value))
+        return;
+    range = range_overlap(range, map->covered);
+    if (range_bytes(range) > 0)
+        set_in_pages(map, range, value);
 }
 
 bool range_map_next(const struct range_map *map, struct range range, struct piece *piece)
@@ -112,6 +136,7 @@ bool range_map_next(const struct range_map *map, struct range range, struct piec
     if (start >= range.end)
         return false;
     *piece = run_at(map, start);
+    piece->range.start = start;
     while (piece->range.end < range.end) {
         struct piece following = run_at(map, piece->range.end);
         if (following.value != piece->value)
@@ -127,4 +152,5 @@ void range_map_clear(struct range_map *map)
     for (size_t i = 0; map->pages && i < page_count(map); i++)
         g_free(map->pages[i].runs);
     g_clear_pointer(&map->pages, g_free);
+    map->recent = (struct piece){0};
 }

@@ -7,15 +7,16 @@
 
 #include "kernels/model/operand.h"
 
+struct piece {
+    struct range range;
+    uint64_t value;
+};
+
 /* Set `covered` and zero the rest. What lies outside `covered` is ignored. */
 struct range_map {
     struct range covered;
     struct range_page *pages;
-};
-
-struct piece {
-    struct range range;
-    uint64_t value;
+    struct piece recent; /* Around what was last set. A loop seldom leaves it. */
 };
 
 void range_map_set(struct range_map *map, struct range range, uint64_t value);
@@ -38,9 +39,28 @@ static inline struct range range_overlap(struct range a, struct range b)
     return (struct range){a.start > b.start ? a.start : b.start, a.end < b.end ? a.end : b.end};
 }
 
+/* For ranges that are not empty. */
+static inline bool range_meets(struct range a, struct range b)
+{
+    return a.start < b.end && b.start < a.end;
+}
+
 static inline bool range_holds(struct range outer, struct range inner)
 {
     return inner.start >= outer.start && inner.end <= outer.end;
+}
+
+/* The smallest range that holds both. */
+static inline struct range range_hull(struct range a, struct range b)
+{
+    return (struct range){a.start < b.start ? a.start : b.start, a.end > b.end ? a.end : b.end};
+}
+
+/* Answers without a search, so it may say no where every byte does have the value. */
+static inline bool range_map_surely_holds(const struct range_map *map, struct range range,
+                                          uint64_t value)
+{
+    return map->recent.value == value && range_holds(map->recent.range, range);
 }
 
 #endif

@@ -37,8 +37,8 @@ enum severity {
 bool report_is_lenient(void);
 
 /* Counts the finding. The first time, returns the message for the caller to fill in. */
-struct message *report_count(const struct core *core, struct npu_site site, enum finding_kind kind,
-                             enum severity severity);
+__attribute__((cold)) struct message *report_count(const struct core *core, struct npu_site site,
+                                                   enum finding_kind kind, enum severity severity);
 /* The same for a finding that is judged when its cores have ended. */
 struct message *report_count_times(uint32_t block, struct npu_site site, enum finding_kind kind,
                                    enum severity severity, uint64_t times);

@@ -183,7 +183,7 @@ int scheduler_run(const struct soc *soc, const struct npu_launch *launch)
     return this_launch.stopped ? -1 : 0;
 }
 
-void scheduler_yield(struct core *core)
+G_GNUC_NO_INLINE void scheduler_yield(struct core *core)
 {
     swapcontext(&schedule->tasks[core->index].context, &schedule->context);
 }

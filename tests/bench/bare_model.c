@@ -7,6 +7,11 @@ void check_begin_launch(G_GNUC_UNUSED const struct npu_launch *launch) {}
 void check_end_launch(G_GNUC_UNUSED bool completed) {}
 void check_begin_block(G_GNUC_UNUSED struct core *core) {}
 void check_end_block(G_GNUC_UNUSED struct core *core) {}
+bool check_admits(G_GNUC_UNUSED const struct core *core,
+                  G_GNUC_UNUSED const struct element_access *access)
+{
+    return true;
+}
 void check_before(G_GNUC_UNUSED struct core *core,
                   G_GNUC_UNUSED const struct instruction *instruction)
 {
@@ -24,6 +29,15 @@ void timing_begin_block(G_GNUC_UNUSED const struct core *core) {}
 void timing_end_block(G_GNUC_UNUSED const struct core *core) {}
 void timing_issue(G_GNUC_UNUSED const struct core *core,
                   G_GNUC_UNUSED const struct instruction *instruction)
+{
+}
+bool timing_tallies(G_GNUC_UNUSED const struct core *core,
+                    G_GNUC_UNUSED const struct element_access *access)
+{
+    return true;
+}
+void timing_access(G_GNUC_UNUSED const struct core *core,
+                   G_GNUC_UNUSED struct element_access access)
 {
 }
 void timing_reach_barrier(G_GNUC_UNUSED const struct core *core) {}

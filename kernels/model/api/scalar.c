@@ -16,23 +16,11 @@ void *npu_element(struct npu_site site, enum npu_operation operation,
         ++core->global_reads % GLOBAL_READS_PER_TURN == 0)
         scheduler_yield(core);
 
-    unsigned access = (operation != NPU_OP_SetValue ? ACCESS_READ : 0) |
-                      (operation != NPU_OP_GetValue ? ACCESS_WRITE : 0);
-    /* Only the fields in use are set, since kernels do this millions of times. */
-    struct instruction instruction;
-    instruction.operation = operation;
-    instruction.pipe = NPU_PIPE_S;
-    instruction.site = site;
-    instruction.routine = NULL;
-    instruction.operand_count = 1;
-    uint8_t *address =
-        tensor->address ? tensor->address + index * tensor_element_bytes(tensor) : NULL;
-    struct operand *element = &instruction.operands[0];
-    *element = operand_of_elements(tensor, access, 1);
-    element->alignment = 1;
-    element->tensor.address = address;
-    instruction_issue(core, &instruction);
-    return element->tensor.address;
+    size_t bytes = tensor_element_bytes(tensor);
+    uint8_t *address = tensor->address ? tensor->address + index * bytes : NULL;
+    instruction_issue_access(
+        core, &(struct element_access){operation, site, tensor, {address, address + bytes}});
+    return address;
 }
 
 void npu_clean_cache(struct npu_site site, const struct npu_tensor *tensor)

@@ -69,7 +69,10 @@ static void locate(struct footprint *footprint, const struct core *core,
                    const struct operand *operand)
 {
     struct range extent = operand_extent(operand);
-    *footprint = (struct footprint){.operand = operand, .extent = extent, .bounds = extent};
+    *footprint = (struct footprint){.operand = operand,
+                                    .extent = extent,
+                                    .bounds = extent,
+                                    .is_dense = operand_is_dense(operand)};
     if (operand->tensor.memory == NPU_GLOBAL) {
         footprint->tensor = tensors_find(operand->tensor.address);
         if (footprint->tensor)
@@ -84,26 +87,35 @@ static void locate(struct footprint *footprint, const struct core *core,
     }
 }
 
-void check_before(struct core *core, const struct instruction *instruction)
+bool check_admits(const struct core *core, const struct element_access *access)
 {
     races_settle_scalar_write();
-    step.count = 0;
-    if (permits_admit(core, instruction))
-        return;
-    step.count = instruction->operand_count;
-    step.core = core;
-    step.instruction = instruction;
+    return permits_admit(core, access);
+}
+
+/* Out of line, so that flags pay for none of its registers. */
+G_GNUC_NO_INLINE static void check_operands(void)
+{
     for (size_t i = 0; i < step.count; i++)
-        locate(&step.footprints[i], core, &instruction->operands[i]);
-    races_follow_signals(&step);
-    if (step.count == 0) {
-        flags_follow(core, instruction);
-        return;
-    }
+        locate(&step.footprints[i], step.core, &step.instruction->operands[i]);
     bounds_check(&step);
     hazards_check(&step);
     flow_read(&step);
     races_check_writes(&step);
+}
+
+void check_before(struct core *core, const struct instruction *instruction)
+{
+    races_settle_scalar_write();
+    permits_follow(core, instruction);
+    step.count = instruction->operand_count;
+    step.core = core;
+    step.instruction = instruction;
+    races_follow_signals(&step);
+    if (step.count == 0)
+        flags_follow(core, instruction);
+    else
+        check_operands();
 }
 
 void check_after(void)

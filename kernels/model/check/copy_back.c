@@ -54,10 +54,16 @@ static void warn_of_gap(const struct allocation *allocation, struct range copied
     report_flush();
 }
 
-static unsigned hash_contents(const struct allocation *allocation)
+/* By words, which the padding allows: GLib's hash goes by bytes and would outlast the kernel. */
+static uint64_t hash_contents(const struct allocation *allocation)
 {
-    g_autoptr(GBytes) bytes = g_bytes_new_static(allocation->start, allocation->size);
-    return g_bytes_hash(bytes);
+    const uint64_t *words = (const uint64_t *)allocation->start;
+    uint64_t hash = 0;
+    for (size_t i = 0; i < divide_up(allocation->size, sizeof *words); i++) {
+        uint64_t scattered = words[i] * UINT64_C(0x9e3779b97f4a7c15);
+        hash = hash * 5 + (scattered ^ scattered >> 32);
+    }
+    return hash;
 }
 
 /* The model does not see what raw pointers write, so it compares the bytes. */

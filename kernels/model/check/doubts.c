@@ -13,6 +13,14 @@ struct range_map *doubts_contents(const struct step *step, const struct footprin
     return step->core->uses_local_pointers ? NULL : &step->core->checks->contents[memory];
 }
 
+bool doubts_surely_none(const struct step *step, const struct footprint *footprint)
+{
+    const struct range_map *contents = doubts_contents(step, footprint);
+    return !contents || (range_map_surely_holds(contents, footprint->extent, CONTENT_SOUND) &&
+                         range_holds(footprint->bounds, footprint->extent) &&
+                         !(footprint->tensor && footprint->tensor->writers.pages));
+}
+
 static uint64_t read_blank_global(const struct step *step, const struct footprint *footprint,
                                   struct range range)
 {

@@ -7,6 +7,8 @@
 
 /* The map of what this operand's memory holds. NULL for memory that the model does not follow. */
 struct range_map *doubts_contents(const struct step *step, const struct footprint *footprint);
+/* A quick test that `doubts_find` would add nothing, anywhere in the operand. */
+bool doubts_surely_none(const struct step *step, const struct footprint *footprint);
 /* Adds to `doubts` a `struct piece` for each doubtful part of `range`, with its origin. */
 void doubts_find(GArray *doubts, const struct step *step, const struct footprint *footprint,
                  struct range range);

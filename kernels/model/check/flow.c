@@ -190,6 +190,26 @@ static void read_scalar(const struct step *step)
         origin->scalar_line = step->instruction->site.line;
 }
 
+static bool may_read_doubts(const struct step *step)
+{
+    for (size_t i = 0; i < step->count; i++)
+        if (step->footprints[i].operand->access & ACCESS_READ &&
+            !doubts_surely_none(step, &step->footprints[i]))
+            return true;
+    return false;
+}
+
+G_GNUC_NO_INLINE static void read_sources(const struct step *step)
+{
+    enum flow flow = OPERATIONS[step->instruction->operation].flow;
+    if (flow == FLOW_LANES && !cancels_everything(step->instruction))
+        read_lanes(step);
+    else if (flow == FLOW_REDUCES && step->count > 1)
+        read_reduction(step);
+    else if (flow == FLOW_REARRANGES && step->count > 1)
+        read_rearrangement(step);
+}
+
 void flow_read(const struct step *step)
 {
     if (!doubts) {
@@ -198,22 +218,19 @@ void flow_read(const struct step *step)
     }
     if (results->len > 0)
         g_array_set_size(results, 0);
-    enum flow flow = OPERATIONS[step->instruction->operation].flow;
     if (step->instruction->operation == NPU_OP_GetValue)
         read_scalar(step);
-    else if (flow == FLOW_LANES && !cancels_everything(step->instruction))
-        read_lanes(step);
-    else if (flow == FLOW_REDUCES && step->count > 1)
-        read_reduction(step);
-    else if (flow == FLOW_REARRANGES && step->count > 1)
-        read_rearrangement(step);
+    else if (may_read_doubts(step))
+        read_sources(step);
 }
 
 static void set_operand(const struct step *step, const struct footprint *footprint,
                         uint64_t content)
 {
     struct range_map *contents = doubts_contents(step, footprint);
-    for (struct span span = {0}; contents && span_next(&span, footprint->operand, 1);)
+    if (!contents || range_map_surely_holds(contents, footprint->extent, content))
+        return;
+    for (struct span span = {0}; span_next(&span, footprint->operand, 1);)
         range_map_set(contents, span_range(footprint, &span), content);
 }
 

@@ -27,7 +27,8 @@ struct past_access {
 };
 
 struct history {
-    uint64_t count;
+    uint64_t count, latest_number;
+    struct range hull; /* Of all that it has ever held. */
     struct past_access accesses[HISTORY_LENGTH];
     struct operand sparse_operands[HISTORY_LENGTH];
 };
@@ -38,6 +39,18 @@ struct pipe_history {
 
 struct hazards {
     struct pipe_history *pipes[NPU_PIPE_ALL]; /* NULL until the pipe is used. */
+    unsigned used_pipes;                      /* One bit each. */
+};
+
+/* The operands of the instruction in hand that another pipe could reach. */
+struct uses {
+    uint64_t number; /* Of the instruction, in its pipe. */
+    size_t count;
+    struct use {
+        const struct footprint *footprint;
+        struct range extent; /* As far as it stays in bounds. */
+        bool writes;
+    } all[OPERAND_LIMIT];
 };
 
 struct hazards *hazards_new(void)
@@ -128,22 +141,33 @@ static bool is_exempt(const struct step *step, const struct past_access *past,
     return past->is_atomic && step_is_atomic(step);
 }
 
-static void compare_with(const struct step *step, const struct footprint *footprint,
-                         const struct history *history, enum npu_pipe pipe, uint64_t finished)
+/* Returns whether that was a hazard. */
+G_GNUC_NO_INLINE static bool judge_overlap(const struct step *step,
+                                           const struct footprint *footprint,
+                                           const struct past_access *past, enum npu_pipe pipe,
+                                           struct range within)
 {
-    struct range own = range_overlap(footprint->extent, footprint->bounds);
+    if (is_exempt(step, past, pipe))
+        return false;
+    struct range shared = find_shared_bytes(
+        footprint->operand, past->sparse ? past->sparse : footprint->operand, within);
+    if (range_bytes(shared) > 0)
+        report_hazard(step, footprint, past, pipe, shared);
+    return range_bytes(shared) > 0;
+}
+
+static inline void compare_with(const struct step *step, const struct use *use,
+                                const struct history *history, enum npu_pipe pipe,
+                                uint64_t finished)
+{
+    if (!range_meets(use->extent, history->hull))
+        return;
     const struct past_access *past;
-    for (uint64_t age = 0; (past = next_unfinished(history, finished, &age));) {
-        struct range within = range_overlap(own, past->extent);
-        if (range_bytes(within) == 0 || is_exempt(step, past, pipe))
-            continue;
-        struct range shared = find_shared_bytes(
-            footprint->operand, past->sparse ? past->sparse : footprint->operand, within);
-        if (range_bytes(shared) > 0) {
-            report_hazard(step, footprint, past, pipe, shared);
+    for (uint64_t age = 0; (past = next_unfinished(history, finished, &age));)
+        if (range_meets(use->extent, past->extent) &&
+            judge_overlap(step, use->footprint, past, pipe,
+                          range_overlap(use->extent, past->extent)))
             return;
-        }
-    }
 }
 
 static bool overlaps_itself(const struct core *core, enum npu_pipe pipe)
@@ -155,48 +179,61 @@ static bool overlaps_itself(const struct core *core, enum npu_pipe pipe)
     return pipe != NPU_PIPE_S && pipe != NPU_PIPE_M;
 }
 
-static void check_footprint(const struct step *step, const struct footprint *footprint,
-                            uint64_t number)
+static void check_against_pipe(const struct step *step, const struct uses *uses, enum npu_pipe pipe,
+                               uint64_t finished)
+{
+    const struct pipe_history *history = step->core->checks->hazards->pipes[pipe];
+    bool is_own = pipe == step->instruction->pipe;
+    if (history->writes.latest_number > finished)
+        for (size_t i = 0; i < uses->count; i++)
+            compare_with(step, &uses->all[i], &history->writes, pipe, finished);
+    if (history->reads.latest_number > finished && !is_own)
+        for (size_t i = 0; i < uses->count; i++)
+            if (uses->all[i].writes)
+                compare_with(step, &uses->all[i], &history->reads, pipe, finished);
+}
+
+static void check_uses(const struct step *step, const struct uses *uses)
 {
     const struct core_checks *checks = step->core->checks;
-    enum npu_pipe own_pipe = step->instruction->pipe;
-    const uint64_t *finished = flags_finished_before(checks->flags, own_pipe);
-    bool writes = step_surely_writes(step, footprint);
-    for (enum npu_pipe pipe = 0; pipe < NPU_PIPE_ALL; pipe++) {
-        const struct pipe_history *history = checks->hazards->pipes[pipe];
-        if (!history || (pipe == own_pipe && !overlaps_itself(step->core, pipe)))
-            continue;
-        uint64_t over = finished[pipe];
-        if (pipe == own_pipe && number > OVERLAP_DISTANCE)
-            over = MAX(over, number - OVERLAP_DISTANCE - 1);
-        compare_with(step, footprint, &history->writes, pipe, over);
-        if (writes && pipe != own_pipe)
-            compare_with(step, footprint, &history->reads, pipe, over);
+    enum npu_pipe own = step->instruction->pipe;
+    const uint64_t *finished = flags_finished_before(checks->flags, own);
+    unsigned pipes =
+        checks->hazards->used_pipes & ~(overlaps_itself(step->core, own) ? 0 : 1U << own);
+    uint64_t too_old = uses->number - MIN(uses->number, OVERLAP_DISTANCE + 1);
+    for (; pipes; pipes &= pipes - 1) {
+        enum npu_pipe pipe = __builtin_ctz(pipes);
+        check_against_pipe(step, uses, pipe,
+                           pipe == own ? MAX(finished[pipe], too_old) : finished[pipe]);
     }
 }
 
-static void remember(const struct step *step, const struct footprint *footprint, uint64_t number)
+static struct pipe_history *history_of(struct hazards *hazards, enum npu_pipe pipe)
 {
-    struct pipe_history **pipe = &step->core->checks->hazards->pipes[step->instruction->pipe];
-    if (!*pipe) {
-        *pipe = g_new(struct pipe_history, 1);
-        (*pipe)->reads.count = (*pipe)->writes.count = 0;
+    if (!hazards->pipes[pipe]) {
+        hazards->pipes[pipe] = g_new0(struct pipe_history, 1);
+        hazards->used_pipes |= 1U << pipe;
     }
-    bool writes = step_surely_writes(step, footprint);
-    struct history *history = writes ? &(*pipe)->writes : &(*pipe)->reads;
-    size_t slot = history->count++ % HISTORY_LENGTH;
-    struct past_access *past = &history->accesses[slot];
-    past->number = number;
-    past->extent = range_overlap(footprint->extent, footprint->bounds);
-    past->site = step->instruction->site;
-    past->name = step_name(step);
-    past->is_atomic = step_is_atomic(step);
-    past->writes = writes;
-    past->epoch = step->core->checks->epoch;
-    past->sparse = NULL;
-    if (!operand_is_dense(footprint->operand)) {
-        history->sparse_operands[slot] = *footprint->operand;
-        past->sparse = &history->sparse_operands[slot];
+    return hazards->pipes[pipe];
+}
+
+static void remember(const struct step *step, const struct uses *uses)
+{
+    const struct core_checks *checks = step->core->checks;
+    struct pipe_history *pipe = history_of(checks->hazards, step->instruction->pipe);
+    const char *name = step_name(step);
+    bool is_atomic = step_is_atomic(step);
+    for (const struct use *use = uses->all; use < uses->all + uses->count; use++) {
+        struct history *history = use->writes ? &pipe->writes : &pipe->reads;
+        history->hull = history->count ? range_hull(history->hull, use->extent) : use->extent;
+        history->latest_number = uses->number;
+        size_t slot = history->count++ % HISTORY_LENGTH;
+        struct operand *sparse = use->footprint->is_dense ? NULL : &history->sparse_operands[slot];
+        if (sparse)
+            *sparse = *use->footprint->operand;
+        history->accesses[slot] =
+            (struct past_access){uses->number, use->extent, step->instruction->site, name,
+                                 is_atomic,    use->writes, checks->epoch,           sparse};
     }
 }
 
@@ -205,7 +242,7 @@ static bool may_touch(const struct history *history, uint64_t finished, struct r
 {
     uint64_t age = 0;
     for (const struct past_access *past; (past = next_unfinished(history, finished, &age));)
-        if (range_bytes(range_overlap(past->extent, range)) > 0)
+        if (range_meets(past->extent, range))
             return true;
     return age > HISTORY_LENGTH;
 }
@@ -241,11 +278,16 @@ void hazards_check(const struct step *step)
             insert_compilers_flags(step, &step->footprints[i]);
         return;
     }
-    uint64_t number = flags_count_instruction(core->checks->flags, pipe);
-    for (size_t i = 0; i < step->count; i++)
-        if (is_shared_by_pipes(&step->footprints[i]))
-            check_footprint(step, &step->footprints[i], number);
-    for (size_t i = 0; i < step->count; i++)
-        if (is_shared_by_pipes(&step->footprints[i]))
-            remember(step, &step->footprints[i], number);
+    struct uses uses;
+    uses.number = flags_count_instruction(core->checks->flags, pipe);
+    uses.count = 0;
+    for (size_t i = 0; i < step->count; i++) {
+        const struct footprint *footprint = &step->footprints[i];
+        struct range extent = range_overlap(footprint->extent, footprint->bounds);
+        if (range_bytes(extent) > 0 && is_shared_by_pipes(footprint))
+            uses.all[uses.count++] =
+                (struct use){footprint, extent, step_surely_writes(step, footprint)};
+    }
+    check_uses(step, &uses);
+    remember(step, &uses);
 }

@@ -22,7 +22,7 @@ struct permit {
 
 static const struct core *holder;
 static struct permit permits[PERMIT_LIMIT];
-static size_t granted;
+static size_t granted, replaced;
 
 static bool is_scalar_access(enum npu_operation operation)
 {
@@ -30,7 +30,7 @@ static bool is_scalar_access(enum npu_operation operation)
            operation == NPU_OP_Subscript;
 }
 
-static void record_writes(struct permit *permit)
+G_GNUC_NO_INLINE static void record_writes(struct permit *permit)
 {
     if (!permit->written.start)
         return;
@@ -42,7 +42,7 @@ static void record_writes(struct permit *permit)
 
 static void record_all_writes(void)
 {
-    for (size_t i = 0; i < MIN(granted, PERMIT_LIMIT); i++)
+    for (size_t i = 0; i < granted; i++)
         record_writes(&permits[i]);
 }
 
@@ -50,41 +50,46 @@ void permits_revoke(bool record)
 {
     if (record)
         record_all_writes();
-    granted = 0;
+    granted = replaced = 0;
 }
 
-static bool use_permit(struct permit *permit, const struct instruction *instruction,
-                       struct range element)
+static bool covers(const struct permit *permit, const struct element_access *access)
 {
-    if (permit->operation != instruction->operation || !range_holds(permit->range, element) ||
-        permit->buffer != instruction->operands[0].tensor.buffer)
-        return false;
-    if (!permit->contents)
-        return true;
-    if (permit->tensor && permit->site.line != instruction->site.line)
-        return false;
-    if (element.start != permit->written.end) {
+    return permit->operation == access->operation && range_holds(permit->range, access->element) &&
+           permit->buffer == access->tensor->buffer &&
+           (!permit->contents || !permit->tensor || permit->site.line == access->site.line);
+}
+
+static void note_write(struct permit *permit, struct range element)
+{
+    if (G_UNLIKELY(element.start != permit->written.end)) {
         record_writes(permit);
         permit->written.start = element.start;
     }
     permit->written.end = element.end;
-    return true;
 }
 
-bool permits_admit(const struct core *core, const struct instruction *instruction)
+bool permits_admit(const struct core *core, const struct element_access *access)
 {
-    if (core != holder || !is_scalar_access(instruction->operation)) {
-        permits_revoke(true);
-        holder = core;
+    if (core != holder)
         return false;
+    for (struct permit *permit = permits; permit < permits + granted; permit++) {
+        if (!covers(permit, access))
+            continue;
+        if (permit->contents)
+            note_write(permit, access->element);
+        return true;
     }
-    const struct npu_tensor *place = &instruction->operands[0].tensor;
-    struct range element = {place->address, place->address + tensor_element_bytes(place)};
-    for (size_t i = 0; i < MIN(granted, PERMIT_LIMIT); i++)
-        if (use_permit(&permits[i], instruction, element))
-            return true;
-    record_all_writes();
     return false;
+}
+
+void permits_follow(const struct core *core, const struct instruction *instruction)
+{
+    if (granted == 0)
+        return;
+    record_all_writes();
+    if (core != holder || !is_scalar_access(instruction->operation))
+        permits_revoke(false);
 }
 
 static struct range sound_part(const struct range_map *contents, struct range range)
@@ -138,6 +143,8 @@ void permits_grant(const struct step *step)
         permit.range = tensor ? races_undisputed_start(step->core, tensor, ahead)
                               : range_overlap(footprint->bounds, contents->covered);
     }
-    if (range_bytes(permit.range) > 0)
-        permits[granted++ % PERMIT_LIMIT] = permit;
+    if (range_bytes(permit.range) == 0)
+        return;
+    holder = step->core;
+    permits[granted < PERMIT_LIMIT ? granted++ : replaced++ % PERMIT_LIMIT] = permit;
 }

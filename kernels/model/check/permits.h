@@ -8,11 +8,10 @@
 
 #include "kernels/model/check/step.h"
 
-/*
- * Returns whether the instruction needs no further check. If it does need one, the writes that were
- * let through have been recorded by then.
- */
-bool permits_admit(const struct core *core, const struct instruction *instruction);
+/* Returns whether the access needs no further check. */
+bool permits_admit(const struct core *core, const struct element_access *access);
+/* Before an instruction is checked in full: records the writes that were let through. */
+void permits_follow(const struct core *core, const struct instruction *instruction);
 /* For a step that has been checked in full. */
 void permits_grant(const struct step *step);
 /* Ends all permits. Unless `record`, their writes are dropped, as those of a stopped launch are. */

@@ -277,10 +277,9 @@ static void check_cache_line(const struct global_tensor *tensor)
                    core_block_index(core), (unsigned)other.block, (unsigned)other.line);
 }
 
-void races_settle_scalar_write(void)
+G_GNUC_NO_INLINE static void judge_scalar_write(struct global_tensor *tensor)
 {
-    struct global_tensor *tensor = g_steal_pointer(&scalar_write.tensor);
-    if (!tensor || !range_holds(tensor->range, scalar_write.range))
+    if (!range_holds(tensor->range, scalar_write.range))
         return;
     const struct core *core = scalar_write.core;
     struct range range = scalar_write.range;
@@ -295,4 +294,10 @@ void races_settle_scalar_write(void)
     else if (differs)
         check_cache_line(tensor);
     races_note_scalar_writes(core, scalar_write.site, tensor, range);
+}
+
+void races_settle_scalar_write(void)
+{
+    if (scalar_write.tensor)
+        judge_scalar_write(g_steal_pointer(&scalar_write.tensor));
 }

@@ -12,6 +12,7 @@ struct footprint {
     struct range bounds;
     struct global_tensor *tensor; /* NULL unless it lies in memory that the device allocated. */
     const struct buffer *buffer;
+    bool is_dense;
 };
 
 struct step {

@@ -29,7 +29,7 @@ static uint16_t rotate(uint16_t groups, unsigned count)
     return (uint16_t)(groups << count | groups >> (GROUP_COUNT - count));
 }
 
-static struct sweep sweep_of(const struct operand *operand, uint64_t repeats)
+static inline struct sweep sweep_of(const struct operand *operand, uint64_t repeats)
 {
     uintptr_t address = (uintptr_t)operand->tensor.address;
     /* A stride of 0 reads one block, however many lanes get it. */

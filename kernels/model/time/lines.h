@@ -27,24 +27,7 @@ struct lines {
 
 void lines_init(struct lines *lines);
 void lines_clear(struct lines *lines);
-struct line_cost *lines_add(struct lines *lines, const struct instruction *instruction);
-
-static inline struct line_cost **lines_chain(struct lines *lines,
-                                             const struct instruction *instruction)
-{
-    return &lines->chains[((unsigned)instruction->site.line * 7 + instruction->operation) %
-                          LINE_CHAINS];
-}
-
-static inline struct line_cost *lines_find(struct lines *lines,
-                                           const struct instruction *instruction)
-{
-    struct line_cost *line = *lines_chain(lines, instruction);
-    while (line && (line->site.line != instruction->site.line ||
-                    line->operation != instruction->operation || line->pipe != instruction->pipe ||
-                    line->site.file != instruction->site.file))
-        line = line->next_in_chain;
-    return line ? line : lines_add(lines, instruction);
-}
+struct line_cost *lines_find(struct lines *lines, struct npu_site site,
+                             enum npu_operation operation, enum npu_pipe pipe);
 
 #endif

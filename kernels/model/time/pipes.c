@@ -86,9 +86,9 @@ void pipes_order(struct pipes *pipes, const struct instruction *instruction)
 }
 
 /* A read waits for earlier writes, and a write for earlier reads too. */
-static uint64_t usable_at(const struct last_use *use, const struct operand *operand)
+static uint64_t usable_at(const struct last_use *use, bool writes)
 {
-    return operand->access & ACCESS_WRITE ? use->touched_at : use->written_at;
+    return writes ? use->touched_at : use->written_at;
 }
 
 static void record_use(struct last_use *use, const struct operand *operand, uint64_t done_at)
@@ -98,15 +98,16 @@ static void record_use(struct last_use *use, const struct operand *operand, uint
         delay(&use->written_at, done_at);
 }
 
-struct interval pipes_access(struct pipes *pipes, const struct operand *element)
+struct interval pipes_access(struct pipes *pipes, const struct element_access *access)
 {
     uint64_t cycles = SCALAR_ACCESS_CYCLES;
-    if (element->tensor.memory == NPU_GLOBAL) {
-        if (!scalar_cache_access(&pipes->scalar_cache, element->tensor.address))
+    if (access->tensor->memory == NPU_GLOBAL) {
+        if (!scalar_cache_access(&pipes->scalar_cache, access->element.start))
             cycles += LOAD_LATENCY_CYCLES;
     } else if (pipes->syncs_automatically) {
         delay(&pipes->pipes[NPU_PIPE_S].free_at,
-              usable_at(&times_of(pipes, element->tensor.buffer)->by_any, element));
+              usable_at(&times_of(pipes, access->tensor->buffer)->by_any,
+                        access->operation != NPU_OP_GetValue));
     }
     uint64_t end = pipes_spend(pipes, cycles);
     return (struct interval){end - cycles, end};
@@ -118,7 +119,8 @@ static void wait_for_vector_results(struct pipes *pipes, const struct instructio
     for (size_t i = 0; i < instruction->operand_count; i++) {
         const struct operand *operand = &instruction->operands[i];
         delay(&pipes->pipes[NPU_PIPE_V].free_at,
-              usable_at(&times_of(pipes, operand->tensor.buffer)->by_vector, operand));
+              usable_at(&times_of(pipes, operand->tensor.buffer)->by_vector,
+                        operand->access & ACCESS_WRITE));
     }
 }
 

@@ -38,7 +38,7 @@ void pipes_clear(struct pipes *pipes);
 /* Takes SetFlag, WaitFlag or PipeBarrier. */
 void pipes_order(struct pipes *pipes, const struct instruction *instruction);
 /* Takes the scalar unit's own access to an element. */
-struct interval pipes_access(struct pipes *pipes, const struct operand *element);
+struct interval pipes_access(struct pipes *pipes, const struct element_access *access);
 /* Takes work for any other pipe, and gives the cycle at which that pipe starts it. */
 struct interval pipes_run(struct pipes *pipes, const struct instruction *instruction,
                           const struct cost *cost, uint64_t *start);

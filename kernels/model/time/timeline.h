@@ -7,7 +7,22 @@
 #include "kernels/model/time/trace.h"
 #include "kernels/model/time/traffic.h"
 
+enum {
+    TALLY_LIMIT = 8,
+};
+
+/* Local accesses that repeat an earlier one wait for nothing, so they are only counted at first. */
+struct tally {
+    enum npu_operation operation;
+    uint16_t buffer;
+    struct npu_site site;
+    struct line_cost *line;
+    uint64_t count;
+};
+
 struct core_timeline {
+    struct tally tallies[TALLY_LIMIT];
+    size_t tally_count;
     const struct core *core;
     struct pipes pipes;
     struct trace trace;

@@ -60,31 +60,78 @@ void timing_begin_block(const struct core *core)
     pipes_spend(&timeline.cores[core->index].pipes, setup_cycles());
 }
 
-void timing_end_block(const struct core *core)
+static void charge(struct core_timeline *own, struct line_cost *line, struct interval busy,
+                   uint64_t calls)
+{
+    line->calls += calls;
+    line->cycles += busy.end - busy.start;
+    if (own->trace.slices)
+        trace_add(&own->trace, line, busy, calls);
+}
+
+G_GNUC_NO_INLINE static void charge_tallies(struct core_timeline *own)
+{
+    for (struct tally *tally = own->tallies; tally < own->tallies + own->tally_count; tally++) {
+        uint64_t cycles = tally->count * SCALAR_ACCESS_CYCLES,
+                 end = pipes_spend(&own->pipes, cycles);
+        if (tally->count > 0)
+            charge(own, tally->line, (struct interval){end - cycles, end}, tally->count);
+        tally->count = 0;
+    }
+}
+
+/* The core's timeline, brought up to date. */
+static struct core_timeline *timeline_of(const struct core *core)
 {
     struct core_timeline *own = &timeline.cores[core->index];
+    if (own->tally_count > 0) {
+        charge_tallies(own);
+        own->tally_count = 0;
+    }
+    return own;
+}
+
+void timing_end_block(const struct core *core)
+{
+    struct core_timeline *own = timeline_of(core);
     own->end = pipes_drain(&own->pipes, 0);
 }
 
-static inline struct line_cost *charge(struct core_timeline *own,
-                                       const struct instruction *instruction, struct interval busy)
+bool timing_tallies(const struct core *core, const struct element_access *access)
 {
-    struct line_cost *line = lines_find(&timeline.lines, instruction);
-    line->calls++;
-    line->cycles += busy.end - busy.start;
-    if (own->trace.slices)
-        trace_add(&own->trace, line, busy);
-    return line;
+    struct core_timeline *own = &timeline.cores[core->index];
+    for (struct tally *tally = own->tallies; tally < own->tallies + own->tally_count; tally++) {
+        if (tally->operation == access->operation && tally->site.line == access->site.line &&
+            tally->buffer == access->tensor->buffer && tally->site.file == access->site.file) {
+            tally->count++;
+            return true;
+        }
+    }
+    return false;
 }
 
-/* Out of line, so that a scalar loop's millions of accesses pay for none of its registers. */
+G_GNUC_NO_INLINE void timing_access(const struct core *core, struct element_access access)
+{
+    struct core_timeline *own = &timeline.cores[core->index];
+    struct line_cost *line = lines_find(&timeline.lines, access.site, access.operation, NPU_PIPE_S);
+    if (access.tensor->memory != NPU_GLOBAL)
+        charge_tallies(own);
+    if (access.tensor->buffer && own->tally_count < TALLY_LIMIT)
+        own->tallies[own->tally_count++] =
+            (struct tally){access.operation, access.tensor->buffer, access.site, line, 0};
+    charge(own, line, pipes_access(&own->pipes, &access), 1);
+}
+
+/* Out of line, so that flags pay for none of its registers. */
 G_GNUC_NO_INLINE static void issue_work(struct core_timeline *own,
                                         const struct instruction *instruction)
 {
     struct cost cost = cost_of(own->core, instruction, timeline.traffic.cache);
     uint64_t start;
     struct interval busy = pipes_run(&own->pipes, instruction, &cost, &start);
-    struct line_cost *line = charge(own, instruction, busy);
+    struct line_cost *line =
+        lines_find(&timeline.lines, instruction->site, instruction->operation, instruction->pipe);
+    charge(own, line, busy, 1);
     line->conflict_cycles += cost.conflict_cycles;
     if (cost.global) {
         line->global_bytes += cost.global->elements * cost.global->tensor.element_bits / 8;
@@ -94,13 +141,8 @@ G_GNUC_NO_INLINE static void issue_work(struct core_timeline *own,
 
 void timing_issue(const struct core *core, const struct instruction *instruction)
 {
-    struct core_timeline *own = &timeline.cores[core->index];
+    struct core_timeline *own = timeline_of(core);
     switch (instruction->operation) {
-    case NPU_OP_GetValue:
-    case NPU_OP_SetValue:
-    case NPU_OP_Subscript:
-        charge(own, instruction, pipes_access(&own->pipes, &instruction->operands[0]));
-        break;
     case NPU_OP_CrossCoreSetFlag:
         pipes_spend(&own->pipes, ISSUE_CYCLES);
         break;
@@ -121,12 +163,12 @@ void timing_issue(const struct core *core, const struct instruction *instruction
 
 uint64_t timing_pipe_idle_cycle(const struct core *core, enum npu_pipe pipe)
 {
-    return pipes_idle_cycle(&timeline.cores[core->index].pipes, pipe);
+    return pipes_idle_cycle(&timeline_of(core)->pipes, pipe);
 }
 
 void timing_reach_barrier(const struct core *core)
 {
-    timeline.cores[core->index].waits_at_barrier = true;
+    timeline_of(core)->waits_at_barrier = true;
 }
 
 void timing_open_barrier(void)
@@ -148,6 +190,6 @@ void timing_open_barrier(void)
 int64_t timing_system_ticks(const struct core *core)
 {
     double ticks_per_us = core->soc->family->core == SOC_CORE_950 ? 1000 : 50;
-    uint64_t now = pipes_spend(&timeline.cores[core->index].pipes, ISSUE_CYCLES);
+    uint64_t now = pipes_spend(&timeline_of(core)->pipes, ISSUE_CYCLES);
     return (int64_t)((earlier_launches_us + (double)now / core->soc->clock_mhz) * ticks_per_us);
 }

@@ -20,17 +20,26 @@ void trace_clear(struct trace *trace)
     g_clear_pointer(&trace->slices, g_free);
 }
 
-void trace_add_slice(struct trace *trace, const struct line_cost *line, struct interval interval)
+/* A scalar loop would use up the slices, so an unbroken run of element accesses is one. */
+static struct slice *choose_slice(struct trace *trace, const struct line_cost *line, uint64_t start)
 {
-    struct slice *slice = &trace->rests[line->pipe];
-    if (trace->count < trace->capacity) {
-        slice = &trace->slices[trace->count++];
-        *slice = (struct slice){0};
-    }
-    if (slice->calls++ == 0) {
+    if (line->pipe == NPU_PIPE_S && trace->scalar_run && trace->scalar_run->interval.end == start)
+        return trace->scalar_run;
+    if (trace->count == trace->capacity)
+        return &trace->rests[line->pipe];
+    trace->slices[trace->count] = (struct slice){0};
+    return &trace->slices[trace->count++];
+}
+
+void trace_add(struct trace *trace, const struct line_cost *line, struct interval interval,
+               uint64_t calls)
+{
+    struct slice *slice = choose_slice(trace, line, interval.start);
+    if (slice->calls == 0) {
         slice->line = line;
         slice->interval.start = interval.start;
     }
+    slice->calls += calls;
     slice->interval.end = interval.end;
     slice->busy_cycles += interval.end - interval.start;
     if (line->pipe == NPU_PIPE_S)

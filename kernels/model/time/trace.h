@@ -29,21 +29,8 @@ struct trace {
 /* Gives the core its share of the launch's slices. */
 void trace_init(struct trace *trace, size_t core_count);
 void trace_clear(struct trace *trace);
-void trace_add_slice(struct trace *trace, const struct line_cost *line, struct interval interval);
+void trace_add(struct trace *trace, const struct line_cost *line, struct interval interval,
+               uint64_t calls);
 void trace_write(const struct timeline *timeline, FILE *file);
-
-/* A scalar loop would use up the slices, so an unbroken run of element accesses is one. */
-static inline void trace_add(struct trace *trace, const struct line_cost *line,
-                             struct interval interval)
-{
-    struct slice *run = trace->scalar_run;
-    if (line->pipe != NPU_PIPE_S || !run || run->interval.end != interval.start) {
-        trace_add_slice(trace, line, interval);
-        return;
-    }
-    run->calls++;
-    run->busy_cycles += interval.end - interval.start;
-    run->interval.end = interval.end;
-}
 
 #endif

@@ -49,6 +49,10 @@ static void map_agrees_with_one_number_for_each_byte(void **state)
         for (uint8_t *byte = range.start; byte < range.end; byte++)
             *byte = value;
         expect_pieces(&map, turn % 10 ? random_range(random) : map.covered);
+        assert_true(range_map_surely_holds(&map, range_overlap(range, map.covered), value) ||
+                    range_bytes(range_overlap(range, map.covered)) == 0);
+        for (uint8_t *byte = map.recent.range.start; byte < map.recent.range.end; byte++)
+            assert_true(*byte == map.recent.value);
     }
     range_map_clear(&map);
 }

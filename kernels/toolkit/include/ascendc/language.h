@@ -47,10 +47,13 @@ using ::int16_t, ::int32_t, ::int64_t, ::int8_t, ::uint16_t, ::uint32_t, ::uint6
 namespace npupool
 {
 
+/* Kernels are compiled without optimisation, in which a scalar loop would be mostly calls. */
+#define NPU_INLINE __attribute__((always_inline))
+
 /* As a default argument, this is the caller's own line. */
 struct Site : npu_site {
-    explicit constexpr Site(const char *caller_file = __builtin_FILE(),
-                            int caller_line = __builtin_LINE())
+    NPU_INLINE explicit constexpr Site(const char *caller_file = __builtin_FILE(),
+                                       int caller_line = __builtin_LINE())
         : npu_site{caller_file, caller_line}
     {
     }

@@ -113,7 +113,8 @@ constexpr npu_memory memory_at(AscendC::TPosition position)
 /* An operator cannot have a default argument, so its index brings the caller's line. */
 struct Index {
     template <typename T>
-    Index(T index, Site caller = Site()) : value(static_cast<uint64_t>(index)), site(caller)
+    NPU_INLINE Index(T index, Site caller = Site())
+        : value(static_cast<uint64_t>(index)), site(caller)
     {
     }
     uint64_t value;
@@ -162,7 +163,7 @@ public:
     }
 
 private:
-    T &element(Site site, npu_operation operation, Offset index) const
+    NPU_INLINE T &element(Site site, npu_operation operation, Offset index) const
     {
         if constexpr (bits_of<T> == 4)
             npu_report_unsupported("scalar access to int4b_t");
