@@ -73,3 +73,26 @@ double dtype_load(enum dtype dtype, const void *element)
         return LOAD(uint8_t);
     }
 }
+
+/* Both hosts are little-endian, so a narrow integer is the first bytes of a wide one. */
+void dtype_store(enum dtype dtype, void *element, double value)
+{
+    const struct dtype_traits *type = &TRAITS[dtype];
+    union {
+        int64_t integer;
+        uint16_t narrow_float;
+        float single;
+        double wide;
+    } bits = {0};
+    if (dtype == DTYPE_FLOAT16)
+        bits.narrow_float = float16_from_float((float)value);
+    else if (dtype == DTYPE_BFLOAT16)
+        bits.narrow_float = bfloat16_from_float((float)value);
+    else if (dtype == DTYPE_FLOAT64)
+        bits.wide = value;
+    else if (type->is_float)
+        bits.single = (float)value;
+    else
+        bits.integer = dtype == DTYPE_BOOL ? value != 0 : (int64_t)value;
+    memcpy(element, &bits, type->size);
+}

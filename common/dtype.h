@@ -42,5 +42,7 @@ const struct dtype_traits *dtype_find(const char *name);
 
 /* Reads one element, which need not be aligned. A complex number gives its real part. */
 double dtype_load(enum dtype dtype, const void *element);
+/* Writes one, rounded to the nearest float or cut to an integer. */
+void dtype_store(enum dtype dtype, void *element, double value);
 
 #endif

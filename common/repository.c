@@ -74,7 +74,8 @@ static GPtrArray *find_folders(const char *root, const char *pattern)
     GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < matches.gl_pathc; i++) {
         g_autofree char *folder = g_path_get_dirname(matches.gl_pathv[i] + strlen(root) + 1);
-        if (!contains(folders, folder) &&
+        /* An op_host that holds an op_api is part of an operator, and none itself. */
+        if (!contains(folders, folder) && !g_str_has_suffix(folder, "/op_host") &&
             !g_regex_match_simple(SHARED_FOLDER, folder, G_REGEX_RAW, 0))
             g_ptr_array_add(folders, g_steal_pointer(&folder));
     }

@@ -71,12 +71,17 @@ $(TOOLKIT_LAYOUT): kernels/toolkit/build.mk
 	touch $@
 
 # The other names under which the operator repositories include headers, as NAME:HEADER.
+OPDEV_HEADERS := $(addprefix level0/,concat fill squeeze unsqueeze) \
+	$(addprefix aclnn_kernels/,cast common/op_error_check contiguous reshape slice transdata transpose) \
+	$(addprefix opdev/,aicpu/aicpu_task common_types data_type_utils format_utils make_op_executor \
+		op_def op_dfx op_errno op_executor op_log platform shape_utils tensor_view_utils)
 HEADER_ALIASES := exe_graph/runtime/storage_format.h:exe_graph/runtime/tensor.h \
 	$(foreach name,soc_spec platform_ascendc,platform/$(name).h:tiling/platform/platform_ascendc.h) \
 	$(foreach kind,tiling infer_shape,\
 		op_$(kind)_context_builder.h:base/context_builder/op_context_builder.h) \
 	$(foreach name,math platform shape,op_common/op_host/util/$(name)_util.h:util/$(name)_util.h) \
-	op_common/log/log.h:log/log.h
+	op_common/log/log.h:log/log.h \
+	$(foreach name,$(OPDEV_HEADERS),$(name).h:opdev/opdev.h)
 TOOLKIT_ALIASES := $(OBJ)/kernels/toolkit/header-aliases.ok
 $(TOOLKIT_ALIASES): kernels/toolkit/build.mk
 	for alias in $(HEADER_ALIASES); do \

@@ -100,7 +100,6 @@ CV = {
     "common/src/op_host/shared.cpp": """#include "util/math_util.h"
 long blocks_of(long length) { return Ops::Base::CeilDiv(length, 8L); }
 """,
-    "image/by_hand/op_api/aclnn_by_hand.cpp": "",
     "image/sinh_custom/op_host/infer.cpp": """#include "log/log.h"
 #include "shared.h"
 static ge::graphStatus Infer(gert::InferShapeContext *context)
@@ -112,6 +111,36 @@ static ge::graphStatus Infer(gert::InferShapeContext *context)
 IMPL_OP_INFERSHAPE(SinhCustom).InferShape(Infer);
 """,
     "image/sinh_custom/tests/ut/op_host/test_sinh.cpp": UNIT_TEST % 4,
+}
+# The two functions that the caller uses, written by hand.
+OWN_API = {
+    "image/sinh_custom/op_api/aclnn_sinh_custom.h": """#include "aclnn/aclnn_base.h"
+#include "aclnn_util.h"
+extern "C" ACLNN_API aclnnStatus
+aclnnSinhCustomGetWorkspaceSize(const aclTensor *, aclTensor *, uint64_t *, aclOpExecutor **);
+extern "C" ACLNN_API aclnnStatus aclnnSinhCustom(void *, uint64_t, aclOpExecutor *, aclrtStream);
+""",
+    "image/sinh_custom/op_api/aclnn_sinh_custom.cpp": """#include "aclnn_sinh_custom.h"
+#include "aclnn_kernels/contiguous.h"
+#include "opdev/make_op_executor.h"
+aclnnStatus aclnnSinhCustomGetWorkspaceSize(const aclTensor *x, aclTensor *y, uint64_t *size,
+                                            aclOpExecutor **result)
+{
+    auto unique = CREATE_EXECUTOR();
+    aclOpExecutor *executor = unique.get();
+    auto sinh = executor->AllocTensor(x->GetViewShape(), x->GetDataType());
+    ADD_TO_LAUNCHER_LIST_AICORE(SinhCustom, OP_INPUT(x), OP_OUTPUT(sinh));
+    CHECK_RET(l0op::ViewCopy(sinh, y, executor), ACLNN_ERR_INNER_NULLPTR);
+    puts("by hand");
+    *size = unique->GetWorkspaceSize();
+    unique.ReleaseTo(result);
+    return ACLNN_SUCCESS;
+}
+aclnnStatus aclnnSinhCustom(void *space, uint64_t size, aclOpExecutor *executor, aclrtStream stream)
+{
+    return CommonOpExecutorRun(space, size, executor, stream);
+}
+""",
 }
 
 

@@ -125,3 +125,23 @@ def test_operators_are_called_by_name(folder):
         "dynamic": "6.5 12.5 18.5",
         "unknown": "status 100024",
     }
+
+
+def test_a_hand_written_api_chains_kernels_and_built_in_operators(folder):
+    script = """
+    g++ -std=c++17 project/by_hand.cpp -o by_hand -I "$ASCEND_HOME_PATH/include" \
+        -L "$ASCEND_HOME_PATH/lib64" -lnnopbase -lascendcl -lregister -lnpumodel
+    ASCEND_OPP_PATH="$PWD/my opp" ./by_hand 2>errors | grep -v "^The definition"
+    """
+    assert outcomes_of(script, folder) == {
+        "transposed": "[3, 2] 1 7 3 9 5 11",
+        "sliced": "[1, 2] 9 11",
+        "squeezed": "[2, 3, 1] 1 3 5 7 9 11",
+        "joined": "[2, 6] 1 3 5 1 3 5 7 9 11 7 9 11",
+        "filled": "[2, 1] 2 2",
+        "two kernels": "[2, 3] 42.5 60.5 78.5 96.5 114.5 132.5",
+        "past its memory": "refused",
+        "wrong shape": "refused",
+        "absent operator": "refused",
+    }
+    assert (folder / "errors").read_text() == "The CPU model does not support l0op::Nothing.\n"

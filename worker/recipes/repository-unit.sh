@@ -16,10 +16,7 @@ else
     ((${#tests[@]})) || cannot_run "$OPERATOR has no tests/ut/op_host/test_*.cpp." \
         "$OPERATOR 没有 tests/ut/op_host/test_*.cpp。"
     mkdir -p "${program%/*}"
-    # These flags are those of the precompiled header.
     printf '%s\n' "$PLACE"/op_host/*.cpp common/src/op_host/*.cpp tests/ut/common/*.cpp "${tests[@]}" |
-        compile_each /tmp/unit g++ -std=gnu++17 -fPIC -g1 -fvisibility=hidden -fno-strict-aliasing \
-            -isystem "$ASCEND_HOME_PATH/include" -include npupool/host_prelude.h \
-            -I. -Icommon/inc -Itests/ut/common "-I$PLACE/op_host" &&
+        compile_host_code /tmp/unit -Itests/ut/common "-I$PLACE/op_host" &&
         g++ /tmp/unit/*.o -lregister -lnpumodel -lgtest_main -lgtest -pthread -o "$program"
 fi

@@ -45,3 +45,9 @@ compile_each() {
         printf '%s\0' "$source" -o "$folder/${source//\//-}.o"
     done | xargs -0 -r -n 3 -P 4 "$@" -c
 }
+
+# compile_host_code FOLDER FLAG... does so with the flags of the toolkit's precompiled header.
+compile_host_code() {
+    compile_each "$1" g++ -std=gnu++17 -fPIC -g1 -fvisibility=hidden -fno-strict-aliasing \
+        -isystem "$ASCEND_HOME_PATH/include" -include npupool/host_prelude.h -I. -Icommon/inc "${@:2}"
+}

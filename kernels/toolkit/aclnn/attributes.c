@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "kernels/toolkit/acl/status.h"
-#include "kernels/toolkit/aclnn/executor.h"
+#include "kernels/toolkit/aclnn/op_call.h"
 
 union number {
     int64_t integer;
@@ -63,7 +63,7 @@ static void add_default(struct npu_context *context, const char *type, const cJS
 static void add_given(struct npu_context *context, const char *type, const void *argument)
 {
     if (g_str_has_prefix(type, "list_")) {
-        const struct value *array = argument;
+        const struct npu_value *array = argument;
         npu_context_add_list_attribute(context, array->data,
                                        array->description.shape.origin.dims[0],
                                        aclDataTypeSize(array->data_dtype));
@@ -78,19 +78,19 @@ static void add_given(struct npu_context *context, const char *type, const void 
     }
 }
 
-aclnnStatus executor_add_attributes(aclOpExecutor *executor, const void *const *arguments)
+aclnnStatus op_call_add_attributes(struct op_call *call, const void *const *arguments)
 {
     const cJSON *declaration;
-    cJSON_ArrayForEach (declaration, json_member(executor->description, "attributes")) {
+    cJSON_ArrayForEach (declaration, json_member(call->description, "attributes")) {
         const char *type = json_string(declaration, "type", "");
         const void *argument = *arguments++;
         if (argument)
-            add_given(executor->context, type, argument);
+            add_given(call->context, type, argument);
         else if (json_is_true(declaration, "optional"))
-            add_default(executor->context, type, declaration);
+            add_default(call->context, type, declaration);
         else
             return STATUS_FAIL(ACLNN_ERR_PARAM_NULLPTR, "%s needs the attribute %s, which is null.",
-                               "%s 的必选属性 %s 是空指针。", executor->op_type,
+                               "%s 的必选属性 %s 是空指针。", call->op_type,
                                json_string(declaration, "name", ""));
     }
     return ACLNN_SUCCESS;

@@ -3,46 +3,42 @@
 #include <string.h>
 
 #include "kernels/toolkit/acl/status.h"
-#include "kernels/toolkit/aclnn/executor.h"
+#include "kernels/toolkit/aclnn/op_call.h"
 
-struct call {
+/* The arguments as the kernel takes them. */
+struct packed {
     GPtrArray *pointers;    /* What the kernel is called with. */
     GArray *arguments;      /* What the model is told of them, as `struct npu_argument`. */
     GPtrArray *temporaries; /* Device memory that lasts for this call. */
     bool is_out_of_memory;
 };
 
-static void free_on_device(void *address)
+static void packed_clear(struct packed *packed)
 {
-    npu_global_free(address);
+    g_ptr_array_unref(packed->pointers);
+    g_array_unref(packed->arguments);
+    g_ptr_array_unref(packed->temporaries);
 }
 
-static void call_clear(struct call *call)
-{
-    g_ptr_array_unref(call->pointers);
-    g_array_unref(call->arguments);
-    g_ptr_array_unref(call->temporaries);
-}
+typedef struct packed packed_t;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(packed_t, packed_clear)
 
-typedef struct call call_t;
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(call_t, call_clear)
-
-static void *copy_to_device(struct call *call, const void *bytes, size_t size)
+static void *copy_to_device(struct packed *packed, const void *bytes, size_t size)
 {
     void *address = size > 0 ? npu_global_alloc(size) : NULL;
     if (!address) {
-        call->is_out_of_memory |= size > 0;
+        packed->is_out_of_memory |= size > 0;
         return NULL;
     }
-    g_ptr_array_add(call->temporaries, address);
+    g_ptr_array_add(packed->temporaries, address);
     npu_global_written(memcpy(address, bytes, size), size);
     return address;
 }
 
-static void describe(struct call *call, struct npu_argument argument)
+static void describe(struct packed *packed, struct npu_argument argument)
 {
     if (argument.address)
-        g_array_append_val(call->arguments, argument);
+        g_array_append_val(packed->arguments, argument);
 }
 
 static void fill(char *address, size_t size, const void *element, size_t element_size)
@@ -52,13 +48,13 @@ static void fill(char *address, size_t size, const void *element, size_t element
     npu_global_written(address, size);
 }
 
-static void *place_tensor(struct call *call, const struct operand *operand, size_t index)
+static void *place_tensor(struct packed *packed, const struct operand *operand, size_t index)
 {
     const struct npu_host_tensor *tensor = &operand->tensors[index];
     size_t size = tensor_bytes(tensor);
     void *address = operand->addresses[index];
     if (!address && tensor->values)
-        address = copy_to_device(call, tensor->values, size);
+        address = copy_to_device(packed, tensor->values, size);
     if (operand->initial_element && address)
         fill(address, size, operand->initial_element, aclDataTypeSize(tensor->dtype));
 
@@ -66,7 +62,7 @@ static void *place_tensor(struct call *call, const struct operand *operand, size
     enum npu_argument_role role = operand->is_output ? NPU_ARGUMENT_OUTPUT : NPU_ARGUMENT_INPUT;
     if (operand->initial_element || json_is_true(operand->declaration, "in_place"))
         role = NPU_ARGUMENT_UNKNOWN;
-    describe(call, (struct npu_argument){operand->name, address, size, role, tensor->dtype});
+    describe(packed, (struct npu_argument){operand->name, address, size, role, tensor->dtype});
     return address;
 }
 
@@ -74,7 +70,7 @@ static void *place_tensor(struct call *call, const struct operand *operand, size
  * The kernel reads a dynamic operand with ListTensorDesc, from 64-bit words: the offset of the
  * addresses, then each tensor's index and rank in one word and its dimensions, then the addresses.
  */
-static void *place_list(struct call *call, const struct operand *operand)
+static void *place_list(struct packed *packed, const struct operand *operand)
 {
     g_autoptr(GArray) words = g_array_new(false, true, sizeof(uint64_t));
     g_array_set_size(words, 1);
@@ -86,87 +82,72 @@ static void *place_list(struct call *call, const struct operand *operand)
     }
     g_array_index(words, uint64_t, 0) = words->len * sizeof(uint64_t);
     for (size_t i = 0; i < operand->count; i++) {
-        uint64_t address = (uintptr_t)place_tensor(call, operand, i);
+        uint64_t address = (uintptr_t)place_tensor(packed, operand, i);
         g_array_append_val(words, address);
     }
-    return copy_to_device(call, words->data, words->len * sizeof(uint64_t));
+    return copy_to_device(packed, words->data, words->len * sizeof(uint64_t));
 }
 
-static void add_operand(struct call *call, const struct operand *operand)
+static void add_operand(struct packed *packed, const struct operand *operand)
 {
     void *pointer = NULL;
     if (json_is_true(operand->declaration, "dynamic"))
-        pointer = place_list(call, operand);
+        pointer = place_list(packed, operand);
     else if (operand->count > 0)
-        pointer = place_tensor(call, operand, 0);
-    g_ptr_array_add(call->pointers, pointer);
+        pointer = place_tensor(packed, operand, 0);
+    g_ptr_array_add(packed->pointers, pointer);
 }
 
 /* The system's part comes first, so a tiling function that forgets it leaves the kernel nothing. */
-static void *add_workspace(struct call *call, const aclOpExecutor *executor, char *workspace)
+static void *add_workspace(struct packed *packed, const struct op_call *call, char *workspace)
 {
-    size_t system =
-        MIN(executor->workspace_size, executor->context->platform->system_workspace_bytes);
+    size_t system = MIN(call->workspace_size, call->context->platform->system_workspace_bytes);
     void *user = workspace ? workspace + system : NULL;
-    describe(call, (struct npu_argument){"workspace", user, executor->workspace_size - system,
-                                         NPU_ARGUMENT_WORKSPACE, ACL_UINT8});
-    g_ptr_array_add(call->pointers, user);
+    describe(packed, (struct npu_argument){"workspace", user, call->workspace_size - system,
+                                           NPU_ARGUMENT_WORKSPACE, ACL_UINT8});
+    g_ptr_array_add(packed->pointers, user);
     return user;
 }
 
 /* A kernel copies its whole struct whatever size the host set, so the whole buffer is given. */
-static void add_tiling(struct call *call, const struct npu_vector *tiling)
+static void add_tiling(struct packed *packed, const struct npu_vector *tiling)
 {
-    void *address = copy_to_device(call, tiling + 1, NPU_TILING_CAPACITY);
-    describe(call, (struct npu_argument){"tiling", address, tiling->size, NPU_ARGUMENT_TILING,
-                                         ACL_UINT8});
-    g_ptr_array_add(call->pointers, address);
+    void *address = copy_to_device(packed, tiling + 1, NPU_TILING_CAPACITY);
+    describe(packed, (struct npu_argument){"tiling", address, tiling->size, NPU_ARGUMENT_TILING,
+                                           ACL_UINT8});
+    g_ptr_array_add(packed->pointers, address);
 }
 
-static aclnnStatus launch(const aclOpExecutor *executor, void *workspace)
+aclnnStatus op_call_launch(const struct op_call *call, void *workspace)
 {
-    g_auto(call_t) call = {
+    if (call->is_empty)
+        return ACLNN_SUCCESS;
+    g_auto(packed_t) packed = {
         .pointers = g_ptr_array_new(),
         .arguments = g_array_new(false, false, sizeof(struct npu_argument)),
         .temporaries = g_ptr_array_new_with_free_func(free_on_device),
     };
-    for (size_t i = 0; i < executor->operand_count; i++)
-        add_operand(&call, &executor->operands[i]);
-    void *user_workspace = add_workspace(&call, executor, workspace);
-    add_tiling(&call, executor->context->tiling_data);
-    if (call.is_out_of_memory)
+    for (size_t i = 0; i < call->operand_count; i++)
+        add_operand(&packed, &call->operands[i]);
+    void *user_workspace = add_workspace(&packed, call, workspace);
+    add_tiling(&packed, call->context->tiling_data);
+    if (packed.is_out_of_memory)
         return STATUS_FAIL(ACLNN_ERR_RUNTIME_ERROR, "There is no memory for the arguments of %s.",
-                           "内存不足，无法存放 %s 的参数。", executor->op_type);
+                           "内存不足，无法存放 %s 的参数。", call->op_type);
 
     npu_runtime_launch(&(struct npu_launch){
-        .kernel_name = json_string(executor->description, "function", ""),
-        .operator_type = executor->op_type,
-        .entry = executor->kernel,
-        .context = call.pointers->pdata,
-        .kind = (unsigned)*executor->kernel_kind % (NPU_KERNEL_MIX_1_2 + 1),
-        .blocks = executor->context->blocks,
-        .tiling_key = executor->context->tiling_key,
+        .kernel_name = json_string(call->description, "function", ""),
+        .operator_type = call->op_type,
+        .entry = call->kernel,
+        .context = packed.pointers->pdata,
+        .kind = (unsigned)*call->kernel_kind % (NPU_KERNEL_MIX_1_2 + 1),
+        .blocks = call->context->blocks,
+        .tiling_key = call->context->tiling_key,
         .system_workspace = workspace,
         .user_workspace = user_workspace,
-        .arguments = (const void *)call.arguments->data,
-        .argument_count = call.arguments->len,
-        .syncs_manually = json_is_true(executor->description, "syncs_manually"),
+        .arguments = (const void *)packed.arguments->data,
+        .argument_count = packed.arguments->len,
+        .syncs_manually = json_is_true(call->description, "syncs_manually"),
     });
     return ACLNN_SUCCESS;
-}
-
-aclnnStatus npu_executor_launch(void *workspace, uint64_t workspace_size, aclOpExecutor *executor)
-{
-    aclnnStatus status = executor_check(executor);
-    if (status != ACLNN_SUCCESS)
-        return status;
-    if (executor->workspace_size > (workspace ? workspace_size : 0))
-        status = STATUS_FAIL(ACLNN_ERR_PARAM_INVALID, "%s needs a workspace of %" PRIu64 " bytes.",
-                             "%s 需要 %" PRIu64 " 字节的 workspace。", executor->op_type,
-                             executor->workspace_size);
-    else if (!executor->is_empty)
-        status = launch(executor, workspace);
-    if (!executor->is_repeatable)
-        aclDestroyAclOpExecutor(executor);
-    return status;
 }

@@ -3,13 +3,13 @@
 
 #include "common/soc.h"
 #include "kernels/toolkit/acl/status.h"
-#include "kernels/toolkit/aclnn/executor.h"
+#include "kernels/toolkit/aclnn/op_call.h"
 #include "kernels/toolkit/builder/layout.h"
 #include "kernels/toolkit/include/npupool/registry.h"
 
 /* Callers sometimes copy libcust_opapi.so out of its package, so the environment is searched too.
  */
-static GStrv package_candidates(const aclOpExecutor *executor, const char *description)
+static GStrv package_candidates(const struct op_call *call, const char *description)
 {
     g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
     Dl_info library;
@@ -25,49 +25,49 @@ static GStrv package_candidates(const aclOpExecutor *executor, const char *descr
     if (g_getenv("ASCEND_OPP_PATH")) {
         g_autofree char *package =
             g_build_filename(g_getenv("ASCEND_OPP_PATH"), "vendors",
-                             json_string(executor->description, "vendor", ""), NULL);
+                             json_string(call->description, "vendor", ""), NULL);
         g_strv_builder_add(folders, package);
     }
     return g_strv_builder_end(folders);
 }
 
-static aclnnStatus load_from(aclOpExecutor *executor, const char *package, const char *kernel_path)
+static aclnnStatus load_from(struct op_call *call, const char *package, const char *kernel_path)
 {
     g_autofree char *host_library = g_build_filename(package, LAYOUT_HOST_LIBRARY, NULL);
     const char *complaint = npu_load_host_library(host_library);
     if (complaint)
         return npu_runtime_fail(ACLNN_ERR_INNER_TILING_ERROR, complaint);
     void *kernel = dlopen(kernel_path, RTLD_NOW | RTLD_LOCAL);
-    executor->kernel = kernel ? dlsym(kernel, LAYOUT_KERNEL_ENTRY) : NULL;
-    executor->kernel_kind = kernel ? dlsym(kernel, LAYOUT_KERNEL_KIND) : NULL;
-    return executor->kernel && executor->kernel_kind
+    call->kernel = kernel ? dlsym(kernel, LAYOUT_KERNEL_ENTRY) : NULL;
+    call->kernel_kind = kernel ? dlsym(kernel, LAYOUT_KERNEL_KIND) : NULL;
+    return call->kernel && call->kernel_kind
                ? ACLNN_SUCCESS
                : npu_runtime_fail(ACLNN_ERR_INNER_FIND_KERNEL_ERROR, dlerror());
 }
 
-aclnnStatus executor_load_package(aclOpExecutor *executor, const char *description)
+aclnnStatus op_call_load_package(struct op_call *call, const char *description)
 {
-    const char *built_for = json_string(executor->description, "soc", "");
+    const char *built_for = json_string(call->description, "soc", "");
     if (soc_find(npu_soc_name())->family != soc_find(built_for)->family)
         return STATUS_FAIL(
             ACLNN_ERR_INNER_FIND_KERNEL_ERROR, "%s was built for %s, but the device is %s.",
-            "%s 是为 %s 编译的，但当前设备是 %s。", executor->op_type, built_for, npu_soc_name());
+            "%s 是为 %s 编译的，但当前设备是 %s。", call->op_type, built_for, npu_soc_name());
 
-    const char *kernel = json_string(executor_binary(executor), "path", NULL);
+    const char *kernel = json_string(op_call_binary(call), "path", NULL);
     if (!kernel) {
         npu_report_unsupported("DataType");
         return STATUS_FAIL(ACLNN_ERR_INNER_FIND_KERNEL_ERROR,
                            "The CPU model lacks a type of this variant of %s.",
-                           "CPU 模型不支持 %s 的这一类型组合。", executor->op_type);
+                           "CPU 模型不支持 %s 的这一类型组合。", call->op_type);
     }
-    g_auto(GStrv) packages = package_candidates(executor, description);
+    g_auto(GStrv) packages = package_candidates(call, description);
     for (char **package = packages; *package; package++) {
         g_autofree char *path = g_build_filename(*package, kernel, NULL);
         if (g_file_test(path, G_FILE_TEST_EXISTS))
-            return load_from(executor, *package, path);
+            return load_from(call, *package, path);
     }
     return STATUS_FAIL(ACLNN_ERR_INNER_FIND_KERNEL_ERROR,
                        "The kernel of %s is not installed. Run build_out/custom_opp_*.run.",
                        "找不到 %s 的核函数，请先运行 build_out/custom_opp_*.run 安装算子包。",
-                       executor->op_type);
+                       call->op_type);
 }

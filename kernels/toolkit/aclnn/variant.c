@@ -1,7 +1,7 @@
 /* Chooses among an operator's type variants. */
 #include "common/dtype.h"
 #include "kernels/toolkit/acl/status.h"
-#include "kernels/toolkit/aclnn/executor.h"
+#include "kernels/toolkit/aclnn/op_call.h"
 
 static int declared_at(const struct operand *operand, const char *list, int variant)
 {
@@ -13,50 +13,49 @@ int operand_dtype(const struct operand *operand, int variant)
     return declared_at(operand, "dtypes", variant);
 }
 
-static bool tensor_fits(const aclOpExecutor *executor, const struct operand *operand,
+static bool tensor_fits(const struct op_call *call, const struct operand *operand,
                         const struct npu_host_tensor *tensor, int variant)
 {
     int format = declared_at(operand, "formats", variant);
     bool any_plain_format =
-        !json_integer(executor->description, "strict_formats", 0) && !format_is_blocked(format);
+        !json_integer(call->description, "strict_formats", 0) && !npu_format_is_blocked(format);
     return tensor->dtype == operand_dtype(operand, variant) &&
            (tensor->storage_format == format ||
-            (any_plain_format && !format_is_blocked(tensor->storage_format)));
+            (any_plain_format && !npu_format_is_blocked(tensor->storage_format)));
 }
 
 /* Host values are converted to the variant's type. This is the type that they would rather have. */
-static int preferred_dtype(const aclOpExecutor *executor, const struct operand *operand,
-                           int variant)
+static int preferred_dtype(const struct op_call *call, const struct operand *operand, int variant)
 {
     int64_t input = json_integer(operand->declaration, "to_input", -1);
     if (input >= 0)
-        return operand_dtype(&executor->operands[input], variant);
+        return operand_dtype(&call->operands[input], variant);
     return (int)json_integer(operand->declaration, "to_dtype", operand->value->description.dtype);
 }
 
 /* Returns -1 if a tensor does not fit, and otherwise how many host values get their preference. */
-static int rate_variant(const aclOpExecutor *executor, int variant)
+static int rate_variant(const struct op_call *call, int variant)
 {
     int rating = 0;
-    for (size_t i = 0; i < executor->operand_count; i++) {
-        const struct operand *operand = &executor->operands[i];
+    for (size_t i = 0; i < call->operand_count; i++) {
+        const struct operand *operand = &call->operands[i];
         for (size_t instance = 0; instance < operand->count; instance++) {
-            const struct value *value = value_instance(operand->value, instance);
+            const struct npu_value *value = value_instance(operand->value, instance);
             if (value->is_on_host)
                 rating +=
-                    operand_dtype(operand, variant) == preferred_dtype(executor, operand, variant);
-            else if (!tensor_fits(executor, operand, &value->description, variant))
+                    operand_dtype(operand, variant) == preferred_dtype(call, operand, variant);
+            else if (!tensor_fits(call, operand, &value->description, variant))
                 return -1;
         }
     }
     return rating;
 }
 
-static aclnnStatus refuse_types(const aclOpExecutor *executor)
+static aclnnStatus refuse_types(const struct op_call *call)
 {
     g_autoptr(GString) given = g_string_new(NULL);
-    for (size_t i = 0; i < executor->operand_count; i++) {
-        const struct operand *operand = &executor->operands[i];
+    for (size_t i = 0; i < call->operand_count; i++) {
+        const struct operand *operand = &call->operands[i];
         for (size_t instance = 0; instance < operand->count; instance++) {
             const struct npu_host_tensor *tensor =
                 &value_instance(operand->value, instance)->description;
@@ -69,24 +68,24 @@ static aclnnStatus refuse_types(const aclOpExecutor *executor)
     }
     return STATUS_FAIL(
         ACLNN_ERR_PARAM_INVALID, "%s declares no DataType and Format that match: %s.",
-        "%s 声明的 DataType 和 Format 中没有与此匹配的组合：%s。", executor->op_type, given->str);
+        "%s 声明的 DataType 和 Format 中没有与此匹配的组合：%s。", call->op_type, given->str);
 }
 
-aclnnStatus executor_choose_variant(aclOpExecutor *executor)
+aclnnStatus op_call_choose_variant(struct op_call *call)
 {
-    int variants = cJSON_GetArraySize(json_member(executor->description, "kernels"));
+    int variants = cJSON_GetArraySize(json_member(call->description, "kernels"));
     int best_rating = -1;
     for (int variant = 0; variant < variants; variant++) {
-        int rating = rate_variant(executor, variant);
+        int rating = rate_variant(call, variant);
         if (rating > best_rating) {
             best_rating = rating;
-            executor->variant = variant;
+            call->variant = variant;
         }
     }
-    return best_rating < 0 ? refuse_types(executor) : ACLNN_SUCCESS;
+    return best_rating < 0 ? refuse_types(call) : ACLNN_SUCCESS;
 }
 
-const cJSON *executor_binary(const aclOpExecutor *executor)
+const cJSON *op_call_binary(const struct op_call *call)
 {
-    return cJSON_GetArrayItem(json_member(executor->description, "kernels"), executor->variant);
+    return cJSON_GetArrayItem(json_member(call->description, "kernels"), call->variant);
 }

@@ -4,7 +4,6 @@
 #include "kernels/toolkit/acl/status.h"
 #include "kernels/toolkit/include/acl/acl_op_compiler.h"
 #include "kernels/toolkit/include/npupool/executor.h"
-#include "kernels/toolkit/op_compiler/installed.h"
 
 /* The caller's inputs or outputs, in one row whichever declaration each belongs to. */
 struct tensors {
@@ -160,7 +159,7 @@ aclError aclopCompileAndExecute(const char *opType, int numInputs,
                              (const aclDataBuffer *const *)outputs};
     if (!opType || !are_given(&given) || !are_given(&wanted))
         return STATUS_NULL_ARGUMENT(ACL_ERROR_INVALID_PARAM);
-    const char *description = installed_description(opType);
+    const char *description = npu_installed_description(opType);
     if (!description)
         return STATUS_FAIL(ACL_ERROR_OP_NOT_FOUND,
                            "No installed package has the operator %s, and the CPU model has no "

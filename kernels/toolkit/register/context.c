@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "common/dtype.h"
-#include "common/float16.h"
 #include "kernels/toolkit/include/npupool/registry.h"
 
 struct allocations {
@@ -88,28 +87,6 @@ struct npu_host_tensor *npu_ports_tensor(struct npu_ports *ports, size_t index)
     return &ports->tensors[index];
 }
 
-/* Both hosts are little-endian, so a narrow integer is the first bytes of a wide one. */
-static void store_number(const struct dtype_traits *type, void *element, double value)
-{
-    union {
-        int64_t integer;
-        uint16_t narrow_float;
-        float single;
-        double wide;
-    } bits = {0};
-    if (type->dtype == DTYPE_FLOAT16)
-        bits.narrow_float = float16_from_float((float)value);
-    else if (type->dtype == DTYPE_BFLOAT16)
-        bits.narrow_float = bfloat16_from_float((float)value);
-    else if (type->dtype == DTYPE_FLOAT64)
-        bits.wide = value;
-    else if (type->is_float)
-        bits.single = (float)value;
-    else
-        bits.integer = type->dtype == DTYPE_BOOL ? value != 0 : (int64_t)value;
-    memcpy(element, &bits, type->size);
-}
-
 void npu_context_set_values(struct npu_context *context, struct npu_host_tensor *tensor, int dtype,
                             const void *values)
 {
@@ -124,8 +101,8 @@ void npu_context_set_values(struct npu_context *context, struct npu_host_tensor 
         return;
     }
     for (int64_t i = 0; i < count; i++)
-        store_number(to, converted + i * to->size,
-                     dtype_load(from->dtype, (const char *)values + i * from->size));
+        dtype_store(to->dtype, converted + i * to->size,
+                    dtype_load(from->dtype, (const char *)values + i * from->size));
 }
 
 static void append_attribute(struct npu_attributes *attributes, void *value)

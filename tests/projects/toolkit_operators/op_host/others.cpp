@@ -32,6 +32,12 @@ ge::graphStatus TileSumAll(gert::TilingContext *context)
     return ge::GRAPH_SUCCESS;
 }
 
+ge::graphStatus InferSumAll(gert::InferShapeContext *context)
+{
+    *context->GetOutputShape(0) = *context->GetDynamicInputShape(0, 0);
+    return ge::GRAPH_SUCCESS;
+}
+
 ge::graphStatus TileAddAt(gert::TilingContext *context)
 {
     Begin(context).first = context->GetInputTensor(2)->GetData<int64_t>()[0];
@@ -50,6 +56,7 @@ ge::graphStatus TileStepUp(gert::TilingContext *context)
 } // namespace
 
 IMPL_OP_OPTILING(SumAll).Tiling(TileSumAll).TilingParse<Chip>(ReadChip);
+IMPL_OP_INFERSHAPE(SumAll).InferShape(InferSumAll);
 
 namespace ops
 {

@@ -1,4 +1,4 @@
-/* What the inference functions read and write. Graphs and unit tests call them, and aclnn never. */
+/* What the inference functions read and write. A generated aclnn call never runs them. */
 #ifndef EXE_GRAPH_RUNTIME_INFER_SHAPE_CONTEXT_H
 #define EXE_GRAPH_RUNTIME_INFER_SHAPE_CONTEXT_H
 

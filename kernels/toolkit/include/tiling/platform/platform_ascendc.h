@@ -10,6 +10,7 @@ enum class NpuArch : uint32_t {
     DAV_2002 = 2002,
     DAV_2201 = 2201,
     DAV_3002 = 3002,
+    DAV_3102 = 3102,
     DAV_3510 = 3510,
 };
 
@@ -78,8 +79,9 @@ public:
             return SocVersion::ASCEND310B;
         case NpuArch::DAV_3510:
             return SocVersion::ASCEND950;
+        default:
+            return SocVersion::RESERVED_VERSION;
         }
-        return SocVersion::RESERVED_VERSION;
     }
 
     void GetCoreMemSize(const CoreMemType &memory, uint64_t &bytes) const

@@ -1,9 +1,9 @@
-#include "kernels/toolkit/op_compiler/installed.h"
-
+/* Finds an operator among the installed packages. */
 #include <dlfcn.h>
 #include <glib.h>
 
 #include "kernels/toolkit/builder/layout.h"
+#include "kernels/toolkit/include/npupool/executor.h"
 
 static GStrv list_packages(void)
 {
@@ -21,7 +21,7 @@ static GStrv list_packages(void)
     return g_strv_builder_end(packages);
 }
 
-const char *installed_description(const char *op_type)
+const char *npu_installed_description(const char *op_type)
 {
     g_autofree char *symbol = g_strconcat(LAYOUT_DESCRIPTION_PREFIX, op_type, NULL);
     g_auto(GStrv) packages = list_packages();
