@@ -36,7 +36,7 @@ INTERFACE_PARTS := \
 KERNEL_PARTS := $(INTERFACE_PARTS:%=operator_%_intf) \
 	basic_intf common prof_trace_intf tensor tpipe
 PART_HEADERS := $(addprefix $(TOOLKIT)/include/,$(KERNEL_PARTS:%=basic_api/kernel_%.h) \
-	kernel_log.h kernel_macros.h kernel_tensor.h utils/debug/asc_assert.h utils/debug/asc_dump.h utils/debug/asc_printf.h)
+	kernel_event.h kernel_log.h kernel_macros.h kernel_tensor.h utils/debug/asc_assert.h utils/debug/asc_dump.h utils/debug/asc_printf.h)
 $(PART_HEADERS):
 	mkdir -p $(@D) && echo '#include "kernel_operator.h"' >$@
 

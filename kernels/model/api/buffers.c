@@ -157,6 +157,11 @@ struct npu_tensor npu_local_tensor(uint64_t address, enum npu_dtype dtype)
     return (struct npu_tensor){start, 0, NPU_UB, dtype, dtype_traits(dtype)->size * 8, 0};
 }
 
+uint32_t npu_local_offset(const struct npu_tensor *tensor)
+{
+    return (uintptr_t)tensor->address % MEMORY_SPACING;
+}
+
 void npu_buffer_expose(void)
 {
     scheduler_core()->uses_local_pointers = true;

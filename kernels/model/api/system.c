@@ -31,6 +31,8 @@ int64_t npu_get(enum npu_property property)
         return (intptr_t)core->open_pipe;
     case NPU_SYSTEM_CYCLE:
         return timing_system_ticks(core);
+    case NPU_MASK_COUNT:
+        return core->registers.mask_counts ? (int64_t)core->registers.mask[0] : 0;
     }
     g_assert_not_reached();
 }

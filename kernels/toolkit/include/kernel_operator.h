@@ -13,6 +13,7 @@
 #include "ascendc/debug.h"
 #include "ascendc/fill.h"
 #include "ascendc/gather.h"
+#include "ascendc/intrinsics.h"
 #include "ascendc/kernel_type.h"
 #include "ascendc/language.h"
 #include "ascendc/layout_copy.h"

@@ -25,6 +25,10 @@ enum QuantMode_t {
     VQF322F32_PRE,
 };
 
+enum pad_t {
+    PAD_NONE
+};
+
 namespace AscendC
 {
 
@@ -77,6 +81,19 @@ struct FixpipeParamsArch3510 : FixpipeParamsV220 {
 };
 template <CO2Layout format = CO2Layout::ROW_MAJOR>
 using FixpipeParamsC310 = FixpipeParamsArch3510<format>;
+
+/* An early form that the reference omits. Shared headers hold calls with it that never run. */
+template <typename T>
+struct FixpipeParams {
+    FixpipeParams(uint16_t = 0, uint16_t = 0, uint16_t = 0, uint32_t = 0) {}
+    struct {
+        bool nz2ndEn;
+        uint16_t ndNum, srcNdStride, dstNdStride, originalNSize;
+    } nz2ndParams;
+    struct {
+        QuantMode_t preQuantMode;
+    } quantParams;
+};
 
 struct DataCopyCO12DstParams {
     constexpr DataCopyCO12DstParams() = default;
@@ -144,6 +161,13 @@ npu_drain_shape drain_of(AscendC::CO2Layout, const AscendC::FixpipeParamsArch351
     return drain;
 }
 
+template <typename T, typename U>
+npu_drain_shape drain_of(AscendC::CO2Layout, const AscendC::FixpipeParams<U> &, const npu_tensor *)
+{
+    npu_report_unsupported("FixpipeParams");
+    return {};
+}
+
 } // namespace npupool
 
 namespace AscendC
@@ -209,8 +233,27 @@ enum class BlockMode : uint8_t {
     BLOCK_MODE_VECTOR = NPU_UNIT_FRACTAL_ROW,
 };
 
+enum class DeqScale : uint8_t {
+    DEQ_NONE,
+    DEQ,
+    VDEQ,
+    DEQ8,
+    VDEQ8,
+    DEQ16,
+    VDEQ16
+};
+
 struct DataCopyEnhancedParams {
-    BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
+    constexpr DataCopyEnhancedParams(BlockMode mode = BlockMode::BLOCK_MODE_NORMAL,
+                                     DeqScale scale = DeqScale::DEQ_NONE, uint64_t = 0, uint8_t = 0,
+                                     bool relu = false, pad_t = PAD_NONE, uint64_t = 0)
+        : blockMode(mode), deqScale(scale), isRelu(relu)
+    {
+    }
+
+    BlockMode blockMode;
+    DeqScale deqScale;
+    bool isRelu;
 };
 
 /* Between L0C and the unified buffer, on chips whose one core has both. */
@@ -218,6 +261,8 @@ template <typename T, typename U>
 void DataCopy(const LocalTensor<T> &dst, const LocalTensor<U> &src, const DataCopyParams &params,
               const DataCopyEnhancedParams &enhanced, NPU_SITE)
 {
+    if (enhanced.deqScale != DeqScale::DEQ_NONE || enhanced.isRelu)
+        npu_report_unsupported("DataCopyEnhancedParams with deqScale or isRelu");
     const npu_copy_shape blocks = {params.blockCount, params.blockLen, params.srcStride,
                                    params.dstStride};
     npu_copy_local_blocks(site, &dst.place, &src.place, &blocks, npu_copy_unit(enhanced.blockMode));

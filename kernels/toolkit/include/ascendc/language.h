@@ -18,6 +18,7 @@
 #define __gm__
 #define __ubuf__
 #define __cbuf__
+#define __fbuf__
 #define __ca__
 #define __cb__
 #define __cc__
@@ -96,6 +97,8 @@ auto sqrt(T value, None...)
 using namespace npupool::builtins;
 
 #define NPU_SITE ::npupool::Site site = ::npupool::Site()
+/* Takes the brackets off a macro's argument. */
+#define NPU_LIST(...) __VA_ARGS__
 
 namespace AscendC
 {

@@ -95,6 +95,9 @@ public:
         return {site, position, npu_queue_pop(site, &state)};
     }
 
+    /* For a kernel that has kept the tensor, and only waits for it. */
+    TBufHandle DeQue(NPU_SITE) { return DeQue<uint8_t>(site).place.address; }
+
     template <TPosition from, TPosition to, typename T>
     LocalTensor<T> DeQue(NPU_SITE)
     {

@@ -129,6 +129,14 @@ void CrossCoreWaitFlag(uint16_t id, NPU_SITE)
     npu_wait_core_flag(site, id);
 }
 
+inline void WaitEvent(uint16_t id, NPU_SITE)
+{
+    CrossCoreWaitFlag(id, site);
+}
+
+/* The model's flags between cores need no address. */
+inline void SetSyncBaseAddr(uint64_t) {}
+
 template <bool isAIVOnly = true>
 void SyncAll(NPU_SITE)
 {

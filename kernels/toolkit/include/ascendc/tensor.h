@@ -3,27 +3,14 @@
 #define ASCENDC_TENSOR_H
 
 #include "../npupool/device.h"
+#include "../npupool/layouts.h"
 #include "element_types.h"
 
 namespace AscendC
 {
 
 enum class TPosition : uint8_t {
-    GM,
-    A1,
-    A2,
-    B1,
-    B2,
-    C1,
-    C2,
-    CO1,
-    CO2,
-    VECIN,
-    VECOUT,
-    VECCALC,
-    LCM = VECCALC,
-    SPM,
-    TSCM,
+    NPU_POSITIONS,
     C2PIPE2GM,
     MAX,
 };
@@ -260,6 +247,26 @@ public:
     {
         return static_cast<int32_t>(position);
     }
+
+    /* The reference omits the rest, with which the operator repositories place tensors by hand. */
+    void InitBuffer(uint32_t address, uint32_t count, NPU_SITE)
+    {
+        *this = LocalTensor(position, address, count, site);
+    }
+
+    struct PositionSetter {
+        /* Moves the tensor that this is part of to the same offset at that position. */
+        void operator=(npupool::Index to)
+        {
+            auto *tensor = reinterpret_cast<LocalTensor *>(reinterpret_cast<char *>(this) -
+                                                           offsetof(LocalTensor, address_));
+            uint32_t offset = npu_local_offset(&tensor->place);
+            *tensor = LocalTensor(TPosition(to.value), offset, tensor->GetSize(), to.site);
+        }
+    };
+    struct {
+        PositionSetter logicPos;
+    } address_;
 
     TPosition position = TPosition::VECCALC;
 };

@@ -86,6 +86,14 @@ struct Mask {
     }
     Mask(const uint64_t *bits) : choice(NPU_LANES_BITS), words{bits[0], bits[1]} {}
 
+    /* Whatever SetVectorMask chose. */
+    static Mask of_core()
+    {
+        Mask mask(0);
+        mask.choice = NPU_LANES_FROM_CORE;
+        return mask;
+    }
+
     npu_lanes repeated(uint32_t repeats, bool is_set_mask = true) const
     {
         return {is_set_mask ? choice : NPU_LANES_FROM_CORE, repeats, {words[0], words[1]}};

@@ -4,35 +4,6 @@
 
 #include "../kernel_operator.h"
 
-namespace npupool
-{
-
-template <typename T>
-AscendC::LocalTensor<T> local_at(const T *address)
-{
-    AscendC::LocalTensor<T> tensor;
-    tensor.place = npu_local_tensor(reinterpret_cast<uint64_t>(address), dtype_of<T>);
-    return tensor;
-}
-
-inline AscendC::LocalTensor<uint8_t> local_bytes(const void *address)
-{
-    return local_at(static_cast<const uint8_t *>(address));
-}
-
-inline AscendC::GlobalTensor<uint8_t> global_bytes(const void *address)
-{
-    AscendC::GlobalTensor<uint8_t> tensor;
-    tensor.SetGlobalBuffer(static_cast<uint8_t *>(const_cast<void *>(address)));
-    return tensor;
-}
-
-/* A number that takes its type from the pointers beside it. */
-template <typename T>
-using Number = std::common_type_t<T>;
-
-} // namespace npupool
-
 inline void asc_init()
 {
     AscendC::InitSocState();
@@ -89,9 +60,8 @@ inline void asc_sync_wait(pipe_t from, pipe_t to, event_t id, NPU_SITE)
 NPU_C_COPY(asc_copy_gm2ub, local, global)
 NPU_C_COPY(asc_copy_ub2gm, global, local)
 
-/* Defines a call by count, the same with a barrier, and one by repeats, which has the core's mask.
- */
-#define NPU_C_VECTOR(name, Call, parameters, arguments, Strides, stride_parameters, strides)       \
+/* Defines a call by count, the same with a barrier, and one by repeats. */
+#define NPU_C_VECTOR(name, Call, parameters, arguments, ...)                                       \
     template <typename T>                                                                          \
     void name(NPU_LIST parameters, uint32_t count, NPU_SITE)                                       \
     {                                                                                              \
@@ -103,48 +73,23 @@ NPU_C_COPY(asc_copy_ub2gm, global, local)
         AscendC::Call(NPU_LIST arguments, count, site);                                            \
         asc_sync(site);                                                                            \
     }                                                                                              \
-    template <typename T>                                                                          \
-    void name(NPU_LIST parameters, uint8_t repeats, NPU_LIST stride_parameters, NPU_SITE)          \
-    {                                                                                              \
-        AscendC::Call<T, false>(NPU_LIST arguments, AscendC::MASK_PLACEHOLDER, repeats,            \
-                                AscendC::Strides strides, site);                                   \
-    }
+    NPU_BY_REPEATS(name, Call, parameters, arguments, __VA_ARGS__)
 
-/* clang-format off */
-#define NPU_C_BINARY(name, Call)                                                                   \
-    NPU_C_VECTOR(name, Call, (T *dst, const T *src0, const T *src1),                               \
-                 (npupool::local_at(dst), npupool::local_at(src0), npupool::local_at(src1)),       \
-                 BinaryRepeatParams,                                                               \
-                 (uint8_t dstBlock, uint8_t src0Block, uint8_t src1Block,                          \
-                  uint8_t dstRepeat, uint8_t src0Repeat, uint8_t src1Repeat),                      \
-                 (dstBlock, src0Block, src1Block, dstRepeat, src0Repeat, src1Repeat))
-#define NPU_C_ONE_SOURCE(name, Call, parameters, arguments)                                        \
-    NPU_C_VECTOR(name, Call, parameters, arguments, UnaryRepeatParams,                             \
-                 (uint16_t dstBlock, uint16_t srcBlock, uint16_t dstRepeat, uint16_t srcRepeat),   \
-                 (dstBlock, srcBlock, dstRepeat, srcRepeat))
-#define NPU_C_UNARY(name, Call)                                                                    \
-    NPU_C_ONE_SOURCE(name, Call, (T *dst, const T *src),                                           \
-                     (npupool::local_at(dst), npupool::local_at(src)))
-#define NPU_C_WITH_SCALAR(name, Call)                                                              \
-    NPU_C_ONE_SOURCE(name, Call, (T *dst, const T *src, npupool::Number<T> value),                 \
-                     (npupool::local_at(dst), npupool::local_at(src), value))
-
-NPU_C_BINARY(asc_add, Add)
-NPU_C_BINARY(asc_sub, Sub)
-NPU_C_BINARY(asc_mul, Mul)
-NPU_C_BINARY(asc_div, Div)
-NPU_C_BINARY(asc_max, Max)
-NPU_C_BINARY(asc_min, Min)
-NPU_C_UNARY(asc_abs, Abs)
-NPU_C_UNARY(asc_exp, Exp)
-NPU_C_UNARY(asc_log, Ln)
-NPU_C_UNARY(asc_relu, Relu)
-NPU_C_UNARY(asc_sqrt, Sqrt)
-NPU_C_WITH_SCALAR(asc_add_scalar, Adds)
-NPU_C_WITH_SCALAR(asc_mul_scalar, Muls)
-NPU_C_WITH_SCALAR(asc_max_scalar, Maxs)
-NPU_C_WITH_SCALAR(asc_min_scalar, Mins)
-NPU_C_WITH_SCALAR(asc_leakyrelu, LeakyRelu)
-/* clang-format on */
+NPU_TWO_POINTERS(NPU_C_VECTOR, asc_add, Add)
+NPU_TWO_POINTERS(NPU_C_VECTOR, asc_sub, Sub)
+NPU_TWO_POINTERS(NPU_C_VECTOR, asc_mul, Mul)
+NPU_TWO_POINTERS(NPU_C_VECTOR, asc_div, Div)
+NPU_TWO_POINTERS(NPU_C_VECTOR, asc_max, Max)
+NPU_TWO_POINTERS(NPU_C_VECTOR, asc_min, Min)
+NPU_ONE_POINTER(NPU_C_VECTOR, asc_abs, Abs)
+NPU_ONE_POINTER(NPU_C_VECTOR, asc_exp, Exp)
+NPU_ONE_POINTER(NPU_C_VECTOR, asc_log, Ln)
+NPU_ONE_POINTER(NPU_C_VECTOR, asc_relu, Relu)
+NPU_ONE_POINTER(NPU_C_VECTOR, asc_sqrt, Sqrt)
+NPU_POINTER_AND_SCALAR(NPU_C_VECTOR, asc_add_scalar, Adds)
+NPU_POINTER_AND_SCALAR(NPU_C_VECTOR, asc_mul_scalar, Muls)
+NPU_POINTER_AND_SCALAR(NPU_C_VECTOR, asc_max_scalar, Maxs)
+NPU_POINTER_AND_SCALAR(NPU_C_VECTOR, asc_min_scalar, Mins)
+NPU_POINTER_AND_SCALAR(NPU_C_VECTOR, asc_leakyrelu, LeakyRelu)
 
 #endif

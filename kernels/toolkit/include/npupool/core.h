@@ -93,6 +93,7 @@ enum npu_property {
     NPU_USER_WORKSPACE,
     NPU_OPEN_PIPE,
     NPU_SYSTEM_CYCLE,
+    NPU_MASK_COUNT, /* 0 unless the mask is in counter mode. */
 };
 
 int64_t npu_get(enum npu_property property);
@@ -124,6 +125,8 @@ uint32_t npu_buffer_locate(struct npu_site site, uint16_t buffer, struct npu_ten
 
 /* The place in the unified buffer that GetPhyAddr gave, whole or cut to 32 bits. */
 struct npu_tensor npu_local_tensor(uint64_t address, enum npu_dtype dtype);
+/* Returns where the tensor starts in its memory. */
+uint32_t npu_local_offset(const struct npu_tensor *tensor);
 /* The kernel takes a raw pointer to local memory, whose accesses the model cannot follow. */
 void npu_buffer_expose(void);
 

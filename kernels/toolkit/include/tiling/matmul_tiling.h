@@ -2,6 +2,7 @@
 #ifndef TILING_MATMUL_TILING_H
 #define TILING_MATMUL_TILING_H
 
+#include "npupool/layouts.h"
 #include "npupool/routine_types.h"
 #include "register/tilingdata_base.h"
 #include "tiling/platform/platform_ascendc.h"
@@ -33,33 +34,10 @@ enum class DataType : int32_t {
 };
 
 enum class TPosition : int32_t {
-    GM,
-    A1,
-    A2,
-    B1,
-    B2,
-    C1,
-    C2,
-    CO1,
-    CO2,
-    VECIN,
-    VECOUT,
-    VECCALC,
-    LCM = VECCALC,
-    SPM,
-    TSCM
+    NPU_POSITIONS
 };
 enum class CubeFormat : int32_t {
-    ND,
-    NZ,
-    ZN,
-    ZZ,
-    NN,
-    ND_ALIGN,
-    SCALAR,
-    VECTOR,
-    ROW_MAJOR = ND,
-    COLUMN_MAJOR = VECTOR + 1
+    NPU_CUBE_FORMATS
 };
 enum class MatrixTraverse : int32_t {
     NOSET,

@@ -52,8 +52,6 @@ constexpr npu_rows padded_rows(uint32_t count, uint32_t length)
                   #name " does not take this element type on " NPU_CHIP_NAME "; " NPU_CHIP_NAME    \
                         " 上的 " #name " 不支持该数据类型")
 
-#define NPU_LIST(...) __VA_ARGS__
-
 /*
  * Defines a call with and without its sharedTmpBuffer, which goes between the parameters `before`
  * and `after`. Those, and the template's parameters, are lists in parentheses. The body follows.

@@ -7,16 +7,7 @@
 #include "../../npupool/matmul.h"
 
 enum class CubeFormat {
-    ND,
-    NZ,
-    ZN,
-    ZZ,
-    NN,
-    ND_ALIGN,
-    SCALAR,
-    VECTOR,
-    ROW_MAJOR = ND,
-    COLUMN_MAJOR = VECTOR + 1
+    NPU_CUBE_FORMATS
 };
 enum class LayoutMode {
     NONE,
@@ -121,6 +112,12 @@ struct MatmulQuantParams {
         config.isPerTensor = isPerTensor;
         config.hasAntiQuantOffset = hasAntiQuantOffset;
     }
+};
+
+struct MatmulBiasParams {
+    bool enableSetBias = true;
+
+    constexpr void apply(MatmulConfig &config) const { config.enableSetBias = enableSetBias; }
 };
 
 struct MatmulFuncParams {
