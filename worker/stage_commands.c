@@ -28,6 +28,15 @@ static int check_parts(struct job *job, struct message *error)
                         "上传的内容包含超过 %d 个工程和测试。请指定其中一个文件夹。", PARTS_LIMIT);
     if (count_parts(job, "builds") > 0)
         return 0;
+    const char *call = json_string(cJSON_GetArrayItem(job->parts, 0), "calls", NULL);
+    if (call)
+        return JOB_FAIL(job, VERDICT_UNSUPPORTED, error,
+                        "The test calls %s, for an operator that the upload does not hold, and a "
+                        "test job has no others. Name the folder that holds both the test and "
+                        "the operator's project.",
+                        "测试调用了 %s，但上传的内容中没有对应的算子，测试任务也不提供其他算子。"
+                        "请指定同时包含测试和算子工程的文件夹。",
+                        call);
     if (count_parts(job, "tests") > 0)
         return JOB_FAIL(job, VERDICT_INVALID_SUBMISSION, error,
                         "The upload holds a test, but no project for it to call. Name the folder "

@@ -18,6 +18,8 @@ static const char MAIN[] = "\\bmain\\s*\\(";
 static const char FRAMEWORK_ADAPTER[] =
     "(import|from) (torch_npu|npu_bridge|npu_device|onnx)\\b|include [<\"](torch|tensorflow)/";
 static const char ACL_CALL[] = "\\bacl(Init|rtSetDevice)\\s*\\(";
+static const char OPERATOR_CALL[] =
+    "\\baclnn\\w{1,80}(?=GetWorkspaceSize)|\\baclop(CompileAnd)?Execute(V2)?\\b";
 
 struct search {
     const struct survey *survey;
@@ -35,20 +37,30 @@ static bool matches(const char *pattern, const char *text)
     return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
 }
 
-/* Tells whether a file of such a name, at or below the place, holds such text. */
-static bool mentions(const struct search *search, const char *place, const char *name_pattern,
-                     const char *pattern)
+/* Returns the first such text in a file of such a name, at or below the place, or NULL. */
+static char *find_mention(const struct search *search, const char *place, const char *name_pattern,
+                          const char *pattern)
 {
     const GPtrArray *files = search->survey->files;
     for (unsigned i = 0; i < files->len; i++) {
         const char *path = files->pdata[i];
         g_autofree char *text = NULL;
-        if (is_within(path, place) && matches(name_pattern, path) &&
-            !strstr(path + strlen(place), "/op_kernel/") &&
-            g_file_get_contents(path, &text, NULL, NULL) && matches(pattern, text))
-            return true;
+        if (!is_within(path, place) || !matches(name_pattern, path) ||
+            strstr(path + strlen(place), "/op_kernel/") ||
+            !g_file_get_contents(path, &text, NULL, NULL))
+            continue;
+        g_autoptr(GMatchInfo) match = code_search(pattern, text);
+        if (g_match_info_matches(match))
+            return g_match_info_fetch(match, 0);
     }
-    return false;
+    return NULL;
+}
+
+static bool mentions(const struct search *search, const char *place, const char *name_pattern,
+                     const char *pattern)
+{
+    g_autofree char *mention = find_mention(search, place, name_pattern, pattern);
+    return mention != NULL;
 }
 
 static bool has_kernel(const struct search *search, const char *place)
@@ -208,8 +220,14 @@ static void add_test(struct search *search, const char *place, const struct layo
     cJSON_AddTrueToObject(part, "tests");
     cJSON_AddBoolToObject(part, "test_builds", layout->test_builds);
     cJSON_AddBoolToObject(part, "judges", can_print_pass(search, place));
-    if (layout->calls_package)
-        set_package(search, part, place);
+    if (!layout->calls_package)
+        return;
+    set_package(search, part, place);
+    if (search->survey->projects->len > 0)
+        return;
+    g_autofree char *call = find_mention(search, place, SOURCE_FILE, OPERATOR_CALL);
+    if (call)
+        json_set_text(part, "calls", call);
 }
 
 static void add_tests(struct search *search, const struct layout *layout)
