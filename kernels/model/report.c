@@ -55,9 +55,10 @@ static struct finding *find_finding(struct npu_site site, enum finding_kind kind
     return NULL;
 }
 
-bool report_is_lenient(void)
+bool report_is_in_repository(void)
 {
-    return g_getenv("NPUPOOL_LENIENT") != NULL;
+    const char *checkout = g_getenv("NPUPOOL_REPOSITORY");
+    return checkout && *checkout;
 }
 
 struct message *report_count(const struct core *core, struct npu_site site, enum finding_kind kind,
@@ -69,8 +70,6 @@ struct message *report_count(const struct core *core, struct npu_site site, enum
 struct message *report_count_times(uint32_t block, struct npu_site site, enum finding_kind kind,
                                    enum severity severity, uint64_t times)
 {
-    if (kind == FINDING_MISSING_SYNC && report_is_lenient())
-        severity = SEVERITY_WARNING;
     struct finding *known = find_finding(site, kind, severity);
     if (known) {
         known->count += times;

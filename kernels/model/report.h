@@ -30,11 +30,8 @@ enum severity {
     SEVERITY_HINT,
 };
 
-/*
- * NPUPOOL_LENIENT asks for warnings in place of two errors that the operator repositories' own
- * kernels give: a missing flag, and a write into an allocation's slack.
- */
-bool report_is_lenient(void);
+/* Two faults of the operator repositories' own first examples are only warnings in a checkout. */
+bool report_is_in_repository(void);
 
 /* Counts the finding. The first time, returns the message for the caller to fill in. */
 __attribute__((cold)) struct message *report_count(const struct core *core, struct npu_site site,

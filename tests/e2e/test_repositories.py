@@ -7,7 +7,8 @@ import shutil
 import pytest
 
 from support.npuctl import npuctl
-from support.repositories import COPY_OUT, UNIT_TEST, write_blas, write_cv, write_files
+from support.paths import PROJECTS
+from support.repositories import COPY_OUT, OWN_API, UNIT_TEST, write_blas, write_cv, write_files
 from support.toolkit import replace
 
 
@@ -36,6 +37,13 @@ def test_a_pool_builds_the_chips_own_sources_and_runs_their_googletest(learner, 
         ("test/move/smove", "accepted")]
     assert "built for 3510" in job["log"]
     assert [(f["kind"], f["severity"]) for f in job["findings"]] == [("missing_sync", "warning")]
+
+
+def test_a_missing_flag_is_an_error_on_a2_as_it_is_anywhere_else(blas):
+    replace(blas / "blas/move/arch22/smove_kernel.cpp", "PipeBarrier<PIPE_ALL>();", "")
+    job = run("test", blas, "--op", "smove", status=1)
+    assert job["verdict"] == "runtime_error"
+    assert [(f["kind"], f["severity"]) for f in job["findings"]] == [("missing_sync", "error")]
 
 
 def test_exec_builds_the_operator_and_gets_only_what_it_needs(blas):
@@ -67,6 +75,12 @@ def test_an_example_that_writes_just_past_its_output_passes_with_a_warning(cv):
         for found in job["findings"]]
 
 
+def test_an_example_calls_the_operators_hand_written_api(cv):
+    job = run("test", write_files(cv, OWN_API), "--op", "sinh_custom", status=0)
+    assert "by hand\n" in job["log"]
+    assert job["cases"][0]["verdict"] == "accepted" and not job["findings"]
+
+
 def test_unit_tests_reach_tiling_and_inference(cv):
     wrong = (UNIT_TEST % 5).replace("TEST(Sinh", "TEST(Wrong")
     write_files(cv, {"image/sinh_custom/tests/ut/op_host/test_wrong.cpp": wrong})
@@ -90,7 +104,7 @@ def test_the_repositorys_script_names_the_command_that_works(cv, words, command)
 
 def test_what_cannot_run_is_named(blas, cv):
     for path, words, verdict, said in [
-        (cv, ["--op", "by_hand"], "unsupported", "opdev"),
+        (PROJECTS / "sinh_caller", [], "unsupported", "calls aclnnSinhCustom, "),
         (cv, [], "invalid_submission", "--op NAME"),
         (blas, ["--op", "smove", "--soc", "310p"], "unsupported", "no test of smove"),
         (blas, ["--op", "smove", "--unit"], "invalid_submission", "Leave out --unit"),

@@ -11,7 +11,7 @@ done
 shift
 
 if [ -n "$NPUPOOL_REPOSITORY" ] && [ "$NPUPOOL_BACKEND" = cpu ]; then
-    export NPUPOOL_LENIENT=1 BASH_ENV=${0%/*}/refuse-build.bash
+    export BASH_ENV=${0%/*}/refuse-build.bash
 elif [ -n "$NPUPOOL_REPOSITORY" ]; then
     # The repository's build clones from the staged copies, which another user owns.
     printf '[url "file://%s/"]\ninsteadOf = https://gitcode.com/cann/\n[safe]\ndirectory = *\n' \

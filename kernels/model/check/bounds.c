@@ -41,7 +41,7 @@ static bool is_in_slack(const struct footprint *footprint)
     const struct global_tensor *tensor = footprint->tensor;
     const struct allocation *allocation = tensor->region.allocation;
     size_t granted = divide_up(allocation->padded_size, GRANULE_BYTES) * GRANULE_BYTES;
-    return report_is_lenient() && tensor->region.size == allocation->size &&
+    return report_is_in_repository() && tensor->region.size == allocation->size &&
            range_holds((struct range){allocation->start, allocation->start + granted},
                        footprint->extent);
 }

@@ -90,6 +90,15 @@ static struct range find_shared_bytes(const struct operand *a, const struct oper
     return (struct range){0};
 }
 
+static enum severity severity_between_pipes(const struct step *step, const struct past_access *past)
+{
+    /* A wait for another core may order the two through that core, where the clocks do not go. */
+    bool has_waited = past->epoch != step->core->checks->epoch;
+    /* The reference tabulates its rules for A2 alone, and ops-blas's 950 kernels break them. */
+    bool is_doubtful = step->core->soc->family->core == SOC_CORE_950 && report_is_in_repository();
+    return has_waited || is_doubtful ? SEVERITY_WARNING : SEVERITY_ERROR;
+}
+
 static void report_hazard(const struct step *step, const struct footprint *footprint,
                           const struct past_access *past, enum npu_pipe past_pipe,
                           struct range shared)
@@ -108,10 +117,8 @@ static void report_hazard(const struct step *step, const struct footprint *footp
             step_name(step), past->name, past->site.line, to);
         return;
     }
-    /* Working kernels count on a wait for another core to outlast their own earlier work. */
-    bool has_waited = past->epoch != step->core->checks->epoch;
     struct message *message = report_count(step->core, instruction->site, FINDING_MISSING_SYNC,
-                                           has_waited ? SEVERITY_WARNING : SEVERITY_ERROR);
+                                           severity_between_pipes(step, past));
     if (!message)
         return;
     struct place place = place_of(step, footprint, shared);
