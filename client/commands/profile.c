@@ -39,9 +39,8 @@ static int save_trace(struct api *api, const char *id, const char *artifact, con
     if (!trace)
         return -1;
     g_autoptr(GError) cause = NULL;
-    if (!g_file_set_contents_full(path, g_bytes_get_data(trace, NULL),
-                                  (gssize)g_bytes_get_size(trace), G_FILE_SET_CONTENTS_NONE, 0666,
-                                  &cause))
+    if (!g_file_set_contents(path, g_bytes_get_data(trace, NULL), (gssize)g_bytes_get_size(trace),
+                             &cause))
         return FAIL_USAGE(error, "The timeline cannot be saved: %s", "无法保存时间线：%s",
                           cause->message);
     return 0;

@@ -42,6 +42,11 @@ def test_words_arrive_as_typed_and_written_files_come_back(learner, folder, tmp_
     assert (folder / "changed").read_text() == "old\n"
 
 
+def test_a_script_from_windows_loses_its_carriage_returns_and_nothing_else(learner, folder):
+    job = learner.grade(folder, kind="exec", command="cat upload/writer")
+    assert learner.log(job) == "#!/bin/bash" + WRITER
+
+
 def test_download_is_the_owner_s_and_replaces_nothing(pool, learner, folder, tmp_path):
     job = learner.grade(folder, kind="exec", command="cp upload/changed 'a copy'")
     assert (job["verdict"], job["exit_code"], job["score"]) == ("completed", 0, None)

@@ -41,6 +41,7 @@ def test_profile_names_the_costly_line_and_saves_a_trace(learner, slow, tmp_path
 
     assert "耗时最多的行" in npuctl(in_chinese(user), "profile", job["id"], cwd=tmp_path).stdout
     saved = tmp_path / "时间线.json"
+    saved.write_text("an earlier and longer trace" * 100_000)
     document = npuctl_json(user, "profile", job["id"], "--output", saved)
     assert document["case"] == case and json.loads(saved.read_text()) == trace
     assert "other" in npuctl(user, "profile", job["id"], "--case=other", status=2).stderr

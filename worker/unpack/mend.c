@@ -33,7 +33,7 @@ static void mend_script(const char *path)
         g_auto(GStrv) lines = g_strsplit(skip_mark(text), "\r\n", -1);
         g_autofree char *joined = g_strjoinv("\n", lines);
         if (strlen(joined) != length)
-            g_file_set_contents_full(path, joined, -1, G_FILE_SET_CONTENTS_NONE, 0755, NULL);
+            g_file_set_contents(path, joined, -1, NULL);
     }
     chmod(path, 0755);
 }
