@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # Sets the variables by which projects' scripts find the toolkit. They source this file.
-ASCEND_HOME_PATH=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]:-$0}")/.." && pwd)
+# Every stage of a job does too, so it starts no program, not even dirname.
+npupool_script=${BASH_SOURCE[0]:-$0}
+ASCEND_HOME_PATH=$(CDPATH='' cd -- "${npupool_script%"${npupool_script##*/}"}.." && pwd)
+unset npupool_script
 export ASCEND_HOME_PATH
 export ASCEND_TOOLKIT_HOME=$ASCEND_HOME_PATH
 export ASCEND_AICPU_PATH=$ASCEND_HOME_PATH
