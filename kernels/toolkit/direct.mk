@@ -1,7 +1,7 @@
 # What direct-call and .asc projects need of the toolkit.
 DEVICE_COMPILER := $(TOOLKIT)/bin/bisheng
 $(DEVICE_COMPILER): $(call toolkit_objects,compiler) $(call toolkit_objects,source) \
-		$(call objects,kernels/toolkit/builder/command.c) $(COMMON)
+		$(call objects,$(addprefix kernels/toolkit/builder/,command.c runner.c)) $(COMMON)
 	$(link)
 $(TOOLKIT)/bin/npu-smi: $(call toolkit_objects,smi) \
 		$(call objects,kernels/toolkit/compiler/socs.c) $(COMMON)

@@ -23,12 +23,16 @@ struct build {
     char *vendor;
     bool is_debug;
     char *include_folder, *library_folder; /* The toolkit's. */
-    char *package;                         /* Its folder under BUILD_PACKAGES. */
-    cJSON *registered;                     /* What op_host registered. Its code wrote this. */
-    cJSON *operators;                      /* The same, checked: see definition.h. */
+    struct runner *runner;
+    char *package;     /* Its folder under BUILD_PACKAGES. */
+    cJSON *registered; /* What op_host registered. Its code wrote this. */
+    cJSON *operators;  /* The same, checked: see definition.h. */
 };
 
-/* `place` is any object with a `file` and a `line`, or NULL for op_host as a whole. */
+/*
+ * `place` is any object with a `file` and a `line`, or NULL for op_host as a whole. Nothing is said
+ * of a definition that is only a guess.
+ */
 #define REFUSE(place, english, chinese, ...)                                                       \
     __extension__({                                                                                \
         struct message reason;                                                                     \

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "common/prefix.h"
+#include "kernels/toolkit/builder/runner.h"
 #include "kernels/toolkit/source/files.h"
 
 #define HOST_HEADER "npupool/host_prelude.h"

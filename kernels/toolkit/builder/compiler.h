@@ -4,7 +4,10 @@
 
 #include "kernels/toolkit/builder/command.h"
 
-/* Each adds a command that compiles the source after its precompiled header, and returns it. */
+/*
+ * Each adds a command that compiles the source after its precompiled header, and returns it. The
+ * source is its first argument.
+ */
 GPtrArray *compiler_add_host(GPtrArray *commands, const struct build *build, const char *source);
 GPtrArray *compiler_add_kernel(GPtrArray *commands, const struct build *build, const char *source);
 

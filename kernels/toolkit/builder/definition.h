@@ -17,6 +17,7 @@
 
 enum {
     DEFINITION_VERSION_LIMIT = 99,
+    DEFINITION_FORMAT_ND = 2,
 };
 
 /* Sets `operators` from `registered`. */

@@ -13,6 +13,8 @@ cJSON *build_place(const char *file, int line)
 
 void build_print_diagnostic(const cJSON *place, const char *severity, const struct message *message)
 {
+    if (json_is_true(place, "is_guess"))
+        return;
     g_autoptr(GString) where = g_string_new(json_string(place, "file", "op_host"));
     if (json_integer(place, "line", 0) > 0)
         g_string_append_printf(where, ":%" G_GINT64_FORMAT, json_integer(place, "line", 0));

@@ -3,6 +3,7 @@
 
 #include "kernels/toolkit/builder/compiler.h"
 #include "kernels/toolkit/builder/layout.h"
+#include "kernels/toolkit/builder/runner.h"
 #include "kernels/toolkit/source/files.h"
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(glob_t, globfree)
@@ -34,6 +35,6 @@ int host_compile(const struct build *build, struct message *error)
     g_autofree char *library = g_build_filename(build->package, LAYOUT_HOST_LIBRARY, NULL);
     if (compiler_link(link, build, library, "register", error) < 0)
         return -1;
-    int result = commands_run(compiles, error);
-    return result == 0 ? commands_run(links, error) : result;
+    int result = runner_run(build->runner, compiles, error);
+    return result == 0 ? runner_run(build->runner, links, error) : result;
 }

@@ -5,6 +5,8 @@
 #include "common/prefix.h"
 #include "kernels/toolkit/builder/compiler.h"
 #include "kernels/toolkit/builder/definition.h"
+#include "kernels/toolkit/builder/head_start.h"
+#include "kernels/toolkit/builder/runner.h"
 #include "kernels/toolkit/builder/scalar_rules.h"
 
 enum {
@@ -21,6 +23,7 @@ static void build_clear(struct build *build)
     g_free(build->include_folder);
     g_free(build->library_folder);
     g_free(build->package);
+    runner_free(build->runner);
     cJSON_Delete(build->registered);
     cJSON_Delete(build->operators);
 }
@@ -45,14 +48,26 @@ static int read_definitions(struct build *build, struct message *error)
     return result == 0 ? definitions_check(build) : result;
 }
 
-static int compile_kernels_and_api(const struct build *build, struct message *error)
+static int plan_kernels_and_api(const struct build *build, GPtrArray *commands,
+                                struct message *error)
 {
-    g_autoptr(GPtrArray) commands = commands_new();
     int result = kernels_plan(build, commands, error);
+    return result == 0 ? api_plan(build, commands, error) : result;
+}
+
+static int compile_project(struct build *build, struct message *error)
+{
+    struct head_start head_start = {0};
+    head_start_begin(&head_start, build);
+    g_autoptr(GPtrArray) commands = commands_new();
+    int result = read_definitions(build, error);
     if (result == 0)
-        result = api_plan(build, commands, error);
+        result = plan_kernels_and_api(build, commands, error);
+    if (result < 0)
+        g_ptr_array_set_size(commands, 0);
+    head_start_settle(&head_start, build, commands);
     if (result == 0)
-        result = commands_run(commands, error);
+        result = runner_run(build->runner, commands, error);
     if (result == 0)
         scalar_rules_warn();
     return result;
@@ -66,9 +81,7 @@ static int build_project(struct build *build, const char *project, struct messag
     if (result == 0)
         result = remove_earlier_build(error);
     if (result == 0)
-        result = read_definitions(build, error);
-    if (result == 0)
-        result = compile_kernels_and_api(build, error);
+        result = compile_project(build, error);
     if (result < 0)
         return result;
     g_autofree char *installer = installer_make(build, error);
@@ -89,6 +102,7 @@ int main(int argc, char **argv)
     g_auto(build_t) build = {
         .include_folder = prefix_path("include"),
         .library_folder = prefix_path("lib64"),
+        .runner = runner_new(),
     };
     struct message error;
     int result = g_str_equal(argv[1], "--precompile") ? compiler_precompile(&error)

@@ -3,6 +3,7 @@
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "kernels/toolkit/builder/build.h"
 #include "kernels/toolkit/builder/command.h"
@@ -25,6 +26,12 @@ void scalar_rules_ask_for_dump(GPtrArray *command, const char *source)
 {
     g_autofree char *option = g_strconcat("-fdump-tree-ssa-lineno=", source, DUMP_SUFFIX, NULL);
     command_append(command, option, NULL);
+}
+
+void scalar_rules_discard_dump(const char *source)
+{
+    g_autofree char *path = g_strconcat(source, DUMP_SUFFIX, NULL);
+    unlink(path);
 }
 
 /* A variable is declared by its own name, and used with a version number after it. */

@@ -6,7 +6,6 @@
 
 enum {
     VARIANT_LIMIT = 1024,
-    FORMAT_ND = 2,
 };
 
 static const struct column {
@@ -60,8 +59,8 @@ static cJSON *spread(const struct expansion *expansion, const cJSON *list, int s
     cJSON *values = cJSON_CreateArray();
     int length = cJSON_GetArraySize(list);
     for (int variant = 0; variant < expansion->positions * expansion->combinations; variant++) {
-        int value =
-            length > 0 ? cJSON_GetArrayItem(list, variant / stride % length)->valueint : FORMAT_ND;
+        int value = length > 0 ? cJSON_GetArrayItem(list, variant / stride % length)->valueint
+                               : DEFINITION_FORMAT_ND;
         cJSON_AddItemToArray(values, cJSON_CreateNumber(value));
     }
     return values;

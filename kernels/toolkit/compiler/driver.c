@@ -8,7 +8,7 @@
 #include <glib/gstdio.h>
 
 #include "common/prefix.h"
-#include "kernels/toolkit/builder/command.h"
+#include "kernels/toolkit/builder/runner.h"
 #include "kernels/toolkit/compiler/translate.h"
 #include "kernels/toolkit/source/files.h"
 
