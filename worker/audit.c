@@ -203,12 +203,11 @@ static int check_load_time(struct job *job, const struct disassembly *code, stru
     return 0;
 }
 
-static int audit_library(struct job *job, const char *name, struct message *error)
+static int disassemble(struct job *job, const char *name, GString *listing, struct message *error)
 {
     g_autofree char *path = g_build_filename(JOB_VENDORS, name, NULL);
     const struct sandbox_mount package = {scratch_path(job->package->scratch, PACKAGE_VENDORS),
                                           JOB_VENDORS, SANDBOX_READ_ONLY};
-    g_autoptr(GString) listing = g_string_new(NULL);
     const struct job_command command = {
         .argv = (const char *const[]){(JOB_LIBEXEC "/disassemble.sh"), path, NULL},
         .mounts = &package,
@@ -227,7 +226,16 @@ static int audit_library(struct job *job, const char *name, struct message *erro
     }
     if (!ending_is_success(&usage))
         return FAIL_INTERNAL(error, "objdump cannot read %s: %.300s", name, listing->str);
+    package_keep_listing(job->package, name, listing);
+    return 0;
+}
 
+static int audit_library(struct job *job, const char *name, struct message *error)
+{
+    const char *kept = package_find_listing(job->package, name);
+    g_autoptr(GString) listing = g_string_new(kept);
+    if (!kept && disassemble(job, name, listing, error) < 0)
+        return -1;
     g_autoptr(Disassembly) code = disassembly_parse(listing->str, job->sources);
     for (guint i = 0; i < code->calls->len; i++)
         if (check_call(job, &g_array_index(code->calls, struct code_call, i), error) < 0)

@@ -21,7 +21,6 @@
 enum {
     SOURCES_LIMIT_MIB = 32,
     SOURCES_LIMIT_FILES = 2000,
-    INPUT_LIMIT_BYTES = 2 * SOURCES_LIMIT_MIB << 20, /* Retargeting can lengthen a source. */
     CMAKE_LIMIT_BYTES = 1 << 20,
     API_HEADERS_LIMIT_BYTES = 1 << 20,
     EXIT_TOOLKIT_FAULT = 70, /* Of build-package.sh. */
@@ -54,25 +53,28 @@ static int read_sources(struct job *job, struct message *error)
     return 0;
 }
 
-static int write_source(struct job *job, const struct source *source, struct message *error)
+static void add_source(GPtrArray *inputs, const struct source *source, const struct soc *soc)
 {
-    g_autofree char *path = g_build_filename("sources/project", source->path, NULL);
-    g_autoptr(GString) retargeted =
-        source_is_host(source) ? definition_retarget(source, job->soc) : NULL;
-    if (retargeted)
-        return scratch_write(job->scratch, path, retargeted->str, retargeted->len, error);
-    return scratch_write(job->scratch, path, source_text(source), g_bytes_get_size(source->text),
-                         error);
+    g_autofree char *path = g_build_filename("project", source->path, NULL);
+    GString *retargeted = source_is_host(source) ? definition_retarget(source, soc) : NULL;
+    sources_add(inputs, path,
+                retargeted ? g_string_free_to_bytes(retargeted) : g_bytes_ref(source->text));
 }
 
-static int write_options(struct job *job, struct message *error)
+/* Takes ownership of the text. */
+static void add_text(GPtrArray *inputs, const char *path, char *text)
+{
+    sources_add(inputs, path, g_bytes_new_take(text, strlen(text)));
+}
+
+static char *carry_options(struct job *job)
 {
     struct message absent;
     g_autoptr(GBytes) cmake =
         scratch_read(job->scratch, "project/op_kernel/CMakeLists.txt", CMAKE_LIMIT_BYTES, &absent);
     const char *text = cmake && g_bytes_get_size(cmake) ? g_bytes_get_data(cmake, NULL) : "";
     g_autoptr(GString) dropped = g_string_new(NULL);
-    g_autofree char *options = compile_options_carry(text, SCAFFOLD, dropped);
+    char *options = compile_options_carry(text, SCAFFOLD, dropped);
     if (dropped->len) {
         struct message note;
         MESSAGE_SET(&note,
@@ -82,21 +84,31 @@ static int write_options(struct job *job, struct message *error)
                     dropped->str);
         job_add_note(job, &note);
     }
-    return scratch_write(job->scratch, "sources/options.cmake", options, strlen(options), error);
+    return options;
 }
 
-static int write_inputs(struct job *job, const cJSON *definition, struct message *error)
+/* Returns every file that the build is given, as a `struct source` with its path under INPUTS. */
+static GPtrArray *list_inputs(struct job *job, const cJSON *definition)
 {
-    if (scratch_make_folder(job->scratch, "sources/project", error) < 0 ||
-        write_options(job, error) < 0)
-        return -1;
-    for (guint i = 0; i < job->sources->len; i++) {
-        if (write_source(job, job->sources->pdata[i], error) < 0)
+    GPtrArray *inputs = sources_new();
+    for (guint i = 0; i < job->sources->len; i++)
+        add_source(inputs, job->sources->pdata[i], job->soc);
+    add_text(inputs, "options.cmake", carry_options(job));
+    g_autofree char *entry = json_print(definition);
+    add_text(inputs, "operator.json", g_strdup_printf("[%s]", entry));
+    return inputs;
+}
+
+static int write_inputs(struct job *job, const GPtrArray *inputs, struct message *error)
+{
+    for (guint i = 0; i < inputs->len; i++) {
+        const struct source *input = inputs->pdata[i];
+        g_autofree char *path = g_build_filename("sources", input->path, NULL);
+        if (scratch_write(job->scratch, path, source_text(input), g_bytes_get_size(input->text),
+                          error) < 0)
             return -1;
     }
-    g_autofree char *entry = json_print(definition);
-    g_autofree char *document = g_strdup_printf("[%s]", entry);
-    return scratch_write(job->scratch, "sources/operator.json", document, strlen(document), error);
+    return scratch_make_folder(job->scratch, "sources/project", error);
 }
 
 static int build_package(struct job *job, struct message *error)
@@ -142,23 +154,17 @@ static void add_to_key(GChecksum *key, const void *bytes, size_t length)
 }
 
 /* Covers all that the build is given. The user is part of it, so that no two share a package. */
-static char *make_key(struct job *job, struct message *error)
+static char *make_key(const struct job *job, const GPtrArray *inputs)
 {
-    g_auto(GStrv) paths = scratch_list(job->scratch, "sources", error);
-    if (!paths)
-        return NULL;
     g_autoptr(GChecksum) key = g_checksum_new(G_CHECKSUM_SHA256);
     int64_t user_id = json_integer(job->request, "user_id", 0);
     add_to_key(key, &user_id, sizeof user_id);
     add_to_key(key, job->toolkit->folder, strlen(job->toolkit->folder));
     add_to_key(key, job->soc->name, strlen(job->soc->name));
-    for (char **path = paths; *path; path++) {
-        g_autofree char *relative = g_build_filename("sources", *path, NULL);
-        g_autoptr(GBytes) text = scratch_read(job->scratch, relative, INPUT_LIMIT_BYTES, error);
-        if (!text)
-            return NULL;
-        add_to_key(key, *path, strlen(*path));
-        add_to_key(key, g_bytes_get_data(text, NULL), g_bytes_get_size(text));
+    for (guint i = 0; i < inputs->len; i++) {
+        const struct source *input = inputs->pdata[i];
+        add_to_key(key, input->path, strlen(input->path));
+        add_to_key(key, source_text(input), g_bytes_get_size(input->text));
     }
     return g_strdup(g_checksum_get_string(key));
 }
@@ -174,18 +180,17 @@ static void reuse_package(struct job *job)
     compile_findings_read(job, job->package->output->str, false, &unused);
 }
 
-static int get_package(struct job *job, struct message *error)
+static int get_package(struct job *job, const cJSON *definition, struct message *error)
 {
-    g_autofree char *key = make_key(job, error);
-    if (!key)
-        return -1;
+    g_autoptr(GPtrArray) inputs = list_inputs(job, definition);
+    g_autofree char *key = make_key(job, inputs);
     job->package = package_cache_find(job->packages, key);
     if (job->package) {
         reuse_package(job);
         return 0;
     }
     job->package = package_new(job->host, key, error);
-    if (!job->package || build_package(job, error) < 0)
+    if (!job->package || write_inputs(job, inputs, error) < 0 || build_package(job, error) < 0)
         return -1;
     package_cache_add(job->packages, job->package);
     return 0;
@@ -228,8 +233,7 @@ int stage_build(struct job *job, struct message *error)
     /* Where the text does not tell, the problem's definition gives as good a scaffold. */
     const cJSON *wanted = json_member(job->problem, "operator");
     g_autoptr(cJSON) definition = definition_read(job->sources, json_string(wanted, "op", ""));
-    if (write_inputs(job, definition ? definition : wanted, error) < 0 ||
-        get_package(job, error) < 0)
+    if (get_package(job, definition ? definition : wanted, error) < 0)
         return -1;
     if (definition && fit_check(job->problem, definition, error) < 0)
         return job_fail(job, VERDICT_INVALID_SUBMISSION, error);

@@ -97,6 +97,15 @@ def test_a_kernel_does_only_what_a_card_can(learner, project, before, statement,
     assert job["message"].startswith(f"{KERNEL}:{project.line_of(KERNEL, culprit)}: ")
 
 
+def test_a_kept_package_is_held_to_each_problems_own_rules(learner, project):
+    project.prepend(KERNEL, "#define J(a, b) a##b")
+    project.in_kernel("LocalTensor<half> t; if (!tilingData.totalLength) J(Si, nh)(t, t);")
+    grade(learner, project, "accepted", problem="sinh")
+    job = grade(learner, project, "compile_error")
+    assert "forbids" in job["message"] and "your earlier build is used" in learner.log(job)
+    grade(learner, project, "accepted", problem="sinh")
+
+
 @pytest.mark.parametrize(
     "statements",
     ["exit(80);", 'mkdir("/job/results/record.bin", 0700);', FORGE_UNSUPPORTED],
