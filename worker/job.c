@@ -1,6 +1,9 @@
 #include "worker/job.h"
 
 #include <string.h>
+#include <sys/sendfile.h>
+
+#include "common/cleanup.h"
 
 enum {
     LOG_LIMIT_BYTES = 1 << 20,
@@ -33,6 +36,19 @@ void job_judge_case(struct job_case *test_case, enum verdict verdict, const stru
     json_set_text(test_case->result, "verdict", verdict_name(verdict));
     if (message)
         message_add_to_json(test_case->result, "message", message);
+}
+
+int job_copy_file(struct job *job, int fd, off_t length, const char *relative,
+                  struct message *error)
+{
+    cleanup_fd int copy_fd = scratch_create_file(job->scratch, relative, error);
+    if (copy_fd < 0)
+        return -1;
+    for (off_t offset = 0; offset < length;) {
+        if (sendfile(copy_fd, fd, &offset, length - offset) <= 0)
+            return FAIL_ERRNO(error, "cannot write %s", relative);
+    }
+    return 0;
 }
 
 void job_log(struct job *job, const char *bytes, size_t length)

@@ -16,6 +16,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <sys/types.h>
 
 #include "common/json.h"
 #include "common/message.h"
@@ -34,6 +35,7 @@
 
 struct backend;
 struct chip_lease;
+struct idle_makers;
 struct package;
 struct package_cache;
 struct toolkit;
@@ -57,6 +59,7 @@ struct job {
     struct pipeline *model; /* The CPU model, for a job on a card. Otherwise NULL. */
     struct sandbox_host *host;
     struct package_cache *packages;
+    struct idle_makers *makers;
     const char *python; /* The folder of the environment that tests use, or NULL. */
     const struct job_owner *owner;
     const cJSON *request; /* The job as the API shows it. */
@@ -127,6 +130,10 @@ int job_fail_as_cancelled(struct job *job, struct message *error);
 /* Sets the case's verdict, unless it has one. The message may be NULL. */
 void job_judge_case(struct job_case *test_case, enum verdict verdict,
                     const struct message *message);
+
+/* Copies the first `length` bytes of an open file to a new one in the job's scratch folder. */
+int job_copy_file(struct job *job, int fd, off_t length, const char *relative,
+                  struct message *error);
 
 /* The log is capped: what comes after the cap is dropped, with a line that says so. */
 void job_log(struct job *job, const char *bytes, size_t length);

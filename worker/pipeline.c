@@ -9,6 +9,7 @@
 #include "worker/backend.h"
 #include "worker/finding.h"
 #include "worker/hidden_cases.h"
+#include "worker/idle_makers.h"
 #include "worker/job.h"
 #include "worker/npu/on_chip.h"
 #include "worker/package_cache.h"
@@ -19,8 +20,9 @@ struct pipeline {
     struct backend *backend;
     struct sandbox_host *host;
     struct package_cache *packages;
+    struct idle_makers *makers;
     char *python;
-    struct pipeline *model; /* Of a backend with cards. It borrows host and packages. */
+    struct pipeline *model; /* Of a backend with cards. It borrows host, packages and makers. */
 };
 
 struct stage {
@@ -78,6 +80,7 @@ static int open_backends(struct pipeline *pipeline, const struct backend_options
     pipeline->model = g_new0(struct pipeline, 1);
     pipeline->model->host = pipeline->host;
     pipeline->model->packages = pipeline->packages;
+    pipeline->model->makers = pipeline->makers;
     return open_backends(pipeline->model, &(struct backend_options){0}, error);
 }
 
@@ -85,6 +88,7 @@ struct pipeline *pipeline_open(const struct backend_options *options, struct mes
 {
     struct pipeline *pipeline = g_new0(struct pipeline, 1);
     pipeline->packages = package_cache_new();
+    pipeline->makers = idle_makers_new();
     pipeline->host = sandbox_host_open(error);
     if (!pipeline->host || open_backends(pipeline, options, error) < 0)
         g_clear_pointer(&pipeline, pipeline_close);
@@ -97,6 +101,7 @@ void pipeline_close(struct pipeline *pipeline)
         g_clear_pointer(&pipeline->model->backend, backend_close);
     g_clear_pointer(&pipeline->backend, backend_close);
     package_cache_free(pipeline->packages);
+    idle_makers_free(pipeline->makers);
     g_clear_pointer(&pipeline->host, sandbox_host_close);
     g_free(pipeline->model);
     g_free(pipeline->python);
@@ -392,6 +397,7 @@ cJSON *pipeline_run(struct pipeline *pipeline, const cJSON *request, int upload_
         .model = pipeline->model,
         .host = pipeline->host,
         .packages = pipeline->packages,
+        .makers = pipeline->makers,
         .python = pipeline->python,
         .owner = owner,
         .request = request,

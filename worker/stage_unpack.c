@@ -1,8 +1,6 @@
 /* The unpack stage: has worker/unpack/ open the upload in a sandbox, and takes the project. */
-#include <sys/sendfile.h>
 #include <sys/stat.h>
 
-#include "common/cleanup.h"
 #include "common/upload_limits.h"
 #include "worker/job.h"
 #include "worker/unpack/layout.h"
@@ -27,14 +25,7 @@ static int copy_upload(struct job *job, struct message *error)
             job, VERDICT_INVALID_SUBMISSION, error,
             "The upload is over the limit of %d MiB. Leave out data and build products.",
             "上传的文件超过了 %d MiB 的上限。请去掉数据文件和编译产物。", UPLOAD_LIMIT_MIB);
-    cleanup_fd int copy_fd = scratch_create_file(job->scratch, FOLDER "/" UNPACK_UPLOAD, error);
-    if (copy_fd < 0)
-        return -1;
-    for (off_t offset = 0; offset < status.st_size;) {
-        if (sendfile(copy_fd, job->upload_fd, &offset, status.st_size - offset) <= 0)
-            return FAIL_ERRNO(error, "cannot copy the upload");
-    }
-    return 0;
+    return job_copy_file(job, job->upload_fd, status.st_size, FOLDER "/" UNPACK_UPLOAD, error);
 }
 
 static int run_unpacker(struct job *job, struct message *error)

@@ -1,3 +1,4 @@
-all: $(LIB)/libexec/make_cases.py
-$(LIB)/libexec/make_cases.py: worker/data/make_cases.py
+DATA_SCRIPTS := $(addprefix $(LIB)/libexec/,make_cases.py serve_cases.py)
+all: $(DATA_SCRIPTS)
+$(DATA_SCRIPTS): $(LIB)/libexec/%: worker/data/%
 	install -D -m 644 $< $@
