@@ -4,6 +4,7 @@ import os
 import resource
 import shutil
 import statistics
+import subprocess
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -17,7 +18,8 @@ from support.toolkit import succeed
 
 JOBS = int(os.environ.get("NPUPOOL_BENCH_JOBS", "300"))
 CORES = len(os.sched_getaffinity(0))
-# It stands before g++ on the path, and notes the CPU time of each run.
+PYTHON_START = ["/usr/bin/python3", "-I", "-c", "import json, numpy, os; os._exit(0)"]
+# It stands before a compiler on the path, and notes the CPU time of each run.
 TIMED_COMPILER = """#!/bin/bash
 TIMEFORMAT='%3U %3S'
 {{ time {compiler} "$@" 2>&3; }} 3>&2 2>>{log}
@@ -25,9 +27,11 @@ TIMEFORMAT='%3U %3S'
 
 
 def compiler_seconds(folder: Path) -> float:
-    log, wrapper = folder / "compiler.log", folder / "g++"
-    wrapper.write_text(TIMED_COMPILER.format(compiler=shutil.which("g++"), log=log))
-    wrapper.chmod(0o755)
+    log = folder / "compiler.log"
+    for name in ("g++", "gcc"):
+        wrapper = folder / name
+        wrapper.write_text(TIMED_COMPILER.format(compiler=shutil.which(name), log=log))
+        wrapper.chmod(0o755)
     log.write_text("")
     definition = PROBLEMS / "sinh/operator.json"
     shutil.rmtree(folder / "built", ignore_errors=True)
@@ -37,16 +41,20 @@ def compiler_seconds(folder: Path) -> float:
     return sum(map(float, log.read_text().split()))
 
 
-def children_seconds(work: Callable[[], None]) -> float:
+def children_seconds(work: Callable[[], object]) -> float:
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     work()
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
 
-def ideal_jobs_per_minute(folder: Path) -> float:
+def measure_parts(folder: Path) -> list[float]:
+    """Returns CPU seconds of the compilers, the reference, and the latter's start alone."""
     problem = Grading(folder).load(PROBLEMS / "sinh")
-    reference_seconds = children_seconds(lambda: make_cases(folder, problem))
-    return 60 * CORES / (compiler_seconds(folder) + reference_seconds)
+    return [
+        compiler_seconds(folder),
+        children_seconds(lambda: make_cases(folder, problem)),
+        children_seconds(lambda: subprocess.run(PYTHON_START, check=True)),
+    ]
 
 
 def jobs_per_minute(folder: Path) -> float:
@@ -68,8 +76,17 @@ def jobs_per_minute(folder: Path) -> float:
 
 def measure(folder: Path) -> Comparison:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    ideal = statistics.median(ideal_jobs_per_minute(folder) for _ in range(5))
+    samples = [measure_parts(folder) for _ in range(5)]
+    compilers, reference, start = map(statistics.median, zip(*samples))
+    ideal = 60 * CORES / (compilers + reference)
+    rate = jobs_per_minute(folder)
+    ratio_without_start = rate * (compilers + reference - start) / (60 * CORES)
     return Comparison(
-        Series(f"{JOBS} different submissions at once", float, "/min", [jobs_per_minute(folder)]),
-        Series("cores over a job's CPU time in g++ and the reference", float, "/min", [ideal]),
+        Series(f"{JOBS} different submissions at once", float, "/min", [rate]),
+        Series("cores over a job's CPU time in compilers and reference", float, "/min", [ideal]),
+        [
+            f"{'':13}CPU time in ms: compilers {compilers * 1000:.0f}, "
+            f"reference {reference * 1000:.0f}, of which Python's start {start * 1000:.0f}",
+            f"{ratio_without_start:8.2f} x   without that start, which a worker seldom repeats",
+        ],
     )
