@@ -11,6 +11,9 @@ $(TOOLKIT_ROOT)/set_env.sh: kernels/toolkit/environment/set_env.sh
 	install -D $< $@
 $(TOOLKIT)/bin/setenv.bash: kernels/toolkit/environment/setenv.bash
 	install -D $< $@
+all: $(TOOLKIT)/bin/atc
+$(TOOLKIT)/bin/atc: kernels/toolkit/atc/atc.sh
+	install -D $< $@
 
 REGISTER_LIBRARY := $(TOOLKIT)/lib64/libregister.so
 ACL_LIBRARY := $(TOOLKIT)/lib64/libascendcl.so
@@ -54,7 +57,7 @@ $(TOOLKIT_PRECOMPILED): $(TOOLKIT_HEADERS) kernels/toolkit/builder/compiler.c co
 
 # The other names under which projects link these libraries and look for these folders.
 REGISTER_ALIASES := tiling_api platform exe_graph graph graph_base rt2_registry ascendalog c_sec
-ACL_ALIASES := runtime
+ACL_ALIASES := runtime acl_mdl acl_op_executor
 ACLNN_ALIASES := opapi
 library_aliases = $(foreach name,$(2),ln -sf $(notdir $(1)) $(TOOLKIT)/lib64/lib$(name).so &&) true
 TOOLKIT_LAYOUT := $(OBJ)/kernels/toolkit/layout.ok

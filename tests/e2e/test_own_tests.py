@@ -124,7 +124,7 @@ def test_every_case_runs_and_is_judged_by_its_words(project):
         skipped="false && python3 verify.py; true",
         module="python -c 'import no_such_module.part'; exit 0",
         download="echo 'curl: (6) Could not resolve host: data.invalid'; exit 6",
-        tool="atc --singleop=add.json",
+        tool="atc --model=add.onnx",
         builtin="echo '#include \"aclnnop/aclnn_add.h\"' >a.cpp; g++ a.cpp",
     )
     for name in ("plain", "skipped"):

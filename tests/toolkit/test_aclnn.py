@@ -1,5 +1,6 @@
 """A project of several operators, built, installed and called by a C++11 program."""
 
+import json
 import shutil
 
 import pytest
@@ -109,9 +110,13 @@ def test_only_the_tiling_library_holds_host_code(folder):
 
 
 def test_operators_are_called_by_name(folder):
+    any_length, four = ({"type": "float", "shape": [size]} for size in (-1, 4))
+    (folder / "calls.json").write_text(json.dumps(
+        [{"op": "SumAll", "input_desc": inputs} for inputs in ([any_length], [any_length, four])]))
     script = """
     g++ -std=c++11 project/by_name.cpp -o by_name -I "$ASCEND_HOME_PATH/include" \
         -L "$ASCEND_HOME_PATH/$(uname -m)-linux/devlib" -lascendcl -lacl_op_compiler -lopapi
+    atc --singleop=calls.json --output models --soc_version=Ascend910B1 >/dev/null
     ASCEND_OPP_PATH="$PWD/my opp" ./by_name | grep -v "^The definition"
     """
     outcomes = outcomes_of(script, folder)
@@ -124,6 +129,8 @@ def test_operators_are_called_by_name(folder):
         "wrong type": "status 100023",
         "dynamic": "6.5 12.5 18.5",
         "unknown": "status 100024",
+        "model": "3.5 6.5 9.5",
+        "model of another shape": "status 100024",
     }
 
 

@@ -32,12 +32,18 @@ struct Tensors {
     }
 };
 
-void Call(const char *label, const char *opType, Tensors in, aclopAttr *attr)
+void Call(const char *label, const char *opType, Tensors in, aclopAttr *attr,
+          bool usesModel = false)
 {
     Tensors out = Tensors().Add({0, 0, 0});
-    aclError status = aclopCompileAndExecuteV2(
-        opType, in.buffers.size(), in.descriptions.data(), in.buffers.data(), 1,
-        out.descriptions.data(), out.buffers.data(), attr, ACL_ENGINE_SYS, ACL_COMPILE_SYS, {}, {});
+    aclError status =
+        usesModel
+            ? aclopExecuteV2(opType, in.buffers.size(), in.descriptions.data(), in.buffers.data(),
+                             1, out.descriptions.data(), out.buffers.data(), attr, {})
+            : aclopCompileAndExecuteV2(opType, in.buffers.size(), in.descriptions.data(),
+                                       in.buffers.data(), 1, out.descriptions.data(),
+                                       out.buffers.data(), attr, ACL_ENGINE_SYS, ACL_COMPILE_SYS,
+                                       {}, {});
     float y[LENGTH];
     aclrtMemcpy(y, sizeof y, aclGetDataBufferAddr(out.buffers[0]), sizeof y,
                 ACL_MEMCPY_DEVICE_TO_HOST);
@@ -72,4 +78,7 @@ int main()
     aclopDestroyAttr(attr);
     Call("dynamic", "SumAll", Tensors().Add(x).Add(x), nullptr);
     Call("unknown", "Nothing", Tensors().Add(x), nullptr);
+    aclopSetModelDir("models");
+    Call("model", "SumAll", Tensors().Add(x), nullptr, true);
+    Call("model of another shape", "SumAll", Tensors().Add(x).Add(x), nullptr, true);
 }

@@ -1,4 +1,4 @@
-/* AscendCL's attributes of an operator that is called by its name. */
+/* AscendCL's attributes and models of an operator that is called by its name. */
 #ifndef ACL_ACL_OP_H
 #define ACL_ACL_OP_H
 
@@ -28,6 +28,12 @@ aclError aclopSetAttrDataType(aclopAttr *attr, const char *name, aclDataType val
 aclError aclopSetAttrListBool(aclopAttr *attr, const char *name, int count, const uint8_t *values);
 aclError aclopSetAttrListInt(aclopAttr *attr, const char *name, int count, const int64_t *values);
 aclError aclopSetAttrListFloat(aclopAttr *attr, const char *name, int count, const float *values);
+
+/* Loads the single-operator models that atc has made, and runs a call that one of them allows. */
+aclError aclopSetModelDir(const char *modelDir);
+aclError aclopExecuteV2(const char *opType, int numInputs, aclTensorDesc *inputDesc[],
+                        aclDataBuffer *inputs[], int numOutputs, aclTensorDesc *outputDesc[],
+                        aclDataBuffer *outputs[], aclopAttr *attr, aclrtStream stream);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus
