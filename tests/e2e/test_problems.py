@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from support.local import run_local
 from support.npuctl import npuctl, npuctl_json
 from support.paths import PROBLEMS
 from support.toolkit import replace
@@ -33,6 +34,14 @@ def test_a_solution_is_accepted(learner, name):
     assert {case["hidden"] for case in job["cases"]} == {True, False}
     assert {finding["severity"] for finding in job["findings"]} <= {"hint"}
     assert all(case["kernel_us"] for case in job["cases"])
+
+
+# A row of one element, or too few rows, would make the answer easy to guess.
+@pytest.mark.parametrize("name", ["softmax", "layernorm", "reduce-sum"])
+def test_no_guess_earns_a_case_of_a_problem_with_rows(tmp_path, name):
+    job = run_local(solution_of(name, tmp_path), problem=name, seed="ab" * 32, guesses=True)
+    assert len(job["guesses"]) == len(job["cases"]) > 0
+    assert [case for case, passed in job["guesses"].items() if any(passed.values())] == []
 
 
 # The starter of sinh-any is that of sinh, which has its own test.
