@@ -99,8 +99,15 @@ cJSON *json_text(const char *bytes)
 {
     if (!bytes)
         return cJSON_CreateNull();
+    if (g_utf8_validate(bytes, -1, NULL))
+        return cJSON_CreateString(bytes);
     g_autofree char *text = g_utf8_make_valid(bytes, -1);
     return cJSON_CreateString(text);
+}
+
+void json_mark_as_printed(cJSON *text)
+{
+    text->type = (text->type & ~cJSON_String) | cJSON_Raw;
 }
 
 void json_set(cJSON *object, const char *key, cJSON *value)

@@ -11,13 +11,13 @@ enum {
 /* What the client has been sent. */
 struct follower {
     int64_t log_offset;
-    cJSON *job;
+    char *job; /* In print, which takes a fraction of a tree's memory. */
 };
 
 static void follower_free(void *state)
 {
     struct follower *follower = state;
-    cJSON_Delete(follower->job);
+    g_free(follower->job);
     g_free(follower);
 }
 
@@ -48,12 +48,13 @@ static int produce(struct request *request, void *state, GString *events, struct
     g_autoptr(cJSON) job = dispatch_describe_job(request->server, request->id, error);
     if (!job)
         return -1;
-    if (!cJSON_Compare(job, follower->job, true)) {
+    g_autofree char *text = json_print(job);
+    if (g_strcmp0(text, follower->job) != 0) {
         events_append(events, "job", -1, job);
-        cJSON_Delete(follower->job);
-        follower->job = g_steal_pointer(&job);
+        g_free(follower->job);
+        follower->job = g_steal_pointer(&text);
     }
-    return jobs_is_finished(follower->job);
+    return jobs_is_finished(job);
 }
 
 int api_get_job_events(struct request *request, struct message *error)

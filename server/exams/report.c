@@ -1,6 +1,6 @@
 #include "server/exams/report.h"
 
-#include "server/store/certificates.h"
+#include "server/store/attempts.h"
 #include "server/store/jobs.h"
 
 static const struct {
@@ -43,25 +43,14 @@ static cJSON *describe_attempt(struct db *db, const cJSON *attempt, struct messa
     struct candidate candidate = {json_string(attempt, "exam", ""),
                                   json_integer(attempt, "user_id", 0)};
     struct message text = {0};
-    g_autoptr(cJSON) certificate = NULL;
-    if (explain(db, candidate, attempt, &text, error) < 0 ||
-        certificates_find_newest(db, candidate, "valid", &certificate, error) < 0)
+    if (explain(db, candidate, attempt, &text, error) < 0)
         return NULL;
     cJSON *description = cJSON_CreateObject();
     json_set_text(description, "exam", candidate.exam_id);
     json_set_text(description, "state", json_string(attempt, "state", ""));
     message_add_to_json(description, "message", &text);
-    json_set_text(description, "certificate", json_string(certificate, "id", NULL));
+    json_set_text(description, "certificate", json_string(attempt, "certificate", NULL));
     return description;
-}
-
-static bool has_stage(const cJSON *job, const char *name)
-{
-    const cJSON *stage;
-    cJSON_ArrayForEach (stage, json_member(job, "stages"))
-        if (g_str_equal(json_string(stage, "name", ""), name))
-            return true;
-    return false;
 }
 
 static void add_demand(cJSON *demands, const char *name, bool was_reached, bool was_met,
@@ -78,7 +67,7 @@ static void add_demand(cJSON *demands, const char *name, bool was_reached, bool 
  * One launch decides the last two: the aclnn call starts the kernel on recorded tiling data, with
  * none of the learner's host code. So they differ only where the tiling fails.
  */
-static void add_demands(cJSON *demands, const cJSON *job)
+static int add_demands(struct db *db, cJSON *demands, const cJSON *job, struct message *error)
 {
     static const struct message BUILD = {"Host and kernel code build",
                                          "Host 与 Kernel 代码编译通过"};
@@ -87,17 +76,19 @@ static void add_demands(cJSON *demands, const cJSON *job)
     const char *verdict = json_string(job, "verdict", "");
     bool is_accepted = g_str_equal(verdict, "accepted");
     bool failed_to_build = g_str_equal(verdict, "compile_error");
-    bool was_built = is_accepted || (!failed_to_build && has_stage(job, "tile"));
+    g_autoptr(cJSON) reach = NULL;
+    if (!is_accepted && !failed_to_build &&
+        jobs_read_reach(db, json_string(job, "id", ""), &reach, error) < 0)
+        return -1;
+    bool was_built = is_accepted || json_integer(reach, "tiled", 0);
     bool was_judged = !json_string(job, "stopped_by", NULL) && !g_str_equal(verdict, "cancelled") &&
                       !g_str_equal(verdict, "system_error") && !g_str_equal(verdict, "unsupported");
-    bool was_launched = is_accepted;
-    const cJSON *test_case;
-    cJSON_ArrayForEach (test_case, json_member(job, "cases"))
-        was_launched |= json_integer(test_case, "blocks", 0) > 0;
+    bool was_launched = is_accepted || json_integer(reach, "launched", 0);
 
     add_demand(demands, "build", was_built || failed_to_build, was_built, &BUILD);
     add_demand(demands, "kernel", was_judged && was_launched, is_accepted, &KERNEL);
     add_demand(demands, "aclnn", was_judged && was_built, is_accepted, &ACLNN);
+    return 0;
 }
 
 int report_add_exams(struct db *db, cJSON *job, struct message *error)
@@ -114,7 +105,5 @@ int report_add_exams(struct db *db, cJSON *job, struct message *error)
         cJSON_AddItemToArray(descriptions, description);
     }
     cJSON *demands = cJSON_AddArrayToObject(job, "demands");
-    if (attempts->child && jobs_is_finished(job))
-        add_demands(demands, job);
-    return 0;
+    return attempts->child && jobs_is_finished(job) ? add_demands(db, demands, job, error) : 0;
 }

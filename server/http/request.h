@@ -44,6 +44,7 @@ struct request {
     const struct route *route;
     char *id; /* The path's "{id}". */
     struct user user;
+    uint64_t admitted_in_read; /* The db_shared_read that showed who the user is. */
     struct body *body;
     struct wait *wait;
     /* What a handler keeps from one call to the next. */

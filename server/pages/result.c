@@ -178,10 +178,18 @@ static void add_log(struct html *html, const char *log, bool is_cut)
                           "以上是日志的开头。npuctl logs 可查看全部内容。"));
 }
 
+/* This page looks into the lists that the document holds in print. */
+static cJSON *read_job(struct request *request, struct message *error)
+{
+    g_autoptr(cJSON) document = dispatch_describe_job(request->server, request->id, error);
+    g_autofree char *text = document ? json_print(document) : NULL;
+    return text ? json_parse(text, strlen(text), "job", error) : NULL;
+}
+
 static int respond_result(struct request *request, const cJSON *record, struct message *error)
 {
     int64_t log_offset = 0;
-    g_autoptr(cJSON) job = dispatch_describe_job(request->server, request->id, error);
+    g_autoptr(cJSON) job = read_job(request, error);
     g_autofree char *log =
         job ? logs_read(request->server->config->data, record, &log_offset, SHOWN_LOG_BYTES, error)
             : NULL;

@@ -13,7 +13,9 @@ static const char ENTER[] =
     " AND coalesce(created_ms - closes_ms, 0) < 30 * 86400000";
 
 static const char SELECT_OF_JOB[] =
-    "SELECT exam_id AS exam, attempts.user_id, job_number, problem, allowed, attempts.state"
+    "SELECT exam_id AS exam, attempts.user_id, job_number, problem, allowed, attempts.state,"
+    " (SELECT id FROM certificates WHERE exam_id = exams.id AND user_id = attempts.user_id"
+    " AND state = 'valid' ORDER BY number DESC) AS certificate"
     " FROM jobs JOIN attempts ON job_number = number JOIN exams ON exams.id = exam_id"
     " WHERE jobs.id = ? AND problem IS NOT NULL AND " EXAM_MAY_HAVE("problem")
     " ORDER BY exams.rowid DESC";

@@ -17,7 +17,10 @@ struct candidate {
 
 /* Enters a new job for each of its owner's exams that it may belong to. */
 int attempts_enter(struct db *db, const char *job_id, struct message *error);
-/* Returns {exam, user_id, job_number, problem, allowed, state}, for each exam that may have it. */
+/*
+ * Returns {exam, user_id, job_number, problem, allowed, state, certificate}, for each exam that may
+ * have it. `certificate` is the id of the user's newest valid one, or null.
+ */
 cJSON *attempts_of_job(struct db *db, const char *job_id, struct message *error);
 /* Returns {exam, user_id} of all of the job's entries. */
 cJSON *attempts_list_candidates(struct db *db, const char *job_id, struct message *error);

@@ -12,20 +12,39 @@ enum {
 struct db {
     sqlite3 *connection;
     GHashTable *statements; /* By their SQL. */
+    bool shares_reads;
+    sqlite3_stmt *holder; /* While it is unfinished, the read transaction stays open. */
+    uint64_t shared_read_count;
 };
 
-/* A cached statement on loan. */
-typedef sqlite3_stmt statement;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(statement, sqlite3_reset)
+struct column {
+    const char *name; /* Interned, so that rows need no copy. */
+    bool is_boolean;
+    bool is_json;
+};
+
+typedef struct {
+    sqlite3_stmt *handle;
+    int column_count;
+    struct column columns[];
+} statement;
+
+static void statement_free(void *data)
+{
+    g_autofree statement *cached = data;
+    sqlite3_finalize(cached->handle);
+}
+
+/* Statements are cached, and only on loan to their users. */
+static void statement_return(statement *borrowed)
+{
+    sqlite3_reset(borrowed->handle);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(statement, statement_return)
 
 static int fail(struct db *db, const char *sql, struct message *error)
 {
     return FAIL_INTERNAL(error, "database: %s, in: %s", sqlite3_errmsg(db->connection), sql);
-}
-
-static void finalize(void *cached)
-{
-    sqlite3_finalize(cached);
 }
 
 static void now_ms(sqlite3_context *context, int count G_GNUC_UNUSED,
@@ -37,9 +56,11 @@ static void now_ms(sqlite3_context *context, int count G_GNUC_UNUSED,
 static struct db *connect_to_file(const char *path, int mode, const char *settings,
                                   struct message *error)
 {
+    /* Counting memory takes a lock at each allocation. Only the first call has an effect. */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     g_autoptr(db_connection) db = g_new0(struct db, 1);
-    db->statements = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalize);
-    if (sqlite3_open_v2(path, &db->connection, mode, NULL) != SQLITE_OK ||
+    db->statements = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, statement_free);
+    if (sqlite3_open_v2(path, &db->connection, mode | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK ||
         sqlite3_busy_timeout(db->connection, BUSY_TIMEOUT_MS) != SQLITE_OK ||
         sqlite3_create_function(db->connection, "now_ms", 0, SQLITE_UTF8, NULL, now_ms, NULL,
                                 NULL) != SQLITE_OK) {
@@ -78,8 +99,37 @@ int db_write_snapshot(struct db *db, const char *path, struct message *error)
 void db_close(struct db *db)
 {
     g_hash_table_unref(db->statements);
+    sqlite3_finalize(db->holder);
     sqlite3_close(db->connection);
     g_free(db);
+}
+
+void db_share_reads(struct db *db)
+{
+    db->shares_reads = true;
+}
+
+void db_stop_sharing_reads(struct db *db)
+{
+    db->shares_reads = false;
+    sqlite3_reset(db->holder);
+}
+
+uint64_t db_shared_read(const struct db *db)
+{
+    return sqlite3_stmt_busy(db->holder) ? db->shared_read_count : 0;
+}
+
+/* If this fails, the query locks the file for itself. */
+static void hold_read(struct db *db)
+{
+    if (!db->shares_reads || db_shared_read(db) || !sqlite3_get_autocommit(db->connection))
+        return;
+    if (!db->holder)
+        sqlite3_prepare_v2(db->connection, "SELECT 1 FROM sqlite_schema", -1, &db->holder, NULL);
+    db->shared_read_count++;
+    if (sqlite3_step(db->holder) != SQLITE_ROW)
+        sqlite3_reset(db->holder);
 }
 
 static int bind_value(sqlite3_stmt *query, int position, const struct db_value *value)
@@ -101,18 +151,41 @@ static int bind_value(sqlite3_stmt *query, int position, const struct db_value *
     }
 }
 
+static statement *compile(struct db *db, const char *sql, struct message *error)
+{
+    sqlite3_stmt *query;
+    if (sqlite3_prepare_v3(db->connection, sql, -1, SQLITE_PREPARE_PERSISTENT, &query, NULL) !=
+        SQLITE_OK) {
+        fail(db, sql, error);
+        return NULL;
+    }
+    int count = sqlite3_column_count(query);
+    statement *compiled = g_malloc(sizeof *compiled + count * sizeof(struct column));
+    compiled->handle = query;
+    compiled->column_count = count;
+    for (int i = 0; i < count; i++) {
+        const char *declared = sqlite3_column_decltype(query, i);
+        compiled->columns[i] = (struct column){
+            .name = g_intern_string(sqlite3_column_name(query, i)),
+            .is_boolean = g_strcmp0(declared, "BOOLEAN") == 0,
+            .is_json = g_strcmp0(declared, "JSON TEXT") == 0,
+        };
+    }
+    g_hash_table_insert(db->statements, g_strdup(sql), compiled);
+    return compiled;
+}
+
 static statement *prepare(struct db *db, const char *sql, const struct db_value *arguments,
                           struct message *error)
 {
-    sqlite3_stmt *query = g_hash_table_lookup(db->statements, sql);
-    if (!query) {
-        if (sqlite3_prepare_v3(db->connection, sql, -1, SQLITE_PREPARE_PERSISTENT, &query, NULL) !=
-            SQLITE_OK) {
-            fail(db, sql, error);
-            return NULL;
-        }
-        g_hash_table_insert(db->statements, g_strdup(sql), query);
-    }
+    statement *cached = g_hash_table_lookup(db->statements, sql) ?: compile(db, sql, error);
+    if (!cached)
+        return NULL;
+    sqlite3_stmt *query = cached->handle;
+    if (sqlite3_stmt_readonly(query))
+        hold_read(db);
+    else
+        sqlite3_reset(db->holder);
     int count = 0;
     bool bound = true;
     for (; arguments && arguments[count].type != DB_END; count++)
@@ -121,42 +194,43 @@ static statement *prepare(struct db *db, const char *sql, const struct db_value 
         message_set_english(error, "database: the arguments do not fit: %s", sql);
         return NULL;
     }
-    return query;
+    return cached;
 }
 
 /* Returns 1 for a row and 0 at the end. */
-static int step(struct db *db, sqlite3_stmt *query, struct message *error)
+static int step(struct db *db, statement *prepared, struct message *error)
 {
-    int status = sqlite3_step(query);
+    int status = sqlite3_step(prepared->handle);
     if (status != SQLITE_ROW && status != SQLITE_DONE)
-        return fail(db, sqlite3_sql(query), error);
+        return fail(db, sqlite3_sql(prepared->handle), error);
     return status == SQLITE_ROW;
 }
 
-static cJSON *read_column(sqlite3_stmt *query, int column)
+static cJSON *read_column(const statement *prepared, int index)
 {
-    const char *declared = sqlite3_column_decltype(query, column);
-    int type = sqlite3_column_type(query, column);
+    sqlite3_value *value = sqlite3_column_value(prepared->handle, index);
+    int type = sqlite3_value_type(value);
     if (type == SQLITE_NULL)
         return cJSON_CreateNull();
-    if (g_strcmp0(declared, "BOOLEAN") == 0)
-        return cJSON_CreateBool(sqlite3_column_int(query, column));
+    if (prepared->columns[index].is_boolean)
+        return cJSON_CreateBool(sqlite3_value_int(value));
     if (type != SQLITE_TEXT)
-        return cJSON_CreateNumber(sqlite3_column_double(query, column));
-    const char *text = (const char *)sqlite3_column_text(query, column);
-    return g_strcmp0(declared, "JSON TEXT") == 0 ? cJSON_Parse(text) : json_text(text);
+        return cJSON_CreateNumber(sqlite3_value_double(value));
+    const char *text = (const char *)sqlite3_value_text(value);
+    return prepared->columns[index].is_json ? cJSON_Parse(text) : json_text(text);
 }
 
-static cJSON *read_row(sqlite3_stmt *query)
+static cJSON *read_row(const statement *prepared)
 {
     cJSON *row = cJSON_CreateObject();
-    for (int i = 0; i < sqlite3_column_count(query); i++)
-        cJSON_AddItemToObject(row, sqlite3_column_name(query, i), read_column(query, i));
+    for (int i = 0; i < prepared->column_count; i++)
+        cJSON_AddItemToObjectCS(row, prepared->columns[i].name, read_column(prepared, i));
     return row;
 }
 
 int db_script(struct db *db, const char *sql, struct message *error)
 {
+    sqlite3_reset(db->holder);
     if (sqlite3_exec(db->connection, sql, NULL, NULL, NULL) != SQLITE_OK)
         return fail(db, sql, error);
     return 0;
@@ -197,7 +271,7 @@ int64_t db_count(struct db *db, const char *sql, const struct db_value *argument
 {
     g_autoptr(statement) query = prepare(db, sql, arguments, error);
     int status = query ? step(db, query, error) : -1;
-    return status > 0 ? sqlite3_column_int64(query, 0) : status;
+    return status > 0 ? sqlite3_column_int64(query->handle, 0) : status;
 }
 
 GBytes *db_get_bytes(struct db *db, const char *sql, const struct db_value *arguments,
@@ -206,8 +280,8 @@ GBytes *db_get_bytes(struct db *db, const char *sql, const struct db_value *argu
     g_autoptr(statement) query = prepare(db, sql, arguments, error);
     if (!query || step(db, query, error) < 0)
         return NULL;
-    const void *bytes = sqlite3_column_blob(query, 0);
-    return g_bytes_new(bytes, sqlite3_column_bytes(query, 0));
+    const void *bytes = sqlite3_column_blob(query->handle, 0);
+    return g_bytes_new(bytes, sqlite3_column_bytes(query->handle, 0));
 }
 
 db_transaction *db_begin(struct db *db, struct message *error)

@@ -4,6 +4,7 @@
  *     db_get(db, &user, "SELECT name FROM users WHERE id = ?", DB_ARGS(db_integer(id)), error)
  *
  * A column declared as BOOLEAN or JSON TEXT comes back as such. SQL can call now_ms().
+ * A connection belongs to one thread.
  */
 #ifndef SERVER_STORE_DB_H
 #define SERVER_STORE_DB_H
@@ -51,6 +52,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(db_connection, db_close)
 
 /* Writes one moment of the database to a new file. It holds up no writer. */
 int db_write_snapshot(struct db *db, const char *path, struct message *error);
+
+/*
+ * Between these two calls, queries that no write separates share one read transaction, and with it
+ * the system calls that lock the file. Writes commit as at any other time.
+ */
+void db_share_reads(struct db *db);
+void db_stop_sharing_reads(struct db *db);
+/* Names the shared read transaction, or is 0. While it stays the same, so does every row. */
+uint64_t db_shared_read(const struct db *db);
 
 /* Runs statements that have no arguments. */
 int db_script(struct db *db, const char *sql, struct message *error);

@@ -97,37 +97,46 @@ static void copy_report_lists(cJSON *to, const cJSON *from)
     }
 }
 
-cJSON *jobs_summary(struct db *db, const char *id, struct message *error)
+static cJSON *read_job(struct db *db, const char *sql, const char *id, struct message *error)
 {
     cJSON *job;
-    if (db_get(db, &job, SELECT_SUMMARY FROM_JOBS " WHERE jobs.id = ?", DB_ARGS(db_text(id)),
-               error) == 0 &&
-        !job)
+    if (db_get(db, &job, sql, DB_ARGS(db_text(id)), error) == 0 && !job)
         message_set_english(error, "there is no job %s", id);
     if (job)
         unfold_asked(job);
     return job;
 }
 
+cJSON *jobs_summary(struct db *db, const char *id, struct message *error)
+{
+    return read_job(db, SELECT_SUMMARY FROM_JOBS " WHERE jobs.id = ?", id, error);
+}
+
+#define REPORT_LIST(name) ", coalesce(report -> '$." name "', '[]') AS " name
+
 cJSON *jobs_document(struct db *db, const char *id, struct message *error)
 {
-    cJSON *job;
-    if (db_get(db, &job,
-               SELECT_SUMMARY ", report, progress.stages AS live_stages" FROM_JOBS
-                              " LEFT JOIN progress ON progress.job_id = jobs.id WHERE jobs.id = ?",
-               DB_ARGS(db_text(id)), error) < 0)
-        return NULL;
-    if (!job) {
-        message_set_english(error, "there is no job %s", id);
-        return NULL;
-    }
-    unfold_asked(job);
-    g_autoptr(cJSON) report = cJSON_DetachItemFromObjectCaseSensitive(job, "report");
-    g_autoptr(cJSON) live_stages = cJSON_DetachItemFromObjectCaseSensitive(job, "live_stages");
-    copy_report_lists(job, report);
-    if (cJSON_IsArray(live_stages))
-        json_set(job, "stages", g_steal_pointer(&live_stages));
+    cJSON *job = read_job(
+        db,
+        SELECT_SUMMARY
+        ", coalesce(progress.stages, report -> '$.stages', '[]') AS stages" REPORT_LIST("notes")
+            REPORT_LIST("cases") REPORT_LIST("findings") REPORT_LIST("artifacts") FROM_JOBS
+        " LEFT JOIN progress ON progress.job_id = jobs.id WHERE jobs.id = ?",
+        id, error);
+    for (size_t i = 0; job && i < G_N_ELEMENTS(REPORT_LISTS); i++)
+        json_mark_as_printed(json_member(job, REPORT_LISTS[i]));
     return job;
+}
+
+int jobs_read_reach(struct db *db, const char *id, cJSON **reach, struct message *error)
+{
+    return db_get(
+        db, reach,
+        "SELECT EXISTS (SELECT 1 FROM json_each(report, '$.stages')"
+        " WHERE type = 'object' AND value ->> 'name' = 'tile') AS tiled,"
+        " EXISTS (SELECT 1 FROM json_each(report, '$.cases')"
+        " WHERE type = 'object' AND value ->> 'blocks' > 0) AS launched FROM jobs WHERE jobs.id = ?",
+        DB_ARGS(db_text(id)), error);
 }
 
 cJSON *jobs_list(struct db *db, int64_t user_id, const char *problem, const char *before_id,

@@ -43,7 +43,10 @@ bool jobs_is_finished(const cJSON *job);
 
 /* A summary is a document without its report. */
 cJSON *jobs_summary(struct db *db, const char *id, struct message *error);
+/* The report's lists stay printed, since most readers only pass them on. */
 cJSON *jobs_document(struct db *db, const char *id, struct message *error);
+/* Gives {tiled, launched}, each 1 or 0: how far a finished job got. */
+int jobs_read_reach(struct db *db, const char *id, cJSON **reach, struct message *error);
 /* Returns documents without their reports, newest first. `problem` and `before_id` may be NULL. */
 cJSON *jobs_list(struct db *db, int64_t user_id, const char *problem, const char *before_id,
                  int limit, struct message *error);
