@@ -9,6 +9,10 @@
 #include "sandbox/tree.h"
 
 enum {
+    /* A cgroup keeps the limits on memory and processes itself, so samples can be fewer. */
+    CENSUS_INTERVAL_US = 10000,
+    BUSY_CGROUP_INTERVAL_US = 25000,
+    IDLE_CGROUP_INTERVAL_US = 100000,
     DISK_CHECK_INTERVAL_US = 50000,
     /* A large tree is walked less often, to take no more than about a fifth of a core. */
     DISK_CHECK_REST_FACTOR = 4,
@@ -37,6 +41,8 @@ struct init_request meter_start(struct meter *meter)
     const struct sandbox_limits *limits = &meter->command->limits;
     meter->disk_bytes_before = folder_bytes(meter);
     meter->next_disk_check_us = g_get_monotonic_time() + DISK_CHECK_INTERVAL_US;
+    meter->next_sample_us =
+        g_get_monotonic_time() + (meter->cgroup ? BUSY_CGROUP_INTERVAL_US : CENSUS_INTERVAL_US);
     /*
      * Each lies past its limit, so that the meter sees the limit passed and can name it. Memory has
      * none: a refused allocation would look like any other crash.
@@ -76,21 +82,34 @@ static void check_disk(struct meter *meter, int64_t unnamed_bytes)
     meter->out_of_disk |= written > meter->command->limits.disk_bytes;
 }
 
-void meter_sample(struct meter *meter)
+static void sample_disk(struct meter *meter)
 {
-    if (meter->cgroup) {
-        record(meter, cgroup_sample(meter->cgroup));
-    } else {
-        struct census census = census_take(meter->proc_fd);
-        record_without_cgroup(meter, census.cpu_us, census.memory_bytes, census.threads - 1);
-    }
     int64_t start_us = g_get_monotonic_time();
-    if (start_us < meter->next_disk_check_us)
+    /* What has not run has written nothing. Only a cgroup's clock is fine enough to show that. */
+    bool has_slept = meter->cgroup && meter->most.cpu_us == meter->cpu_us_at_disk_check;
+    if (start_us < meter->next_disk_check_us || has_slept)
         return;
+    meter->cpu_us_at_disk_check = meter->most.cpu_us;
     check_disk(meter, census_unnamed_file_bytes(meter->proc_fd));
     int64_t end_us = g_get_monotonic_time();
     meter->next_disk_check_us =
         end_us + MAX(DISK_CHECK_INTERVAL_US, (end_us - start_us) * DISK_CHECK_REST_FACTOR);
+}
+
+void meter_sample(struct meter *meter)
+{
+    int64_t interval_us = CENSUS_INTERVAL_US;
+    if (meter->cgroup) {
+        struct sample sample = cgroup_sample(meter->cgroup);
+        bool has_run = sample.cpu_us > meter->most.cpu_us;
+        interval_us = has_run ? BUSY_CGROUP_INTERVAL_US : IDLE_CGROUP_INTERVAL_US;
+        record(meter, sample);
+    } else {
+        struct census census = census_take(meter->proc_fd);
+        record_without_cgroup(meter, census.cpu_us, census.memory_bytes, census.threads - 1);
+    }
+    sample_disk(meter);
+    meter->next_sample_us = g_get_monotonic_time() + interval_us;
 }
 
 void meter_finish(struct meter *meter, const struct init_report *report)

@@ -18,7 +18,9 @@ struct meter {
     const char *temporary_folder;
     int proc_fd; /* -1 until init has sent it. */
     int64_t disk_bytes_before;
+    int64_t next_sample_us;
     int64_t next_disk_check_us;
+    int64_t cpu_us_at_disk_check;
     bool out_of_disk;
     struct sample most; /* The highest values seen. */
 };

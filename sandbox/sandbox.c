@@ -27,7 +27,6 @@
 #include "sandbox/scratch.h"
 
 enum {
-    SAMPLE_INTERVAL_MS = 10,
     /* How long processes get to go once they are killed. */
     STOP_GRACE_US = 10 * G_USEC_PER_SEC,
     OUTPUT_CHUNK_BYTES = 65536,
@@ -171,11 +170,22 @@ static bool hear_init(struct run *run)
     return fds.count > 0;
 }
 
+static int64_t deadline_us(const struct run *run)
+{
+    return run->start_us + run->command->limits.wall_ms * 1000;
+}
+
+static int64_t next_check_us(const struct run *run)
+{
+    return is_stopped(run) ? run->stop_us + STOP_GRACE_US
+                           : MIN(run->meter.next_sample_us, deadline_us(run));
+}
+
 static void check_limits(struct run *run)
 {
     meter_sample(&run->meter);
     stop(run, meter_passed_limit(&run->meter));
-    if (g_get_monotonic_time() - run->start_us > run->command->limits.wall_ms * 1000)
+    if (g_get_monotonic_time() >= deadline_us(run))
         stop(run, SANDBOX_WALL_TIME_LIMIT);
 }
 
@@ -187,24 +197,22 @@ static void supervise(struct run *run)
         CANCEL,
         EVENT_COUNT
     };
-    int64_t sampled_us = run->start_us;
     while (!is_stopped(run) || g_get_monotonic_time() - run->stop_us < STOP_GRACE_US) {
         struct pollfd events[EVENT_COUNT] = {
             [OUTPUT] = {run->output_fd, POLLIN, 0},
             [CONTROL] = {run->control_fd, POLLIN, 0},
             [CANCEL] = {is_stopped(run) ? -1 : run->command->cancel_fd, POLLIN, 0},
         };
-        poll(events, EVENT_COUNT, SAMPLE_INTERVAL_MS);
+        int64_t rest_us = next_check_us(run) - g_get_monotonic_time();
+        poll(events, EVENT_COUNT, (int)MAX(rest_us / 1000 + 1, 0));
         if (events[CANCEL].revents)
             stop(run, SANDBOX_CANCELLED);
         if (events[OUTPUT].revents)
             pass_output_on(run);
         if (events[CONTROL].revents && !hear_init(run))
             return;
-        if (!is_stopped(run) && g_get_monotonic_time() - sampled_us >= SAMPLE_INTERVAL_MS * 1000) {
+        if (!is_stopped(run) && g_get_monotonic_time() >= next_check_us(run))
             check_limits(run);
-            sampled_us = g_get_monotonic_time();
-        }
     }
 }
 
@@ -213,9 +221,9 @@ static int kill_all(struct run *run, struct message *error)
 {
     kill(run->bubblewrap, SIGKILL);
     wait_for_bubblewrap(run);
-    int64_t deadline_us = g_get_monotonic_time() + STOP_GRACE_US;
+    int64_t give_up_us = g_get_monotonic_time() + STOP_GRACE_US;
     while (census_take(run->meter.proc_fd).living_processes > 0) {
-        if (g_get_monotonic_time() > deadline_us)
+        if (g_get_monotonic_time() > give_up_us)
             return FAIL_INTERNAL(error, "a sandbox's processes are stuck in the kernel");
         g_usleep(1000);
     }
