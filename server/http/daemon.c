@@ -8,8 +8,8 @@
 #include "server/access/throttle.h"
 #include "server/http/body.h"
 #include "server/http/connections.h"
-#include "server/http/engine.h"
 #include "server/http/linger.h"
+#include "server/http/port.h"
 #include "server/http/respond.h"
 #include "server/http/wait.h"
 
@@ -23,7 +23,7 @@ struct daemon {
     struct server *server;
     const struct route *routes;
     unsigned connection_limit;
-    GSList *engines;
+    GSList *ports;
     uv_timer_t sweep;
 };
 
@@ -159,11 +159,11 @@ static void on_completed(void *context, struct MHD_Connection *connection G_GNUC
     g_free(request->id);
 }
 
-static void on_resume(void *context)
+static void on_resume(void *context, struct MHD_Connection *connection)
 {
     const struct daemon *daemon = context;
-    for (const GSList *engine = daemon->engines; engine; engine = engine->next)
-        engine_run_soon(engine->data);
+    for (const GSList *port = daemon->ports; port; port = port->next)
+        port_note_resumed(port->data, connection);
 }
 
 static void on_sweep(uv_timer_t *timer)
@@ -199,13 +199,16 @@ struct daemon *daemon_start(struct server *server, const struct route *routes)
 
 int daemon_listen(struct daemon *daemon, int listen_fd, bool uses_tls, struct message *error)
 {
-    struct engine_setup setup = {
-        listen_fd, uses_tls, daemon->connection_limit, on_request, on_completed, daemon,
+    struct port_setup setup = {
+        listen_fd,
+        uses_tls,
+        daemon->connection_limit,
+        {on_request, on_completed, daemon},
     };
-    struct engine *engine = engine_start(daemon->server, &setup, error);
-    if (!engine)
+    struct port *port = port_open(daemon->server, &setup, error);
+    if (!port)
         return -1;
-    daemon->engines = g_slist_prepend(daemon->engines, engine);
+    daemon->ports = g_slist_prepend(daemon->ports, port);
     return 0;
 }
 
@@ -213,10 +216,10 @@ void daemon_stop(struct daemon *daemon)
 {
     struct server *server = daemon->server;
     uv_close((uv_handle_t *)&daemon->sweep, NULL);
-    for (const GSList *engine = daemon->engines; engine; engine = engine->next)
-        engine_leave_loop(engine->data);
+    for (const GSList *port = daemon->ports; port; port = port->next)
+        port_leave_loop(port->data);
     topics_drain(server->topics);
-    g_clear_slist(&daemon->engines, (GDestroyNotify)engine_free);
+    g_clear_slist(&daemon->ports, (GDestroyNotify)port_free);
     /* One more turn finishes closing the handles. */
     uv_run(server->loop, UV_RUN_NOWAIT);
     g_clear_pointer(&server->topics, topics_free);

@@ -14,7 +14,7 @@ struct topics {
     unsigned working_count;
     unsigned costly_count;
     GQueue costly_queue; /* Of struct wait, not yet started. */
-    void (*on_resume)(void *context);
+    resume_handler *on_resume;
     void *context;
 };
 
@@ -30,7 +30,7 @@ struct wait {
     void (*work)(struct request *request);
 };
 
-struct topics *topics_new(uv_loop_t *loop, void (*on_resume)(void *context), void *context)
+struct topics *topics_new(uv_loop_t *loop, resume_handler *on_resume, void *context)
 {
     struct topics *topics = g_new(struct topics, 1);
     *topics = (struct topics){
@@ -71,7 +71,7 @@ static void resume(struct wait *wait)
 {
     wait->sleeping = false;
     MHD_resume_connection(wait->request->connection);
-    wait->topics->on_resume(wait->topics->context);
+    wait->topics->on_resume(wait->topics->context, wait->request->connection);
 }
 
 static void leave_topic(struct wait *wait)

@@ -8,8 +8,10 @@
 
 #include "server/http/request.h"
 
-/* `on_resume` is called whenever a connection has work for libmicrohttpd again. */
-struct topics *topics_new(uv_loop_t *loop, void (*on_resume)(void *context), void *context);
+/* It is called whenever a connection has work for libmicrohttpd again. */
+typedef void resume_handler(void *context, struct MHD_Connection *connection);
+
+struct topics *topics_new(uv_loop_t *loop, resume_handler *on_resume, void *context);
 void topics_free(struct topics *topics);
 void topics_wake(struct topics *topics, const char *topic);
 /* Wakes the request that has slept longest. Returns false if there is none. */
