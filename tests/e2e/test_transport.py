@@ -189,8 +189,46 @@ def test_one_user_holds_only_a_share_of_the_connections(start_pool):
         wait_until(lambda: learner.get("me").status == 200)
 
 
+@pytest.mark.parametrize("uses_tls", [False, True], ids=["plain", "tls"])
+def test_more_streams_than_one_engine_takes_are_all_woken(start_pool, keys, uses_tls):
+    pool = start_tls_pool(start_pool, keys) if uses_tls else start_pool()
+    learner = pool.add_user()
+    job = learner.submit(b"a")
+    with contextlib.ExitStack() as held:
+        path = f"jobs/{job['id']}/events"
+        streams = [held.enter_context(learner.open("GET", path)) for _ in range(300)]
+        learner.post(f"jobs/{job['id']}/cancel").expect(200)
+        assert all(b"cancelled" in stream.read() for stream in streams)
+
+
+def test_a_caller_past_the_limit_is_served_once_another_leaves(start_pool):
+    pool = start_pool(config="[server]\nmax_connections = 64")
+    learners = [pool.add_user() for _ in range(4)]
+    paths = [f"jobs/{learner.submit(b'a')['id']}/events" for learner in learners]
+    with contextlib.ExitStack() as held:
+        for learner, path in list(zip(learners, paths))[:3] * 16:
+            held.enter_context(learner.open("GET", path))
+        cancel = paths[3].replace("events", "cancel")
+        start = f"POST /api/v1/{cancel} HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer "
+        start += f"{learners[3].token}\r\nExpect: 100-continue\r\nContent-Length: 1\r\n\r\n"
+        for _ in range(16):
+            leaver = held.enter_context(connect(pool, start.encode()))
+            assert leaver.recv(12) == b"HTTP/1.1 100"
+        waiter = held.enter_context(connect(pool, b"GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n"))
+        assert not select.select([waiter], [], [], 0.2)[0]
+        leaver.close()
+        assert waiter.recv(12) == b"HTTP/1.1 200"
+
+
+def test_the_longest_command_and_label_fit_among_the_headers(start_pool):
+    instructor = start_pool().add_user(role="instructor")
+    options = dict(kind="exec", command="算" * (4096 // 3), label="子" * (1024 // 3))
+    job = instructor.post("jobs", b"a" * 100_000, {"Cookie": "a=" + "b" * 2000}, **options)
+    assert options.items() <= job.expect(201).items()
+
+
 def test_oversized_headers_and_sign_ins_are_refused(start_pool):
     pool = start_pool()
-    with connect(pool, b"GET /healthz HTTP/1.1\r\nX-Large: " + b"a" * 33_000) as connection:
+    with connect(pool, b"GET /healthz HTTP/1.1\r\nX-Large: " + b"a" * 25_000) as connection:
         assert connection.recv(12) == b"HTTP/1.1 431"
     pool.anonymous.post("sign-in/password", {"password": "a" * (1 << 20)}).expect(413)
