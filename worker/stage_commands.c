@@ -110,12 +110,14 @@ static void add_case(struct job *job, const cJSON *part, const struct step_outco
     cJSON_AddItemToArray(json_member(job->result, "cases"), result);
 }
 
-/* A fault of the project matters more than a test that cannot run here. */
+/* A known fault matters more than a bare exit status, and that more than a test that cannot run. */
 static int gravity(const struct step_outcome *outcome)
 {
     if (step_has_succeeded(outcome))
         return outcome->verdict == VERDICT_ACCEPTED ? 1 : 2;
-    return outcome->verdict == VERDICT_UNSUPPORTED ? 3 : 4;
+    if (outcome->verdict == VERDICT_UNSUPPORTED)
+        return 3;
+    return outcome->verdict == VERDICT_COMPLETED ? 4 : 5;
 }
 
 int stage_test(struct job *job, struct message *error)

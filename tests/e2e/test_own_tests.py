@@ -145,7 +145,7 @@ def test_every_case_runs_and_is_judged_by_its_words(project):
     messages = " ".join(case["message"] for case in job["cases"])
     for name in ("no_such_module", "data.invalid", "atc", "aclnnop/aclnn_add.h"):
         assert name in messages
-    assert (job["verdict"], job["exit_code"]) == ("completed", 4)
+    assert (job["verdict"], job["exit_code"]) == ("runtime_error", 0)
     assert "a driver" not in job["log"]
 
 
