@@ -55,7 +55,6 @@ struct registers {
     float dequantize_scale;
     bool saturates;
     struct npu_cube_settings cube;
-    uint64_t reduced_value, reduced_index;
     uint16_t merged_counts[4];
     uint8_t reserved_events[NPU_PIPE_ALL][NPU_PIPE_ALL];
 };
@@ -74,6 +73,9 @@ struct core {
     bool drives_cube;         /* A vector core whose cube core only serves its Matmul calls. */
     GArray *buffers;          /* A buffer's number is its index, and 0 is no buffer. */
     struct registers registers;
+    struct {
+        uint64_t value, index;
+    } reduced; /* By the latest reduction, once the backlog is settled. */
     const struct instruction *instruction; /* The one in progress. */
     uint32_t global_reads;
     /* Flags between cores, each as the cycle at which it was set. */

@@ -13,6 +13,7 @@
 #include <string.h>
 
 #include "kernels/model/report.h"
+#include "kernels/model/threads/backlog.h"
 
 enum {
     FRAME_LIMIT = 24,
@@ -92,9 +93,14 @@ static struct npu_site innermost_users_site(void *const *frames, int count)
     return (struct npu_site){0};
 }
 
-static void on_signal(int number)
+static void on_signal(int number, siginfo_t *details, void *context)
 {
+    (void)context;
     struct core *core = running_core;
+    /* A host thread waits in that call for the launch to end, and with it every loan. */
+    if (number == SIGSEGV &&
+        (core ? backlog_mends_fault(details->si_addr) : npu_global_contains(details->si_addr, 1)))
+        return;
     if (!core) {
         crash_release_signals();
         raise(number);
@@ -119,7 +125,7 @@ void crash_catch_signals(void)
 {
     static uint8_t handler_stack[1 << 18];
     sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, &host_stack);
-    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_ONSTACK};
+    struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_ONSTACK | SA_SIGINFO};
     for (size_t i = 0; i < G_N_ELEMENTS(CAUSES); i++)
         sigaction(CAUSES[i].signal, &action, &host_actions[i]);
 }

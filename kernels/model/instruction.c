@@ -2,6 +2,7 @@
 
 #include "kernels/model/check/check.h"
 #include "kernels/model/core.h"
+#include "kernels/model/threads/backlog.h"
 #include "kernels/model/time/timing.h"
 
 const struct operation OPERATIONS[NPU_OPERATION_COUNT] = {
@@ -16,12 +17,20 @@ void execute_nothing(struct core *core, const struct instruction *instruction)
     (void)instruction;
 }
 
+void instruction_execute(struct core *core, const struct instruction *instruction,
+                         struct inspection inspection)
+{
+    OPERATIONS[instruction->operation].execute(core, instruction);
+    if (inspection.inspect)
+        inspection.inspect(core, instruction, inspection.turn);
+}
+
 void instruction_issue(struct core *core, const struct instruction *instruction)
 {
     core->instruction = instruction;
-    check_before(core, instruction);
-    OPERATIONS[instruction->operation].execute(core, instruction);
-    check_after();
+    struct inspection inspection = check_issue(core, instruction);
+    if (instruction->operand_count > 0 && !backlog_takes(core, instruction, inspection))
+        instruction_execute(core, instruction, inspection);
     core->instruction = NULL;
     timing_issue(core, instruction);
 }
@@ -36,8 +45,7 @@ G_GNUC_NO_INLINE static void check_in_full(struct core *core, struct element_acc
     instruction.operands[0].alignment = 1;
     instruction.operands[0].tensor.address = access.element.start;
     core->instruction = &instruction;
-    check_before(core, &instruction);
-    check_after();
+    check_issue(core, &instruction);
     core->instruction = NULL;
 }
 

@@ -50,8 +50,8 @@ struct instruction {
         };
         struct npu_matrices matrices;
         const struct npu_image_call *image;
-        const struct npu_product *product;
-        const struct npu_drain_shape *drain;
+        struct npu_product product;
+        struct npu_drain_shape drain;
         uint64_t signal_cycle;  /* When the flag that another core set is up. */
         uint8_t *offset_origin; /* The address from which a gather or scatter counts. */
         /* The bytes that a padded load fills with `scalar` around each row. */
@@ -95,6 +95,15 @@ extern const struct operation OPERATIONS[NPU_OPERATION_COUNT];
 #include "kernels/toolkit/include/npupool/operations.def"
 #undef NPU_OPERATION
 
+/* A check's look at what an instruction has computed. It may run later, on another thread. */
+struct inspection {
+    void (*inspect)(const struct core *core, const struct instruction *instruction, uint64_t turn);
+    uint64_t turn; /* Tells which of two inspections was asked for first. */
+};
+
+/* Computes, at once, and then inspects if that was asked for. */
+void instruction_execute(struct core *core, const struct instruction *instruction,
+                         struct inspection inspection);
 /* Passes the instruction through the model. A fault that would stop a card does not return. */
 void instruction_issue(struct core *core, const struct instruction *instruction);
 /* The same, after which the kernel itself reads or writes the element. */

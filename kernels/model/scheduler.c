@@ -6,6 +6,7 @@
 
 #include "kernels/model/check/check.h"
 #include "kernels/model/report.h"
+#include "kernels/model/threads/backlog.h"
 #include "kernels/model/time/timing.h"
 
 enum {
@@ -165,8 +166,10 @@ int scheduler_run(const struct soc *soc, const struct npu_launch *launch)
     schedule = &this_launch;
     create_tasks(soc, launch);
     timing_begin_launch(soc, launch, this_launch.task_count);
+    backlog_begin_launch(this_launch.task_count);
     while (give_each_core_a_turn() || disappoint_a_waiter())
         continue;
+    backlog_settle();
     timing_end_launch(all_finished());
 
     for (size_t i = 0; i < this_launch.task_count; i++) {

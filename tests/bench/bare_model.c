@@ -12,11 +12,11 @@ bool check_admits(G_GNUC_UNUSED const struct core *core,
 {
     return true;
 }
-void check_before(G_GNUC_UNUSED struct core *core,
-                  G_GNUC_UNUSED const struct instruction *instruction)
+struct inspection check_issue(G_GNUC_UNUSED struct core *core,
+                              G_GNUC_UNUSED const struct instruction *instruction)
 {
+    return (struct inspection){0};
 }
-void check_after(void) {}
 void npu_global_read(G_GNUC_UNUSED const void *address, G_GNUC_UNUSED size_t size) {}
 
 void timing_begin_launch(G_GNUC_UNUSED const struct soc *soc,

@@ -135,6 +135,20 @@ def test_repeat_forms(snippets, name):
 SPECIAL = np.array([0.0, -0.0, 1, -1, 65504, -65504, 6e-8, np.inf, -np.inf, np.nan], np.float16)
 
 
+@pytest.mark.parametrize("name", ["Add", "Sub", "Mul", "Div", "Max", "Sqrt", "Ln"])
+@pytest.mark.parametrize("type_name", FLOATS)
+def test_vector_instructions_and_the_scalar_tail_give_the_same_bits(snippets, name, type_name):
+    """One lane is too few for a vector, so it takes the scalar path."""
+    d, _, _ = operands(np.random.default_rng(3), name, type_name)
+    special = np.append(SPECIAL, -SPECIAL[-1]).astype(d.dtype)
+    a, b = (np.resize(values, len(d)) for values in np.meshgrid(special, special))
+    call, count = snippet(name, type_name, "count"), len(special) ** 2
+    together = snippets.run(call, d, a, b, [len(d)])[:count]
+    alone = [snippets.run(call, d, np.roll(a, -i), np.roll(b, -i), [1])[0] for i in range(count)]
+    assert together.tobytes() == np.array(alone).tobytes()
+    assert {nan.tobytes() for nan in together[np.isnan(together)]} == {special[-2].tobytes()}
+
+
 @pytest.mark.parametrize("soc", ["910B1", "310B1"])
 def test_float16_overflows_or_saturates_by_chip(tmp_path, soc):
     names = ["Add", "Sub", "Mul", "Div", "Exp", "Ln", "Sqrt", "Abs", "Relu"]

@@ -126,6 +126,13 @@ def test_any_shape_on_any_number_of_cores(kernels, dtype, seed):
     np.testing.assert_array_equal(run.output, expected)
 
 
+@pytest.mark.parametrize("dtype", ["float16", "int8"])
+def test_a_large_product_is_the_same_on_threads(kernels, monkeypatch, dtype):
+    monkeypatch.setenv("NPUPOOL_THREADS", "3")
+    run, expected = multiply(kernels, dtype, (1000, 1040, 128), dtype, 24, flags=(0, 0, 1, 0))
+    np.testing.assert_array_equal(run.output, expected)
+
+
 @pytest.mark.parametrize("name", ["in_step", "ahead"])
 def test_tiles_reach_the_vector_cores(kernels, name):
     run, expected = multiply(kernels, name, (64, 128, 48), cores=2, base=(32, 32, 16),

@@ -1,5 +1,6 @@
 /* Mmad, and Fixpipe, which takes its result out. A vector core skips them. */
 #include "kernels/model/api/sync.h"
+#include "kernels/model/execute/blas.h"
 #include "kernels/model/fractal.h"
 #include "kernels/model/scheduler.h"
 
@@ -18,6 +19,7 @@ void npu_multiply(struct npu_site site, const struct npu_tensor *result,
     struct core *core = scheduler_core();
     if (!core->is_cube || product->m == 0 || product->n == 0 || product->k == 0)
         return;
+    blas_load();
     if (product->waits_for_drain)
         sync_imply_flag(core, site, NPU_PIPE_FIX, NPU_PIPE_M);
 
@@ -28,7 +30,7 @@ void npu_multiply(struct npu_site site, const struct npu_tensor *result,
         NPU_PIPE_M,
         site,
         .operand_count = 3,
-        .product = product,
+        .product = *product,
         .operands = {aligned_elements(result, access, layouts.result.elements, FRACTAL_BYTES),
                      aligned_elements(left, ACCESS_READ, layouts.left.elements, FRACTAL_BYTES),
                      aligned_elements(right, ACCESS_READ, layouts.right.elements, FRACTAL_BYTES)}};
@@ -77,7 +79,7 @@ void npu_drain(struct npu_site site, const struct npu_tensor *destination,
             NPU_PIPE_FIX,
             site,
             .operand_count = 2,
-            .drain = drain,
+            .drain = *drain,
             .operands = {drained_operand(&to, ACCESS_WRITE | (is_atomic ? ACCESS_READ : 0), drain),
                          operand_of_rows(&from, ACCESS_READ,
                                          divide_up(drain->columns, FRACTAL_ROWS),

@@ -2,6 +2,7 @@
 #include "kernels/model/api/sync.h"
 #include "kernels/model/api/vector.h"
 #include "kernels/model/scheduler.h"
+#include "kernels/model/threads/backlog.h"
 
 /* Of value and index, in elements. An index alone always takes four bytes. */
 static unsigned result_length(const struct npu_reduce_call *call)
@@ -80,7 +81,7 @@ void npu_reduce_result(struct npu_site site, uint64_t *value, uint64_t *index)
 {
     struct core *core = scheduler_core();
     sync_imply_flag(core, site, NPU_PIPE_V, NPU_PIPE_S);
-    const struct registers *registers = &core->registers;
-    *value = registers->reduced_value;
-    *index = registers->reduced_index;
+    backlog_settle();
+    *value = core->reduced.value;
+    *index = core->reduced.index;
 }

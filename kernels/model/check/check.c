@@ -10,9 +10,8 @@
 #include "kernels/model/check/races.h"
 #include "kernels/model/check/state.h"
 
-/* Launches run one at a time, and no core yields within an instruction. */
+/* Launches run one at a time. */
 static GPtrArray *core_states;
-static struct step step;
 
 static void free_core_state(void *pointer)
 {
@@ -29,12 +28,12 @@ void check_begin_launch(const struct npu_launch *launch)
     core_states = g_ptr_array_new_with_free_func(free_core_state);
     tensors_begin_launch(launch);
     races_begin_launch();
-    precision_begin_launch();
 }
 
 void check_end_launch(bool completed)
 {
     permits_revoke(false);
+    precision_end_launch();
     if (completed)
         outputs_judge();
     origins_forget();
@@ -94,35 +93,31 @@ bool check_admits(const struct core *core, const struct element_access *access)
 }
 
 /* Out of line, so that flags pay for none of its registers. */
-G_GNUC_NO_INLINE static void check_operands(void)
+G_GNUC_NO_INLINE static struct inspection check_operands(struct core *core,
+                                                         const struct instruction *instruction)
 {
+    struct step step;
+    step.core = core;
+    step.instruction = instruction;
+    step.count = instruction->operand_count;
     for (size_t i = 0; i < step.count; i++)
-        locate(&step.footprints[i], step.core, &step.instruction->operands[i]);
+        locate(&step.footprints[i], core, &instruction->operands[i]);
     bounds_check(&step);
     hazards_check(&step);
     flow_read(&step);
     races_check_writes(&step);
+    bool is_sound = flow_write(&step);
+    permits_grant(&step);
+    return precision_check(&step, is_sound);
 }
 
-void check_before(struct core *core, const struct instruction *instruction)
+struct inspection check_issue(struct core *core, const struct instruction *instruction)
 {
     races_settle_scalar_write();
     permits_follow(core, instruction);
-    step.count = instruction->operand_count;
-    step.core = core;
-    step.instruction = instruction;
-    races_follow_signals(&step);
-    if (step.count == 0)
-        flags_follow(core, instruction);
-    else
-        check_operands();
-}
-
-void check_after(void)
-{
-    if (step.count == 0)
-        return;
-    bool is_sound = flow_write(&step);
-    precision_check(&step, is_sound);
-    permits_grant(&step);
+    races_follow_signals(core, instruction->operation);
+    if (instruction->operand_count > 0)
+        return check_operands(core, instruction);
+    flags_follow(core, instruction);
+    return (struct inspection){0};
 }

@@ -15,10 +15,9 @@ void check_end_launch(bool completed);
 void check_begin_block(struct core *core);
 void check_end_block(struct core *core);
 
-/* Whether the access is like one that was checked in full, and so needs no `check_before`. */
+/* Whether the access is like one that was checked in full, and so needs no `check_issue`. */
 bool check_admits(const struct core *core, const struct element_access *access);
-/* These surround an instruction's execution. A fault that would stop a card does not return. */
-void check_before(struct core *core, const struct instruction *instruction);
-void check_after(void);
+/* Comes before the instruction's execution. A fault that would stop a card does not return. */
+struct inspection check_issue(struct core *core, const struct instruction *instruction);
 
 #endif

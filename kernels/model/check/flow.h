@@ -4,9 +4,9 @@
 
 #include "kernels/model/check/step.h"
 
-/* Before the instruction is executed, since it may overwrite its sources. */
+/* Comes first, since the instruction may overwrite its sources. */
 void flow_read(const struct step *step);
-/* After it. Returns whether nothing that it wrote is doubtful. */
+/* Returns whether nothing that it writes is doubtful. */
 bool flow_write(const struct step *step);
 
 #endif

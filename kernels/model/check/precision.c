@@ -2,14 +2,17 @@
 
 #include "common/float16.h"
 #include "kernels/model/report.h"
+#include "kernels/model/simd.h"
 
 /* Infinities spread, so only the first is news. */
-static bool has_overflowed;
-
-void precision_begin_launch(void)
-{
-    has_overflowed = false;
-}
+static struct {
+    _Atomic uint64_t turn; /* 0 until there is one. */
+    uint32_t block;
+    struct npu_site site;
+    const char *name;
+} overflow;
+G_LOCK_DEFINE_STATIC(overflow);
+static uint64_t turns;
 
 static bool can_overflow(const struct instruction *instruction)
 {
@@ -30,7 +33,7 @@ static bool can_overflow(const struct instruction *instruction)
     }
 }
 
-static bool holds_magnitude(const struct operand *halves, uint16_t magnitude)
+SIMD_LOOP static bool holds_magnitude(const struct operand *halves, uint16_t magnitude)
 {
     uint16_t matches = 0;
     for (struct span span = {0}; span_next(&span, halves, 1);) {
@@ -41,24 +44,40 @@ static bool holds_magnitude(const struct operand *halves, uint16_t magnitude)
     return matches;
 }
 
-static void check_overflow(const struct step *step)
+static void look_for_overflow(const struct core *core, const struct instruction *instruction,
+                              uint64_t turn)
 {
-    const struct instruction *instruction = step->instruction;
-    const struct operand *result = &instruction->operands[0];
-    if (result->tensor.dtype != NPU_FLOAT16 || !can_overflow(instruction))
-        return;
     /* The largest finite value, which a chip that saturates gives, comes just before infinity. */
-    has_overflowed = holds_magnitude(result, FLOAT16_INFINITY - step->core->registers.saturates);
-    if (has_overflowed)
-        REPORT(step->core, instruction->site, FINDING_PRECISION, SEVERITY_HINT,
-               "A result of %s is too large for float16, which ends at 65504. Cast to float for "
-               "this step, or rearrange the formula.",
-               "%s 的结果超出了 float16 的范围（最大 65504）。请先用 Cast 转成 float 再计算这一步，"
-               "或改写公式。",
-               step_name(step));
+    if (!holds_magnitude(&instruction->operands[0], FLOAT16_INFINITY - core->registers.saturates))
+        return;
+    G_LOCK(overflow);
+    if (overflow.turn == 0 || turn < overflow.turn) {
+        overflow.turn = turn;
+        overflow.block = core_block_index(core);
+        overflow.site = instruction->site;
+        overflow.name = instruction_name(instruction);
+    }
+    G_UNLOCK(overflow);
 }
 
-void precision_check(const struct step *step, bool is_sound)
+void precision_end_launch(void)
+{
+    struct message *message =
+        overflow.turn
+            ? report_count_times(overflow.block, overflow.site, FINDING_PRECISION, SEVERITY_HINT, 1)
+            : NULL;
+    overflow.turn = 0;
+    if (message)
+        MESSAGE_SET(
+            message,
+            "A result of %s is too large for float16, which ends at 65504. Cast to float for "
+            "this step, or rearrange the formula.",
+            "%s 的结果超出了 float16 的范围（最大 65504）。请先用 Cast 转成 float 再计算这一步，"
+            "或改写公式。",
+            overflow.name);
+}
+
+struct inspection precision_check(const struct step *step, bool is_sound)
 {
     const struct instruction *instruction = step->instruction;
     if (instruction->operation == NPU_OP_Reciprocal)
@@ -71,6 +90,8 @@ void precision_check(const struct step *step, bool is_sound)
         REPORT(step->core, instruction->site, FINDING_PRECISION, SEVERITY_HINT,
                "Rsqrt is only an estimate, with errors up to 0.3%%. Use Sqrt and then Div.",
                "Rsqrt 只是近似值，误差可达 0.3%%。请先用 Sqrt，再用 Div。");
-    else if (is_sound && !has_overflowed)
-        check_overflow(step);
+    else if (is_sound && overflow.turn == 0 &&
+             instruction->operands[0].tensor.dtype == NPU_FLOAT16 && can_overflow(instruction))
+        return (struct inspection){look_for_overflow, ++turns};
+    return (struct inspection){0};
 }

@@ -4,8 +4,9 @@
 
 #include "kernels/model/check/step.h"
 
-void precision_begin_launch(void);
-/* For an instruction that has been executed. Garbage overflows too, so it must be `is_sound`. */
-void precision_check(const struct step *step, bool is_sound);
+/* Garbage overflows too, so only a result that `is_sound` is inspected. */
+struct inspection precision_check(const struct step *step, bool is_sound);
+/* To be called once every inspection has run. */
+void precision_end_launch(void);
 
 #endif

@@ -45,10 +45,9 @@ void races_begin_launch(void)
     scalar_write.tensor = NULL;
 }
 
-void races_follow_signals(const struct step *step)
+void races_follow_signals(const struct core *core, enum npu_operation operation)
 {
-    struct core_checks *checks = step->core->checks;
-    enum npu_operation operation = step->instruction->operation;
+    struct core_checks *checks = core->checks;
     if (operation == NPU_OP_SyncAll || operation == NPU_OP_CrossCoreWaitFlag) {
         /* A flag orders only some cores. Past one, no two share an epoch, so none is accused. */
         cores_use_flags |= operation == NPU_OP_CrossCoreWaitFlag;

@@ -6,7 +6,7 @@
 
 void races_begin_launch(void);
 /* Takes in barriers, and the signs that cores order themselves through memory. */
-void races_follow_signals(const struct step *step);
+void races_follow_signals(const struct core *core, enum npu_operation operation);
 void races_check_writes(const struct step *step);
 /* The kernel itself stores a scalar, after its instruction. This judges the last such store. */
 void races_settle_scalar_write(void);

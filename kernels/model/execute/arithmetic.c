@@ -7,6 +7,7 @@
 #include "kernels/model/execute/estimates.h"
 #include "kernels/model/execute/half_table.h"
 #include "kernels/model/execute/lanes.h"
+#include "kernels/model/simd.h"
 
 #define LOOP(function, type, expression)                                                           \
     static void function(type *restrict results, const type *firsts, const type *seconds,          \
@@ -18,6 +19,9 @@
         }                                                                                          \
     }
 
+#define FLOAT_LOOP(name, expression)                                                               \
+    SIMD_LOOP LOOP(name##_floats, float, elements_one_nan((float)(expression)))
+
 #define EXECUTOR(name, ...)                                                                        \
     void execute_##name(struct core *core, const struct instruction *instruction)                  \
     {                                                                                              \
@@ -25,11 +29,11 @@
     }
 
 #define FLOAT_FORMULA(name, expression)                                                            \
-    LOOP(name##_floats, float, expression)                                                         \
+    FLOAT_LOOP(name, expression)                                                                   \
     EXECUTOR(name, .floats = name##_floats)
 
 #define COSTLY_FORMULA(name, expression)                                                           \
-    LOOP(name##_floats, float, expression)                                                         \
+    FLOAT_LOOP(name, expression)                                                                   \
     void execute_##name(struct core *core, const struct instruction *instruction)                  \
     {                                                                                              \
         static struct half_table table;                                                            \
@@ -41,7 +45,7 @@
     EXECUTOR(name, .integers = name##_integers)
 
 #define FORMULAS(name, float_expression, integer_expression)                                       \
-    LOOP(name##_floats, float, float_expression)                                                   \
+    FLOAT_LOOP(name, float_expression)                                                             \
     LOOP(name##_integers, wide_integer, integer_expression)                                        \
     EXECUTOR(name, name##_floats, name##_integers)
 

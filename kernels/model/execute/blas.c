@@ -6,8 +6,14 @@
 
 #include "kernels/toolkit/include/npupool/device.h"
 
-static void *load_sgemm(void)
+static __typeof__(cblas_sgemm) *sgemm;
+/* The serial OpenBLAS shares its buffers between callers without a lock. */
+G_LOCK_DEFINE_STATIC(sgemm);
+
+void blas_load(void)
 {
+    if (sgemm)
+        return;
     g_setenv("OPENBLAS_NUM_THREADS", "1", true);
 #if defined(__x86_64__)
     /* OpenBLAS misjudges processors newer than itself, and its kernels add in different orders. */
@@ -17,15 +23,14 @@ static void *load_sgemm(void)
     void *library = dlopen("libopenblas.so.0", RTLD_LAZY);
     if (!library)
         npu_report_unsupported("Mmad on a machine without OpenBLAS");
-    return dlsym(library, "cblas_sgemm");
+    sgemm = dlsym(library, "cblas_sgemm");
 }
 
 void blas_multiply(float *result, const float *left, const float *right, int m, int n, int k,
                    int stride)
 {
-    static __typeof__(cblas_sgemm) *sgemm;
-    if (!sgemm)
-        sgemm = load_sgemm();
+    G_LOCK(sgemm);
     sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, m, n, k, 1, left, stride, right, stride, 0,
           result, n);
+    G_UNLOCK(sgemm);
 }

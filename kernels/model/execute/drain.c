@@ -40,7 +40,7 @@ static void drain_integers(const struct core *core, const struct instruction *in
 {
     enum npu_operation atomic = core->registers.atomic_operation;
     for (size_t i = 0; i < count; i++) {
-        int32_t value = instruction->drain->relu ? MAX(from[i], 0) : from[i];
+        int32_t value = instruction->drain.relu ? MAX(from[i], 0) : from[i];
         if (!(instruction->operands[0].access & ACCESS_READ))
             to[i] = value;
         else if (atomic == NPU_OP_SetAtomicAdd)
@@ -53,16 +53,17 @@ static void drain_integers(const struct core *core, const struct instruction *in
 static void drain_floats(const struct core *core, const struct instruction *instruction,
                          uint8_t *to, const uint8_t *from, size_t column, size_t count)
 {
-    const struct npu_drain_shape *drain = instruction->drain;
+    const struct npu_drain_shape *drain = &instruction->drain;
     enum npu_dtype dtype = instruction->operands[0].tensor.dtype;
     float values[FRACTAL_ROWS], old[FRACTAL_ROWS];
     elements_load_floats(values, from, instruction->operands[1].tensor.dtype, count);
     for (size_t i = 0; drain->relu && i < count; i++)
         values[i] = values[i] <= 0 ? 0 : values[i];
     for (size_t i = 0; drain->scaling != NPU_SCALE_NONE && i < count; i++) {
-        uint64_t bits = drain->scaling == NPU_SCALE_ALL
-                            ? drain->quantization
-                            : ((const uint64_t *)drain->quantizations->address)[column + i];
+        uint64_t bits =
+            drain->scaling == NPU_SCALE_ALL
+                ? drain->quantization
+                : ((const uint64_t *)instruction->operands[2].tensor.address)[column + i];
         values[i] = quantize(values[i], (union quantization){bits}, instruction);
     }
     if (instruction->operands[0].access & ACCESS_READ) {
@@ -70,12 +71,14 @@ static void drain_floats(const struct core *core, const struct instruction *inst
         for (size_t i = 0; i < count; i++)
             values[i] = combine(core->registers.atomic_operation, old[i], values[i]);
     }
+    for (size_t i = 0; i < count; i++)
+        values[i] = elements_one_nan(values[i]);
     elements_store_floats(to, dtype, values, count, core->registers.saturates);
 }
 
 void execute_drain_product(struct core *core, const struct instruction *instruction)
 {
-    const struct npu_drain_shape *drain = instruction->drain;
+    const struct npu_drain_shape *drain = &instruction->drain;
     const struct operand *destination = &instruction->operands[0],
                          *source = &instruction->operands[1];
     size_t width = fractal_drained_width(drain, &destination->tensor),

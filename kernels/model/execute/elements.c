@@ -7,10 +7,24 @@
 #include "common/dtype.h"
 #include "common/float16.h"
 #include "kernels/model/execute/half_vectors.h"
+#include "kernels/model/simd.h"
 
 bool elements_are_floats(enum npu_dtype dtype)
 {
     return dtype == NPU_FLOAT32 || dtype == NPU_FLOAT16 || dtype == NPU_BFLOAT16;
+}
+
+SIMD_LOOP static void widen_bfloats(float *restrict floats, const uint16_t *bfloats, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        floats[i] = bfloat16_to_float(bfloats[i]);
+}
+
+SIMD_LOOP static void narrow_to_bfloats(uint16_t *restrict bfloats, const float *floats,
+                                        size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        bfloats[i] = bfloat16_from_float(floats[i]);
 }
 
 void elements_load_floats(float *values, const void *memory, enum npu_dtype dtype, size_t count)
@@ -19,6 +33,8 @@ void elements_load_floats(float *values, const void *memory, enum npu_dtype dtyp
         memcpy(values, memory, count * sizeof *values);
     } else if (dtype == NPU_FLOAT16) {
         half_vectors_widen(values, memory, count);
+    } else if (dtype == NPU_BFLOAT16) {
+        widen_bfloats(values, memory, count);
     } else {
         size_t size = dtype_traits(dtype)->size;
         for (size_t i = 0; i < count; i++)
@@ -26,7 +42,7 @@ void elements_load_floats(float *values, const void *memory, enum npu_dtype dtyp
     }
 }
 
-static void saturate_halves(uint16_t *halves, size_t count)
+SIMD_LOOP static void saturate_halves(uint16_t *halves, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         uint16_t magnitude = halves[i] & ~FLOAT16_SIGN;
@@ -45,8 +61,7 @@ void elements_store_floats(void *memory, enum npu_dtype dtype, const float *valu
         if (saturates)
             saturate_halves(memory, count);
     } else if (dtype == NPU_BFLOAT16) {
-        for (size_t i = 0; i < count; i++)
-            ((uint16_t *)memory)[i] = bfloat16_from_float(values[i]);
+        narrow_to_bfloats(memory, values, count);
     } else {
         size_t size = dtype_traits(dtype)->size;
         for (size_t i = 0; i < count; i++) {

@@ -2,6 +2,8 @@
 #ifndef MODEL_EXECUTE_ELEMENTS_H
 #define MODEL_EXECUTE_ELEMENTS_H
 
+#include <math.h>
+
 #include "kernels/toolkit/include/npupool/core.h"
 
 /* Holds every value of every integer type. */
@@ -19,5 +21,11 @@ void elements_store_integers(void *memory, enum npu_dtype dtype, const wide_inte
                              size_t count, bool saturates);
 /* Takes a whole number of any size. NaN gives 0. */
 wide_integer elements_integer_from(double whole);
+
+/* Processors, and their scalar and vector instructions, differ in the bits of a NaN. */
+static inline float elements_one_nan(float value)
+{
+    return isnan(value) ? NAN : value;
+}
 
 #endif

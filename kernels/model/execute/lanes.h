@@ -6,7 +6,7 @@
 #include "kernels/model/execute/elements.h"
 
 enum {
-    CHUNK_LANES = 256,
+    CHUNK_LANES = 512,
 };
 
 /* Like `span_next`, in pieces of at most CHUNK_LANES, which fit on the stack. */

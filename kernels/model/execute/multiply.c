@@ -56,7 +56,7 @@ static float *widen(const struct core *core, const struct npu_tensor *tensor,
 
 static void start_result(const struct instruction *instruction, const struct fractal_layout *layout)
 {
-    const struct npu_product *product = instruction->product;
+    const struct npu_product *product = &instruction->product;
     const struct npu_tensor *result = &instruction->operands[0].tensor;
     size_t size = tensor_element_bytes(result);
     if (product->start != NPU_START_AT_RESULT)
@@ -98,7 +98,7 @@ static void add_to_result(const struct npu_tensor *result, const struct fractal_
 
 void execute_multiply_matrices(struct core *core, const struct instruction *instruction)
 {
-    const struct npu_product *product = instruction->product;
+    const struct npu_product *product = &instruction->product;
     const struct operand *operands = instruction->operands;
     size_t width = fractal_width(&operands[1].tensor),
            stride = divide_up(product->k, width) * width;

@@ -72,7 +72,8 @@ static uint64_t value_bits(const struct reducer *reducer, enum npu_dtype dtype, 
 {
     uint64_t bits = 0;
     if (elements_are_floats(dtype))
-        elements_store_floats(&bits, dtype, &(float){(float)value}, 1, reducer->saturates);
+        elements_store_floats(&bits, dtype, &(float){elements_one_nan((float)value)}, 1,
+                              reducer->saturates);
     else
         elements_store_integers(&bits, dtype, &(wide_integer){(int64_t)value}, 1, false);
     return bits;
@@ -110,8 +111,8 @@ static struct partial in_whole_tensor(struct partial result, const struct operan
 
 static void remember(struct core *core, const struct reducer *reducer, struct partial total)
 {
-    core->registers.reduced_value = value_bits(reducer, reducer->dtype, total.value);
-    core->registers.reduced_index = total.index;
+    core->reduced.value = value_bits(reducer, reducer->dtype, total.value);
+    core->reduced.index = total.index;
 }
 
 void execute_reduce_rows(struct core *core, const struct instruction *instruction)

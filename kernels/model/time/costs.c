@@ -82,7 +82,7 @@ static void add_line_requests(struct cost *cost, struct cache *cache)
 /* A cycle multiplies two fractals, or in full float32 half of their depth. */
 static uint64_t product_cycles(const struct core *core, const struct instruction *instruction)
 {
-    const struct npu_product *product = instruction->product;
+    const struct npu_product *product = &instruction->product;
     const struct npu_tensor *left = &instruction->operands[1].tensor;
     bool is_slow = left->dtype == NPU_FLOAT32 && !core->registers.cube.uses_hf32;
     return divide_up(product->m, FRACTAL_ROWS) * divide_up(product->n, FRACTAL_ROWS) *

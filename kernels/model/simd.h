@@ -1,0 +1,11 @@
+/* Loops that the compiler vectorises once for each instruction set. The loader picks the widest. */
+#ifndef MODEL_SIMD_H
+#define MODEL_SIMD_H
+
+#if defined(__x86_64__)
+#define SIMD_LOOP __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define SIMD_LOOP /* Every aarch64 processor has NEON. */
+#endif
+
+#endif
