@@ -90,6 +90,13 @@ static int change(const struct invocation *invocation, struct message *error)
     if (!user)
         return -1;
     invocation_print(invocation, user, print_changed);
+    if (invocation_option(invocation, "role") && !json_is_true(user, "has_password"))
+        terminal_print(
+            stderr,
+            LOCALIZED(
+                "A promotion ends the user's password and tokens. `npuctl admin "
+                "user link` lets them in again.\n",
+                "提升角色会使该用户的密码和令牌失效。可用 `npuctl admin user link` 让其重新登录。\n"));
     return STATUS_SUCCESS;
 }
 

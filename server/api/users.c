@@ -124,11 +124,14 @@ static int change_access(struct request *request, const cJSON *record, struct me
         return REFUSE(request, MHD_HTTP_CONFLICT, error,
                       "The account \"admin\" stays an administrator, so that the pool has one.",
                       "账号“admin”必须保持为管理员，以保证资源池始终有管理员。");
-    /* An instructor may hold a link that was made for a learner. */
+    struct db *db = request->server->db;
     int64_t id = json_integer(record, "id", 0);
-    if (tokens_revoke_all(request->server->db, id, TOKEN_LINK, 0, error) < 0)
+    /* Other staff may have seen the user's first token, or set their password through a link. */
+    bool is_promotion = role > old_role;
+    if (tokens_revoke_all(db, id, is_promotion ? TOKEN_ANY : TOKEN_LINK, 0, error) < 0 ||
+        (is_promotion && users_set_password_hash(db, id, NULL, error) < 0))
         return -1;
-    return users_set_access(request->server->db, id, role, disabled, error);
+    return users_set_access(db, id, role, disabled, error);
 }
 
 int api_change_user(struct request *request, struct message *error)

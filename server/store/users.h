@@ -4,7 +4,7 @@
 
 #include "server/store/db.h"
 
-/* The values are bits, so that a route can admit several. */
+/* The values are bits, so that a route can admit several. People's rise with their rights. */
 enum role {
     ROLE_LEARNER = 1 << 0,
     ROLE_INSTRUCTOR = 1 << 1,

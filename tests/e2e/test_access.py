@@ -72,8 +72,7 @@ def test_strangers_reach_only_the_open_routes(pool):
 
 
 def test_no_route_changes_anything_for_a_cookie_alone(pool):
-    user = add_user_with_password(pool)
-    pool.admin.request("PATCH", f"admin/users/{user.name}", {"role": "admin"}).expect(200)
+    user = add_user_with_password(pool, role="admin")
     cookie = cookie_header(sign_in(pool, user.name, browser=True))
     for method, path in GUARDED:
         for headers in [cookie, cookie | {"X-CSRF-Token": "0" * 64}] * (method != "GET"):

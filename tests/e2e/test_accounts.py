@@ -1,5 +1,7 @@
 """Users, tokens, links, invites and the audit log."""
 
+import re
+import socket
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 
@@ -68,6 +70,23 @@ def test_an_instructor_manages_learners_only(pool, learner):
     use_link(pool, key).expect(403)
 
 
+def test_what_an_instructor_held_of_a_learner_ends_with_a_promotion(pool):
+    instructor = pool.add_user(role="instructor")
+    first = Client(pool, instructor.post("admin/users", {"name": "li"}).json["token"], "li")
+    signed_in = Client(pool, use_link(pool, make_link(instructor, first)).expect(201)["token"])
+    change(pool.admin, first, display_name="Li").expect(200)
+    first.get("me").expect(200)
+
+    hint = npuctl(pool.admin.environment, "admin", "user", "set", "li", "--role", "admin").stderr
+    assert "user link" in hint
+    assert [client.get("me").status for client in (first, signed_in)] == [401, 401]
+    sign_in(pool, "li").expect(403)
+
+    promoted = Client(pool, use_link(pool, make_link(pool.admin, first)).expect(201)["token"])
+    change(pool.admin, first, role="instructor").expect(200)
+    assert promoted.get("me").json["role"] == "instructor"
+
+
 def test_the_pool_keeps_an_administrator_and_workers_stay_workers(pool, learner):
     change(pool.admin, pool.admin, disabled=True).expect(409)
     change(pool.admin, pool.admin, role="learner").expect(409)
@@ -115,6 +134,24 @@ def test_a_revoked_token_is_not_left_waiting(pool, learner):
         learner.get("me").expect(200)
         learner.post("sign-out").expect(204)
         waiting.result().expect(401)
+
+
+def test_a_token_ends_for_requests_that_came_with_its_revocation(pool, learner):
+    head = f"HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer {learner.token}\r\n"
+    with (
+        socket.create_connection(("127.0.0.1", pool.port)) as slow,
+        socket.create_connection(("127.0.0.1", pool.port)) as burst,
+    ):
+        slow.sendall(
+            f"POST /api/v1/tokens {head}Expect: 100-continue\r\nContent-Length: 2\r\n\r\n".encode()
+        )
+        assert slow.recv(4096).startswith(b"HTTP/1.1 100")
+        requests = ["GET /api/v1/me", "POST /api/v1/sign-out", "GET /api/v1/me"]
+        burst.sendall("".join(f"{request} {head}\r\n" for request in requests).encode())
+        statuses = re.findall(rb"HTTP/1.1 (\d+)", burst.makefile("rb").read())
+        assert statuses == [b"200", b"204", b"401"]
+        slow.sendall(b"{}")
+        assert slow.recv(12) == b"HTTP/1.1 401"
 
 
 def test_a_link_works_once(pool, learner):

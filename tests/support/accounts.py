@@ -7,8 +7,8 @@ from support.pool import Client
 PASSWORD = "correct 马 battery"
 
 
-def add_user_with_password(pool, name=None):
-    user = pool.add_user(name)
+def add_user_with_password(pool, name=None, **fields):
+    user = pool.add_user(name, **fields)
     user.request("PUT", "me/password", {"password": PASSWORD}).expect(204)
     return user
 

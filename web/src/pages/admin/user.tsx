@@ -41,6 +41,14 @@ function Details({ user, change }: UserProps): JSX.Element {
         />
         {isAdmin() && <RoleChoice role={user.role} />}
       </Form>
+      {isAdmin() && (
+        <p class="muted">
+          {say(
+            "A promotion ends the user's password and tokens. Make them a sign-in link afterwards.",
+            "提升角色会使该用户的密码和令牌失效。之后请为其生成登录链接。",
+          )}
+        </p>
+      )}
       {isSaved && <Notice tone="good">{say("Saved.", "已保存。")}</Notice>}
     </Card>
   );
