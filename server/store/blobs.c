@@ -24,18 +24,30 @@ char *blobs_path(const char *data, const char *hash)
     return g_strdup_printf("%s/blobs/%.2s/%s", data, hash, hash);
 }
 
-static int sync_parent(const char *path)
+static int sync_folder(const char *path)
 {
-    g_autofree char *parent = g_path_get_dirname(path);
-    cleanup_fd int fd = open(parent, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    cleanup_fd int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     return fd < 0 ? -1 : fsync(fd);
 }
 
+static int sync_parent(const char *path)
+{
+    g_autofree char *parent = g_path_get_dirname(path);
+    return sync_folder(parent);
+}
+
+/* A folder that is there is on the disk too, since nobody gets past one that is being made. */
 static int make_folder(const char *path, struct message *error)
 {
-    if ((mkdir(path, 0700) < 0 && errno != EEXIST) || sync_parent(path) < 0)
-        return FAIL_ERRNO(error, "cannot make %s", path);
-    return 0;
+    static GMutex making;
+    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&making);
+    if (mkdir(path, 0700) < 0)
+        return errno == EEXIST ? 0 : FAIL_ERRNO(error, "cannot make %s", path);
+    if (sync_parent(path) == 0)
+        return 0;
+    message_set_errno(error, "cannot make %s", path);
+    rmdir(path);
+    return -1;
 }
 
 int blobs_prepare(const char *data, struct message *error)
@@ -44,6 +56,9 @@ int blobs_prepare(const char *data, struct message *error)
     g_autofree char *incoming = g_build_filename(data, "incoming", NULL);
     if (make_folder(blobs, error) < 0 || make_folder(incoming, error) < 0)
         return -1;
+    /* An earlier run may have ended between making a folder and syncing it. */
+    if (sync_folder(data) < 0 || sync_folder(blobs) < 0)
+        return FAIL_ERRNO(error, "cannot sync %s", blobs);
     g_autoptr(DIR) folder = opendir(incoming);
     if (!folder)
         return FAIL_ERRNO(error, "cannot read %s", incoming);
