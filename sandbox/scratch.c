@@ -150,6 +150,17 @@ int scratch_write(struct scratch *scratch, const char *relative, const void *byt
     return 0;
 }
 
+int scratch_provide_link(struct scratch *scratch, const char *relative, const char *target,
+                         struct message *error)
+{
+    g_autofree char *folder = g_path_get_dirname(relative);
+    g_autofree char *name = g_path_get_basename(relative);
+    cleanup_fd int folder_fd = open_folder(scratch, folder, false);
+    if (folder_fd < 0 || (symlinkat(target, folder_fd, name) < 0 && errno != EEXIST))
+        return FAIL_ERRNO(error, "cannot make the link %s", relative);
+    return 0;
+}
+
 int scratch_open_file(struct scratch *scratch, const char *relative, struct message *error)
 {
     /* Without O_NONBLOCK, opening a named pipe would wait for ever. */

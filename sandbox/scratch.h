@@ -36,6 +36,9 @@ int scratch_make_folder(struct scratch *scratch, const char *relative, struct me
 int scratch_create_file(struct scratch *scratch, const char *relative, struct message *error);
 int scratch_write(struct scratch *scratch, const char *relative, const void *bytes, size_t length,
                   struct message *error);
+/* Makes a link for a sandbox to follow, unless its folder has something of that name. */
+int scratch_provide_link(struct scratch *scratch, const char *relative, const char *target,
+                         struct message *error);
 /* Returns a descriptor for reading a regular file. */
 int scratch_open_file(struct scratch *scratch, const char *relative, struct message *error);
 /* Reads a regular file of at most `limit` bytes. A NUL follows the data. */

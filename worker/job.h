@@ -150,6 +150,7 @@ struct job_command {
     size_t mount_count;
     struct sandbox_limits limits;
     bool uses_toolkit;
+    bool is_bash_script; /* The shell that sets the toolkit up then runs it, and no other starts. */
     bool uses_device;
     bool quiet;      /* Keeps the output out of the log. */
     GString *output; /* Gets a copy of the output. */

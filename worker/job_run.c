@@ -23,9 +23,11 @@ static const struct sandbox_limits DEFAULT_LIMITS = {
 static const char *const BASE_ENVIRONMENT[] = {"LANG=C.UTF-8", NULL};
 
 /* Only the toolkit knows which variables it needs. Not every release adds the driver's folders. */
-static const char TOOLKIT_SCRIPT[] =
-    "if [ -d " DRIVER_FOLDER " ]; then export LD_LIBRARY_PATH=" DRIVER_LIBRARY_PATH "; fi; "
-    "set_up() { source \"$0\"; }; set_up && exec \"$@\"";
+#define SET_UP_TOOLKIT                                                                             \
+    "if [ -d " DRIVER_FOLDER " ]; then export LD_LIBRARY_PATH=" DRIVER_LIBRARY_PATH "; fi; "       \
+    "set_up() { source \"$0\"; }; set_up && "
+static const char START_PROGRAM[] = SET_UP_TOOLKIT "exec \"$@\"";
+static const char START_SCRIPT[] = SET_UP_TOOLKIT "BASH_ARGV0=$1 && shift && source \"$0\"";
 
 /* Where a command runs, and who hears it. */
 struct setting {
@@ -99,7 +101,8 @@ static int run_sandboxed(struct setting *setting, struct sandbox_usage *usage,
     const struct job_command *command = setting->command;
     g_autofree char *libexec = prefix_path("lib/npupool/libexec");
     g_autoptr(GArray) mounts = list_mounts(setting, libexec);
-    const char *const shell[] = {"/bin/bash", "-c", TOOLKIT_SCRIPT,
+    const char *const shell[] = {"/bin/bash", "-c",
+                                 command->is_bash_script ? START_SCRIPT : START_PROGRAM,
                                  command->uses_toolkit ? setting->toolkit->script : NULL, NULL};
     g_auto(GStrv) argv = concatenate(command->uses_toolkit ? shell : NULL, command->argv);
     g_auto(GStrv) environment = concatenate(BASE_ENVIRONMENT, command->environment);

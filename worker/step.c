@@ -13,6 +13,8 @@
 #define RECIPES JOB_LIBEXEC "/recipes"
 /* ModelArts' notebooks have this home, so learners' scripts name it. */
 #define HOME "/home/ma-user"
+/* recipes/enter.sh puts its folders on the search paths. */
+#define LINKS "/opt/npupool-links"
 
 enum {
     SOURCES_LIMIT_BYTES = 32 << 20,
@@ -131,6 +133,13 @@ static GArray *make_mounts(struct job *job, const struct step *step, const char 
         job_add_mount(mounts, scratch_path(job->scratch, folders[i][0]), folders[i][1],
                       SANDBOX_WRITABLE);
     }
+    if (scratch_provide_link(job->scratch, "home/Ascend", "/usr/local/Ascend", error) < 0)
+        return NULL;
+    /* Debian has no command named python. */
+    job_add_mount(mounts, "/usr/bin/python3", LINKS "/bin/python", SANDBOX_LINK);
+    /* Examples of the operator repositories include their own API as if it were built in. */
+    job_add_mount(mounts, BACKEND_TOOLKIT "/opp/vendors/customize/op_api/include",
+                  LINKS "/include/aclnnop", SANDBOX_LINK);
     if (job->python)
         job_add_mount(mounts, job->python, job->python, SANDBOX_READ_ONLY);
     return g_steal_pointer(&mounts);
@@ -162,6 +171,7 @@ int step_run(struct job *job, const struct step *step, struct step_outcome *outc
         .limits = {.wall_ms = limit_ms - step->spent_ms,
                    .memory_bytes = (int64_t)MEMORY_LIMIT_MIB << 20},
         .uses_toolkit = true,
+        .is_bash_script = true,
         .uses_device = step->purpose != STEP_BUILD,
         .output = output,
     };

@@ -22,16 +22,10 @@ export ASCEND_INSTALL_PATH=$ASCEND_HOME_PATH ASCEND_HOME_DIR=$ASCEND_HOME_PATH
 export ASCEND_CUSTOM_OPP_PATH=$PACKAGE LD_LIBRARY_PATH=$PACKAGE/op_api/lib:$LD_LIBRARY_PATH
 # Callers name the toolkit's folders and the package's as they lay on the author's machine.
 export LIBRARY_PATH=$PACKAGE/op_api/lib:$ASCEND_HOME_PATH/lib64
-export CPLUS_INCLUDE_PATH=$PACKAGE/op_api/include:$HOME/.local/include
+export CPLUS_INCLUDE_PATH=$PACKAGE/op_api/include:/opt/npupool-links/include
 export PYTHONUNBUFFERED=1 PYTHONDONTWRITEBYTECODE=1
 # Libraries start a thread for each of the host's cores, and threads count as processes.
 export OPENBLAS_NUM_THREADS=4 OMP_NUM_THREADS=4
 
-mkdir -p "$HOME"/.local/{bin,include}
-# Examples of the operator repositories include their own API as if it were built in.
-ln -sfn "$PACKAGE/op_api/include" "$HOME/.local/include/aclnnop"
-ln -sfn /usr/local/Ascend "$HOME/Ascend"
-# Debian has no command named python.
-ln -sf /usr/bin/python3 "$HOME/.local/bin/python"
-PATH=${NPUPOOL_PYTHON:+$NPUPOOL_PYTHON/bin:}$PATH:$HOME/.local/bin
+PATH=${NPUPOOL_PYTHON:+$NPUPOOL_PYTHON/bin:}$PATH:$HOME/.local/bin:/opt/npupool-links/bin
 exec "$@"
