@@ -15,6 +15,7 @@ enum {
 
 struct presence {
     cJSON *offer;
+    const char *backend; /* Interned. It spares most workers' offers a look. */
     int64_t until_us;
 };
 
@@ -168,6 +169,7 @@ void dispatch_note_worker(struct server *server, const cJSON *offer, double sile
     int64_t until_us = g_get_monotonic_time() + (int64_t)(silence_s * G_USEC_PER_SEC);
     struct presence *presence = g_new(struct presence, 1);
     presence->offer = cJSON_Duplicate(offer, true);
+    presence->backend = g_intern_string(target_of(offer).backend);
     presence->until_us = MAX(until_us, before ? before->until_us : 0);
     g_hash_table_insert(server->dispatch->workers, g_strdup(name), presence);
 }
@@ -194,11 +196,14 @@ cJSON *dispatch_list_present(const struct server *server)
 static int has_worker(struct server *server, struct target target, struct message *error)
 {
     GHashTableIter workers;
-    void *name, *presence;
+    void *name, *value;
+    const char *backend = g_intern_string(target.backend);
+    int64_t now_us = g_get_monotonic_time();
     g_hash_table_iter_init(&workers, server->dispatch->workers);
-    while (g_hash_table_iter_next(&workers, &name, &presence)) {
-        if (!offer_meets(((struct presence *)presence)->offer, target) ||
-            !dispatch_is_present(server, name))
+    while (g_hash_table_iter_next(&workers, &name, &value)) {
+        const struct presence *presence = value;
+        if ((backend && backend != presence->backend) || presence->until_us <= now_us ||
+            !offer_meets(presence->offer, target))
             continue;
         int draining = workers_is_draining(server->db, name, error);
         if (draining <= 0)

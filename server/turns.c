@@ -22,7 +22,8 @@ struct owner {
 struct lane {
     int priority;
     struct target target;
-    GPtrArray *lines;
+    GPtrArray *lines;   /* Least use first. */
+    GPtrArray *by_wait; /* The same lines, longest wait first. */
 };
 
 struct line {
@@ -46,9 +47,8 @@ struct turns {
     GPtrArray *lanes;
 };
 
-static void line_free(void *data)
+static void line_free(struct line *line)
 {
-    struct line *line = data;
     g_ptr_array_unref(line->entries);
     g_free(line);
 }
@@ -56,7 +56,10 @@ static void line_free(void *data)
 static void lane_free(void *data)
 {
     struct lane *lane = data;
+    for (guint i = 0; i < lane->lines->len; i++)
+        line_free(lane->lines->pdata[i]);
     g_ptr_array_unref(lane->lines);
+    g_ptr_array_unref(lane->by_wait);
     g_free(lane);
 }
 
@@ -88,6 +91,8 @@ void turns_free(struct turns *turns)
     g_free(turns);
 }
 
+static void sort_line(struct line *line);
+
 static struct owner *provide_owner(struct turns *turns, int64_t id)
 {
     struct owner *owner = g_hash_table_lookup(turns->owners, &id);
@@ -109,6 +114,8 @@ void turns_set_standing(struct turns *turns, int64_t user_id, struct standing st
     if (owner->ends->len > REMEMBERED_ENDS)
         g_array_remove_index(owner->ends, 0);
     owner->standing = standing;
+    for (const GSList *link = owner->lines; link; link = link->next)
+        sort_line(link->data);
 }
 
 static struct lane *provide_lane(struct turns *turns, int priority, struct target wanted)
@@ -121,7 +128,7 @@ static struct lane *provide_lane(struct turns *turns, int priority, struct targe
             return lane;
     }
     struct lane *lane = g_new(struct lane, 1);
-    *lane = (struct lane){priority, target, g_ptr_array_new_with_free_func(line_free)};
+    *lane = (struct lane){priority, target, g_ptr_array_new(), g_ptr_array_new()};
     g_ptr_array_add(turns->lanes, lane);
     return lane;
 }
@@ -134,7 +141,6 @@ static struct line *provide_line(struct owner *owner, struct lane *lane)
     struct line *line = g_new(struct line, 1);
     *line = (struct line){.owner = owner, .entries = g_ptr_array_new(), .lane = lane};
     owner->lines = g_slist_prepend(owner->lines, line);
-    g_ptr_array_add(lane->lines, line);
     return line;
 }
 
@@ -157,7 +163,7 @@ void turns_add(struct turns *turns, const struct turn *turn)
     entry->turn.target = lane->target;
     g_hash_table_insert(turns->entries, id, entry);
     g_ptr_array_insert(line->entries, (gint)count_older(line, turn->number), entry);
-    line->head = line->entries->pdata[0];
+    sort_line(line);
 }
 
 void turns_remove(struct turns *turns, const char *id)
@@ -169,12 +175,11 @@ void turns_remove(struct turns *turns, const char *id)
     struct lane *lane = line->lane;
     g_ptr_array_remove(line->entries, entry);
     g_hash_table_remove(turns->entries, id);
-    if (line->entries->len > 0) {
-        line->head = line->entries->pdata[0];
+    sort_line(line);
+    if (line->entries->len > 0)
         return;
-    }
     line->owner->lines = g_slist_remove(line->owner->lines, line);
-    g_ptr_array_remove_fast(lane->lines, line);
+    line_free(line);
     if (lane->lines->len == 0)
         g_ptr_array_remove_fast(turns->lanes, lane);
 }
@@ -193,6 +198,11 @@ enum hindrance turns_hindrance(const struct turns *turns, const struct turn *tur
     return claim_us > MAX(standing->spare_us, 0) ? HINDRANCE_CARD_HOURS : HINDRANCE_NONE;
 }
 
+static bool is_ready(const struct turns *turns, const struct line *line, struct vacancy vacancy)
+{
+    return turns_hindrance(turns, &line->head->turn, vacancy.rate) == HINDRANCE_NONE;
+}
+
 /* Returns the lines whose heads could start in the vacancy, up to `limit` of them. */
 static GPtrArray *list_ready(const struct turns *turns, struct vacancy vacancy, guint limit)
 {
@@ -202,7 +212,7 @@ static GPtrArray *list_ready(const struct turns *turns, struct vacancy vacancy, 
         guint count = offer_meets(vacancy.offer, lane->target) ? lane->lines->len : 0;
         for (guint k = 0; k < count && ready->len < limit; k++) {
             struct line *line = lane->lines->pdata[k];
-            if (turns_hindrance(turns, &line->head->turn, vacancy.rate) == HINDRANCE_NONE)
+            if (is_ready(turns, line, vacancy))
                 g_ptr_array_add(ready, line);
         }
     }
@@ -234,6 +244,50 @@ static bool has_used_less(const struct line *line, const struct line *other)
     return use == other_use ? line->head->turn.number < other->head->turn.number : use < other_use;
 }
 
+static void insert_sorted(GPtrArray *lines, struct line *line,
+                          bool (*precedes)(const struct line *line, const struct line *other))
+{
+    guint low = 0;
+    for (guint high = lines->len; low < high;) {
+        guint middle = low + (high - low) / 2;
+        if (precedes(line, lines->pdata[middle]))
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    g_ptr_array_insert(lines, (gint)low, line);
+}
+
+/* It follows each change of a line or its owner. A line that has become empty leaves the lane. */
+static void sort_line(struct line *line)
+{
+    g_ptr_array_remove(line->lane->lines, line);
+    g_ptr_array_remove(line->lane->by_wait, line);
+    if (line->entries->len == 0)
+        return;
+    line->head = line->entries->pdata[0];
+    insert_sorted(line->lane->lines, line, has_used_less);
+    insert_sorted(line->lane->by_wait, line, has_waited_longer);
+}
+
+/* Of the lines whose heads could start in the vacancy, it is one of the highest class. */
+static const struct line *find_longest_wait(const struct turns *turns, struct vacancy vacancy)
+{
+    const struct line *longest = NULL;
+    for (guint i = 0; i < turns->lanes->len; i++) {
+        const struct lane *lane = turns->lanes->pdata[i];
+        guint count = offer_meets(vacancy.offer, lane->target) ? lane->by_wait->len : 0;
+        for (guint k = 0; k < count; k++) {
+            const struct line *line = lane->by_wait->pdata[k];
+            if (longest && !has_waited_longer(line, longest))
+                break;
+            if (is_ready(turns, line, vacancy))
+                longest = line;
+        }
+    }
+    return longest;
+}
+
 /* Tells whether `count` or more of the owner's jobs have held a slot since that moment. */
 static bool has_had_jobs(const struct owner *owner, int64_t count, int64_t since)
 {
@@ -244,22 +298,22 @@ static bool has_had_jobs(const struct owner *owner, int64_t count, int64_t since
 
 const struct turn *turns_pick(const struct turns *turns, struct vacancy vacancy)
 {
-    g_autoptr(GPtrArray) ready = list_ready(turns, vacancy, G_MAXUINT);
-    if (ready->len == 0)
+    const struct line *longest = find_longest_wait(turns, vacancy);
+    if (!longest)
         return NULL;
-    const struct line *longest = ready->pdata[0];
-    for (guint i = 1; i < ready->len; i++)
-        if (has_waited_longer(ready->pdata[i], longest))
-            longest = ready->pdata[i];
-
     int64_t allowed_jobs = MIN(vacancy.slot_count, REMEMBERED_ENDS);
     const struct line *best = longest;
-    for (guint i = 0; i < ready->len; i++) {
-        const struct line *line = ready->pdata[i];
-        if (line->lane->priority == best->lane->priority && has_used_less(line, best) &&
-            (line->owner == longest->owner ||
-             !has_had_jobs(line->owner, allowed_jobs, waits_since(longest))))
-            best = line;
+    for (guint i = 0; i < turns->lanes->len; i++) {
+        const struct lane *lane = turns->lanes->pdata[i];
+        if (lane->priority != longest->lane->priority || !offer_meets(vacancy.offer, lane->target))
+            continue;
+        for (guint k = 0; k < lane->lines->len && has_used_less(lane->lines->pdata[k], best); k++) {
+            const struct line *line = lane->lines->pdata[k];
+            if (is_ready(turns, line, vacancy) &&
+                (line->owner == longest->owner ||
+                 !has_had_jobs(line->owner, allowed_jobs, waits_since(longest))))
+                best = line;
+        }
     }
     return &best->head->turn;
 }

@@ -5,7 +5,8 @@
  * with one exception that bounds every wait: a user who has had one job for each slot during the
  * longest wait of another stands back. A user's own jobs go oldest first.
  *
- * Jobs of one user, class and target share a line, and only the heads of lines are looked at.
+ * Jobs of one user, class and target share a line, and only the heads of lines are looked at. Lines
+ * are kept in both orders, so that a pick looks at the first few of each.
  */
 #ifndef SERVER_TURNS_H
 #define SERVER_TURNS_H

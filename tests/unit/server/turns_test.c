@@ -97,6 +97,57 @@ UNIT_TEST(nobody_is_delayed_by_more_than_one_job_a_slot)
             play(offer, slot_count, seed);
 }
 
+static bool goes_before(const struct turn *job, const struct turn *other,
+                        const struct standing *standings)
+{
+    if (job->priority != other->priority)
+        return job->priority > other->priority;
+    return standings[job->user_id].use < standings[other->user_id].use;
+}
+
+/* With so many slots nobody stands back, and the rules come down to a plain search. */
+UNIT_TEST(the_pick_is_the_least_user_of_the_highest_class_that_may_start)
+{
+    enum {
+        JOBS = 300,
+        OWNERS = 40,
+        RUNNING_LIMIT = 2
+    };
+    g_autoptr(cJSON) offer = cJSON_Parse("{\"backend\": \"cpu\", \"socs\": [\"Ascend910B1\"]}");
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    const char *const backends[] = {NULL, "cpu", "npu"};
+    struct turns *turns = turns_new(RUNNING_LIMIT);
+    struct standing standings[OWNERS] = {0};
+    struct turn jobs[JOBS];
+    char ids[JOBS][8];
+    for (int i = 0; i < JOBS; i++) {
+        g_snprintf(ids[i], sizeof ids[i], "%d", i);
+        jobs[i] = (struct turn){.id = ids[i],
+                                .number = i,
+                                .user_id = g_rand_int_range(random, 0, OWNERS),
+                                .priority = g_rand_int_range(random, 0, 2),
+                                .target.backend = backends[g_rand_int_range(random, 0, 3)]};
+        turns_add(turns, &jobs[i]);
+    }
+    for (int step = 0; step < JOBS; step++) {
+        int user = g_rand_int_range(random, 0, OWNERS);
+        standings[user].running = g_rand_int_range(random, 0, RUNNING_LIMIT + 1);
+        standings[user].use = g_rand_int_range(random, 0, 5);
+        turns_set_standing(turns, user, standings[user]);
+        const struct turn *best = NULL;
+        for (const struct turn *job = jobs; job < jobs + JOBS; job++)
+            if (turns_find(turns, job->id) && offer_meets(offer, job->target) &&
+                standings[job->user_id].running < RUNNING_LIMIT &&
+                (!best || goes_before(job, best, standings)))
+                best = job;
+        assert_ptr_equal(turns_pick(turns, (struct vacancy){offer, 1, JOBS}),
+                         best ? turns_find(turns, best->id) : NULL);
+        if (best)
+            turns_remove(turns, best->id);
+    }
+    turns_free(turns);
+}
+
 UNIT_TEST(a_place_is_exact_in_a_short_queue_and_close_in_a_long_one)
 {
     struct turns *turns = turns_new(1);
@@ -114,6 +165,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nobody_is_delayed_by_more_than_one_job_a_slot),
+        cmocka_unit_test(the_pick_is_the_least_user_of_the_highest_class_that_may_start),
         cmocka_unit_test(a_place_is_exact_in_a_short_queue_and_close_in_a_long_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
