@@ -1,5 +1,7 @@
 """`npuctl exec` and what a job writes, through a pool and with --local."""
 
+import shlex
+
 import pytest
 
 from support.edits import Project
@@ -40,6 +42,14 @@ def test_words_arrive_as_typed_and_written_files_come_back(learner, folder, tmp_
     assert "completed" in run.stdout and "exit code 7" in run.stdout
     assert files_in(tmp_path / "out") == {"输出/new": "new\n", "changed": "old\nmore\n", "empty": ""}
     assert (folder / "changed").read_text() == "old\n"
+
+
+def test_the_names_that_scripts_expect_lead_somewhere(learner, folder):
+    script = """set -e; python -c 'print(1)'; test -f ~/Ascend/ascend-toolkit/set_env.sh
+        mkdir -p $ASCEND_CUSTOM_OPP_PATH/op_api/include; echo 2 >$_/own.h
+        echo '#include "aclnnop/own.h"' | g++ -E -P -x c++ -"""
+    job = learner.grade(folder, kind="exec", command=shlex.join(["bash", "-c", script]))
+    assert learner.log(job).split() == ["1", "2"]
 
 
 def test_a_script_from_windows_loses_its_carriage_returns_and_nothing_else(learner, folder):
