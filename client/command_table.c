@@ -26,6 +26,7 @@
     ROW(CERTIFICATE_GET_COMMAND)                                                                   \
     ROW(CERTIFICATE_VERIFY_COMMAND)                                                                \
     ROW(CERTIFICATE_KEY_COMMAND)                                                                   \
+    ROW(CERTIFICATE_REPLACE_KEY_COMMAND)                                                           \
     ROW(CERTIFICATE_REVOKE_COMMAND)                                                                \
     ROW(CERTIFICATE_RESTORE_COMMAND)                                                               \
     ROW(ROSTER_IMPORT_COMMAND)                                                                     \

@@ -120,3 +120,17 @@ cJSON *certificate_verify(const char *text, size_t length, const char *public_ke
         return g_steal_pointer(&certificate);
     return NULL;
 }
+
+static char *statement_of(const cJSON *certificate)
+{
+    g_autoptr(cJSON) copy = cJSON_Duplicate(certificate, true);
+    cJSON_DeleteItemFromObjectCaseSensitive(copy, "public_key");
+    return copy ? signed_text(copy) : NULL;
+}
+
+bool certificate_says_the_same(const cJSON *one, const cJSON *other)
+{
+    g_autofree char *statement = statement_of(one);
+    g_autofree char *other_statement = statement_of(other);
+    return g_strcmp0(statement, other_statement) == 0;
+}

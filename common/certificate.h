@@ -23,4 +23,7 @@ bool certificate_is_key(const char *text);
 cJSON *certificate_verify(const char *text, size_t length, const char *public_key,
                           struct message *error);
 
+/* Compares all but the keys and signatures. */
+bool certificate_says_the_same(const cJSON *one, const cJSON *other);
+
 #endif

@@ -71,6 +71,8 @@ const struct route ROUTES[] = {
     {"GET", API "/certificates", USERS, .handle = api_list_certificates},
     {"GET", API "/certificates/{id}", ANYONE, .handle = api_get_certificate},
     {"GET", API "/certificate-key", ANYONE, .handle = api_get_certificate_key},
+    {"POST", API "/admin/certificate-key", ROLE_ADMIN, api_replace_certificate_key,
+     .body = BODY_JSON},
     {"POST", API "/admin/certificates/{id}/revoke", STAFF, api_revoke_certificate,
      .body = BODY_JSON},
     {"POST", API "/admin/certificates/{id}/restore", STAFF, .handle = api_restore_certificate},

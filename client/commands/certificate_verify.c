@@ -1,12 +1,12 @@
-/* Checks a certificate against the pool, or against its public key alone. Neither needs a token. */
+/* The pool's key, and checking a certificate with or without the pool, which needs no token. */
 #include <sys/stat.h>
 
-#include "client/api.h"
-#include "client/invocation.h"
+#include "client/exchange.h"
 #include "common/certificate.h"
 
 enum {
     LARGEST_FILE_BYTES = 1 << 20,
+    HTTP_NOT_FOUND = 404,
 };
 
 static char *read_small_file(const char *path, size_t *length, struct message *error)
@@ -33,8 +33,8 @@ static char *read_key(const char *given, struct message *error)
         return g_steal_pointer(&key);
     MESSAGE_SET(
         error,
-        "--key takes the 64 hexadecimal digits that `npuctl certificate key` prints, or a file of them.",
-        "--key 的值应为 `npuctl certificate key` 输出的 64 位十六进制数，或保存它的文件。");
+        "A key is the 64 hexadecimal digits that `npuctl certificate key` prints, or a file of them.",
+        "公钥应为 `npuctl certificate key` 输出的 64 位十六进制数，或保存它的文件。");
     return NULL;
 }
 
@@ -54,9 +54,14 @@ static struct api *open_pool(struct message *error)
     return api_open_as(&credentials, error);
 }
 
-static char *fetch_key(struct api *api, struct message *error)
+/* A former key may have been stolen, so it counts only together with the pool's own record. */
+static char *fetch_key(struct api *api, const char *text, struct message *error)
 {
     g_autoptr(cJSON) key = api ? api_get(api, "/certificate-key", error) : NULL;
+    g_autoptr(cJSON) form = cJSON_Parse(text);
+    const char *claimed = json_string(form, "public_key", "");
+    if (json_has_text(json_member(key, "former_keys"), claimed))
+        return g_strdup(claimed);
     return key ? g_strdup(json_string(key, "public_key", "")) : NULL;
 }
 
@@ -65,9 +70,16 @@ static int ask_pool(struct api *api, const cJSON *form, struct message *finding,
                     struct message *error)
 {
     g_autofree char *path = api_path("/certificates", json_string(form, "id", ""), "");
-    g_autoptr(cJSON) record = api_get(api, path, error);
-    if (!record)
+    g_auto(http_response) response = {0};
+    if (api_send(api, &(struct http_request){.path = path}, &response, error) < 0 &&
+        response.status != HTTP_NOT_FOUND)
         return -1;
+    const cJSON *record = response.json;
+    if (!certificate_says_the_same(form, json_member(record, "signed"))) {
+        MESSAGE_SET(finding, "The certificate is not what the pool issued.",
+                    "证书与资源池签发的不符。");
+        return 0;
+    }
     const char *state = json_string(record, "state", "");
     if (g_str_equal(state, "valid"))
         MESSAGE_SET(finding, "The certificate is genuine and valid.", "证书真实有效。");
@@ -103,7 +115,7 @@ static int verify(const struct invocation *invocation, struct message *error)
     if (!text)
         return -STATUS_USAGE;
     g_autoptr(Api) api = given_key ? NULL : open_pool(error);
-    g_autofree char *key = given_key ? read_key(given_key, error) : fetch_key(api, error);
+    g_autofree char *key = given_key ? read_key(given_key, error) : fetch_key(api, text, error);
     if (!key)
         return given_key ? -STATUS_USAGE : -1;
 
@@ -138,6 +150,16 @@ static int show_key(const struct invocation *invocation, struct message *error)
     return STATUS_SUCCESS;
 }
 
+static int replace_key(const struct invocation *invocation, struct message *error)
+{
+    g_autofree char *old_key = read_key(invocation->arguments[0], error);
+    if (!old_key)
+        return -STATUS_USAGE;
+    g_autoptr(cJSON) body = cJSON_CreateObject();
+    json_set_text(body, "replaces", old_key);
+    return exchange_show(invocation, "POST", "/admin/certificate-key", body, print_key, error);
+}
+
 static const struct option OPTIONS[] = {
     {"key", "KEY|FILE", {"Check it offline, with the pool's public key", "用资源池的公钥离线查验"}},
     {0},
@@ -156,4 +178,12 @@ const struct command CERTIFICATE_KEY_COMMAND = {
     .arguments = "",
     .summary = {"Print the pool's public key", "输出资源池的公钥"},
     .run = show_key,
+};
+
+const struct command CERTIFICATE_REPLACE_KEY_COMMAND = {
+    .name = "certificate replace-key",
+    .arguments = "KEY|FILE",
+    .summary = {"Replace that key, and sign every certificate again",
+                "更换该密钥，并重新签署全部证书"},
+    .run = replace_key,
 };

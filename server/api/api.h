@@ -79,7 +79,8 @@ request_handler api_list_exams, api_get_exam, api_add_exam, api_change_exam, api
 
 /* certificates.c */
 request_handler api_list_certificates, api_get_exam_certificate, api_get_certificate,
-    api_get_certificate_key, api_revoke_certificate, api_restore_certificate;
+    api_get_certificate_key, api_replace_certificate_key, api_revoke_certificate,
+    api_restore_certificate;
 /* Returns the certificate in the path, as the API shows it. */
 cJSON *api_find_certificate(struct request *request, struct message *error);
 

@@ -64,16 +64,47 @@ int api_get_exam_certificate(struct request *request, struct message *error)
     return respond_json(request, MHD_HTTP_OK, valid);
 }
 
+static char *read_public_key(struct db *db, struct message *error)
+{
+    g_autofree char *seed = certificates_read_seed(db, error);
+    return seed ? certificate_public_key(seed, error) : NULL;
+}
+
 int api_get_certificate_key(struct request *request, struct message *error)
 {
-    g_autofree char *seed = certificates_read_seed(request->server->db, error);
-    g_autofree char *public_key = seed ? certificate_public_key(seed, error) : NULL;
-    if (!public_key)
+    struct db *db = request->server->db;
+    g_autofree char *public_key = read_public_key(db, error);
+    g_autoptr(cJSON) former_seeds = public_key ? certificates_list_former_seeds(db, error) : NULL;
+    if (!former_seeds)
         return -1;
     g_autoptr(cJSON) key = cJSON_CreateObject();
     json_set_text(key, "algorithm", "Ed25519");
     json_set_text(key, "public_key", public_key);
+    cJSON *former_keys = cJSON_AddArrayToObject(key, "former_keys");
+    const cJSON *row;
+    cJSON_ArrayForEach (row, former_seeds) {
+        g_autofree char *former_key = certificate_public_key(json_string(row, "seed", ""), error);
+        if (!former_key)
+            return -1;
+        cJSON_AddItemToArray(former_keys, json_text(former_key));
+    }
     return respond_json(request, MHD_HTTP_OK, key);
+}
+
+/* Naming the old key keeps a slip, or a repeated request, from replacing the new one. */
+int api_replace_certificate_key(struct request *request, struct message *error)
+{
+    struct db *db = request->server->db;
+    const char *named;
+    g_autofree char *public_key = read_public_key(db, error);
+    if (!public_key || FIELDS_ALLOW(request, error, "replaces") < 0 ||
+        fields_text(request, "replaces", &named, error) < 0)
+        return -1;
+    if (g_ascii_strcasecmp(named, public_key) != 0)
+        return REFUSE(request, MHD_HTTP_CONFLICT, error,
+                      "That is not the pool's key now. `npuctl certificate key` prints it.",
+                      "这不是资源池当前的公钥。`npuctl certificate key` 可输出当前公钥。");
+    return certificates_replace_key(db, error) < 0 ? -1 : api_get_certificate_key(request, error);
 }
 
 static int set_revoked(struct request *request, bool is_revoked, const char *reason,

@@ -20,9 +20,45 @@ int certificates_prepare(struct db *db, struct message *error)
 char *certificates_read_seed(struct db *db, struct message *error)
 {
     g_autoptr(cJSON) key = NULL;
-    if (db_get(db, &key, "SELECT seed FROM signing_key", NULL, error) < 0)
+    if (db_get(db, &key, "SELECT seed FROM signing_key ORDER BY rowid DESC", NULL, error) < 0)
         return NULL;
     return g_strdup(json_string(key, "seed", ""));
+}
+
+cJSON *certificates_list_former_seeds(struct db *db, struct message *error)
+{
+    return db_select(db, "SELECT seed FROM signing_key ORDER BY rowid DESC LIMIT -1 OFFSET 1", NULL,
+                     error);
+}
+
+static int sign_all_again(struct db *db, const char *seed, struct message *error)
+{
+    for (int64_t number = 0;;) {
+        g_autoptr(cJSON) next = NULL;
+        if (db_get(db, &next,
+                   "SELECT number, signed FROM certificates WHERE number > ? ORDER BY number",
+                   DB_ARGS(db_integer(number)), error) < 0)
+            return -1;
+        if (!next)
+            return 0;
+        number = json_integer(next, "number", 0);
+        cJSON *form = json_member(next, "signed");
+        if (certificate_sign(form, seed, error) < 0 ||
+            db_run(db, "UPDATE certificates SET signed = ? WHERE number = ?",
+                   DB_ARGS(db_json(form), db_integer(number)), error) < 0)
+            return -1;
+    }
+}
+
+int certificates_replace_key(struct db *db, struct message *error)
+{
+    g_autofree char *seed = secret_random(CERTIFICATE_KEY_BYTES);
+    g_autoptr(db_transaction) transaction = db_begin(db, error);
+    if (!transaction ||
+        db_run(db, "INSERT INTO signing_key VALUES (?)", DB_ARGS(db_text(seed)), error) < 0 ||
+        sign_all_again(db, seed, error) < 0)
+        return -1;
+    return db_commit(transaction, error);
 }
 
 int certificates_add(struct db *db, struct candidate candidate, const cJSON *signed_form,

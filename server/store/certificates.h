@@ -9,6 +9,10 @@
 int certificates_prepare(struct db *db, struct message *error);
 /* Returns the key's secret seed, for g_free. */
 char *certificates_read_seed(struct db *db, struct message *error);
+/* Returns rows of {seed} for the keys that were replaced. */
+cJSON *certificates_list_former_seeds(struct db *db, struct message *error);
+/* Makes a new key, and signs every certificate again with it. */
+int certificates_replace_key(struct db *db, struct message *error);
 
 int certificates_add(struct db *db, struct candidate candidate, const cJSON *signed_form,
                      struct message *error);

@@ -3,7 +3,9 @@
 import hashlib
 import json
 import re
+import sqlite3
 import subprocess
+from contextlib import closing
 
 import pytest
 
@@ -21,6 +23,7 @@ from support.npuctl import npuctl, npuctl_json
 
 NAME = '张三 <b>"Z"</b>'
 ED25519_DER_PREFIX = bytes.fromhex("302a300506032b6570032100")
+ED25519_SECRET_PREFIX = bytes.fromhex("302e020100300506032b657004220420")
 
 
 @pytest.fixture
@@ -96,6 +99,41 @@ def test_offline_it_needs_the_right_key_and_no_pool(pool, holder, file, start_po
     verify(other, file, status=1)
     verify(pool, file, "--key", file, status=2)
     verify(pool, file, status=3)
+
+
+def forge(form, seed, folder):
+    """Signs as whoever has read a backup could."""
+    (folder / "key").write_bytes(ED25519_SECRET_PREFIX + bytes.fromhex(seed))
+    unsigned = {key: value for key, value in form.items() if key != "signature"}
+    signed = json.dumps(unsigned, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    (folder / "signed").write_bytes(signed.encode())
+    command = "openssl pkeyutl -sign -keyform DER -inkey key -rawin -in signed"
+    signature = subprocess.check_output(command.split(), cwd=folder).hex()
+    (folder / "forgery.json").write_text(json.dumps(unsigned | {"signature": signature}))
+    return folder / "forgery.json"
+
+
+def test_a_new_key_keeps_true_certificates_and_defeats_a_thief(pool, holder, file, tmp_path):
+    form = json.loads(file.read_text())
+    with closing(sqlite3.connect(pool.data / "npupool.db")) as database:
+        (seed,) = database.execute("SELECT seed FROM signing_key").fetchone()
+    replace = pool.admin.environment, "certificate", "replace-key", form["public_key"]
+    new_key = npuctl(*replace).stdout.strip()
+    npuctl(*replace, status=3)
+    assert new_key == pool.anonymous.get("certificate-key").json["public_key"] != form["public_key"]
+
+    assert verify(pool, file)["valid"]
+    for lie in {"learner": "Mallory"}, {"id": "0" * 32}:
+        forgery = forge(form | lie, seed, tmp_path)
+        verify(pool, forgery, "--key", form["public_key"])
+        verify(pool, forgery, "--key", new_key, status=1)
+        verify(pool, forgery, status=1)
+    npuctl(holder.environment, "certificate", "get", OPEN_EXAM, "-o", tmp_path / "new.json")
+    assert verify(pool, tmp_path / "new.json", "--key", new_key)["certificate"]["id"] == form["id"]
+
+    newcomer = pool.add_user()
+    attempt(newcomer, 100)
+    assert newcomer.get(f"exams/{OPEN_EXAM}/certificate").json["signed"]["public_key"] == new_key
 
 
 def test_a_revocation_holds_until_it_is_undone(pool, holder, file):

@@ -385,7 +385,7 @@ CREATE TABLE regrade_jobs (
     PRIMARY KEY (regrade_id, old_number)
 ) WITHOUT ROWID;
 
--- One row. It is kept with the certificates, so that no backup has one without the other.
+-- The last row signs. It is kept with the certificates, so that no backup has one without the other.
 CREATE TABLE signing_key (
     seed TEXT NOT NULL
 );
