@@ -1,5 +1,4 @@
-/* The data stage: runs the problem's reference, in a sandbox that holds nothing of the learner's.
- */
+/* The data stage: runs the problem's reference, in a sandbox with nothing of the learner's. */
 #include "worker/idle_makers.h"
 #include "worker/job.h"
 

@@ -120,6 +120,17 @@ def test_template_parameters_may_be_declared_under_another_name(project):
     succeed("bash build.sh", project)
 
 
+@pytest.mark.parametrize(
+    "code",
+    ["float b = std::betaf(1, 2);", "using namespace std;\ndouble b = beta(1, 2);",
+     "double j = std::cyl_bessel_j(0, 1);", "#include <tr1/cmath>"],
+)
+def test_host_code_has_the_special_maths_functions(project, code):
+    (project / "shared.h").write_text(code)
+    replace(project / HOST, "\n\n", '\n#include "../shared.h"\n')
+    succeed("bash build.sh", project)
+
+
 def test_an_operator_may_have_no_output(project):
     replace(project / HOST, 'Output("y")', 'Input("y")')
     succeed("bash build.sh", project)

@@ -49,5 +49,6 @@ compile_each() {
 # compile_host_code FOLDER FLAG... does so with the flags of the toolkit's precompiled header.
 compile_host_code() {
     compile_each "$1" g++ -std=gnu++17 -fPIC -g1 -fvisibility=hidden -fno-strict-aliasing \
-        -isystem "$ASCEND_HOME_PATH/include" -include npupool/host_prelude.h -I. -Icommon/inc "${@:2}"
+        -isystem "$ASCEND_HOME_PATH/include" -include npupool/host_prelude.h \
+        -include npupool/special_functions.h -I. -Icommon/inc "${@:2}"
 }

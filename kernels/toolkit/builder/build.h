@@ -22,6 +22,7 @@ struct build {
     const struct soc *soc;
     char *vendor;
     bool is_debug;
+    bool needs_special_functions;
     char *include_folder, *library_folder; /* The toolkit's. */
     struct runner *runner;
     char *package;     /* Its folder under BUILD_PACKAGES. */

@@ -7,6 +7,7 @@
 #include "kernels/toolkit/source/files.h"
 
 #define HOST_HEADER "npupool/host_prelude.h"
+#define SPECIAL_FUNCTIONS_HEADER "npupool/special_functions.h"
 #define KERNEL_HEADER "npupool/operator_kernel.h"
 
 /* Nothing is optimised: compiling takes longer than running does, and the model does the work. */
@@ -41,6 +42,8 @@ GPtrArray *compiler_add_host(GPtrArray *commands, const struct build *build, con
 {
     GPtrArray *command = add_host_command(commands, build, source);
     command_append(command, "-include", HOST_HEADER, NULL);
+    if (build->needs_special_functions)
+        command_append(command, "-include", SPECIAL_FUNCTIONS_HEADER, NULL);
     return command;
 }
 

@@ -1,6 +1,5 @@
 #include "kernels/toolkit/builder/kernel_sources.h"
 
-#include <fts.h>
 #include <string.h>
 
 #include "kernels/toolkit/source/files.h"
@@ -8,8 +7,6 @@
 #include "kernels/toolkit/source/tokenizer.h"
 
 #define REWRITTEN_ROOT BUILD_FOLDER "/rewritten"
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FTS, fts_close)
 
 /* Maps the path of each file under op_kernel to its text. */
 static GHashTable *read_sources(struct message *error)

@@ -8,6 +8,7 @@
 #include "kernels/toolkit/builder/head_start.h"
 #include "kernels/toolkit/builder/runner.h"
 #include "kernels/toolkit/builder/scalar_rules.h"
+#include "kernels/toolkit/builder/special_functions.h"
 
 enum {
     EXIT_PROJECT_FAULT = 1,
@@ -42,6 +43,7 @@ static int remove_earlier_build(struct message *error)
 /* Kernels need the types and tiling structs that only running op_host can tell. */
 static int read_definitions(struct build *build, struct message *error)
 {
+    build->needs_special_functions = special_functions_may_be_named();
     int result = host_compile(build, error);
     if (result == 0)
         result = host_inspect(build, error);

@@ -2,7 +2,12 @@
 #ifndef TOOLKIT_SOURCE_FILES_H
 #define TOOLKIT_SOURCE_FILES_H
 
+#include <fts.h>
+#include <glib.h>
+
 #include "common/message.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FTS, fts_close)
 
 /* Makes the folders above a file. Writing one does so too. */
 int file_make_folders(const char *path, struct message *error);
