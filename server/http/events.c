@@ -9,6 +9,8 @@
 enum {
     /* Only a write reveals that the client has left. It also keeps proxies from hanging up. */
     KEEP_ALIVE_S = 15,
+    /* Streams that began together, as after a restart, would otherwise stall the loop together. */
+    KEEP_ALIVE_SPREAD_S = 3,
     BLOCK_BYTES = 4096,
 };
 
@@ -38,7 +40,8 @@ static ssize_t read_stream(void *context, uint64_t position G_GNUC_UNUSED, char 
     if (unsent->len == 0) {
         if (stream->ended)
             return MHD_CONTENT_READER_END_OF_STREAM;
-        if (wait_for_topic(stream->request, stream->source.topic, KEEP_ALIVE_S))
+        double rest_s = KEEP_ALIVE_S + g_random_double_range(-1, 1) * KEEP_ALIVE_SPREAD_S;
+        if (wait_for_topic(stream->request, stream->source.topic, rest_s))
             return 0;
         g_string_append(unsent, ": keep-alive\n\n");
     }
