@@ -8,6 +8,7 @@
 #include "sandbox/cgroup.h"
 #include "sandbox/claim.h"
 #include "sandbox/filter.h"
+#include "sandbox/scratch.h"
 #include "sandbox/system.h"
 #include "sandbox/tree.h"
 
@@ -153,12 +154,18 @@ static int prepare(struct sandbox_host *host, struct message *error)
     return host->filter ? try_sandbox(host, error) : -1;
 }
 
+static void sweep(void *scratch, void *context G_GNUC_UNUSED)
+{
+    scratch_destroy(scratch);
+}
+
 struct sandbox_host *sandbox_host_open(struct message *error)
 {
     struct sandbox_host *host = g_new0(struct sandbox_host, 1);
     host->drops_root = geteuid() == 0;
     host->uid = host->drops_root ? NOBODY_ID : geteuid();
     host->gid = host->drops_root ? NOBODY_ID : getegid();
+    host->sweeper = g_thread_pool_new(sweep, NULL, 1, FALSE, NULL);
     if (prepare(host, error) < 0)
         g_clear_pointer(&host, sandbox_host_close);
     return host;
@@ -168,6 +175,7 @@ void sandbox_host_close(struct sandbox_host *host)
 {
     if (!host)
         return;
+    g_thread_pool_free(host->sweeper, FALSE, TRUE);
     cgroup_root_close(host->cgroups);
     claim_destroy(host->folder);
     g_bytes_unref(host->filter);

@@ -16,6 +16,7 @@ struct sandbox_host {
     gid_t gid;
     struct claim *folder;        /* Holds every scratch folder. */
     struct cgroup_root *cgroups; /* NULL where none is delegated. */
+    GThreadPool *sweeper;        /* Destroys the scratch folders that it is given. */
     GBytes *filter;
     GPtrArray *system_options; /* bubblewrap's, for the read-only system. */
 };

@@ -50,6 +50,18 @@ void scratch_destroy(struct scratch *scratch)
     g_free(scratch);
 }
 
+void scratch_destroy_soon(struct scratch *scratch)
+{
+    static const double AMPLE_ROOM_BYTES = 4.0 * (1 << 30);
+    static const guint LONGEST_BACKLOG = 4;
+    GThreadPool *sweeper = scratch->host->sweeper;
+    if (g_thread_pool_unprocessed(sweeper) < LONGEST_BACKLOG &&
+        disk_has_room(g_get_tmp_dir(), AMPLE_ROOM_BYTES))
+        g_thread_pool_push(sweeper, scratch, NULL);
+    else
+        scratch_destroy(scratch);
+}
+
 int64_t scratch_bytes(const struct scratch *scratch)
 {
     return tree_bytes(scratch->path);

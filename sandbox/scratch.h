@@ -19,6 +19,8 @@ bool scratch_disk_has_room(void);
 struct scratch *scratch_create(struct sandbox_host *host, struct message *error);
 /* Removes the folder, whatever a sandbox made of it. */
 void scratch_destroy(struct scratch *scratch);
+/* The same, on another thread if the disk can spare the room meanwhile. */
+void scratch_destroy_soon(struct scratch *scratch);
 
 /* The space that its files take. */
 int64_t scratch_bytes(const struct scratch *scratch);

@@ -378,7 +378,7 @@ static cJSON *empty_result(void)
 
 static void job_clear(struct job *job)
 {
-    g_clear_pointer(&job->scratch, scratch_destroy);
+    g_clear_pointer(&job->scratch, scratch_destroy_soon);
     g_clear_pointer(&job->package, package_release);
     g_clear_pointer(&job->sources, g_ptr_array_unref);
     cJSON_Delete(job->found);

@@ -99,10 +99,10 @@ static void *run(void *request)
 static cJSON *run_together(const cJSON *requests)
 {
     g_autoptr(GPtrArray) threads = g_ptr_array_new();
-    cJSON *request;
-    cJSON_ArrayForEach (request, requests)
+    for (cJSON *request = requests->child->next; request; request = request->next)
         g_ptr_array_add(threads, g_thread_new("sandbox", run, request));
     cJSON *answers = cJSON_CreateArray();
+    cJSON_AddItemToArray(answers, run(requests->child));
     for (unsigned i = 0; i < threads->len; i++)
         cJSON_AddItemToArray(answers, g_thread_join(threads->pdata[i]));
     return answers;
@@ -164,7 +164,7 @@ int main(void)
         g_autoptr(cJSON) request = json_parse(line, strlen(line), "request", &error);
         print_answer(request ? serve(request) : answer_error(&error));
     }
-    scratch_destroy(scratch);
+    scratch_destroy_soon(scratch);
     sandbox_host_close(host);
     return EXIT_SUCCESS;
 }
