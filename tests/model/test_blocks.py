@@ -28,6 +28,7 @@ KERNEL(print)
     DumpTensor(local, 7, 2);
     uint32_t shape[] = {2, 2};
     DumpTensor(local, 8, 3, ShapeInfo(2, shape));
+    asc_dump_ubuf((half *)local.GetPhyAddr(), 9, 1);
 }
 int recurse(int depth) { return recurse(depth + 1) + 1; } // overflow
 KERNEL(overflow) { recurse(0); }
@@ -69,6 +70,8 @@ def test_printing(kernels, capfd):
         "DumpTensor: desc=8, addr=40, data_type=float16, position=UB, dump_size=3",
         "[[1.500000,1.500000],",
         "[1.500000,-]]",
+        "DumpTensor: desc=9, addr=40, data_type=float16, position=UB, dump_size=1",
+        "[1.500000]",
     ]
 
 

@@ -131,6 +131,15 @@ def test_host_code_has_the_special_maths_functions(project, code):
     succeed("bash build.sh", project)
 
 
+def test_an_operators_host_code_may_have_a_folder_of_its_own(project):
+    sources = list((project / "op_host").iterdir())
+    (project / "op_host/twice").mkdir()
+    for source in sources:
+        source.rename(project / "op_host/twice" / source.name)
+    succeed("bash build.sh", project)
+    assert kernel_libraries(project) == ["ascend910b"]
+
+
 def test_an_operator_may_have_no_output(project):
     replace(project / HOST, 'Output("y")', 'Input("y")')
     succeed("bash build.sh", project)

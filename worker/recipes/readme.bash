@@ -2,10 +2,10 @@
 # The devkit's examples have no run.sh. Their README gives each step's arguments, such as a scenario.
 
 # Prints the commands of the README's first code block that calls cmake, one a line, with the
-# block's own variables filled in.
+# block's own variables and the chip filled in.
 readme_commands() {
     local readme=$1/README.md line name
-    local -A values=()
+    local -A values=([soc_version]=$NPUPOOL_SOC)
     [ -f "$readme" ] || return 0
     while read -r line; do
         if [[ $line =~ ^([A-Za-z_]+)=([A-Za-z0-9_]+)$ ]]; then

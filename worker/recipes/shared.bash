@@ -107,6 +107,10 @@ run_cmake_programs() {
         readme_arguments .. gen_data.py
         python3 ../scripts/gen_data.py "${arguments[@]}" || return
     fi
+    readme_arguments .. atc
+    if ((${#arguments[@]})); then
+        atc "${arguments[@]}" || return
+    fi
     for program in "${programs[@]}"; do
         readme_arguments .. "${program##*/}"
         "$program" "${arguments[@]}" || return

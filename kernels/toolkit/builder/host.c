@@ -20,7 +20,9 @@ static int add_compile(const struct build *build, GPtrArray *commands, const cha
 int host_compile(const struct build *build, struct message *error)
 {
     g_auto(glob_t) sources = {0};
-    if (glob("op_host/*.{cpp,cc,cxx}", GLOB_BRACE, NULL, &sources) != 0)
+    /* A project of several operators may give each a folder. */
+    if (glob("op_host/*.{cpp,cc,cxx}", GLOB_BRACE, NULL, &sources) != 0 &&
+        glob("op_host/*/*.{cpp,cc,cxx}", GLOB_BRACE, NULL, &sources) != 0)
         return REFUSE(NULL, "op_host holds no .cpp file.", "op_host 中没有 .cpp 文件。");
 
     g_autoptr(GPtrArray) compiles = commands_new();

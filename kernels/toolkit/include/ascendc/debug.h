@@ -81,6 +81,21 @@ void fail_assertion(Site site, const char *condition, Message... message)
 
 using AscendC::printf, AscendC::PRINTF;
 
+/* DumpTensor for a raw pointer. */
+#define NPU_DUMP_POINTER(name, memory)                                                             \
+    template <typename T>                                                                          \
+    void name(T *start, uint32_t label, uint32_t count, NPU_SITE)                                  \
+    {                                                                                              \
+        const npu_tensor tensor = {(uint8_t *)start,    0, memory, npupool::dtype_of<T>,           \
+                                   npupool::bits_of<T>, 0};                                        \
+        npu_dump(site, &tensor, label, count, nullptr, 0);                                         \
+    }
+
+NPU_DUMP_POINTER(asc_dump_gm, NPU_GLOBAL)
+NPU_DUMP_POINTER(asc_dump_ubuf, NPU_UB)
+NPU_DUMP_POINTER(asc_dump_l1buf, NPU_L1)
+NPU_DUMP_POINTER(asc_dump_cbuf, NPU_L0C)
+
 #define ascendc_assert(condition, ...)                                                             \
     ((condition) ? void() : ::npupool::fail_assertion(::npupool::Site(), #condition, ##__VA_ARGS__))
 #undef assert

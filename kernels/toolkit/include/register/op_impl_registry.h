@@ -65,6 +65,8 @@ private:
     static gert::OpImplRegisterV2 NPUPOOL_JOIN(npupool_implementation_, __COUNTER__)               \
         __attribute__((unused)) = gert::OpImplRegisterV2(#opType)
 #define IMPL_OP_OPTILING(opType) IMPL_OP(opType)
+/* Only a graph moves tiling to the device. A single call still runs it on the host. */
+#define DEVICE_IMPL_OP_OPTILING(opType) IMPL_OP(opType)
 #define IMPL_OP_INFERSHAPE(opType) IMPL_OP(opType)
 
 #endif
