@@ -61,7 +61,7 @@ void core_begin_block(struct core *core, uint32_t block)
     core->open_pipe = NULL;
     core->shared_products = 0;
     core->drives_cube = false;
-    core->uses_local_pointers = false;
+    core->uses_local_pointers = core->numbers_local_pointers = false;
     g_array_set_size(core->buffers, 1);
     for (size_t i = 0; i < NPU_MEMORY_COUNT; i++) {
         core->memories[i].allocated = 0;

@@ -80,8 +80,9 @@ struct core {
     uint32_t global_reads;
     /* Flags between cores, each as the cycle at which it was set. */
     GQueue sent_flags[CORE_FLAG_MODES][CORE_FLAG_LIMIT], received_flags[2 * CORE_FLAG_LIMIT];
-    GHashTable *block_signals; /* See api/block_signals.c. May be NULL. */
-    bool uses_local_pointers;  /* The block has taken a raw pointer to local memory. */
+    GHashTable *block_signals;   /* See api/block_signals.c. May be NULL. */
+    bool uses_local_pointers;    /* The block has taken a raw pointer to local memory. */
+    bool numbers_local_pointers; /* It has also written one as a bare offset. */
     struct core_checks *checks;
 };
 

@@ -106,6 +106,10 @@ static void on_signal(int number, siginfo_t *details, void *context)
         raise(number);
         return;
     }
+    /* On a card such a pointer is valid. Here only the calls that are given it can follow it. */
+    if (number == SIGSEGV && core->numbers_local_pointers &&
+        (uintptr_t)details->si_addr < core->memories[NPU_UB].size)
+        npu_report_unsupported("scalar access through a __ubuf__ pointer cast from a number");
     const struct cause *cause = CAUSES;
     while (cause->signal != number)
         cause++;

@@ -33,6 +33,11 @@ KERNEL(print)
 int recurse(int depth) { return recurse(depth + 1) + 1; } // overflow
 KERNEL(overflow) { recurse(0); }
 KERNEL(wild) { *(volatile int *)GetBlockNum() = 1; } // wild
+KERNEL(numbered)
+{
+    vector_dup((float *)64, 1, 1, 1, 1, 8, 8);
+    *(volatile float *)64 = 2;
+}
 KERNEL(asserts) { assert(GetBlockIdx() < 1, "block %d\n", GetBlockIdx()); } // asserts
 """
 
@@ -82,6 +87,12 @@ def test_a_crash_names_its_line_and_the_next_launch_works(kernels, name):
     assert run.stopped and crash["file"].endswith("kernel.cpp")
     assert crash["line"] == kernels.line_of(f"// {name}")
     assert not launch(kernels, "identify", 2).stopped
+
+
+def test_reading_a_pointer_made_from_an_offset_is_unsupported_and_no_crash(kernels):
+    run = launch(kernels, "numbered", 1)
+    assert run.stopped and not run.all("crash")
+    assert "__ubuf__ pointer" in run.all("unsupported")[0]
 
 
 def test_no_blocks_is_refused(kernels):

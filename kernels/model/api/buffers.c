@@ -153,7 +153,9 @@ uint32_t npu_buffer_locate(struct npu_site site, uint16_t buffer, struct npu_ten
 
 struct npu_tensor npu_local_tensor(uint64_t address, enum npu_dtype dtype)
 {
-    uint8_t *start = scheduler_core()->memories[NPU_UB].base + address % MEMORY_SPACING;
+    struct core *core = scheduler_core();
+    core->numbers_local_pointers |= address < MEMORY_SPACING;
+    uint8_t *start = core->memories[NPU_UB].base + address % MEMORY_SPACING;
     return (struct npu_tensor){start, 0, NPU_UB, dtype, dtype_traits(dtype)->size * 8, 0};
 }
 
