@@ -58,6 +58,7 @@ static const struct setting SETTINGS[] = {
     {"card_hours", "npu_rate", FIELD(npu_rate), NUMBER, {0, 1000, false}},
     {"retention", "upload_days", FIELD(upload_days), NUMBER, {0, 1e5, false}},
     {"retention", "artifact_days", FIELD(artifact_days), NUMBER, {0, 1e5, false}},
+    {"retention", "workspace_job_days", FIELD(workspace_job_days), NUMBER, {0, 1e5, false}},
 };
 
 static const struct config DEFAULTS = {
@@ -69,6 +70,7 @@ static const struct config DEFAULTS = {
     .session_hours = 7 * 24,
     .default_time_limit_s = ROUTE_DEFAULT_TIME_LIMIT_S,
     .max_time_limit_s = 600,
+    .workspace_job_days = 7,
     .max_unfinished_jobs = 1000,
     .max_running_jobs = 16,
     .half_life_hours = 24,

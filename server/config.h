@@ -39,6 +39,7 @@ struct config {
     double npu_rate;
     double upload_days; /* 0 keeps them for ever. */
     double artifact_days;
+    double workspace_job_days;
 };
 
 int config_load(struct config *config, int argc, char **argv, struct message *error);

@@ -162,6 +162,11 @@ void dispatch_wake_slots(struct server *server)
             g_hash_table_iter_remove(&abilities);
 }
 
+int64_t dispatch_count_startable(const struct server *server, const cJSON *offer)
+{
+    return turns_count_startable(server->dispatch->turns, vacancy_of(server, offer));
+}
+
 void dispatch_note_worker(struct server *server, const cJSON *offer, double silence_s)
 {
     const char *name = json_string(offer, "worker", "");

@@ -25,6 +25,9 @@ bool dispatch_wait(struct request *request, const struct new_lease *lease, doubl
 /* A slot that was woken and took no job calls this, so that another is woken in its place. */
 void dispatch_wake_slots(struct server *server);
 
+/* Counts the queued jobs that new workers with this offer could start at once. */
+int64_t dispatch_count_startable(const struct server *server, const cJSON *offer);
+
 /* A worker counts as present until `silence_s` have passed without another call. */
 void dispatch_note_worker(struct server *server, const cJSON *offer, double silence_s);
 bool dispatch_is_present(const struct server *server, const char *worker);

@@ -1,6 +1,7 @@
 #include "server/metrics.h"
 
 #include "common/disk.h"
+#include "common/soc.h"
 #include "server/dispatch.h"
 #include "server/exposition.h"
 #include "server/store/figures.h"
@@ -29,6 +30,8 @@ static const struct {
     {{"npupool_chips", "gauge", "Chips of the workers that are there."}, figures_chips},
 };
 
+static const struct metric STARTABLE = {"npupool_startable_jobs", "gauge",
+                                        "Queued jobs that new workers could start at once."};
 static const struct metric WAITS = {"npupool_queue_wait_seconds", "histogram",
                                     "How long finished jobs waited for their worker."};
 static const struct metric STAGES = {"npupool_stage_seconds", "histogram",
@@ -81,6 +84,33 @@ static int add_stored_figures(GString *page, const struct server *server, struct
     return 0;
 }
 
+/* A `soc` of NULL stands for workers with every chip. */
+static cJSON *count_startable_on(const struct server *server, const char *backend,
+                                 const struct soc *soc)
+{
+    g_autoptr(cJSON) offer = cJSON_CreateObject();
+    json_set_text(offer, "backend", backend);
+    cJSON *socs = cJSON_AddArrayToObject(offer, "socs");
+    for (size_t i = 0; i < SOC_COUNT; i++)
+        if (!soc || soc == &SOCS[i])
+            cJSON_AddItemToArray(socs, json_text(SOCS[i].name));
+    cJSON *row = cJSON_CreateObject();
+    json_set_text(row, "backend", backend);
+    json_set_text(row, "soc", soc ? soc->name : "any");
+    cJSON_AddNumberToObject(row, "value", (double)dispatch_count_startable(server, offer));
+    return row;
+}
+
+static cJSON *count_startable(const struct server *server)
+{
+    cJSON *rows = cJSON_CreateArray();
+    cJSON_AddItemToArray(rows, count_startable_on(server, "cpu", NULL));
+    cJSON_AddItemToArray(rows, count_startable_on(server, "npu", NULL));
+    for (size_t i = 0; i < SOC_COUNT; i++)
+        cJSON_AddItemToArray(rows, count_startable_on(server, "npu", &SOCS[i]));
+    return rows;
+}
+
 static cJSON *count_responses(const struct server *server)
 {
     cJSON *rows = cJSON_CreateArray();
@@ -99,6 +129,8 @@ char *metrics_report(const struct server *server, struct message *error)
     g_autoptr(GString) page = g_string_new(NULL);
     if (add_stored_figures(page, server, error) < 0)
         return NULL;
+    g_autoptr(cJSON) startable = count_startable(server);
+    exposition_add_rows(page, STARTABLE, startable);
     exposition_add_histograms(page, WAITS, server->metrics->waits);
     exposition_add_histograms(page, STAGES, server->metrics->stages);
     g_autoptr(cJSON) responses = count_responses(server);

@@ -47,8 +47,9 @@ static bool has_soc(const cJSON *offer, const char *spelling)
 
 bool offer_meets(const cJSON *offer, struct target target)
 {
+    const cJSON *toolkits = json_member(offer, "toolkits");
     return (!target.backend || g_str_equal(target.backend, json_string(offer, "backend", ""))) &&
-           (!target.toolkit || json_has_text(json_member(offer, "toolkits"), target.toolkit)) &&
+           (!target.toolkit || !toolkits || json_has_text(toolkits, target.toolkit)) &&
            has_soc(offer, target.soc);
 }
 

@@ -16,6 +16,7 @@ struct target {
 struct target target_of(const cJSON *object);
 
 bool offer_is_valid(const cJSON *offer);
+/* An offer with no `toolkits`, which no worker may make, stands for workers with any. */
 bool offer_meets(const cJSON *offer, struct target target);
 /* Returns a short name, for g_free, that offers share if they can run the same jobs. */
 char *offer_ability(const cJSON *offer);

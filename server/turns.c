@@ -225,6 +225,22 @@ bool turns_have_work(const struct turns *turns, struct vacancy vacancy)
     return ready->len > 0;
 }
 
+int64_t turns_count_startable(const struct turns *turns, struct vacancy vacancy)
+{
+    g_autoptr(GPtrArray) ready = list_ready(turns, vacancy, G_MAXUINT);
+    g_autoptr(GHashTable) counted_by_owner = g_hash_table_new(NULL, NULL);
+    int64_t total = 0;
+    for (guint i = 0; i < ready->len; i++) {
+        const struct line *line = ready->pdata[i];
+        int counted = GPOINTER_TO_INT(g_hash_table_lookup(counted_by_owner, line->owner));
+        int room = turns->running_limit - line->owner->standing.running - counted;
+        int count = MIN((int)line->entries->len, room);
+        g_hash_table_insert(counted_by_owner, line->owner, GINT_TO_POINTER(counted + count));
+        total += count;
+    }
+    return total;
+}
+
 static int64_t waits_since(const struct line *line)
 {
     return MAX(line->head->queued_at, line->owner->served_at);

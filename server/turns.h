@@ -56,6 +56,8 @@ const struct turn *turns_find(const struct turns *turns, const char *id);
 const struct turn *turns_pick(const struct turns *turns, struct vacancy vacancy);
 /* Tells whether turns_pick would give a job, and is quicker. */
 bool turns_have_work(const struct turns *turns, struct vacancy vacancy);
+/* Counts the jobs that could start at once, if there were such a slot for each. */
+int64_t turns_count_startable(const struct turns *turns, struct vacancy vacancy);
 
 /* Counts from 1. It is an estimate, as if users took turns about and nobody else came. */
 int64_t turns_place(const struct turns *turns, const struct turn *turn);

@@ -13,6 +13,7 @@ Submits npupool workers to Slurm while jobs wait. Each takes one chip.
   --token-file FILE     A copy of worker.token that the compute nodes can read
   --ca-file FILE        Trust this certificate authority for an https server
   --backend npu|cpu     What the workers offer (npu)
+  --soc NAME            Their chip, as in Ascend910B3. Jobs for others bring up no worker. (any)
   --max-workers N       Pending and running together (4)
   --jobs-per-worker N   Ask for one worker for each N unfinished jobs (4)
   --idle-seconds N      A worker leaves after this long without a job (120)
@@ -29,8 +30,8 @@ refuse() {
 }
 
 declare -A settings=(
-    [server]='' [token-file]='' [ca-file]='' [backend]=npu [max-workers]=4 [jobs-per-worker]=4
-    [idle-seconds]=120 [minutes]=240 [drain-seconds]=900 [poll-seconds]=10
+    [server]='' [token-file]='' [ca-file]='' [backend]=npu [soc]=any [max-workers]=4
+    [jobs-per-worker]=4 [idle-seconds]=120 [minutes]=240 [drain-seconds]=900 [poll-seconds]=10
 )
 sbatch_options=()
 worker_options=()
@@ -77,14 +78,13 @@ complete_options() {
     [ "${settings[backend]}" = cpu ] || sbatch_options=(--gres=npu:1 "${sbatch_options[@]}")
 }
 
-count_unfinished_jobs() {
-    curl "${curl_options[@]}" "${settings[server]%/}/metrics" |
-        awk -v wanted="backend=\"(${settings[backend]}|any)\"" \
-            '/^npupool_jobs[{]/ && $1 ~ wanted { count += $2 } END { print count + 0 }'
+# Adds up the series on standard input that a pattern matches, and fails if there is none.
+add_up() {
+    grep -iE "^npupool_$1" | awk '{ sum += $2 } END { print sum + 0 }'
 }
 
 count_workers() {
-    squeue --me --noheader --name="$job_name" --format=%i | wc -l
+    squeue --me --noheader --name="$job_name" --format=%i "$@" | wc -l
 }
 
 submit_worker() {
@@ -96,10 +96,16 @@ submit_worker() {
 }
 
 top_up() {
-    local jobs workers wanted
-    jobs=$(count_unfinished_jobs) && workers=$(count_workers) || return
-    wanted=$(((jobs + ${settings[jobs-per-worker]} - 1) / ${settings[jobs-per-worker]}))
-    for (( ; workers < wanted && workers < ${settings[max-workers]}; workers++)); do
+    local backend=${settings[backend]} metrics unfinished startable workers pending wanted
+    metrics=$(curl "${curl_options[@]}" "${settings[server]%/}/metrics") &&
+        unfinished=$(add_up "jobs.*backend=\"($backend|any)\"" <<<"$metrics") &&
+        workers=$(count_workers) && pending=$(count_workers --states=pending) || return
+    startable=$(add_up "startable_jobs.*\"$backend\",soc=\"(Ascend)?${settings[soc]}\"" <<<"$metrics") ||
+        refuse "The pool knows no chip ${settings[soc]} for --backend $backend."
+    wanted=$(((unfinished + ${settings[jobs-per-worker]} - 1) / ${settings[jobs-per-worker]}))
+    ((wanted <= ${settings[max-workers]})) || wanted=${settings[max-workers]}
+    # A worker is submitted only for a job that it could start, and that no other is on its way to.
+    for (( ; workers < wanted && pending < startable; workers++, pending++)); do
         submit_worker || return
     done
 }
@@ -109,6 +115,7 @@ check_settings
 complete_options
 prefix=$(dirname "$(dirname "$(realpath "$0")")")
 job_name=npupool-${settings[backend]}
+[ "${settings[soc]}" = any ] || job_name+=-${settings[soc]}
 while true; do
     top_up || echo "npupool-slurm: trying again in ${settings[poll-seconds]} s" >&2
     sleep "${settings[poll-seconds]}"

@@ -7,13 +7,20 @@
 
 /* Any such job may come to count, as when an exam gains a problem or a regrade changes scores. */
 #define IS_GRADED "asked ->> 'kind' = 'submit' AND asked ->> 'practice' IS NOT TRUE"
+#define RELEASE_UPLOADS(condition)                                                                 \
+    "UPDATE jobs SET upload_removed = TRUE" IS_OLD " AND NOT upload_removed" condition             \
+    " AND NOT (" IS_GRADED ") RETURNING id AS job, upload_hash AS hash"
 
 cJSON *expiry_release_uploads(struct db *db, struct job_span span, double days,
                               struct message *error)
 {
-    return db_select(db,
-                     "UPDATE jobs SET upload_removed = TRUE" IS_OLD " AND NOT upload_removed"
-                     " AND NOT (" IS_GRADED ") RETURNING id AS job, upload_hash AS hash",
+    return db_select(db, RELEASE_UPLOADS(""), SPAN_ARGS(span, days), error);
+}
+
+cJSON *expiry_release_workspace_uploads(struct db *db, struct job_span span, double days,
+                                        struct message *error)
+{
+    return db_select(db, RELEASE_UPLOADS(" AND asked ->> 'workspace' IS NOT NULL"),
                      SPAN_ARGS(span, days), error);
 }
 

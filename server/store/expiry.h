@@ -14,6 +14,8 @@ struct job_span {
  */
 cJSON *expiry_release_uploads(struct db *db, struct job_span span, double days,
                               struct message *error);
+cJSON *expiry_release_workspace_uploads(struct db *db, struct job_span span, double days,
+                                        struct message *error);
 cJSON *expiry_release_artifacts(struct db *db, struct job_span span, double days,
                                 struct message *error);
 

@@ -26,21 +26,35 @@ static int remove_files(const struct server *server, const char *event, const cJ
     return released ? 0 : -1;
 }
 
+static int remove_expired(const struct server *server, struct job_span span, struct message *error)
+{
+    const struct config *config = server->config;
+    const struct {
+        const char *event;
+        cJSON *(*release)(struct db *db, struct job_span span, double days, struct message *error);
+        double days;
+    } terms[] = {
+        {"upload_removed", expiry_release_uploads, config->upload_days},
+        {"upload_removed", expiry_release_workspace_uploads, config->workspace_job_days},
+        {"artifacts_removed", expiry_release_artifacts, config->artifact_days},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(terms); i++) {
+        g_autoptr(cJSON) released = terms[i].release(server->db, span, terms[i].days, error);
+        if (remove_files(server, terms[i].event, released, error) < 0)
+            return -1;
+    }
+    return 0;
+}
+
 /* Returns the milliseconds until the next step. */
 static int take_step(struct retention *retention, struct message *error)
 {
     const struct server *server = retention->server;
-    const struct config *config = server->config;
-    cleanup_fd int claim = blobs_claim(config->data, error);
+    cleanup_fd int claim = blobs_claim(server->config->data, error);
     if (claim < 0)
         return errno == EWOULDBLOCK ? BACKUP_WAIT_MS : -1;
     struct job_span span = {retention->passed_number + 1, retention->passed_number + JOBS_PER_STEP};
-    g_autoptr(cJSON) uploads = expiry_release_uploads(server->db, span, config->upload_days, error);
-    if (remove_files(server, "upload_removed", uploads, error) < 0)
-        return -1;
-    g_autoptr(cJSON) artifacts =
-        expiry_release_artifacts(server->db, span, config->artifact_days, error);
-    if (remove_files(server, "artifacts_removed", artifacts, error) < 0)
+    if (remove_expired(server, span, error) < 0)
         return -1;
     int64_t has_more = expiry_has_jobs_after(server->db, span, error);
     if (has_more < 0)
@@ -63,6 +77,5 @@ void retention_start(struct retention *retention, struct server *server)
     *retention = (struct retention){.server = server};
     uv_timer_init(server->loop, &retention->timer);
     retention->timer.data = retention;
-    if (server->config->upload_days > 0 || server->config->artifact_days > 0)
-        uv_timer_start(&retention->timer, on_timer, 0, 0);
+    uv_timer_start(&retention->timer, on_timer, 0, 0);
 }

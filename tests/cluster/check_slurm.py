@@ -100,6 +100,17 @@ def test_a_worker_keeps_off_the_chips_of_other_allocations(site):
     assert re.findall(r"davinci\d+", site.learner.log(job)) == ["davinci5"]
 
 
+def test_jobs_that_its_workers_could_not_start_bring_up_none(site):
+    allocations_before = set(site.slurm.jobs("--states=all"))
+    for _ in range(8):
+        site.learner.submit(pack(SOLUTION), kind="build", backend="npu", soc="Ascend310P3")
+    job = site.submit("true")
+    site.launch("--soc=910B3", "--poll-seconds=60")
+    assert site.learner.wait(job)["verdict"] == "completed"
+    wait_until(lambda: not site.slurm.jobs())
+    assert len(set(site.slurm.jobs("--states=all")) - allocations_before) == 1
+
+
 def test_scancel_in_the_middle_of_a_command_gives_the_job_back(site):
     site.launch("--backend=cpu", has_cards=False)
     job = site.submit("echo working; sleep 600", backend="cpu")

@@ -67,6 +67,25 @@ def test_metrics_tell_the_state_of_the_pool(busy_pool):
     assert "rack1" not in busy_pool.page and "learner" not in busy_pool.page
 
 
+def test_only_jobs_that_a_new_worker_could_take_count_as_startable(start_pool):
+    pool = start_pool(config="[jobs]\nmax_running_per_user = 3\n")
+    eager, patient = pool.add_user(), pool.add_user()
+    for soc in ("ascend910b", "Ascend910B3") * 3:
+        eager.submit(b"a", kind="build", backend="npu", soc=soc)
+    patient.submit(b"a", kind="build", backend="npu", soc="310P3", toolkit="8.0.0")
+
+    def startable(backend, *socs):
+        series = rf'startable_jobs{{backend="{backend}",soc="(\S+)"}} (\d+)'
+        counts = dict(re.findall(series, pool.anonymous.get("/metrics").text))
+        return [int(counts[soc]) for soc in socs]
+
+    assert startable("npu", "any", "Ascend910B3", "Ascend310P3", "Ascend310B1") == [4, 3, 1, 0]
+    assert startable("cpu", "any") == [0]
+    for left in (2, 1, 0):
+        assert take_lease(pool, backend="npu", socs=["Ascend910B3"]).job
+        assert startable("npu", "any", "Ascend910B3") == [left + 1, left]
+
+
 def test_rules_and_panels_are_valid_and_read_real_metrics(busy_pool, tmp_path):
     promtool("check", "config", MONITORING / "prometheus.yml")
     dashboard = (MONITORING / "dashboard.json").read_text()

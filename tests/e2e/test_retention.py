@@ -3,11 +3,13 @@
 import fcntl
 import hashlib
 import os
+import re
 
 from support import exams
 from support.pool import wait_until
 from support.scripted_worker import take_lease
 from support.upkeep import change_database, npud
+from support.workspaces import Workspace
 
 SETTINGS = "[retention]\nupload_days = 30\nartifact_days = 7\n"
 
@@ -70,6 +72,27 @@ def test_what_has_no_term_is_kept_for_ever(start_pool):
     restart_days_later(pool, 10_000)
     wait_until(lambda: not is_stored(pool, b"artifacts"))
     assert is_stored(pool, b"command")
+
+
+def test_the_copies_of_a_workspace_go_by_default_unless_they_are_graded(start_pool):
+    pool = start_pool()
+    learner = pool.add_user()
+    run_command(learner, b"sent by hand", b"artifacts")
+    workspace = Workspace(learner, problem="sinh")
+    jobs = []
+    for query in ({}, {"practice": 1}, {"kind": "build"}):
+        workspace.write("notes.txt", f"before {query}")
+        jobs.append(workspace.start(**query)["id"])
+        learner.post(f"jobs/{jobs[-1]}/cancel").expect(200)
+
+    def removed():
+        return re.findall(r'"upload_removed","job":"(\w+)"', pool.errors.read_text())
+
+    restart_days_later(pool, 8)
+    wait_until(lambda: len(removed()) >= 2)
+    assert sorted(removed()) == sorted(jobs[1:]) and is_stored(pool, b"sent by hand")
+    assert workspace.read("notes.txt") == "before {'kind': 'build'}"
+    npud(pool.data, "check")
 
 
 def test_nothing_goes_while_a_backup_holds_the_files(start_pool):
