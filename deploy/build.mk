@@ -1,6 +1,6 @@
 # Installing, packaging, and the checks that are too slow for `make test`. See docs/install.md.
 .PHONY: install installed-files uninstall deb bundle cross-build \
-	test-deb test-bundle test-aarch64 test-cgroup2
+	test-deb test-bundle test-source test-guide test-aarch64 test-aarch64-bundle test-cgroup2
 
 include $(filter-out deploy/build.mk,$(wildcard deploy/*.mk))
 
@@ -61,7 +61,13 @@ test-deb: deb
 	$(call check,deb,roots boot)
 
 test-bundle: bundle
-	$(call check,bundle,roots)
+	$(call check,bundle,roots boot)
+
+test-source:
+	$(call check,source,roots boot)
+
+test-guide: bundle
+	$(call check,guide,roots boot)
 
 test-cgroup2: all
 	$(call check,cgroup2,roots boot)
@@ -69,3 +75,7 @@ test-cgroup2: all
 test-aarch64: all
 	@$(MAKE) cross-build ARCH=aarch64
 	$(call check,aarch64,emulate)
+
+test-aarch64-bundle:
+	@$(MAKE) bundle ARCH=aarch64
+	$(call check,aarch64_bundle,roots boot)

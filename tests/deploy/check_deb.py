@@ -4,12 +4,13 @@ import subprocess
 
 import pytest
 
-from support.guide import commands_under
-from support.machine import Machine, this_release
-from support.paths import BUILD, PROBLEMS
+from support.guide import SINH_CUSTOM, as_an_ordinary_user, commands_under
+from support.machine_image import installed_image, this_release
+from support.paths import BUILD
+from support.services import assert_grades, assert_services_run, boot_and_use_the_cgroup
+from support.services import unit_property
 
 PACKAGES = sorted((BUILD / "packages").glob("npupool-*.deb"))
-FILES = {package.name: package for package in PACKAGES} | {"SinhCustom": PROBLEMS / "sinh/solution"}
 
 
 def dependencies(package):
@@ -24,16 +25,38 @@ def test_a_learner_installs_little():
 
 
 @pytest.fixture
-def machine():
+def machine(site):
     needed = {name for package in PACKAGES for name in dependencies(package)}
-    return Machine(this_release(), [name for name in needed if not name.startswith("npupool")])
+    others = [name for name in needed if not name.startswith("npupool")]
+    machine = site.start(installed_image(this_release(), others))
+    machine.put("/home/operator", SINH_CUSTOM | {package.name: package for package in PACKAGES})
+    assert "accepted" in machine.run(commands_under("From Debian packages"))
+    return machine
 
 
-def test_an_ordinary_user_grades(machine, tmp_path):
-    guide = commands_under("As an ordinary user")
-    machine.enter(tmp_path, "deb-user.sh", FILES | {"guide.sh": guide})
+def test_services_grade_until_they_are_purged(machine):
+    assert_services_run(machine)
+    machine.run("ls /usr/lib/npupool/ascend-toolkit/model/include/npupool/*.gch/*")
+
+    machine.run("echo '# Mine' | sudo tee -a /etc/npupool/npud.conf")
+    before = {unit: unit_property(machine, unit, "MainPID") for unit in ("npud", "npu-worker@cpu")}
+    machine.run("sudo dpkg --install npupool-*.deb && grep Mine /etc/npupool/npud.conf")
+    assert "accepted" in machine.run("npuctl jobs")
+    assert_grades(machine)
+    assert all(unit_property(machine, unit, "MainPID") != before[unit] for unit in before)
+
+    machine.run("sudo dpkg --purge npupool-{client,server,worker,problems}")
+    assert all(unit_property(machine, unit, "ActiveState") == "inactive" for unit in before)
+    assert not any(machine.root.glob("usr/*/npupool"))
+    assert machine.path("/var/lib/npupool/npupool.db").exists()
 
 
-def test_services_grade(machine, tmp_path):
-    guide = commands_under("From Debian packages").replace("sudo ", "")
-    machine.boot(tmp_path, "deb-services.sh", FILES | {"guide.sh": guide})
+def test_an_ordinary_user_grades(machine):
+    machine.run("sudo systemctl stop npupool-workers.target npud")
+    machine.put("/home/learner", SINH_CUSTOM)
+    assert "accepted" in machine.run(as_an_ordinary_user("/usr"), user="learner")
+    assert "accepted" in machine.run("npuctl submit SinhCustom --local", user="learner")
+
+
+def test_services_start_at_boot_in_a_delegated_cgroup(machine):
+    boot_and_use_the_cgroup(machine)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from support.guide import commands_under
+from support.guide import as_an_ordinary_user
 from support.paths import BUILD, PROBLEMS, ROOT
 from support.pool import DEADLINE_S
 from support.sandbox import NOBODY
@@ -45,12 +45,11 @@ def prefix(home):
 
 def test_an_ordinary_user_follows_the_guide_with_no_checkout(home, prefix):
     # The guide's port is free in a network namespace.
-    script = "set -e; trap 'kill $!; wait' EXIT\n" + commands_under("As an ordinary user")
     hidden = [word for folder in (ROOT, BUILD) for word in ("--tmpfs", folder)]
     done = run(
         "bwrap", "--dev-bind", "/", "/", *hidden, "--unshare-net", "--chdir", home,
-        "timeout", str(DEADLINE_S), "bash", "-c", script,
-        env={"HOME": home, "PATH": f"{prefix}/bin:/usr/bin:/bin", "LANG": "C.UTF-8"},
+        "timeout", str(DEADLINE_S), "bash", "-c", as_an_ordinary_user(prefix),
+        env={"HOME": home, "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8"},
         **ORDINARY_USER,
     )
     assert "accepted" in done.stdout

@@ -1,101 +1,151 @@
-"""A Debian system with no network that runs one script as root, in a container or under QEMU."""
+"""A Debian system whose systemd runs at native speed, in namespaces of its own.
 
-import hashlib
+Its root is an ordinary user of this machine, so it can change none of this machine's settings.
+"""
+
 import os
-import platform
 import shutil
 import subprocess
-import tarfile
+import tempfile
 from pathlib import Path
 
-from support.paths import BUILD, ROOT
+from support.paths import ROOT
+from support.pool import wait_until
 
 GUEST = ROOT / "tests/deploy/guest"
-# This kernel has NVMe and ext4 built in, so it needs no initramfs, and gets the cheapest.
-BASE = ["linux-image-cloud-amd64", "tiny-initramfs", "systemd-sysv", "dbus", "udev"]
-KERNEL_LINE = (
-    "root=/dev/nvme0n1 rw console=ttyS0 panic=-1 mitigations=off systemd.unified_cgroup_hierarchy=1"
-)
+FIRST_ID = 1 << 30
 DEADLINE_S = 3600
+PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+FIRST_BOOT = """
+useradd --create-home --no-user-group operator
+useradd --create-home learner
+echo 'operator ALL=(ALL) NOPASSWD: ALL' >/etc/sudoers.d/operator
+echo "127.0.0.1 localhost $(uname -n) npu.example.edu" >>/etc/hosts
+"""
 
 
-def this_release():
-    return platform.freedesktop_os_release()["VERSION_CODENAME"]
+def make_cgroup(name):
+    """A v2 group below this process's own. It has no controllers: those need a kernel's boot."""
+    command = ["findmnt", "--noheadings", "--first-only", "--types=cgroup2", "--output=TARGET"]
+    mount = subprocess.check_output(command, text=True).strip()
+    own = Path("/proc/self/cgroup").read_text().rpartition("0::/")[2].strip()
+    group = Path(mount, own, name)
+    group.mkdir()
+    for path in (group, group / "cgroup.procs", group / "cgroup.subtree_control"):
+        os.chown(path, FIRST_ID, FIRST_ID)
+    return group
 
 
-def make_root(root, release, packages):
-    hooks = [
-        f"copy-in {GUEST}/check.service /etc/systemd/system",
-        'chroot "$1" systemctl enable check.service',
-    ]
-    command = ["mmdebstrap", "--quiet", "--variant=apt", "--dpkgopt=force-unsafe-io"]
-    # Updates come and go from the mirrors, and a machine with no network needs none.
-    command += ['--setup-hook=sed -i -E "/-(security|updates) /d" "$1/etc/apt/sources.list"']
-    command += [f"--include={','.join(packages)}", *(f"--customize-hook={h}" for h in hooks)]
-    shutil.rmtree(root, ignore_errors=True)
-    root.parent.mkdir(parents=True, exist_ok=True)
-    subprocess.run([*command, release, root], check=True)
+class Site:
+    """The users and the network, a loopback and no more, that some machines share."""
 
+    def __init__(self):
+        assert os.geteuid() == 0, "only root can give a machine its users"
+        command = ["unshare", "--user", "--net", "sh", "-c", "echo && exec cat"]
+        self.holder = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.holder.stdout.readline()
+        for name in ("uid_map", "gid_map"):
+            Path(f"/proc/{self.holder.pid}/{name}").write_text(f"0 {FIRST_ID} 65536")
+        self.as_root = ["nsenter", f"--target={self.holder.pid}", "--user", "--net"]
+        self.machines = []
 
-def gather(folder, script, files):
-    """Fills the machine's /check with guest/SCRIPT and `files`: paths or texts, by name."""
-    files = files | {"run.sh": GUEST / script, "shared.bash": GUEST / "shared.bash"}
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        if isinstance(content, Path):
-            subprocess.run(["cp", "-r", content, folder / name], check=True)
-        else:
-            (folder / name).write_text(content)
+    def unpack(self, image):
+        self.machines.append(Machine(self))
+        self.machines[-1].extract(image, "/")
+        return self.machines[-1]
+
+    def start(self, image):
+        machine = self.unpack(image)
+        machine.start()
+        machine.run(FIRST_BOOT, user="root")
+        return machine
+
+    def close(self):
+        for machine in self.machines:
+            machine.stop()
+            shutil.rmtree(machine.folder)
+        self.holder.communicate()
 
 
 class Machine:
-    """It is made once and kept in the build folder. Every run starts from it afresh."""
+    def __init__(self, site):
+        self.site = site
+        self.folder = Path(tempfile.mkdtemp(prefix="npupool-machine-"))
+        os.chown(self.folder, FIRST_ID, FIRST_ID)
+        self.root = self.folder / "root"
+        self.process = None
 
-    def __init__(self, release, packages=()):
-        assert os.geteuid() == 0, "only root can make the machine's disk"
-        assert platform.machine() == "x86_64", "the machine is an x86-64 one"
-        packages = sorted({*BASE, *packages})
-        recipe = hashlib.sha256(str(packages).encode() + (GUEST / "check.service").read_bytes())
-        self.folder = BUILD / "machines" / f"{release}-{recipe.hexdigest()[:8]}"
-        self.root, self.disk = self.folder / "root", self.folder / "disk"
-        if not self.disk.exists():
-            make_root(self.root, release, packages)
-            command = ["mke2fs", "-qF", "-t", "ext4", "-d", self.root, self.disk, "12G"]
-            subprocess.run(command, check=True)
+    def path(self, name):
+        return self.root / name.lstrip("/")
 
-    def enter(self, scratch, script, files):
-        """Runs the script at native speed, on this kernel, with no systemd."""
-        gather(scratch / "check", script, files)
-        subprocess.run(["cp", "-a", self.root, scratch / "root"], check=True)
-        command = ["bwrap", "--bind", scratch / "root", "/", "--bind", scratch / "check", "/check"]
-        # bubblewrap would cover parts of a new /proc, and sandboxes could then mount none.
-        command += ["--bind", "/proc", "/proc", "--dev", "/dev", "--unshare-net", "--clearenv"]
-        command += ["--setenv", "PATH", "/usr/sbin:/usr/bin:/sbin:/bin", "--cap-add", "ALL"]
-        try:
-            command += ["--chdir", "/check", "bash", "run.sh"]
-            subprocess.run(command, check=True, timeout=DEADLINE_S)
-        finally:
-            shutil.rmtree(scratch / "root")
+    def beside(self, *command, **options):
+        """Runs a program of this machine as that one's root, so that files get the right owner."""
+        subprocess.run([*self.site.as_root, *command], cwd=self.folder, check=True, **options)
 
-    def boot(self, scratch, script, files):
-        """Runs the script as a service, under the machine's own kernel."""
-        gather(scratch / "check", script, files)
-        with tarfile.open(scratch / "files.tar", "w") as archive:
-            archive.add(scratch / "check", ".")
-        self._emulate(scratch)
-        output = (scratch / "output").read_text(errors="replace")
-        print(output or (scratch / "console").read_text(errors="replace"))
-        assert output.rstrip().endswith("result: success"), "the script failed: see its output"
+    def extract(self, archive, folder, *options):
+        self.beside("mkdir", "-p", self.path(folder))
+        with open(archive, "rb") as stream:
+            command = ["tar", "--extract", "--numeric-owner", "--anchored", "--exclude=./dev/*"]
+            self.beside(*command, *options, "--directory", self.path(folder), stdin=stream)
 
-    def _emulate(self, scratch):
-        command = ["qemu-system-x86_64", "-nodefaults", "-display", "none", "-no-reboot"]
-        # Where this runs inside a virtual machine, KVM can open and then fail to boot a kernel.
-        command += ["-machine", "q35,accel=tcg", "-cpu", "Nehalem", "-m", "4G"]
-        (kernel,) = self.root.glob("boot/vmlinuz-*")
-        command += ["-kernel", kernel, "-append", KERNEL_LINE, "-snapshot"]
-        command += ["-device", "nvme,serial=check"]
-        for name, path in (("root", self.disk), ("files", scratch / "files.tar")):
-            command += ["-drive", f"id={name},file={path},format=raw,if=none"]
-            command += ["-device", f"nvme-ns,drive={name}"]
-        command += ["-serial", f"file:{scratch}/console", "-serial", f"file:{scratch}/output"]
-        subprocess.run(command, check=True, timeout=DEADLINE_S)
+    def put(self, folder, files):
+        """Fills a folder with `files`, which are paths or texts by name. Anyone may read them."""
+        with tempfile.TemporaryDirectory() as scratch:
+            for name, content in files.items():
+                copy = Path(scratch, "files", name)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                if isinstance(content, Path):
+                    subprocess.run(["cp", "-r", content, copy], check=True)
+                else:
+                    copy.write_text(content)
+            command = ["tar", "-cf", "../files.tar", "--mode=a+rX", "--owner=0", "--group=0"]
+            subprocess.run([*command, *files], cwd=Path(scratch, "files"), check=True)
+            self.extract(Path(scratch, "files.tar"), folder)
+
+    def start(self):
+        self.cgroup = make_cgroup(self.folder.name)
+        command = [*self.site.as_root, "setpriv", "--pdeathsig=KILL", "unshare", "--kill-child"]
+        command += ["--pid", "--mount", "--cgroup", "--uts", "--ipc"]
+        command += ["bash", "-c", (GUEST / "contain.sh").read_text()]
+        self.process = subprocess.Popen(
+            command, cwd=self.folder, stdin=subprocess.DEVNULL,
+            preexec_fn=lambda: (self.cgroup / "cgroup.procs").write_text("0"),
+        )
+        wait_until(self._has_booted)
+        self.attempt("systemctl is-system-running --wait", user="root")
+
+    def _has_booted(self):
+        assert self.process.poll() is None, "the machine did not start"
+        self.init = subprocess.getoutput(f"pgrep --parent {self.process.pid}")
+        init_scope = self.cgroup / "init.scope"
+        return init_scope.exists() and Path(f"/proc/{self.init}/root/run/systemd/private").exists()
+
+    def attempt(self, script, user="operator", online=False):
+        """Runs a script in a user's home. One that is online has this machine's network."""
+        command = ["nsenter", f"--target={self.init}", "--user", "--mount", "--pid", "--cgroup"]
+        command += ["--uts", "--ipc", *([] if online else ["--net"])]
+        command += ["runuser", "-u", user, "--", "bash", "-ec", f"set -o pipefail; cd\n{script}"]
+        done = subprocess.run(
+            command, env={"PATH": PATH, "LANG": "C.UTF-8"}, timeout=DEADLINE_S, text=True,
+            stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+            preexec_fn=lambda: (self.cgroup / "init.scope/cgroup.procs").write_text("0"),
+        )
+        print(f"{user}$ {script.strip()}\n{done.stdout}")
+        return done
+
+    def run(self, script, **options):
+        done = self.attempt(script, **options)
+        if done.returncode != 0:
+            self.attempt("journalctl -q -n 40 -u npud -u 'npu-worker@*'", user="root")
+        assert done.returncode == 0, done.stdout
+        return done.stdout.strip()
+
+    def stop(self):
+        if not self.process:
+            return
+        self.process.kill()
+        self.process.wait()
+        self.process = None
+        wait_until(lambda: "populated 0" in (self.cgroup / "cgroup.events").read_text())
+        for folder, _, _ in os.walk(self.cgroup, topdown=False):
+            os.rmdir(folder)

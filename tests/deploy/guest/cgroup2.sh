@@ -1,6 +1,5 @@
 #!/bin/bash
-# shellcheck source=tests/deploy/guest/shared.bash
-source shared.bash
+set -euo pipefail
 
 [[ $(stat -f -c %T /sys/fs/cgroup) == cgroup2fs ]]
 uname -r
