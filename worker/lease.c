@@ -172,8 +172,8 @@ void lease_release(struct lease *lease)
         .method = "DELETE", .path = "", .idle_timeout_s = RELEASE_TIMEOUT_S};
     g_auto(http_response) response = {0};
     struct message error;
-    /* This one request must go out even though the worker is stopping. */
+    /* A worker that is leaving still sends this, but only once: the lease expires anyway. */
     http_connection_set_abort_fd(links->main, -1);
-    send_main(lease, request, &response, &error);
+    lease_request(lease, links->main, request, links->drain_fd, &response, &error);
     http_connection_set_abort_fd(links->main, links->stop_fd);
 }

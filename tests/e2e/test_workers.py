@@ -103,6 +103,15 @@ def test_sigterm_drains_a_worker(start_pool, start_worker, tmp_path):
     assert (learner.job(job)["verdict"], learner.job(following)["state"]) == ("completed", "queued")
 
 
+def test_sigterm_ends_an_idle_worker_whose_server_has_gone(start_pool, start_worker):
+    pool = start_pool()
+    worker = start_worker(pool)
+    wait_until(lambda: pool.admin.get("admin/workers").json["items"])
+    pool.stop()
+    worker.terminate()
+    assert worker.wait(DEADLINE_S) == 0
+
+
 @pytest.mark.parametrize("drain_seconds, state", [(600, "finished"), (0, "queued")])
 def test_sigterm_drains_the_server_for_a_while(start_pool, tmp_path, drain_seconds, state):
     pool = start_pool(workers=1, config=f"[server]\ndrain_seconds = {drain_seconds}")
