@@ -37,9 +37,14 @@ SYSTEM := $(abspath $(BUILD)/$(ARCH)/system)
 TRIPLET := $(ARCH)-linux-gnu
 IS_CROSS := $(filter-out $(NATIVE_ARCH),$(ARCH))
 
-$(SYSTEM).ok: deploy/bundle/unpack-system.sh deploy/packages.txt
+# It is unpacked again only if its own packages have changed.
+$(SYSTEM).packages: deploy/packages.txt
+	@mkdir -p $(@D) && awk '$$1 == "system" || ($$1 == "build" && $$2 ~ /^lib/) { print $$2 }' $< >$@.new
+	@cmp -s $@.new $@ || mv $@.new $@
+
+$(SYSTEM).ok: deploy/bundle/unpack-system.sh $(SYSTEM).packages
 	@deploy/install-packages.sh roots
-	deploy/bundle/unpack-system.sh $(ARCH) $(SYSTEM) && touch $@
+	deploy/bundle/unpack-system.sh $(ARCH) $(SYSTEM) $$(cat $(SYSTEM).packages) && touch $@
 
 # Only the machine that will use precompiled headers can make them.
 cross-build: $(SYSTEM).ok
@@ -69,10 +74,12 @@ test-source:
 test-guide: bundle
 	$(call check,guide,roots boot)
 
-test-cgroup2: all
+test-cgroup2:
+	@$(MAKE) -s -j$(JOBS) all
 	$(call check,cgroup2,roots boot)
 
-test-aarch64: all
+test-aarch64:
+	@$(MAKE) -s -j$(JOBS) all
 	@$(MAKE) cross-build ARCH=aarch64
 	$(call check,aarch64,emulate)
 

@@ -1,7 +1,7 @@
 #!/bin/bash
 # Unpacks the Debian packages that npupool is built against and that its jobs use, for any
 # architecture. None of their programs is run, so this needs no emulator.
-# Usage: unpack-system.sh x86_64|aarch64 FOLDER
+# Usage: unpack-system.sh x86_64|aarch64 FOLDER PACKAGE...
 set -euo pipefail
 
 machine=$1
@@ -11,14 +11,12 @@ declare -A debian_name=([x86_64]=amd64 [aarch64]=arm64)
 
 # The cross-compiler and the system must agree on libstdc++, so both are of this release.
 release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
-packages=$(awk '$1 == "system" || ($1 == "build" && $2 ~ /^lib/) { print $2 }' \
-    "$(dirname "$0")/../packages.txt" | paste -s -d ,)
 
 rm -rf "$folder"
 mkdir -p "$folder"/usr/{bin,sbin,lib,lib64}
 ln -s -t "$folder" usr/{bin,sbin,lib,lib64}
 mmdebstrap --quiet --variant=extract --skip=check/qemu --architectures="${debian_name[$machine]}" \
-    --include="$packages" "$release" - |
+    --include="${*:3}" "$release" - |
     tar --extract --directory "$folder" --keep-directory-symlink --no-same-owner \
         --no-same-permissions --wildcards './usr' './bin' './sbin' './lib*'
 

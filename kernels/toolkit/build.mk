@@ -94,7 +94,8 @@ $(TOOLKIT_ALIASES): kernels/toolkit/build.mk
 	done
 	mkdir -p $(@D) && touch $@
 
-all: $(TOOLKIT_ALIASES) $(TOOLKIT_PRECOMPILED) $(TOOLKIT_TEMPLATES) $(TOOLKIT_LAYOUT) $(OP_COMPILER_LIBRARY) $(MSOPGEN) \
+all: $(TOOLKIT_HEADERS) $(TOOLKIT_ALIASES) $(TOOLKIT_PRECOMPILED) $(TOOLKIT_TEMPLATES) \
+	$(TOOLKIT_LAYOUT) $(OP_COMPILER_LIBRARY) $(MSOPGEN) \
 	$(TOOLKIT_ROOT)/set_env.sh $(TOOLKIT)/bin/setenv.bash
 
 include kernels/toolkit/direct.mk

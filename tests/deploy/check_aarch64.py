@@ -17,8 +17,8 @@ SYSTEM = CROSS_BUILD / "system"
 def run_model_tests(python, folder, **environment):
     folder.mkdir()
     environment |= {"NPUPOOL_LAUNCHES": str(folder), "PYTHONPATH": str(ROOT / "tests")}
-    command = [*python, "-m", "pytest", "-q", "-p", "support.launch_record", "tests/model"]
-    assert subprocess.run(command, cwd=ROOT, env=os.environ | environment).returncode == 0
+    command = [*python, "-m", "pytest", "-q", "--maxfail=10", "-p", "support.launch_record"]
+    subprocess.run([*command, "tests/model"], cwd=ROOT, env=os.environ | environment, check=True)
     return read_launches(folder)
 
 
