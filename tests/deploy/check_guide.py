@@ -53,24 +53,23 @@ def turn_on_tls(server, folder):
     assert_grades(server)
 
 
-def add_accounts(server):
+def add_accounts(server, authority):
     script, logins = commands_under("Accounts and access", "accounts").split("\n\n")
-    told = server.run(script)
-    link, invite = (re.search(rf"{URL}/{page}#\S+", told)[0] for page in ("sign-in", "join"))
+    link, invite = re.findall(rf"'{URL}/\S+#\S+'", server.run(script))
     by_link, by_invite, by_password = logins.replace(EXAMPLE_URL, URL).splitlines()
-    server.put("/home/learner", SINH_CUSTOM)
-    typing = "export NPUCTL_CA_FILE=~operator/ca.pem\necho 'a long password' | "
+    with_authority = examples_under("TLS", "network")[1].splitlines()[0]
+    server.put("/home/learner", SINH_CUSTOM | {"ca.pem": authority})
+    typing = "export NPUCTL_CA_FILE=ca.pem\necho 'a long password' | "
     for login in (re.sub("'.*'", link, by_link), re.sub("'.*'", invite, by_invite), by_password):
         server.run(typing + login, user="learner")
-    server.run(typing + examples_under("TLS", "network")[1].splitlines()[0].replace(
-        "ca.pem", "~operator/ca.pem", 1), user="learner")
+    server.run(f"echo 'a long password' | {with_authority}", user="learner")
     assert_grades(server, user="learner")
 
 
-def add_a_machine(site, server):
+def add_a_machine(site, server, authority):
     other = start_old_host(site)
     token = server.run("sudo cat /var/lib/npupool/worker.token")
-    other.put("/home/operator", {"worker.token": token, "ca.pem": server.run("cat ca.pem")})
+    other.put("/home/operator", {"worker.token": token, "ca.pem": authority})
     other.run(bundle_commands().splitlines()[0])
     join = commands_under("More machines").strip().replace(EXAMPLE_URL, URL)
     other.run(join.replace("npupool-setup", "/opt/npupool/bin/npupool-setup") + " --ca-file ca.pem")
@@ -116,8 +115,8 @@ def test_the_guide(site, tmp_path):
     add_slots(server)
     mend_a_bad_setting(server)
     turn_on_tls(server, tmp_path)
-    add_accounts(server)
-    other = add_a_machine(site, server)
+    add_accounts(server, tmp_path / "ca.pem")
+    other = add_a_machine(site, server, tmp_path / "ca.pem")
     back_up_and_restore(server)
     remove(other)
     upgrade(server)

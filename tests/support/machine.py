@@ -4,7 +4,6 @@ Its root is an ordinary user of this machine, so it can change none of this mach
 """
 
 import os
-import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -63,7 +62,7 @@ class Site:
     def close(self):
         for machine in self.machines:
             machine.stop()
-            shutil.rmtree(machine.folder)
+            subprocess.run(["rm", "-r", machine.folder], check=True)
         self.holder.communicate()
 
 
