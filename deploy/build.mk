@@ -1,5 +1,5 @@
 # Installing, packaging, and the checks that are too slow for `make test`. See docs/install.md.
-.PHONY: install installed-files uninstall deb bundle cross-build \
+.PHONY: install installed-files uninstall deb bundle cross-build lint-container \
 	test-deb test-bundle test-source test-guide test-aarch64 test-aarch64-bundle test-cgroup2
 
 include $(filter-out deploy/build.mk,$(wildcard deploy/*.mk))
@@ -58,6 +58,10 @@ bundle: $(SYSTEM).ok $(if $(IS_CROSS),cross-build)
 	@deploy/install-packages.sh build
 	@$(MAKE) -s -j$(JOBS) installed-files
 	@deploy/bundle/build.sh $(ARCH) $(BUILD) $(BUILD)$(IS_CROSS:%=/%) $(SYSTEM) $(PACKAGES)
+
+lint-container:
+	npx --yes dockerfile-utils@0.16.3 lint deploy/container/Dockerfile
+	docker-compose --file deploy/container/compose.yaml config --quiet
 
 check = @deploy/install-packages.sh test $(2) && \
 	NPUPOOL_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q tests/deploy/check_$(1).py $(TESTS)
