@@ -42,4 +42,5 @@ def test_every_launch_gives_the_same_bits_times_and_findings(emulated, tmp_path)
     alike = native.keys() & emulated.keys()
     print(f"{len(alike)} of {len(native)} launches had the same inputs on both machines")
     assert len(alike) > 0.9 * len(native)
-    assert sorted({key[0] for key in alike if native[key] != emulated[key]}) == []
+    differing = sorted({key[0] for key in alike if native[key] != emulated[key]})
+    assert not differing, "\n".join(differing)
