@@ -91,7 +91,50 @@ void turns_free(struct turns *turns)
     g_free(turns);
 }
 
-static void sort_line(struct line *line);
+static int64_t waits_since(const struct line *line)
+{
+    return MAX(line->head->queued_at, line->owner->served_at);
+}
+
+static bool has_waited_longer(const struct line *line, const struct line *other)
+{
+    if (line->lane->priority != other->lane->priority)
+        return line->lane->priority > other->lane->priority;
+    return waits_since(line) < waits_since(other);
+}
+
+static bool has_used_less(const struct line *line, const struct line *other)
+{
+    double use = line->owner->standing.use;
+    double other_use = other->owner->standing.use;
+    return use == other_use ? line->head->turn.number < other->head->turn.number : use < other_use;
+}
+
+static void insert_sorted(GPtrArray *lines, struct line *line,
+                          bool (*precedes)(const struct line *line, const struct line *other))
+{
+    guint low = 0;
+    for (guint high = lines->len; low < high;) {
+        guint middle = low + (high - low) / 2;
+        if (precedes(line, lines->pdata[middle]))
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    g_ptr_array_insert(lines, (gint)low, line);
+}
+
+/* It follows each change of a line or its owner. A line that has become empty leaves the lane. */
+static void sort_line(struct line *line)
+{
+    g_ptr_array_remove(line->lane->lines, line);
+    g_ptr_array_remove(line->lane->by_wait, line);
+    if (line->entries->len == 0)
+        return;
+    line->head = line->entries->pdata[0];
+    insert_sorted(line->lane->lines, line, has_used_less);
+    insert_sorted(line->lane->by_wait, line, has_waited_longer);
+}
 
 static struct owner *provide_owner(struct turns *turns, int64_t id)
 {
@@ -239,51 +282,6 @@ int64_t turns_count_startable(const struct turns *turns, struct vacancy vacancy)
         total += count;
     }
     return total;
-}
-
-static int64_t waits_since(const struct line *line)
-{
-    return MAX(line->head->queued_at, line->owner->served_at);
-}
-
-static bool has_waited_longer(const struct line *line, const struct line *other)
-{
-    if (line->lane->priority != other->lane->priority)
-        return line->lane->priority > other->lane->priority;
-    return waits_since(line) < waits_since(other);
-}
-
-static bool has_used_less(const struct line *line, const struct line *other)
-{
-    double use = line->owner->standing.use;
-    double other_use = other->owner->standing.use;
-    return use == other_use ? line->head->turn.number < other->head->turn.number : use < other_use;
-}
-
-static void insert_sorted(GPtrArray *lines, struct line *line,
-                          bool (*precedes)(const struct line *line, const struct line *other))
-{
-    guint low = 0;
-    for (guint high = lines->len; low < high;) {
-        guint middle = low + (high - low) / 2;
-        if (precedes(line, lines->pdata[middle]))
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    g_ptr_array_insert(lines, (gint)low, line);
-}
-
-/* It follows each change of a line or its owner. A line that has become empty leaves the lane. */
-static void sort_line(struct line *line)
-{
-    g_ptr_array_remove(line->lane->lines, line);
-    g_ptr_array_remove(line->lane->by_wait, line);
-    if (line->entries->len == 0)
-        return;
-    line->head = line->entries->pdata[0];
-    insert_sorted(line->lane->lines, line, has_used_less);
-    insert_sorted(line->lane->by_wait, line, has_waited_longer);
 }
 
 /* Of the lines whose heads could start in the vacancy, it is one of the highest class. */
