@@ -124,6 +124,7 @@ static int build_package(struct job *job, struct message *error)
         .mounts = mounts,
         .mount_count = G_N_ELEMENTS(mounts),
         .uses_toolkit = true,
+        .is_bash_script = true,
         .output = output,
     };
     struct sandbox_usage usage;
