@@ -83,7 +83,7 @@ HEADER_ALIASES := exe_graph/runtime/storage_format.h:exe_graph/runtime/tensor.h 
 	$(foreach kind,tiling infer_shape,\
 		op_$(kind)_context_builder.h:base/context_builder/op_context_builder.h) \
 	$(foreach name,math platform shape,op_common/op_host/util/$(name)_util.h:util/$(name)_util.h) \
-	acl/acl_mdl.h:acl/acl.h \
+	acl/acl_mdl.h:acl/acl.h platform/platform_info.h:platform/platform_infos_def.h \
 	register/device_op_impl_registry.h:register/op_impl_registry.h op_common/log/log.h:log/log.h \
 	$(foreach name,$(OPDEV_HEADERS),$(name).h:opdev/opdev.h)
 TOOLKIT_ALIASES := $(OBJ)/kernels/toolkit/header-aliases.ok

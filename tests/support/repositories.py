@@ -49,7 +49,7 @@ BLAS = {
     "build.sh": BLAS_BUILD,
     "docs/manual.md": "",
     "include/cann_ops_blas.h": "void smove(void *x, void *y);\n",
-    "blas/common/helper/note.cpp": '#include "log/log.h"\nvoid note() { OP_LOGD("a", "b"); }\n',
+    "blas/common/helper/note.cpp": '#include "log/log.h"\nvoid note() { OP_LOGD(string("a")); }\n',
     "blas/tiles/tile.h": "constexpr int LENGTH = 64;\n",
     "blas/move/arch22/smove_kernel.cpp": BLAS_KERNEL,
     "blas/move/arch35/smove_kernel.cpp": BLAS_KERNEL,

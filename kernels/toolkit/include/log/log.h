@@ -11,6 +11,9 @@
 #include "exe_graph/runtime/tiling_context.h"
 #include "graph/utils/type_utils.h"
 
+/* Operators name it without `std::`. */
+using std::string;
+
 namespace npupool
 {
 
@@ -39,7 +42,7 @@ inline bool is_logged(LogLevel level)
 }
 
 inline void log_line(const char *label, const char *file, int line, const std::string &subject,
-                     const char *format, ...)
+                     const char *format = "", ...)
 {
     std::fprintf(stderr, "[%s] [%s:%d] %s: ", label, file, line, subject.c_str());
     va_list arguments;
@@ -86,13 +89,13 @@ inline std::string ToString(ge::Format format)
     do {                                                                                           \
         if (::npupool::is_logged(::npupool::LogLevel::level))                                      \
             ::npupool::log_line(label, __FILE__, __LINE__, ::npupool::log_subject(subject),        \
-                                __VA_ARGS__);                                                      \
+                                ##__VA_ARGS__);                                                    \
     } while (0)
 
-#define OP_LOGD(subject, ...) NPUPOOL_LOG(Debug, "DEBUG", subject, __VA_ARGS__)
-#define OP_LOGI(subject, ...) NPUPOOL_LOG(Info, "INFO", subject, __VA_ARGS__)
-#define OP_LOGW(subject, ...) NPUPOOL_LOG(Warning, "WARNING", subject, __VA_ARGS__)
-#define OP_LOGE(subject, ...) NPUPOOL_LOG(Error, "ERROR", subject, __VA_ARGS__)
+#define OP_LOGD(...) NPUPOOL_LOG(Debug, "DEBUG", __VA_ARGS__)
+#define OP_LOGI(...) NPUPOOL_LOG(Info, "INFO", __VA_ARGS__)
+#define OP_LOGW(...) NPUPOOL_LOG(Warning, "WARNING", __VA_ARGS__)
+#define OP_LOGE(...) NPUPOOL_LOG(Error, "ERROR", __VA_ARGS__)
 #define OP_LOGE_WITHOUT_REPORT OP_LOGE
 
 /* The details are a parameter's name, what it is, and what it should be or why. */
@@ -120,6 +123,7 @@ inline std::string ToString(ge::Format format)
 #define OP_LOGE_FOR_INVALID_CONFIG_WITH_REASON OP_LOGE_FOR_INVALID_CONFIG
 #define OP_LOGE_FOR_INVALID_CONFIGS_WITH_REASON OP_LOGE_FOR_INVALID_CONFIG
 #define OP_LOGE_FOR_INVALID_LISTSIZE(...) NPUPOOL_LOG_INVALID("length", __VA_ARGS__)
+#define OP_LOGE_WITH_INVALID_ATTR_SIZE OP_LOGE_FOR_INVALID_LISTSIZE
 
 #define OP_CHECK_IF(condition, log, action)                                                        \
     do {                                                                                           \

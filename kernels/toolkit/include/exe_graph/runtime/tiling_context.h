@@ -34,6 +34,8 @@ public:
     }
 
     uint32_t GetBlockDim() const { return blocks; }
+    /* Nothing asks for determinism, as on a card by default. */
+    int32_t GetDeterministic() const { return 0; }
     uint32_t GetSimdNumBlocks() const { return blocks; }
     uint64_t GetTilingKey() const { return tiling_key; }
     uint32_t GetScheduleMode() const { return schedule_mode; }
