@@ -121,7 +121,7 @@ static int check_solution(const struct proof_plan *plan, cJSON *proof, struct me
                     "参考解在第 %d 个种子下未通过（共 %u 个）。", passed + 1, plan->seeds);
     add_check(proof, "solution", passes ? "passed" : "failed", &text);
     for (size_t i = 0; i < G_N_ELEMENTS(GUESSES); i++) {
-        if (passes)
+        if (passes && !(plan->copy_is_right && g_str_equal(GUESSES[i].name, "copy")))
             judge_guess(proof, i, &lucks[i]);
         g_free(lucks[i].passed_case);
     }

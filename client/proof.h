@@ -9,6 +9,7 @@ struct proof_plan {
     const char *id;
     const char *soc; /* NULL for the solution's own. */
     unsigned seeds;
+    bool copy_is_right;
 };
 
 /*

@@ -12,15 +12,11 @@ enum {
 };
 
 static const struct schema_member PROBLEM_MEMBERS[] = {
-    {"title", SCHEMA_TEXT, true},
-    {"title_zh", SCHEMA_TEXT, true},
-    {"default", SCHEMA_BOOLEAN, false},
-    {"precision", SCHEMA_TEXT, true},
-    {"divisor_offset", SCHEMA_NUMBER, false},
-    {"tiling_inputs", SCHEMA_LIST, false},
-    {"forbidden_calls", SCHEMA_LIST, false},
-    {"cases", SCHEMA_LIST, true},
-    {0},
+    {"title", SCHEMA_TEXT, true},          {"title_zh", SCHEMA_TEXT, true},
+    {"default", SCHEMA_BOOLEAN, false},    {"copy_is_right", SCHEMA_BOOLEAN, false},
+    {"precision", SCHEMA_TEXT, true},      {"divisor_offset", SCHEMA_NUMBER, false},
+    {"tiling_inputs", SCHEMA_LIST, false}, {"forbidden_calls", SCHEMA_LIST, false},
+    {"cases", SCHEMA_LIST, true},          {0},
 };
 
 /* What a problem is made from. */
@@ -186,6 +182,7 @@ static int add_settings(cJSON *problem, struct origin origin, struct message *er
     json_set_text(problem, "title", json_string(settings, "title", ""));
     json_set_text(problem, "title_zh", json_string(settings, "title_zh", ""));
     cJSON_AddBoolToObject(problem, "default", json_is_true(settings, "default"));
+    cJSON_AddBoolToObject(problem, "copy_is_right", json_is_true(settings, "copy_is_right"));
     return 0;
 }
 

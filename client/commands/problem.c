@@ -39,7 +39,8 @@ static int read_plan(const struct invocation *invocation, const cJSON *problem,
         return FAIL_USAGE(error, "--seeds is a whole number up to %d.",
                           "--seeds 应为不超过 %d 的整数。", MOST_SEEDS);
     *plan = (struct proof_plan){invocation->arguments[0], json_string(problem, "id", ""),
-                                invocation_option(invocation, "soc"), (unsigned)seeds};
+                                invocation_option(invocation, "soc"), (unsigned)seeds,
+                                json_is_true(problem, "copy_is_right")};
     interrupt_catch();
     return 0;
 }

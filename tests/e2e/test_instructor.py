@@ -75,6 +75,11 @@ def test_a_problem_that_a_guess_passes_fails_its_check(teacher, tmp_path, bounds
     assert {name for name, outcome in outcomes(proof).items() if outcome == "failed"} == fooled_by
 
 
+def test_a_copy_is_no_guess_where_the_task_is_to_copy(teacher):
+    proof = npuctl_json(teacher.environment, "problem", "check", PROBLEMS / "scopy", "--seeds", "1")
+    assert outcomes(proof) == dict.fromkeys(["solution", "zeros", "constant", "starter"], "passed")
+
+
 def test_a_weak_case_warns_and_a_solved_starter_fails(teacher, tmp_path):
     folder = copy_problem(tmp_path / "weak", precision="mixed_tolerance")
     cases = json.loads((folder / "problem.json").read_bytes())["cases"]
