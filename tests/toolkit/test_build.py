@@ -109,14 +109,38 @@ def test_scalar_code_that_cards_are_reported_to_refuse_is_a_warning(project):
     assert warned == list(range(first_line, first_line + len(refused)))
 
 
-def test_template_parameters_may_be_declared_under_another_name(project):
+def declare_template_parameters(project):
     (project / "op_kernel/keys.h").write_text("""
         #include "ascendc/host_api/tiling/template_argument.h"
         ASCENDC_TPL_ARGS_DECL(Other, ASCENDC_TPL_BOOL_DECL(FAST, 0, 1));
         ASCENDC_TPL_SEL(ASCENDC_TPL_ARGS_SEL(ASCENDC_TPL_BOOL_SEL(FAST, 0, 1)));""")
     replace(project / HOST, "OP_ADD(TwiceCustom);",
             'OP_ADD(TwiceCustom); }\n#include "../op_kernel/keys.h"\nnamespace {')
+
+
+def test_template_parameters_may_be_declared_under_another_name(project):
+    declare_template_parameters(project)
     replace(project / KERNEL, 'extern "C"', "template <int FAST>")
+    succeed("bash build.sh", project)
+
+
+def test_template_parameters_of_another_chip_leave_a_plain_kernel_alone(project):
+    declare_template_parameters(project)
+    succeed("bash build.sh", project)
+
+
+def test_a_kernel_with_its_own_tiling_struct_is_not_given_the_hosts(project):
+    replace(project / KERNEL, 'extern "C"', """
+        namespace own { struct TwiceCustomTilingData { int own_field; }; }
+        using namespace own;
+        extern "C\"""")
+    replace(project / KERNEL, "GET_TILING_DATA(",
+            "REGISTER_TILING_DEFAULT(TwiceCustomTilingData); GET_TILING_DATA(")
+    succeed("bash build.sh", project)
+
+
+def test_a_kernel_may_define_the_limits_of_int(project):
+    replace(project / KERNEL, 'extern "C"', 'constexpr int INT_MAX = 2147483647;\nextern "C"')
     succeed("bash build.sh", project)
 
 

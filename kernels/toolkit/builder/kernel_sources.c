@@ -86,18 +86,25 @@ char *kernel_sources_path(const struct kernel_sources *sources, const char *path
     return g_build_filename(sources->are_rewritten ? REWRITTEN_ROOT : "", path, NULL);
 }
 
-int kernel_sources_find_line(const char *text, const char *function)
+struct kernel_outline kernel_sources_outline(const char *text, const char *function)
 {
     g_autoptr(GArray) tokens = tokenize(text);
-    int first_kernel_line = 0;
-    bool is_kernel = false;
+    int own_line = 0, first_kernel_line = 0;
+    bool in_kernel_head = false, in_template_head = false, is_template = false,
+         names_struct = false;
     for (gssize i = 0; i < tokens->len; i++) {
         int line = g_array_index(tokens, struct token, i).line;
-        is_kernel = token_is(tokens, i, "__global__") || (is_kernel && !token_is(tokens, i, "{"));
-        if (is_kernel && token_is(tokens, i, function))
-            return line;
-        if (is_kernel && first_kernel_line == 0)
+        bool ends_head = token_is(tokens, i, "{") || token_is(tokens, i, ";");
+        in_kernel_head = token_is(tokens, i, "__global__") || (in_kernel_head && !ends_head);
+        in_template_head = token_is(tokens, i, "template") || (in_template_head && !ends_head);
+        names_struct |= token_is(tokens, i, "REGISTER_TILING_DEFAULT");
+        if (in_kernel_head && first_kernel_line == 0)
             first_kernel_line = line;
+        if (in_kernel_head && token_is(tokens, i, function)) {
+            own_line = own_line ?: line;
+            is_template |= in_template_head;
+        }
     }
-    return MAX(first_kernel_line, 1);
+    return (struct kernel_outline){own_line ?: MAX(first_kernel_line, 1), own_line && !is_template,
+                                   names_struct};
 }

@@ -14,7 +14,14 @@ struct kernel_sources {
 int kernel_sources_prepare(struct kernel_sources *sources, struct message *error);
 /* Returns the file to compile for a path in the project. */
 char *kernel_sources_path(const struct kernel_sources *sources, const char *path);
-/* Returns the line of the kernel with this name, else of any kernel, else 1. */
-int kernel_sources_find_line(const char *text, const char *function);
+
+/* What the file that should define a kernel says of it. */
+struct kernel_outline {
+    int line;               /* Of the kernel with this name, else of any kernel, else 1. */
+    bool is_plain_function; /* It is defined there, and never as a template. */
+    bool names_tiling_struct;
+};
+
+struct kernel_outline kernel_sources_outline(const char *text, const char *function);
 
 #endif

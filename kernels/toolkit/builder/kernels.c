@@ -20,7 +20,7 @@ struct kernel {
     const cJSON *definition;
     struct kernel_options options;
     char *path;
-    int line;              /* Where `path` defines the kernel. */
+    struct kernel_outline outline;
     GString *body;         /* The generated file, between the variant's macros and its entry. */
     GHashTable *libraries; /* By their generated file, since variants can be alike. */
 };
@@ -77,8 +77,9 @@ static int print_entry(const struct kernel *kernel, int variant, GString *code, 
                            "#line %d \"%s\"\n"
                            "extern \"C\" __attribute__((visibility(\"default\"))) "
                            "void " LAYOUT_KERNEL_ENTRY "(uint8_t **arguments) { ",
-                           kernel->line, quoted);
-    if (!json_member(kernel->definition, "template")) {
+                           kernel->outline.line, quoted);
+    /* Template arguments may have been declared for another chip's kernel. */
+    if (!json_member(kernel->definition, "template") || kernel->outline.is_plain_function) {
         g_string_append_printf(code, "%s(%s); }\n", json_string(kernel->definition, "function", ""),
                                arguments->str);
         return 0;
@@ -98,11 +99,13 @@ static int print_body(struct kernel *kernel)
                       "%s 的核函数必须放在 %s 中，但该文件不存在。",
                       json_string(kernel->definition, "name", ""), kernel->path);
     const cJSON *layouts = json_member(kernel->build->registered, "layouts");
-    if (tiling_structs_print(kernel->body, layouts, kernel->definition) < 0)
+    kernel->outline = kernel_sources_outline(text, json_string(kernel->definition, "function", ""));
+    /* A struct that the host registers is then another chip's, and may well have the same name. */
+    if (!kernel->outline.names_tiling_struct &&
+        tiling_structs_print(kernel->body, layouts, kernel->definition) < 0)
         return BUILD_REFUSED;
     g_autofree char *compiled = kernel_sources_path(kernel->sources, kernel->path);
     g_string_append_printf(kernel->body, "#include \"%s\"\n", compiled);
-    kernel->line = kernel_sources_find_line(text, json_string(kernel->definition, "function", ""));
     return 0;
 }
 

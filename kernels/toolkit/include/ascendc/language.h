@@ -2,9 +2,12 @@
 #ifndef ASCENDC_LANGUAGE_H
 #define ASCENDC_LANGUAGE_H
 
-#include <limits.h>
 #include <stddef.h>
 #include <stdint.h>
+/* Kernels for a card may define INT_MAX themselves. */
+#if defined(ASCENDC_CPU_DEBUG) || defined(__CCE_KT_TEST__)
+#include <limits.h>
+#endif
 
 #include <tuple>
 #include <type_traits>

@@ -120,6 +120,8 @@ struct aclBoolArray : npupool::HostArray<bool> {
 };
 
 struct aclScalar : npu_value {
+    /* The checks of types take a scalar as they do a tensor. */
+    op::Shape GetViewShape() const { return {}; }
     op::DataType GetDataType() const { return op::DataType(data_dtype); }
     const void *GetData() const { return data; }
 };
