@@ -27,9 +27,9 @@ def boot(machine, script, architecture="x86_64"):
     (kernel,) = machine.root.glob("boot/vmlinuz-*")
     command = [f"qemu-system-{architecture}", "-nodefaults", "-display", "none", "-no-reboot"]
     # Where this runs inside a virtual machine, KVM can open and then fail to boot a kernel.
-    command += [*board, "-accel", "tcg", "-m", "4G"]
+    command += [*board, "-accel", "tcg", "-m", "6G"]
     # The guest's clock counts instructions, so its time limits hold however busy this machine is.
-    command += ["-icount", "shift=0"]
+    command += ["-icount", "shift=2"]
     command += ["-kernel", kernel, "-append", f"{KERNEL_LINE} {kernel_line}"]
     command += ["-drive", "id=root,file=disk,format=raw,if=none,cache=unsafe"]
     command += ["-device", "nvme,drive=root,serial=check", "-serial", "file:console"]

@@ -14,7 +14,8 @@ group=/sys/fs/cgroup$(worker ControlGroup)
 grep -w memory "$group"/npupool-sandbox.*/cgroup.subtree_control
 
 echo "The kernel ends a job that takes too much memory, and its worker stays."
-npuctl exec SinhCustom --json -- python3 -c "x = b'x' * (3 << 30)" >job.json || true
+take='import mmap; mmap.mmap(-1, 9 << 29, flags=mmap.MAP_PRIVATE | mmap.MAP_POPULATE)'
+npuctl exec SinhCustom --json -- python3 -c "$take" >job.json || true
 grep -o memory_limit job.json
 grep '^oom_kill [1-9]' "$group/memory.events"
 [[ $(worker NRestarts) == 0 ]]
