@@ -15,7 +15,7 @@ grep -w memory "$group"/npupool-sandbox.*/cgroup.subtree_control
 
 echo "The kernel ends a job that takes too much memory, and its worker stays."
 take='import mmap; mmap.mmap(-1, 9 << 29, flags=mmap.MAP_PRIVATE | mmap.MAP_POPULATE)'
-npuctl exec SinhCustom --json -- python3 -c "$take" >job.json || true
+npuctl exec SinhCustom --json --time-limit 300 -- python3 -c "$take" >job.json || true
 grep -o memory_limit job.json
 grep '^oom_kill [1-9]' "$group/memory.events"
 [[ $(worker NRestarts) == 0 ]]
