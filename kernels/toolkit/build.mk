@@ -95,7 +95,7 @@ $(TOOLKIT_ALIASES): kernels/toolkit/build.mk
 	mkdir -p $(@D) && touch $@
 
 all: $(TOOLKIT_HEADERS) $(TOOLKIT_ALIASES) $(TOOLKIT_PRECOMPILED) $(TOOLKIT_TEMPLATES) \
-	$(TOOLKIT_LAYOUT) $(OP_COMPILER_LIBRARY) $(MSOPGEN) \
+	$(BUILDER) $(TOOLKIT_LAYOUT) $(OP_COMPILER_LIBRARY) $(MSOPGEN) \
 	$(TOOLKIT_ROOT)/set_env.sh $(TOOLKIT)/bin/setenv.bash
 
 include kernels/toolkit/direct.mk
