@@ -86,7 +86,7 @@ static struct piece run_at(const struct range_map *map, uint8_t *address)
     uint8_t *page_start = address - offset % PAGE_BYTES;
     uint32_t next = runs_before(page, offset % PAGE_BYTES + 1);
     uint32_t start = page->runs && next > 0 ? page->runs[next - 1].start : 0;
-    uint32_t end = next < page->count ? page->runs[next].start : PAGE_BYTES;
+    uint32_t end = page->runs && next < page->count ? page->runs[next].start : PAGE_BYTES;
     return (struct piece){{page_start + start, page_start + end}, value_before_run(page, next)};
 }
 
