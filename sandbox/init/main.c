@@ -8,6 +8,7 @@
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -17,6 +18,7 @@
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -58,8 +60,10 @@ static void volunteer_for_oom_killer(void)
 
 static void reset_signals(void)
 {
+    /* Not through the C library, which refuses the two that its posix_spawn leaves ignored. */
+    static const struct sigaction DEFAULT_ACTION;
     for (int number = 1; number < NSIG; number++)
-        signal(number, SIG_DFL);
+        syscall(SYS_rt_sigaction, number, &DEFAULT_ACTION, NULL, (NSIG - 1) / CHAR_BIT);
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
