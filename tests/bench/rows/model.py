@@ -26,7 +26,7 @@ def overhead(folder: Path, label: str) -> Comparison:
         command = f"{program} {WORKLOADS[label]}"
         return Series(f"{label}, {description}", lambda: figure(folder, command, "cpu_us") / 1000)
 
-    return compare(series("checked and timed", FULL), series("bare", BARE), rounds=5)
+    return compare(series("checked and timed", FULL), series("bare", BARE))
 
 
 def measure(folder: Path) -> Comparison:

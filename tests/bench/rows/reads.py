@@ -55,5 +55,5 @@ def measure(folder: Path) -> Comparison:
         return compare(
             rate(f"reads of a graded job of {len(document)} bytes", pool.url + path, learner.token),
             rate("nginx with one worker, on a file of that size", file_url, learner.token),
-            rounds=3,
+            rounds=7,
         )
