@@ -51,9 +51,13 @@ G_GNUC_NO_INLINE static void check_in_full(struct core *core, struct element_acc
 
 void instruction_issue_access(struct core *core, const struct element_access *access)
 {
-    /* The rare paths take copies, which lets the usual one keep the access in registers. */
     if (G_UNLIKELY(!check_admits(core, access)))
         check_in_full(core, *access);
     if (G_UNLIKELY(!timing_tallies(core, access)))
         timing_access(core, *access);
+}
+
+bool instruction_repeats_access(const struct core *core, const struct element_access *access)
+{
+    return check_admits_at_once(core, access) && timing_tallies(core, access);
 }

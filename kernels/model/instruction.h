@@ -108,6 +108,8 @@ void instruction_execute(struct core *core, const struct instruction *instructio
 void instruction_issue(struct core *core, const struct instruction *instruction);
 /* The same, after which the kernel itself reads or writes the element. */
 void instruction_issue_access(struct core *core, const struct element_access *access);
+/* A shortcut for local memory in a loop. If it returns false, the access must still be issued. */
+bool instruction_repeats_access(const struct core *core, const struct element_access *access);
 
 static inline const char *instruction_name(const struct instruction *instruction)
 {

@@ -7,6 +7,11 @@ void check_begin_launch(G_GNUC_UNUSED const struct npu_launch *launch) {}
 void check_end_launch(G_GNUC_UNUSED bool completed) {}
 void check_begin_block(G_GNUC_UNUSED struct core *core) {}
 void check_end_block(G_GNUC_UNUSED struct core *core) {}
+bool check_admits_at_once(G_GNUC_UNUSED const struct core *core,
+                          G_GNUC_UNUSED const struct element_access *access)
+{
+    return true;
+}
 bool check_admits(G_GNUC_UNUSED const struct core *core,
                   G_GNUC_UNUSED const struct element_access *access)
 {

@@ -8,19 +8,29 @@ enum {
     GLOBAL_READS_PER_TURN = 1 << 16,
 };
 
-void *npu_element(struct npu_site site, enum npu_operation operation,
-                  const struct npu_tensor *tensor, uint64_t index)
+G_GNUC_NO_INLINE static void *issue_access(struct npu_site site, enum npu_operation operation,
+                                           const struct npu_tensor *tensor, uint8_t *address)
 {
     struct core *core = scheduler_core();
     if (tensor->memory == NPU_GLOBAL && operation != NPU_OP_SetValue &&
         ++core->global_reads % GLOBAL_READS_PER_TURN == 0)
         scheduler_yield(core);
+    struct range element = {address, address + tensor_element_bytes(tensor)};
+    instruction_issue_access(core, &(struct element_access){operation, site, tensor, element});
+    return address;
+}
 
+/* Its usual path makes no call, and so saves no registers. */
+__attribute__((flatten)) void *npu_element(struct npu_site site, enum npu_operation operation,
+                                           const struct npu_tensor *tensor, uint64_t index)
+{
     size_t bytes = tensor_element_bytes(tensor);
     uint8_t *address = tensor->address ? tensor->address + index * bytes : NULL;
-    instruction_issue_access(
-        core, &(struct element_access){operation, site, tensor, {address, address + bytes}});
-    return address;
+    struct element_access access = {operation, site, tensor, {address, address + bytes}};
+    if (G_LIKELY(tensor->buffer && running_core &&
+                 instruction_repeats_access(running_core, &access)))
+        return address;
+    return issue_access(site, operation, tensor, address);
 }
 
 void npu_clean_cache(struct npu_site site, const struct npu_tensor *tensor)

@@ -86,6 +86,11 @@ static void locate(struct footprint *footprint, const struct core *core,
     }
 }
 
+bool check_admits_at_once(const struct core *core, const struct element_access *access)
+{
+    return permits_admit_at_once(core, access);
+}
+
 bool check_admits(const struct core *core, const struct element_access *access)
 {
     races_settle_scalar_write();

@@ -17,6 +17,8 @@ void check_end_block(struct core *core);
 
 /* Whether the access is like one that was checked in full, and so needs no `check_issue`. */
 bool check_admits(const struct core *core, const struct element_access *access);
+/* The same for local memory, if that can be told without a call. If not, ask the above. */
+bool check_admits_at_once(const struct core *core, const struct element_access *access);
 /* Comes before the instruction's execution. A fault that would stop a card does not return. */
 struct inspection check_issue(struct core *core, const struct instruction *instruction);
 

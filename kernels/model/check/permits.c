@@ -60,27 +60,37 @@ static bool covers(const struct permit *permit, const struct element_access *acc
            (!permit->contents || !permit->tensor || permit->site.line == access->site.line);
 }
 
-static void note_write(struct permit *permit, struct range element)
+static inline struct permit *find_permit(const struct core *core,
+                                         const struct element_access *access)
 {
-    if (G_UNLIKELY(element.start != permit->written.end)) {
-        record_writes(permit);
-        permit->written.start = element.start;
-    }
-    permit->written.end = element.end;
+    for (struct permit *permit = permits; core == holder && permit < permits + granted; permit++)
+        if (covers(permit, access))
+            return permit;
+    return NULL;
+}
+
+bool permits_admit_at_once(const struct core *core, const struct element_access *access)
+{
+    struct permit *permit = find_permit(core, access);
+    if (!permit || !permit->contents)
+        return permit;
+    if (access->element.start != permit->written.end)
+        return false;
+    permit->written.end = access->element.end;
+    return true;
 }
 
 bool permits_admit(const struct core *core, const struct element_access *access)
 {
-    if (core != holder)
-        return false;
-    for (struct permit *permit = permits; permit < permits + granted; permit++) {
-        if (!covers(permit, access))
-            continue;
-        if (permit->contents)
-            note_write(permit, access->element);
-        return true;
+    struct permit *permit = find_permit(core, access);
+    if (!permit || !permit->contents)
+        return permit;
+    if (access->element.start != permit->written.end) {
+        record_writes(permit);
+        permit->written.start = access->element.start;
     }
-    return false;
+    permit->written.end = access->element.end;
+    return true;
 }
 
 void permits_follow(const struct core *core, const struct instruction *instruction)

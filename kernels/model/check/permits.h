@@ -10,6 +10,8 @@
 
 /* Returns whether the access needs no further check. */
 bool permits_admit(const struct core *core, const struct element_access *access);
+/* The same, but it refuses a write that does not follow the last, which it would have to record. */
+bool permits_admit_at_once(const struct core *core, const struct element_access *access);
 /* Before an instruction is checked in full: records the writes that were let through. */
 void permits_follow(const struct core *core, const struct instruction *instruction);
 /* For a step that has been checked in full. */
