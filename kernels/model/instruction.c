@@ -35,15 +35,15 @@ void instruction_issue(struct core *core, const struct instruction *instruction)
     timing_issue(core, instruction);
 }
 
-G_GNUC_NO_INLINE static void check_in_full(struct core *core, struct element_access access)
+G_GNUC_NO_INLINE static void check_in_full(struct core *core, const struct element_access *access)
 {
-    unsigned kind = (access.operation != NPU_OP_SetValue ? ACCESS_READ : 0) |
-                    (access.operation != NPU_OP_GetValue ? ACCESS_WRITE : 0);
-    struct instruction instruction = {access.operation, NPU_PIPE_S, access.site,
-                                      .operands = {operand_of_elements(access.tensor, kind, 1)},
+    unsigned kind = (access->operation != NPU_OP_SetValue ? ACCESS_READ : 0) |
+                    (access->operation != NPU_OP_GetValue ? ACCESS_WRITE : 0);
+    struct instruction instruction = {access->operation, NPU_PIPE_S, access->site,
+                                      .operands = {operand_of_elements(access->tensor, kind, 1)},
                                       .operand_count = 1};
     instruction.operands[0].alignment = 1;
-    instruction.operands[0].tensor.address = access.element.start;
+    instruction.operands[0].tensor.address = access->element.start;
     core->instruction = &instruction;
     check_issue(core, &instruction);
     core->instruction = NULL;
@@ -52,9 +52,9 @@ G_GNUC_NO_INLINE static void check_in_full(struct core *core, struct element_acc
 void instruction_issue_access(struct core *core, const struct element_access *access)
 {
     if (G_UNLIKELY(!check_admits(core, access)))
-        check_in_full(core, *access);
+        check_in_full(core, access);
     if (G_UNLIKELY(!timing_tallies(core, access)))
-        timing_access(core, *access);
+        timing_access(core, access);
 }
 
 bool instruction_repeats_access(const struct core *core, const struct element_access *access)

@@ -42,7 +42,7 @@ bool timing_tallies(G_GNUC_UNUSED const struct core *core,
     return true;
 }
 void timing_access(G_GNUC_UNUSED const struct core *core,
-                   G_GNUC_UNUSED struct element_access access)
+                   G_GNUC_UNUSED const struct element_access *access)
 {
 }
 void timing_reach_barrier(G_GNUC_UNUSED const struct core *core) {}

@@ -69,28 +69,31 @@ static inline struct permit *find_permit(const struct core *core,
     return NULL;
 }
 
+/* Returns false for a write that does not follow the permit's last one. */
+static inline bool use_permit(struct permit *permit, struct range element)
+{
+    if (!permit->contents)
+        return true;
+    if (element.start != permit->written.end)
+        return false;
+    permit->written.end = element.end;
+    return true;
+}
+
 bool permits_admit_at_once(const struct core *core, const struct element_access *access)
 {
     struct permit *permit = find_permit(core, access);
-    if (!permit || !permit->contents)
-        return permit;
-    if (access->element.start != permit->written.end)
-        return false;
-    permit->written.end = access->element.end;
-    return true;
+    return permit && use_permit(permit, access->element);
 }
 
 bool permits_admit(const struct core *core, const struct element_access *access)
 {
     struct permit *permit = find_permit(core, access);
-    if (!permit || !permit->contents)
-        return permit;
-    if (access->element.start != permit->written.end) {
+    if (permit && !use_permit(permit, access->element)) {
         record_writes(permit);
-        permit->written.start = access->element.start;
+        permit->written = access->element;
     }
-    permit->written.end = access->element.end;
-    return true;
+    return permit;
 }
 
 void permits_follow(const struct core *core, const struct instruction *instruction)

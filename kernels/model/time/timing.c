@@ -110,16 +110,17 @@ bool timing_tallies(const struct core *core, const struct element_access *access
     return false;
 }
 
-G_GNUC_NO_INLINE void timing_access(const struct core *core, struct element_access access)
+G_GNUC_NO_INLINE void timing_access(const struct core *core, const struct element_access *access)
 {
     struct core_timeline *own = &timeline.cores[core->index];
-    struct line_cost *line = lines_find(&timeline.lines, access.site, access.operation, NPU_PIPE_S);
-    if (access.tensor->memory != NPU_GLOBAL)
+    struct line_cost *line =
+        lines_find(&timeline.lines, access->site, access->operation, NPU_PIPE_S);
+    if (access->tensor->memory != NPU_GLOBAL)
         charge_tallies(own);
-    if (access.tensor->buffer && own->tally_count < TALLY_LIMIT)
+    if (access->tensor->buffer && own->tally_count < TALLY_LIMIT)
         own->tallies[own->tally_count++] =
-            (struct tally){access.operation, access.tensor->buffer, access.site, line, 0};
-    charge(own, line, pipes_access(&own->pipes, &access), 1);
+            (struct tally){access->operation, access->tensor->buffer, access->site, line, 0};
+    charge(own, line, pipes_access(&own->pipes, access), 1);
 }
 
 /* Out of line, so that flags pay for none of its registers. */

@@ -16,7 +16,7 @@ void timing_end_block(const struct core *core);
 void timing_issue(const struct core *core, const struct instruction *instruction);
 /* Takes an access that repeats a recent one. If it returns false, `timing_access` must. */
 bool timing_tallies(const struct core *core, const struct element_access *access);
-void timing_access(const struct core *core, struct element_access access);
+void timing_access(const struct core *core, const struct element_access *access);
 
 /* The cores that have reached a barrier leave it together, after the last of them. */
 void timing_reach_barrier(const struct core *core);
