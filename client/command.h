@@ -1,6 +1,6 @@
 /*
  * What a command of npuctl is. Parsing and help both follow from its description, so a new command
- * is one file in client/commands/ and one row in client/command_table.c.
+ * is one file in client/commands/ and one row in client/commands/lists/.
  */
 #ifndef CLIENT_COMMAND_H
 #define CLIENT_COMMAND_H

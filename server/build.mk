@@ -6,7 +6,10 @@ $(BIN)/npud: $(call objects,$(wildcard server/*.c server/*/*.c)) $(COMMON)
 
 # What EMBED_TEXT takes in.
 $(OBJ)/server/pages/html.o: web/plain.css web/icon.svg
-$(OBJ)/server/store/migrate.o: $(wildcard server/store/migrations/*.sql)
+$(OBJ)/server/store/migrate.o: $(wildcard server/store/migrations/*.sql) $(OBJ)/server/store/002.sql
+$(OBJ)/server/store/migrate.o: EXTRA_FLAGS = -Wa,-I$(OBJ)/server/store
+$(OBJ)/server/store/002.sql: $(sort $(wildcard server/store/migrations/002/*.sql))
+	mkdir -p $(@D) && cat $^ >$@
 
 # The parts of openapi.json, as one JSON array. Their folder changes when one is added or removed.
 API_PARTS := $(OBJ)/server/api/openapi-parts.json

@@ -14,7 +14,7 @@
 #include "server/metrics.h"
 #include "server/queue.h"
 #include "server/readiness.h"
-#include "server/routes.h"
+#include "server/routes/routes.h"
 #include "server/store/problems.h"
 #include "server/upkeep/backup.h"
 #include "server/upkeep/check.h"
@@ -115,7 +115,7 @@ static int serve_database(struct server *server, const cJSON *shipped, struct me
     int listen_fd = listener_open(config->listen, error);
     if (listen_fd < 0)
         return -1;
-    struct daemon *daemon = daemon_start(server, ROUTES);
+    struct daemon *daemon = daemon_start(server, ROUTE_TABLES);
     struct courier *courier = courier_start(server);
     int status = daemon_listen(daemon, listen_fd, config->tls_certificate != NULL, error);
     if (status == 0)

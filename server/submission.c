@@ -229,7 +229,8 @@ int submission_accept(struct request *request, cJSON **record, struct message *e
     if (!asked)
         return -1;
     struct new_job job = {request->user.id,         asked,   body_upload_hash(request),
-                          idempotency_key(request), backend, PRIORITY_NORMAL};
+                          idempotency_key(request), backend, PRIORITY_NORMAL,
+                          request->arrived_ms};
     if (earlier) {
         if (strcmp(json_string(earlier, "upload_hash", ""), job.upload_hash) != 0 ||
             !cJSON_Compare(json_member(earlier, "asked"), asked, true))

@@ -1,4 +1,4 @@
-/* The handlers of the REST API, by their files. server/routes.c gives them their addresses. */
+/* The handlers of the REST API, by their files. server/routes/ gives them their addresses. */
 #ifndef SERVER_API_API_H
 #define SERVER_API_API_H
 

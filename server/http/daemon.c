@@ -21,7 +21,7 @@ enum {
 
 struct daemon {
     struct server *server;
-    const struct route *routes;
+    const struct route *const *tables;
     unsigned connection_limit;
     GSList *ports;
     uv_timer_t sweep;
@@ -53,22 +53,32 @@ static bool path_matches(const char *pattern, const char *path, char **id)
     return true;
 }
 
-static int find_route(struct request *request, const struct route *routes, const char *method,
-                      const char *path, struct message *error)
+/* Adds the other methods that the path takes to `allowed`. */
+static bool find_in_table(struct request *request, const struct route *table, const char *method,
+                          const char *path, GString *allowed)
 {
-    g_autoptr(GString) allowed = g_string_new(NULL);
-    const char *wanted = strcmp(method, "HEAD") == 0 ? "GET" : method;
-    for (const struct route *route = routes; route->path; route++) {
+    for (const struct route *route = table; route->path; route++) {
         g_autofree char *id = NULL;
         if (!path_matches(route->path, path, &id))
             continue;
-        if (strcmp(route->method, wanted) == 0) {
+        if (strcmp(route->method, method) == 0) {
             request->route = route;
             request->id = g_steal_pointer(&id);
-            return 0;
+            return true;
         }
         g_string_append_printf(allowed, "%s%s", allowed->len ? ", " : "", route->method);
     }
+    return false;
+}
+
+static int find_route(struct request *request, const struct route *const *tables,
+                      const char *method, const char *path, struct message *error)
+{
+    g_autoptr(GString) allowed = g_string_new(NULL);
+    const char *wanted = strcmp(method, "HEAD") == 0 ? "GET" : method;
+    for (; *tables; tables++)
+        if (find_in_table(request, *tables, wanted, path, allowed))
+            return 0;
     if (allowed->len == 0)
         return REFUSE(request, MHD_HTTP_NOT_FOUND, error,
                       "There is nothing at this address. /api/v1/openapi.json lists the API.",
@@ -85,6 +95,7 @@ static int admit(struct request *request, struct message *error)
         return -1;
     if (body_begin(request, error) < 0)
         return -1;
+    request->arrived_ms = g_get_real_time() / 1000;
     return route->admit ? route->admit(request, error) : 0;
 }
 
@@ -93,7 +104,7 @@ static enum MHD_Result on_headers(struct daemon *daemon, struct exchange *exchan
 {
     struct request *request = &exchange->request;
     struct message error;
-    if (find_route(request, daemon->routes, method, path, &error) == 0 &&
+    if (find_route(request, daemon->tables, method, path, &error) == 0 &&
         admit(request, &error) == 0)
         return MHD_YES;
     exchange->refused_early = true;
@@ -103,6 +114,8 @@ static enum MHD_Result on_headers(struct daemon *daemon, struct exchange *exchan
 
 static int handle(struct request *request, struct message *error)
 {
+    if (!wait_has_slept(request))
+        request->arrived_ms = g_get_real_time() / 1000;
     /* Receiving a body or waiting takes time, in which a token can be revoked. */
     if (authorize_again(request, error) < 0 || body_end(request, error) < 0)
         return -1;
@@ -182,11 +195,11 @@ static unsigned raise_connection_limit(unsigned wanted)
     return MIN(files.rlim_cur / FILES_PER_CONNECTION, wanted);
 }
 
-struct daemon *daemon_start(struct server *server, const struct route *routes)
+struct daemon *daemon_start(struct server *server, const struct route *const *tables)
 {
     struct daemon *daemon = g_new0(struct daemon, 1);
     daemon->server = server;
-    daemon->routes = routes;
+    daemon->tables = tables;
     daemon->connection_limit = raise_connection_limit((unsigned)server->config->max_connections);
     server->topics = topics_new(server->loop, on_resume, daemon);
     server->connections = connections_new(server->config, daemon->connection_limit);

@@ -6,8 +6,9 @@
 
 struct daemon;
 
-/* Sets the server's topics, connections and throttle. The routes end with an empty one. */
-struct daemon *daemon_start(struct server *server, const struct route *routes);
+/* Sets the server's topics, connections and throttle. A table ends with an empty route, and the
+ * tables with NULL. */
+struct daemon *daemon_start(struct server *server, const struct route *const *tables);
 /* Takes ownership of the socket. */
 int daemon_listen(struct daemon *daemon, int listen_fd, bool uses_tls, struct message *error);
 /* Drops every connection. Call it outside uv_run. */

@@ -50,6 +50,7 @@ struct request {
     /* What a handler keeps from one call to the next. */
     void *state;
     GDestroyNotify free_state;
+    int64_t arrived_ms; /* When its last byte came. While `admit` runs, that is the headers'. */
     int64_t audit_id;
     cJSON *job_options; /* What the route itself adds to the options of a job, or NULL. */
 

@@ -41,17 +41,17 @@ cJSON *jobs_add(struct db *db, const struct new_job *job, struct message *error)
     for (int added = 0; added == 0;) {
         g_free(id);
         id = secret_random(ID_BYTES);
-        added =
-            db_run(db,
-                   "INSERT INTO jobs (id, user_id, asked, upload_hash, idempotency_key,"
-                   " view_key, problem, toolkit, wanted_backend, backend, priority, created_ms)"
-                   " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?3 ->> 'problem', ?3 ->> 'toolkit', ?7, ?7,"
-                   " ?8, now_ms())"
-                   " ON CONFLICT (id) DO NOTHING",
-                   DB_ARGS(db_text(id), db_integer(job->user_id), db_json(job->asked),
-                           db_text(job->upload_hash), db_text(job->idempotency_key),
-                           db_text(view_key), db_text(job->backend), db_integer(job->priority)),
-                   error);
+        added = db_run(
+            db,
+            "INSERT INTO jobs (id, user_id, asked, upload_hash, idempotency_key,"
+            " view_key, problem, toolkit, wanted_backend, backend, priority, created_ms)"
+            " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?3 ->> 'problem', ?3 ->> 'toolkit', ?7, ?7,"
+            " ?8, coalesce(nullif(?9, 0), now_ms()))"
+            " ON CONFLICT (id) DO NOTHING",
+            DB_ARGS(db_text(id), db_integer(job->user_id), db_json(job->asked),
+                    db_text(job->upload_hash), db_text(job->idempotency_key), db_text(view_key),
+                    db_text(job->backend), db_integer(job->priority), db_integer(job->arrived_ms)),
+            error);
         if (added < 0)
             return NULL;
     }

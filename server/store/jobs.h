@@ -30,6 +30,7 @@ struct new_job {
     const char *idempotency_key; /* May be NULL. */
     const char *backend;         /* NULL if any will do. */
     enum priority priority;
+    int64_t arrived_ms; /* 0 for a job that no request carried, which is made now. */
 };
 
 /* Returns the record. */

@@ -6,8 +6,9 @@
 #include "server/embed.h"
 
 EMBED_TEXT(MIGRATION_001, "server/store/migrations/001_initial.sql");
+EMBED_TEXT(MIGRATION_002, "002.sql");
 
-static const char *const MIGRATIONS[] = {MIGRATION_001};
+static const char *const MIGRATIONS[] = {MIGRATION_001, MIGRATION_002};
 
 enum {
     NEWEST = G_N_ELEMENTS(MIGRATIONS),

@@ -23,7 +23,7 @@ def pool(start_pool):
 
 def test_the_description_lists_exactly_the_routes(pool):
     assert pool.anonymous.get("openapi.json").expect(200) == DESCRIPTION
-    table = (ROOT / "server/routes.c").read_text()
+    table = "".join(source.read_text() for source in ROOT.glob("server/routes/*.c"))
     table = table.replace("LEASE", 'API "/worker/leases/{id}"').replace("API", '"/api/v1"')
     row = r'\{"([A-Z]+)",\s+"(/api[^"]*|/healthz|/metrics)"'
     routed = re.findall(row, table.replace('" "', ""))

@@ -1,0 +1,26 @@
+#include "server/api/api.h"
+#include "server/routes/routes.h"
+#include "server/submission.h"
+
+#define LEASE API "/worker/leases/{id}"
+
+const struct route JOB_ROUTES[] = {
+    {"GET", API "/jobs/{id}", USERS, .handle = api_get_job},
+    {"GET", API "/jobs/{id}/events", USERS, .handle = api_get_job_events},
+    {"GET", API "/jobs/{id}/log", USERS, .handle = api_get_job_log},
+    {"GET", API "/jobs/{id}/artifacts", USERS, .handle = api_get_job_artifacts},
+    {"POST", API "/jobs/{id}/cancel", USERS, .handle = api_cancel_job},
+    {"POST", API "/jobs", USERS, api_submit_job, BODY_UPLOAD, .admit = submission_admit},
+    {"GET", API "/jobs", USERS, .handle = api_list_jobs},
+    {"GET", API "/me/results", USERS, .handle = api_list_results},
+    {"PUT", LEASE, ROLE_WORKER, api_take_lease, .body = BODY_JSON},
+    {"DELETE", LEASE, ROLE_WORKER, .handle = api_release_lease},
+    {"GET", LEASE "/upload", ROLE_WORKER, .handle = api_get_lease_upload},
+    {"POST", LEASE "/heartbeat", ROLE_WORKER, api_renew_lease, .body = BODY_JSON},
+    {"POST", LEASE "/progress", ROLE_WORKER, api_report_progress, .body = BODY_LARGE_JSON},
+    {"POST", LEASE "/route", ROLE_WORKER, api_route_job, .body = BODY_LARGE_JSON},
+    {"POST", LEASE "/device", ROLE_WORKER, .handle = api_take_device},
+    {"PUT", LEASE "/artifacts", ROLE_WORKER, api_put_lease_artifacts, .body = BODY_UPLOAD},
+    {"POST", LEASE "/result", ROLE_WORKER, api_report_result, .body = BODY_LARGE_JSON},
+    {0},
+};

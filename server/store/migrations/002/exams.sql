@@ -1,0 +1,1 @@
+-- Exams, regrades and certificates.
