@@ -71,7 +71,7 @@ int artifacts_unpack(int archive_fd, const char *folder, cJSON *paths, struct me
                 error,
                 "The job's archive is damaged, is too large, or holds something other "
                 "than files inside the folder. The rest of it was not unpacked.",
-                "任务的压缩包已损坏、过大，或含有文件夹内普通文件以外的内容。其余部分未解压。");
+                "作业的压缩包已损坏、过大，或含有文件夹内普通文件以外的内容。其余部分未解压。");
         room -= archive_entry_size(entry);
         if (write_file(reader, entry, folder, error) < 0)
             return -1;
@@ -117,6 +117,6 @@ GBytes *artifacts_fetch_one(struct api *api, const char *id, const char *path,
             return g_bytes_new_take(g_steal_pointer(&bytes), size);
     }
     MESSAGE_SET(error, "The job's archive is damaged, or lacks %s.",
-                "任务的压缩包已损坏，或缺少 %s。", path);
+                "作业的压缩包已损坏，或缺少 %s。", path);
     return NULL;
 }

@@ -71,7 +71,7 @@ int credentials_load(struct credentials *credentials, struct message *error)
                     "You are not signed in to a pool. Run `npuctl login URL`. With --local, "
                     "`problems`, `init` and the commands that start a job need no pool.",
                     "尚未登录资源池。请运行 `npuctl login URL`。"
-                    "`problems`、`init` 和各个创建任务的命令加上 --local 则无需资源池。");
+                    "`problems`、`init` 和各个创建作业的命令加上 --local 则无需资源池。");
     if (!credentials->token)
         return FAIL(error, "You are not signed in to %1$s. Run `npuctl login %1$s`.",
                     "尚未登录 %1$s。请运行 `npuctl login %1$s`。", credentials->server);

@@ -52,7 +52,7 @@ static int read_events(struct follower *follower, struct message *error)
     g_auto(http_response) response = {0};
     if (api_send(follower->api, &request, &response, error) < 0)
         return response.aborted || http_failure_is_transient(&response) ? 0 : -1;
-    MESSAGE_SET(error, "The server stopped reporting on the job.", "服务器停止了任务进度的推送。");
+    MESSAGE_SET(error, "The server stopped reporting on the job.", "服务器停止了作业进度的推送。");
     return 0;
 }
 
@@ -63,7 +63,7 @@ static int give_up(const struct follower *follower, struct message *error)
     struct message cause = *error;
     message_format(error->en, "%s\nThe job is kept. Run `npuctl wait %s` later.", cause.en,
                    follower->id);
-    message_format(error->zh, "%s\n任务仍然保留。请稍后运行 `npuctl wait %s`。", cause.zh,
+    message_format(error->zh, "%s\n作业仍然保留。请稍后运行 `npuctl wait %s`。", cause.zh,
                    follower->id);
     return -1;
 }

@@ -51,5 +51,5 @@ void interrupt_acknowledge(void)
     eventfd_t count;
     eventfd_read(event_fd, &count);
     terminal_print(stderr, LOCALIZED("\nCancelling the job. Press Ctrl-C again to leave at once.\n",
-                                     "\n正在取消任务。再按一次 Ctrl-C 可立即退出。\n"));
+                                     "\n正在取消作业。再按一次 Ctrl-C 可立即退出。\n"));
 }

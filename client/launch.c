@@ -22,7 +22,7 @@ const struct option LAUNCH_OPTIONS[] = {
     {"time-limit",
      "SECONDS",
      {"The run stage's limit, up to the pool's maximum", "运行阶段的时限，不超过资源池的上限"}},
-    {"no-wait", NULL, {"Print the job's id and return", "输出任务编号后立即返回"}},
+    {"no-wait", NULL, {"Print the job's id and return", "输出作业编号后立即返回"}},
     {"local",
      NULL,
      {"Run on this machine's CPU model, with no server", "在本机的 CPU 模型上运行，无需服务器"}},
@@ -33,7 +33,7 @@ const struct option LAUNCH_OUTPUT_OPTIONS[] = {
     {"output",
      "DIR",
      {"Put what the job wrote in this new or empty folder",
-      "把任务写入的文件放入这个新的或空的文件夹"}},
+      "把作业写入的文件放入这个新的或空的文件夹"}},
     {"op",
      "NAME",
      {"One operator of a checkout of ops-blas or ops-cv", "ops-blas 或 ops-cv 仓库中的某个算子"}},
@@ -59,7 +59,7 @@ static int read_options(const struct invocation *invocation, cJSON *request, str
     if (is_local && invocation_option(invocation, "no-wait"))
         return FAIL_USAGE(error,
                           "--no-wait needs a pool to keep the job, so --local cannot take it.",
-                          "--no-wait 需要资源池来保存任务，不能与 --local 同用。");
+                          "--no-wait 需要资源池来保存作业，不能与 --local 同用。");
     if (is_local && invocation_option(invocation, "toolkit"))
         return FAIL_USAGE(error, "--local runs on the CPU model. --toolkit needs a pool.",
                           "--local 在 CPU 模型上运行。--toolkit 需要资源池。");
@@ -67,7 +67,7 @@ static int read_options(const struct invocation *invocation, cJSON *request, str
     if (output && invocation_option(invocation, "no-wait"))
         return FAIL_USAGE(error,
                           "--output waits for the job. After --no-wait, use `npuctl download`.",
-                          "--output 需要等待任务结束。使用 --no-wait 后请用 `npuctl download`。");
+                          "--output 需要等待作业结束。使用 --no-wait 后请用 `npuctl download`。");
     if (output && artifacts_check_folder(output, error) < 0)
         return -STATUS_USAGE;
     double time_limit_s = 0;
@@ -170,7 +170,7 @@ static int launch_in_pool(const struct invocation *invocation, const cJSON *requ
         return STATUS_SUCCESS;
     }
     const char *id = json_string(job, "id", "");
-    terminal_print(stderr, LOCALIZED("Uploaded as job %s\n", "已上传，任务编号 %s\n"), id);
+    terminal_print(stderr, LOCALIZED("Uploaded as job %s\n", "已上传，作业编号 %s\n"), id);
     g_autoptr(Progress) progress = progress_new(invocation);
     if (follow_job(api, id, progress, error) < 0)
         return -1;

@@ -73,7 +73,7 @@ static void print_facts(const cJSON *job)
         {"problem", {"problem", "题目"}},
         {"backend", {"backend", "后端"}},
         {"soc", {"chip", "芯片"}},
-        {"id", {"job", "任务"}},
+        {"id", {"job", "作业"}},
     };
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (size_t i = 0; i < G_N_ELEMENTS(FACTS); i++)

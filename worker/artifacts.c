@@ -102,7 +102,7 @@ static void apply_limits(struct job *job, GArray *files)
         MESSAGE_SET(&note,
                     "A job keeps at most %d files and %d MiB of what it wrote. Left out: %u, such "
                     "as %.300s.",
-                    "任务写入的内容最多保留 %d 个文件、%d MiB。有 %u 个未保留，例如 %.300s。",
+                    "作业写入的内容最多保留 %d 个文件、%d MiB。有 %u 个未保留，例如 %.300s。",
                     ARTIFACTS_FILE_LIMIT, ARTIFACTS_LIMIT_MIB, files->len - kept, left_out);
         job_add_note(job, &note);
     }

@@ -49,7 +49,7 @@ static enum health check_limits(const struct sandbox_host *host)
                     "no cgroup is delegated, so memory is sampled and a job can pass its limit for "
                     "a moment. On a shared host, start the worker with `systemd-run --user --scope "
                     "-p Delegate=yes`, or as a service with Delegate=yes.",
-                    "没有委派的 cgroup，内存靠采样限制，任务可能短暂超限。在多人共用的主机上，请用 "
+                    "没有委派的 cgroup，内存靠采样限制，作业可能短暂超限。在多人共用的主机上，请用 "
                     "`systemd-run --user --scope -p Delegate=yes` 启动 worker，或在服务中设置 "
                     "Delegate=yes。");
     return doctor_report(version > 0 ? HEALTHY : DOUBTFUL, LOCALIZED("limits", "资源限制"),
@@ -144,7 +144,7 @@ int doctor_run(const struct backend_options *options)
     failures += check_space() == BROKEN;
     if (failures == 0)
         failures = doctor_check_backend(options);
-    puts(failures ? LOCALIZED("This host cannot run jobs.", "本机无法运行任务。")
-                  : LOCALIZED("This host can run jobs.", "本机可以运行任务。"));
+    puts(failures ? LOCALIZED("This host cannot run jobs.", "本机无法运行作业。")
+                  : LOCALIZED("This host can run jobs.", "本机可以运行作业。"));
     return failures ? EXIT_FAILURE : EXIT_SUCCESS;
 }

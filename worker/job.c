@@ -25,7 +25,7 @@ int job_fail(struct job *job, enum verdict verdict, const struct message *messag
 
 int job_fail_as_cancelled(struct job *job, struct message *error)
 {
-    return JOB_FAIL(job, VERDICT_CANCELLED, error, "The job was cancelled.", "任务已取消。");
+    return JOB_FAIL(job, VERDICT_CANCELLED, error, "The job was cancelled.", "作业已取消。");
 }
 
 void job_judge_case(struct job_case *test_case, enum verdict verdict, const struct message *message)

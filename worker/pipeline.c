@@ -286,7 +286,7 @@ static int run_stages_keeping_files(struct job *job, const struct stage *stages,
         (has_workspace ? workspace_keep_changes : artifacts_keep)(job, stock, &cause) < 0) {
         struct message note;
         message_format(note.en, "What the job wrote could not be kept: %s", cause.en);
-        message_format(note.zh, "无法保留任务写入的文件：%s", cause.zh);
+        message_format(note.zh, "无法保留作业写入的文件：%s", cause.zh);
         job_add_note(job, &note);
     }
     return 0;

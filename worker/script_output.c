@@ -67,7 +67,7 @@ bool script_output_explain_lack(const char *output, struct message *message)
         MESSAGE_SET(message,
                     "The script tries to download (%s), but jobs have no network. Put what it "
                     "needs in the upload.",
-                    "脚本试图联网下载（%s），但任务无法访问网络。请把所需文件放入上传内容。",
+                    "脚本试图联网下载（%s），但作业无法访问网络。请把所需文件放入上传内容。",
                     download);
     else if (tool)
         MESSAGE_SET(message, "This worker's toolkit has no %s. Run the job on a card.",

@@ -34,7 +34,7 @@ static int check_parts(struct job *job, struct message *error)
                         "The test calls %s, for an operator that the upload does not hold, and a "
                         "test job has no others. Name the folder that holds both the test and "
                         "the operator's project.",
-                        "测试调用了 %s，但上传的内容中没有对应的算子，测试任务也不提供其他算子。"
+                        "测试调用了 %s，但上传的内容中没有对应的算子，测试作业也不提供其他算子。"
                         "请指定同时包含测试和算子工程的文件夹。",
                         call);
     if (count_parts(job, "tests") > 0)

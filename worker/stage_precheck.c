@@ -36,7 +36,7 @@ static int stop_job(struct job *job, const cJSON *result, const cJSON *fault, st
     MESSAGE_SET(&note,
                 "The CPU model found this fault, so the job did not go to a card, and used no "
                 "attempt or quota. --no-precheck sends it to a card all the same.",
-                "CPU 模型发现了这个错误，因此任务没有上卡运行，也没有消耗提交次数和卡时。"
+                "CPU 模型发现了这个错误，因此作业没有上卡运行，也没有消耗提交次数和卡时。"
                 "加上 --no-precheck 可直接上卡运行。");
     job_add_note(job, &note);
     json_set_text(job->result, "stopped_by", "precheck");

@@ -92,7 +92,7 @@ static int time_cases(struct job *job, struct trial_series *series, struct messa
             &note,
             "The job's limits left no room to time %d of its cases. The verdict stands, and "
             "a longer --time-limit gives msprof more time.",
-            "受任务的资源限制，有 %d 个用例未能计时。判题结果不受影响，加大 --time-limit "
+            "受作业的资源限制，有 %d 个用例未能计时。判题结果不受影响，加大 --time-limit "
             "可为 msprof 留出更多时间。",
             untimed);
         job_add_note(job, &note);

@@ -36,7 +36,7 @@ static void print_workers(const cJSON *page)
 {
     static const struct phrase HEADINGS[] = {
         {"Worker", "工作节点"}, {"State", "状态"}, {"Backend", "后端"},
-        {"Toolkits", "工具包"}, {"Chips", "芯片"}, {"Jobs", "任务"},
+        {"Toolkits", "工具包"}, {"Chips", "芯片"}, {"Jobs", "作业"},
     };
     g_autoptr(Table) table = table_new_with_headings(HEADINGS, G_N_ELEMENTS(HEADINGS));
     const cJSON *worker;

@@ -7,12 +7,12 @@ static void print_outcome(const cJSON *job)
     const char *id = json_string(job, "id", "");
     const char *verdict = json_string(job, "verdict", NULL);
     if (!verdict)
-        terminal_print(stdout, LOCALIZED("Job %s is being stopped.\n", "正在停止任务 %s。\n"), id);
+        terminal_print(stdout, LOCALIZED("Job %s is being stopped.\n", "正在停止作业 %s。\n"), id);
     else if (g_str_equal(verdict, "cancelled"))
-        terminal_print(stdout, LOCALIZED("Job %s is cancelled.\n", "任务 %s 已取消。\n"), id);
+        terminal_print(stdout, LOCALIZED("Job %s is cancelled.\n", "作业 %s 已取消。\n"), id);
     else
         terminal_print(stdout,
-                       LOCALIZED("Job %s had already ended: %s.\n", "任务 %s 已经结束：%s。\n"), id,
+                       LOCALIZED("Job %s had already ended: %s.\n", "作业 %s 已经结束：%s。\n"), id,
                        wording_of(verdict));
 }
 
@@ -29,6 +29,6 @@ static int run(const struct invocation *invocation, struct message *error)
 const struct command CANCEL_COMMAND = {
     .name = "cancel",
     .arguments = "ID",
-    .summary = {"Stop a job", "取消任务"},
+    .summary = {"Stop a job", "取消作业"},
     .run = run,
 };

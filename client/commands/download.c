@@ -31,14 +31,14 @@ static int run(const struct invocation *invocation, struct message *error)
 static const struct option OPTIONS[] = {
     {"output",
      "DIR",
-     {"A new or empty folder; by default the job's id", "新的或空的文件夹，默认为任务编号"}},
+     {"A new or empty folder; by default the job's id", "新的或空的文件夹，默认为作业编号"}},
     {0},
 };
 
 const struct command DOWNLOAD_COMMAND = {
     .name = "download",
     .arguments = "ID",
-    .summary = {"Fetch the files that a job wrote", "下载任务写入的文件"},
+    .summary = {"Fetch the files that a job wrote", "下载作业写入的文件"},
     .options = OPTIONS,
     .run = run,
 };

@@ -15,7 +15,7 @@ static const struct column EXAM_COLUMNS[] = {
 static const struct column PROBLEM_COLUMNS[] = {
     {"problem", {"Problem", "题目"}},
     {"score", {"Best score", "最高分"}},
-    {"job", {"Job", "任务"}},
+    {"job", {"Job", "作业"}},
     {"attempts_used", {"Attempts used", "已用次数"}},
     {"attempts_left", {"Left", "剩余次数"}},
     {0},

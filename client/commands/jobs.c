@@ -24,7 +24,7 @@ static void add_job(struct table *table, const cJSON *job)
 static void print_page(const cJSON *page)
 {
     static const struct phrase HEADINGS[] = {
-        {"Job", "任务"},     {"Submitted", "提交时间"}, {"User", "用户"},
+        {"Job", "作业"},     {"Submitted", "提交时间"}, {"User", "用户"},
         {"Problem", "题目"}, {"Verdict", "结果"},       {"Score", "得分"},
     };
     g_autoptr(Table) table = table_new_with_headings(HEADINGS, G_N_ELEMENTS(HEADINGS));
@@ -35,7 +35,7 @@ static void print_page(const cJSON *page)
     if (json_string(page, "next", NULL))
         terminal_print(stderr,
                        LOCALIZED("Older jobs: npuctl jobs --cursor %s\n",
-                                 "更早的任务：npuctl jobs --cursor %s\n"),
+                                 "更早的作业：npuctl jobs --cursor %s\n"),
                        json_string(page, "next", NULL));
 }
 
@@ -67,7 +67,7 @@ static const struct option OPTIONS[] = {
 const struct command JOBS_COMMAND = {
     .name = "jobs",
     .arguments = "",
-    .summary = {"List your jobs, newest first", "列出你的任务，最新的在前"},
+    .summary = {"List your jobs, newest first", "列出你的作业，最新的在前"},
     .options = OPTIONS,
     .run = run,
 };

@@ -7,7 +7,7 @@ static void print_boards(const cJSON *answer)
         {"user", {"User", "用户"}},
         {"kernel_us", {"Time (us)", "耗时（微秒）"}},
         {"submitted_at", {"Submitted", "提交时间"}},
-        {"job", {"Job", "任务"}},
+        {"job", {"Job", "作业"}},
         {0},
     };
     const cJSON *boards = json_member(answer, "items");

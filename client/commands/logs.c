@@ -34,6 +34,6 @@ static int run(const struct invocation *invocation, struct message *error)
 const struct command LOGS_COMMAND = {
     .name = "logs",
     .arguments = "ID",
-    .summary = {"Print a job's log so far", "输出任务到目前为止的日志"},
+    .summary = {"Print a job's log so far", "输出作业到目前为止的日志"},
     .run = run,
 };

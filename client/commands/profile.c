@@ -17,7 +17,7 @@ static int explain_absence(const cJSON *job, const char *name, struct message *e
 {
     if (!json_string(job, "verdict", NULL))
         return FAIL_USAGE(error, "The job has not finished. `npuctl wait` follows it.",
-                          "任务尚未结束。可用 `npuctl wait` 等待。");
+                          "作业尚未结束。可用 `npuctl wait` 等待。");
     if (!g_str_equal(json_string(job, "kind", ""), "submit"))
         return FAIL_USAGE(
             error,
@@ -29,7 +29,7 @@ static int explain_absence(const cJSON *job, const char *name, struct message *e
         return FAIL_USAGE(error, "No public case named \"%s\" ran to its end.",
                           "没有名为“%s”且运行到结束的公开用例。", name);
     return FAIL_USAGE(error, "The job has no profile: no public case ran to its end.",
-                      "该任务没有性能数据：没有公开用例运行到结束。");
+                      "该作业没有性能数据：没有公开用例运行到结束。");
 }
 
 static int save_trace(struct api *api, const char *id, const char *artifact, const char *path,

@@ -24,7 +24,7 @@ static void print_quota(const cJSON *quota)
 {
     static const struct phrase HEADINGS[] = {
         {"Time", "时间"},        {"Entry", "类型"},
-        {"Card time", "卡时"},   {"Job or reason", "任务或原因"},
+        {"Card time", "卡时"},   {"Job or reason", "作业或原因"},
         {"Expires", "有效期至"},
     };
     g_autoptr(Table) table = table_new_with_headings(HEADINGS, G_N_ELEMENTS(HEADINGS));
@@ -40,7 +40,7 @@ static void print_quota(const cJSON *quota)
     terminal_print(stdout,
                    LOCALIZED("\n%s: %s left, %s used, %s reserved by running jobs.\n"
                              "A second costs %g s on a card and %g s on the CPU model.\n",
-                             "\n%s：剩余 %s，已用 %s，运行中的任务预留 %s。\n"
+                             "\n%s：剩余 %s，已用 %s，运行中的作业预留 %s。\n"
                              "每运行一秒，NPU 卡计 %g 秒，CPU 模型计 %g 秒。\n"),
                    json_string(quota, "name", ""), left, used, held, json_number(rates, "npu", 0),
                    json_number(rates, "cpu", 0));

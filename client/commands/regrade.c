@@ -15,7 +15,7 @@ static void print_changes(const cJSON *changes)
 {
     static const struct column ATTEMPTS[] = {
         {"name", {"User", "用户"}},         {"problem", {"Problem", "题目"}},
-        {"job", {"Job", "任务"}},           {"old_verdict", {"Was", "原结果"}},
+        {"job", {"Job", "作业"}},           {"old_verdict", {"Was", "原结果"}},
         {"old_score", {"Score", "原得分"}}, {"new_verdict", {"Becomes", "新结果"}},
         {"new_score", {"Score", "新得分"}}, {0},
     };
@@ -53,7 +53,7 @@ static void print_regrade(const cJSON *regrade)
     terminal_print(
         stdout,
         LOCALIZED("Regrade %d: %.0f of %.0f jobs have finished, %.0f without a result.\n",
-                  "重评 %d：已完成 %.0f 个任务，共 %.0f 个，其中 %.0f 个没有得出结果。\n"),
+                  "重评 %d：已完成 %.0f 个作业，共 %.0f 个，其中 %.0f 个没有得出结果。\n"),
         id, json_number(regrade, "finished", 0), json_number(regrade, "jobs", 0),
         json_number(regrade, "failed", 0));
     if (is_in_state(regrade, "applied"))
@@ -114,7 +114,7 @@ static int list(const struct invocation *invocation, struct message *error)
         {"problem", {"Problem", "题目"}},
         {"state", {"State", "状态"}},
         {"finished", {"Finished", "已完成"}},
-        {"jobs", {"Jobs", "任务数"}},
+        {"jobs", {"Jobs", "作业数"}},
         {"created_at", {"Started", "开始时间"}},
         {0},
     };

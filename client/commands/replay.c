@@ -21,6 +21,6 @@ const struct command REPLAY_COMMAND = {
     .name = "replay",
     .arguments = "ID",
     .summary = {"Grade a job again with its version and seed (staff)",
-                "按原版本和种子重放任务（限教师和管理员）"},
+                "按原版本和种子重放作业（限教师和管理员）"},
     .run = run,
 };

@@ -10,8 +10,8 @@ static void print_pairs(const cJSON *answer)
 {
     static const struct phrase HEADINGS[] = {
         {"Alike", "相似度"}, {"Shared marks", "共有指纹"},
-        {"Who", "提交者"},   {"Job", "任务"},
-        {"Who", "提交者"},   {"Job", "任务"},
+        {"Who", "提交者"},   {"Job", "作业"},
+        {"Who", "提交者"},   {"Job", "作业"},
     };
     if (cJSON_GetArraySize(json_member(answer, "items")) == 0) {
         terminal_print(stdout, LOCALIZED("No two submissions are that alike.\n",
@@ -30,7 +30,7 @@ static void print_pairs(const cJSON *answer)
     }
     table_print(table, stdout, "");
     terminal_print(stdout, LOCALIZED("`npuctl compare JOB JOB` shows where a pair matches.\n",
-                                     "`npuctl compare 任务 任务` 可查看两者相同之处。\n"));
+                                     "`npuctl compare 作业 作业` 可查看两者相同之处。\n"));
 }
 
 static int list(const struct invocation *invocation, struct message *error)
@@ -98,6 +98,6 @@ const struct command COMPARE_COMMAND = {
     .name = "compare",
     .arguments = "ID OTHER_ID",
     .summary = {"Show where two jobs' sources match (staff)",
-                "显示两个任务源码的相同之处（限教师和管理员）"},
+                "显示两个作业源码的相同之处（限教师和管理员）"},
     .run = compare,
 };

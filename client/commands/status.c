@@ -12,6 +12,6 @@ static int run(const struct invocation *invocation, struct message *error)
 const struct command STATUS_COMMAND = {
     .name = "status",
     .arguments = "ID",
-    .summary = {"Show a job as it stands", "查看任务的当前状态"},
+    .summary = {"Show a job as it stands", "查看作业的当前状态"},
     .run = run,
 };

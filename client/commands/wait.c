@@ -13,6 +13,6 @@ static int run(const struct invocation *invocation, struct message *error)
 const struct command WAIT_COMMAND = {
     .name = "wait",
     .arguments = "ID",
-    .summary = {"Follow a job and its log to the verdict", "跟踪任务及其日志，直到得出结果"},
+    .summary = {"Follow a job and its log to the verdict", "跟踪作业及其日志，直到得出结果"},
     .run = run,
 };

@@ -140,7 +140,7 @@ static int check_node(const char *path, struct message *error)
     return FAIL(error,
                 "Jobs may not open %s (mode %03o, group %u). It needs mode 660 and a group such as "
                 "HwHiAiUser, which the worker's user joins with `sudo usermod -aG GROUP %s`.",
-                "任务无权打开 %s（权限 %03o，属组 %u）。它的权限应为 660，属组应为 HwHiAiUser "
+                "作业无权打开 %s（权限 %03o，属组 %u）。它的权限应为 660，属组应为 HwHiAiUser "
                 "之类的组，并用 `sudo usermod -aG 组名 %s` 把 worker 的用户加入该组。",
                 path, status.st_mode & 0777, status.st_gid, g_get_user_name());
 }

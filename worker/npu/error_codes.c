@@ -15,7 +15,7 @@ static const struct meaning {
     {107000, "An argument of a runtime call is not valid. Check its addresses and sizes.",
      "运行时接口的某个参数无效。请检查地址和大小。"},
     {107001, "There is no such device. A job has one chip, which is always device 0.",
-     "设备不存在。每个任务只有一块芯片，编号固定为 0。"},
+     "设备不存在。每个作业只有一块芯片，编号固定为 0。"},
     {107002, "There is no context. Call aclrtSetDevice first, in the same thread.",
      "没有 Context。请先在同一线程中调用 aclrtSetDevice。"},
     {161001, "An argument of the aclnn call is a null pointer.", "aclnn 接口的某个参数是空指针。"},
