@@ -35,22 +35,46 @@ static const struct limits *limits_of(enum dtype dtype)
     return dtype == DTYPE_BFLOAT16 ? &BFLOAT16 : &FLOAT32;
 }
 
+static double unit_in_last_place(enum dtype dtype, double value)
+{
+    return ldexp(1, ilogb(fmax(fabs(value), 0x1p-126)) - limits_of(dtype)->fraction_bits);
+}
+
+/* Returns whether the error is over the cap. */
+static bool add_cap_share(struct precision_tally *tally, double share)
+{
+    tally->largest_cap_share = MAX(tally->largest_cap_share, share);
+    tally->over_cap += share > 1;
+    return share > 1;
+}
+
 static double add_mixed(struct precision_tally *tally, double expected, double actual)
 {
     const struct limits *limits = limits_of(tally->dtype);
     double difference = fabs(actual - expected);
     double allowed = limits->mixed.absolute + limits->mixed.relative * fabs(expected);
-    bool over_cap =
-        difference > limits->mixed.cap &&
-        difference > ldexp(CAP_ULPS, ilogb(fmax(fabs(expected), 0x1p-126)) - limits->fraction_bits);
-    tally->over_cap += over_cap;
+    double cap = limits->mixed.cap;
+    if (difference > cap * MIN(tally->largest_cap_share, 1)) /* The others change nothing. */
+        cap = fmax(cap, CAP_ULPS * unit_in_last_place(tally->dtype, expected));
+    bool over_cap = add_cap_share(tally, difference / cap);
     tally->over_absolute += difference > allowed;
+    shares_add(&tally->absolute_shares, difference / allowed);
     return over_cap || difference > allowed ? difference / allowed : 0;
+}
+
+static size_t mixed_allowance(const struct precision_tally *tally)
+{
+    return tally->count * MIXED_ALLOWED_PERCENT / 100;
+}
+
+static double measure_mixed(const struct precision_tally *tally)
+{
+    return shares_largest(&tally->absolute_shares, mixed_allowance(tally));
 }
 
 static int judge_mixed(const struct precision_tally *tally, struct message *error)
 {
-    if (tally->over_absolute * 100 > tally->count * MIXED_ALLOWED_PERCENT)
+    if (tally->over_absolute > mixed_allowance(tally))
         return FAIL(error, "%zu of %zu values are outside the tolerance, and %d%% may be.",
                     "%2$zu 个值中有 %1$zu 个超出容差，最多允许 %3$d%%。", tally->over_absolute,
                     tally->count, MIXED_ALLOWED_PERCENT);
@@ -70,8 +94,13 @@ static double add_relative(struct precision_tally *tally, double expected, doubl
         return 0;
     double relative = difference / (fabs(expected) + RELATIVE_DIVISOR_OFFSET);
     tally->relative_sum += relative;
-    tally->over_cap += relative >= MAXIMUM_TO_MEAN * limits->relative.mean;
+    add_cap_share(tally, relative / (MAXIMUM_TO_MEAN * limits->relative.mean));
     return relative >= limits->relative.mean ? relative : 0;
+}
+
+static double measure_relative(const struct precision_tally *tally)
+{
+    return tally->relative_sum / (double)tally->count / limits_of(tally->dtype)->relative.mean;
 }
 
 static int judge_relative(const struct precision_tally *tally, struct message *error)
@@ -107,17 +136,33 @@ static double add_training(struct precision_tally *tally, double expected, doubl
     double larger = fmax(fabs(actual), fabs(golden));
     double divisor = round_step(dtype, larger + round_step(dtype, tally->divisor_offset));
     bool over_absolute = difference > limit;
-    bool over_relative = round_step(dtype, difference / divisor) > limit;
+    double relative = round_step(dtype, difference / divisor);
+    bool over_relative = relative > limit;
     tally->over_absolute += over_absolute;
     tally->over_relative += over_relative;
+    shares_add(&tally->absolute_shares, difference / limit);
+    /* One rounding step is always just inside the relative limit, and tells of no risk. */
+    if (over_relative || difference > unit_in_last_place(dtype, larger))
+        shares_add(&tally->relative_shares, relative / limit);
     /* One rounding step of a large value is over the absolute limit, and is no fault to show. */
-    return over_absolute && over_relative ? fmin(difference, difference / divisor) : 0;
+    return over_absolute && over_relative ? fmin(difference, relative) : 0;
+}
+
+static size_t training_allowance(const struct precision_tally *tally)
+{
+    return (size_t)((double)tally->count * limits_of(tally->dtype)->training);
+}
+
+static double measure_training(const struct precision_tally *tally)
+{
+    return fmin(shares_largest(&tally->absolute_shares, training_allowance(tally)),
+                shares_largest(&tally->relative_shares, training_allowance(tally)));
 }
 
 static int judge_training(const struct precision_tally *tally, struct message *error)
 {
     double limit = limits_of(tally->dtype)->training;
-    size_t allowed = (size_t)((double)tally->count * limit);
+    size_t allowed = training_allowance(tally);
     if (tally->over_absolute <= allowed || tally->over_relative <= allowed)
         return 0;
     return FAIL(error,
@@ -133,12 +178,14 @@ struct precision_rule {
     /* Takes finite values only. */
     double (*add)(struct precision_tally *tally, double expected, double actual);
     int (*judge)(const struct precision_tally *tally, struct message *error);
+    /* Returns the share used of the limits other than the cap. */
+    double (*measure)(const struct precision_tally *tally);
 };
 
 static const struct precision_rule RULES[] = {
-    {"mixed_tolerance", add_mixed, judge_mixed},
-    {"relative_error", add_relative, judge_relative},
-    {"training_sample", add_training, judge_training},
+    {"mixed_tolerance", add_mixed, judge_mixed, measure_mixed},
+    {"relative_error", add_relative, judge_relative, measure_relative},
+    {"training_sample", add_training, judge_training, measure_training},
 };
 
 const struct precision_rule *precision_find(const char *name)
@@ -166,11 +213,16 @@ double precision_add(struct precision_tally *tally, double expected, double actu
         return tally->rule->add(tally, expected, actual);
     tally->over_absolute++;
     tally->over_relative++;
-    tally->over_cap++;
+    add_cap_share(tally, INFINITY);
     return INFINITY;
 }
 
 int precision_judge(const struct precision_tally *tally, struct message *error)
 {
     return tally->rule->judge(tally, error);
+}
+
+double precision_limit_used(const struct precision_tally *tally)
+{
+    return fmin(fmax(tally->rule->measure(tally), tally->largest_cap_share), SHARES_LARGEST);
 }

@@ -7,6 +7,7 @@
 
 #include "common/dtype.h"
 #include "common/message.h"
+#include "common/shares.h"
 
 struct precision_rule;
 
@@ -21,6 +22,9 @@ struct precision_tally {
     size_t over_relative; /* Over its limit on relative error. */
     size_t over_cap;      /* So far off that no allowance covers them. */
     double relative_sum;
+    /* The errors behind the three counts, as shares of their limits. */
+    struct shares absolute_shares, relative_shares;
+    double largest_cap_share;
 };
 
 const struct precision_rule *precision_find(const char *name);
@@ -34,5 +38,10 @@ char *precision_list_names(void);
 double precision_add(struct precision_tally *tally, double expected, double actual);
 /* Fails, giving the counts, when the values so far break the rule. */
 int precision_judge(const struct precision_tally *tally, struct message *error);
+/*
+ * Returns the share of the rule's limits that the errors so far use: 1 is at the limit, and
+ * nothing is above SHARES_LARGEST.
+ */
+double precision_limit_used(const struct precision_tally *tally);
 
 #endif

@@ -103,6 +103,12 @@ int comparison_run(const struct comparison_request *request, struct comparison *
     else
         compare_exactly(request, comparison);
 
+    bool is_measured = request->type->is_float && comparison->unwritten == 0;
+    if (is_measured)
+        comparison->limit_used = precision_limit_used(&tally);
+    else if (comparison->mismatched > 0)
+        comparison->limit_used = SHARES_LARGEST;
+
     if (comparison->unwritten > 0)
         return FAIL(error, "%zu of %zu values were never written, the first at index %zu.",
                     "%2$zu 个值中有 %1$zu 个从未被写入，第一个位于下标 %3$zu。",

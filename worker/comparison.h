@@ -41,7 +41,8 @@ struct comparison {
     size_t mismatched;
     size_t unwritten;
     size_t first_unwritten_index;
-    size_t kept; /* The length of each list. */
+    double limit_used; /* See precision_limit_used. A value that must be exact uses none or all. */
+    size_t kept;       /* The length of each list. */
     struct mismatch first[COMPARISON_KEPT];
     struct mismatch worst[COMPARISON_KEPT];
     size_t span_length; /* In elements. */

@@ -29,12 +29,19 @@ static void drop_findings(cJSON *findings, const char *name, const cJSON *kept)
     }
 }
 
+/* The learner's code can choose `limit_used`, so only the check of a problem is shown it. */
+static bool is_shown_member(const struct job *job, const char *name)
+{
+    return g_strv_contains(SHOWN_MEMBERS, name) ||
+           (g_str_equal(name, "limit_used") && json_is_true(job->request, "guesses"));
+}
+
 /* The message follows from what is shown anyway, since even an exit status is eight chosen bits. */
-static void reword(struct job_case *test_case, const cJSON *cause)
+static void reword(const struct job *job, struct job_case *test_case, const cJSON *cause)
 {
     for (cJSON *member = test_case->result->child, *next; member; member = next) {
         next = member->next;
-        if (!g_strv_contains(SHOWN_MEMBERS, member->string))
+        if (!is_shown_member(job, member->string))
             cJSON_Delete(cJSON_DetachItemViaPointer(test_case->result, member));
     }
     if (test_case->verdict == VERDICT_ACCEPTED)
@@ -59,6 +66,6 @@ void hidden_cases_withhold(struct job *job)
         const cJSON *cause = is_shown ? find_cause(findings, name) : NULL;
         drop_findings(findings, name, cause);
         if (is_shown)
-            reword(each, cause);
+            reword(job, each, cause);
     }
 }

@@ -157,6 +157,13 @@ static void add_to_count(cJSON *result, const char *key, size_t amount)
     json_set(result, key, cJSON_CreateNumber(json_number(result, key, 0) + (double)amount));
 }
 
+/* Keeps the largest of all outputs and launches. Rounding up keeps a failure above 1. */
+static void note_limit_used(cJSON *result, double share)
+{
+    double largest = fmax(json_number(result, "limit_used", 0), ceil(share * 1000) / 1000);
+    json_set(result, "limit_used", cJSON_CreateNumber(largest));
+}
+
 static void judge_wrong(struct job_case *test_case, const cJSON *output,
                         const struct message *cause)
 {
@@ -229,6 +236,7 @@ static int compare_output(struct job *job, struct job_case *test_case, const str
     bool is_wrong = comparison_run(&request, &comparison, &cause) < 0;
     if (is_wrong)
         judge_wrong(test_case, output, &cause);
+    note_limit_used(test_case->result, comparison.limit_used);
     if (test_case->hidden)
         return 0;
     add_to_count(test_case->result, "elements", comparison.values);
