@@ -2,6 +2,7 @@
 import type { JSX } from "preact";
 import { useEffect, useErrorBoundary, useRef } from "preact/hooks";
 
+import { OpenQuestion } from "./components/confirm";
 import { Page, Tabs } from "./components/layout";
 import { Failure } from "./components/status";
 import { hasSessionEnded } from "./lib/api";
@@ -94,6 +95,7 @@ export function App(): JSX.Element {
           </div>
         )}
       </main>
+      <OpenQuestion />
     </>
   );
 }

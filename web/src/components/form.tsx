@@ -2,6 +2,7 @@
 import type { ComponentChildren, InputHTMLAttributes, JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 
+import { isRepeatedClick } from "../lib/double-click";
 import { useAction } from "../lib/hooks";
 import { say } from "../lib/language";
 import { Failure } from "./status";
@@ -86,7 +87,7 @@ export function Checkbox({ label, ...input }: CheckboxProps): JSX.Element {
 
 interface ActionButtonProps {
   onClick: () => Promise<unknown>;
-  /** A question that must be answered with yes first. */
+  /** A question that must be answered with yes first. To show a preview, call `confirmed`. */
   confirm?: string;
   look?: "primary" | "danger" | "quiet";
   children: ComponentChildren;
@@ -95,6 +96,7 @@ interface ActionButtonProps {
 export function ActionButton({ onClick, confirm, look, children }: ActionButtonProps): JSX.Element {
   const action = useAction(onClick);
   const click = (): void => {
+    if (isRepeatedClick()) return;
     if (!confirm || window.confirm(confirm)) action.run();
   };
   return (

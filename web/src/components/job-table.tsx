@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 
 import { path, type Query } from "../lib/api";
-import { formatNumber, formatSeconds, formatTime, NOTHING } from "../lib/format";
+import { formatScore, formatSeconds, formatTime, NOTHING } from "../lib/format";
 import { term } from "../lib/glossary";
 import { usePaged, useRefresh } from "../lib/hooks";
 import type { JobSummary } from "../lib/job";
@@ -31,7 +31,7 @@ function columns(): Column<JobSummary>[] {
     { heading: say("Result", "结果"), cell: (job) => <VerdictBadge of={job} /> },
     { heading: say("Kind", "类型"), cell: kindOf },
     { heading: say("Problem", "题目"), cell: (job) => job.problem ?? NOTHING },
-    { heading: say("Score", "得分"), cell: (job) => formatNumber(job.score), kind: "number" },
+    { heading: say("Score", "得分"), cell: (job) => formatScore(job.score), kind: "number" },
     {
       heading: say("Card time", "卡时"),
       cell: (job) => formatSeconds(job.card_seconds),

@@ -1,6 +1,7 @@
 /** The client of the public API. Paths are under /api/v1. */
 import { isGatewayFailure, reconnect } from "./connection";
-import { say } from "./language";
+import { type Act, keyOf, noteChange, settle } from "./idempotency";
+import { sayMessage } from "./language";
 import { Store } from "./store";
 
 export type Query = Record<string, string | number | boolean | null | undefined>;
@@ -33,7 +34,7 @@ export const csrfToken = new Store("");
 export const hasSessionEnded = new Store(false);
 
 export function explain(error: unknown): string {
-  return error instanceof Refusal ? say(error.message, error.chinese) : String(error);
+  return error instanceof Refusal ? sayMessage(error.message, error.chinese) : String(error);
 }
 
 /** Builds a path whose parts stay parts: path`/jobs/${id}`. */
@@ -75,21 +76,47 @@ function breakOff({ signal }: RequestOptions): never {
   throw unreachable();
 }
 
+function isRaw(body: unknown): body is Act["body"] {
+  return body === undefined || typeof body === "string" || body instanceof Blob;
+}
+
+function encode(body: unknown): Act["body"] {
+  return isRaw(body) ? body : JSON.stringify(body);
+}
+
 async function sendOnce(method: string, route: string, options: RequestOptions): Promise<Response> {
   const { body, signal } = options;
-  const isRaw = body === undefined || typeof body === "string" || body instanceof Blob;
+  if (method !== "GET" && method !== "POST") noteChange();
   const response = await fetch(apiUrl(route, options.query), {
     method,
     signal,
-    body: isRaw ? body : JSON.stringify(body),
+    body: encode(body),
     headers: {
       "X-CSRF-Token": csrfToken.value,
-      ...(isRaw ? {} : { "Content-Type": "application/json" }),
+      ...(isRaw(body) ? {} : { "Content-Type": "application/json" }),
       ...options.headers,
     },
   }).catch(() => breakOff(options));
   if (!response.ok) throw await refusalOf(response);
   return response;
+}
+
+/** Such a refusal of a retry does not tell whether the first try was done. */
+function leavesDoubt(status: number): boolean {
+  return [0, 401, 403, 408, 409, 429].includes(status) || status >= 500;
+}
+
+/** Sends an act under its key, which it keeps for a retry until the pool has said what it did. */
+export async function underKey<T>(act: Act, attempt: (key: string) => Promise<T>): Promise<T> {
+  const key = keyOf(act);
+  try {
+    const answer = await attempt(key);
+    settle(key);
+    return answer;
+  } catch (error) {
+    if (error instanceof Refusal && !leavesDoubt(error.status)) settle(key);
+    throw error;
+  }
 }
 
 /** Repeats what is safe to repeat for as long as the pool is out of reach. */
@@ -106,7 +133,7 @@ export async function untilAnswered<T>(attempt: () => Promise<T>): Promise<T> {
 
 /** Throws a Refusal unless the answer is a success. A GET outlasts a lost connection. */
 export function send(
-  method: string,
+  method: "GET" | "PUT" | "DELETE",
   route: string,
   options: RequestOptions = {},
 ): Promise<Response> {
@@ -127,7 +154,9 @@ export const api = {
   get: <T>(route: string, query?: Query, signal?: AbortSignal) =>
     exchange<T>("GET", route, { query, signal }),
   post: <T>(route: string, body?: unknown, query?: Query) =>
-    exchange<T>("POST", route, { body, query }),
+    underKey({ url: apiUrl(route, query), body: encode(body) }, (key) =>
+      exchange<T>("POST", route, { body, query, headers: { "Idempotency-Key": key } }),
+    ),
   put: <T>(route: string, body?: unknown, query?: Query) =>
     exchange<T>("PUT", route, { body, query }),
   patch: <T>(route: string, body: unknown) => exchange<T>("PATCH", route, { body }),

@@ -7,6 +7,15 @@ export function formatNumber(value: number | null | undefined, digits = 1): stri
   return value?.toLocaleString(language.value, { maximumFractionDigits: digits }) ?? NOTHING;
 }
 
+/** Rounds down, so that a fail never shows the pass mark. The slack keeps 0.29 from being 0.28. */
+export function formatScore(score: number | null | undefined): string {
+  return score == null ? NOTHING : formatNumber(Math.floor((score + 1e-9) * 100) / 100, 2);
+}
+
+export function formatPassMark(mark: number): string {
+  return mark.toLocaleString(language.value, { maximumFractionDigits: 20 });
+}
+
 export function formatPercent(share: number | null): string {
   return share === null ? NOTHING : `${formatNumber(100 * share, 0)}%`;
 }

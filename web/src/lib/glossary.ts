@@ -67,6 +67,8 @@ const CHINESE: Record<string, string> = {
   missing_sync: "缺少同步",
   core_race: "核间竞争",
   queue_misuse: "队列使用不当",
+  misuse: "接口使用不当",
+  crash: "崩溃",
   deadlock: "死锁",
   local_memory_full: "片上内存不足",
   precision: "精度",

@@ -2,6 +2,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 
 import { api, apiUrl, hasSessionEnded, type Page, type Query } from "./api";
+import { isRepeatedClick } from "./double-click";
 
 export interface Resource<T> {
   value?: T;
@@ -66,7 +67,7 @@ export function usePaged<Item>(route: string, query?: Query): Paged<Item> {
 }
 
 export interface Action<Arguments extends unknown[]> {
-  /** Does nothing while the last run is under way. */
+  /** Does nothing while the last run is under way, or for the second click of a double click. */
   run: (...values: Arguments) => void;
   isBusy: boolean;
   error: unknown;
@@ -78,7 +79,7 @@ export function useAction<Arguments extends unknown[]>(
   const [state, setState] = useState<{ isBusy: boolean; error?: unknown }>({ isBusy: false });
   const isRunning = useRef(false);
   const run = (...values: Arguments): void => {
-    if (isRunning.current) return;
+    if (isRunning.current || isRepeatedClick()) return;
     isRunning.current = true;
     setState({ isBusy: true });
     void act(...values)

@@ -2,9 +2,11 @@
 import type { ComponentChildren, JSX } from "preact";
 
 import { Page, Tabs } from "../../components/layout";
+import { PersonName } from "../../components/person";
 import { Notice } from "../../components/status";
 import { path } from "../../lib/api";
 import { say } from "../../lib/language";
+import type { Person } from "../../lib/person";
 import { isAdmin, isStaff } from "../../lib/session";
 
 function links(): [string, string][] {
@@ -43,14 +45,12 @@ export function StaffPage({ children, ...page }: Parameters<typeof Page>[0]): JS
   );
 }
 
-export function UserLink({
-  name,
-  display_name,
-}: {
-  name: string;
-  display_name?: string | null;
-}): JSX.Element {
-  return <a href={path`/admin/users/${name}`}>{display_name ?? name}</a>;
+export function UserLink(person: Person): JSX.Element {
+  return (
+    <a href={path`/admin/users/${person.name}`}>
+      <PersonName {...person} />
+    </a>
+  );
 }
 
 /** Buttons at the end of a table's row. */

@@ -5,7 +5,7 @@ import { Card, Facts } from "../../components/layout";
 import { Notice, type Tone } from "../../components/status";
 import { outcomeOf, toneOf } from "../../components/verdict";
 import { path } from "../../lib/api";
-import { formatNumber, formatSeconds } from "../../lib/format";
+import { formatScore, formatSeconds } from "../../lib/format";
 import { backendName, term } from "../../lib/glossary";
 import type { Job, Stage } from "../../lib/job";
 import { said, say } from "../../lib/language";
@@ -96,7 +96,7 @@ export function Summary({ job }: { job: Job }): JSX.Element {
       {job.state !== "queued" && (
         <Facts
           facts={[
-            [say("Score", "得分"), job.score !== null && formatNumber(job.score)],
+            [say("Score", "得分"), job.score !== null && formatScore(job.score)],
             [say("Exit code", "退出码"), job.exit_code],
             [say("Backend", "后端"), job.backend && backendName(job.backend)],
             ["SoC", job.soc],

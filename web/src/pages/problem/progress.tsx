@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { VerdictBadge } from "../../components/verdict";
 import { api, type Page, path } from "../../lib/api";
 import { attemptsLeft, openEntries, type OwnExam } from "../../lib/exam";
-import { formatNumber } from "../../lib/format";
+import { formatScore } from "../../lib/format";
 import { type Resource, useLoad } from "../../lib/hooks";
 import { said, say } from "../../lib/language";
 
@@ -38,7 +38,7 @@ export function useProgress(): Resource<Progress> {
 export function BestResult({ progress, problem }: ProgressProps): JSX.Element {
   const best = progress.results.find((result) => result.problem === problem);
   if (!best) return <span class="muted">{say("None yet", "暂无")}</span>;
-  const score = formatNumber(best.score);
+  const score = formatScore(best.score);
   return (
     <a href={path`/jobs/${best.job}`}>
       <VerdictBadge of={best} /> <small>{say(`${score} of 100`, `${score} 分`)}</small>
