@@ -73,26 +73,26 @@ static int charge(struct server *server, const cJSON *lease, const cJSON *result
                            server->config->half_life_hours, error);
 }
 
-/* A job that is not running has NULL for its lease. */
-static int finish_job(struct server *server, const char *id, const cJSON *lease,
-                      const cJSON *result, struct message *error)
+/* Stores all of a job's end but what the exams make of it. A queued job has NULL for its lease. */
+static int store_end(struct server *server, const char *id, const cJSON *lease, const cJSON *result,
+                     struct message *error)
 {
-    g_autofree char *log_hash = NULL;
-    if (logs_seal(server->config->data, id, &log_hash, error) < 0)
-        return -1;
     struct db *db = server->db;
-    g_autoptr(db_transaction) transaction = db_begin(db, error);
-    if (!transaction || jobs_finish(db, id, result, log_hash, error) < 0 ||
+    g_autofree char *log_hash = NULL;
+    if (logs_seal(server->config->data, id, &log_hash, error) < 0 ||
+        jobs_finish(db, id, result, log_hash, error) < 0 ||
         merge_job_changes(db, lease, result, error) < 0 ||
         fingerprints_add(db, id, result, error) < 0 || leases_remove(db, id, error) < 0 ||
-        (lease && charge(server, lease, result, error) < 0) ||
-        webhooks_emit_finished_job(db, id, error) < 0 ||
-        judge_finished_job(server, id, error) < 0 || db_commit(transaction, error) < 0)
+        (lease && charge(server, lease, result, error) < 0))
         return -1;
+    return webhooks_emit_finished_job(db, id, error);
+}
+
+static void note_end(struct server *server, const char *id, const cJSON *lease, const cJSON *result)
+{
     logs_remove(server->config->data, id);
     log_event("job_finished", "job", id, "worker", worker_of(lease), "verdict",
               json_string(result, "verdict", NULL));
-    return 0;
 }
 
 cJSON *queue_submit(struct server *server, const struct new_job *job, struct message *error)
@@ -107,23 +107,11 @@ cJSON *queue_submit(struct server *server, const struct new_job *job, struct mes
     return g_steal_pointer(&record);
 }
 
-int queue_cancel(struct server *server, const cJSON *record, struct message *error)
+/* Each learner is judged once at each exam, however many of the jobs are theirs. */
+static int judge_jobs(struct server *server, const cJSON *jobs, struct message *error)
 {
-    const char *id = json_string(record, "id", "");
-    const char *lease_id = json_string(record, "lease_id", NULL);
-    if (jobs_is_finished(record))
-        return 0;
-    if (!lease_id) {
-        g_autoptr(cJSON) result = bare_result(VERDICT_CANCELLED, &CANCELLED);
-        if (finish_job(server, id, NULL, result, error) < 0)
-            return -1;
-        announce_move(server, id, json_integer(record, "user_id", 0));
-        return 0;
-    }
-    if (jobs_request_cancel(server->db, id, error) < 0)
-        return -1;
-    topics_wake(server->topics, lease_id);
-    return 0;
+    g_autoptr(cJSON) candidates = jobs_list_candidates(server->db, jobs, error);
+    return candidates ? judge_candidates(server, candidates, error) : -1;
 }
 
 int queue_discard(struct server *server, const cJSON *jobs, struct message *error)
@@ -137,18 +125,39 @@ int queue_discard(struct server *server, const cJSON *jobs, struct message *erro
         const char *id = json_string(job, "id", "");
         int status = json_string(job, "lease_id", NULL)
                          ? jobs_request_cancel(server->db, id, error)
-                         : jobs_finish(server->db, id, result, NULL, error);
+                         : store_end(server, id, NULL, result, error);
         if (status < 0)
             return -1;
     }
-    if (db_commit(transaction, error) < 0)
+    if (judge_jobs(server, jobs, error) < 0 || db_commit(transaction, error) < 0)
         return -1;
     cJSON_ArrayForEach (job, jobs) {
-        announce_move(server, json_string(job, "id", ""), json_integer(job, "user_id", 0));
-        if (json_string(job, "lease_id", NULL))
-            topics_wake(server->topics, json_string(job, "lease_id", NULL));
+        const char *id = json_string(job, "id", "");
+        const char *lease_id = json_string(job, "lease_id", NULL);
+        if (lease_id) {
+            topics_wake(server->topics, lease_id);
+        } else {
+            note_end(server, id, NULL, result);
+            announce_move(server, id, json_integer(job, "user_id", 0));
+        }
     }
     return 0;
+}
+
+int queue_cancel(struct server *server, const cJSON *record, struct message *error)
+{
+    if (jobs_is_finished(record))
+        return 0;
+    g_autoptr(cJSON) jobs = cJSON_CreateArray();
+    cJSON_AddItemToArray(jobs, cJSON_Duplicate(record, true));
+    return queue_discard(server, jobs, error);
+}
+
+int queue_cancel_user(struct server *server, int64_t user_id, struct message *error)
+{
+    g_autoptr(cJSON) jobs =
+        jobs_list_unfinished(server->db, (struct job_filter){.user_id = user_id}, error);
+    return jobs ? queue_discard(server, jobs, error) : -1;
 }
 
 static int start_job(struct server *server, struct new_lease lease, const struct turn *turn,
@@ -191,8 +200,12 @@ int queue_lease(struct server *server, struct new_lease wanted, cJSON **lease,
 static int end_lease(struct server *server, const cJSON *lease, const cJSON *result,
                      struct message *error)
 {
-    if (finish_job(server, job_of(lease), lease, result, error) < 0)
+    const char *id = job_of(lease);
+    g_autoptr(db_transaction) transaction = db_begin(server->db, error);
+    if (!transaction || store_end(server, id, lease, result, error) < 0 ||
+        judge_finished_job(server, id, error) < 0 || db_commit(transaction, error) < 0)
         return -1;
+    note_end(server, id, lease, result);
     metrics_note_job(server->metrics, lease, result);
     announce_end_of_lease(server, lease);
     return 0;

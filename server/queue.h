@@ -14,8 +14,9 @@
 cJSON *queue_submit(struct server *server, const struct new_job *job, struct message *error);
 /* Ends a queued job, and tells the worker of a running one. */
 int queue_cancel(struct server *server, const cJSON *record, struct message *error);
-/* Cancels many {id, user_id, lease_id} in one commit. None may be an attempt at an exam. */
+/* The same for many unfinished {id, user_id, lease_id}, in one commit. */
 int queue_discard(struct server *server, const cJSON *jobs, struct message *error);
+int queue_cancel_user(struct server *server, int64_t user_id, struct message *error);
 /* Fills in the job's part of `wanted`. Gives NULL if no job fits. */
 int queue_lease(struct server *server, struct new_lease wanted, cJSON **lease,
                 struct message *error);

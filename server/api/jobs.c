@@ -1,5 +1,6 @@
 #include "server/access/audit_trail.h"
 #include "server/api/api.h"
+#include "server/api/storage.h"
 #include "server/dispatch.h"
 #include "server/http/page.h"
 #include "server/http/respond.h"
@@ -57,17 +58,41 @@ int api_get_job(struct request *request, struct message *error)
     return respond_job(request, MHD_HTTP_OK, request->id, error);
 }
 
+int64_t api_find_subject(struct request *request, struct message *error)
+{
+    const char *name = request_parameter(request, "user");
+    if (!name)
+        return request->user.id;
+    if (request->user.role == ROLE_LEARNER)
+        return REFUSE(request, MHD_HTTP_FORBIDDEN, error, "Only staff can name a user.",
+                      "只有教师和管理员可以指定用户。");
+    return api_find_user_id(request, name, error);
+}
+
+static int read_filter(struct request *request, struct job_filter *filter, struct message *error)
+{
+    static const char *const STATES[] = {"queued", "running", "finished", NULL};
+    *filter =
+        (struct job_filter){api_find_subject(request, error), request_parameter(request, "problem"),
+                            request_parameter(request, "state")};
+    if (filter->state && !g_strv_contains(STATES, filter->state))
+        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
+                      "A job's state is queued, running or finished.",
+                      "作业的状态只能是 queued、running 或 finished。");
+    return filter->user_id < 0 ? -1 : 0;
+}
+
 int api_list_jobs(struct request *request, struct message *error)
 {
+    struct job_filter filter;
     int count = page_fetch_count(request, error);
-    if (count < 0)
+    if (count < 0 || read_filter(request, &filter, error) < 0)
         return -1;
     const char *cursor = request_parameter(request, "cursor");
     g_autoptr(cJSON) last_seen = cursor ? find_visible_job(request, cursor, error) : NULL;
     if (cursor && !last_seen)
         return -1;
-    g_autoptr(cJSON) jobs = jobs_list(request->server->db, request->user.id,
-                                      request_parameter(request, "problem"), cursor, count, error);
+    g_autoptr(cJSON) jobs = jobs_list(request->server->db, filter, cursor, count, error);
     return jobs ? page_respond(request, jobs, count, "id") : -1;
 }
 
@@ -79,6 +104,25 @@ int api_cancel_job(struct request *request, struct message *error)
         queue_cancel(request->server, record, error) < 0)
         return -1;
     return respond_job(request, MHD_HTTP_OK, request->id, error);
+}
+
+int api_cancel_jobs(struct request *request, struct message *error)
+{
+    struct job_filter filter;
+    if (read_filter(request, &filter, error) < 0 ||
+        (filter.user_id != request->user.id && audit_trail_begin(request, error) < 0))
+        return -1;
+    g_autoptr(cJSON) jobs = jobs_list_unfinished(request->server->db, filter, error);
+    if (!jobs || queue_discard(request->server, jobs, error) < 0)
+        return -1;
+    int running_count = 0;
+    const cJSON *job;
+    cJSON_ArrayForEach (job, jobs)
+        running_count += json_string(job, "lease_id", NULL) != NULL;
+    g_autoptr(cJSON) counts = cJSON_CreateObject();
+    cJSON_AddNumberToObject(counts, "cancelled", cJSON_GetArraySize(jobs) - running_count);
+    cJSON_AddNumberToObject(counts, "stopping", running_count);
+    return respond_json(request, MHD_HTTP_OK, counts);
 }
 
 int api_get_job_log(struct request *request, struct message *error)

@@ -1,4 +1,5 @@
 #include "server/api/api.h"
+#include "server/api/storage.h"
 #include "server/routes/routes.h"
 #include "server/submission.h"
 
@@ -10,6 +11,7 @@ const struct route JOB_ROUTES[] = {
     {"GET", API "/jobs/{id}/log", USERS, .handle = api_get_job_log},
     {"GET", API "/jobs/{id}/artifacts", USERS, .handle = api_get_job_artifacts},
     {"POST", API "/jobs/{id}/cancel", USERS, .handle = api_cancel_job},
+    {"POST", API "/jobs/cancel", USERS, .handle = api_cancel_jobs},
     {"POST", API "/jobs", USERS, api_submit_job, BODY_UPLOAD, .admit = submission_admit},
     {"GET", API "/jobs", USERS, .handle = api_list_jobs},
     {"GET", API "/me/results", USERS, .handle = api_list_results},

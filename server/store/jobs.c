@@ -22,7 +22,8 @@ enum {
 
 // clang-format off
 #define SELECT_SUMMARY                                                                             \
-    "SELECT jobs.id, users.name AS user, state, verdict, message, message_zh, problem, score,"     \
+    "SELECT jobs.id, users.name AS user, users.display_name AS user_display_name,"                 \
+    " state, verdict, message, message_zh, problem, score,"     \
     " problem_version, exit_code, backend, soc, toolkit, stopped_by, asked,"                                        \
     " coalesce(-amount_us, 0) / 1e6 AS card_seconds, "                                             \
     TIME_COLUMN("created") ", " TIME_COLUMN("started") ", " TIME_COLUMN("finished")
@@ -139,22 +140,41 @@ int jobs_read_reach(struct db *db, const char *id, cJSON **reach, struct message
         DB_ARGS(db_text(id)), error);
 }
 
-cJSON *jobs_list(struct db *db, int64_t user_id, const char *problem, const char *before_id,
-                 int limit, struct message *error)
+#define WHERE_FILTER                                                                               \
+    " WHERE jobs.user_id = ?1 AND (?2 IS NULL OR coalesce(problem, asked ->> 'problem') = ?2)"     \
+    " AND state = coalesce(?3, state)"
+#define FILTER_VALUES(filter)                                                                      \
+    db_integer((filter).user_id), db_text((filter).problem), db_text((filter).state)
+
+cJSON *jobs_list(struct db *db, struct job_filter filter, const char *before_id, int limit,
+                 struct message *error)
 {
-    cJSON *jobs = db_select(
-        db,
-        SELECT_SUMMARY FROM_JOBS
-        " WHERE jobs.user_id = ?1"
-        " AND (?2 IS NULL OR coalesce(problem, asked ->> 'problem') = ?2) AND number <"
-        " coalesce((SELECT number FROM jobs WHERE id = ?3), 1 << 62)"
-        " ORDER BY number DESC LIMIT ?4",
-        DB_ARGS(db_integer(user_id), db_text(problem), db_text(before_id), db_integer(limit)),
-        error);
+    cJSON *jobs =
+        db_select(db,
+                  SELECT_SUMMARY FROM_JOBS WHERE_FILTER
+                  " AND number < coalesce((SELECT number FROM jobs WHERE id = ?4), 1 << 62)"
+                  " ORDER BY number DESC LIMIT ?5",
+                  DB_ARGS(FILTER_VALUES(filter), db_text(before_id), db_integer(limit)), error);
     cJSON *job;
     cJSON_ArrayForEach (job, jobs)
         unfold_asked(job);
     return jobs;
+}
+
+cJSON *jobs_list_unfinished(struct db *db, struct job_filter filter, struct message *error)
+{
+    return db_select(
+        db, SELECT_RECORD " INDEXED BY unfinished_jobs" WHERE_FILTER " AND state != 'finished'",
+        DB_ARGS(FILTER_VALUES(filter)), error);
+}
+
+cJSON *jobs_list_candidates(struct db *db, const cJSON *jobs, struct message *error)
+{
+    return db_select(db,
+                     "SELECT DISTINCT exam_id AS exam, attempts.user_id FROM json_each(?)"
+                     " CROSS JOIN jobs ON jobs.id = value ->> 'id'"
+                     " CROSS JOIN attempts ON job_number = number",
+                     DB_ARGS(db_json(jobs)), error);
 }
 
 cJSON *jobs_list_best(struct db *db, int64_t user_id, struct message *error)

@@ -33,6 +33,12 @@ struct new_job {
     int64_t arrived_ms; /* 0 for a job that no request carried, which is made now. */
 };
 
+struct job_filter {
+    int64_t user_id;
+    const char *problem; /* NULL is any. */
+    const char *state;   /* Likewise. */
+};
+
 /* Returns the record. */
 cJSON *jobs_add(struct db *db, const struct new_job *job, struct message *error);
 /* These give a record, or NULL if there is none. */
@@ -48,9 +54,13 @@ cJSON *jobs_summary(struct db *db, const char *id, struct message *error);
 cJSON *jobs_document(struct db *db, const char *id, struct message *error);
 /* Gives {tiled, launched}, each 1 or 0: how far a finished job got. */
 int jobs_read_reach(struct db *db, const char *id, cJSON **reach, struct message *error);
-/* Returns documents without their reports, newest first. `problem` and `before_id` may be NULL. */
-cJSON *jobs_list(struct db *db, int64_t user_id, const char *problem, const char *before_id,
-                 int limit, struct message *error);
+/* Returns summaries, newest first. `before_id` may be NULL. */
+cJSON *jobs_list(struct db *db, struct job_filter filter, const char *before_id, int limit,
+                 struct message *error);
+/* Returns records. */
+cJSON *jobs_list_unfinished(struct db *db, struct job_filter filter, struct message *error);
+/* Returns each {exam, user_id} at which one of these {id} is an attempt. */
+cJSON *jobs_list_candidates(struct db *db, const cJSON *jobs, struct message *error);
 /* Returns {problem, job, verdict, score} of the best job for each problem, practice aside. */
 cJSON *jobs_list_best(struct db *db, int64_t user_id, struct message *error);
 int64_t jobs_count_unfinished(struct db *db, int64_t user_id, struct message *error);
