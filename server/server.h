@@ -16,6 +16,7 @@ struct server {
     struct topics *topics;
     struct dispatch *dispatch;
     struct connections *connections;
+    struct spools *spools;
     struct throttle *throttle;
     struct metrics *metrics;
     /* Indexed by a status's first digit. */

@@ -1,6 +1,7 @@
 #include "server/store/leaderboards.h"
 #include "common/soc.h"
 #include "server/api/api.h"
+#include "server/http/offload.h"
 #include "server/http/page.h"
 #include "server/http/respond.h"
 
@@ -49,14 +50,19 @@ static cJSON *group_into_boards(cJSON *rows)
     return boards;
 }
 
-int api_list_leaderboards(struct request *request, struct message *error)
+static int send_leaderboards(struct request *request, struct message *error)
 {
     struct leaderboard_query query;
-    if (!api_find_problem(request, error) || read_query(request, &query, error) < 0)
+    if (read_query(request, &query, error) < 0)
         return -1;
     g_autoptr(cJSON) rows = leaderboards_list(request->server->db, &query, error);
     if (!rows)
         return -1;
     g_autoptr(cJSON) boards = group_into_boards(rows);
     return respond_items(request, boards, NULL);
+}
+
+int api_list_leaderboards(struct request *request, struct message *error)
+{
+    return api_find_problem(request, error) ? offload(request, send_leaderboards, error) : -1;
 }

@@ -1,5 +1,6 @@
 #include "server/store/statistics.h"
 #include "server/api/api.h"
+#include "server/http/offload.h"
 #include "server/http/respond.h"
 #include "server/store/jobs.h"
 
@@ -9,7 +10,7 @@ enum {
     LONGEST_HOURS = 30 * 24,
 };
 
-int api_get_statistics(struct request *request, struct message *error)
+static int send_statistics(struct request *request, struct message *error)
 {
     struct db *db = request->server->db;
     double hours = DEFAULT_HOURS;
@@ -29,4 +30,9 @@ int api_get_statistics(struct request *request, struct message *error)
     cJSON_AddNumberToObject(answer, "step_s", (double)step_s);
     json_set(answer, "steps", steps);
     return respond_json(request, MHD_HTTP_OK, answer);
+}
+
+int api_get_statistics(struct request *request, struct message *error)
+{
+    return offload(request, send_statistics, error);
 }

@@ -2,12 +2,13 @@
 
 #include <string.h>
 
+#include "common/cleanup.h"
 #include "common/disk.h"
 #include "common/upload_limits.h"
 #include "server/access/authorize.h"
 #include "server/http/respond.h"
+#include "server/http/spool.h"
 #include "server/http/wait.h"
-#include "server/store/blobs.h"
 
 enum {
     UPLOAD_LIMIT_BYTES = UPLOAD_LIMIT_MIB << 20,
@@ -28,6 +29,7 @@ struct body {
     struct message failure;
 
     GString *text;
+    int overflow_fd; /* Holds a large text until all of it has come. */
     cJSON *json;
 
     struct MHD_PostProcessor *multipart;
@@ -58,9 +60,9 @@ static int refuse_multipart(struct request *request, struct message *error)
                   "请求体不是完整的 multipart/form-data，或其中名为“file”的字段不止一个。");
 }
 
-static int memory_limit_bytes(enum body_kind kind)
+static int limit_bytes(enum body_kind kind)
 {
-    if (kind == BODY_BYTES)
+    if (kind == BODY_BYTES || kind == BODY_FILE)
         return BYTES_LIMIT_BYTES;
     return kind == BODY_LARGE_JSON ? LARGE_JSON_LIMIT_BYTES : JSON_LIMIT_BYTES;
 }
@@ -71,7 +73,7 @@ static int check_size(struct request *request, uint64_t size, struct message *er
         uint64_t limit = UPLOAD_LIMIT_BYTES + (request->body->multipart ? FIELDS_LIMIT_BYTES : 0);
         return size > limit ? refuse_upload_size(request, error) : 0;
     }
-    int limit = memory_limit_bytes(request->route->body);
+    int limit = limit_bytes(request->route->body);
     if (size > (uint64_t)limit)
         return REFUSE(request, MHD_HTTP_CONTENT_TOO_LARGE, error,
                       "The body is larger than the limit of %d KiB.", "请求体超过 %d KiB 的上限。",
@@ -157,9 +159,10 @@ int body_begin(struct request *request, struct message *error)
 {
     struct body *body = g_new0(struct body, 1);
     request->body = body;
-    if (!takes_upload(request)) {
+    body->overflow_fd = -1;
+    if (!takes_upload(request) && request->route->body != BODY_FILE) {
         body->text = g_string_new(NULL);
-    } else if (is_multipart(request)) {
+    } else if (takes_upload(request) && is_multipart(request)) {
         body->fields = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
         body->multipart = MHD_create_post_processor(request->connection, MULTIPART_BUFFER_BYTES,
                                                     on_part, request);
@@ -170,15 +173,29 @@ int body_begin(struct request *request, struct message *error)
     return length ? check_size(request, g_ascii_strtoull(length, NULL, 10), error) : 0;
 }
 
+static int add_to_text(struct request *request, const char *bytes, size_t length,
+                       struct message *error)
+{
+    struct body *body = request->body;
+    if (body->overflow_fd >= 0)
+        return spool_write(body->overflow_fd, bytes, length, error);
+    g_string_append_len(body->text, bytes, (gssize)length);
+    if (body->text->len <= SPOOL_THRESHOLD_BYTES)
+        return 0;
+    g_autoptr(GString) start = body->text;
+    body->text = g_string_new(NULL);
+    body->overflow_fd = spool_open_empty(request, error);
+    return body->overflow_fd < 0 ? -1
+                                 : spool_write(body->overflow_fd, start->str, start->len, error);
+}
+
 static int take(struct request *request, const char *bytes, size_t length, struct message *error)
 {
     struct body *body = request->body;
     if (check_size(request, body->received_bytes + length, error) < 0)
         return -1;
-    if (body->text) {
-        g_string_append_len(body->text, bytes, (gssize)length);
-        return 0;
-    }
+    if (body->text)
+        return add_to_text(request, bytes, length, error);
     if (!body->multipart)
         return add_to_upload(request, body->received_bytes, bytes, length, error);
     if (MHD_post_process(body->multipart, bytes, length) == MHD_YES)
@@ -213,13 +230,38 @@ static int end_upload(struct request *request, struct message *error)
 static int end_json(struct request *request, struct message *error)
 {
     struct body *body = request->body;
-    body->json = json_parse(body->text->str, body->text->len, "body", error);
+    g_autoptr(GString) text = g_steal_pointer(&body->text);
+    body->json = json_parse(text->str, text->len, "body", error);
     if (!body->json)
         return request_refuse(request, MHD_HTTP_BAD_REQUEST);
     if (!cJSON_IsObject(body->json))
         return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "The body must be a JSON object.",
                       "请求体必须是 JSON 对象。");
     return 0;
+}
+
+static int end_text(struct request *request, struct message *error)
+{
+    enum body_kind kind = request->route->body;
+    return kind == BODY_JSON || kind == BODY_LARGE_JSON ? end_json(request, error) : 0;
+}
+
+static void end_large_text(struct request *request)
+{
+    struct body *body = request->body;
+    cleanup_fd int fd = fd_steal(&body->overflow_fd);
+    g_string_set_size(body->text, body->received_bytes);
+    int status = pread(fd, body->text->str, body->text->len, 0) == (ssize_t)body->text->len
+                     ? end_text(request, &body->failure)
+                     : FAIL_ERRNO(&body->failure, "cannot read a temporary file");
+    body->failed = status < 0;
+}
+
+static int end_on_loop(struct request *request, struct message *error)
+{
+    if (request->route->body == BODY_FILE)
+        return request->body->upload ? 0 : start_upload(request, error);
+    return takes_upload(request) ? end_upload(request, error) : end_text(request, error);
 }
 
 int body_end(struct request *request, struct message *error)
@@ -229,21 +271,35 @@ int body_end(struct request *request, struct message *error)
         *error = body->failure;
         return -1;
     }
-    if (body->ended || request->route->body == BODY_NONE || request->route->body == BODY_BYTES)
-        return 0;
+    if (body->ended)
+        return 1;
     body->ended = true;
-    return takes_upload(request) ? end_upload(request, error) : end_json(request, error);
+    if (body->overflow_fd < 0)
+        return end_on_loop(request, error) < 0 ? -1 : 1;
+    wait_for_long_work(request, end_large_text);
+    return 0;
+}
+
+static void release_content(struct body *body)
+{
+    if (body->text)
+        g_string_free(g_steal_pointer(&body->text), TRUE);
+    fd_clear(&body->overflow_fd);
+    g_clear_pointer(&body->upload, blob_writer_free);
+    g_clear_pointer(&body->json, cJSON_Delete);
+}
+
+void body_release_content(struct request *request)
+{
+    release_content(request->body);
 }
 
 void body_free(struct body *body)
 {
     if (body->multipart)
         MHD_destroy_post_processor(body->multipart);
-    if (body->text)
-        g_string_free(body->text, TRUE);
     g_clear_pointer(&body->fields, g_hash_table_unref);
-    g_clear_pointer(&body->upload, blob_writer_free);
-    cJSON_Delete(body->json);
+    release_content(body);
     g_free(body);
 }
 
@@ -265,6 +321,11 @@ int body_supply_upload(struct request *request, GBytes *upload, struct message *
                          error);
 }
 
+void body_adopt_upload(struct request *request, blob_writer *upload)
+{
+    request->body->upload = upload;
+}
+
 const char *body_field(const struct request *request, const char *name)
 {
     GHashTable *fields = request->body ? request->body->fields : NULL;
@@ -275,6 +336,11 @@ const char *body_field(const struct request *request, const char *name)
 const char *body_upload_hash(const struct request *request)
 {
     return blob_writer_hash(request->body->upload);
+}
+
+uint64_t body_upload_size(const struct request *request)
+{
+    return blob_writer_size(request->body->upload);
 }
 
 static void commit_upload(struct request *request)

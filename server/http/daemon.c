@@ -11,6 +11,7 @@
 #include "server/http/linger.h"
 #include "server/http/port.h"
 #include "server/http/respond.h"
+#include "server/http/spool.h"
 #include "server/http/wait.h"
 
 enum {
@@ -109,7 +110,7 @@ static enum MHD_Result on_headers(struct daemon *daemon, struct exchange *exchan
         return MHD_YES;
     exchange->refused_early = true;
     respond_failure(request, &error);
-    return request->responded ? MHD_YES : MHD_NO;
+    return respond_send(request) ? MHD_YES : MHD_NO;
 }
 
 static int handle(struct request *request, struct message *error)
@@ -117,8 +118,14 @@ static int handle(struct request *request, struct message *error)
     if (!wait_has_slept(request))
         request->arrived_ms = g_get_real_time() / 1000;
     /* Receiving a body or waiting takes time, in which a token can be revoked. */
-    if (authorize_again(request, error) < 0 || body_end(request, error) < 0)
+    if (authorize_again(request, error) < 0)
         return -1;
+    /* Work on another thread may have answered. */
+    if (request->response)
+        return 0;
+    int is_whole = body_end(request, error);
+    if (is_whole <= 0)
+        return is_whole;
     if (audit_trail_covers(request->route) && audit_trail_begin(request, error) < 0)
         return -1;
     return request->route->handle(request, error);
@@ -147,9 +154,13 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     struct message error;
     if (handle(request, &error) < 0)
         respond_failure(request, &error);
-    if (request->responded)
-        audit_trail_end(request);
-    return request->responded || wait_is_sleeping(request) ? MHD_YES : MHD_NO;
+    if (wait_is_sleeping(request))
+        return MHD_YES;
+    if (!request->response)
+        return MHD_NO;
+    audit_trail_end(request);
+    body_release_content(request);
+    return respond_send(request) ? MHD_YES : MHD_NO;
 }
 
 static void on_completed(void *context, struct MHD_Connection *connection G_GNUC_UNUSED,
@@ -163,6 +174,9 @@ static void on_completed(void *context, struct MHD_Connection *connection G_GNUC
     if (exchange->refused_early && how == MHD_REQUEST_TERMINATED_COMPLETED_OK)
         linger_start(daemon->server->loop, request_socket(request));
     connections_release(request);
+    respond_withdraw(request);
+    spool_release(request);
+    g_free(request->offloaded);
     if (request->state)
         request->free_state(request->state);
     g_clear_pointer(&request->body, body_free);
@@ -203,6 +217,7 @@ struct daemon *daemon_start(struct server *server, const struct route *const *ta
     daemon->connection_limit = raise_connection_limit((unsigned)server->config->max_connections);
     server->topics = topics_new(server->loop, on_resume, daemon);
     server->connections = connections_new(server->config, daemon->connection_limit);
+    server->spools = spools_new();
     server->throttle = throttle_new();
     uv_timer_init(server->loop, &daemon->sweep);
     daemon->sweep.data = server->connections;
@@ -237,6 +252,7 @@ void daemon_stop(struct daemon *daemon)
     uv_run(server->loop, UV_RUN_NOWAIT);
     g_clear_pointer(&server->topics, topics_free);
     g_clear_pointer(&server->connections, connections_free);
+    g_clear_pointer(&server->spools, spools_free);
     g_clear_pointer(&server->throttle, throttle_free);
     g_free(daemon);
 }

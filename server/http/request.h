@@ -22,6 +22,7 @@ enum body_kind {
     BODY_JSON,
     BODY_LARGE_JSON,
     BODY_BYTES,  /* A small file, as the body. */
+    BODY_FILE,   /* The same, which may be empty, on its way to be kept like an upload. */
     BODY_UPLOAD, /* A file, as the body or as the multipart field "file". */
     BODY_FORM,   /* A multipart upload whose token is a field, ahead of the file. */
 };
@@ -47,6 +48,8 @@ struct request {
     uint64_t admitted_in_read; /* The db_shared_read that showed who the user is. */
     struct body *body;
     struct wait *wait;
+    struct offloaded *offloaded;
+    struct spool *spool;
     /* What a handler keeps from one call to the next. */
     void *state;
     GDestroyNotify free_state;
@@ -57,7 +60,7 @@ struct request {
     unsigned refusal_status; /* 0 makes a failure the server's own fault. */
     GPtrArray *headers;      /* Names and values for the response, in turn. */
     unsigned status;
-    bool responded;
+    struct MHD_Response *response; /* From when it is made until it is sent. */
 };
 
 /* Like FAIL, for a fault of the request's. The user reads the message. */

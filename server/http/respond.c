@@ -1,9 +1,11 @@
 #include "server/http/respond.h"
 
+#include <sodium.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "common/disk.h"
+#include "server/http/spool.h"
 
 enum {
     /* With less room than this, a failure is put down to the disk. */
@@ -33,6 +35,13 @@ static void add_default_header(struct MHD_Response *response, const char *name, 
         MHD_add_response_header(response, name, value);
 }
 
+static void remove_header(struct MHD_Response *response, const char *name)
+{
+    const char *value = MHD_get_response_header(response, name);
+    if (value)
+        MHD_del_response_header(response, name, value);
+}
+
 int respond_with(struct request *request, unsigned status, const char *type,
                  struct MHD_Response *response)
 {
@@ -45,11 +54,60 @@ int respond_with(struct request *request, unsigned status, const char *type,
                                 request->headers->pdata[i + 1]);
     add_default_header(response, MHD_HTTP_HEADER_CACHE_CONTROL, "no-store");
     add_default_header(response, MHD_HTTP_HEADER_CONTENT_SECURITY_POLICY, CONTENT_POLICY);
+    if (status >= MHD_HTTP_BAD_REQUEST)
+        remove_header(response, MHD_HTTP_HEADER_CONTENT_DISPOSITION);
+    respond_withdraw(request);
     request->status = status;
-    request->responded = MHD_queue_response(request->connection, status, response) == MHD_YES;
-    request->server->response_counts[status / 100]++;
-    MHD_destroy_response(response);
+    request->response = response;
     return 0;
+}
+
+void respond_withdraw(struct request *request)
+{
+    g_clear_pointer(&request->response, MHD_destroy_response);
+}
+
+bool respond_send(struct request *request)
+{
+    request->server->response_counts[request->status / 100]++;
+    enum MHD_Result sent =
+        MHD_queue_response(request->connection, request->status, request->response);
+    respond_withdraw(request);
+    return sent == MHD_YES;
+}
+
+static int write_bytes(void *bytes, int fd, struct message *error)
+{
+    return spool_write(fd, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
+}
+
+static int spool_bytes(struct request *request, const void *bytes, size_t length,
+                       struct message *error)
+{
+    unsigned char hash[crypto_generichash_BYTES];
+    crypto_generichash(hash, sizeof hash, bytes, length, NULL, 0);
+    g_autofree char *key = g_base64_encode(hash, sizeof hash);
+    g_autoptr(GBytes) content = g_bytes_new_static(bytes, length);
+    return spool_provide(request, &(struct spool_content){key, write_bytes, content}, error);
+}
+
+int respond_bytes(struct request *request, unsigned status, const char *type, const void *bytes,
+                  size_t length)
+{
+    if (length > SPOOL_THRESHOLD_BYTES) {
+        struct message error;
+        int fd = spool_bytes(request, bytes, length, &error);
+        if (fd >= 0)
+            return respond_with(request, status, type, MHD_create_response_from_fd64(length, fd));
+        if (request->refusal_status == MHD_HTTP_TOO_MANY_REQUESTS) {
+            respond_failure(request, &error);
+            return 0;
+        }
+        /* With a full disk, what is stored can still be read. */
+    }
+    return respond_with(
+        request, status, type,
+        MHD_create_response_from_buffer(length, (void *)bytes, MHD_RESPMEM_MUST_COPY));
 }
 
 int respond_empty(struct request *request, unsigned status)
@@ -59,9 +117,7 @@ int respond_empty(struct request *request, unsigned status)
 
 int respond_text(struct request *request, unsigned status, const char *type, const char *text)
 {
-    return respond_with(
-        request, status, type,
-        MHD_create_response_from_buffer(strlen(text), (void *)text, MHD_RESPMEM_MUST_COPY));
+    return respond_bytes(request, status, type, text, strlen(text));
 }
 
 int respond_json(struct request *request, unsigned status, const cJSON *document)
@@ -86,15 +142,18 @@ int respond_file(struct request *request, const char *type, int fd, int64_t offs
                         MHD_create_response_from_fd_at_offset64(size - offset, fd, offset));
 }
 
-int respond_download(struct request *request, const char *type, const char *name, GBytes *content)
+void respond_name_download(struct request *request, const char *name)
 {
     g_autofree char *escaped = g_uri_escape_string(name, NULL, false);
     g_autofree char *disposition = g_strconcat("attachment; filename*=UTF-8''", escaped, NULL);
     respond_add_header(request, MHD_HTTP_HEADER_CONTENT_DISPOSITION, disposition);
-    size_t size;
-    void *bytes = (void *)g_bytes_get_data(content, &size);
-    return respond_with(request, MHD_HTTP_OK, type,
-                        MHD_create_response_from_buffer(size, bytes, MHD_RESPMEM_MUST_COPY));
+}
+
+int respond_download(struct request *request, const char *type, const char *name, GBytes *content)
+{
+    respond_name_download(request, name);
+    return respond_bytes(request, MHD_HTTP_OK, type, g_bytes_get_data(content, NULL),
+                         g_bytes_get_size(content));
 }
 
 static void respond_problem(struct request *request, unsigned status, const struct message *reason)

@@ -1,4 +1,7 @@
-/* Answers a request. Each function that sends is 0, for a handler's `return`. */
+/*
+ * Answers a request. Each function that answers is 0, for a handler's `return`. The answer is sent
+ * once the handler has returned, and a large one waits for its client in a file.
+ */
 #ifndef SERVER_HTTP_RESPOND_H
 #define SERVER_HTTP_RESPOND_H
 
@@ -17,15 +20,23 @@ void respond_add_header(struct request *request, const char *name, const char *v
 int respond_with(struct request *request, unsigned status, const char *type,
                  struct MHD_Response *response);
 int respond_empty(struct request *request, unsigned status);
+int respond_bytes(struct request *request, unsigned status, const char *type, const void *bytes,
+                  size_t length);
 int respond_text(struct request *request, unsigned status, const char *type, const char *text);
 int respond_json(struct request *request, unsigned status, const cJSON *document);
 /* Sends {"items", "next"}. `next` is the cursor of the following page, or NULL. */
 int respond_items(struct request *request, cJSON *items, const char *next);
 /* Sends the file from `offset` to its present end, and takes ownership of the descriptor. */
 int respond_file(struct request *request, const char *type, int fd, int64_t offset);
+/* Makes a browser save the answer under this name, and never show it. */
+void respond_name_download(struct request *request, const char *name);
 /* Sends bytes that a browser saves under this name, and never shows. */
 int respond_download(struct request *request, const char *type, const char *name, GBytes *content);
 /* Sends a refusal's reason. The reason of any other failure goes to the operator alone. */
 void respond_failure(struct request *request, const struct message *reason);
+
+/* For the daemon, which hands the answer to the connection or takes it back. */
+bool respond_send(struct request *request);
+void respond_withdraw(struct request *request);
 
 #endif

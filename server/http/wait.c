@@ -2,18 +2,19 @@
 
 #include <poll.h>
 
+#include "server/http/lane.h"
+
 enum {
-    /* libuv has four threads. The other two stay free for the disk. */
+    DISK_THREADS = 4,
     COSTLY_THREADS = 2,
+    LONG_THREADS = 2,
     COSTLY_QUEUE_LENGTH = 2048,
 };
 
 struct topics {
     uv_loop_t *loop;
     GHashTable *sleepers; /* From a topic to a GQueue of struct wait, which is never empty. */
-    unsigned working_count;
-    unsigned costly_count;
-    GQueue costly_queue; /* Of struct wait, not yet started. */
+    struct lane *disk_lane, *costly_lane, *long_lane;
     resume_handler *on_resume;
     void *context;
 };
@@ -26,16 +27,21 @@ struct wait {
     GList link;
     uv_timer_t timer;
     uint64_t deadline_ms; /* 0 before the first wait. */
-    uv_work_t task;
     void (*work)(struct request *request);
 };
 
 struct topics *topics_new(uv_loop_t *loop, resume_handler *on_resume, void *context)
 {
+    /* libuv reads this when it is first given work. */
+    g_autofree char *threads = g_strdup_printf("%d", DISK_THREADS + COSTLY_THREADS + LONG_THREADS);
+    g_setenv("UV_THREADPOOL_SIZE", threads, true);
     struct topics *topics = g_new(struct topics, 1);
     *topics = (struct topics){
         .loop = loop,
         .sleepers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .disk_lane = lane_new(loop, DISK_THREADS),
+        .costly_lane = lane_new(loop, COSTLY_THREADS),
+        .long_lane = lane_new(loop, LONG_THREADS),
         .on_resume = on_resume,
         .context = context,
     };
@@ -45,6 +51,9 @@ struct topics *topics_new(uv_loop_t *loop, resume_handler *on_resume, void *cont
 void topics_free(struct topics *topics)
 {
     g_hash_table_unref(topics->sleepers);
+    lane_free(topics->disk_lane);
+    lane_free(topics->costly_lane);
+    lane_free(topics->long_lane);
     g_free(topics);
 }
 
@@ -55,7 +64,7 @@ static struct wait *wait_of(struct request *request)
         wait->request = request;
         wait->topics = request->server->topics;
         uv_timer_init(wait->topics->loop, &wait->timer);
-        wait->link.data = wait->timer.data = wait->task.data = wait;
+        wait->link.data = wait->timer.data = wait;
         request->wait = wait;
     }
     return request->wait;
@@ -124,10 +133,9 @@ void topics_wake_user(struct topics *topics, int64_t user_id)
 
 void topics_drain(struct topics *topics)
 {
-    while (!g_queue_is_empty(&topics->costly_queue))
-        resume(g_queue_pop_head(&topics->costly_queue));
-    while (topics->working_count > 0)
-        uv_run(topics->loop, UV_RUN_ONCE);
+    lane_drain(topics->long_lane);
+    lane_drain(topics->costly_lane);
+    lane_drain(topics->disk_lane);
     g_autoptr(GList) names = g_hash_table_get_keys(topics->sleepers);
     for (const GList *name = names; name; name = name->next)
         topics_wake(topics, name->data);
@@ -161,64 +169,46 @@ void wait_restart_clock(struct request *request)
     wait_of(request)->deadline_ms = 0;
 }
 
-static void do_work(uv_work_t *task)
+static void do_work(void *context)
 {
-    struct wait *wait = task->data;
+    struct wait *wait = context;
     wait->work(wait->request);
 }
 
-static void after_work(uv_work_t *task, int status G_GNUC_UNUSED)
+static void after_work(void *wait)
 {
-    struct wait *wait = task->data;
-    wait->topics->working_count--;
     resume(wait);
 }
 
-int wait_for_work(struct request *request, void (*work)(struct request *request),
-                  struct message *error)
+static void wait_in_lane(struct request *request, struct lane *lane, int64_t owner,
+                         void (*work)(struct request *request))
 {
     struct wait *wait = wait_of(request);
     wait->work = work;
-    int status = uv_queue_work(wait->topics->loop, &wait->task, do_work, after_work);
-    if (status < 0)
-        return FAIL_INTERNAL(error, "cannot start work: %s", uv_strerror(status));
-    wait->topics->working_count++;
     suspend(wait);
+    lane_add(lane, (struct lane_task){owner, do_work, after_work, wait});
+}
+
+int wait_for_work(struct request *request, void (*work)(struct request *request),
+                  struct message *error G_GNUC_UNUSED)
+{
+    wait_in_lane(request, request->server->topics->disk_lane, (intptr_t)request, work);
     return 0;
-}
-
-static void start_costly_work(struct topics *topics);
-
-static void after_costly_work(uv_work_t *task, int status)
-{
-    const struct wait *wait = task->data;
-    wait->topics->costly_count--;
-    start_costly_work(wait->topics);
-    after_work(task, status);
-}
-
-static void start_costly_work(struct topics *topics)
-{
-    if (topics->costly_count == COSTLY_THREADS || g_queue_is_empty(&topics->costly_queue))
-        return;
-    struct wait *wait = g_queue_pop_head(&topics->costly_queue);
-    topics->costly_count++;
-    topics->working_count++;
-    uv_queue_work(topics->loop, &wait->task, do_work, after_costly_work);
 }
 
 void wait_for_costly_work(struct request *request, void (*work)(struct request *request))
 {
-    struct wait *wait = wait_of(request);
-    wait->work = work;
-    suspend(wait);
-    g_queue_push_tail(&wait->topics->costly_queue, wait);
-    start_costly_work(wait->topics);
+    wait_in_lane(request, request->server->topics->costly_lane, (intptr_t)request, work);
 }
 
 bool wait_costly_work_is_full(const struct request *request)
 {
-    return request->server->topics->costly_queue.length >= COSTLY_QUEUE_LENGTH;
+    return lane_count_tasks(request->server->topics->costly_lane) >= COSTLY_QUEUE_LENGTH;
+}
+
+void wait_for_long_work(struct request *request, void (*work)(struct request *request))
+{
+    wait_in_lane(request, request->server->topics->long_lane, request->user.id, work);
 }
 
 bool wait_is_sleeping(const struct request *request)

@@ -34,6 +34,8 @@ int wait_for_work(struct request *request, void (*work)(struct request *request)
 /* The same for work that takes much CPU time or memory. It waits its turn, two at a time. */
 void wait_for_costly_work(struct request *request, void (*work)(struct request *request));
 bool wait_costly_work_is_full(const struct request *request);
+/* The same for work that grows with users' data. Users take turns. */
+void wait_for_long_work(struct request *request, void (*work)(struct request *request));
 
 bool wait_is_sleeping(const struct request *request);
 /* Tells whether this call of the handler follows a wait. */

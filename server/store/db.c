@@ -91,6 +91,11 @@ struct db *db_open_to_read(const char *path, struct message *error)
     return connect_to_file(path, SQLITE_OPEN_READONLY, "PRAGMA temp_store = MEMORY", error);
 }
 
+int db_hold_moment(struct db *db, struct message *error)
+{
+    return db_script(db, "BEGIN", error);
+}
+
 int db_write_snapshot(struct db *db, const char *path, struct message *error)
 {
     return db_run(db, "VACUUM INTO ?", DB_ARGS(db_text(path)), error);

@@ -50,6 +50,8 @@ void db_close(struct db *db);
 typedef struct db db_connection;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(db_connection, db_close)
 
+/* From now on, the connection reads the database as it is at its next query. */
+int db_hold_moment(struct db *db, struct message *error);
 /* Writes one moment of the database to a new file. It holds up no writer. */
 int db_write_snapshot(struct db *db, const char *path, struct message *error);
 
