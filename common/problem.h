@@ -7,7 +7,7 @@
  * order:
  *
  *   {name, hidden, weight, max_us: {estimated, measured},
- *    inputs: [{name, dtype, shape, tiling, range or values}],
+ *    inputs: [{name, dtype, shape, tiling, writable, range or values, ranges, axis}],
  *    outputs: [{name, dtype, shape}],
  *    attributes: [{name, type, value}]}
  *
@@ -17,6 +17,9 @@
 #define COMMON_PROBLEM_H
 
 #include "common/json.h"
+
+/* The file at a starter's top that names its problem: {"problem": ID}. */
+#define PROBLEM_MARKER_FILE "npupool.json"
 
 enum {
     PROBLEM_MAX_FILE_KIB = 1024,

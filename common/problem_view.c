@@ -1,5 +1,7 @@
 #include "common/problem_view.h"
 
+#include "common/problem.h"
+
 /* Members are copied by name, so that a problem's reference and hidden cases never get out. */
 static void copy_members(cJSON *to, const cJSON *from, const char *const *names)
 {
@@ -17,12 +19,22 @@ cJSON *problem_view_summary(const cJSON *problem)
     return summary;
 }
 
+cJSON *problem_view_starter(const cJSON *problem)
+{
+    cJSON *files = cJSON_Duplicate(json_member(problem, "starter"), true);
+    g_autofree char *marker =
+        g_strdup_printf("{\"problem\": \"%s\"}\n", json_string(problem, "id", ""));
+    json_set_text(files, PROBLEM_MARKER_FILE, marker);
+    return files;
+}
+
 cJSON *problem_view_details(const cJSON *problem)
 {
     cJSON *details = problem_view_summary(problem);
-    copy_members(details, problem,
-                 (const char *[]){"statement", "statement_zh", "precision", "forbidden_calls",
-                                  "starter", NULL});
+    copy_members(
+        details, problem,
+        (const char *[]){"statement", "statement_zh", "precision", "forbidden_calls", NULL});
+    json_set(details, "starter", problem_view_starter(problem));
     json_set(details, "definition", cJSON_Duplicate(json_member(problem, "operator"), true));
     cJSON *public_cases = cJSON_AddArrayToObject(details, "cases");
     const cJSON *item;

@@ -6,6 +6,8 @@
 
 /* An item of the list of problems. */
 cJSON *problem_view_summary(const cJSON *problem);
+/* The files that a learner starts from, by their paths. One of them names the problem. */
+cJSON *problem_view_starter(const cJSON *problem);
 /* The summary with the statement, the starter, the operator's definition and the public cases. */
 cJSON *problem_view_details(const cJSON *problem);
 

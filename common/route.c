@@ -4,6 +4,8 @@
 #include <sys/random.h>
 
 #include "common/json.h"
+#include "common/problem.h"
+#include "common/schema.h"
 #include "common/soc.h"
 
 static const char *problem_id(const cJSON *problem)
@@ -44,10 +46,15 @@ bool route_is_graded(const cJSON *job)
     return g_str_equal(json_string(job, "kind", "submit"), "submit");
 }
 
+bool route_is_check(const cJSON *job)
+{
+    return g_str_equal(json_string(job, "kind", ""), "check");
+}
+
 bool route_takes_device(const cJSON *job)
 {
     const char *kind = json_string(job, "kind", "");
-    return !g_str_equal(kind, "build") && !g_str_equal(kind, "import");
+    return !g_str_equal(kind, "build") && !g_str_equal(kind, "import") && !route_is_check(job);
 }
 
 const cJSON *route_find_problem(const cJSON *problems, const char *id, struct message *error)
@@ -94,18 +101,32 @@ static const cJSON *pick_default_problem(const cJSON *problems, const cJSON *ope
     g_autofree char *names = join(operators, text_of);
     g_autofree char *choices = join(problems, problem_id);
     if (count == 0)
-        MESSAGE_SET(error,
-                    "No problem is picked by the operator %s. The problems are: %s. `npuctl "
-                    "problems` shows the operator that each asks for.",
-                    "算子 %s 没有对应的题目。现有题目：%s。`npuctl problems` "
-                    "可查看各题要求的算子名。",
-                    names, choices);
+        MESSAGE_SET(
+            error, "The operator %s has no default problem. Check its name, or choose one of: %s.",
+            "算子 %s 没有默认的题目。请检查算子名，或从以下题目中选择：%s。", names, choices);
     else
-        MESSAGE_SET(error,
-                    "This project defines several operators (%s). Choose a problem with --problem: "
-                    "%s.",
-                    "此工程定义了多个算子（%s）。请用 --problem 选择题目：%s。", names, choices);
+        MESSAGE_SET(error, "This project defines several operators (%s). Choose a problem: %s.",
+                    "此工程定义了多个算子（%s）。请选择题目：%s。", names, choices);
     return NULL;
+}
+
+static const cJSON *pick_problem(const cJSON *job, const cJSON *found, const cJSON *problems,
+                                 struct message *error)
+{
+    const cJSON *operators = json_member(found, "operators");
+    const char *asked = json_string(job, "problem", NULL);
+    const char *marked = json_string(found, "problem", NULL);
+    if (asked)
+        return pick_named_problem(problems, asked, operators, error);
+    const cJSON *problem = marked ? route_find_problem(problems, marked, error) : NULL;
+    if (marked && !problem) {
+        schema_fail_at(PROBLEM_MARKER_FILE, error);
+        return NULL;
+    }
+    /* A starter that was made into another operator's project still has its old marker. */
+    if (problem && defines_operator(operators, problem))
+        return problem;
+    return pick_default_problem(problems, operators, error);
 }
 
 static const struct soc *find_offered(const cJSON *offered_socs, const char *spelling)
@@ -166,12 +187,8 @@ static char *make_seed(void)
 cJSON *route_assign(const cJSON *job, const cJSON *found, const cJSON *problems,
                     const cJSON *offered_socs, struct message *error)
 {
-    const cJSON *operators = json_member(found, "operators");
-    const char *id = json_string(job, "problem", NULL);
     bool is_graded = route_is_graded(job);
-    const cJSON *problem = !is_graded ? NULL
-                           : id       ? pick_named_problem(problems, id, operators, error)
-                                      : pick_default_problem(problems, operators, error);
+    const cJSON *problem = is_graded ? pick_problem(job, found, problems, error) : NULL;
     if (is_graded && !problem)
         return NULL;
 

@@ -14,6 +14,8 @@ enum {
 
 /* A job of the kind "submit" is graded. The others run the learner's own commands. */
 bool route_is_graded(const cJSON *job);
+/* A job of the kind "check" proves a problem's folder. It is never routed, and costs nothing. */
+bool route_is_check(const cJSON *job);
 bool route_takes_device(const cJSON *job);
 
 /* Returns the document in the array `problems` that has this id. The error lists the choices. */
@@ -25,8 +27,8 @@ const cJSON *route_find_problem(const cJSON *problems, const char *id, struct me
  * invalid submission.
  *
  * `job` may ask for a "problem", a "soc", a "time_limit_s" and a "seed", which is otherwise fresh.
- * `found` is what the upload holds,
- * {"operators": [names], "socs": [names]}. `offered_socs` are the chips at hand, best first.
+ * `found` is what the upload holds, {"operators": [names], "socs": [names]}, with the "problem" of
+ * its marker file if it has one. `offered_socs` are the chips at hand, best first.
  */
 cJSON *route_assign(const cJSON *job, const cJSON *found, const cJSON *problems,
                     const cJSON *offered_socs, struct message *error);

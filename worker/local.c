@@ -11,6 +11,7 @@
 #include "common/problem.h"
 #include "common/route.h"
 #include "common/verdict.h"
+#include "worker/task.h"
 
 struct local {
     const cJSON *offer;
@@ -192,7 +193,7 @@ int local_run(struct pipeline *pipeline, const cJSON *request, const char *archi
         .keep_artifacts = artifacts_path ? keep_artifacts : NULL,
     };
     g_autoptr(cJSON) asked = cJSON_Duplicate(job, true);
-    g_autoptr(cJSON) result = pipeline_run(pipeline, asked, upload_fd, &owner);
+    g_autoptr(cJSON) result = task_run(pipeline, asked, upload_fd, &owner);
     finish_job(&local, result);
     return 0;
 }

@@ -5,6 +5,8 @@ import shutil
 
 from support.paths import PROBLEMS
 
+SOLUTIONS = ("solution/", "wrong/")
+
 
 def copy_problem(folder, name="sinh", **settings):
     """Makes the folder a copy of a shipped problem, with these members of problem.json changed."""
@@ -21,7 +23,7 @@ def change_problem(folder, **settings):
 def problem_files(folder):
     paths = [path for path in sorted(folder.rglob("*")) if path.is_file()]
     files = {str(path.relative_to(folder)): path.read_text() for path in paths}
-    return {name: text for name, text in files.items() if not name.startswith("solution/")}
+    return {name: text for name, text in files.items() if not name.startswith(SOLUTIONS)}
 
 
 def push(client, folder):

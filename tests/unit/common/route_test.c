@@ -41,6 +41,10 @@ UNIT_TEST(picks_the_problem_and_the_chip)
          "tanh", "Ascend310P3", 0},
         {"{'problem': 'tanh'}", "{'operators': ['Sinh', 'Tanh'], 'socs': ['ascend310b']}", "tanh",
          "Ascend910B3", 1},
+        {"{}", "{'operators': ['Sinh'], 'problem': 'sinh-any'}", "sinh-any", "Ascend910B3", 0},
+        {"{'problem': 'sinh'}", "{'operators': ['Sinh'], 'problem': 'gone'}", "sinh", "Ascend910B3",
+         0},
+        {"{}", "{'operators': ['Tanh'], 'problem': 'sinh-any'}", "tanh", "Ascend910B3", 0},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(ROWS); i++) {
         struct message error;
@@ -60,8 +64,9 @@ UNIT_TEST(a_refusal_names_the_way_out)
     } ROWS[] = {
         {"{'problem': 'tanh'}", "{'operators': ['Sinh']}", "Tanh"},
         {"{'problem': 'cosh'}", "{'operators': ['Sinh']}", "sinh-any, sinh, tanh"},
-        {"{}", "{'operators': ['Add', 7]}", "npuctl problems"},
-        {"{}", "{'operators': ['Sinh', 'Tanh']}", "--problem"},
+        {"{}", "{'operators': ['Add', 7]}", "sinh-any, sinh, tanh"},
+        {"{}", "{'operators': ['Sinh', 'Tanh']}", "Sinh, Tanh"},
+        {"{}", "{'operators': ['Sinh'], 'problem': 'cosh'}", "npupool.json"},
         {"{'soc': 'ascend310b'}", "{'operators': ['Sinh']}", "Ascend310P3"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(ROWS); i++) {
