@@ -3,7 +3,7 @@
 #define MODEL_SIMD_H
 
 #if defined(__x86_64__)
-#define SIMD_LOOP __attribute__((target_clones("avx512f", "avx2", "default")))
+#define SIMD_LOOP __attribute__((target_clones("avx2", "default")))
 #else
 #define SIMD_LOOP /* Every aarch64 processor has NEON. */
 #endif

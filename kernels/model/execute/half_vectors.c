@@ -22,11 +22,6 @@
 #if defined(__x86_64__)
 #include <immintrin.h>
 
-DEFINE_CONVERSIONS(avx512, __attribute__((target("avx512f"))), 16,
-                   _mm512_storeu_ps(floats,
-                                    _mm512_cvtph_ps(_mm256_loadu_si256((const void *)halves))),
-                   _mm256_storeu_si256((void *)halves, _mm512_cvtps_ph(_mm512_loadu_ps(floats),
-                                                                       _MM_FROUND_TO_NEAREST_INT)))
 /* Every processor with AVX2 has F16C. */
 DEFINE_CONVERSIONS(avx2, __attribute__((target("avx2,f16c"))), 8,
                    _mm256_storeu_ps(floats, _mm256_cvtph_ps(_mm_loadu_si128((const void *)halves))),
@@ -34,9 +29,7 @@ DEFINE_CONVERSIONS(avx2, __attribute__((target("avx2,f16c"))), 8,
                                                                     _MM_FROUND_TO_NEAREST_INT)))
 
 #define WITH_VECTORS(conversion, ...)                                                              \
-    (__builtin_cpu_supports("avx512f") ? conversion##_avx512(__VA_ARGS__)                          \
-     : __builtin_cpu_supports("avx2")  ? conversion##_avx2(__VA_ARGS__)                            \
-                                       : 0)
+    (__builtin_cpu_supports("avx2") ? conversion##_avx2(__VA_ARGS__) : 0)
 #else
 #include <arm_neon.h>
 
