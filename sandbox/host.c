@@ -145,7 +145,8 @@ static int try_sandbox(struct sandbox_host *host, struct message *error)
 
 static int prepare(struct sandbox_host *host, struct message *error)
 {
-    if (find_system(host, error) < 0 || find_init(host, error) < 0 || claim_folder(host, error) < 0)
+    if (system_check_devices(error) < 0 || find_system(host, error) < 0 ||
+        find_init(host, error) < 0 || claim_folder(host, error) < 0)
         return -1;
     g_autofree char *shared_data = prefix_path("share/npupool");
     sandbox_host_hide(host, shared_data);

@@ -3,6 +3,7 @@
 #include <glob.h>
 #include <stdbool.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /*
  * Only what programs need in order to run and compile. The rest of /usr and /etc is where sites
@@ -13,7 +14,10 @@ static const char VISIBLE_PATHS[] = "{/bin,/sbin,/lib,/lib64,"
                                     "/etc/{alternatives,ld.so.cache}}";
 
 /* bubblewrap's own /dev has terminals, which no job needs, and takes a millisecond longer. */
-static const char *const DEVICES[] = {"/dev/null", "/dev/zero", "/dev/full", "/dev/urandom"};
+static const struct {
+    const char *path;
+    int minor;
+} DEVICES[] = {{"/dev/null", 3}, {"/dev/zero", 5}, {"/dev/full", 7}, {"/dev/urandom", 9}};
 static const struct {
     const char *path;
     const char *target;
@@ -47,10 +51,28 @@ GPtrArray *system_options_create(const char *root)
     globfree(&visible);
     OPTIONS_ADD(options, "--proc", "/proc");
     for (size_t i = 0; i < G_N_ELEMENTS(DEVICES); i++)
-        OPTIONS_ADD(options, "--dev-bind", DEVICES[i], DEVICES[i]);
+        OPTIONS_ADD(options, "--dev-bind", DEVICES[i].path, DEVICES[i].path);
     for (size_t i = 0; i < G_N_ELEMENTS(DEVICE_LINKS); i++)
         OPTIONS_ADD(options, "--symlink", DEVICE_LINKS[i].target, DEVICE_LINKS[i].path);
     return options;
+}
+
+int system_check_devices(struct message *error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(DEVICES); i++) {
+        const char *path = DEVICES[i].path;
+        struct stat status;
+        if (stat(path, &status) == 0 && S_ISCHR(status.st_mode) &&
+            (status.st_mode & DEFFILEMODE) == DEFFILEMODE)
+            continue;
+        return FAIL(error,
+                    "No sandbox can be made: %1$s is not a device that everyone may use. Run "
+                    "`sudo rm -f %1$s && sudo mknod -m 666 %1$s c 1 %2$d`.",
+                    "无法创建沙箱：%1$s 不是所有用户都能使用的设备文件。请运行 "
+                    "`sudo rm -f %1$s && sudo mknod -m 666 %1$s c 1 %2$d`。",
+                    path, DEVICES[i].minor);
+    }
+    return 0;
 }
 
 static bool is_below(const char *path, const char *folder)

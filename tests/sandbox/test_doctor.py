@@ -24,3 +24,11 @@ def test_it_says_how_to_fix_the_host():
     assert "未安装 bubblewrap" in doctor(PATH="/nowhere", LANG="zh_CN.UTF-8").stdout
     run = doctor(TMPDIR="/nowhere")
     assert run.returncode == 1 and "TMPDIR" in run.stdout
+
+
+def test_a_device_that_was_replaced_is_named(tmp_path):
+    (tmp_path / "file").touch()
+    covered = ["bwrap", "--dev-bind", "/", "/", "--bind", tmp_path / "file", "/dev/full"]
+    run = subprocess.run([*covered, BIN / "npu-worker", "doctor"], capture_output=True, text=True)
+    assert run.returncode == 1 and "mknod -m 666 /dev/full c 1 7" in run.stdout
+    assert "seccomp" not in run.stdout
