@@ -2,9 +2,14 @@
 #ifndef CLIENT_OUTPUT_H
 #define CLIENT_OUTPUT_H
 
+#include <sys/types.h>
+
 #include "client/invocation.h"
 
-/* Only the user can read a new file. A failure is a usage error. */
+/* The path is written, never replaced: it may be a device, a pipe or a link. A failure is a usage
+ * error. */
+int output_save_bytes(const char *path, GBytes *bytes, mode_t mode, struct message *error);
+/* Only the user can read a new file. */
 int output_save(const char *path, const char *text, struct message *error);
 
 #endif

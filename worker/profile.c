@@ -74,7 +74,7 @@ static cJSON *describe_pipes(const cJSON *task)
         json_set_text(pipe, "core", PIPE_COLUMNS[i].core);
         json_set_text(pipe, "pipe", PIPE_COLUMNS[i].pipe);
         set_rounded(pipe, "busy_us", busy_us);
-        set_rounded(pipe, "share", MIN(busy_us / core_us, 1));
+        set_rounded(pipe, "share", busy_us / core_us);
         cJSON_AddItemToArray(pipes, pipe);
     }
     return pipes;

@@ -1,5 +1,6 @@
 #include "client/artifacts.h"
 #include "client/invocation.h"
+#include "client/output.h"
 #include "client/report_profile.h"
 
 static void print_document(const cJSON *document)
@@ -36,14 +37,7 @@ static int save_trace(struct api *api, const char *id, const char *artifact, con
                       struct message *error)
 {
     g_autoptr(GBytes) trace = artifacts_fetch_one(api, id, artifact, error);
-    if (!trace)
-        return -1;
-    g_autoptr(GError) cause = NULL;
-    if (!g_file_set_contents(path, g_bytes_get_data(trace, NULL), (gssize)g_bytes_get_size(trace),
-                             &cause))
-        return FAIL_USAGE(error, "The timeline cannot be saved: %s", "无法保存时间线：%s",
-                          cause->message);
-    return 0;
+    return trace ? output_save_bytes(path, trace, 0666, error) : -1;
 }
 
 static int run(const struct invocation *invocation, struct message *error)

@@ -1,12 +1,16 @@
 """A job's times, hints and profile, from the kernel to npuctl."""
 
 import json
+import os
+import shutil
+import subprocess
 
 import pytest
 
 from support.edits import KERNEL, Project
 from support.local import Installation, run_local
 from support.npuctl import in_chinese, npuctl, npuctl_json
+from support.paths import PROBLEMS
 
 SCALAR_LOOP = """GlobalTensor<half> input;
     input.SetGlobalBuffer((__gm__ half *)x);
@@ -60,3 +64,30 @@ def test_a_hidden_case_shows_only_its_time(slow, tmp_path_factory):
     assert small["kernel_us"] <= large["kernel_us"] < secret["kernel_us"]
     assert "profile" in large and "profile" not in secret
     assert [finding["case"] for finding in job["findings"]] == ["small"]
+
+
+def test_the_output_path_is_written_and_never_replaced(learner, slow, tmp_path):
+    job = learner.grade(slow.folder)
+    pipe, link, copy = tmp_path / "pipe", tmp_path / "link", tmp_path / "copy"
+    os.mkfifo(pipe)
+    link.symlink_to(pipe)
+    for path in pipe, link:
+        with subprocess.Popen(["cp", pipe, copy]) as reader:
+            try:
+                npuctl(learner.environment, "profile", job["id"], "--output", path)
+                assert pipe.is_fifo() and link.is_symlink()
+                assert reader.wait() == 0 and json.loads(copy.read_text())["traceEvents"]
+            finally:
+                reader.kill()
+
+
+@pytest.mark.parametrize("problem", ["matmul", "matmul-leakyrelu", "softmax"])
+def test_the_pipes_of_a_core_share_one_time_within_the_kernels(problem, tmp_path):
+    solution = shutil.copytree(PROBLEMS / problem / "solution", tmp_path / "solution")
+    for case in run_local(solution, problem=problem, practice=True)["cases"]:
+        pipes = [pipe for pipe in case["profile"]["pipes"] if pipe["share"] > 0.05]
+        assert all(pipe["share"] < 1 for pipe in pipes)
+        for core in {pipe["core"] for pipe in pipes}:
+            wholes = [pipe["busy_us"] / pipe["share"] for pipe in pipes if pipe["core"] == core]
+            assert wholes == pytest.approx([wholes[0]] * len(wholes), rel=0.03)
+            assert wholes[0] < case["kernel_us"]

@@ -32,8 +32,12 @@ void timing_begin_launch(const struct soc *soc, const struct npu_launch *launch,
 static void conclude(void)
 {
     uint64_t end = 0;
-    for (size_t i = 0; i < timeline.core_count; i++)
-        end = MAX(end, timeline.cores[i].end);
+    /* A cube core that serves Matmul is given work after its own code has returned. */
+    for (struct core_timeline *core = timeline.cores; core < timeline.cores + timeline.core_count;
+         core++) {
+        core->end = pipes_drain(&core->pipes, 0);
+        end = MAX(end, core->end);
+    }
     traffic_settle(&timeline.traffic, timeline.soc, end);
     double duration_us = timeline_cycles(&timeline) / timeline.soc->clock_mhz + LAUNCH_US;
     hints_give(&timeline);
@@ -93,8 +97,7 @@ static struct core_timeline *timeline_of(const struct core *core)
 
 void timing_end_block(const struct core *core)
 {
-    struct core_timeline *own = timeline_of(core);
-    own->end = pipes_drain(&own->pipes, 0);
+    pipes_drain(&timeline_of(core)->pipes, 0);
 }
 
 bool timing_tallies(const struct core *core, const struct element_access *access)
