@@ -68,6 +68,8 @@ void progress_show_job(struct progress *progress, cJSON *job)
         show_stage(progress, stage);
     if (progress_is_finished(progress))
         end_log_line(progress);
+    if (progress->on_job)
+        progress->on_job(job);
 }
 
 bool progress_is_finished(const struct progress *progress)

@@ -8,7 +8,8 @@ typedef struct progress {
     FILE *log_stream; /* NULL shows nothing, not even the stages. */
     bool is_mid_line;
     GHashTable *shown_stages;
-    cJSON *job; /* As last seen, or NULL. */
+    cJSON *job;                       /* As last seen, or NULL. */
+    void (*on_job)(const cJSON *job); /* Gets the job at each change. May be NULL. */
 } Progress;
 
 /* The log goes to standard output, unless --json needs that. */

@@ -50,3 +50,14 @@ char *prompt_new_password(struct message *error)
     MESSAGE_SET(error, "The two passwords differ.", "两次输入的密码不一致。");
     return NULL;
 }
+
+bool prompt_agrees(const char *question)
+{
+    if (!isatty(STDIN_FILENO) || !isatty(STDERR_FILENO))
+        return true;
+    interrupt_catch();
+    terminal_print(stderr, "%s [y/N] ", question);
+    g_autofree char *answer =
+        interrupt_wait_for_input(STDIN_FILENO) ? g_strdup("") : prompt_read_line(stdin);
+    return g_regex_match_simple("^\\s*(y|yes|是)\\s*$", answer, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}

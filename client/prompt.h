@@ -1,4 +1,5 @@
-/* Reads tokens and passwords, which never stand on a command line. The texts are for g_free. */
+/* Reads answers, and the tokens and passwords that never stand on a command line. The texts are for
+ * g_free. */
 #ifndef CLIENT_PROMPT_H
 #define CLIENT_PROMPT_H
 
@@ -10,5 +11,7 @@ char *prompt_read_line(FILE *source);
 char *prompt_secret(const char *question);
 /* On a terminal it asks twice, and fails if the two differ. */
 char *prompt_new_password(struct message *error);
+/* Asks on a terminal. A script is not asked, since its author has decided. */
+bool prompt_agrees(const char *question);
 
 #endif

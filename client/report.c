@@ -1,6 +1,7 @@
 #include "client/report.h"
 
 #include "client/report_cases.h"
+#include "client/report_findings.h"
 #include "client/report_profile.h"
 #include "client/wording.h"
 
@@ -16,36 +17,14 @@ static bool has_failed(const cJSON *job)
     return json_string(job, "verdict", NULL) && !has_succeeded(job);
 }
 
-/* The form is a compiler's, so that editors and terminals make a link of it. */
-static void print_finding(const cJSON *finding)
-{
-    const char *file = json_string(finding, "file", NULL);
-    int line = (int)json_integer(finding, "line", 0);
-    if (file && line > 0)
-        terminal_print(stdout, "%s:%d: ", file, line);
-    else if (file)
-        terminal_print(stdout, "%s: ", file);
-
-    const char *severity = json_string(finding, "severity", "error");
-    terminal_print_colored(stdout, g_str_equal(severity, "error") ? COLOR_RED : COLOR_YELLOW,
-                           wording_of(severity));
-    terminal_print(stdout, ": %s", member_localized(finding, "message"));
-    if (json_string(finding, "kind", NULL))
-        terminal_print(stdout, " [%s]", json_string(finding, "kind", NULL));
-    terminal_print(stdout, "\n");
-    if (json_string(finding, "source", NULL))
-        terminal_print(stdout, "%5d | %s\n", line, json_string(finding, "source", NULL));
-}
-
 static void print_remarks(const cJSON *job)
 {
     const cJSON *findings = json_member(job, "findings");
     const cJSON *notes = json_member(job, "notes");
     if (cJSON_GetArraySize(findings) + cJSON_GetArraySize(notes) > 0)
         terminal_print(stdout, "\n");
+    report_findings_print(findings);
     const cJSON *item;
-    cJSON_ArrayForEach (item, findings)
-        print_finding(item);
     cJSON_ArrayForEach (item, notes)
         terminal_print(stdout, LOCALIZED("Note: %s\n", "说明：%s\n"),
                        member_localized(item, "message"));

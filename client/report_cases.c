@@ -66,13 +66,25 @@ static void print_mismatches(const cJSON *mismatches)
     table_print(table, stdout, "  ");
 }
 
+/* A fault at a line is told among the findings, once for all its cases. */
+static bool has_error_finding(const cJSON *job, const cJSON *result)
+{
+    const cJSON *finding;
+    cJSON_ArrayForEach (finding, json_member(job, "findings"))
+        if (g_str_equal(json_string(finding, "severity", ""), "error") &&
+            g_str_equal(json_string(finding, "case", ""), json_string(result, "name", "")))
+            return true;
+    return false;
+}
+
 /* Returns whether the case had anything to add to the job's own message. */
 static bool explain_case(const cJSON *job, const cJSON *result)
 {
     const cJSON *mismatches = json_member(result, "mismatches");
     bool has_mismatches = cJSON_GetArraySize(json_member(mismatches, "first")) > 0;
     const char *message = member_localized(result, "message");
-    bool is_news = !strstr(member_localized(job, "message"), message);
+    bool is_news =
+        !strstr(member_localized(job, "message"), message) && !has_error_finding(job, result);
     if (!has_mismatches && !is_news)
         return false;
     terminal_print(stdout, LOCALIZED("\nCase %s: %s\n", "\n用例 %s：%s\n"),
@@ -90,16 +102,17 @@ static void add_case(struct table *table, const cJSON *result)
     add_member(table, result, "elements");
     add_member(table, result, "mismatched");
     add_member(table, result, "blocks");
-    double kernel_us = json_number(result, "kernel_us", NAN);
+    double kernel_us = wording_hundredths(json_number(result, "kernel_us", NAN));
     const char *timing = wording_of(json_string(result, "timing", ""));
     const cJSON *spread = json_member(result, "spread");
     if (isnan(kernel_us))
         table_add(table, "-");
     else if (spread)
-        table_add(table, "%.1f µs %s (%.1f–%.1f)", kernel_us, timing,
-                  json_number(spread, "min_us", 0), json_number(spread, "max_us", 0));
+        table_add(table, "%.2f µs %s (%.2f–%.2f)", kernel_us, timing,
+                  wording_hundredths(json_number(spread, "min_us", 0)),
+                  wording_hundredths(json_number(spread, "max_us", 0)));
     else
-        table_add(table, "%.1f µs %s", kernel_us, timing);
+        table_add(table, "%.2f µs %s", kernel_us, timing);
 }
 
 void report_cases_print(const cJSON *job)

@@ -49,12 +49,12 @@ static void print_pipes(const cJSON *pipes)
     g_autoptr(Table) table = table_new_with_headings(HEADINGS, G_N_ELEMENTS(HEADINGS));
     const cJSON *pipe;
     cJSON_ArrayForEach (pipe, pipes) {
-        double share = CLAMP(json_number(pipe, "share", 0), 0, 1);
-        g_autofree char *bar = g_strnfill(lround(share * BAR_CELLS), '#');
+        double share = wording_hundredths(json_number(pipe, "share", 0));
+        g_autofree char *bar = g_strnfill(lround(CLAMP(share, 0, 1) * BAR_CELLS), '#');
         table_add(table, "%s", json_string(pipe, "core", ""));
         table_add(table, "%s", json_string(pipe, "pipe", ""));
         table_add(table, "%s", work_of(json_string(pipe, "pipe", "")));
-        table_add(table, "%.2f µs", json_number(pipe, "busy_us", 0));
+        table_add(table, "%.2f µs", wording_hundredths(json_number(pipe, "busy_us", 0)));
         table_add(table, "%3.0f%% %s", share * 100, bar);
     }
     terminal_print(stdout, "\n");
@@ -71,7 +71,7 @@ static void print_lines(const cJSON *lines)
     const cJSON *line;
     cJSON_ArrayForEach (line, lines) {
         g_autofree char *source = g_strdup(json_string(line, "source", ""));
-        table_add(table, "%.2f µs", json_number(line, "busy_us", 0));
+        table_add(table, "%.2f µs", wording_hundredths(json_number(line, "busy_us", 0)));
         table_add(table, "%s", json_string(line, "pipe", ""));
         table_add(table, "%s", json_string(line, "operation", ""));
         table_add(table, "%.0f", json_number(line, "calls", 0));
@@ -88,7 +88,8 @@ void report_profile_print(const cJSON *result)
 {
     const cJSON *profile = json_member(result, "profile");
     terminal_print(stdout, LOCALIZED("Case %s: %.2f µs %s\n", "用例 %s：%.2f µs（%s）\n"),
-                   json_string(result, "name", ""), json_number(result, "kernel_us", 0),
+                   json_string(result, "name", ""),
+                   wording_hundredths(json_number(result, "kernel_us", 0)),
                    wording_of(json_string(result, "timing", "")));
     double bound_us = json_number(profile, "memory_bound_us", NAN);
     if (!isnan(bound_us)) {
@@ -97,7 +98,7 @@ void report_profile_print(const cJSON *result)
         terminal_print(stdout,
                        LOCALIZED("It copies %s, for which memory needs at least %.2f µs.\n",
                                  "共搬运 %s，受内存带宽限制至少需要 %.2f µs。\n"),
-                       size, bound_us);
+                       size, wording_hundredths(bound_us));
     }
     if (cJSON_GetArraySize(json_member(profile, "pipes")) > 0)
         print_pipes(json_member(profile, "pipes"));

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include <math.h>
+
 #include "common/glossary.h"
 
 enum {
@@ -34,4 +36,9 @@ char *wording_of_card_time(const cJSON *seconds)
         return g_strdup_printf(LOCALIZED("%.6g s", "%.6g 秒"), seconds->valuedouble);
     return g_strdup_printf(LOCALIZED("%.3f h", "%.3f 小时"),
                            seconds->valuedouble / SECONDS_PER_HOUR);
+}
+
+double wording_hundredths(double value)
+{
+    return floor(value * 100 + 0.5) / 100;
 }

@@ -12,5 +12,7 @@ const char *wording_of_outcome(const cJSON *job);
 char *wording_of_time(const char *timestamp);
 /* Returns card time in hours, or in seconds if it is little, for g_free. Null is unlimited. */
 char *wording_of_card_time(const cJSON *seconds);
+/* Rounds a half upwards, as the pages do. printf would round it to even. */
+double wording_hundredths(double value);
 
 #endif

@@ -34,7 +34,7 @@ def test_a_wrong_answer_shows_cases_mismatches_and_source_lines(user, server):
     assert npuctl(user, "status", "j1", status=1).stdout == """
 Case             Verdict       Elements   Mismatched  Blocks  Kernel time
 小用例 (hidden)  accepted      1          -           -       -
-large            wrong_answer  123456789  7           -       6.1 µs estimated
+large            wrong_answer  123456789  7           -       6.14 µs estimated
 
 Case large: wrong_answer
   Mismatch  Output  Index  Position  Input  Expected   Actual

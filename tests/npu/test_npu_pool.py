@@ -98,7 +98,7 @@ def test_a_graded_job_takes_a_card_and_is_timed_after_warming_up(learner, tmp_pa
     assert (case["kernel_us"], case["timing"]) == (6.5, "measured")
     assert case["spread"] == {"samples": 10, "min_us": 2, "max_us": 60}
     assert job["card_seconds"] > 0
-    assert "6.5 µs measured (2.0–60.0)" in npuctl(learner.environment, "status", job["id"]).stdout
+    assert "6.50 µs measured (2.00–60.00)" in npuctl(learner.environment, "status", job["id"]).stdout
 
 
 def test_timed_launches_have_fresh_inputs_and_checked_outputs(learner, tmp_path):
