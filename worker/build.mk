@@ -16,7 +16,7 @@ $(BIN)/npu-worker: $(OBJ)/worker/main.o $(WORKER) $(SANDBOX) $(COMMON)
 $(SCRIPTS): $(LIB)/libexec/%: worker/%
 	install -D -m 755 $< $@
 
-RECIPES := $(patsubst worker/%,$(LIB)/libexec/%,$(wildcard worker/recipes/*))
+RECIPES := $(patsubst worker/%,$(LIB)/libexec/%,$(shell find worker/recipes -type f))
 all: $(RECIPES)
 $(RECIPES): $(LIB)/libexec/%: worker/%
 	install -D -m 755 $< $@

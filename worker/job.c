@@ -73,6 +73,10 @@ void job_add_note(struct job *job, const struct message *note)
 
 void job_add_finding(struct job *job, cJSON *finding)
 {
+    const char *file = json_string(finding, "file", NULL);
+    g_autofree char *path = g_build_filename(job->project_folder ?: "", file, NULL);
+    if (file)
+        json_set_text(finding, "path", path);
     JOB_LOCK(job);
     cJSON *findings = json_member(job->result, "findings");
     if (cJSON_GetArraySize(findings) < FINDING_LIMIT)

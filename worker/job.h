@@ -69,7 +69,8 @@ struct job {
 
     /* {"operators": [...], "socs": [...]}, which the unpack stage sets and the job frees. */
     cJSON *found;
-    cJSON *parts; /* Of an upload that is not graded: see worker/unpack/parts.h. */
+    char *project_folder; /* Where a graded project lay in its upload. NULL for the top. */
+    cJSON *parts;         /* Of an upload that is not graded: see worker/unpack/parts.h. */
 
     /* Known once the job is routed, which follows the unpack stage. */
     cJSON *assignment;

@@ -382,6 +382,7 @@ static void job_clear(struct job *job)
     g_clear_pointer(&job->package, package_release);
     g_clear_pointer(&job->sources, g_ptr_array_unref);
     cJSON_Delete(job->found);
+    g_free(job->project_folder);
     cJSON_Delete(job->parts);
     cJSON_Delete(job->assignment);
     cJSON_Delete(job->result);

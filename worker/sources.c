@@ -25,11 +25,12 @@ GPtrArray *sources_new(void)
     return g_ptr_array_new_with_free_func(source_free);
 }
 
-void sources_add(GPtrArray *sources, const char *path, GBytes *text)
+struct source *sources_add(GPtrArray *sources, const char *path, GBytes *text)
 {
     struct source *source = g_new(struct source, 1);
-    *source = (struct source){g_strdup(path), text};
+    *source = (struct source){g_strdup(path), text, NULL};
     g_ptr_array_add(sources, source);
+    return source;
 }
 
 bool source_is_wanted(const char *path)
@@ -77,7 +78,13 @@ static int shared_components(const char *first, const char *second)
     return count;
 }
 
-/* Builds compile copies in folders of their own, so the longest common ending decides. */
+static bool is_at(const struct source *source, const char *top, const char *path)
+{
+    return g_str_has_prefix(path, top) && g_str_equal(path + strlen(top), source->path);
+}
+
+/* A path from elsewhere than the top is known by its ending, unless two sources have as much of it.
+ */
 const struct source *sources_find(const GPtrArray *sources, const char *path)
 {
     g_autofree char *canonical = g_canonicalize_filename(path, "/");
@@ -90,9 +97,13 @@ const struct source *sources_find(const GPtrArray *sources, const char *path)
         const struct source *source = sources->pdata[i];
         if (!g_str_has_suffix(source->path, strrchr(canonical, '/') + 1))
             continue;
+        const struct source *meant = source->original ?: source;
+        if (is_at(source, SOURCES_TOP "/", canonical) ||
+            is_at(source, SOURCES_SCAFFOLD "/", canonical))
+            return meant;
         int count = shared_components(canonical, source->path);
-        if (count >= best_count)
-            best = count > best_count ? source : NULL;
+        if (count > best_count || (count == best_count && meant != best))
+            best = count > best_count ? meant : NULL;
         best_count = MAX(count, best_count);
     }
     return best;

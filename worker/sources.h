@@ -6,15 +6,20 @@
 #include <glib.h>
 #include <stdbool.h>
 
+/* Where a source's path starts from: in the sandbox of a command, and in that of a graded build. */
+#define SOURCES_TOP "/job/project"
+#define SOURCES_SCAFFOLD "/tmp/project"
+
 struct source {
     char *path; /* Relative to the project, such as op_kernel/add.cpp. */
     GBytes *text;
+    const struct source *original; /* What a script made this copy from, or NULL. */
 };
 
 /* Returns an empty array of `struct source`. */
 GPtrArray *sources_new(void);
 /* A NUL must follow the text, whose reference the array takes. */
-void sources_add(GPtrArray *sources, const char *path, GBytes *text);
+struct source *sources_add(GPtrArray *sources, const char *path, GBytes *text);
 
 /* Tells whether the build needs this file of a project. */
 bool source_is_wanted(const char *path);

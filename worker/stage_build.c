@@ -16,7 +16,6 @@
 
 #define INPUTS "/job/sources"
 #define API_HEADERS PACKAGE_VENDORS "/customize/op_api/include"
-#define SCAFFOLD "/tmp/project"
 
 enum {
     SOURCES_LIMIT_MIB = 32,
@@ -74,7 +73,7 @@ static char *carry_options(struct job *job)
         scratch_read(job->scratch, "project/op_kernel/CMakeLists.txt", CMAKE_LIMIT_BYTES, &absent);
     const char *text = cmake && g_bytes_get_size(cmake) ? g_bytes_get_data(cmake, NULL) : "";
     g_autoptr(GString) dropped = g_string_new(NULL);
-    char *options = compile_options_carry(text, SCAFFOLD, dropped);
+    char *options = compile_options_carry(text, SOURCES_SCAFFOLD, dropped);
     if (dropped->len) {
         struct message note;
         MESSAGE_SET(&note,
@@ -120,7 +119,7 @@ static int build_package(struct job *job, struct message *error)
     GString *output = job->package->output;
     struct job_command command = {
         .argv = (const char *const[]){(JOB_LIBEXEC "/build-package.sh"), INPUTS, job->soc->name,
-                                      SCAFFOLD, JOB_OPP, NULL},
+                                      SOURCES_SCAFFOLD, JOB_OPP, NULL},
         .mounts = mounts,
         .mount_count = G_N_ELEMENTS(mounts),
         .uses_toolkit = true,

@@ -24,32 +24,31 @@ static int check_parts(struct job *job, struct message *error)
 {
     if (cJSON_GetArraySize(job->parts) > PARTS_LIMIT)
         return JOB_FAIL(job, VERDICT_INVALID_SUBMISSION, error,
-                        "The upload holds more than %d projects and tests. Name one's folder.",
-                        "上传的内容包含超过 %d 个工程和测试。请指定其中一个文件夹。", PARTS_LIMIT);
+                        "The upload holds more than %d projects and tests. Send one's folder.",
+                        "上传的内容包含超过 %d 个工程和测试。请上传其中一个文件夹。", PARTS_LIMIT);
     if (count_parts(job, "builds") > 0)
         return 0;
     const char *call = json_string(cJSON_GetArrayItem(job->parts, 0), "calls", NULL);
     if (call)
         return JOB_FAIL(job, VERDICT_UNSUPPORTED, error,
                         "The test calls %s, for an operator that the upload does not hold, and a "
-                        "test job has no others. Name the folder that holds both the test and "
+                        "test job has no others. Send the folder that holds both the test and "
                         "the operator's project.",
                         "测试调用了 %s，但上传的内容中没有对应的算子，测试作业也不提供其他算子。"
-                        "请指定同时包含测试和算子工程的文件夹。",
+                        "请上传同时包含测试和算子工程的文件夹。",
                         call);
     if (count_parts(job, "tests") > 0)
         return JOB_FAIL(job, VERDICT_INVALID_SUBMISSION, error,
-                        "The upload holds a test, but no project for it to call. Name the folder "
-                        "that holds both. `npuctl exec` runs any other command.",
-                        "上传的内容中有测试，但没有它要调用的工程。请指定同时包含两者的文件夹。"
-                        "其他命令可用 `npuctl exec` 运行。");
-    return JOB_FAIL(
-        job, VERDICT_INVALID_SUBMISSION, error,
-        "The upload holds no project. Name a folder that holds op_host and op_kernel, "
-        "a kernel with its run.sh or CMakeLists.txt, or an .asc program. `npuctl exec` "
-        "runs any other command.",
-        "上传的内容中没有工程。请指定包含 op_host 和 op_kernel、包含核函数及其 run.sh "
-        "或 CMakeLists.txt，或包含 .asc 程序的文件夹。其他命令可用 `npuctl exec` 运行。");
+                        "The upload holds a test, but no project for it to call. Send the folder "
+                        "that holds both. Anything else can be run as a command.",
+                        "上传的内容中有测试，但没有它要调用的工程。请上传同时包含两者的文件夹。"
+                        "其他内容可以作为命令运行。");
+    return JOB_FAIL(job, VERDICT_INVALID_SUBMISSION, error,
+                    "The upload holds no project. Send a folder that holds op_host and op_kernel, "
+                    "a kernel with its run.sh or CMakeLists.txt, or an .asc program. Anything else "
+                    "can be run as a command.",
+                    "上传的内容中没有工程。请上传包含 op_host 和 op_kernel、包含核函数及其 run.sh "
+                    "或 CMakeLists.txt，或包含 .asc 程序的文件夹。其他内容可以作为命令运行。");
 }
 
 /* A test job builds only what its tests need. With no test, it still says whether all builds. */
@@ -126,9 +125,9 @@ int stage_test(struct job *job, struct message *error)
     if (count == 0)
         return JOB_FAIL(job, VERDICT_INVALID_SUBMISSION, error,
                         "The project builds, but the upload has no test. If AclNNInvocation or "
-                        "another test lies beside the project, name the folder that holds both.",
+                        "another test lies beside the project, send the folder that holds both.",
                         "工程编译成功，但上传的内容中没有测试。如果 AclNNInvocation "
-                        "等测试目录与工程并列，请指定同时包含两者的文件夹。");
+                        "等测试目录与工程并列，请上传同时包含两者的文件夹。");
     struct step_outcome worst = {0};
     int worst_gravity = 0;
     const cJSON *part;

@@ -33,11 +33,12 @@ static int stop_job(struct job *job, const cJSON *result, const cJSON *fault, st
     cJSON_ArrayForEach (finding, json_member(result, "findings"))
         job_add_finding(job, cJSON_Duplicate(finding, true));
     struct message note;
-    MESSAGE_SET(&note,
-                "The CPU model found this fault, so the job did not go to a card, and used no "
-                "attempt or quota. --no-precheck sends it to a card all the same.",
-                "CPU 模型发现了这个错误，因此作业没有上卡运行，也没有消耗提交次数和卡时。"
-                "加上 --no-precheck 可直接上卡运行。");
+    MESSAGE_SET(
+        &note,
+        "The CPU model found this fault, so the job did not go to a card, and used no "
+        "attempt or quota. Submit it without the precheck to send it to a card all the same.",
+        "CPU 模型发现了这个错误，因此作业没有上卡运行，也没有消耗提交次数和卡时。"
+        "跳过预检提交，即可直接上卡运行。");
     job_add_note(job, &note);
     json_set_text(job->result, "stopped_by", "precheck");
     finding_summarize(fault, error);

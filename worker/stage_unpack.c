@@ -89,6 +89,7 @@ int stage_unpack(struct job *job, struct message *error)
         job_add_note(job, &note);
     }
     job->found = cJSON_DetachItemFromObjectCaseSensitive(result, "found");
+    job->project_folder = g_strdup(json_string(result, "folder", NULL));
     job->parts = cJSON_DetachItemFromObjectCaseSensitive(result, "parts");
     return scratch_move_folder(job->scratch, FOLDER "/" UNPACK_PROJECT, "project", error);
 }

@@ -5,9 +5,10 @@
 #include "worker/backend.h"
 #include "worker/sources.h"
 #include "worker/step_judge.h"
+#include "worker/step_sources.h"
 #include "worker/workspace.h"
 
-#define WORK "/job/project"
+#define WORK SOURCES_TOP
 #define REPORTS "/job/reports"
 #define REPORT "report.jsonl"
 #define RECIPES JOB_LIBEXEC "/recipes"
@@ -17,67 +18,25 @@
 #define LINKS "/opt/npupool-links"
 
 enum {
-    SOURCES_LIMIT_BYTES = 32 << 20,
-    SOURCES_LIMIT_FILES = 2000,
     BUILD_LIMIT_MS = 300 * 1000,
     /* On a card, a repository's build first compiles the libraries that it depends on. */
     REPOSITORY_BUILD_LIMIT_MS = 1800 * 1000,
     MEMORY_LIMIT_MIB = 4096,
 };
 
-static bool part_holds(const cJSON *part, const char *path)
-{
-    /* A repository keeps a template there, whose files have the names of its first example's. */
-    if (json_member(part, "repository") && strstr(path, "scripts/"))
-        return false;
-    const char *place = json_string(part, "repository", json_string(part, "path", NULL));
-    if (!place || !g_str_has_prefix(path, place))
-        return g_strcmp0(place, ".") == 0;
-    return path[strlen(place)] == '/' || path[strlen(place)] == '\0';
-}
-
-/* Projects side by side have files of one name, so findings are placed among a step's own. */
-static int read_sources(struct job *job, const cJSON *part, struct message *error)
-{
-    g_auto(GStrv) paths = scratch_list(job->scratch, "project", error);
-    if (!paths)
-        return -1;
-    const cJSON *package = cJSON_GetArrayItem(job->parts, (int)json_integer(part, "package", -1));
-    g_clear_pointer(&job->sources, g_ptr_array_unref);
-    job->sources = sources_new();
-    size_t room = SOURCES_LIMIT_BYTES;
-    for (char **path = paths; *path && job->sources->len < SOURCES_LIMIT_FILES; path++) {
-        if (!source_is_written_by_hand(*path) ||
-            (part && !part_holds(part, *path) && !part_holds(package, *path)))
-            continue;
-        g_autofree char *relative = g_build_filename("project", *path, NULL);
-        struct message too_large;
-        GBytes *text = scratch_read(job->scratch, relative, room, &too_large);
-        room -= text ? g_bytes_get_size(text) : 0;
-        if (text)
-            sources_add(job->sources, *path, text);
-    }
-    return 0;
-}
-
-static GStrv make_argv(const struct job *job, const struct step *step)
+static GStrv make_argv(const struct step *step)
 {
     g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
     g_strv_builder_add(argv, RECIPES "/enter.sh");
     if (step->purpose == STEP_EXEC) {
-        const cJSON *part;
-        cJSON_ArrayForEach (part, job->parts)
-            if (g_str_equal(json_string(part, "layout", ""), "framework"))
-                g_strv_builder_add_many(argv, "--project", json_string(part, "path", "."), NULL);
-        g_strv_builder_add(argv, "--");
         g_strv_builder_addv(argv, (const char **)step->argv);
         return g_strv_builder_end(argv);
     }
     g_autofree char *recipe =
         g_strdup_printf(RECIPES "/%s.sh", json_string(step->part, "layout", ""));
     g_autofree char *place = g_build_filename(WORK, json_string(step->part, "path", "."), NULL);
-    g_strv_builder_add_many(argv, "--", recipe, step->purpose == STEP_BUILD ? "build" : "test",
-                            place, NULL);
+    g_strv_builder_add_many(argv, recipe, step->purpose == STEP_BUILD ? "build" : "test", place,
+                            NULL);
     const cJSON *folder;
     cJSON_ArrayForEach (folder, json_member(step->part, "needs"))
         g_strv_builder_add(argv, folder->valuestring);
@@ -156,9 +115,9 @@ int step_run(struct job *job, const struct step *step, struct step_outcome *outc
 {
     g_autofree char *reports = g_strdup_printf("reports/%d", job->step_count++);
     g_autoptr(GArray) mounts = make_mounts(job, step, reports, error);
-    if (!mounts || read_sources(job, step->part, error) < 0)
+    if (!mounts || step_sources_read(job, step->part, error) < 0)
         return -1;
-    g_auto(GStrv) argv = make_argv(job, step);
+    g_auto(GStrv) argv = make_argv(step);
     g_auto(GStrv) environment = make_environment(job);
     g_autoptr(GString) output = g_string_new(NULL);
     int64_t limit_ms = step->limit_ms ? step->limit_ms : build_limit_ms(job, step->part);
@@ -180,6 +139,7 @@ int step_run(struct job *job, const struct step *step, struct step_outcome *outc
     *outcome = (struct step_outcome){.wall_us = usage.wall_us};
     if (status < 0)
         return -1;
+    step_sources_add_written(job, step->part);
 
     command.limits.wall_ms = limit_ms; /* This is the limit that the learner knows. */
     g_autofree char *report = g_build_filename(reports, REPORT, NULL);

@@ -121,29 +121,14 @@ GHashTable *workspace_open(struct job *job, struct message *error)
     return stock;
 }
 
-/* The model swaps a project's build.sh for its own, and a card still needs the project's. */
-static bool is_swapped_script(const struct job *job, const char *path)
-{
-    const cJSON *part;
-    cJSON_ArrayForEach (part, job->parts) {
-        const char *place = json_string(part, "path", ".");
-        g_autofree char *script =
-            g_build_filename(g_str_equal(place, ".") ? "" : place, "build.sh", NULL);
-        if (g_str_equal(json_string(part, "layout", ""), "framework") && g_str_equal(script, path))
-            return workspace_is_in_use(job) && !job->backend->chips;
-    }
-    return false;
-}
-
 /* Takes all that is still there out of the stock. */
-static GPtrArray *find_written(const struct job *job, const GPtrArray *entries, GHashTable *stock)
+static GPtrArray *find_written(const GPtrArray *entries, GHashTable *stock)
 {
     GPtrArray *written = g_ptr_array_new();
     for (unsigned i = 0; i < entries->len; i++) {
         struct entry *entry = entries->pdata[i];
         g_autofree char *state = state_of(&entry->status);
-        if (g_strcmp0(state, g_hash_table_lookup(stock, entry->path)) != 0 &&
-            !is_swapped_script(job, entry->path))
+        if (g_strcmp0(state, g_hash_table_lookup(stock, entry->path)) != 0)
             g_ptr_array_add(written, entry);
         g_hash_table_remove(stock, entry->path);
     }
@@ -253,7 +238,7 @@ int workspace_keep_changes(struct job *job, GHashTable *stock, struct message *e
 {
     struct listing listing = list_workspace(job);
     g_autoptr(GPtrArray) entries = listing.entries;
-    g_autoptr(GPtrArray) written = find_written(job, entries, stock);
+    g_autoptr(GPtrArray) written = find_written(entries, stock);
     apply_limits(job, written);
     number_by_time(written);
 

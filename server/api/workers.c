@@ -48,9 +48,8 @@ static cJSON *find_worker(struct request *request, struct message *error)
         if (g_str_equal(json_string(worker, "name", ""), request->id))
             return cJSON_DetachItemViaPointer(workers, worker);
     if (workers)
-        REFUSE(request, MHD_HTTP_NOT_FOUND, error,
-               "There is no worker named \"%s\". `npuctl admin workers` lists them.",
-               "没有名为“%s”的 worker。`npuctl admin workers` 可列出全部。", request->id);
+        REFUSE(request, MHD_HTTP_NOT_FOUND, error, "There is no worker named \"%s\".",
+               "没有名为“%s”的 worker。", request->id);
     return NULL;
 }
 

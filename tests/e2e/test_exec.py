@@ -87,7 +87,7 @@ def test_build_script_and_installer_work(learner, tmp_path):
     header = "$ASCEND_OPP_PATH/vendors/customize/op_api/include/aclnn_sinh_custom.h"
     script = f"bash build.sh && build_out/custom_opp_*.run && test -f {header}"
     run = npuctl(learner.environment, "exec", project.folder, "--", "bash", "-c", script)
-    assert "build.sh is swapped" in run.stdout
+    assert "build runs in place of build.sh" in run.stdout
     job = learner.grade(project.folder, kind="exec", command=f"bash -c 'test -f {header}'")
     assert job["exit_code"] == 1, "a package outlived its job"
 

@@ -62,7 +62,7 @@ def test_a_project_as_it_arrives_from_another_machine_passes(project):
     job = run("test", project, status=0)
     assert (job["verdict"], job["exit_code"], job["score"]) == ("completed", 0, None)
     assert verdicts(job) == {"AclNNInvocation": "accepted", "WithOldProgram": "accepted"}
-    assert "SinhCustom/build.sh is swapped" in job["log"]
+    assert "build runs in place of build.sh" in job["log"]
 
 
 def test_each_test_calls_its_nearest_project(project):

@@ -157,7 +157,8 @@ def test_only_device_code_is_warned_of_half_arithmetic(tmp_path):
         __global__ __vector__ void k(half a) { a = a * a; }"""
     write(tmp_path, {"k.asc": source})
     lines = succeed("bisheng -c k.asc", tmp_path).stderr.splitlines()
-    assert [line[:8] for line in lines if "warning" in line] == ["k.asc:2:", "k.asc:6:"]
+    warned = [line.removeprefix(f"{tmp_path}/")[:8] for line in lines if "warning: " in line]
+    assert warned == ["k.asc:2:", "k.asc:6:"]
 
 
 def test_a_part_of_the_api_and_the_checked_copies_are_there(tmp_path):
@@ -184,7 +185,8 @@ def test_an_error_names_the_users_line_however_the_file_was_saved(tmp_path, star
     write(tmp_path, {"k.asc": (start + "\r\n".join(lines)).encode(encoding)})
     run = shell("bisheng -c k.asc", tmp_path)
     assert run.returncode == 1
-    assert [line[:8] for line in run.stderr.splitlines() if "error" in line] == ["k.asc:6:"]
+    (error,) = [line for line in run.stderr.splitlines() if "error: " in line]
+    assert error.startswith(f"{tmp_path}/k.asc:6:")
 
 
 @pytest.mark.parametrize(

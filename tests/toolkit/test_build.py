@@ -32,7 +32,7 @@ def first_error(project):
     run = shell("bash build.sh", project)
     assert run.returncode == 1, run.stdout + run.stderr
     assert not list(project.glob("build_out/*.run"))
-    return re.search(r".*error: .*", run.stderr)[0]
+    return re.search(r".*error: .*", run.stderr)[0].removeprefix(f"{project}/")
 
 
 def kernel_libraries(project):

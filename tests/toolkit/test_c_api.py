@@ -73,4 +73,4 @@ def test_pointer_calls_compute_and_arrays_share_the_unified_buffer_by_scope(tmp_
     run = succeed("bisheng powers.asc -o powers && ./powers", tmp_path)
     assert run.stdout == "16 81 625\n891 176 1067 1\n"
     (finding,) = run.stderr.splitlines()
-    assert finding.startswith("powers.asc:25: error [local_memory_full]")
+    assert finding.startswith(f"{tmp_path}/powers.asc:25: error [local_memory_full]")

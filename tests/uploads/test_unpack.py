@@ -37,7 +37,9 @@ class Unpacker:
         return json.loads((self.folder / "result.json").read_text())
 
     def accepts(self, upload, files=PROJECT):
-        assert self.run(upload) == {"found": FOUND, "notes": []}
+        result = self.run(upload)
+        assert result.keys() <= {"found", "notes", "folder"}
+        assert (result["found"], result["notes"]) == (FOUND, [])
         assert read_tree(self.project) == files
 
     def refuses(self, upload, *phrases):

@@ -1,17 +1,11 @@
 #!/bin/bash
-# enter.sh [--project FOLDER]... -- COMMAND...
+# enter.sh COMMAND...
 # Makes the sandbox look like the machines that projects are written on, and runs the command.
 # shellcheck source=worker/recipes/shared.bash
 . "${0%/*}/shared.bash"
 
-while [ "$1" = --project ]; do
-    use_toolkit_build_script "$2"
-    shift 2
-done
-shift
-
-if [ -n "$NPUPOOL_REPOSITORY" ] && [ "$NPUPOOL_BACKEND" = cpu ]; then
-    export BASH_ENV=${0%/*}/refuse-build.bash
+if [ "$NPUPOOL_BACKEND" = cpu ]; then
+    export BASH_ENV=${0%/*}/build-script.bash PATH=${0%/*}/shells:$PATH
 elif [ -n "$NPUPOOL_REPOSITORY" ]; then
     # The repository's build clones from the staged copies, which another user owns.
     printf '[url "file://%s/"]\ninsteadOf = https://gitcode.com/cann/\n[safe]\ndirectory = *\n' \

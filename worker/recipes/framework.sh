@@ -21,5 +21,4 @@ restore_tiling_header() {
 }
 restore_tiling_header
 
-use_toolkit_build_script "$PWD"
 build_and_install bash build.sh

@@ -28,24 +28,6 @@ build_and_install() {
     ln -sfn "$ASCEND_OPP_PATH/vendors" "$HOME/vendors"
 }
 
-# Starting cmp would take a few hundredths of a short job's time.
-have_same_text() {
-    local first second
-    [ -f "$2" ] && [ -r "$2" ] || return
-    IFS= read -rd '' first <"$1"
-    IFS= read -rd '' second <"$2"
-    [ "$first" = "$second" ]
-}
-
-# A project's own build.sh needs the vendor's generators, for which the model has one script.
-use_toolkit_build_script() {
-    local script=$ASCEND_HOME_PATH/share/scaffold/build.sh
-    if [ -f "$script" ] && ! have_same_text "$script" "$1/build.sh"; then
-        install -m 755 -- "$script" "$1/build.sh"
-        echo "npupool: $1/build.sh is swapped for the CPU model's. 已换成 CPU 模型自带的 build.sh。"
-    fi
-}
-
 # What was built on the author's machine would be reused, and cannot run here.
 remove_foreign_products() {
     local file

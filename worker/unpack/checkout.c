@@ -23,8 +23,7 @@ static int describe_operator(cJSON *part, const struct survey *survey, const cha
         return -1;
     bool is_unit = json_is_true(request, "unit");
     if (is_unit && found->kind == REPOSITORY_BLAS)
-        return FAIL(error, "ops-blas has no host unit tests. Leave out --unit.",
-                    "ops-blas 没有 Host 侧单元测试，请去掉 --unit。");
+        return FAIL(error, "ops-blas has no host unit tests.", "ops-blas 没有 Host 侧单元测试。");
     g_autofree char *folder = g_build_filename(root, found->folder, NULL);
     json_set_text(part, "path", survey_relative(survey, folder));
     const char *operator_layout = is_unit ? "repository-unit" : "repository-example";
@@ -44,11 +43,8 @@ cJSON *checkout_parts(const struct survey *survey, const char *root, const cJSON
 {
     bool has_operator = json_string(request, "op", NULL) != NULL;
     if (!has_operator && !g_str_equal(json_string(request, "kind", ""), "exec")) {
-        MESSAGE_SET(
-            error,
-            "The upload is a repository of many operators. Name one, as in `npuctl test . "
-            "--op NAME`.",
-            "上传的内容是包含多个算子的仓库。请指定其中一个，如 `npuctl test . --op 名称`。");
+        MESSAGE_SET(error, "The upload is a repository of many operators. Name the one to use.",
+                    "上传的内容是包含多个算子的仓库。请指定其中一个。");
         return NULL;
     }
     g_autoptr(cJSON) parts = cJSON_CreateArray();

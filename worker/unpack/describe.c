@@ -2,31 +2,23 @@
 
 #include <string.h>
 
+#include "common/problem.h"
 #include "worker/code.h"
 #include "worker/sources.h"
 
 enum {
     NAME_COUNT_LIMIT = 256,
+    NAME_LIMIT_BYTES = 256,
 };
 
 static const char SOC[] = "\\bAddConfig\\s*\\(\\s*\"([\\w-]{1,64})\"";
-
-static bool contains(const cJSON *names, const char *name)
-{
-    const cJSON *item;
-    cJSON_ArrayForEach (item, names) {
-        if (g_str_equal(item->valuestring, name))
-            return true;
-    }
-    return false;
-}
 
 static void add_matches(cJSON *names, const char *pattern, const char *code)
 {
     g_autoptr(GMatchInfo) match = code_search(pattern, code);
     for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
         g_autofree char *name = g_match_info_fetch(match, 1);
-        if (cJSON_GetArraySize(names) < NAME_COUNT_LIMIT && !contains(names, name))
+        if (cJSON_GetArraySize(names) < NAME_COUNT_LIMIT && !json_has_text(names, name))
             cJSON_AddItemToArray(names, json_text(name));
     }
 }
@@ -45,6 +37,27 @@ static int read_source(cJSON *found, const char *path, const char *relative, str
         add_matches(json_member(found, "operators"), CODE_OPERATOR_PATTERN, code);
         add_matches(json_member(found, "socs"), SOC, code);
     }
+    return 0;
+}
+
+/* A starter says which problem it is for, since several may ask for one operator. */
+static int read_marker(cJSON *found, const char *project, struct message *error)
+{
+    g_autofree char *path = g_build_filename(project, PROBLEM_MARKER_FILE, NULL);
+    g_autofree char *text = NULL;
+    gsize length;
+    if (!g_file_get_contents(path, &text, &length, NULL))
+        return 0;
+    g_autoptr(cJSON) marker = json_parse(text, length, PROBLEM_MARKER_FILE, error);
+    if (!marker)
+        return -1;
+    const char *problem = json_string(marker, "problem", NULL);
+    if (!problem || strlen(problem) > NAME_LIMIT_BYTES)
+        return FAIL(
+            error,
+            "%s should name a problem, as in {\"problem\": \"sinh\"}. Mend it, or delete it.",
+            "%s 应指明题目，如 {\"problem\": \"sinh\"}。请修改或删除该文件。", PROBLEM_MARKER_FILE);
+    json_set_text(found, "problem", problem);
     return 0;
 }
 
@@ -69,5 +82,5 @@ cJSON *describe_project(const char *project, const GPtrArray *files, struct mess
                     "这样的一行。");
         return NULL;
     }
-    return g_steal_pointer(&found);
+    return read_marker(found, project, error) < 0 ? NULL : g_steal_pointer(&found);
 }

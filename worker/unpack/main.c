@@ -103,6 +103,8 @@ static int take_project(struct extraction *extraction, cJSON *result, struct mes
     if (!found)
         return -1;
     json_set(result, "found", found);
+    if (!g_str_equal(project, survey->root))
+        json_set_text(result, "folder", survey_relative(survey, project));
     json_set(result, "notes", note_links(extraction->skipped_links, project));
     extraction->host_failed = rename(project, UNPACK_PROJECT) < 0;
     return extraction->host_failed ? FAIL_ERRNO(error, "cannot move the project") : 0;

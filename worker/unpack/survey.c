@@ -122,9 +122,9 @@ static int fail_with_half(const char *folder, const char *present, const char *m
 {
     return FAIL(error,
                 "The folder \"%1$.400s\" has %2$s, but no %3$s with a .cpp file beside it. Submit "
-                "the whole project, as `msopgen gen` or `npuctl init` lays it out.",
-                "文件夹“%1$.400s”中有 %2$s，但旁边缺少含 .cpp 文件的 %3$s。请按 `msopgen gen` 或 "
-                "`npuctl init` 生成的结构提交完整的工程。",
+                "the whole project, as msopgen or the problem's starter lays it out.",
+                "文件夹“%1$.400s”中有 %2$s，但旁边缺少含 .cpp 文件的 %3$s。请按 msopgen 或"
+                "题目起始工程的结构提交完整的工程。",
                 folder, present, missing);
 }
 
@@ -153,10 +153,10 @@ static int fail_with_none(const struct survey *survey, struct message *error)
     if (has_kernel_function(survey))
         return FAIL(error,
                     "This looks like a direct-call project: it has a kernel, but no op_host and "
-                    "op_kernel folders. Run it with `npuctl test`. To be graded, start from "
-                    "`npuctl init PROBLEM`.",
-                    "这看起来是核函数直调工程：有核函数，但没有 op_host 和 op_kernel 文件夹。请用 "
-                    "`npuctl test` 运行。如需评测，请从 `npuctl init 题目` 生成的工程开始。");
+                    "op_kernel folders. Run its own test instead. To be graded, begin with "
+                    "a problem's starter.",
+                    "这看起来是核函数直调工程：有核函数，但没有 op_host 和 op_kernel 文件夹。"
+                    "请改为运行它自带的测试。如需评测，请从题目的起始工程开始。");
     return FAIL(error,
                 "The upload holds no operator project. Submit the folder that has op_host and "
                 "op_kernel in it. Copies in build_out and in hidden folders do not count.",

@@ -1,6 +1,6 @@
 /*
- * One build of a framework project, from the project's own folder. Paths stay relative to it, so
- * compilers name the user's files as the user knows them.
+ * One build of a framework project, from the project's own folder. Compilers are given whole paths,
+ * so that a fault is never taken for one in a copy of its file.
  *
  * A step returns -1 with `error` set when the fault is the toolkit's or the host's. When it is the
  * project's, the step prints a diagnostic as a compiler would, and returns BUILD_REFUSED.

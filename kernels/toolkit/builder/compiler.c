@@ -59,6 +59,12 @@ GPtrArray *compiler_add_kernel(GPtrArray *commands, const struct build *build, c
     return command;
 }
 
+void compiler_search(GPtrArray *command, const char *folder)
+{
+    g_autofree char *path = g_canonicalize_filename(folder, NULL);
+    command_append(command, "-iquote", path, NULL);
+}
+
 int compiler_link(GPtrArray *command, const struct build *build, const char *path,
                   const char *library, struct message *error)
 {

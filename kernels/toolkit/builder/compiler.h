@@ -11,6 +11,9 @@
 GPtrArray *compiler_add_host(GPtrArray *commands, const struct build *build, const char *source);
 GPtrArray *compiler_add_kernel(GPtrArray *commands, const struct build *build, const char *source);
 
+/* Adds a folder of the project to the search for headers. */
+void compiler_search(GPtrArray *command, const char *folder);
+
 /* Makes the command link a shared library at `path`, against one of the toolkit's. */
 int compiler_link(GPtrArray *command, const struct build *build, const char *path,
                   const char *library, struct message *error);

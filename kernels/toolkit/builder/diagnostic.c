@@ -15,7 +15,8 @@ void build_print_diagnostic(const cJSON *place, const char *severity, const stru
 {
     if (json_is_true(place, "is_guess"))
         return;
-    g_autoptr(GString) where = g_string_new(json_string(place, "file", "op_host"));
+    g_autofree char *path = g_canonicalize_filename(json_string(place, "file", "op_host"), NULL);
+    g_autoptr(GString) where = g_string_new(path);
     if (json_integer(place, "line", 0) > 0)
         g_string_append_printf(where, ":%" G_GINT64_FORMAT, json_integer(place, "line", 0));
     fprintf(stderr, "%s: %s: %s\n", where->str, severity, message->en);

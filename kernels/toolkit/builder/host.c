@@ -11,9 +11,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(glob_t, globfree)
 static int add_compile(const struct build *build, GPtrArray *commands, const char *source,
                        const char *object, struct message *error)
 {
-    /* Headers that both sides share lie in op_kernel. */
-    command_append(compiler_add_host(commands, build, source), "-c", "-o", object, "-iquote",
-                   "op_host", "-iquote", "op_kernel", NULL);
+    g_autofree char *path = g_canonicalize_filename(source, NULL);
+    GPtrArray *command = compiler_add_host(commands, build, path);
+    command_append(command, "-c", "-o", object, NULL);
+    compiler_search(command, "op_host");
+    /* Headers that both sides share lie here. */
+    compiler_search(command, "op_kernel");
     return file_make_folders(object, error);
 }
 

@@ -35,7 +35,8 @@ static int write_copies(GHashTable *texts, struct message *error)
     void *path, *text;
     for (g_hash_table_iter_init(&iterator, texts);
          g_hash_table_iter_next(&iterator, &path, &text);) {
-        g_autofree char *quoted = g_strescape(path, NULL);
+        g_autofree char *whole_path = g_canonicalize_filename(path, NULL);
+        g_autofree char *quoted = g_strescape(whole_path, NULL);
         g_autofree char *copy =
             g_strdup_printf("#line 1 \"%s\"\n%s", quoted, text_skip_byte_order_mark(text));
         g_autofree char *copy_path = g_build_filename(REWRITTEN_ROOT, path, NULL);

@@ -72,7 +72,8 @@ static int print_entry(const struct kernel *kernel, int variant, GString *code, 
     g_string_append(
         code, "extern \"C\" { __attribute__((visibility(\"default\"))) int " LAYOUT_KERNEL_KIND
               " = npupool::kernel_kind_of_file(); }\n");
-    g_autofree char *quoted = g_strescape(kernel->path, NULL);
+    g_autofree char *path = g_canonicalize_filename(kernel->path, NULL);
+    g_autofree char *quoted = g_strescape(path, NULL);
     g_string_append_printf(code,
                            "#line %d \"%s\"\n"
                            "extern \"C\" __attribute__((visibility(\"default\"))) "
@@ -115,7 +116,9 @@ static int add_compile(const struct kernel *kernel, GPtrArray *commands, const c
     const struct build *build = kernel->build;
     g_autofree char *own_folder = kernel_sources_path(kernel->sources, "op_kernel");
     GPtrArray *command = compiler_add_kernel(commands, build, source);
-    command_append(command, "-iquote", own_folder, "-iquote", "op_kernel", "-iquote", ".", NULL);
+    compiler_search(command, own_folder);
+    compiler_search(command, "op_kernel");
+    compiler_search(command, ".");
     for (guint i = 0; i < kernel->options.flags->len; i++)
         command_append(command, kernel->options.flags->pdata[i], NULL);
     scalar_rules_ask_for_dump(command, source);

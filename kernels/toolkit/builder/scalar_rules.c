@@ -13,7 +13,7 @@
 /* A statement of the user's that converts or computes, such as `[k.cpp:4:8] _3 = (float) n_7(D);`.
  */
 #define STATEMENT_PATTERN                                                                          \
-    "^  \\[(?:\\./)?(?<file>op_kernel/[^:]+):(?<line>\\d+):\\d+\\] (?<result>[\\w.]+) = "          \
+    "^  \\[(?<file>[^:]*op_kernel/[^:]+):(?<line>\\d+):\\d+\\] (?<result>[\\w.]+) = "              \
     "(?:\\((?<type>[\\w ]+)\\) (?<source>[\\w.]+)|\\S+ [-+*/] \\S+$)"
 /* A local variable or a parameter. */
 #define DECLARATION_PATTERN "(?:^  |[(,] ?)(?:const )?(?<type>\\w[\\w ]*) (?<name>[\\w.]+)(?=[;,)])"

@@ -113,9 +113,10 @@ static int preprocess(const struct driver *driver, const char *source, const cha
     if (options->built_for)
         g_ptr_array_add(command, g_strdup_printf("-DNPUPOOL_BUILT_FOR=\"%s\"", options->built_for));
     name_dependencies(command, options, source);
+    g_autofree char *path = g_canonicalize_filename(source, NULL);
     /* Tracking would put a line marker around each use of a macro of ours, such as GM_ADDR. */
     command_append(command, "-E", "-ftrack-macro-expansion=0", "-include",
-                   "npupool/device_source.h", "-x", "c++", source, "-o", output, NULL);
+                   "npupool/device_source.h", "-x", "c++", path, "-o", output, NULL);
     return commands_run(commands, error);
 }
 

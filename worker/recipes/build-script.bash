@@ -1,6 +1,14 @@
 # shellcheck shell=bash
-# On the CPU model, bash reads this before each script in a checkout of an operator repository. It
-# stops the repository's own build.sh, and names the command that works.
+# On the CPU model, bash reads this before each script. A project's build.sh needs the vendor's
+# generators, so something else runs in its place, and the file itself is never touched.
+[ "${0##*/}" = build.sh ] || return 0
+
+if [ -d "${0%build.sh}op_host" ] && [ -d "${0%build.sh}op_kernel" ]; then
+    echo "npupool: the CPU model's build runs in place of $0. 改用 CPU 模型自带的编译流程。"
+    exec "$ASCEND_HOME_PATH/bin/npu-opbuild" "${0%build.sh}."
+fi
+
+# An operator repository's build is stopped, and the command that works is named.
 [ "$0" -ef "$NPUPOOL_REPOSITORY/build.sh" ] || return 0
 
 operator=NAME options=
