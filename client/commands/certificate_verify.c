@@ -65,6 +65,16 @@ static char *fetch_key(struct api *api, const char *text, struct message *error)
     return key ? g_strdup(json_string(key, "public_key", "")) : NULL;
 }
 
+static void explain_correction(const cJSON *corrected, struct message *finding)
+{
+    g_autofree char *holder = g_strjoin(" ", json_string(corrected, "learner", ""),
+                                        json_string(corrected, "student_number", NULL), NULL);
+    MESSAGE_SET(finding,
+                "The certificate is genuine and valid. The holder's details have since been "
+                "corrected to: %s",
+                "证书真实有效。签发之后，持证人的信息已更正为：%s", holder);
+}
+
 /* Returns 1 if it stands, and otherwise 0, with the reason in `finding`. */
 static int ask_pool(struct api *api, const cJSON *form, struct message *finding,
                     struct message *error)
@@ -81,7 +91,10 @@ static int ask_pool(struct api *api, const cJSON *form, struct message *finding,
         return 0;
     }
     const char *state = json_string(record, "state", "");
-    if (g_str_equal(state, "valid"))
+    const cJSON *corrected = json_member(record, "corrected");
+    if (g_str_equal(state, "valid") && cJSON_IsObject(corrected))
+        explain_correction(corrected, finding);
+    else if (g_str_equal(state, "valid"))
         MESSAGE_SET(finding, "The certificate is genuine and valid.", "证书真实有效。");
     else if (g_str_equal(state, "revoked"))
         MESSAGE_SET(finding, "The certificate was revoked. %s", "证书已被撤销。%s",

@@ -48,18 +48,16 @@ int api_get_exam_certificate(struct request *request, struct message *error)
     struct candidate candidate = {request->id, request->user.id};
     g_autoptr(cJSON) exam = entry_find_exam(request, request->id, error);
     g_autoptr(cJSON) valid = NULL;
-    g_autoptr(cJSON) revoked = NULL;
-    if (!exam || certificates_find_newest(db, candidate, "valid", &valid, error) < 0 ||
-        certificates_find_newest(db, candidate, "revoked", &revoked, error) < 0)
+    int64_t revoked = exam ? certificates_count_revoked(db, candidate, error) : -1;
+    if (revoked < 0 || certificates_find_current(db, candidate, &valid, error) < 0)
         return -1;
     if (revoked)
         return REFUSE(request, MHD_HTTP_GONE, error,
                       "Your certificate for this exam was revoked. Ask your instructor.",
                       "你在此考试中的证书已被撤销。请联系教师。");
     if (!valid)
-        return REFUSE(request, MHD_HTTP_NOT_FOUND, error,
-                      "You have not passed this exam. `npuctl exams %s` shows how you stand.",
-                      "你尚未通过此考试。`npuctl exams %s` 可查看你的成绩。", request->id);
+        return REFUSE(request, MHD_HTTP_NOT_FOUND, error, "You have not passed this exam.",
+                      "你尚未通过此考试。");
     add_url(request, valid);
     return respond_json(request, MHD_HTTP_OK, valid);
 }
@@ -126,8 +124,7 @@ static int set_revoked(struct request *request, bool is_revoked, const char *rea
         return -1;
     int status = is_revoked ? certificates_revoke(db, candidate, reason, error)
                             : certificates_restore(db, candidate, error);
-    if (status < 0 || certify(request->server, candidate, error) < 0 ||
-        db_commit(transaction, error) < 0)
+    if (status < 0 || certify(db, candidate, error) < 0 || db_commit(transaction, error) < 0)
         return -1;
     return api_get_certificate(request, error);
 }

@@ -6,6 +6,7 @@
 #include "common/soc.h"
 #include "server/api/api.h"
 #include "server/api/fields.h"
+#include "server/exams/standing.h"
 #include "server/http/body.h"
 
 enum {
@@ -109,7 +110,8 @@ static void fill_in_defaults(cJSON *exam)
         json_set_text(exam, "title", json_string(exam, "title_zh", json_string(exam, "id", "")));
     if (!json_string(exam, "title_zh", NULL))
         json_set_text(exam, "title_zh", json_string(exam, "title", ""));
-    json_set(exam, "pass_mark", cJSON_CreateNumber(json_number(exam, "pass_mark", FULL_MARKS)));
+    json_set(exam, "pass_mark",
+             cJSON_CreateNumber(standing_cut_score(json_number(exam, "pass_mark", FULL_MARKS))));
 }
 
 int exam_terms_read(struct request *request, cJSON *exam, struct message *error)

@@ -51,10 +51,9 @@ static cJSON *draw_up(const cJSON *exam, const cJSON *standing)
     return certificate;
 }
 
-static int issue(struct server *server, struct candidate candidate, const cJSON *standing,
+static int issue(struct db *db, struct candidate candidate, const cJSON *standing,
                  struct message *error)
 {
-    struct db *db = server->db;
     g_autoptr(cJSON) exam = NULL;
     g_autofree char *seed = certificates_read_seed(db, error);
     if (!seed || exams_find(db, candidate.exam_id, 0, &exam, error) < 0)
@@ -66,18 +65,28 @@ static int issue(struct server *server, struct candidate candidate, const cJSON 
     return certificates_add(db, candidate, certificate, error);
 }
 
-int certify(struct server *server, struct candidate candidate, struct message *error)
+int certify(struct db *db, struct candidate candidate, struct message *error)
 {
-    struct db *db = server->db;
     g_autoptr(cJSON) standing = standing_describe(db, candidate, error);
     g_autoptr(cJSON) held = NULL;
     bool has_passed = json_is_true(standing, "passed");
-    if (!standing || certificates_withdraw_untrue(db, candidate, has_passed, error) < 0 ||
-        certificates_find_newest(db, candidate, "valid", &held, error) < 0)
+    if (!standing || certificates_follow_results(db, candidate, has_passed, error) < 0 ||
+        certificates_find_current(db, candidate, &held, error) < 0)
         return -1;
-    double held_score = json_number(json_member(held, "signed"), "score", -1);
-    if (!has_passed || json_string(standing, "revoked_certificate", NULL) ||
-        json_number(standing, "score", 0) <= held_score)
+    bool is_up_to_date =
+        cJSON_IsNull(json_member(held, "corrected")) &&
+        json_number(json_member(held, "signed"), "score", 0) >= json_number(standing, "score", 0);
+    if (!has_passed || json_string(standing, "revoked_certificate", NULL) || is_up_to_date)
         return 0;
-    return issue(server, candidate, standing, error);
+    return issue(db, candidate, standing, error);
+}
+
+int certify_holder(struct db *db, int64_t user_id, struct message *error)
+{
+    g_autoptr(cJSON) exams = certificates_list_exams(db, user_id, error);
+    const cJSON *row;
+    cJSON_ArrayForEach (row, exams)
+        if (certify(db, (struct candidate){json_string(row, "exam", ""), user_id}, error) < 0)
+            return -1;
+    return exams ? 0 : -1;
 }

@@ -3,7 +3,7 @@
 #include "common/route.h"
 #include "common/soc.h"
 #include "server/exams/judge.h"
-#include "server/exams/standing.h"
+#include "server/exams/prospects.h"
 #include "server/store/exams.h"
 #include "server/store/workers.h"
 #include "server/target.h"
@@ -13,9 +13,8 @@ static cJSON *find_exam(struct request *request, const char *id, int64_t viewer_
 {
     cJSON *exam;
     if (exams_find(request->server->db, id, viewer_id, &exam, error) == 0 && !exam)
-        REFUSE(request, MHD_HTTP_NOT_FOUND, error,
-               "You have no exam named \"%s\". `npuctl exams` lists yours.",
-               "你没有名为“%s”的考试。`npuctl exams` 可列出你的考试。", id);
+        REFUSE(request, MHD_HTTP_NOT_FOUND, error, "You have no exam \"%s\".", "你没有考试“%s”。",
+               id);
     return exam;
 }
 
@@ -33,9 +32,8 @@ static int read_problem(struct request *request, const cJSON *exam, cJSON *asked
     if (json_has_text(problems, json_string(asked, "problem", "")))
         return 0;
     g_autofree char *choices = json_join(problems);
-    return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
-                  "Choose one of the exam's problems with --problem: %s.",
-                  "请用 --problem 选择此考试的题目之一：%s。", choices);
+    return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "Choose one of the exam's problems: %s.",
+                  "请选择此考试的题目之一：%s。", choices);
 }
 
 int entry_read_exam(struct request *request, cJSON *asked, struct message *error)
@@ -63,39 +61,58 @@ static bool is_attempt(const cJSON *asked)
            !json_string(asked, "label", NULL);
 }
 
-static bool has_spent_attempts(const cJSON *standing, const char *id)
+static struct entrant entrant_of(const cJSON *asked, int64_t user_id, int64_t arrived_ms)
 {
-    const cJSON *problem;
-    cJSON_ArrayForEach (problem, json_member(standing, "problems"))
-        if (g_str_equal(json_string(problem, "problem", ""), id))
-            return json_integer(problem, "attempts_left", 1) == 0;
-    return false;
+    return (struct entrant){.user_id = user_id,
+                            .problem = json_string(asked, "problem", NULL),
+                            .target = target_of(asked),
+                            .arrived_ms = arrived_ms};
 }
 
-static int explain_refusal(struct request *request, const cJSON *exam, const cJSON *asked,
+static int explain_refusal(struct request *request, const char *id, enum outlook outlook,
                            struct message *error)
 {
-    struct candidate candidate = {json_string(exam, "id", ""), request->user.id};
-    g_autoptr(cJSON) standing = standing_describe(request->server->db, candidate, error);
-    if (!standing)
+    struct candidate candidate = {id, request->user.id};
+    g_autoptr(cJSON) exam = find_exam(request, id, 0, error);
+    g_autoptr(cJSON) terms = NULL;
+    if (!exam || exams_find_own_terms(request->server->db, candidate, &terms, error) < 0)
         return -1;
-    const char *state = json_string(standing, "state", "");
-    if (g_str_equal(state, "upcoming"))
-        MESSAGE_SET(error, "The exam opens at %s. --practice works at any time.",
-                    "考试将于 %s 开始。--practice 随时可用。", json_string(exam, "opens_at", ""));
-    else if (g_str_equal(state, "closed"))
+    switch (outlook) {
+    case OUTLOOK_EARLY:
+        MESSAGE_SET(error, "The exam opens at %s. You can practise at any time.",
+                    "考试将于 %s 开始。你随时可以练习。", json_string(exam, "opens_at", ""));
+        break;
+    case OUTLOOK_LATE:
         MESSAGE_SET(error, "The exam closed at %s. An instructor can give you more time.",
                     "考试已于 %s 结束。教师可以为你延长时间。",
-                    json_string(standing, "closes_at", ""));
-    else if (has_spent_attempts(standing, json_string(asked, "problem", "")))
+                    json_string(terms, "closes_at", ""));
+        break;
+    case OUTLOOK_OTHER_TARGET:
+        MESSAGE_SET(error, "That backend or chip is not the exam's. Leave both at their defaults.",
+                    "该后端或芯片不是考试指定的。请让两者都保持默认。");
+        break;
+    case OUTLOOK_NOT_ENTERED:
+        MESSAGE_SET(error, "You are not in the exam's group.", "你不在此考试的用户组中。");
+        break;
+    default:
         MESSAGE_SET(error, "You have no attempts left at this problem. An instructor can add some.",
                     "此题的提交次数已用完。教师可以为你增加次数。");
-    else if (!judge_target_fits(target_of(asked), target_of(exam)))
-        MESSAGE_SET(error, "That backend or chip is not the exam's. Leave out --backend and --soc.",
-                    "该后端或芯片不是考试指定的。请去掉 --backend 和 --soc。");
-    else
-        MESSAGE_SET(error, "You are not in the exam's group.", "你不在此考试的用户组中。");
+    }
     return request_refuse(request, MHD_HTTP_CONFLICT);
+}
+
+static bool may_count(const struct prospect *prospect)
+{
+    return prospect->outlook == OUTLOOK_COUNTS || prospect->outlook == OUTLOOK_MAY_COUNT;
+}
+
+static bool has_hidden_cases(const cJSON *problem)
+{
+    const cJSON *test_case;
+    cJSON_ArrayForEach (test_case, json_member(problem, "cases"))
+        if (json_is_true(test_case, "hidden"))
+            return true;
+    return false;
 }
 
 int entry_check(struct request *request, const cJSON *asked, struct message *error)
@@ -103,30 +120,34 @@ int entry_check(struct request *request, const cJSON *asked, struct message *err
     const char *id = json_string(asked, "exam", NULL);
     if (!id || !is_attempt(asked))
         return 0;
-    g_autoptr(cJSON) chances = exams_list_chances(request->server->db, request->user.id,
-                                                  json_string(asked, "problem", NULL), error);
-    if (!chances)
+    struct entrant job = entrant_of(asked, request->user.id, request->arrived_ms);
+    g_autofree struct prospect *prospects = prospects_list(request->server->db, &job, error);
+    if (!prospects)
         return -1;
-    const cJSON *chance;
-    cJSON_ArrayForEach (chance, chances)
-        if (g_str_equal(json_string(chance, "id", ""), id) &&
-            judge_target_fits(target_of(asked), target_of(chance)))
-            return 0;
-    g_autoptr(cJSON) exam = find_exam(request, id, 0, error);
-    return exam ? explain_refusal(request, exam, asked, error) : -1;
+    const struct prospect *named = prospects_find(prospects, id);
+    if (!named || !may_count(named))
+        return explain_refusal(request, id, named ? named->outlook : OUTLOOK_NOT_ENTERED, error);
+    if (request->user.role == ROLE_LEARNER && prospects_decide_cases(prospects) == CASES_PUBLIC &&
+        has_hidden_cases(route_find_problem(request->server->problems, job.problem, error)))
+        return REFUSE(
+            request, MHD_HTTP_CONFLICT, error,
+            "Another exam of yours limits the attempts at this problem. Until you have "
+            "sat it, only those attempts run the hidden cases.",
+            "你的另一场考试限制了此题的提交次数。在该考试结束前，只有计入该考试的提交才会运行隐藏用例。");
+    return 0;
 }
 
 /* The job's problem may turn out to be no exam's, so a backend that the pool lacks is passed over.
  */
-static const char *find_exams_backend(const cJSON *chances, const cJSON *known, const cJSON *asked)
+static const char *find_exams_backend(const struct prospect *prospects, const cJSON *known,
+                                      const cJSON *asked)
 {
     g_autoptr(cJSON) wanted = cJSON_Duplicate(asked, true);
-    const cJSON *chance;
-    cJSON_ArrayForEach (chance, chances) {
+    for (const struct prospect *prospect = prospects; prospect->exam_id; prospect++) {
         const char *backend;
         struct message ignored;
-        json_set_text(wanted, "backend", target_of(chance).backend);
-        if (target_of(chance).backend &&
+        json_set_text(wanted, "backend", prospect->backend);
+        if (prospect->outlook > OUTLOOK_LATE && prospect->backend &&
             target_choose_backend(known, wanted, &backend, &ignored) == 0)
             return g_intern_string(backend);
     }
@@ -137,19 +158,17 @@ int entry_plan(struct db *db, struct new_job *job, struct message *error)
 {
     if (!is_attempt(job->asked))
         return 0;
-    g_autoptr(cJSON) chances =
-        exams_list_chances(db, job->user_id, json_string(job->asked, "problem", NULL), error);
-    g_autoptr(cJSON) known = chances ? workers_targets(db, error) : NULL;
+    struct entrant entrant = entrant_of(job->asked, job->user_id, job->arrived_ms);
+    g_autofree struct prospect *prospects = prospects_list(db, &entrant, error);
+    g_autoptr(cJSON) known = prospects ? workers_targets(db, error) : NULL;
     if (!known)
         return -1;
-    struct target target = target_of(job->asked);
-    if (!target.backend)
-        job->backend = find_exams_backend(chances, known, job->asked) ?: job->backend;
-    target.backend = job->backend;
-    const cJSON *chance;
-    cJSON_ArrayForEach (chance, chances)
-        if (cJSON_IsNumber(json_member(chance, "closes_ms")) &&
-            judge_target_fits(target, target_of(chance)))
+    if (!entrant.target.backend)
+        job->backend = find_exams_backend(prospects, known, job->asked) ?: job->backend;
+    for (const struct prospect *prospect = prospects; prospect->exam_id; prospect++)
+        if (entrant.problem && may_count(prospect) && prospect->closes &&
+            judge_target_fits((struct target){.backend = job->backend},
+                              (struct target){.backend = prospect->backend}))
             job->priority = PRIORITY_EXAM;
     return 0;
 }
@@ -176,4 +195,44 @@ int entry_take_exams_soc(struct db *db, const char *job_id, const cJSON *socs, c
         json_set(assignment, "notes", cJSON_CreateArray());
     }
     return exams ? 0 : -1;
+}
+
+static void drop_hidden_cases(cJSON *problem)
+{
+    cJSON *cases = json_member(problem, "cases");
+    for (int i = cJSON_GetArraySize(cases) - 1; i >= 0; i--)
+        if (json_is_true(cJSON_GetArrayItem(cases, i), "hidden"))
+            cJSON_DeleteItemFromArray(cases, i);
+}
+
+static int decide_cases(struct db *db, const char *job_id, const cJSON *job, struct message *error)
+{
+    if (json_integer(job, "is_practice", 0))
+        return CASES_PUBLIC;
+    struct entrant entrant =
+        entrant_of(job, json_integer(job, "user_id", 0), json_integer(job, "created_ms", 0));
+    entrant.id = job_id;
+    g_autofree struct prospect *prospects = prospects_list(db, &entrant, error);
+    return prospects ? (int)prospects_decide_cases(prospects) : -1;
+}
+
+int entry_guard_hidden_cases(struct server *server, const char *job_id, cJSON *assignment,
+                             struct message *error)
+{
+    cJSON *problem = json_member(assignment, "problem");
+    g_autoptr(cJSON) job = NULL;
+    if (attempts_find_job(server->db, job_id, &job, error) < 0)
+        return -1;
+    if (!job)
+        return 1;
+    int cases =
+        has_hidden_cases(problem) ? decide_cases(server->db, job_id, job, error) : CASES_ALL;
+    if (cases < 0 || cases == CASES_UNDECIDED)
+        return cases < 0 ? -1 : 0;
+    if (cases == CASES_PUBLIC) {
+        drop_hidden_cases(problem);
+        if (attempts_make_practice(server->db, job_id, error) < 0)
+            return -1;
+    }
+    return judge_release_held_jobs(server, json_integer(job, "user_id", 0), error) < 0 ? -1 : 1;
 }

@@ -1,6 +1,7 @@
 #include "server/exams/judge.h"
 
 #include "common/soc.h"
+#include "server/dispatch.h"
 #include "server/exams/certify.h"
 
 bool judge_target_fits(struct target job, struct target exam)
@@ -10,59 +11,123 @@ bool judge_target_fits(struct target job, struct target exam)
            (!soc || !exam.soc || soc_matches(soc, exam.soc));
 }
 
-/* Returns NULL for an attempt that meets the exam's terms. */
+/* Returns NULL for an attempt that meets the exam's terms, or still may. */
 static const char *find_misfit(const cJSON *attempt)
 {
     const char *exam_state = json_string(attempt, "exam_state", "");
+    struct target job = target_of(attempt);
     struct target exam = {.backend = json_string(attempt, "exam_backend", NULL),
                           .soc = json_string(attempt, "exam_soc", NULL)};
     if (!json_integer(attempt, "is_related", 0))
         return "unrelated";
     if (!g_str_equal(exam_state, "open"))
         return g_str_equal(exam_state, "upcoming") ? "early" : "late";
-    return judge_target_fits(target_of(attempt), exam) ? NULL : "other_target";
+    /* A job that asked for a family may yet get the exam's chip. */
+    return judge_target_fits(job, exam) || judge_target_fits(exam, job) ? NULL : "other_target";
 }
 
-static const char *decide(struct db *db, struct candidate candidate, const cJSON *attempt,
-                          struct message *error)
+static void add_to_tally(struct tally *tally, const cJSON *attempt, const char *state)
 {
+    if (g_str_equal(state, "counted"))
+        tally->used++;
+    else if (g_str_equal(state, "pending") && !json_integer(attempt, "is_free", 0) &&
+             !find_misfit(attempt))
+        ++*(json_string(attempt, "problem", NULL) ? &tally->pending : &tally->unrouted);
+}
+
+static bool comes_before(const cJSON *attempt, struct attempt_order place)
+{
+    int64_t ms = json_integer(attempt, "order_ms", 0);
+    if (!place.job_number)
+        return ms <= place.ms || g_str_equal(json_string(attempt, "state", ""), "counted");
+    return ms < place.ms ||
+           (ms == place.ms && json_integer(attempt, "job_number", 0) < place.job_number);
+}
+
+int judge_tally(struct db *db, struct candidate candidate, const char *problem,
+                struct attempt_order before, struct tally *tally, struct message *error)
+{
+    *tally = (struct tally){0};
+    g_autoptr(cJSON) attempts = attempts_list_placed(db, candidate, error);
+    const cJSON *attempt;
+    cJSON_ArrayForEach (attempt, attempts)
+        if (comes_before(attempt, before) &&
+            g_str_equal(json_string(attempt, "problem", problem), problem))
+            add_to_tally(tally, attempt, json_string(attempt, "state", ""));
+    return attempts ? 0 : -1;
+}
+
+static const char *decide(const cJSON *attempt, int64_t used, int64_t pending)
+{
+    if (!json_integer(attempt, "is_finished", 0))
+        return "pending";
     const char *misfit = find_misfit(attempt);
     if (misfit)
         return misfit;
-    const char *within_limit = json_integer(attempt, "is_free", 0) ? "free" : "counted";
+    bool is_free = json_integer(attempt, "is_free", 0);
+    const char *within_limit = is_free ? "free" : "counted";
     int64_t allowed = json_integer(attempt, "allowed", 0);
-    if (allowed == 0)
+    /* A regrade can give other free jobs a result, so those too must be within the limit. */
+    if (allowed == 0 || (is_free && json_integer(attempt, "is_cancelled", 0)))
         return within_limit;
-    int64_t used = attempts_count_older(db, candidate, attempt, "counted", error);
-    int64_t pending = attempts_count_older(db, candidate, attempt, "pending", error);
-    if (used < 0 || pending < 0)
-        return NULL;
     if (used >= allowed)
         return "over_limit";
     return used + pending >= allowed ? "pending" : within_limit;
 }
 
-static int judge_candidate(struct server *server, struct candidate candidate, struct message *error)
+/* The tallies are by problem. That of "" has the attempts whose problem is not known. */
+static struct tally *tally_of(GHashTable *tallies, const char *problem)
 {
-    g_autoptr(cJSON) due = attempts_list_due(server->db, candidate, error);
-    if (!due)
-        return -1;
+    if (!g_hash_table_contains(tallies, problem))
+        g_hash_table_insert(tallies, (char *)problem, g_new0(struct tally, 1));
+    return g_hash_table_lookup(tallies, problem);
+}
+
+/* Returns the number of attempts that have come to count. */
+static int judge_in_order(struct db *db, struct candidate candidate, const cJSON *attempts,
+                          struct message *error)
+{
+    g_autoptr(GHashTable) tallies = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    int newly_counted = 0;
     const cJSON *attempt;
-    cJSON_ArrayForEach (attempt, due) {
-        const char *state = decide(server->db, candidate, attempt, error);
-        if (!state || attempts_set_state(server->db, candidate.exam_id, attempt, state, error) < 0)
+    cJSON_ArrayForEach (attempt, attempts) {
+        struct tally *tally = tally_of(tallies, json_string(attempt, "problem", ""));
+        const char *state =
+            decide(attempt, tally->used, tally->pending + tally_of(tallies, "")->unrouted);
+        add_to_tally(tally, attempt, state);
+        if (g_str_equal(state, json_string(attempt, "state", "")))
+            continue;
+        if (attempts_set_state(db, candidate.exam_id, attempt, state, error) < 0)
             return -1;
+        newly_counted += g_str_equal(state, "counted") || json_is_true(attempt, "stays_free");
     }
-    return certify(server, candidate, error);
+    return newly_counted;
+}
+
+static struct candidate candidate_of(const cJSON *row)
+{
+    return (struct candidate){json_string(row, "exam", ""), json_integer(row, "user_id", 0)};
+}
+
+int judge_release_held_jobs(struct server *server, int64_t user_id, struct message *error)
+{
+    g_autoptr(cJSON) jobs = attempts_list_returned(server->db, user_id, error);
+    const cJSON *job;
+    cJSON_ArrayForEach (job, jobs)
+        dispatch_note_job(server, json_string(job, "id", ""), user_id);
+    return jobs ? 0 : -1;
 }
 
 int judge_candidates(struct server *server, const cJSON *rows, struct message *error)
 {
+    struct db *db = server->db;
     const cJSON *row;
     cJSON_ArrayForEach (row, rows) {
-        struct candidate candidate = {json_string(row, "exam", ""),
-                                      json_integer(row, "user_id", 0)};
-        if (judge_candidate(server, candidate, error) < 0)
+        struct candidate candidate = candidate_of(row);
+        g_autoptr(cJSON) attempts = attempts_list_placed(db, candidate, error);
+        int newly_counted = attempts ? judge_in_order(db, candidate, attempts, error) : -1;
+        if (newly_counted < 0 || (newly_counted > 0 && certify(db, candidate, error) < 0) ||
+            judge_release_held_jobs(server, candidate.user_id, error) < 0)
             return -1;
     }
     return 0;
@@ -74,8 +139,20 @@ int judge_finished_job(struct server *server, const char *job_id, struct message
     return candidates ? judge_candidates(server, candidates, error) : -1;
 }
 
+int judge_afresh(struct db *db, const cJSON *rows, struct message *error)
+{
+    const cJSON *row;
+    cJSON_ArrayForEach (row, rows) {
+        g_autoptr(cJSON) attempts = attempts_list_all(db, candidate_of(row), error);
+        if (!attempts || judge_in_order(db, candidate_of(row), attempts, error) < 0 ||
+            certify(db, candidate_of(row), error) < 0)
+            return -1;
+    }
+    return 0;
+}
+
 int judge_again(struct server *server, struct candidate candidate, struct message *error)
 {
-    g_autoptr(cJSON) candidates = attempts_reopen(server->db, candidate, error);
-    return candidates ? judge_candidates(server, candidates, error) : -1;
+    g_autoptr(cJSON) candidates = attempts_list_entrants(server->db, candidate, error);
+    return candidates ? judge_afresh(server->db, candidates, error) : -1;
 }

@@ -118,7 +118,7 @@ int regrade_apply(struct server *server, const cJSON *regrade, struct message *e
     g_autoptr(db_transaction) transaction = db_begin(db, error);
     g_autoptr(cJSON) changes = transaction ? take_results(db, regrade, error) : NULL;
     g_autoptr(cJSON) candidates = changes ? regrades_list_candidates(db, id, error) : NULL;
-    if (!candidates || judge_candidates(server, candidates, error) < 0 ||
+    if (!candidates || judge_afresh(db, candidates, error) < 0 ||
         regrades_close(db, id, "applied", changes, error) < 0)
         return -1;
     return db_commit(transaction, error);

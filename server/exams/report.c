@@ -1,6 +1,6 @@
 #include "server/exams/report.h"
 
-#include "server/store/attempts.h"
+#include "server/exams/prospects.h"
 #include "server/store/jobs.h"
 
 static const struct {
@@ -28,28 +28,68 @@ static int explain(struct db *db, struct candidate candidate, const cJSON *attem
             message_format(text->zh, "%s", EXPLANATIONS[i].zh);
         }
     }
-    if (!allowed || !g_str_equal(state, "counted"))
+    if (!g_str_equal(state, "counted"))
         return 0;
-    int older = (int)attempts_count_older(db, candidate, attempt, "counted", error);
+    int older = allowed ? (int)attempts_count_older(db, candidate, attempt, error) : 0;
     if (older < 0)
         return -1;
-    MESSAGE_SET(text, "It counts, as attempt %d of %d.", "已计入成绩：第 %d 次提交，共 %d 次机会。",
-                older + 1, allowed);
+    /* "It counts" reads as good news. */
+    bool has_scored = json_number(attempt, "score", 0) > 0;
+    if (allowed && has_scored)
+        MESSAGE_SET(text, "It counts, as attempt %d of %d.",
+                    "已计入成绩：第 %d 次提交，共 %d 次机会。", older + 1, allowed);
+    else if (allowed)
+        MESSAGE_SET(text, "It used attempt %d of %d, and scored 0.",
+                    "已消耗第 %d 次提交（共 %d 次机会），得 0 分。", older + 1, allowed);
+    else if (!has_scored)
+        MESSAGE_SET(text, "It scored 0.", "本次提交得 0 分。");
     return 0;
 }
 
-static cJSON *describe_attempt(struct db *db, const cJSON *attempt, struct message *error)
+/* An entered job is a practice run only because its hidden cases were kept from it. */
+static void explain_practice(struct message *text)
 {
+    struct message first = *text;
+    message_format(text->en,
+                   "%s Only the public cases were run, since an exam limits the attempts at the "
+                   "hidden ones.",
+                   first.en);
+    message_format(text->zh, "%s考试限制了隐藏用例的提交次数，因此只运行了公开用例。", first.zh);
+}
+
+/* Returns 1 if cancelling the job now would use one of a limited number of attempts. */
+static int is_at_stake(struct db *db, const cJSON *job, const cJSON *attempt, struct message *error)
+{
+    if (!json_integer(attempt, "is_running_cases", 0) || !json_integer(attempt, "allowed", 0) ||
+        json_is_true(job, "practice"))
+        return 0;
+    struct entrant entrant = {json_string(job, "id", ""), json_integer(attempt, "user_id", 0),
+                              json_string(job, "problem", ""), target_of(job),
+                              json_integer(attempt, "created_ms", 0)};
+    g_autofree struct prospect *prospects = prospects_list(db, &entrant, error);
+    if (!prospects)
+        return -1;
+    const struct prospect *own = prospects_find(prospects, json_string(attempt, "exam", ""));
+    return own && own->outlook >= OUTLOOK_TAKEN;
+}
+
+static cJSON *describe_attempt(struct db *db, const cJSON *job, const cJSON *attempt,
+                               struct message *error)
+{
+    static const char *const COPIED[] = {"exam", "title", "title_zh", "state", "certificate"};
     struct candidate candidate = {json_string(attempt, "exam", ""),
                                   json_integer(attempt, "user_id", 0)};
     struct message text = {0};
-    if (explain(db, candidate, attempt, &text, error) < 0)
+    int cancel_spends = is_at_stake(db, job, attempt, error);
+    if (cancel_spends < 0 || explain(db, candidate, attempt, &text, error) < 0)
         return NULL;
+    if (json_is_true(job, "practice") && jobs_is_finished(job))
+        explain_practice(&text);
     cJSON *description = cJSON_CreateObject();
-    json_set_text(description, "exam", candidate.exam_id);
-    json_set_text(description, "state", json_string(attempt, "state", ""));
+    for (size_t i = 0; i < G_N_ELEMENTS(COPIED); i++)
+        json_set_text(description, COPIED[i], json_string(attempt, COPIED[i], NULL));
     message_add_to_json(description, "message", &text);
-    json_set_text(description, "certificate", json_string(attempt, "certificate", NULL));
+    cJSON_AddBoolToObject(description, "cancel_spends", cancel_spends);
     return description;
 }
 
@@ -99,11 +139,30 @@ int report_add_exams(struct db *db, cJSON *job, struct message *error)
     cJSON *descriptions = cJSON_AddArrayToObject(job, "attempts");
     const cJSON *attempt;
     cJSON_ArrayForEach (attempt, attempts) {
-        cJSON *description = describe_attempt(db, attempt, error);
+        cJSON *description = describe_attempt(db, job, attempt, error);
         if (!description)
             return -1;
         cJSON_AddItemToArray(descriptions, description);
     }
     cJSON *demands = cJSON_AddArrayToObject(job, "demands");
-    return attempts->child && jobs_is_finished(job) ? add_demands(db, demands, job, error) : 0;
+    return attempts->child && jobs_is_finished(job) && !json_is_true(job, "practice")
+               ? add_demands(db, demands, job, error)
+               : 0;
+}
+
+int report_check_free_cancel(const cJSON *job, struct message *error)
+{
+    const cJSON *attempt;
+    cJSON_ArrayForEach (attempt, json_member(job, "attempts")) {
+        if (!json_is_true(attempt, "cancel_spends"))
+            continue;
+        message_format(error->en,
+                       "The job has begun to run its cases, so cancelling it uses an attempt at "
+                       "\"%s\" and scores 0.",
+                       json_string(attempt, "title", ""));
+        message_format(error->zh, "作业已开始运行用例，取消会消耗“%s”的一次提交机会，且得 0 分。",
+                       json_string(attempt, "title_zh", ""));
+        return -1;
+    }
+    return 0;
 }

@@ -6,5 +6,7 @@
 
 /* Adds "attempts", and "demands", which is empty unless the job has finished and is at an exam. */
 int report_add_exams(struct db *db, cJSON *job, struct message *error);
+/* Fails, and says why, if cancelling the job of this document would use an attempt. */
+int report_check_free_cancel(const cJSON *job, struct message *error);
 
 #endif

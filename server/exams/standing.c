@@ -4,26 +4,12 @@
 
 #include "server/store/exams.h"
 
-// clang-format off
-#define NEWEST_CERTIFICATE(state)                                                                  \
-    "(SELECT id FROM certificates WHERE exam_id = ?1 AND user_id = ?2 AND state = '" state "'"     \
-    " ORDER BY number DESC)"
-
-static const char SELECT_TERMS[] =
-    "SELECT name, display_name, student_number, " EXAM_STATE_AT("now_ms()") " AS state, "
-    DB_TIME_TEXT("closes_ms") " AS closes_at, attempt_limit, extra_attempts, pass_mark, "
-    NEWEST_CERTIFICATE("valid") " AS certificate, "
-    NEWEST_CERTIFICATE("revoked") " AS revoked_certificate"
-    " FROM own_exams JOIN users ON users.id = user_id WHERE exam_id = ?1 AND user_id = ?2";
-// clang-format on
-
 /* Sums of weights and thirds fall a hair short of what they mean. */
 static const double ROUNDING_SLACK = 1e-9;
 
-/* Rounding up could show the pass mark beside a fail. */
-static cJSON *shown_score(double score)
+double standing_cut_score(double score)
 {
-    return cJSON_CreateNumber(floor((score + ROUNDING_SLACK) * 100) / 100);
+    return floor((score + ROUNDING_SLACK) * 100) / 100;
 }
 
 static cJSON *attempts_left(const cJSON *standing, const cJSON *problem)
@@ -39,9 +25,7 @@ cJSON *standing_describe(struct db *db, struct candidate candidate, struct messa
 {
     g_autoptr(cJSON) standing = NULL;
     g_autoptr(cJSON) problems = attempts_sum_up(db, candidate, error);
-    if (!problems ||
-        db_get(db, &standing, SELECT_TERMS,
-               DB_ARGS(db_text(candidate.exam_id), db_integer(candidate.user_id)), error) < 0)
+    if (!problems || exams_find_own_terms(db, candidate, &standing, error) < 0)
         return NULL;
     if (!standing) {
         message_set_english(error, "there is no exam %s", candidate.exam_id);
@@ -53,11 +37,11 @@ cJSON *standing_describe(struct db *db, struct candidate candidate, struct messa
         double score = json_number(problem, "score", 0);
         total += score;
         if (json_string(problem, "job", NULL))
-            json_set(problem, "score", shown_score(score));
+            json_set(problem, "score", cJSON_CreateNumber(standing_cut_score(score)));
         json_set(problem, "attempts_left", attempts_left(standing, problem));
     }
     double mean = total / cJSON_GetArraySize(problems);
-    json_set(standing, "score", shown_score(mean));
+    json_set(standing, "score", cJSON_CreateNumber(standing_cut_score(mean)));
     cJSON_AddBoolToObject(standing, "passed",
                           mean + ROUNDING_SLACK >= json_number(standing, "pass_mark", 100));
     json_set(standing, "problems", g_steal_pointer(&problems));

@@ -4,6 +4,8 @@
 
 #include "server/store/attempts.h"
 
+/* Scores and pass marks are cut to hundredths. Rounding up could show the mark beside a fail. */
+double standing_cut_score(double score);
 /* Returns the API's Standing. Its score is the mean of the problems' best, cut to hundredths. */
 cJSON *standing_describe(struct db *db, struct candidate candidate, struct message *error);
 /* Returns the standings of the group's members, and of all who have attempted the exam. */

@@ -54,6 +54,21 @@ static void add_state(struct html *html, const cJSON *certificate)
     html_add(html, "</strong></p><p>%s</p></div>\n", json_string(certificate, "reason", ""));
 }
 
+/* It is printed too, so that no fresh copy shows a name that is known to be wrong. */
+static void add_correction(struct html *html, const cJSON *corrected)
+{
+    if (!cJSON_IsObject(corrected))
+        return;
+    html_add(html, "<div class=\"notice\"><p>%s<strong>%s</strong>",
+             HTML_SAY(html, "The holder's details have been corrected since it was issued, to: ",
+                      "签发之后，持证人的信息已更正为："),
+             json_string(corrected, "learner", ""));
+    if (json_string(corrected, "student_number", NULL))
+        html_add(html, " · %s %s", HTML_SAY(html, "Student number", "学号"),
+                 json_string(corrected, "student_number", ""));
+    html_add(html, "</p></div>\n");
+}
+
 static void add_submission(struct html *html, const cJSON *submission)
 {
     bool is_model = g_str_equal(json_string(submission, "backend", ""), "cpu");
@@ -96,6 +111,7 @@ int pages_show_certificate(struct request *request, struct message *error)
         return -1;
     struct html html = html_begin(request, "?", false);
     add_state(&html, certificate);
+    add_correction(&html, json_member(certificate, "corrected"));
     add_form(&html, json_member(certificate, "signed"), json_string(certificate, "url", ""));
     html_add(&html, "<p class=\"screen-only\"><small>%s</small></p>\n",
              HTML_SAY(&html, "Print this page for a paper copy or a PDF.",

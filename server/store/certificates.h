@@ -1,9 +1,23 @@
-/* Issued certificates, read as {id, state, reason, ended_at, signed}, and the key that signs them.
+/*
+ * Issued certificates, read as {id, state, reason, ended_at, signed, corrected}, and the key that
+ * signs them. `corrected` is the holder's {learner, student_number}, if the signed ones differ.
  */
 #ifndef SERVER_STORE_CERTIFICATES_H
 #define SERVER_STORE_CERTIFICATES_H
 
 #include "server/store/attempts.h"
+
+// clang-format off
+/* SQL that is true if the row of `certificates` names that of `users` as it is now. */
+#define CERTIFICATE_NAMES_HOLDER                                                                   \
+    "(signed ->> 'learner' = coalesce(display_name, name)"                                         \
+    " AND signed ->> 'student_number' IS student_number)"
+/* SQL for the id of the valid certificate to show: the best of those with the right name. */
+#define CERTIFICATE_CURRENT(exam_id, user_id)                                                      \
+    "(SELECT held.id FROM certificates AS held JOIN users AS holder ON holder.id = held.user_id"   \
+    " WHERE held.exam_id = " exam_id " AND held.user_id = " user_id " AND held.state = 'valid'"    \
+    " ORDER BY " CERTIFICATE_NAMES_HOLDER " DESC, signed ->> 'score' DESC, held.number DESC)"
+// clang-format on
 
 /* Makes the pool's key, unless it has one. */
 int certificates_prepare(struct db *db, struct message *error);
@@ -16,17 +30,24 @@ int certificates_replace_key(struct db *db, struct message *error);
 
 int certificates_add(struct db *db, struct candidate candidate, const cJSON *signed_form,
                      struct message *error);
-/* These give NULL if there is none. Of those in one state, the newest has the best score. */
+/* These give NULL if there is none. */
 int certificates_find(struct db *db, const char *id, cJSON **certificate, struct message *error);
-int certificates_find_newest(struct db *db, struct candidate candidate, const char *state,
-                             cJSON **certificate, struct message *error);
+int certificates_find_current(struct db *db, struct candidate candidate, cJSON **certificate,
+                              struct message *error);
+int64_t certificates_count_revoked(struct db *db, struct candidate candidate,
+                                   struct message *error);
 /* Gives the certificate's {exam, user_id}. */
 int certificates_find_holder(struct db *db, const char *id, cJSON **holder, struct message *error);
 cJSON *certificates_list(struct db *db, int64_t user_id, struct message *error);
+/* Returns the {exam} of each exam in which the user was ever issued one. */
+cJSON *certificates_list_exams(struct db *db, int64_t user_id, struct message *error);
 
-/* Withdraws those below the pass mark, and those that name a result which no longer stands. */
-int certificates_withdraw_untrue(struct db *db, struct candidate candidate, bool has_passed,
-                                 struct message *error);
+/*
+ * Withdraws those below the pass mark, and those that name a result which no longer stands. Those
+ * that are true again become valid again, unless a revocation stands.
+ */
+int certificates_follow_results(struct db *db, struct candidate candidate, bool has_passed,
+                                struct message *error);
 /* `reason` may be NULL. */
 int certificates_revoke(struct db *db, struct candidate candidate, const char *reason,
                         struct message *error);

@@ -1,5 +1,7 @@
 #include "server/store/exams.h"
 
+#include "server/store/certificates.h"
+
 // clang-format off
 #define SELECT_VISIBLE                                                                             \
     "SELECT exams.id, title, title_zh, problems, pass_mark, "                                      \
@@ -29,13 +31,22 @@ static const char PUT_EXTENSION[] =
     " closes_ms = iif(?3 -> 'closes_at' IS NULL, closes_ms, excluded.closes_ms),"
     " extra_attempts = iif(?3 -> 'extra_attempts' IS NULL, extra_attempts, excluded.extra_attempts)";
 
-static const char SELECT_CHANCES[] =
-    "SELECT DISTINCT exam_id AS id, backend, soc, closes_ms FROM own_exams, json_each(problems)"
-    " WHERE user_id = ?1 AND is_member AND " EXAM_STATE_AT("now_ms()") " = 'open'"
-    " AND value = coalesce(?2, value) AND (attempt_limit IS NULL OR attempt_limit >"
-    " (SELECT count(*) FROM attempt_results AS made WHERE made.exam_id = own_exams.exam_id"
-    " AND made.user_id = ?1 AND problem = value AND state IN ('counted', 'pending')))"
-    " ORDER BY closes_ms NULLS LAST, exam_id";
+static const char SELECT_OWN_TERMS[] =
+    "SELECT name, display_name, student_number, " EXAM_STATE_AT("now_ms()") " AS state, "
+    DB_TIME_TEXT("closes_ms") " AS closes_at, attempt_limit, extra_attempts, (SELECT "
+    DB_TIME_TEXT("closes_ms") " FROM extensions WHERE exam_id = ?1 AND user_id = ?2) AS extended_to,"
+    " pass_mark, " CERTIFICATE_CURRENT("?1", "?2") " AS certificate,"
+    " (SELECT id FROM certificates WHERE exam_id = ?1 AND user_id = ?2 AND state = 'revoked'"
+    " ORDER BY number DESC) AS revoked_certificate"
+    " FROM own_exams JOIN users ON users.id = user_id WHERE exam_id = ?1 AND user_id = ?2";
+
+static const char SELECT_OWN[] =
+    "SELECT own_exams.exam_id AS id, backend, soc, closes_ms, attempt_limit, "
+    EXAM_STATE_AT("?3") " AS state, iif(?4 IS NULL, attempt_limit, allowed) AS allowed,"
+    " order_ms, job_number FROM own_exams LEFT JOIN attempts"
+    " ON attempts.exam_id = own_exams.exam_id AND job_number = (SELECT number FROM jobs WHERE id = ?4)"
+    " WHERE own_exams.user_id = ?1 AND iif(?4 IS NULL, is_member, job_number IS NOT NULL)"
+    " AND " EXAM_MAY_HAVE("?2") " ORDER BY closes_ms NULLS LAST, id";
 
 static const char SELECT_SOCS[] =
     "SELECT own_exams.soc FROM jobs JOIN own_exams USING (user_id)"
@@ -90,10 +101,18 @@ cJSON *exams_list_learners(struct db *db, const char *id, struct message *error)
                      DB_ARGS(db_text(id)), error);
 }
 
-cJSON *exams_list_chances(struct db *db, int64_t user_id, const char *problem,
-                          struct message *error)
+int exams_find_own_terms(struct db *db, struct candidate candidate, cJSON **terms,
+                         struct message *error)
 {
-    return db_select(db, SELECT_CHANCES, DB_ARGS(db_integer(user_id), db_text(problem)), error);
+    return db_get(db, terms, SELECT_OWN_TERMS, CANDIDATE_ARGS(candidate), error);
+}
+
+cJSON *exams_list_own(struct db *db, const struct entrant *job, struct message *error)
+{
+    return db_select(db, SELECT_OWN,
+                     DB_ARGS(db_integer(job->user_id), db_text(job->problem),
+                             db_integer(job->arrived_ms), db_text(job->id)),
+                     error);
 }
 
 cJSON *exams_list_socs(struct db *db, const char *job_id, const char *problem,

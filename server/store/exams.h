@@ -2,7 +2,8 @@
 #ifndef SERVER_STORE_EXAMS_H
 #define SERVER_STORE_EXAMS_H
 
-#include "server/store/db.h"
+#include "server/offer.h"
+#include "server/store/attempts.h"
 
 /* SQL for where a time lies in the window of a row of `exams` or `own_exams`. */
 #define EXAM_STATE_AT(time)                                                                        \
@@ -11,6 +12,15 @@
 /* SQL that is true if that row's exam has the problem, or if the problem is not known yet. */
 #define EXAM_MAY_HAVE(problem)                                                                     \
     "EXISTS (SELECT 1 FROM json_each(problems) WHERE value = coalesce(" problem ", value))"
+
+/* A graded job, as far as it is known. */
+struct entrant {
+    const char *id; /* NULL before it is stored. */
+    int64_t user_id;
+    const char *problem; /* May be NULL. */
+    struct target target;
+    int64_t arrived_ms;
+};
 
 /* A viewer sees the exams that they may take or have attempted. The viewer 0 sees all. */
 cJSON *exams_list(struct db *db, int64_t viewer_id, struct message *error);
@@ -28,12 +38,15 @@ int exams_extend(struct db *db, const char *id, int64_t user_id, const cJSON *ex
 
 /* Returns the {user_id} of the group's members and of all who have attempted it, as in a roster. */
 cJSON *exams_list_learners(struct db *db, const char *id, struct message *error);
+/* Gives the part of the API's Standing that does not follow from attempts. */
+int exams_find_own_terms(struct db *db, struct candidate candidate, cJSON **terms,
+                         struct message *error);
 /*
- * Returns {id, backend, soc, closes_ms} of each exam at which the user can make an attempt now,
- * the one that closes first at the front. `problem` is NULL if it is not known yet.
+ * Returns {id, backend, soc, closes_ms, state, attempt_limit, allowed, order_ms, job_number} of
+ * each exam that the job is or would be entered for, the one that closes first at the front.
+ * `state` is that at the job's arrival.
  */
-cJSON *exams_list_chances(struct db *db, int64_t user_id, const char *problem,
-                          struct message *error);
+cJSON *exams_list_own(struct db *db, const struct entrant *job, struct message *error);
 /* Returns the {soc} of each exam on this problem that was open to the job, likewise ordered. */
 cJSON *exams_list_socs(struct db *db, const char *job_id, const char *problem,
                        struct message *error);

@@ -16,6 +16,7 @@ from support.exams import (
     certificate_state,
     change_exam,
     finish,
+    hours_from_now,
     standing,
     start,
 )
@@ -160,6 +161,36 @@ def test_certificates_follow_the_score_and_the_pass_mark(pool, learner):
     assert [certificate_state(pool, each) for each in issued[1:]] == ["withdrawn", "valid"]
     change_exam(pool, pass_mark=95)
     assert certificate_state(pool, issued[2]) == "withdrawn"
+
+
+def test_one_that_is_earned_again_is_the_printed_one(pool, learner):
+    add_exam(pool, pass_mark=50)
+    attempt(learner, 60)
+    printed = standing(learner)["certificate"]
+    for wrong, right in ({"pass_mark": 70}, {"pass_mark": 50}), (
+        {"closes_at": hours_from_now(-1)},
+        {"closes_at": None},
+    ):
+        change_exam(pool, **wrong)
+        assert certificate_state(pool, printed) == "withdrawn"
+        change_exam(pool, **right)
+        assert certificate_state(pool, printed) == "valid"
+    issued = learner.get("certificates").expect(200)["items"]
+    assert [each["id"] for each in issued] == [printed]
+
+
+def test_a_revocation_keeps_a_withdrawn_one_from_coming_back(pool, learner):
+    add_exam(pool, pass_mark=50)
+    attempt(learner, 60)
+    older = standing(learner)["certificate"]
+    attempt(learner, 90)
+    newer = standing(learner)["certificate"]
+    change_exam(pool, pass_mark=70)
+    pool.admin.post(f"admin/certificates/{newer}/revoke", {}).expect(200)
+    change_exam(pool, pass_mark=50)
+    assert certificate_state(pool, older) == "withdrawn"
+    pool.admin.post(f"admin/certificates/{newer}/restore").expect(200)
+    assert (certificate_state(pool, older), standing(learner)["certificate"]) == ("valid", newer)
 
 
 def test_the_public_page_keeps_names_as_text_and_its_code_leads_back(pool, holder, tmp_path):

@@ -68,12 +68,58 @@ def test_a_stop_by_quota_uses_no_attempt(pool):
     assert (job["stopped_by"], state_of(learner, job)) == ("quota", "free")
 
 
-def test_a_cancel_is_free_only_before_the_job_is_graded(pool, learner):
+def test_a_cancel_is_free_only_before_the_cases_run(pool, learner):
     add_exam(pool, attempt_limit=2)
     queued = enter(learner, exam="camp")
     learner.post(f"jobs/{queued['id']}/cancel").expect(200)
     assert state_of(learner, queued) == "free"
-    assert state_of(learner, attempt(learner, 0, "cancelled")) == "counted"
+    for stage, state in ("build", "free"), ("tile", "free"), ("run", "counted"):
+        job = attempt(learner, 0, "cancelled", stages=[{"name": stage, "state": "failed"}])
+        assert state_of(learner, job) == state
+
+
+def test_a_job_tells_when_a_cancel_would_use_an_attempt(pool, learner):
+    def at_stake():
+        return [each["title"] for each in learner.job(job)["attempts"] if each["cancel_spends"]]
+
+    add_exam(pool, attempt_limit=1, title="Final")
+    job = enter(learner, exam="camp")
+    assert at_stake() == []
+    lease = start(pool)
+    assert at_stake() == []
+    lease.send("device").expect(200)
+    assert at_stake() == ["Final"]
+    finish(lease, 0)
+    assert at_stake() == []
+
+
+def test_a_build_that_fails_just_as_it_is_cancelled_is_free(pool, learner):
+    add_exam(pool, attempt_limit=1)
+    job = enter(learner)
+    lease = start(pool)
+    learner.post(f"jobs/{job['id']}/cancel").expect(200)
+    finish(lease, 0, "compile_error", stages=[{"name": "build", "state": "failed"}])
+    assert state_of(learner, job) == "free"
+
+
+def test_a_job_that_names_no_problem_waits_its_turn(pool, learner):
+    add_exam(pool, problems=["sigmoid"], closes_at=hours_from_now(1))
+    first = enter(pool.add_user(), problem="sinh")
+    enter(learner)
+    assert take_lease(pool).job["id"] == first["id"]
+
+
+def test_only_a_job_that_earns_the_certificate_leads_to_it(pool, learner):
+    add_exam(pool, pass_mark=50, attempt_limit=4)
+    entries = [attempt(learner, score)["attempts"][0] for score in (80, 0, 60, 80, 100)]
+    assert [bool(each["certificate"]) for each in entries] == [True, False, False, True, False]
+    assert entries[1]["message"] == "It used attempt 2 of 4, and scored 0."
+
+
+def test_a_pass_mark_has_the_two_decimals_of_a_score(pool, learner):
+    assert add_exam(pool, pass_mark=200 / 3)["pass_mark"] == 66.66
+    attempt(learner, 200 / 3)
+    assert (standing(learner)["score"], standing(learner)["passed"]) == (66.66, True)
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -1,9 +1,11 @@
 """Exams whose jobs a scripted worker grades, and rosters."""
 
 import itertools
+import json
 from datetime import datetime, timedelta, timezone
 
 from support.accounts import PASSWORD, client_of
+from support.problems import change_problem, copy_problem, push
 from support.scripted_worker import SINH_FOUND, take_lease
 
 OPEN_EXAM = "ascend-c-intermediate"
@@ -65,3 +67,11 @@ def certificate_state(pool, certificate_id):
 def follow_link(pool, url):
     form = {"key": url.partition("#")[2], "password": PASSWORD}
     return client_of(pool, pool.anonymous.post("sign-in/link", form))
+
+
+def hide_a_case(pool, folder):
+    """Gives sinh one public case and one hidden one."""
+    copy_problem(folder / "sinh")
+    public = json.loads((folder / "sinh/problem.json").read_text())["cases"][0]
+    change_problem(folder / "sinh", cases=[public, public | {"name": "secret", "hidden": True}])
+    push(pool.admin, folder / "sinh").expect(201)
