@@ -123,6 +123,11 @@ void dispatch_note_job(struct server *server, const char *job_id, int64_t user_i
     dispatch_note_user(server, user_id);
 }
 
+void dispatch_hold_job(struct server *server, const char *job_id)
+{
+    turns_remove(server->dispatch->turns, job_id);
+}
+
 static struct vacancy vacancy_of(const struct server *server, const cJSON *offer)
 {
     return (struct vacancy){offer, billing_rate(server->config, target_of(offer).backend), 1};
@@ -220,6 +225,11 @@ static int has_worker(struct server *server, struct target target, struct messag
 static const char *explain_wait(const struct server *server, const struct turn *turn,
                                 bool worker_is_there, struct message *text)
 {
+    if (!turn) {
+        MESSAGE_SET(text, "It waits for an older job of yours, which may use your last attempt.",
+                    "正在等待你更早的作业结束，该作业可能会用掉最后一次提交机会。");
+        return "older_attempt";
+    }
     if (!worker_is_there) {
         MESSAGE_SET(text, "No worker that can run this job is taking jobs now.",
                     "目前没有能运行此作业的 worker 在接收作业。");
@@ -248,12 +258,14 @@ cJSON *dispatch_describe_job(struct server *server, const char *id, struct messa
     int worker_is_there = job && turn ? has_worker(server, turn->target, error) : 0;
     if (!job || worker_is_there < 0 || report_add_exams(server->db, job, error) < 0)
         return NULL;
-    json_set(job, "waiting", turn ? cJSON_CreateObject() : cJSON_CreateNull());
-    if (turn) {
+    bool is_queued = g_str_equal(json_string(job, "state", ""), "queued");
+    json_set(job, "waiting", is_queued ? cJSON_CreateObject() : cJSON_CreateNull());
+    if (is_queued) {
         cJSON *waiting = json_member(job, "waiting");
         struct message text;
+        /* One that is held has had its turn already. */
         cJSON_AddNumberToObject(waiting, "place",
-                                (double)turns_place(server->dispatch->turns, turn));
+                                turn ? (double)turns_place(server->dispatch->turns, turn) : 1);
         json_set_text(waiting, "reason", explain_wait(server, turn, worker_is_there, &text));
         message_add_to_json(waiting, "message", &text);
     }

@@ -15,6 +15,8 @@ void dispatch_close(struct server *server);
 
 /* These follow each commit that changes a job's state or a user's balance. They log a failure. */
 void dispatch_note_job(struct server *server, const char *job_id, int64_t user_id);
+/* Gives the queued job no turn until it is noted again. */
+void dispatch_hold_job(struct server *server, const char *job_id);
 void dispatch_note_user(struct server *server, int64_t user_id);
 
 /* Gives the job whose turn it is on the lease's slot, or NULL. */

@@ -245,6 +245,10 @@ int queue_reject(struct server *server, const cJSON *lease, enum verdict verdict
 
 int queue_take_device(struct server *server, cJSON *lease, struct message *error)
 {
+    /* Its owner was told that the cancel is free, so no case may run. */
+    if (json_is_true(lease, "cancel_requested") &&
+        !cJSON_IsNumber(json_member(lease, "reserved_us")))
+        return queue_reject(server, lease, VERDICT_CANCELLED, &CANCELLED, error);
     queue_expire_grants(server);
     int reservation = billing_reserve(server->db, lease, error);
     if (reservation == RESERVATION_MUST_WAIT)
@@ -277,6 +281,14 @@ int queue_take_back(struct server *server, const cJSON *lease, enum job_return w
         return -1;
     log_event("job_requeued", "job", job_of(lease), "worker", worker_of(lease));
     announce_end_of_lease(server, lease);
+    return 0;
+}
+
+int queue_hold(struct server *server, const cJSON *lease, struct message *error)
+{
+    if (queue_take_back(server, lease, JOB_RETURN_ROUTED, error) < 0)
+        return -1;
+    dispatch_hold_job(server, job_of(lease));
     return 0;
 }
 

@@ -31,6 +31,8 @@ int queue_reject(struct server *server, const cJSON *lease, enum verdict verdict
 /* Puts the job back in its old place, unless it was cancelled or has come back too often. */
 int queue_take_back(struct server *server, const cJSON *lease, enum job_return why,
                     struct message *error);
+/* Takes back a routed job, which then waits until an older attempt of its owner's has ended. */
+int queue_hold(struct server *server, const cJSON *lease, struct message *error);
 
 /* Nobody waits for these, so they log their failures. */
 void queue_expire_grants(struct server *server);

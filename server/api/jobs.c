@@ -2,6 +2,7 @@
 #include "server/api/api.h"
 #include "server/api/storage.h"
 #include "server/dispatch.h"
+#include "server/exams/report.h"
 #include "server/http/page.h"
 #include "server/http/respond.h"
 #include "server/http/wait.h"
@@ -96,11 +97,26 @@ int api_list_jobs(struct request *request, struct message *error)
     return jobs ? page_respond(request, jobs, count, "id") : -1;
 }
 
+static int check_cancel_is_free(struct request *request, struct message *error)
+{
+    bool keeps_attempt = false;
+    if (request_flag(request, "keep_attempt", &keeps_attempt, error) < 0)
+        return -1;
+    if (!keeps_attempt)
+        return 0;
+    g_autoptr(cJSON) job = dispatch_describe_job(request->server, request->id, error);
+    if (!job)
+        return -1;
+    return report_check_free_cancel(job, error) < 0 ? request_refuse(request, MHD_HTTP_CONFLICT)
+                                                    : 0;
+}
+
 int api_cancel_job(struct request *request, struct message *error)
 {
     g_autoptr(cJSON) record = api_find_job(request, error);
     bool is_own = json_integer(record, "user_id", 0) == request->user.id;
-    if (!record || (!is_own && audit_trail_begin(request, error) < 0) ||
+    if (!record || check_cancel_is_free(request, error) < 0 ||
+        (!is_own && audit_trail_begin(request, error) < 0) ||
         queue_cancel(request->server, record, error) < 0)
         return -1;
     return respond_job(request, MHD_HTTP_OK, request->id, error);

@@ -186,6 +186,9 @@ static int route_job(struct server *server, const cJSON *lease, const cJSON *fou
          entry_take_exams_soc(server->db, job_id, socs, chosen, error) < 0) ||
         jobs_assign(server->db, job_id, chosen, error) < 0)
         return -1;
+    int is_decided = entry_guard_hidden_cases(server, job_id, chosen, error);
+    if (is_decided <= 0)
+        return is_decided < 0 ? -1 : queue_hold(server, lease, error);
     if (!offer_meets(offer, (struct target){.soc = json_string(chosen, "soc", "")}))
         return queue_take_back(server, lease, JOB_RETURN_ROUTED, error);
     topics_wake(server->topics, job_id);
