@@ -105,7 +105,7 @@ def test_the_repositorys_script_names_the_command_that_works(cv, words, command)
 def test_what_cannot_run_is_named(blas, cv):
     for path, words, verdict, said in [
         (PROJECTS / "sinh_caller", [], "unsupported", "calls aclnnSinhCustom, "),
-        (cv, [], "invalid_submission", "--op NAME"),
+        (cv, [], "invalid_submission", "Name the one"),
         (blas, ["--op", "smove", "--soc", "310p"], "unsupported", "no test of smove"),
         (blas, ["--op", "smove", "--unit"], "invalid_submission", "Leave out --unit"),
     ]:

@@ -132,7 +132,7 @@ REFUSALS = {
         "no op_host",
     ),
     "no_kernel": (lambda: pack_tar({f"X/{HOST}": PROJECT[HOST]}), '"X" has op_host, but no op_k'),
-    "direct_call": (lambda: pack_tar({"main.cpp": b"", "k.cpp": PROJECT[KERNEL]}), "npuctl test"),
+    "direct_call": (lambda: pack_tar({"main.cpp": b"", "k.cpp": PROJECT[KERNEL]}), "its own test"),
     "no_project": (lambda: pack_zip({"报告.docx": b""}), "no operator project"),
     "no_files": (lambda: pack_tar({}), "no operator project"),
     "empty": (lambda: b"", "is empty"),
