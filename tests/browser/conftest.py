@@ -1,20 +1,23 @@
-"""One Chromium for all the tests. A test fails if it leaves an error in the console."""
+"""Every test runs in Chromium and in Firefox, and fails if it leaves an error in the console."""
 
 import pytest
 
-from support.browser import Browser, start_chromium
+from support.browser import Browser
+from support.chromium import Chromium
+from support.firefox import Firefox
 from support.pool_fixtures import learner, pool, start_pool  # noqa: F401
 
 
-@pytest.fixture(scope="session")
-def chromium():
-    driver = start_chromium()
-    yield driver
-    driver.quit()
+@pytest.fixture(scope="session", params=["chromium", "firefox"])
+def driver(request, tmp_path_factory):
+    is_firefox = request.param == "firefox"
+    started = Firefox(tmp_path_factory.mktemp("firefox")) if is_firefox else Chromium()
+    yield started
+    started.quit()
 
 
 @pytest.fixture
-def browser(chromium, pool, tmp_path_factory):  # noqa: F811
-    fresh = Browser(chromium, pool, tmp_path_factory.mktemp("downloads"))
+def browser(driver, pool, tmp_path_factory):  # noqa: F811
+    fresh = Browser(driver, pool, tmp_path_factory.mktemp("downloads"))
     yield fresh
     assert fresh.leave() == []

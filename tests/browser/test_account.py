@@ -45,7 +45,7 @@ def test_a_sign_in_in_another_tab_keeps_this_one_working(browser, learner):
     browser.sign_in(learner, "/account")
     browser.see("This browser")
     first_tab = browser.driver.current_window_handle
-    browser.devtools("Network.clearBrowserCookies")
+    browser.forget_cookies()
     browser.allow_error("status of 401")
     browser.click("Make a token")
     browser.see("Your session has ended")

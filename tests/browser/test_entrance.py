@@ -14,7 +14,7 @@ def test_a_link_sets_the_password_that_signs_in(browser, pool, learner):
     assert "#" not in browser.driver.current_url
     assert "npupool_session" not in browser.run("return document.cookie")
 
-    browser.devtools("Network.clearBrowserCookies")
+    browser.forget_cookies()
     browser.open("/problems")
     browser.allow_error("status of 403")
     browser.fill({"User name": learner.name, "Password": "not the password\n"})

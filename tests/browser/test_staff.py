@@ -76,13 +76,12 @@ def test_an_exam_is_extended_and_regraded(browser, pool):
     exam = exams.add_exam(pool, attempt_limit=1, closes_at=closes_at, backend="cpu")
     learner = pool.add_user()
     exams.attempt(learner, 0)
-    browser.devtools("Emulation.setTimezoneOverride", timezoneId="Asia/Shanghai")
+    browser.set_time_zone("Asia/Shanghai")
     browser.sign_in(pool.admin, "/admin/exams/camp/terms")
     assert browser.field("Closes").get_attribute("value") == "2099-03-01T16:30"
     browser.survey("staff-terms")
     browser.click("Save")
     browser.click("Extend")
-    browser.devtools("Emulation.setTimezoneOverride", timezoneId="")
     assert pool.admin.get("admin/exams/camp/gradebook").json["exam"] == exam
     browser.fill({"Extra attempts for each problem": 2})
     browser.survey("staff-extension")

@@ -14,15 +14,6 @@ def project(tmp_path):
     return Project(tmp_path)
 
 
-def drop(browser, *paths):
-    """Drags files or folders from the desktop onto the drop zone."""
-    zone = browser.find(".dropzone").rect
-    data = {"items": [], "files": [str(path) for path in paths], "dragOperationsMask": 1}
-    for step in "dragEnter", "dragOver", "drop":
-        place = dict(x=zone["x"] + 10, y=zone["y"] + 10)
-        browser.devtools("Input.dispatchDragEvent", type=step, data=data, **place)
-
-
 def only_job(browser, learner):
     browser.until(lambda: "/jobs/" in browser.driver.current_url)
     [job] = learner.get("jobs").json["items"]
@@ -36,7 +27,7 @@ def test_a_dropped_folder_passes_and_shows_its_profile(browser, learner, project
         product.truncate(200 << 20)
     browser.sign_in(learner, "/problems/sinh")
     browser.see("None yet", "training_sample")
-    drop(browser, project.folder)
+    browser.drop(project.folder)
     browser.see("SinhCustom (")
     browser.survey("problem")
     browser.click("Submit")
@@ -120,12 +111,12 @@ def test_a_refused_upload_says_why(browser, pool, project, tmp_path):
     large = tmp_path / "large.zip"
     with large.open("wb") as file:
         file.truncate(129 << 20)
-    drop(browser, large)
+    browser.drop(large)
     browser.see("over the upload limit of 128 MiB")
 
     with large.open("wb") as file:
         file.truncate(8 << 20)
-    drop(browser, large)
+    browser.drop(large)
     browser.see("large.zip (8 MiB)")
     browser.allow_error("status of 402")
     browser.click("Submit")

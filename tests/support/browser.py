@@ -1,16 +1,14 @@
-"""Headless Chromium, driven as a user would: by the words on the page."""
+"""A headless browser, driven as a user would: by the words on the page."""
 
 import os
-import shutil
 from pathlib import Path
 
-from selenium import webdriver
 from selenium.common.exceptions import (
     ElementClickInterceptedException,
     StaleElementReferenceException,
     TimeoutException,
 )
-from selenium.webdriver.chrome.service import Service
+from selenium.webdriver import ActionChains
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
@@ -18,24 +16,6 @@ from support.pool import DEADLINE_S
 
 PASSWORD = "a long password"
 DESKTOP, PHONE = (1200, 800), (375, 700)
-FLAGS = """
-    --headless --disable-gpu --disable-dev-shm-usage --disable-quic --no-first-run
-    --disable-background-networking --disable-component-update --disable-sync --no-proxy-server
-    --disable-features=AutofillServerCommunication,OptimizationHints,Translate
-    --disable-smooth-scrolling --hide-scrollbars
-""".split()
-
-
-def start_chromium():
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    for flag in FLAGS:
-        options.add_argument(flag)
-    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
-    if os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    options.set_capability("goog:loggingPrefs", {"browser": "WARNING"})
-    return webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
 
 
 class Browser:
@@ -44,23 +24,38 @@ class Browser:
     def __init__(self, driver, pool, downloads):
         self.driver, self.pool, self.downloads = driver, pool, downloads
         self.allowed_errors = []
-        self.devtools("Network.clearBrowserCookies")
-        self.devtools("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(downloads))
+        driver.forget_cookies()
+        driver.forget_storage(pool.url)
+        driver.download_into(downloads)
+        driver.set_time_zone("")
         self.emulate()
 
-    def devtools(self, command, **parameters):
-        return self.driver.execute_cdp_cmd(command, parameters)
-
     def emulate(self, language="en-US", size=DESKTOP, scheme="light", scripts=True):
-        self.devtools("Emulation.setUserAgentOverride", userAgent="test", acceptLanguage=language)
-        screen = dict(width=size[0], height=size[1], deviceScaleFactor=1, mobile=False)
-        self.devtools("Emulation.setDeviceMetricsOverride", **screen)
-        colors = {"name": "prefers-color-scheme", "value": scheme}
-        self.devtools("Emulation.setEmulatedMedia", features=[colors])
-        self.devtools("Emulation.setScriptExecutionDisabled", value=not scripts)
+        self.driver.set_viewport(*size)
+        self.driver.set_preferences(language, scheme, scripts)
+
+    def set_time_zone(self, name):
+        self.driver.set_time_zone(name)
+
+    def forget_cookies(self):
+        self.driver.forget_cookies()
 
     def open(self, address):
         self.driver.get(address if "://" in address else self.pool.url + address)
+
+    def open_tab(self, address):
+        """Goes on in a new tab, and returns the one that it left."""
+        left = self.driver.current_window_handle
+        self.driver.switch_to.new_window("tab")
+        self.driver.set_viewport(*DESKTOP)
+        self.open(address)
+        return left
+
+    def switch_to(self, tab):
+        """Returns the tab that it left."""
+        left = self.driver.current_window_handle
+        self.driver.switch_to.window(tab)
+        return left
 
     def sign_in(self, user, address="/"):
         """Gives a pool's Client a session without typing, and opens the address."""
@@ -69,7 +64,7 @@ class Browser:
         answer = self.pool.anonymous.post("sign-in/link", fields)
         for cookie in answer.headers.get_all("Set-Cookie"):
             name, _, value = cookie.partition(";")[0].partition("=")
-            self.devtools("Network.setCookie", name=name, value=value, url=self.pool.url)
+            self.driver.set_cookie(self.pool.url, name, value)
         self.open(address)
 
     def until(self, condition, what="the condition"):
@@ -108,6 +103,17 @@ class Browser:
     def click(self, words):
         self.until(lambda: self.named("a, button, summary, label", words).click() or True)
 
+    def double_click(self, words, pause_s=0):
+        """With a pause, the second click may come after the answer to the first."""
+        button = self.named("a, button", words)
+        self.run("arguments[0].scrollIntoView({ block: 'nearest' })", button)
+        actions = ActionChains(self.driver, duration=0)
+        actions.click(button).pause(pause_s).click().perform()
+
+    def drop(self, *paths):
+        """Drags files or folders from the desktop onto the drop zone."""
+        self.driver.drop(self.find(".dropzone"), [str(path) for path in paths])
+
     def field(self, label):
         return self.named("label", label).find_element(By.CSS_SELECTOR, "input, select, textarea")
 
@@ -130,7 +136,12 @@ class Browser:
         dialog.accept()
 
     def downloaded(self, pattern):
-        return self.until(lambda: list(self.downloads.glob(pattern)), pattern)[0]
+        def finished():
+            # Firefox writes into NAME.part, beside an empty file of the final name.
+            paths = [path for path in self.downloads.glob(pattern) if path.suffix != ".part"]
+            return [path for path in paths if path.stat().st_size > 0]
+
+        return self.until(finished, pattern)[0]
 
     def allow_error(self, text):
         """Chromium itself logs each refusal, as "status of 403", and each lost connection."""
@@ -140,11 +151,10 @@ class Browser:
         """Saves the whole page, if NPUPOOL_SCREENSHOTS names a folder."""
         if folder := os.environ.get("NPUPOOL_SCREENSHOTS"):
             width, height = self.run("return [innerWidth, innerHeight]")
-            screen = dict(width=width, deviceScaleFactor=1, mobile=False)
             whole = self.run("return document.documentElement.scrollHeight")
-            self.devtools("Emulation.setDeviceMetricsOverride", height=whole, **screen)
+            self.driver.set_viewport(width, whole)
             self.driver.save_screenshot(str(Path(folder) / f"{name}.png"))
-            self.devtools("Emulation.setDeviceMetricsOverride", height=height, **screen)
+            self.driver.set_viewport(width, height)
 
     def survey(self, name):
         """Checks that the page fits a phone. Saves it in both languages, and dark on a phone."""
@@ -167,5 +177,5 @@ class Browser:
             self.driver.close()
         self.driver.switch_to.window(first)
         self.driver.get("about:blank")
-        messages = [entry["message"] for entry in self.driver.get_log("browser")]
+        messages = self.driver.take_console()
         return [text for text in messages if not any(part in text for part in self.allowed_errors)]

@@ -26,7 +26,8 @@ class Editor:
         script = """
             const clipboardData = new DataTransfer();
             clipboardData.setData("text/plain", arguments[0]);
-            document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+            const paste = Object.assign(new Event("paste"), { clipboardData });
+            document.activeElement.dispatchEvent(paste);
         """
         self.browser.run(script, text)
 
