@@ -28,6 +28,7 @@ struct api *api_open_as(const struct credentials *credentials, struct message *e
         return NULL;
     struct api *api = g_new0(struct api, 1);
     api->connection = connection;
+    api->is_signed_in = credentials->token != NULL;
     return api;
 }
 
@@ -85,14 +86,61 @@ bool api_pause_before_retry(struct api *api)
     return !interrupt_sleep(delay_ms);
 }
 
-int api_send(struct api *api, const struct http_request *request, http_response *response,
-             struct message *error)
+static int send_once(struct api *api, const struct http_request *request, http_response *response,
+                     struct message *error)
 {
     g_autofree char *path = g_strconcat("/api/v1", request->path, NULL);
     struct http_request versioned = *request;
     versioned.path = path;
     http_connection_set_abort_fd(api->connection, interrupt_fd());
     return http_send(api->connection, &versioned, response, error);
+}
+
+/* Whoever gives a request headers, such as a key, decides when to send it again. */
+static bool needs_key(const struct api *api, const struct http_request *request)
+{
+    bool is_post = request->method ? g_str_equal(request->method, "POST")
+                                   : request->json || request->upload_fd;
+    return is_post && api->is_signed_in && !request->headers;
+}
+
+static void warn_of_doubt(struct message *error)
+{
+    struct message cause = *error;
+    message_format(error->en, "The pool may have done this, so check before you repeat it. %s",
+                   cause.en);
+    message_format(error->zh, "资源池可能已执行此操作，重试前请先确认。%s", cause.zh);
+}
+
+/* Every try carries the same key, so the pool acts once however many of them arrive. */
+static int send_act(struct api *api, const struct http_request *request, http_response *response,
+                    struct message *error)
+{
+    g_autofree char *key = g_uuid_string_random();
+    g_autofree char *key_header = g_strconcat("Idempotency-Key: ", key, NULL);
+    struct http_request keyed = *request;
+    keyed.headers = (const char *[]){key_header, NULL};
+    bool was_sent = false;
+    while (send_once(api, &keyed, response, error) < 0) {
+        if (!response->aborted && !http_failure_is_transient(response))
+            return -1;
+        was_sent |= response->was_sent;
+        api->has_answered |= was_sent;
+        if (!response->aborted && api_pause_before_retry(api))
+            continue;
+        if (was_sent)
+            warn_of_doubt(error);
+        return -1;
+    }
+    api_note_answer(api);
+    return 0;
+}
+
+int api_send(struct api *api, const struct http_request *request, http_response *response,
+             struct message *error)
+{
+    return needs_key(api, request) ? send_act(api, request, response, error)
+                                   : send_once(api, request, response, error);
 }
 
 static cJSON *take_object(struct api *api, http_response *response, struct message *error)
@@ -114,7 +162,7 @@ cJSON *api_get(struct api *api, const char *path, struct message *error)
 cJSON *api_repeat(struct api *api, const struct http_request *request, struct message *error)
 {
     g_auto(http_response) response = {0};
-    while (api_send(api, request, &response, error) < 0)
+    while (send_once(api, request, &response, error) < 0)
         if (!http_failure_is_transient(&response) || !api_pause_before_retry(api))
             return NULL;
     return take_object(api, &response, error);

@@ -7,6 +7,7 @@
 
 typedef struct api {
     struct http_connection *connection;
+    bool is_signed_in;
     bool has_answered; /* A pool that was there is worth waiting for. A wrong address is not. */
     int64_t outage_start_us; /* 0 while the pool answers. */
     int retry_delay_ms;
@@ -31,7 +32,10 @@ cJSON *api_cancel_job(struct api *api, const char *id, struct message *error);
 /* Appends the items of every page of a list. */
 int api_get_all(struct api *api, const char *path, cJSON *items, struct message *error);
 
-/* These are for streams, whose callers have their own loop. Ctrl-C aborts a request. */
+/*
+ * A signed-in POST gets an Idempotency-Key, and is sent until it is answered. Any other request is
+ * sent once, since a stream's caller has its own loop. Ctrl-C aborts a request.
+ */
 int api_send(struct api *api, const struct http_request *request, http_response *response,
              struct message *error);
 void api_note_answer(struct api *api);

@@ -26,10 +26,10 @@ int exchange_copy_number(const struct invocation *invocation, const char *option
 int exchange_copy_time(const struct invocation *invocation, const char *option, enum day_edge edge,
                        cJSON *object, struct message *error);
 
-/* Sends the request once. An answer with no body is {}. */
+/* Sends the request, which takes effect once. An answer with no body is {}. */
 cJSON *exchange_send(const char *method, const char *path, const cJSON *body,
                      struct message *error);
-/* Sends it once, and prints the answer. Returns the exit status. */
+/* Sends it, and prints the answer. Returns the exit status. */
 int exchange_show(const struct invocation *invocation, const char *method, const char *path,
                   const cJSON *body, void (*print)(const cJSON *answer), struct message *error);
 /* Sends DELETE, and says that the item is revoked. Returns the exit status. */

@@ -332,6 +332,9 @@ int http_send(struct http_connection *connection, const struct http_request *req
     curl_easy_setopt(connection->easy, CURLOPT_ERRORBUFFER, NULL);
     curl_easy_setopt(connection->easy, CURLOPT_NOPROGRESS, 1L);
 
+    long sent_bytes = 0;
+    curl_easy_getinfo(connection->easy, CURLINFO_REQUEST_SIZE, &sent_bytes);
+    response->was_sent = sent_bytes > 0;
     response->aborted = transfer.aborted;
     if (transfer.aborted)
         return -1;

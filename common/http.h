@@ -39,9 +39,10 @@ struct http_request {
 
 /* Declare it as `g_auto(http_response) response = {0}`. It can be used for several requests. */
 typedef struct {
-    int status;   /* 0 if no answer came, or if it broke off: such a request may be retried. */
-    bool aborted; /* The abort descriptor or a callback ended the request. */
-    cJSON *json;  /* The answer or the problem document. NULL if there was none. */
+    int status;    /* 0 if no answer came, or if it broke off: such a request may be retried. */
+    bool aborted;  /* The abort descriptor or a callback ended the request. */
+    bool was_sent; /* The server may have seen the request. */
+    cJSON *json;   /* The answer or the problem document. NULL if there was none. */
 } http_response;
 
 /* Makes the process trust the PEM file's certificates alone. Call it before any thread starts. */

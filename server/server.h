@@ -18,10 +18,14 @@ struct server {
     struct connections *connections;
     struct spools *spools;
     struct throttle *throttle;
+    GHashTable *acts_under_way; /* The ids of their receipts. */
     struct metrics *metrics;
     /* Indexed by a status's first digit. */
     uint64_t response_counts[6];
 };
+
+/* Reads again what memory holds of the database, after changes to both were rolled back. */
+void server_reload(struct server *server);
 
 /* Tells the operator of a fault that belongs to no job. */
 #define SERVER_LOG(...) log_warning(NULL, __VA_ARGS__)

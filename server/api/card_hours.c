@@ -84,13 +84,12 @@ static int read_amount(const cJSON *body, struct grant *grant, struct message *e
         grant->kind = GRANT_LIMITED;
     else if (hours != 0 && fabs(hours) <= LEDGER_MAX_GRANT_HOURS)
         grant->amount_us = llround(hours * LEDGER_US_PER_HOUR);
+    else if (*word)
+        return FAIL(error, "The card-hours must be a number, \"unlimited\" or \"limited\".",
+                    "卡时必须是数字，或“unlimited”“limited”。");
     else
-        return FAIL(
-            error,
-            "\"card_hours\" must be a number other than 0, of at most %d, or \"unlimited\" or "
-            "\"limited\".",
-            "“card_hours”必须是不超过 %d 的非零数，或“unlimited”“limited”。",
-            LEDGER_MAX_GRANT_HOURS);
+        return FAIL(error, "The card-hours must be a number other than 0, of at most %d.",
+                    "卡时必须是不超过 %d 的非零数。", LEDGER_MAX_GRANT_HOURS);
     return 0;
 }
 
@@ -114,11 +113,11 @@ static int read_grant(const cJSON *body, struct grant *grant, struct message *er
     *grant = (struct grant){.kind = GRANT_HOURS, .reason = json_string(body, "reason", "")};
     if (!*grant->reason || !g_utf8_validate(grant->reason, -1, NULL) ||
         g_utf8_strlen(grant->reason, -1) > LONGEST_REASON)
-        return FAIL(error, "A grant needs a \"reason\" of 1 to %d characters, which its users see.",
-                    "请用 1 到 %d 个字符给出“reason”，用户可以看到它。", LONGEST_REASON);
+        return FAIL(error, "A grant needs a reason of 1 to %d characters, which its users see.",
+                    "发放卡时需要填写事由（1 到 %d 个字符），用户可以看到。", LONGEST_REASON);
     if (!json_string(body, "user", NULL) == !json_string(body, "group", NULL))
-        return FAIL(error, "A grant names either a \"user\" or a \"group\".",
-                    "请指定“user”或“group”中的一个。");
+        return FAIL(error, "A grant is for either a user or a group.",
+                    "发放对象须是一个用户或一个分组，二者选一。");
     return read_amount(body, grant, error);
 }
 

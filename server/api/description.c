@@ -22,6 +22,26 @@ static int merge(cJSON *whole, const cJSON *part, struct message *error)
     return 0;
 }
 
+static bool has_key(const cJSON *operation)
+{
+    const cJSON *parameter;
+    cJSON_ArrayForEach (parameter, json_member(operation, "parameters"))
+        if (g_str_equal(json_string(parameter, "name", ""), "Idempotency-Key"))
+            return true;
+    return false;
+}
+
+/* Every user's POST takes the key, so no part has to say so. */
+static void add_key(cJSON *post)
+{
+    if (!json_has_text(json_member(post, "x-roles"), "admin") || has_key(post))
+        return;
+    cJSON *key = cJSON_CreateObject();
+    json_set_text(key, "$ref", "#/components/parameters/IdempotencyKey");
+    cJSON_AddItemToArray(
+        json_member(post, "parameters") ?: cJSON_AddArrayToObject(post, "parameters"), key);
+}
+
 static char *make_description(struct message *error)
 {
     g_autoptr(cJSON) parts = json_parse(API_PARTS, strlen(API_PARTS), "openapi-parts.json", error);
@@ -33,6 +53,9 @@ static char *make_description(struct message *error)
         if (merge(whole, part, error) < 0)
             return NULL;
     }
+    const cJSON *path;
+    cJSON_ArrayForEach (path, json_member(whole, "paths"))
+        add_key(json_member(path, "post"));
     return json_print(whole);
 }
 

@@ -31,6 +31,7 @@ struct body {
     GString *text;
     int overflow_fd; /* Holds a large text until all of it has come. */
     cJSON *json;
+    GChecksum *text_checksum; /* Only with an Idempotency-Key. */
 
     struct MHD_PostProcessor *multipart;
     GHashTable *fields;
@@ -162,6 +163,7 @@ int body_begin(struct request *request, struct message *error)
     body->overflow_fd = -1;
     if (!takes_upload(request) && request->route->body != BODY_FILE) {
         body->text = g_string_new(NULL);
+        body->text_checksum = request->idempotency_key ? g_checksum_new(G_CHECKSUM_SHA256) : NULL;
     } else if (takes_upload(request) && is_multipart(request)) {
         body->fields = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
         body->multipart = MHD_create_post_processor(request->connection, MULTIPART_BUFFER_BYTES,
@@ -177,6 +179,8 @@ static int add_to_text(struct request *request, const char *bytes, size_t length
                        struct message *error)
 {
     struct body *body = request->body;
+    if (body->text_checksum)
+        g_checksum_update(body->text_checksum, (const guchar *)bytes, (gssize)length);
     if (body->overflow_fd >= 0)
         return spool_write(body->overflow_fd, bytes, length, error);
     g_string_append_len(body->text, bytes, (gssize)length);
@@ -219,11 +223,13 @@ static int end_upload(struct request *request, struct message *error)
     struct body *body = request->body;
     if (body->multipart && MHD_destroy_post_processor(g_steal_pointer(&body->multipart)) == MHD_NO)
         return refuse_multipart(request, error);
-    if (!body->upload || blob_writer_size(body->upload) == 0)
+    if (!body->upload && body->fields)
         return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
-                      "No file was sent, or it is empty. Send the project's archive as the body, "
-                      "or as the form's field \"file\".",
-                      "没有收到文件，或文件为空。请将工程压缩包作为请求体或表单的“file”字段发送。");
+                      "No file was sent. The archive belongs in the form's field \"file\".",
+                      "没有收到文件。压缩包应放在表单的“file”字段中。");
+    if (!body->upload || blob_writer_size(body->upload) == 0)
+        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "No file was sent, or it is empty.",
+                      "没有收到文件，或文件为空。");
     return 0;
 }
 
@@ -299,6 +305,7 @@ void body_free(struct body *body)
     if (body->multipart)
         MHD_destroy_post_processor(body->multipart);
     g_clear_pointer(&body->fields, g_hash_table_unref);
+    g_clear_pointer(&body->text_checksum, g_checksum_free);
     release_content(body);
     g_free(body);
 }
@@ -336,6 +343,24 @@ const char *body_field(const struct request *request, const char *name)
 const char *body_upload_hash(const struct request *request)
 {
     return blob_writer_hash(request->body->upload);
+}
+
+char *body_digest(const struct request *request)
+{
+    const struct body *body = request->body;
+    if (body->text_checksum)
+        return g_strdup(g_checksum_get_string(body->text_checksum));
+    g_autoptr(cJSON) parts = cJSON_CreateArray();
+    cJSON_AddItemToArray(parts, json_text(body_upload_hash(request)));
+    g_autoptr(GList) names =
+        body->fields ? g_list_sort(g_hash_table_get_keys(body->fields), (GCompareFunc)strcmp)
+                     : NULL;
+    for (const GList *name = names; name; name = name->next) {
+        cJSON_AddItemToArray(parts, json_text(name->data));
+        cJSON_AddItemToArray(parts, json_text(body_field(request, name->data)));
+    }
+    g_autofree char *text = json_print(parts);
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
 }
 
 uint64_t body_upload_size(const struct request *request)

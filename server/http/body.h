@@ -30,6 +30,8 @@ int body_supply_upload(struct request *request, GBytes *upload, struct message *
 void body_adopt_upload(struct request *request, blob_writer *upload);
 const char *body_field(const struct request *request, const char *name);
 const char *body_upload_hash(const struct request *request);
+/* A hash of an upload and its fields, or of any body with an Idempotency-Key, for g_free. */
+char *body_digest(const struct request *request);
 uint64_t body_upload_size(const struct request *request);
 /* Returns 1 once the upload is safely on disk. After 0 the handler returns, to be called again. */
 int body_keep_upload(struct request *request, struct message *error);

@@ -5,7 +5,9 @@
 
 #include "server/access/audit_trail.h"
 #include "server/access/authorize.h"
+#include "server/access/idempotency.h"
 #include "server/access/throttle.h"
+#include "server/http/arrival.h"
 #include "server/http/body.h"
 #include "server/http/connections.h"
 #include "server/http/linger.h"
@@ -32,6 +34,9 @@ struct daemon {
 struct exchange {
     struct request request;
     bool refused_early;
+    bool has_arrived;
+    /* A handler can fail after it has begun to wait. */
+    struct message *failure;
 };
 
 static bool path_matches(const char *pattern, const char *path, char **id)
@@ -94,10 +99,12 @@ static int admit(struct request *request, struct message *error)
     const struct route *route = request->route;
     if (route->roles && route->body != BODY_FORM && authorize_request(request, error) < 0)
         return -1;
-    if (body_begin(request, error) < 0)
+    if (idempotency_admit(request, error) < 0 || body_begin(request, error) < 0)
         return -1;
-    request->arrived_ms = g_get_real_time() / 1000;
-    return route->admit ? route->admit(request, error) : 0;
+    if (!route->admit)
+        return 0;
+    request->arrived_ms = arrival_time_ms(request_socket(request));
+    return route->admit(request, error);
 }
 
 static enum MHD_Result on_headers(struct daemon *daemon, struct exchange *exchange,
@@ -113,22 +120,49 @@ static enum MHD_Result on_headers(struct daemon *daemon, struct exchange *exchan
     return respond_send(request) ? MHD_YES : MHD_NO;
 }
 
+/* Work on another thread may have answered. */
+static int call_handler(struct request *request, struct message *error)
+{
+    return request->response ? 0 : request->route->handle(request, error);
+}
+
 static int handle(struct request *request, struct message *error)
 {
-    if (!wait_has_slept(request))
-        request->arrived_ms = g_get_real_time() / 1000;
     /* Receiving a body or waiting takes time, in which a token can be revoked. */
-    if (authorize_again(request, error) < 0)
-        return -1;
-    /* Work on another thread may have answered. */
-    if (request->response)
-        return 0;
-    int is_whole = body_end(request, error);
-    if (is_whole <= 0)
-        return is_whole;
+    int goes_on = authorize_again(request, error) < 0 ? -1 : body_end(request, error);
+    if (goes_on > 0)
+        goes_on = idempotency_check(request, error);
+    if (goes_on <= 0)
+        return goes_on;
     if (audit_trail_covers(request->route) && audit_trail_begin(request, error) < 0)
         return -1;
-    return request->route->handle(request, error);
+    return idempotency_run(request, call_handler, error);
+}
+
+static enum MHD_Result on_whole_request(struct exchange *exchange)
+{
+    struct request *request = &exchange->request;
+    /* Only an act's time matters, and reads are spared the system call. */
+    if (!exchange->has_arrived)
+        request->arrived_ms = g_str_equal(request->route->method, "GET")
+                                  ? g_get_real_time() / 1000
+                                  : arrival_time_ms(request_socket(request));
+    exchange->has_arrived = true;
+    struct message error;
+    if (!exchange->failure && handle(request, &error) < 0)
+        exchange->failure = g_memdup2(&error, sizeof error);
+    if (wait_is_sleeping(request)) {
+        wait_start_work(request);
+        return MHD_YES;
+    }
+    if (exchange->failure)
+        respond_failure(request, exchange->failure);
+    if (!request->response)
+        return MHD_NO;
+    audit_trail_end(request);
+    idempotency_end(request);
+    body_release_content(request);
+    return respond_send(request) ? MHD_YES : MHD_NO;
 }
 
 /* libmicrohttpd calls this for the headers, for each piece of the body, and then until answered. */
@@ -145,22 +179,11 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
         *state = exchange;
         return on_headers(daemon, exchange, method, path);
     }
-    struct request *request = &exchange->request;
-    if (*length > 0) {
-        bool goes_on = body_receive(request, bytes, *length);
-        *length = 0;
-        return goes_on ? MHD_YES : MHD_NO;
-    }
-    struct message error;
-    if (handle(request, &error) < 0)
-        respond_failure(request, &error);
-    if (wait_is_sleeping(request))
-        return MHD_YES;
-    if (!request->response)
-        return MHD_NO;
-    audit_trail_end(request);
-    body_release_content(request);
-    return respond_send(request) ? MHD_YES : MHD_NO;
+    if (*length == 0)
+        return on_whole_request(exchange);
+    bool goes_on = body_receive(&exchange->request, bytes, *length);
+    *length = 0;
+    return goes_on ? MHD_YES : MHD_NO;
 }
 
 static void on_completed(void *context, struct MHD_Connection *connection G_GNUC_UNUSED,
@@ -174,6 +197,7 @@ static void on_completed(void *context, struct MHD_Connection *connection G_GNUC
     if (exchange->refused_early && how == MHD_REQUEST_TERMINATED_COMPLETED_OK)
         linger_start(daemon->server->loop, request_socket(request));
     connections_release(request);
+    idempotency_end(request);
     respond_withdraw(request);
     spool_release(request);
     g_free(request->offloaded);
@@ -183,7 +207,9 @@ static void on_completed(void *context, struct MHD_Connection *connection G_GNUC
     g_clear_pointer(&request->wait, wait_free);
     g_clear_pointer(&request->headers, g_ptr_array_unref);
     cJSON_Delete(request->job_options);
+    g_free(request->idempotency_key);
     g_free(request->id);
+    g_free(exchange->failure);
 }
 
 static void on_resume(void *context, struct MHD_Connection *connection)
@@ -218,6 +244,7 @@ struct daemon *daemon_start(struct server *server, const struct route *const *ta
     server->topics = topics_new(server->loop, on_resume, daemon);
     server->connections = connections_new(server->config, daemon->connection_limit);
     server->spools = spools_new();
+    server->acts_under_way = g_hash_table_new(g_str_hash, g_str_equal);
     server->throttle = throttle_new();
     uv_timer_init(server->loop, &daemon->sweep);
     daemon->sweep.data = server->connections;
@@ -253,6 +280,7 @@ void daemon_stop(struct daemon *daemon)
     g_clear_pointer(&server->topics, topics_free);
     g_clear_pointer(&server->connections, connections_free);
     g_clear_pointer(&server->spools, spools_free);
+    g_clear_pointer(&server->acts_under_way, g_hash_table_unref);
     g_clear_pointer(&server->throttle, throttle_free);
     g_free(daemon);
 }

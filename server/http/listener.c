@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 
 #include "common/cleanup.h"
+#include "server/http/arrival.h"
 
 typedef struct addrinfo addrinfo;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(addrinfo, freeaddrinfo)
@@ -46,7 +47,8 @@ int listener_open(const char *address, struct message *error)
         return -1;
     cleanup_fd int fd = socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) < 0 ||
-        bind(fd, found->ai_addr, found->ai_addrlen) < 0 || listen(fd, SOMAXCONN) < 0)
+        arrival_make_room(fd) < 0 || bind(fd, found->ai_addr, found->ai_addrlen) < 0 ||
+        listen(fd, SOMAXCONN) < 0)
         return FAIL_ERRNO(error, "cannot listen on %s", address);
     return fd_steal(&fd);
 }

@@ -37,6 +37,8 @@ struct route {
     request_handler *admit;
     /* Shows a failure. NULL sends a problem document. */
     void (*explain)(struct request *request, unsigned status, const struct message *reason);
+    /* Its handler stores the Idempotency-Key with the job that it makes, for good. */
+    bool keeps_own_keys;
 };
 
 struct request {
@@ -50,10 +52,12 @@ struct request {
     struct wait *wait;
     struct offloaded *offloaded;
     struct spool *spool;
+    char *idempotency_key;
+    struct act *act;
     /* What a handler keeps from one call to the next. */
     void *state;
     GDestroyNotify free_state;
-    int64_t arrived_ms; /* When its last byte came. While `admit` runs, that is the headers'. */
+    int64_t arrived_ms; /* When its last byte came. While `admit` runs, the last so far. */
     int64_t audit_id;
     cJSON *job_options; /* What the route itself adds to the options of a job, or NULL. */
 
@@ -61,6 +65,8 @@ struct request {
     GPtrArray *headers;      /* Names and values for the response, in turn. */
     unsigned status;
     struct MHD_Response *response; /* From when it is made until it is sent. */
+    bool copies_response;
+    GBytes *response_copy; /* Of its body, unless that is a file or a stream. */
 };
 
 /* Like FAIL, for a fault of the request's. The user reads the message. */

@@ -47,11 +47,11 @@ int respond_with(struct request *request, unsigned status, const char *type,
 {
     if (type)
         MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, type);
-    MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
-    MHD_add_response_header(response, "Referrer-Policy", "no-referrer");
     for (guint i = 0; request->headers && i < request->headers->len; i += 2)
         MHD_add_response_header(response, request->headers->pdata[i],
                                 request->headers->pdata[i + 1]);
+    add_default_header(response, "X-Content-Type-Options", "nosniff");
+    add_default_header(response, "Referrer-Policy", "no-referrer");
     add_default_header(response, MHD_HTTP_HEADER_CACHE_CONTROL, "no-store");
     add_default_header(response, MHD_HTTP_HEADER_CONTENT_SECURITY_POLICY, CONTENT_POLICY);
     if (status >= MHD_HTTP_BAD_REQUEST)
@@ -65,6 +65,7 @@ int respond_with(struct request *request, unsigned status, const char *type,
 void respond_withdraw(struct request *request)
 {
     g_clear_pointer(&request->response, MHD_destroy_response);
+    g_clear_pointer(&request->response_copy, g_bytes_unref);
 }
 
 bool respond_send(struct request *request)
@@ -94,20 +95,20 @@ static int spool_bytes(struct request *request, const void *bytes, size_t length
 int respond_bytes(struct request *request, unsigned status, const char *type, const void *bytes,
                   size_t length)
 {
-    if (length > SPOOL_THRESHOLD_BYTES) {
-        struct message error;
-        int fd = spool_bytes(request, bytes, length, &error);
-        if (fd >= 0)
-            return respond_with(request, status, type, MHD_create_response_from_fd64(length, fd));
-        if (request->refusal_status == MHD_HTTP_TOO_MANY_REQUESTS) {
-            respond_failure(request, &error);
-            return 0;
-        }
-        /* With a full disk, what is stored can still be read. */
+    struct message error;
+    int fd = length > SPOOL_THRESHOLD_BYTES ? spool_bytes(request, bytes, length, &error) : -1;
+    if (fd < 0 && status == MHD_HTTP_OK && request->refusal_status == MHD_HTTP_TOO_MANY_REQUESTS) {
+        respond_failure(request, &error);
+        return 0;
     }
-    return respond_with(
-        request, status, type,
-        MHD_create_response_from_buffer(length, (void *)bytes, MHD_RESPMEM_MUST_COPY));
+    /* With a full disk, even a large answer is sent from memory. */
+    respond_with(request, status, type,
+                 fd < 0
+                     ? MHD_create_response_from_buffer(length, (void *)bytes, MHD_RESPMEM_MUST_COPY)
+                     : MHD_create_response_from_fd64(length, fd));
+    if (request->copies_response)
+        request->response_copy = g_bytes_new(bytes, length);
+    return 0;
 }
 
 int respond_empty(struct request *request, unsigned status)

@@ -28,6 +28,8 @@ struct wait {
     uv_timer_t timer;
     uint64_t deadline_ms; /* 0 before the first wait. */
     void (*work)(struct request *request);
+    struct lane *lane; /* Until the work is in it. */
+    int64_t owner;
 };
 
 struct topics *topics_new(uv_loop_t *loop, resume_handler *on_resume, void *context)
@@ -185,8 +187,17 @@ static void wait_in_lane(struct request *request, struct lane *lane, int64_t own
 {
     struct wait *wait = wait_of(request);
     wait->work = work;
+    wait->lane = lane;
+    wait->owner = owner;
     suspend(wait);
-    lane_add(lane, (struct lane_task){owner, do_work, after_work, wait});
+}
+
+void wait_start_work(struct request *request)
+{
+    struct wait *wait = request->wait;
+    if (wait->lane)
+        lane_add(g_steal_pointer(&wait->lane),
+                 (struct lane_task){wait->owner, do_work, after_work, wait});
 }
 
 int wait_for_work(struct request *request, void (*work)(struct request *request),

@@ -36,6 +36,8 @@ void wait_for_costly_work(struct request *request, void (*work)(struct request *
 bool wait_costly_work_is_full(const struct request *request);
 /* The same for work that grows with users' data. Users take turns. */
 void wait_for_long_work(struct request *request, void (*work)(struct request *request));
+/* For the daemon, once the loop has let go of a sleeping request and committed its changes. */
+void wait_start_work(struct request *request);
 
 bool wait_is_sleeping(const struct request *request);
 /* Tells whether this call of the handler follows a wait. */

@@ -5,7 +5,8 @@
 
 const struct route PAGE_ROUTES[] = {
     {"GET", "/plain", ANYONE, pages_show_form, .explain = pages_show_failure},
-    {"POST", "/", USERS, pages_submit_form, BODY_FORM, .explain = pages_show_failure},
+    {"POST", "/", USERS, pages_submit_form, BODY_FORM, .explain = pages_show_failure,
+     .keeps_own_keys = true},
     {"GET", "/results/{id}", ANYONE, pages_show_result, .explain = pages_show_failure},
     {"GET", "/certificates/{id}", ANYONE, pages_show_certificate, .explain = pages_show_failure},
     {"GET", "/plain.css", ANYONE, .handle = pages_get_style},

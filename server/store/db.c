@@ -15,6 +15,13 @@ struct db {
     bool shares_reads;
     sqlite3_stmt *holder; /* While it is unfinished, the read transaction stays open. */
     uint64_t shared_read_count;
+    int transaction_depth;
+};
+
+struct db_transaction {
+    struct db *db;
+    bool is_nested;
+    bool is_committed;
 };
 
 struct column {
@@ -183,6 +190,11 @@ static statement *compile(struct db *db, const char *sql, struct message *error)
 static statement *prepare(struct db *db, const char *sql, const struct db_value *arguments,
                           struct message *error)
 {
+    /* A full disk can make SQLite end a transaction. What follows must not take effect alone. */
+    if (db->transaction_depth > 0 && sqlite3_get_autocommit(db->connection)) {
+        message_set_english(error, "database: the transaction was rolled back before: %s", sql);
+        return NULL;
+    }
     statement *cached = g_hash_table_lookup(db->statements, sql) ?: compile(db, sql, error);
     if (!cached)
         return NULL;
@@ -289,18 +301,38 @@ GBytes *db_get_bytes(struct db *db, const char *sql, const struct db_value *argu
     return g_bytes_new(bytes, sqlite3_column_bytes(query->handle, 0));
 }
 
+int64_t db_count_changes(const struct db *db)
+{
+    return sqlite3_total_changes64(db->connection);
+}
+
 db_transaction *db_begin(struct db *db, struct message *error)
 {
-    return db_run(db, "BEGIN IMMEDIATE", NULL, error) < 0 ? NULL : db;
+    bool is_nested = db->transaction_depth > 0;
+    if (db_run(db, is_nested ? "SAVEPOINT nested" : "BEGIN IMMEDIATE", NULL, error) < 0)
+        return NULL;
+    db->transaction_depth++;
+    return g_memdup2(&(db_transaction){db, is_nested, false}, sizeof(db_transaction));
 }
 
 int db_commit(db_transaction *transaction, struct message *error)
 {
-    return db_run(transaction, "COMMIT", NULL, error) < 0 ? -1 : 0;
+    struct db *db = transaction->db;
+    if (db_run(db, transaction->is_nested ? "RELEASE nested" : "COMMIT", NULL, error) < 0)
+        return -1;
+    transaction->is_committed = true;
+    db->transaction_depth--;
+    return 0;
 }
 
 void db_roll_back(db_transaction *transaction)
 {
-    if (!sqlite3_get_autocommit(transaction->connection))
-        sqlite3_exec(transaction->connection, "ROLLBACK", NULL, NULL, NULL);
+    struct db *db = transaction->db;
+    if (!transaction->is_committed) {
+        const char *sql =
+            transaction->is_nested ? "ROLLBACK TO nested; RELEASE nested" : "ROLLBACK";
+        sqlite3_exec(db->connection, sql, NULL, NULL, NULL);
+        db->transaction_depth--;
+    }
+    g_free(transaction);
 }

@@ -81,8 +81,14 @@ int64_t db_count(struct db *db, const char *sql, const struct db_value *argument
 GBytes *db_get_bytes(struct db *db, const char *sql, const struct db_value *arguments,
                      struct message *error);
 
-/* Declared with g_autoptr, a transaction that was not committed rolls back when its scope ends. */
-typedef struct db db_transaction;
+/* Counts the rows that the connection has changed, even if they were rolled back. */
+int64_t db_count_changes(const struct db *db);
+
+/*
+ * Declared with g_autoptr, a transaction that was not committed rolls back when its scope ends. One
+ * that begins inside another commits into that one.
+ */
+typedef struct db_transaction db_transaction;
 db_transaction *db_begin(struct db *db, struct message *error);
 int db_commit(db_transaction *transaction, struct message *error);
 void db_roll_back(db_transaction *transaction);

@@ -126,10 +126,12 @@ def test_a_lost_answer_is_retried_whole_under_the_same_key(user, server, tmp_pat
     assert {request.body for request in server.requests} == {b"archive"}
 
 
-def test_adding_a_user_is_never_sent_twice(user, server):
+def test_adding_a_user_is_sent_again_under_the_same_key(user, server):
     server.will_hang_up()
-    npuctl(user, "admin", "user", "add", "li", status=3)
-    assert len(server.requests) == 1
+    server.will_answer({"name": "li", "token": "npu_1"}, 201)
+    assert "npu_1" in npuctl(user, "admin", "user", "add", "li").stdout
+    first, second = server.requests
+    assert first.headers["Idempotency-Key"] == second.headers["Idempotency-Key"] is not None
 
 
 def test_a_broken_stream_resumes_with_nothing_lost_or_repeated(user, server):

@@ -23,6 +23,12 @@ OPERATIONS = {
     for path, operations in DESCRIPTION["paths"].items()
     for method, operation in operations.items()
 }
+KEY = {"$ref": "#/components/parameters/IdempotencyKey"}
+for (method, _), operation in OPERATIONS.items():
+    names = [parameter.get("name") for parameter in operation.get("parameters", [])]
+    is_users = method == "POST" and "admin" in operation.get("x-roles", [])
+    if is_users and "Idempotency-Key" not in names:
+        operation.setdefault("parameters", []).append(KEY)
 PATTERNS = {path: re.compile(path.replace("{id}", "[^/]+")) for path in DESCRIPTION["paths"]}
 
 
