@@ -115,6 +115,9 @@ static int add_to_upload(struct request *request, uint64_t offset, const char *b
         return refuse_multipart(request, error);
     if (offset + length > UPLOAD_LIMIT_BYTES)
         return refuse_upload_size(request, error);
+    const struct route *route = request->route;
+    if (route->take_room && route->take_room(request, (int64_t)(offset + length), error) < 0)
+        return -1;
     return blob_writer_append(body->upload, bytes, length, error);
 }
 

@@ -198,6 +198,8 @@ static void on_completed(void *context, struct MHD_Connection *connection G_GNUC
         linger_start(daemon->server->loop, request_socket(request));
     connections_release(request);
     idempotency_end(request);
+    if (request->release_room)
+        request->release_room(request);
     respond_withdraw(request);
     spool_release(request);
     g_free(request->offloaded);

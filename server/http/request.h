@@ -39,6 +39,8 @@ struct route {
     void (*explain)(struct request *request, unsigned status, const struct message *reason);
     /* Its handler stores the Idempotency-Key with the job that it makes, for good. */
     bool keeps_own_keys;
+    /* May refuse to let an upload grow to this size. */
+    int (*take_room)(struct request *request, int64_t bytes, struct message *error);
 };
 
 struct request {
@@ -52,6 +54,7 @@ struct request {
     struct wait *wait;
     struct offloaded *offloaded;
     struct spool *spool;
+    void (*release_room)(struct request *request); /* For its end, or NULL. */
     char *idempotency_key;
     struct act *act;
     /* What a handler keeps from one call to the next. */

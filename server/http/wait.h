@@ -36,7 +36,10 @@ void wait_for_costly_work(struct request *request, void (*work)(struct request *
 bool wait_costly_work_is_full(const struct request *request);
 /* The same for work that grows with users' data. Users take turns. */
 void wait_for_long_work(struct request *request, void (*work)(struct request *request));
-/* For the daemon, once the loop has let go of a sleeping request and committed its changes. */
+/*
+ * Starts the work that a request sleeps for, if any. The daemon calls it once the handler has
+ * returned and its changes are committed. A response's reader calls it itself.
+ */
 void wait_start_work(struct request *request);
 
 bool wait_is_sleeping(const struct request *request);
