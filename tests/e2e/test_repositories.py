@@ -107,7 +107,7 @@ def test_what_cannot_run_is_named(blas, cv):
         (PROJECTS / "sinh_caller", [], "unsupported", "calls aclnnSinhCustom, "),
         (cv, [], "invalid_submission", "Name the one"),
         (blas, ["--op", "smove", "--soc", "310p"], "unsupported", "no test of smove"),
-        (blas, ["--op", "smove", "--unit"], "invalid_submission", "Leave out --unit"),
+        (blas, ["--op", "smove", "--unit"], "invalid_submission", "no host unit tests"),
     ]:
         job = run("test", path, *words, status=1)
         assert job["verdict"] == verdict and said in job["message"], job
