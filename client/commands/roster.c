@@ -6,11 +6,34 @@
 #include "common/cleanup.h"
 #include "common/spreadsheet.h"
 
+enum {
+    STATUS_UNKNOWN_ENCODING = 415,
+};
+
 static const struct column COLUMNS[] = {
     {"name", {"User", "用户名"}},          {"student_number", {"Student number", "学号"}},
     {"display_name", {"Name", "姓名"}},    {"group", {"Group", "用户组"}},
     {"url", {"Sign-in link", "登录链接"}}, {0},
 };
+
+static void print_ignored(const cJSON *columns)
+{
+    const cJSON *column;
+    cJSON_ArrayForEach (column, columns)
+        terminal_print(stdout,
+                       LOCALIZED("Column %s (%s) was passed over.\n", "未读取 %s 列（%s）。\n"),
+                       json_string(column, "column", ""),
+                       json_string(column, "heading", LOCALIZED("no heading", "无表头")));
+}
+
+static bool has_links(const cJSON *roster)
+{
+    const cJSON *row;
+    cJSON_ArrayForEach (row, json_member(roster, "rows"))
+        if (json_member(row, "url"))
+            return true;
+    return false;
+}
 
 static void print_roster(const cJSON *roster)
 {
@@ -21,6 +44,7 @@ static void print_roster(const cJSON *roster)
         if (json_member(row, "message"))
             terminal_print(stdout, LOCALIZED("Row %.0f: %s\n", "第 %.0f 行：%s\n"),
                            json_number(row, "row", 0), member_localized(row, "message"));
+    print_ignored(json_member(roster, "ignored_columns"));
     terminal_print(stdout,
                    LOCALIZED("New: %.0f. Already here: %.0f. Faults: %.0f. Read as %s.\n",
                              "新建 %.0f 人，已存在 %.0f 人，%.0f 行有问题。按 %s 编码读取。\n"),
@@ -29,6 +53,10 @@ static void print_roster(const cJSON *roster)
     if (json_is_true(roster, "dry_run"))
         terminal_print(stdout, LOCALIZED("This was a dry run: nothing has changed.\n",
                                          "这只是预览，未做任何改动。\n"));
+    else if (!has_links(roster))
+        terminal_print(stdout,
+                       LOCALIZED("No link was made, since nobody is new. --new-links makes them.\n",
+                                 "没有新学员，因此未生成登录链接。可用 --new-links 重新生成。\n"));
 }
 
 static int save_links(const cJSON *roster, const char *file, struct message *error)
@@ -52,9 +80,13 @@ static cJSON *send_roster(const cJSON *query, int fd, struct message *error)
     struct http_request request = {.path = path, .upload_fd = &fd};
     g_auto(http_response) response = {0};
     g_autoptr(Api) api = api_open(error);
-    if (!api || api_send(api, &request, &response, error) < 0)
-        return NULL;
-    return g_steal_pointer(&response.json);
+    if (api && api_send(api, &request, &response, error) == 0)
+        return g_steal_pointer(&response.json);
+    if (response.status == STATUS_UNKNOWN_ENCODING) {
+        g_strlcat(error->en, " Use --encoding for that.", MESSAGE_CAPACITY);
+        g_strlcat(error->zh, "编码用 --encoding 指定。", MESSAGE_CAPACITY);
+    }
+    return NULL;
 }
 
 /* Links are shown once, so their file must be writable, and must not hold the roster or others. */

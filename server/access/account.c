@@ -22,8 +22,8 @@ int account_check_name(const char *name, struct message *error)
     if (strspn(name, ".") < strlen(name) && !strchr(name, '/') &&
         g_utf8_strlen(name, -1) <= FIELDS_LONGEST_LINE)
         return 0;
-    return FAIL(error, "\"name\" must have 1 to %d characters, no slash, and more than dots.",
-                "“name”应为 1 到 %d 个字符，不能含斜杠，也不能只有句点。", FIELDS_LONGEST_LINE);
+    return FAIL(error, "A user name has 1 to %d characters, no slash, and more than dots.",
+                "用户名须有 1 到 %d 个字符，不能含斜杠，也不能全是句点。", FIELDS_LONGEST_LINE);
 }
 
 char *account_read_name(struct request *request, struct message *error)
@@ -38,17 +38,62 @@ char *account_read_name(struct request *request, struct message *error)
     return NULL;
 }
 
+int account_find_number_holder(struct db *db, const char *number, const cJSON *user, cJSON **holder,
+                               struct message *error)
+{
+    *holder = NULL;
+    /* Users of an old data folder may share a number, and can still have their names corrected. */
+    g_autofree char *own = account_normalize_name(json_string(user, "student_number", ""));
+    if (!number || g_ascii_strcasecmp(number, own) == 0)
+        return 0;
+    int64_t id = users_find_by_number(db, number, error);
+    if (id > 0)
+        *holder = users_describe(db, id, error);
+    return id == 0 || *holder ? 0 : -1;
+}
+
+char *account_name_person(const cJSON *user)
+{
+    const char *name = json_string(user, "name", "");
+    const char *display_name = json_string(user, "display_name", name);
+    return g_str_equal(name, display_name) ? g_strdup(name)
+                                           : g_strdup_printf("%s (%s)", display_name, name);
+}
+
+int account_read_number(struct request *request, const cJSON *user, char **number,
+                        struct message *error)
+{
+    g_autofree char *typed = NULL;
+    if (fields_line(request, "student_number", &typed, error) < 0)
+        return -1;
+    *number = typed ? account_normalize_name(typed) : NULL;
+    g_autoptr(cJSON) holder = NULL;
+    if (account_find_number_holder(request->server->db, *number, user, &holder, error) < 0)
+        return -1;
+    if (!holder)
+        return 0;
+    /* Whoever has an invite's code may ask, and must not learn other people's names. */
+    if (request->user.role != ROLE_INSTRUCTOR && request->user.role != ROLE_ADMIN)
+        return REFUSE(request, MHD_HTTP_CONFLICT, error,
+                      "The student number %s already has an account. If it is yours, sign in or "
+                      "ask an instructor for a sign-in link.",
+                      "学号 %s 已有账号。如果是你本人的，请直接登录，或向教师索取登录链接。",
+                      *number);
+    g_autofree char *person = account_name_person(holder);
+    return REFUSE(request, MHD_HTTP_CONFLICT, error, "The student number %s belongs to %s.",
+                  "学号 %s 已属于 %s。", *number, person);
+}
+
 int account_read_new(struct request *request, NewAccount *account, struct message *error)
 {
     account->name = account_read_name(request, error);
-    if (!account->name || fields_line(request, "display_name", &account->display_name, error) < 0 ||
-        fields_line(request, "student_number", &account->student_number, error) < 0)
+    if (!account->name || fields_line(request, "display_name", &account->display_name, error) < 0)
         return -1;
     int64_t existing = users_find(request->server->db, account->name, error);
     if (existing > 0)
         return REFUSE(request, MHD_HTTP_CONFLICT, error, "There is already a user named \"%s\".",
                       "用户“%s”已存在。", account->name);
-    return (int)existing;
+    return existing < 0 ? -1 : account_read_number(request, NULL, &account->student_number, error);
 }
 
 void account_clear(NewAccount *account)

@@ -19,7 +19,17 @@ char *account_normalize_name(const char *typed);
 int account_check_name(const char *name, struct message *error);
 /* Does both with the body's "name". */
 char *account_read_name(struct request *request, struct message *error);
-/* Reads the members of the same names. A name that is taken is refused. */
+/* Gives the user, as the API shows them, who has this number. NULL if it is free, or `user`'s own.
+ */
+int account_find_number_holder(struct db *db, const char *number, const cJSON *user, cJSON **holder,
+                               struct message *error);
+/* Returns "李雷 (2024001)", for g_free. */
+char *account_name_person(const cJSON *user);
+/* Reads the body's "student_number" for this user, or NULL for a new one. A taken one is refused.
+ */
+int account_read_number(struct request *request, const cJSON *user, char **number,
+                        struct message *error);
+/* Reads the members of the same names. A name or a number that is taken is refused. */
 int account_read_new(struct request *request, NewAccount *account, struct message *error);
 void account_clear(NewAccount *account);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(NewAccount, account_clear)

@@ -4,10 +4,12 @@
 #include "server/access/browser.h"
 #include "server/api/api.h"
 #include "server/api/fields.h"
+#include "server/exams/certify.h"
 #include "server/http/body.h"
 #include "server/http/page.h"
 #include "server/http/respond.h"
 #include "server/http/wait.h"
+#include "server/queue.h"
 #include "server/store/ledger.h"
 #include "server/store/tokens.h"
 
@@ -134,23 +136,34 @@ static int change_access(struct request *request, const cJSON *record, struct me
     return users_set_access(db, id, role, disabled, error);
 }
 
-int api_change_user(struct request *request, struct message *error)
+static int change_details(struct request *request, int64_t id, struct message *error)
 {
     g_autofree char *display_name = NULL, *student_number = NULL;
+    g_autoptr(cJSON) user = users_describe(request->server->db, id, error);
+    if (!user || fields_line(request, "display_name", &display_name, error) < 0 ||
+        account_read_number(request, user, &student_number, error) < 0)
+        return -1;
+    struct user_details details = {display_name, student_number};
+    if (users_set_details(request->server->db, id, details, error) < 0)
+        return -1;
+    return certify_holder(request->server->db, id, error);
+}
+
+int api_change_user(struct request *request, struct message *error)
+{
     g_autoptr(cJSON) record = account_find_managed(request, error);
     if (!record ||
-        FIELDS_ALLOW(request, error, "display_name", "student_number", "role", "disabled") < 0 ||
-        fields_line(request, "display_name", &display_name, error) < 0 ||
-        fields_line(request, "student_number", &student_number, error) < 0)
+        FIELDS_ALLOW(request, error, "display_name", "student_number", "role", "disabled") < 0)
         return -1;
 
-    struct db *db = request->server->db;
     int64_t id = json_integer(record, "id", 0);
-    g_autoptr(db_transaction) transaction = db_begin(db, error);
+    g_autoptr(db_transaction) transaction = db_begin(request->server->db, error);
     if (!transaction || change_access(request, record, error) < 0 ||
-        users_set_details(db, id, (struct user_details){display_name, student_number}, error) < 0 ||
-        db_commit(transaction, error) < 0)
+        change_details(request, id, error) < 0 || db_commit(transaction, error) < 0)
         return -1;
     topics_wake_user(request->server->topics, id);
+    if (json_is_true(body_json(request), "disabled") &&
+        queue_cancel_user(request->server, id, error) < 0)
+        return -1;
     return respond_user(request, id, error);
 }

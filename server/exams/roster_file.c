@@ -3,6 +3,8 @@
 #include <csv.h>
 #include <string.h>
 
+#include "server/exams/roster_headings.h"
+
 enum {
     /* Titles and notes may stand above the headings. */
     MOST_ROWS_ABOVE = 30,
@@ -10,20 +12,6 @@ enum {
     MOST_ROWS = 100000,
     /* Cells further right are not read. */
     MOST_COLUMNS = 256,
-};
-
-/* Headings are matched in lower case, with nothing but their letters. Earlier spellings win. */
-static const struct {
-    const char *key, *spellings;
-} COLUMNS[] = {
-    {"student_number",
-     "学号 學號 学生学号 学员编号 学籍号 工号 考号 准考证号 studentnumber studentno "
-     "studentid sid idnumber matrikelnummer id"},
-    {"display_name", "姓名 学生姓名 学员姓名 displayname fullname studentname name 名字 student"},
-    {"given_name", "firstname givenname vorname 名"},
-    {"family_name", "lastname familyname surname nachname 姓"},
-    {"user", "用户名 账号 帐号 登录名 username user login account"},
-    {"group", "用户组 分组 班级 班級 行政班 group class"},
 };
 
 struct table {
@@ -34,27 +22,10 @@ struct table {
 };
 
 struct layout {
-    int heading_row;                    /* Counts from 1. */
-    int columns[G_N_ELEMENTS(COLUMNS)]; /* -1 where the file has none. */
-    int column_count;
+    char delimiter;
+    int heading_row; /* Counts from 1. */
+    struct roster_columns columns;
 };
-
-/*
- * Excel saves CSV in the system's code page, and does not say which. Western text is often valid
- * GBK too, but then has Chinese characters inside its words.
- */
-static const char *find_encoding(const GString *bytes)
-{
-    if (g_str_has_prefix(bytes->str, "\xFF\xFE") || g_str_has_prefix(bytes->str, "\xFE\xFF"))
-        return "UTF-16";
-    if (g_utf8_validate_len(bytes->str, bytes->len, NULL) || g_str_has_prefix(bytes->str, "\uFEFF"))
-        return "UTF-8";
-    g_autofree char *text =
-        g_convert(bytes->str, (gssize)bytes->len, "UTF-8", "GB18030", NULL, NULL, NULL);
-    bool is_chinese = text && (g_regex_match_simple("姓名|学号|班级", text, 0, 0) ||
-                               !g_regex_match_simple("[a-z]\\p{Han}|\\p{Han}[a-z]", text, 0, 0));
-    return is_chinese ? "GB18030" : "WINDOWS-1252";
-}
 
 static char *decode(const GString *bytes, const char *encoding, struct message *error)
 {
@@ -110,35 +81,8 @@ static cJSON *split(const char *text, char delimiter, int most_rows)
     return table.rows;
 }
 
-/* "学号 (必填)" gives "学号". */
-static char *simplify_heading(const char *heading)
-{
-    g_autofree char *plain = g_utf8_normalize(heading, -1, G_NORMALIZE_NFKC);
-    g_autofree char *letters = replace("\\(.*\\)|\\P{L}", plain, "");
-    return g_utf8_strdown(letters, -1);
-}
-
-static struct layout read_headings(const cJSON *cells, int row)
-{
-    struct layout layout = {.heading_row = row};
-    g_autoptr(GPtrArray) headings = g_ptr_array_new_with_free_func(g_free);
-    const cJSON *cell;
-    cJSON_ArrayForEach (cell, cells)
-        g_ptr_array_add(headings, simplify_heading(cell->valuestring));
-    for (size_t i = 0; i < G_N_ELEMENTS(COLUMNS); i++) {
-        g_auto(GStrv) spellings = g_strsplit(COLUMNS[i].spellings, " ", -1);
-        guint column = 0;
-        bool is_found = false;
-        for (char **spelling = spellings; *spelling && !is_found; spelling++)
-            is_found = g_ptr_array_find_with_equal_func(headings, *spelling, g_str_equal, &column);
-        layout.columns[i] = is_found ? (int)column : -1;
-        layout.column_count += is_found;
-    }
-    return layout;
-}
-
 /* The headings are the first row that names the most columns, with any of the delimiters. */
-static struct layout find_layout(const char *text, char *delimiter)
+static struct layout find_layout(const char *text)
 {
     struct layout best = {0};
     for (const char *candidate = ",;\t"; *candidate; candidate++) {
@@ -146,11 +90,9 @@ static struct layout find_layout(const char *text, char *delimiter)
         int number = 0;
         const cJSON *cells;
         cJSON_ArrayForEach (cells, rows) {
-            struct layout layout = read_headings(cells, ++number);
-            if (layout.column_count > best.column_count) {
+            struct layout layout = {*candidate, ++number, roster_headings_read(cells)};
+            if (layout.columns.weight > best.columns.weight)
                 best = layout;
-                *delimiter = *candidate;
-            }
         }
     }
     return best;
@@ -183,38 +125,96 @@ static void join_name(cJSON *row)
 static cJSON *read_row(const cJSON *cells, const cJSON *headings, const struct layout *layout)
 {
     g_autoptr(cJSON) row = cJSON_CreateObject();
-    for (size_t i = 0; i < G_N_ELEMENTS(COLUMNS); i++) {
-        const char *cell = cJSON_GetStringValue(cJSON_GetArrayItem(cells, layout->columns[i]));
+    for (size_t i = 0; i < ROSTER_FIELD_COUNT; i++) {
+        const char *cell = cJSON_GetStringValue(cJSON_GetArrayItem(cells, layout->columns.of[i]));
         g_autofree char *text = cell && *cell ? clean_cell(cell) : NULL;
         if (text && *text)
-            json_set_text(row, COLUMNS[i].key, text);
+            json_set_text(row, roster_headings_key(i), text);
     }
     join_name(row);
     return row->child && !cJSON_Compare(cells, headings, true) ? g_steal_pointer(&row) : NULL;
 }
 
-static int read_rows(const char *text, cJSON *rows, struct message *error)
+/* Returns how many cells there are up to the last that is not empty. */
+static int count_filled(const cJSON *cells)
 {
-    char delimiter = ',';
-    struct layout layout = find_layout(text, &delimiter);
-    if (layout.column_count == 0)
+    int count = 0, index = 0;
+    const cJSON *cell;
+    cJSON_ArrayForEach (cell, cells) {
+        index++;
+        count = *cell->valuestring ? index : count;
+    }
+    return count;
+}
+
+/*
+ * A comma in a cell without quotes shifts the cells after it, and even an empty one at the end
+ * shows that. But some programs end every row with a comma.
+ */
+static void mark_long_rows(cJSON *rows, int heading_count)
+{
+    int shortest = MOST_COLUMNS;
+    cJSON *row;
+    cJSON_ArrayForEach (row, rows)
+        shortest = MIN(shortest, (int)json_integer(row, "cells", 0));
+    cJSON_ArrayForEach (row, rows)
+        if (json_integer(row, "filled", 0) > heading_count ||
+            json_integer(row, "cells", 0) > MAX(heading_count, shortest))
+            cJSON_AddTrueToObject(row, "is_too_long");
+}
+
+static void note_filled(const cJSON *cells, bool is_filled[MOST_COLUMNS])
+{
+    int index = 0;
+    const cJSON *cell;
+    cJSON_ArrayForEach (cell, cells)
+        is_filled[index++] |= *cell->valuestring != '\0';
+}
+
+static cJSON *list_ignored(const cJSON *headings, const struct roster_columns *columns,
+                           const bool is_filled[MOST_COLUMNS])
+{
+    cJSON *ignored = cJSON_CreateArray();
+    int index = 0;
+    for (const cJSON *cell = headings->child; cell; cell = cell->next, index++) {
+        g_autofree char *heading = clean_cell(cell->valuestring);
+        if (roster_headings_use(columns, index) || (!*heading && !is_filled[index]))
+            continue;
+        char letters[] = {(char)('A' - 1 + index / 26), (char)('A' + index % 26), '\0'};
+        cJSON *column = cJSON_CreateObject();
+        json_set_text(column, "column", letters + (index < 26));
+        json_set_text(column, "heading", *heading ? heading : NULL);
+        cJSON_AddItemToArray(ignored, column);
+    }
+    return ignored;
+}
+
+static int read_rows(const char *text, cJSON *roster, struct message *error)
+{
+    struct layout layout = find_layout(text);
+    if (layout.columns.weight == 0)
         return FAIL(
             error,
             "No row has headings. Name the columns, such as \"Student number\" and \"Name\".",
             "没有找到表头。请在第一行写明列名，如“学号”和“姓名”。");
-    g_autoptr(cJSON) table = split(text, delimiter, MOST_ROWS + 1);
+    g_autoptr(cJSON) table = split(text, layout.delimiter, MOST_ROWS + 1);
     if (cJSON_GetArraySize(table) > MOST_ROWS)
         return FAIL(error, "The file has over %d rows. Delete the empty ones.",
                     "文件超过 %d 行。请删除空行。", MOST_ROWS);
     const cJSON *headings = cJSON_GetArrayItem(table, layout.heading_row - 1);
     int number = layout.heading_row;
     int count = 0;
+    bool is_filled[MOST_COLUMNS] = {0};
+    cJSON *rows = cJSON_AddArrayToObject(roster, "rows");
     for (const cJSON *cells = headings->next; cells; cells = cells->next) {
         cJSON *row = read_row(cells, headings, &layout);
         number++;
         if (!row)
             continue;
         cJSON_AddNumberToObject(row, "row", number);
+        cJSON_AddNumberToObject(row, "cells", cJSON_GetArraySize(cells));
+        cJSON_AddNumberToObject(row, "filled", count_filled(cells));
+        note_filled(cells, is_filled);
         cJSON_AddItemToArray(rows, row);
         if (++count > ROSTER_MOST_LEARNERS)
             return FAIL(error, "A roster has at most %d learners. Split the file.",
@@ -222,13 +222,13 @@ static int read_rows(const char *text, cJSON *rows, struct message *error)
     }
     if (count == 0)
         return FAIL(error, "The file has headings but no learners.", "文件只有表头，没有学员。");
+    mark_long_rows(rows, cJSON_GetArraySize(headings));
+    json_set(roster, "ignored_columns", list_ignored(headings, &layout.columns, is_filled));
     return 0;
 }
 
 cJSON *roster_file_read(const GString *bytes, const char *encoding, struct message *error)
 {
-    if (!encoding)
-        encoding = find_encoding(bytes);
     g_autofree char *decoded = decode(bytes, encoding, error);
     if (!decoded)
         return NULL;
@@ -236,7 +236,7 @@ cJSON *roster_file_read(const GString *bytes, const char *encoding, struct messa
         "\\r\\n?", decoded + (g_str_has_prefix(decoded, "\uFEFF") ? strlen("\uFEFF") : 0), "\n");
     g_autoptr(cJSON) roster = cJSON_CreateObject();
     json_set_text(roster, "encoding", encoding);
-    if (read_rows(text, cJSON_AddArrayToObject(roster, "rows"), error) < 0)
+    if (read_rows(text, roster, error) < 0)
         return NULL;
     return g_steal_pointer(&roster);
 }

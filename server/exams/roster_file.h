@@ -9,8 +9,9 @@ enum {
 };
 
 /*
- * Returns {encoding, rows}. A row has its number as "row", and what the file gives of "user",
- * "display_name", "student_number" and "group". `encoding` is NULL unless the user named one.
+ * Returns {encoding, rows, ignored_columns}. A row has its number as "row", what the file gives of
+ * "user", "display_name", "student_number" and "group", and "is_too_long" if its cells have
+ * shifted.
  */
 cJSON *roster_file_read(const GString *bytes, const char *encoding, struct message *error);
 

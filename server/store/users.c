@@ -32,6 +32,12 @@ int64_t users_find(struct db *db, const char *name, struct message *error)
     return db_count(db, "SELECT id FROM users WHERE name = ?", DB_ARGS(db_text(name)), error);
 }
 
+int64_t users_find_by_number(struct db *db, const char *number, struct message *error)
+{
+    return db_count(db, "SELECT id FROM users WHERE student_number = ? COLLATE NOCASE ORDER BY id",
+                    DB_ARGS(db_text(number)), error);
+}
+
 int64_t users_add(struct db *db, const char *name, enum role role, bool unlimited,
                   struct message *error)
 {

@@ -31,6 +31,8 @@ enum role role_named(const char *name);
 int64_t users_find(struct db *db, const char *name, struct message *error);
 int64_t users_add(struct db *db, const char *name, enum role role, bool unlimited,
                   struct message *error);
+/* Returns the id of the first user who has this student number, in any case, or 0. */
+int64_t users_find_by_number(struct db *db, const char *number, struct message *error);
 /* Gives {id, name, role, disabled, password_hash}, or NULL if there is no such user. */
 int users_read(struct db *db, int64_t id, cJSON **record, struct message *error);
 

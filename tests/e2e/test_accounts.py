@@ -10,6 +10,7 @@ import pytest
 from support.accounts import PASSWORD, add_user_with_password, client_of, sign_in
 from support.npuctl import npuctl, npuctl_json
 from support.pool import Client, wait_until
+from support.scripted_worker import take_lease
 
 A_MOMENT_HOURS = 0.0001
 
@@ -190,6 +191,43 @@ def test_an_invite_admits_its_number_into_its_group(pool):
     with sqlite3.connect(pool.data / "npupool.db") as db:
         members = "SELECT name, count(*) FROM groups JOIN group_members ON group_id = id"
         assert db.execute(members).fetchall() == [("一班", 3)]
+
+
+def test_a_student_number_that_is_taken_is_refused(pool):
+    holder = pool.add_user("li", display_name="李雷", student_number="Ａ007")
+    other = pool.add_user(student_number="008")
+    code = pool.admin.post("admin/invites", {}).expect(201)["code"]
+    for number in "A007", " a００７":
+        told = join(pool, code, "twin", student_number=number).expect(409)["detail"]
+        assert "already has an account" in told and "李雷" not in told
+        added = pool.admin.post("admin/users", {"name": "twin", "student_number": number})
+        for answer in added, change(pool.admin, other, student_number=number):
+            assert "belongs to 李雷 (li)" in answer.expect(409)["detail"]
+    change(pool.admin, holder, student_number="").expect(200)
+    with ThreadPoolExecutor() as threads:
+        answers = threads.map(lambda name: join(pool, code, name, student_number="A007"), "abcd")
+    assert sorted(answer.status for answer in answers) == [201, 409, 409, 409]
+
+
+def test_users_who_already_share_a_number_can_be_corrected(pool):
+    first, second = pool.add_user(), pool.add_user()
+    pool.stop()
+    with sqlite3.connect(pool.data / "npupool.db") as db:
+        db.execute("UPDATE users SET student_number = '007' WHERE role = 'learner'")
+    pool.start()
+    change(pool.admin, second, display_name="王芳", student_number="007").expect(200)
+    change(pool.admin, first, student_number="008").expect(200)
+    change(pool.admin, first, student_number="007").expect(409)
+
+
+def test_disabling_a_user_cancels_their_jobs(pool):
+    user = pool.add_user()
+    running, queued = user.submit(b"a"), user.submit(b"b")
+    lease = take_lease(pool)
+    assert lease.job["id"] == running["id"]
+    change(pool.admin, user, disabled=True).expect(200)
+    assert pool.admin.job(queued)["verdict"] == "cancelled"
+    assert lease.send("heartbeat").expect(200)["cancel"]
 
 
 def test_an_invite_ends_by_time_by_revocation_and_with_its_author(pool):

@@ -6,7 +6,8 @@ import io
 
 import pytest
 
-from support.exams import add_exam, attempt, follow_link
+from support.exams import add_exam, attempt, follow_link, standing
+from support.npuctl import npuctl
 
 CHINESE = "学号,姓名\r\n00123,张喆\r\n00124,李四A\r\n"
 CHINESE_ROWS = [("00123", "张喆"), ("00124", "李四A")]
@@ -63,6 +64,91 @@ def test_a_fault_names_its_row_and_imports_nothing(pool):
         detail = send(pool, f"{CHINESE}\r\n{row}").expect(422)["detail"]
         assert "Row 5" in detail and cause in detail
     assert pool.admin.get("admin/users/00123").status == 404
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        "学号/工号,姓名,班级",
+        "学号,姓名,行政班级",
+        "工号／学号,学生姓名(必填),班级名称",
+        "学号 Student No.,姓名 Name,所在班级",
+        "學號,學生姓名,班別",
+        "Staff ID or student ID,Participant name,Class name",
+        "*学工号,真实姓名【必填】,教学班",
+    ],
+)
+def test_a_heading_may_have_several_names_or_a_qualifier(pool, headings):
+    roster = send(pool, f"{headings}\n2023001,李雷,一班\n", dry_run=1).expect(200)
+    row = roster["rows"][0]
+    assert (row["name"], row["student_number"]) == ("2023001", "2023001")
+    assert (row["display_name"], row["group"], roster["ignored_columns"]) == ("李雷", "一班", [])
+
+
+def test_every_column_that_is_passed_over_is_named(pool, tmp_path):
+    roster = "序号,教师姓名,学号,工号,,,考生姓名\n1,王老师,007,9,备注,,李雷\n"
+    answer = send(pool, roster, dry_run=1).expect(200)
+    assert preview(pool, roster) == [("007", "李雷")]
+    ignored = [(each["column"], each["heading"]) for each in answer["ignored_columns"]]
+    assert ignored == [("A", "序号"), ("B", "教师姓名"), ("D", "工号"), ("E", None)]
+    (tmp_path / "class.csv").write_text(roster)
+    shown = npuctl(pool.admin.environment, "roster", "import", tmp_path / "class.csv", "--dry-run")
+    assert "Column B (教师姓名) was passed over" in shown.stdout
+
+
+def test_a_row_whose_cells_have_shifted_is_a_fault(pool):
+    headings = "Student number,Name,Group\n"
+    for rows, number in ("001,Li, Lei,camp\n", 2), ("002,Wang,\n001,Li, Lei,\n", 3):
+        detail = send(pool, headings + rows).expect(422)["detail"]
+        assert f"Row {number}: It has more cells" in detail
+    assert preview(pool, headings + '001,"Li, Lei",camp,\n002,Wang,,\n')[0] == ("001", "Li, Lei")
+
+
+def test_names_are_never_garbled(pool, tmp_path):
+    def roster(encoding, *names):
+        rows = "".join(f"00{number},{name}\n" for number, name in enumerate(names))
+        return f"Student number,Name\n{rows}".encode(encoding)
+
+    for encoding, *names in [
+        ("gbk", "张喆", "李四A"),
+        ("gbk", "Ann 王芳", "阿依古丽·买买提"),
+        ("cp1252", "JÉRÔME", "Conceição"),
+        ("cp1252", "O’Neil", "Åsa Strauß"),
+    ]:
+        assert [name for _, name in preview(pool, roster(encoding, *names))] == names
+    assert preview(pool, "學號,姓名\n01,陳一".encode("big5")) == [("01", "陳一")]
+    for encoding, *names in [
+        ("shift_jis", "山田太郎"),
+        ("cp1251", "Иван Петров", "Яна Ким"),
+        ("big5", "陳大文", "林美玲"),
+    ]:
+        assert "encoding" in send(pool, roster(encoding, *names)).expect(415)["detail"]
+    file = tmp_path / "big5.csv"
+    file.write_bytes(roster("big5", "陳大文", "林美玲"))
+    command = pool.admin.environment, "roster", "import", file, "--dry-run"
+    assert "--encoding" in npuctl(*command, status=3).stderr
+    assert "陳大文" in npuctl(*command, "--encoding", "BIG5").stdout
+
+
+def test_a_student_number_has_one_user(pool):
+    twice = "学号,姓名,用户名\n9001,李雷,u1\n９００１,王芳,u2\n"
+    assert 'Row 3: "9001" is also in row 2' in send(pool, twice).expect(422)["detail"]
+    pool.add_user("li", display_name="李雷", student_number="A1")
+    pool.add_user("wang")
+    for row in "a1,王芳,", "A1,李雷,other", "A1,王芳,wang":
+        assert "belongs to 李雷 (li)" in send(pool, f"学号,姓名,用户名\n{row}").expect(422)["detail"]
+    joined = send(pool, "学号,姓名\nA1,李雷", group="camp").expect(200)["rows"][0]
+    assert (joined["name"], joined["action"]) == ("li", "existing")
+    assert pool.admin.get("admin/groups/camp").json["members"] == ["li"]
+
+
+def test_a_name_from_a_roster_reaches_the_certificate(pool):
+    learner = pool.add_user("00123")
+    add_exam(pool)
+    attempt(learner, 100)
+    send(pool, CHINESE).expect(200)
+    certificate = standing(learner)["certificate"]
+    assert "张喆" in pool.anonymous.get(f"/certificates/{certificate}").text
 
 
 def test_a_file_that_is_no_roster_is_refused(pool):
