@@ -11,6 +11,12 @@
 
 struct precision_rule;
 
+struct precision_value {
+    double expected;
+    double actual;
+    double tolerance; /* The reference's, under a rule that needs one. */
+};
+
 /* One output's errors so far. Set the first three members and zero the rest. */
 struct precision_tally {
     const struct precision_rule *rule;
@@ -28,6 +34,8 @@ struct precision_tally {
 };
 
 const struct precision_rule *precision_find(const char *name);
+/* Whether the problem's reference gives each value a tolerance of its own. */
+bool precision_needs_tolerances(const struct precision_rule *rule);
 /* Returns the rules' names in one line, for g_free. */
 char *precision_list_names(void);
 
@@ -35,7 +43,7 @@ char *precision_list_names(void);
  * Counts one value. Returns 0 if it matches, else how far off it is, for ranking. NaN matches only
  * NaN, and an infinity only itself.
  */
-double precision_add(struct precision_tally *tally, double expected, double actual);
+double precision_add(struct precision_tally *tally, struct precision_value value);
 /* Fails, giving the counts, when the values so far break the rule. */
 int precision_judge(const struct precision_tally *tally, struct message *error);
 /*

@@ -12,11 +12,17 @@ enum {
 };
 
 static const struct schema_member PROBLEM_MEMBERS[] = {
-    {"title", SCHEMA_TEXT, true},          {"title_zh", SCHEMA_TEXT, true},
-    {"default", SCHEMA_BOOLEAN, false},    {"copy_is_right", SCHEMA_BOOLEAN, false},
-    {"precision", SCHEMA_TEXT, true},      {"divisor_offset", SCHEMA_NUMBER, false},
-    {"tiling_inputs", SCHEMA_LIST, false}, {"forbidden_calls", SCHEMA_LIST, false},
-    {"cases", SCHEMA_LIST, true},          {0},
+    {"title", SCHEMA_TEXT, true},
+    {"title_zh", SCHEMA_TEXT, true},
+    {"default", SCHEMA_BOOLEAN, false},
+    {"copy_is_right", SCHEMA_BOOLEAN, false},
+    {"precision", SCHEMA_TEXT, true},
+    {"divisor_offset", SCHEMA_NUMBER, false},
+    {"tiling_inputs", SCHEMA_LIST, false},
+    {"forbidden_calls", SCHEMA_LIST, false},
+    {"writable_inputs", SCHEMA_LIST, false},
+    {"cases", SCHEMA_LIST, true},
+    {0},
 };
 
 /* What a problem is made from. */
@@ -98,35 +104,44 @@ static bool has_entry_named(const cJSON *entries, const cJSON *name)
 }
 
 static int add_case(cJSON *cases, const cJSON *written, const cJSON *definition,
-                    const cJSON *tiling_inputs, struct message *error)
+                    const cJSON *settings, struct message *error)
 {
     g_autofree char *place = g_strdup_printf("cases[%d] \"%s\"", cJSON_GetArraySize(cases),
                                              json_string(written, "name", ""));
     if (has_entry_named(cases, json_member(written, "name")))
         return FAIL(error, "%s: an earlier case has this name.", "%s：与前面的用例重名。", place);
-    cJSON *test_case = problem_case_parse(written, definition, tiling_inputs, error);
+    cJSON *test_case = problem_case_parse(written, definition, settings, error);
     if (!test_case)
         return schema_fail_at(place, error);
     cJSON_AddItemToArray(cases, test_case);
     return 0;
 }
 
+static int check_input_names(const cJSON *settings, const char *key, const cJSON *definition,
+                             struct message *error)
+{
+    const cJSON *name;
+    cJSON_ArrayForEach (name, json_member(settings, key))
+        if (!has_entry_named(json_member(definition, "input_desc"), name))
+            return FAIL(error, "\"%s\" must list names of the operator's inputs.",
+                        "“%s”只能列出算子输入的名称。", key);
+    return 0;
+}
+
 static int add_cases(cJSON *problem, const cJSON *settings, struct message *error)
 {
     const cJSON *definition = json_member(problem, "operator");
-    const cJSON *tiling_inputs = json_member(settings, "tiling_inputs");
-    const cJSON *entry;
-    cJSON_ArrayForEach (entry, tiling_inputs)
-        if (!has_entry_named(json_member(definition, "input_desc"), entry))
-            return FAIL(error, "\"tiling_inputs\" must list names of the operator's inputs.",
-                        "“tiling_inputs”只能列出算子输入的名称。");
+    if (check_input_names(settings, "tiling_inputs", definition, error) < 0 ||
+        check_input_names(settings, "writable_inputs", definition, error) < 0)
+        return -1;
     if (cJSON_GetArraySize(json_member(settings, "cases")) > MAX_CASES)
         return FAIL(error, "a problem can have at most %d cases.", "一道题最多有 %d 个用例。",
                     MAX_CASES);
     cJSON *cases = cJSON_AddArrayToObject(problem, "cases");
     bool has_public_case = false;
+    const cJSON *entry;
     cJSON_ArrayForEach (entry, json_member(settings, "cases")) {
-        if (add_case(cases, entry, definition, tiling_inputs, error) < 0)
+        if (add_case(cases, entry, definition, settings, error) < 0)
             return -1;
         has_public_case |= !json_is_true(entry, "hidden");
     }

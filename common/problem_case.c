@@ -1,11 +1,10 @@
 #include "common/problem_case.h"
 
-#include <float.h>
 #include <math.h>
 
 #include "common/dtype.h"
-#include "common/float16.h"
 #include "common/operator.h"
+#include "common/problem_input.h"
 #include "common/schema.h"
 
 static const struct schema_member CASE_MEMBERS[] = {
@@ -22,11 +21,10 @@ static const struct schema_member THRESHOLD_MEMBERS[] = {
 };
 
 static const struct schema_member INPUT_MEMBERS[] = {
-    {"dtype", SCHEMA_TEXT, false},
-    {"shape", SCHEMA_LIST, true},
-    {"range", SCHEMA_LIST, false},
-    {"values", SCHEMA_LIST, false},
-    {0},
+    {"dtype", SCHEMA_TEXT, false},  {"shape", SCHEMA_LIST, true},
+    {"range", SCHEMA_LIST, false},  {"parts", SCHEMA_LIST, false},
+    {"axis", SCHEMA_NUMBER, false}, {"evenly", SCHEMA_BOOLEAN, false},
+    {"values", SCHEMA_LIST, false}, {0},
 };
 
 static const struct schema_member OUTPUT_MEMBERS[] = {
@@ -121,76 +119,24 @@ static void fill_dtypes(cJSON *tensors, const cJSON *descriptions, int variant)
                       operator_tensor_dtype(cJSON_GetArrayItem(descriptions, i), variant));
 }
 
-static double largest_float(enum dtype dtype)
+static bool is_listed(const cJSON *input, const cJSON *settings, const char *key)
 {
-    if (dtype == DTYPE_FLOAT16)
-        return float16_to_float(FLOAT16_LARGEST);
-    return dtype == DTYPE_FLOAT64 ? DBL_MAX : FLT_MAX;
+    const cJSON *name;
+    cJSON_ArrayForEach (name, json_member(settings, key))
+        if (cJSON_Compare(name, json_member(input, "name"), true))
+            return true;
+    return false;
 }
 
-/* `slack` is 1 for the upper end of a range, which is never drawn. */
-static bool type_holds(const struct dtype_traits *type, const cJSON *number, int slack)
-{
-    if (!cJSON_IsNumber(number))
-        return false;
-    if (type->is_float)
-        return fabs(number->valuedouble) <= largest_float(type->dtype);
-    int bits = type->dtype == DTYPE_BOOL ? 1 : (int)type->size * 8 - type->is_signed;
-    double value = number->valuedouble - slack;
-    return operator_attribute_takes("int", number) && value < ldexp(1, bits) &&
-           value >= (type->is_signed ? -ldexp(1, bits) : 0);
-}
-
-static int check_range(const cJSON *input, struct message *error)
-{
-    const struct dtype_traits *type = problem_tensor_dtype(input);
-    const cJSON *range = json_member(input, "range");
-    const cJSON *low = cJSON_GetArrayItem(range, 0);
-    const cJSON *high = cJSON_GetArrayItem(range, 1);
-    if (cJSON_GetArraySize(range) != 2 || !type_holds(type, low, 0) || !type_holds(type, high, 1) ||
-        low->valuedouble >= high->valuedouble)
-        return FAIL(error, "\"range\" must be [low, high], two %s numbers with low below high.",
-                    "“range”必须是 [下限, 上限]，两者均为 %s 数值，且下限小于上限。", type->name);
-    return 0;
-}
-
-static int check_values(const cJSON *input, struct message *error)
-{
-    static const char *const NON_FINITE[] = {"nan", "inf", "-inf", NULL};
-    const struct dtype_traits *type = problem_tensor_dtype(input);
-    const cJSON *values = json_member(input, "values");
-    if ((size_t)cJSON_GetArraySize(values) != problem_tensor_elements(input))
-        return FAIL(error, "\"values\" must list %zu elements, as the shape says.",
-                    "按照形状，“values”必须列出 %zu 个元素。", problem_tensor_elements(input));
-    const cJSON *value;
-    cJSON_ArrayForEach (value, values) {
-        bool is_non_finite =
-            cJSON_IsString(value) && g_strv_contains(NON_FINITE, value->valuestring);
-        if (is_non_finite ? !type->is_float : !type_holds(type, value, 0))
-            return FAIL(error, "\"values\" holds something that is no %s number.",
-                        "“values”中有不属于 %s 的值。", type->name);
-    }
-    return 0;
-}
-
-static int check_input_data(const cJSON *input, struct message *error)
-{
-    if (!json_member(input, "range") == !json_member(input, "values"))
-        return FAIL(error, "give either \"range\" or \"values\".", "请给出“range”或“values”之一。");
-    return json_member(input, "range") ? check_range(input, error) : check_values(input, error);
-}
-
-static int finish_inputs(cJSON *inputs, const cJSON *tiling_inputs, struct message *error)
+static int finish_inputs(cJSON *inputs, const cJSON *settings, struct message *error)
 {
     cJSON *input;
     cJSON_ArrayForEach (input, inputs) {
-        if (check_input_data(input, error) < 0)
+        if (problem_input_check(input, error) < 0)
             return schema_fail_at(json_string(input, "name", ""), error);
-        bool visible = false;
-        const cJSON *name;
-        cJSON_ArrayForEach (name, tiling_inputs)
-            visible |= cJSON_Compare(name, json_member(input, "name"), true);
-        cJSON_AddBoolToObject(input, "tiling", visible);
+        cJSON_AddBoolToObject(input, "tiling", is_listed(input, settings, "tiling_inputs"));
+        if (is_listed(input, settings, "writable_inputs"))
+            cJSON_AddTrueToObject(input, "writable");
     }
     return 0;
 }
@@ -242,7 +188,7 @@ static int parse_attributes(cJSON *attributes, const cJSON *written, const cJSON
 }
 
 static int fill_case(cJSON *test_case, const cJSON *written, const cJSON *definition,
-                     const cJSON *tiling_inputs, struct message *error)
+                     const cJSON *settings, struct message *error)
 {
     if (schema_check(written, CASE_MEMBERS, error) < 0)
         return -1;
@@ -254,7 +200,7 @@ static int fill_case(cJSON *test_case, const cJSON *written, const cJSON *defini
     cJSON_AddNumberToObject(test_case, "weight", weight);
     if (add_tensors(test_case, written, definition, error) < 0)
         return -1;
-    if (finish_inputs(json_member(test_case, "inputs"), tiling_inputs, error) < 0)
+    if (finish_inputs(json_member(test_case, "inputs"), settings, error) < 0)
         return schema_fail_at("inputs", error);
     if (parse_attributes(cJSON_AddArrayToObject(test_case, "attributes"),
                          json_member(written, "attributes"), json_member(definition, "attr"),
@@ -278,11 +224,11 @@ static int add_thresholds(cJSON *test_case, const cJSON *thresholds, struct mess
     return 0;
 }
 
-cJSON *problem_case_parse(const cJSON *written, const cJSON *definition, const cJSON *tiling_inputs,
+cJSON *problem_case_parse(const cJSON *written, const cJSON *definition, const cJSON *settings,
                           struct message *error)
 {
     g_autoptr(cJSON) test_case = cJSON_CreateObject();
-    if (fill_case(test_case, written, definition, tiling_inputs, error) < 0 ||
+    if (fill_case(test_case, written, definition, settings, error) < 0 ||
         add_thresholds(test_case, json_member(written, "max_us"), error) < 0)
         return NULL;
     return g_steal_pointer(&test_case);

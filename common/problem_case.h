@@ -10,8 +10,8 @@ enum {
     PROBLEM_MAX_ELEMENTS = 1 << 26,
 };
 
-/* `tiling_inputs` is an array of names, or NULL. */
-cJSON *problem_case_parse(const cJSON *written, const cJSON *definition, const cJSON *tiling_inputs,
+/* `settings` is the whole of problem.json. */
+cJSON *problem_case_parse(const cJSON *written, const cJSON *definition, const cJSON *settings,
                           struct message *error);
 
 /* These take an input or an output of a parsed case. */

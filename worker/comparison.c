@@ -73,7 +73,9 @@ static void compare_by_rule(const struct comparison_request *request, struct pre
         double expected = ((const double *)request->expected)[i];
         double actual = dtype_load(dtype, bytes);
         bool unwritten = isnan(actual) && memcmp(bytes, poison_element(dtype), size) == 0;
-        double severity = unwritten ? INFINITY : precision_add(tally, expected, actual);
+        double tolerance = request->tolerances ? request->tolerances[i / parts] : 0;
+        const struct precision_value value = {expected, actual, tolerance};
+        double severity = unwritten ? INFINITY : precision_add(tally, value);
         if (severity > 0)
             record(comparison, &(struct mismatch){
                                    .index = i / parts,

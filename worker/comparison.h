@@ -17,6 +17,7 @@ struct comparison_request {
     /* Of the tensor's own type if that is an integer or bool, else doubles. */
     const void *expected;
     const void *actual;
+    const float *tolerances; /* One for each element, if the rule needs them. */
 };
 
 struct mismatch {

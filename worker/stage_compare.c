@@ -1,5 +1,6 @@
-/* The compare stage: judges each case's outputs, outside any sandbox. */
+/* The compare stage: judges each case's tensors, outside any sandbox. */
 #include <math.h>
+#include <string.h>
 
 #include "common/cleanup.h"
 #include "common/problem_case.h"
@@ -214,6 +215,14 @@ static int compare_output(struct job *job, struct job_case *test_case, const str
                    comparison_expected_bytes(request.type, request.elements), error);
     if (!expected)
         return -1;
+    g_autoptr(GMappedFile) tolerances = NULL;
+    if (precision_needs_tolerances(request.rule)) {
+        tolerances = map_tensor(job, launch->expected, "tolerance", index,
+                                request.elements * sizeof *request.tolerances, error);
+        if (!tolerances)
+            return -1;
+        request.tolerances = (const float *)g_mapped_file_get_contents(tolerances);
+    }
     struct message cause;
     cleanup_fd int fd =
         open_tensor(job, launch->actual, "output", index, problem_tensor_bytes(output), &cause);
@@ -247,6 +256,44 @@ static int compare_output(struct job *job, struct job_case *test_case, const str
     return add_mismatches(job, test_case, launch->inputs, output, &comparison, error);
 }
 
+static void judge_changed(struct job_case *test_case, const cJSON *input, const char *before,
+                          const char *after)
+{
+    size_t size = problem_tensor_dtype(input)->size, elements = problem_tensor_elements(input);
+    size_t changed = 0, first = 0;
+    for (size_t i = 0; i < elements; i++)
+        if (memcmp(before + i * size, after + i * size, size) != 0 && changed++ == 0)
+            first = i;
+    struct message reason;
+    MESSAGE_SET(&reason,
+                "The kernel changed its input %s: %zu of %zu values, the first at index %zu. "
+                "It may write only to its outputs and its workspace.",
+                "核函数改写了输入 %1$s：%3$zu 个值中有 %2$zu 个被改变，第一个位于下标 %4$zu。"
+                "核函数只能写入输出和 workspace。",
+                json_string(input, "name", ""), changed, elements, first);
+    job_judge_case(test_case, VERDICT_WRONG_ANSWER, &reason);
+}
+
+/* The runner saves an input only if the kernel changed it, and was not allowed to. */
+static int compare_input(struct job *job, struct job_case *test_case, const struct launch *launch,
+                         int index, struct message *error)
+{
+    const cJSON *input = cJSON_GetArrayItem(json_member(test_case->definition, "inputs"), index);
+    size_t bytes = problem_tensor_bytes(input);
+    struct message absence;
+    cleanup_fd int fd = open_tensor(job, launch->actual, "input", index, bytes, &absence);
+    if (fd < 0)
+        return 0;
+    g_autoptr(GMappedFile) after = map_file(fd, error);
+    g_autoptr(GMappedFile) before =
+        after ? map_tensor(job, launch->inputs, "input", index, bytes, error) : NULL;
+    if (!before)
+        return -1;
+    judge_changed(test_case, input, g_mapped_file_get_contents(before),
+                  g_mapped_file_get_contents(after));
+    return 0;
+}
+
 /* The result's counts are those of the last launch compared. `subfolder` is "" or "/K". */
 static int compare_launch(struct job *job, struct job_case *test_case, const char *results,
                           const char *subfolder, struct message *error)
@@ -258,6 +305,11 @@ static int compare_launch(struct job *job, struct job_case *test_case, const cha
     };
     cJSON_DeleteItemFromObjectCaseSensitive(test_case->result, "elements");
     cJSON_DeleteItemFromObjectCaseSensitive(test_case->result, "mismatched");
+    /* These come first, since a changed input is often why an output is wrong. */
+    int inputs = cJSON_GetArraySize(json_member(test_case->definition, "inputs"));
+    for (int index = 0; index < inputs; index++)
+        if (compare_input(job, test_case, &launch, index, error) < 0)
+            return -1;
     int outputs = cJSON_GetArraySize(json_member(test_case->definition, "outputs"));
     for (int index = 0; index < outputs; index++)
         if (compare_output(job, test_case, &launch, index, error) < 0)

@@ -8,6 +8,7 @@ static char *print_request(const struct job *job)
     json_set_text(request, "seed", json_string(job->assignment, "seed", NULL));
     json_set_text(request, "operator",
                   json_string(json_member(job->problem, "operator"), "op", NULL));
+    json_set_text(request, "precision", json_string(job->problem, "precision", NULL));
     cJSON *cases = cJSON_AddArrayToObject(request, "cases");
     for (size_t i = 0; i < job->case_count; i++) {
         cJSON *test_case = cJSON_Duplicate(job->cases[i].definition, true);

@@ -91,8 +91,8 @@ static int time_cases(struct job *job, struct trial_series *series, struct messa
         MESSAGE_SET(
             &note,
             "The job's limits left no room to time %d of its cases. The verdict stands, and "
-            "a longer --time-limit gives msprof more time.",
-            "受作业的资源限制，有 %d 个用例未能计时。判题结果不受影响，加大 --time-limit "
+            "a longer time limit gives msprof more time.",
+            "受作业的资源限制，有 %d 个用例未能计时。判题结果不受影响，更长的时间限制"
             "可为 msprof 留出更多时间。",
             untimed);
         job_add_note(job, &note);

@@ -17,7 +17,7 @@ RANGES = {
 IDENTITY = "def reference(x):\n    return x\n"
 
 
-def make(grading, folder, inputs, reference=IDENTITY, hidden=()):
+def make(grading, folder, inputs, reference=IDENTITY, hidden=(), precision="mixed_tolerance"):
     """Makes one case for each description of x."""
     tensors = [[{"name": name, "type": list(RANGES)}] for name in "xy"]
     operator = {"op": "Copy", "input_desc": tensors[0], "output_desc": tensors[1]}
@@ -25,7 +25,7 @@ def make(grading, folder, inputs, reference=IDENTITY, hidden=()):
         {"name": f"c{number}", "hidden": number in hidden, "inputs": {"x": tensor}}
         for number, tensor in enumerate(inputs)
     ]
-    settings = {"title": "", "title_zh": "", "precision": "mixed_tolerance", "cases": cases}
+    settings = {"title": "", "title_zh": "", "precision": precision, "cases": cases}
     (folder / "operator.json").write_text(json.dumps([operator]))
     (folder / "problem.json").write_text(json.dumps(settings))
     (folder / "reference.py").write_text(reference)
@@ -68,6 +68,39 @@ def test_values_depend_on_the_seed_and_the_case_alone(grading, tmp_path):
     assert drawn[0] == drawn[1]
     assert len({*drawn[1], *drawn[2]}) == 4
     assert [path.name for path in (tmp_path / "cases/0/plan").iterdir()] == ["case.json"]
+
+
+@pytest.mark.parametrize("dtype", ["float16", "int32"])
+def test_each_part_of_an_axis_has_its_own_range(grading, folder, dtype):
+    parts = [{"length": 1, "range": [-20, -10]}, {"length": 4, "range": [10, 20]}]
+    tensor = {"dtype": dtype, "shape": [5, 5], "parts": parts}
+    make(grading, folder, [tensor, tensor | {"axis": 0}])
+    by_column, by_row = (read_case(folder, number, dtype)[0].reshape(5, 5) for number in (0, 1))
+    for values in (by_column.T, by_row):
+        assert -20 <= values[0].min() and values[0].max() < -10
+        assert 10 <= values[1:].min() and values[1:].max() < 20
+
+
+def test_an_even_draw_has_one_value_in_each_step_of_its_range(grading, folder):
+    tensor = {"dtype": "float64", "shape": [10, 100], "range": [-500, 500], "evenly": True}
+    make(grading, folder, [tensor, tensor, tensor | {"shape": []}])
+    first, second = (np.floor(read_case(folder, number, np.float64)[0]) for number in (0, 1))
+    assert sorted(first) == sorted(second) == list(range(-500, 500))
+    assert list(first) != list(second)
+
+
+def test_a_tolerance_is_asked_for_only_by_the_rule_that_needs_it(grading, folder):
+    inputs = [{"dtype": "float32", "shape": [3], "values": [1, 2, "nan"]}]
+    with pytest.raises(Refused, match="there is no function named tolerance"):
+        make(grading, folder, inputs, precision="error_bound")
+    negative = IDENTITY + "def tolerance(x):\n    return -x\n"
+    make(grading, folder, inputs, negative)
+    with pytest.raises(Refused, match="returned a negative number"):
+        make(grading, folder, inputs, negative, precision="error_bound")
+    doubling = IDENTITY + "def tolerance(x):\n    x *= 2\n    return x\n"
+    make(grading, folder, inputs, doubling, precision="error_bound")
+    assert list(np.fromfile(folder / "expected/0/tolerance_0.bin", np.float32)) == [2, 4, 0]
+    np.testing.assert_equal(read_case(folder, 0, np.float32)[1], [1, 2, np.nan])
 
 
 def test_listed_values_and_what_overflows_the_type(grading, folder):

@@ -42,7 +42,8 @@ def training_sample(dtype, golden, actual, offset):
     error = np.abs(actual - golden)
     relative = error / (np.maximum(np.abs(actual), np.abs(golden)) + step(offset))
     counts = [np.count_nonzero(~(errors <= step(limit))) for errors in (error, relative)]
-    return min(counts) <= golden.size * limit
+    smaller = np.minimum(error, relative).astype(np.float64)
+    return min(counts) <= golden.size * limit and np.all(smaller <= 10 * float(step(limit)))
 
 
 def near_miss(generator, dtype):
@@ -75,3 +76,29 @@ def test_a_rule_agrees_with_numpy(grading, rule, offset, dtype):
             verdicts.append(rule(dtype, golden, actual.astype(np.float64), offset))
         assert grading.passes(rule.__name__, dtype, golden, stored, offset) == verdicts[-1], trial
     assert 0.1 < np.mean(verdicts) < 0.9
+
+
+@pytest.mark.parametrize("dtype", FRACTION_BITS)
+def test_the_error_bound_agrees_with_numpy(grading, dtype):
+    generator = np.random.default_rng(3)
+    verdicts = []
+    for trial in range(TRIALS):
+        golden, stored = near_miss(generator, dtype)
+        actual = from_bfloat16(stored) if dtype == "bfloat16" else stored
+        share = RELATIVE_LIMITS[dtype][0] * 2 ** generator.uniform(0, 8)
+        tolerances = (share * np.abs(golden)).astype(np.float32)
+        exponents = np.floor(np.log2(np.abs(golden))).clip(-14 if dtype == "float16" else -126)
+        allowed = tolerances + 2 ** (exponents - FRACTION_BITS[dtype])
+        verdicts.append(np.all(np.abs(actual - golden) <= allowed))
+        has_passed = grading.passes("error_bound", dtype, golden, stored, tolerances=tolerances)
+        assert has_passed == verdicts[-1], trial
+    assert 0.1 < np.mean(verdicts) < 0.9
+
+
+@pytest.mark.parametrize("dtype", ["float16", "float32", "float64"])
+def test_the_exact_rule_takes_only_the_nearest_value_of_the_type(grading, dtype):
+    golden = np.linspace(0.1, 0.9, 1000)
+    stored = golden.astype(dtype)
+    assert grading.passes("exact", dtype, golden, stored)
+    stored[777] = np.nextafter(stored[777], stored[778])
+    assert not grading.passes("exact", dtype, golden, stored)

@@ -2,16 +2,18 @@
 
 import ctypes
 import json
+import shutil
 import subprocess
 
 import numpy as np
 
-from support.paths import BUILD, ROOT
+from support.paths import BUILD, PROBLEMS, ROOT
 
 MESSAGE_CAPACITY = 1024
 SIZES = b"""
 #include "worker/comparison.h"
 const size_t COMPARISON_BYTES = sizeof(struct comparison);
+const size_t LIMIT_USED_OFFSET = offsetof(struct comparison, limit_used);
 """
 
 
@@ -27,6 +29,7 @@ class ComparisonRequest(ctypes.Structure):
         ("elements", ctypes.c_size_t),
         ("expected", ctypes.c_char_p),
         ("actual", ctypes.c_char_p),
+        ("tolerances", ctypes.c_char_p),
     ]
 
 
@@ -45,6 +48,7 @@ class Grading:
         subprocess.run(command, input=SIZES, check=True)
         self.library = ctypes.CDLL(path)
         self.comparison_bytes = ctypes.c_size_t.in_dll(self.library, "COMPARISON_BYTES").value
+        self.limit_used_offset = ctypes.c_size_t.in_dll(self.library, "LIMIT_USED_OFFSET").value
         for name in ("problem_load", "problem_load_all", "precision_find", "dtype_find"):
             getattr(self.library, name).restype = ctypes.c_void_p
         self.library.json_print.restype = ctypes.c_char_p
@@ -57,7 +61,7 @@ class Grading:
             raise Refused(error.en.decode())
         return json.loads(self.library.json_print(ctypes.c_void_p(document)))
 
-    def passes(self, rule, dtype, expected, actual, divisor_offset=0):
+    def passes(self, rule, dtype, expected, actual, divisor_offset=0, tolerances=None):
         """Takes the arrays as the compare stage finds them in its files."""
         request = ComparisonRequest(
             self.library.precision_find(rule.encode()),
@@ -66,16 +70,21 @@ class Grading:
             actual.size,
             expected.tobytes(),
             actual.tobytes(),
+            None if tolerances is None else tolerances.astype(np.float32).tobytes(),
         )
         comparison = ctypes.create_string_buffer(self.comparison_bytes)
         arguments = map(ctypes.byref, (request, comparison, Message()))
-        return self.library.comparison_run(*arguments) == 0
+        has_passed = self.library.comparison_run(*arguments) == 0
+        limit_used = ctypes.c_double.from_buffer(comparison, self.limit_used_offset).value
+        assert has_passed == (limit_used <= 1), limit_used
+        return has_passed
 
 
 def make_cases(folder, problem, seed="ab" * 32):
     """Writes cases/ and expected/ in the folder, or raises what the script printed."""
     cases = [case | {"number": number} for number, case in enumerate(problem["cases"])]
     request = {"seed": seed, "operator": problem["operator"]["op"], "cases": cases}
+    request["precision"] = problem["precision"]
     (folder / "request.json").write_text(json.dumps(request))
     (folder / "reference.py").write_text(problem["reference"], encoding="utf-8")
     script = BUILD / "lib/npupool/libexec/make_cases.py"
@@ -83,6 +92,12 @@ def make_cases(folder, problem, seed="ab" * 32):
     run = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     if run.returncode != 0:
         raise Refused(run.stdout + run.stderr)
+
+
+def wrong_solution(problem, name, folder):
+    """Makes the folder a whole project of one of a shipped problem's wrong solutions."""
+    shutil.copytree(PROBLEMS / problem / "solution", folder)
+    return shutil.copytree(PROBLEMS / problem / "wrong" / name, folder, dirs_exist_ok=True)
 
 
 def from_bfloat16(bits):

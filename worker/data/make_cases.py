@@ -2,8 +2,8 @@
 
 Usage: make_cases.py REQUEST REFERENCE FOLDER
 
-REQUEST is {"seed", "operator", "cases"}, where each case also has its "number", and may ask for
-more sets of tensors with "timed_launches".
+REQUEST is {"seed", "operator", "precision", "cases"}, where each case also has its "number", and
+may ask for more sets of tensors with "timed_launches".
 worker/harness/README.md lists the files that this writes below FOLDER. On failure it prints one
 line, which a learner may see.
 """
@@ -11,6 +11,7 @@ line, which a learner may see.
 import contextlib
 import hashlib
 import json
+import math
 import os
 import sys
 import warnings
@@ -21,6 +22,7 @@ import numpy as np
 Json = dict[str, Any]
 Array = np.ndarray[Any, Any]
 REFERENCE_NAME = "reference.py"
+PLAN_KEYS = ("name", "dtype", "shape", "tiling", "writable")
 
 
 def round_to(dtype: str, values: Array) -> Array:
@@ -37,19 +39,27 @@ def is_exact(dtype: str) -> bool:
     return "int" in dtype or dtype == "bool"
 
 
+def draw_evenly(generator: np.random.Generator, tensor: Json) -> Array:
+    """Draws one value from each of as many equal steps of the range, in a random order."""
+    low, high = tensor["range"]
+    count = math.prod(tensor["shape"])
+    shares = (generator.permutation(count) + generator.random(count)) / count
+    return np.asarray(low * (1 - shares) + high * shares).reshape(tensor["shape"])
+
+
 def draw_floats(generator: np.random.Generator, dtype: str, tensor: Json) -> Array:
     low, high = tensor["range"]
-    values = round_to(dtype, generator.uniform(low, high, tensor["shape"]))
+    if tensor.get("evenly"):
+        values = round_to(dtype, draw_evenly(generator, tensor))
+    else:
+        values = round_to(dtype, generator.uniform(low, high, tensor["shape"]))
     # Rounding can carry a value out of the range.
     middle = round_to(dtype, np.array((low + high) / 2))
     return np.where((values < low) | (values >= high), middle, values)
 
 
-def draw(generator: np.random.Generator, tensor: Json) -> Array:
+def draw_range(generator: np.random.Generator, tensor: Json) -> Array:
     dtype = tensor["dtype"]
-    if "values" in tensor:
-        values = np.array([float(value) for value in tensor["values"]])
-        return round_to(dtype, values.reshape(tensor["shape"]))
     if is_exact(dtype):
         low, high = tensor["range"]
         return np.asarray(generator.integers(int(low), int(high), tensor["shape"], dtype))
@@ -57,6 +67,23 @@ def draw(generator: np.random.Generator, tensor: Json) -> Array:
         real, imaginary = (draw_floats(generator, "float32", tensor) for _ in range(2))
         return np.asarray(real + 1j * imaginary, dtype)
     return draw_floats(generator, dtype, tensor)
+
+
+def draw_parts(generator: np.random.Generator, tensor: Json) -> Array:
+    axis = tensor.get("axis", -1)
+    drawn = []
+    for part in tensor["parts"]:
+        shape = list(tensor["shape"])
+        shape[axis] = part["length"]
+        drawn.append(draw_range(generator, tensor | {"shape": shape, "range": part["range"]}))
+    return np.concatenate(drawn, axis)
+
+
+def draw(generator: np.random.Generator, tensor: Json) -> Array:
+    if "values" in tensor:
+        values = np.array([float(value) for value in tensor["values"]])
+        return round_to(tensor["dtype"], values.reshape(tensor["shape"]))
+    return draw_parts(generator, tensor) if "parts" in tensor else draw_range(generator, tensor)
 
 
 def as_tensors(function: str, returned: Any, tensors: list[Json]) -> list[Array]:
@@ -94,7 +121,7 @@ def as_stored_expectation(dtype: str, values: Array) -> Array:
 def write_plan(folder: str, operator: str, case: Json) -> None:
     """Describes the call to the harness, with nothing about the data."""
     inputs = [
-        {key: tensor[key] for key in ("name", "dtype", "shape", "tiling")}
+        {key: tensor[key] for key in PLAN_KEYS if key in tensor}
         for tensor in case["inputs"]
     ]
     plan = {
@@ -123,6 +150,18 @@ def make_inputs(
     return [round_to(tensor["dtype"], values) for tensor, values in zip(case["inputs"], prepared)]
 
 
+def write_tolerances(
+    functions: Json, case: Json, attributes: Json, inputs: list[Array], folder: str
+) -> None:
+    # The reference comes next, and must find the inputs as they are.
+    returned = functions["tolerance"](*(values.copy() for values in inputs), **attributes)
+    for index, values in enumerate(as_tensors("tolerance", returned, case["outputs"])):
+        if (values < 0).any():
+            raise ValueError("tolerance() returned a negative number")
+        # No error is above NaN, so it would let any value pass.
+        np.nan_to_num(values.astype(np.float32)).tofile(f"{folder}/tolerance_{index}.bin")
+
+
 def write_launch(
     functions: Json, case: Json, attributes: Json, inputs: list[Array], root: str, name: str
 ) -> None:
@@ -130,6 +169,8 @@ def write_launch(
     os.makedirs(f"{root}/expected/{name}", exist_ok=True)
     for index, (tensor, values) in enumerate(zip(case["inputs"], inputs)):
         as_stored_input(tensor["dtype"], values).tofile(f"{root}/cases/{name}/input_{index}.bin")
+    if "tolerance" in functions:
+        write_tolerances(functions, case, attributes, inputs, f"{root}/expected/{name}")
     returned = functions["reference"](*inputs, **attributes)
     outputs = as_tensors("reference", returned, case["outputs"])
     for index, (tensor, values) in enumerate(zip(case["outputs"], outputs)):
@@ -161,13 +202,16 @@ def make_case(functions: Json, request: Json, case: Json, root: str) -> None:
         write_launch(functions, case, attributes, inputs, root, f"{number}/{launch}")
 
 
-def load_reference(path: str) -> Json:
-    functions: Json = {"__name__": "reference"}
+def load_reference(path: str, precision: str) -> Json:
+    """Returns the functions that the problem's rule calls for, and prepare() if there is one."""
+    names: Json = {"__name__": "reference"}
     with open(path, encoding="utf-8") as file:
-        exec(compile(file.read(), REFERENCE_NAME, "exec"), functions)
-    if not callable(functions.get("reference")):
-        raise NameError("there is no function named reference")
-    return functions
+        exec(compile(file.read(), REFERENCE_NAME, "exec"), names)
+    required = ["reference", "tolerance"] if precision == "error_bound" else ["reference"]
+    for name in required:
+        if not callable(names.get(name)):
+            raise NameError(f"there is no function named {name}")
+    return {name: names[name] for name in (*required, "prepare") if name in names}
 
 
 def describe(error: Exception, case: Json | None) -> str:
@@ -191,7 +235,7 @@ def main(request_path: str, reference_path: str, root: str) -> int:
     case = None
     try:
         with contextlib.redirect_stdout(None), contextlib.redirect_stderr(None):
-            functions = load_reference(reference_path)
+            functions = load_reference(reference_path, request["precision"])
             for case in request["cases"]:
                 make_case(functions, request, case, root)
     except Exception as error:

@@ -65,10 +65,10 @@ enum harness_status device_tensor_load(const struct acl *acl, struct device_tens
                                        const char *path)
 {
     size_t size = problem_tensor_bytes(input->description);
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
-    if (!file || g_mapped_file_get_length(file) != size)
+    input->loaded = g_mapped_file_new(path, false, NULL);
+    if (!input->loaded || g_mapped_file_get_length(input->loaded) != size)
         return harness_fail(HARNESS_BROKEN, "Cannot read %zu bytes from %s.", size, path);
-    return upload(acl, input, g_mapped_file_get_contents(file), size, 0);
+    return upload(acl, input, g_mapped_file_get_contents(input->loaded), size, 0);
 }
 
 enum harness_status device_tensor_poison(const struct acl *acl, struct device_tensor *output)
@@ -78,29 +78,59 @@ enum harness_status device_tensor_poison(const struct acl *acl, struct device_te
     return upload(acl, output, poison, size, GUARD_BYTES);
 }
 
+static enum harness_status download(const struct acl *acl, const struct device_tensor *tensor,
+                                    char *bytes, size_t size)
+{
+    int code = acl->aclrtMemcpy(bytes, size, tensor->allocation, size, ACL_MEMCPY_DEVICE_TO_HOST);
+    if (code != ACL_SUCCESS)
+        return acl_fail(acl, HARNESS_KERNEL_FAILED, "Copying a tensor from the device", code);
+    return HARNESS_DONE;
+}
+
+static enum harness_status write_elements(const cJSON *description, const char *elements,
+                                          const char *path)
+{
+    g_autoptr(GError) cause = NULL;
+    if (!g_file_set_contents_full(path, elements, problem_tensor_bytes(description),
+                                  G_FILE_SET_CONTENTS_NONE, 0644, &cause))
+        return harness_fail(HARNESS_BROKEN, "%s", cause->message);
+    return HARNESS_DONE;
+}
+
 enum harness_status device_tensor_save(const struct acl *acl, const struct device_tensor *output,
                                        const char *path)
 {
     const cJSON *description = output->description;
     size_t size = guarded_bytes(description);
     g_autofree char *bytes = g_malloc(size);
-    int code = acl->aclrtMemcpy(bytes, size, output->allocation, size, ACL_MEMCPY_DEVICE_TO_HOST);
-    if (code != ACL_SUCCESS)
-        return acl_fail(acl, HARNESS_KERNEL_FAILED, "Copying an output from the device", code);
+    enum harness_status status = download(acl, output, bytes, size);
+    if (status != HARNESS_DONE)
+        return status;
 
     g_autofree char *guard = make_poison(description, GUARD_BYTES);
     if (memcmp(bytes, guard, GUARD_BYTES) != 0 ||
         memcmp(bytes + rear_guard_offset(description), guard, GUARD_BYTES) != 0)
         return HARNESS_GUARD_OVERWRITTEN;
-    g_autoptr(GError) cause = NULL;
-    if (!g_file_set_contents_full(path, bytes + GUARD_BYTES, problem_tensor_bytes(description),
-                                  G_FILE_SET_CONTENTS_NONE, 0644, &cause))
-        return harness_fail(HARNESS_BROKEN, "%s", cause->message);
-    return HARNESS_DONE;
+    return write_elements(description, bytes + GUARD_BYTES, path);
+}
+
+enum harness_status device_tensor_save_if_changed(const struct acl *acl,
+                                                  const struct device_tensor *input,
+                                                  const char *path)
+{
+    size_t size = problem_tensor_bytes(input->description);
+    g_autofree char *bytes = g_malloc(size);
+    enum harness_status status = download(acl, input, bytes, size);
+    if (status != HARNESS_DONE ||
+        memcmp(bytes, g_mapped_file_get_contents(input->loaded), size) == 0)
+        return status;
+    return write_elements(input->description, bytes, path);
 }
 
 void device_tensor_free(const struct acl *acl, const struct device_tensor *tensor)
 {
     if (tensor->allocation)
         acl->aclrtFree(tensor->allocation);
+    if (tensor->loaded)
+        g_mapped_file_unref(tensor->loaded);
 }

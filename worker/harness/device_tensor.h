@@ -9,6 +9,7 @@ struct device_tensor {
     const cJSON *description; /* An input or an output of the plan. */
     void *allocation;
     aclTensor *handle;
+    GMappedFile *loaded; /* An input's elements as they were before the call. */
 };
 
 enum harness_status device_tensor_load(const struct acl *acl, struct device_tensor *input,
@@ -18,6 +19,10 @@ enum harness_status device_tensor_poison(const struct acl *acl, struct device_te
 /* Fails if the guard bytes have changed. */
 enum harness_status device_tensor_save(const struct acl *acl, const struct device_tensor *output,
                                        const char *path);
+/* Writes no file for an input that is as it was loaded. */
+enum harness_status device_tensor_save_if_changed(const struct acl *acl,
+                                                  const struct device_tensor *input,
+                                                  const char *path);
 void device_tensor_free(const struct acl *acl, const struct device_tensor *tensor);
 
 #endif

@@ -43,6 +43,11 @@ static enum harness_status launch_once(const struct acl *acl, void *library, con
         g_autofree char *path = g_strdup_printf("%s/output_%d.bin", output_folder, i);
         status = device_tensor_save(acl, &outputs[i], path);
     }
+    for (int i = 0; status == HARNESS_DONE && inputs[i].description; i++) {
+        g_autofree char *path = g_strdup_printf("%s/input_%d.bin", output_folder, i);
+        if (!json_is_true(inputs[i].description, "writable"))
+            status = device_tensor_save_if_changed(acl, &inputs[i], path);
+    }
     for (int i = 0; inputs[i].description; i++)
         device_tensor_free(acl, &inputs[i]);
     for (int i = 0; outputs[i].description; i++)

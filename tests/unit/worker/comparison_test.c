@@ -10,7 +10,8 @@ enum {
     LENGTH = 16384,
 };
 
-static const char *const RULES[] = {"mixed_tolerance", "relative_error", "training_sample"};
+static const char *const RULES[] = {"mixed_tolerance", "relative_error", "training_sample",
+                                    "error_bound", "exact"};
 
 static double expected[LENGTH];
 static uint16_t actual[LENGTH];
@@ -36,7 +37,7 @@ static bool passes_as(const char *rule, enum dtype dtype, size_t elements, const
                       const void *given)
 {
     const struct comparison_request request = {
-        precision_find(rule), 0, dtype_traits(dtype), elements, wanted, given,
+        precision_find(rule), 0, dtype_traits(dtype), elements, wanted, given, NULL,
     };
     return comparison_run(&request, &comparison, &reason) == 0;
 }
@@ -48,12 +49,45 @@ static bool passes(const char *rule)
 
 UNIT_TEST(the_training_rule_allows_one_in_a_thousand)
 {
-    spoil(16, 1, 100);
+    spoil(16, 1, 1.009F);
     assert_true(passes("training_sample"));
     assert_int_equal(comparison.mismatched, 16);
-    spoil(17, 1, 100);
+    spoil(17, 1, 1.009F);
     assert_false(passes("training_sample"));
     assert_non_null(strstr(reason.en, "17 have an absolute error"));
+}
+
+UNIT_TEST(the_training_rule_allows_no_gross_error)
+{
+    spoil(1, 1, 1.011F);
+    assert_false(passes("training_sample"));
+    assert_non_null(strstr(reason.en, "1 of 16384 values have both"));
+    spoil(1, 1, NAN);
+    assert_false(passes("training_sample"));
+    spoil(1, 4096, 4120);
+    assert_true(passes("training_sample"));
+    spoil(1, 0.001, 0.005F);
+    assert_true(passes("training_sample"));
+}
+
+UNIT_TEST(the_limit_used_is_that_of_the_worst_value_beyond_the_allowance)
+{
+    spoil(0, 0, 0);
+    assert_true(passes("mixed_tolerance") && comparison.limit_used == 0);
+    spoil(164, 1, 1 + 0x1p-9F);
+    assert_true(passes("mixed_tolerance") && comparison.limit_used == 0.5);
+    spoil(163, 1, 1 + 0x1p-9F);
+    assert_true(passes("mixed_tolerance") && comparison.limit_used == 0x1p-9 / 0.1);
+    spoil(LENGTH, 1, 1 + 0x1p-8F);
+    assert_true(passes("mixed_tolerance") && comparison.limit_used == 1);
+    spoil(1, 1, INFINITY);
+    assert_true(!passes("mixed_tolerance") && comparison.limit_used == SHARES_LARGEST);
+}
+
+UNIT_TEST(one_rounding_step_is_not_near_the_training_limit)
+{
+    spoil(LENGTH, 4096, 4100);
+    assert_true(passes("training_sample") && comparison.limit_used < 0.1);
 }
 
 UNIT_TEST(spans_say_where_the_wrong_values_are)
@@ -170,6 +204,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_training_rule_allows_one_in_a_thousand),
+        cmocka_unit_test(the_training_rule_allows_no_gross_error),
+        cmocka_unit_test(the_limit_used_is_that_of_the_worst_value_beyond_the_allowance),
+        cmocka_unit_test(one_rounding_step_is_not_near_the_training_limit),
         cmocka_unit_test(spans_say_where_the_wrong_values_are),
         cmocka_unit_test(the_training_rule_needs_both_counts_to_fail),
         cmocka_unit_test(the_mixed_rule_allows_one_in_a_hundred_within_the_cap),
