@@ -5,7 +5,8 @@ import shutil
 
 import pytest
 
-from support.edits import HOST, Project
+from support.edits import HOST, KERNEL, Project
+from support.grading import wrong_solution
 from support.local import Installation, run_local
 from support.paths import PROBLEMS, PROJECTS
 
@@ -94,7 +95,28 @@ def test_an_operator_with_every_feature_and_each_fault(tmp_path):
     assert mismatch == dict(output="t", index=70, position=[1, 1], expected=sign, actual=5)
     assert results["secret"]["verdict"] == "wrong_answer"
     assert not {"elements", "mismatched", "mismatches", "series"} & set(results["secret"])
+    assert "limit_used" not in results["secret"]
+    assert results["none"]["limit_used"] < 1 < results["wrong_sign"]["limit_used"]
     assert "4347" not in json.dumps(results["secret"])
+
+
+def test_a_changed_input_fails_unless_the_problem_lets_it_be_written(tmp_path):
+    installation = Installation(tmp_path, "sinh")
+    project = wrong_solution("sinh", "overwrites-input", tmp_path / "project")
+    (case,) = run_local(project, worker=installation.worker)["cases"]
+    assert (case["verdict"], case["mismatched"]) == ("wrong_answer", 0)
+    assert "changed its input x: 16384 of 16384 values, the first at index 0." in case["message"]
+    assert "改写了输入 x：16384 个值中有 16384 个被改变" in case["message_zh"]
+    installation.change(writable_inputs=["x"])
+    assert run_local(project, worker=installation.worker)["verdict"] == "accepted"
+
+
+def test_one_changed_input_value_is_found(tmp_path):
+    project = Project(tmp_path)
+    project.replace(KERNEL, "kernel.Process();", """kernel.Process();
+        if (GetBlockIdx() == GetBlockNum() - 1) ((__gm__ uint16_t *)x)[16383] ^= 1;""")
+    (case,) = run_local(project.folder)["cases"]
+    assert "changed its input x: 1 of 16384 values, the first at index 16383." in case["message"]
 
 
 def test_a_misfit_that_only_the_build_reveals_is_refused(tmp_path):

@@ -10,7 +10,8 @@ from support.paths import BUILD, PROBLEMS
 
 TEXT_FILES = ["problem.json", "operator.json", "reference.py", "statement.md", "statement.zh.md"]
 NAME = '"name": "exam"'
-RANGE = '"range": [1, 10]'
+RANGE = '"range": [1, 10], "evenly": true'
+PART = '{"length": 2048, "range": [1, 10]}'
 SHAPE = "[8, 2048]"
 
 
@@ -40,7 +41,7 @@ def test_the_shipped_exams(grading):
                 "name": "exam",
                 "hidden": False,
                 "weight": 1,
-                "inputs": [tensor | {"name": "x", "range": span, "tiling": False}],
+                "inputs": [tensor | {"name": "x", "range": span, "evenly": True, "tiling": False}],
                 "outputs": [tensor | {"name": "y"}],
                 "attributes": [],
             }
@@ -74,6 +75,7 @@ def test_a_missing_or_undecodable_file_is_named(grading, folder, name):
         ("training_sample", "loose", "Choose one of: mixed_tolerance, relative_error, training"),
         ('"training_sample"', '"relative_error", "divisor_offset": 0.1', "training_sample only"),
         ('"default"', '"tiling_inputs": ["y"], "default"', "names of the operator's inputs"),
+        ('"default"', '"writable_inputs": ["y"], "default"', '"writable_inputs" must list names'),
         (NAME, NAME + ', "hiden": true', 'cases[0] "exam": "hiden" is unknown. Known here: name'),
         (NAME, NAME + ', "hidden": false, "hidden": true', '"hidden" is given twice'),
         (NAME, NAME + ', "hidden": true', "needs a case that is not hidden"),
@@ -89,7 +91,18 @@ def test_a_missing_or_undecodable_file_is_named(grading, folder, name):
         (RANGE, '"range": [10, 1]', "low below high"),
         (RANGE, '"range": [1, 100000]', "two float16 numbers"),
         (RANGE, '"values": [1]', "must list 16384 elements"),
-        (", " + RANGE, "", 'give either "range" or "values"'),
+        (", " + RANGE, "", 'give one of "range", "parts" and "values"'),
+        (RANGE, f'{RANGE}, "parts": [{PART}]', 'give one of "range", "parts" and "values"'),
+        (RANGE, '"values": [1], "evenly": true', '"evenly" is for floating-point values drawn'),
+        (RANGE, RANGE + ', "axis": 0', '"axis" is for "parts" only'),
+        (RANGE, '"parts": []', "add up to 0, but the axis has 2048"),
+        (RANGE, f'"parts": [{PART}], "axis": 0', "add up to 2048, but the axis has 8"),
+        (RANGE, f'"parts": [{PART}], "axis": 2', "the shape has no axis 2"),
+        (RANGE, f'"parts": [{PART}], "axis": 0.5', "the shape has no axis 0.5"),
+        (f"{SHAPE}, {RANGE}", f'[], "parts": [{PART}]', "the shape has no axis -1"),
+        (RANGE, f'"parts": [{PART}, [1, 2]]', "x: parts[1]: this must be an object"),
+        (RANGE, '"parts": [{"length": 0, "range": [1, 2]}]', '"length" must be a whole number'),
+        (RANGE, '"parts": [{"length": 2048, "range": [2, 1]}]', 'parts[0]: "range" must be'),
     ],
 )
 def test_a_mistake_in_the_settings_is_named(grading, folder, old, new, cause):

@@ -10,6 +10,7 @@ import pytest
 
 from support.cards import STAND_INS, CardHost
 from support.edits import KERNEL, SOLUTION, Project
+from support.grading import wrong_solution
 from support.npuctl import npuctl, npuctl_json
 from support.pool import DEADLINE_S, Pool, wait_until
 from support.workspaces import Workspace
@@ -99,6 +100,13 @@ def test_a_graded_job_takes_a_card_and_is_timed_after_warming_up(learner, tmp_pa
     assert case["spread"] == {"samples": 10, "min_us": 2, "max_us": 60}
     assert job["card_seconds"] > 0
     assert "6.50 µs measured (2.00–60.00)" in npuctl(learner.environment, "status", job["id"]).stdout
+
+
+def test_a_changed_input_is_brought_back_from_the_card(learner, tmp_path):
+    project = wrong_solution("sinh", "overwrites-input", tmp_path / "project")
+    job = learner.grade(project, precheck=0)
+    assert (job["verdict"], job["backend"]) == ("wrong_answer", "npu")
+    assert "changed its input x" in job["cases"][0]["message"]
 
 
 def test_timed_launches_have_fresh_inputs_and_checked_outputs(learner, tmp_path):
