@@ -1,7 +1,7 @@
-/** Makes one archive of what a learner dropped or chose. The rules are those of npuctl. */
-import { packTar } from "modern-tar";
-
+/** A folder or an archive that is read again when it is sent. The rules are those of npuctl. */
 import { Refusal } from "./api";
+import { pack } from "./archive";
+import { changedOnDisk, type DiskFile, readChosen, type Source } from "./disk";
 
 const LIMIT_MIB = 128;
 const FILE_LIMIT = 20000;
@@ -10,10 +10,10 @@ const LEFT_OUT = new Set([".git", ".ipynb_checkpoints", "__MACOSX", "build_out"]
 
 export interface ProjectFile {
   path: string;
-  content: Blob;
+  bytes: ArrayBuffer;
 }
 
-function checkLimits(files: ProjectFile[]): void {
+function checkLimits(files: DiskFile[]): void {
   if (files.length === 0) throw new Refusal("That folder has no files.", "该文件夹中没有文件。");
   if (files.length > FILE_LIMIT) {
     throw new Refusal(
@@ -21,7 +21,7 @@ function checkLimits(files: ProjectFile[]): void {
       `超过了 ${FILE_LIMIT} 个文件的上限。请选择算子工程本身所在的文件夹。`,
     );
   }
-  if (files.reduce((bytes, { content }) => bytes + content.size, 0) > LIMIT_MIB << 20) {
+  if (files.reduce((bytes, { file }) => bytes + file.size, 0) > LIMIT_MIB << 20) {
     throw new Refusal(
       `That is over the upload limit of ${LIMIT_MIB} MiB. Leave out data and build products.`,
       `超过了 ${LIMIT_MIB} MiB 的上传上限。请去掉数据文件和编译产物。`,
@@ -30,7 +30,7 @@ function checkLimits(files: ProjectFile[]): void {
 }
 
 /** A folder named build may hold the learner's own scripts, unless CMake made it. */
-function withoutProducts(files: ProjectFile[]): ProjectFile[] {
+function withoutProducts(files: DiskFile[]): DiskFile[] {
   const built = files.flatMap(({ path }) => /^(.*\/build\/)CMakeCache\.txt$/.exec(path)?.[1] ?? []);
   return files.filter(
     ({ path }) =>
@@ -39,56 +39,72 @@ function withoutProducts(files: ProjectFile[]): ProjectFile[] {
   );
 }
 
-export async function pack(name: string, files: ProjectFile[]): Promise<File> {
-  // A browser does not tell which files are executable.
-  const entries = files.map(({ path, content }) => ({
-    header: { name: path, size: content.size, mode: path.endsWith(".sh") ? 0o755 : 0o644 },
-    body: content,
-  }));
-  const tar = new Blob([await packTar(entries)]);
-  const compressed = tar.stream().pipeThrough(new CompressionStream("gzip"));
-  return new File([await new Response(compressed).blob()], name);
+function topOf(path: string): string {
+  return path.replace(/\/.*/s, "");
 }
 
-/** One file by itself is taken to be an archive, and goes as it is. */
-export async function archiveOf(chosen: ProjectFile[]): Promise<File> {
-  const files = withoutProducts(chosen);
-  checkLimits(files);
-  const [first] = files;
-  if (first && files.length === 1 && !first.path.includes("/"))
-    return new File([first.content], first.path);
-  const tops = new Set(files.map(({ path }) => path.split("/")[0]));
-  return pack([...tops].join(", "), files);
-}
-
-export function chosenFiles(list: FileList): ProjectFile[] {
-  return [...list].map((file) => ({ path: file.webkitRelativePath || file.name, content: file }));
-}
-
-async function collect(entry: FileSystemEntry, files: ProjectFile[]): Promise<void> {
-  if (LEFT_OUT.has(entry.name) || files.length > FILE_LIMIT) return;
-  if (entry.isFile) {
-    const content = await new Promise<File>((resolve, reject) =>
-      (entry as FileSystemFileEntry).file(resolve, reject),
-    );
-    files.push({ path: entry.fullPath.slice(1), content });
-    return;
-  }
-  const reader = (entry as FileSystemDirectoryEntry).createReader();
-  for (;;) {
-    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) =>
-      reader.readEntries(resolve, reject),
-    );
-    if (batch.length === 0) return;
-    for (const child of batch) await collect(child, files);
-  }
-}
-
-/** Call it during the drop event: afterwards the browser empties the transfer. */
-export async function droppedFiles(transfer: DataTransfer): Promise<ProjectFile[]> {
-  const entries = [...transfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
-  if (entries.length === 0) return chosenFiles(transfer.files);
+async function read(source: Source): Promise<ProjectFile[]> {
+  const listed = withoutProducts(await source.list(LEFT_OUT, FILE_LIMIT));
+  checkLimits(listed);
   const files: ProjectFile[] = [];
-  for (const entry of entries) await collect(entry, files);
+  for (const { path, file } of listed)
+    files.push({ path, bytes: await readChosen(file, topOf(path)) });
   return files;
+}
+
+function isSameFile(one: ProjectFile, other: ProjectFile | undefined): boolean {
+  if (one.path !== other?.path || one.bytes.byteLength !== other.bytes.byteLength) return false;
+  const others = new Uint8Array(other.bytes);
+  return new Uint8Array(one.bytes).every((byte, index) => byte === others[index]);
+}
+
+export class Project {
+  private packed?: Blob;
+
+  private constructor(
+    private readonly source: Source,
+    private lastRead: ProjectFile[],
+  ) {}
+
+  static async from(source: Source): Promise<Project> {
+    return new Project(source, await read(source));
+  }
+
+  get name(): string {
+    return [...new Set(this.lastRead.map(({ path }) => topOf(path)))].join(", ");
+  }
+
+  get size(): number {
+    return this.lastRead.reduce((size, { bytes }) => size + bytes.byteLength, 0);
+  }
+
+  /** One file by itself is taken to be an archive. */
+  get isArchive(): boolean {
+    return this.lastRead.length === 1 && !this.lastRead[0]!.path.includes("/");
+  }
+
+  get missesNewFiles(): boolean {
+    return !this.source.seesNewFiles && !this.isArchive;
+  }
+
+  /** Gives what is on the disk now, or refuses. */
+  async files(): Promise<ProjectFile[]> {
+    const now = await read(this.source);
+    const isUnchanged =
+      now.length === this.lastRead.length &&
+      now.every((file, index) => isSameFile(file, this.lastRead[index]));
+    if (isUnchanged) return this.lastRead;
+    // An edit often comes with a new file, and half of it must not be graded.
+    if (this.missesNewFiles) throw changedOnDisk(this.name);
+    this.lastRead = now;
+    this.packed = undefined;
+    return now;
+  }
+
+  /** Stays the same object while the files stay the same, so that a retry keeps its key. */
+  async archive(): Promise<Blob> {
+    const files = await this.files();
+    this.packed ??= this.isArchive ? new Blob([files[0]!.bytes]) : await pack(files);
+    return this.packed;
+  }
 }

@@ -1,5 +1,5 @@
 /** Sends an archive. Only XMLHttpRequest tells how far an upload has come. */
-import { apiUrl, csrfToken, type Query, Refusal, refusalOf, unreachable } from "./api";
+import { apiUrl, csrfToken, type Query, Refusal, refusalOf, underKey, unreachable } from "./api";
 import { reconnect } from "./connection";
 
 const TRIES = 4;
@@ -10,10 +10,6 @@ export interface Upload {
   archive: Blob;
   /** Takes a share from 0 to 1. */
   onProgress: (share: number) => void;
-}
-
-function randomKey(): string {
-  return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
 
 function sendOnce({ route, query, archive, onProgress }: Upload, key: string): Promise<Response> {
@@ -34,8 +30,7 @@ function sendOnce({ route, query, archive, onProgress }: Upload, key: string): P
 }
 
 /** Tries again after a lost connection. The key keeps that from making a second job. */
-export async function upload<T>(what: Upload): Promise<T> {
-  const key = randomKey();
+async function sendPatiently<T>(what: Upload, key: string): Promise<T> {
   for (let tries = 1; ; tries++) {
     try {
       const response = await sendOnce(what, key);
@@ -46,4 +41,9 @@ export async function upload<T>(what: Upload): Promise<T> {
       await reconnect();
     }
   }
+}
+
+export function upload<T>(what: Upload): Promise<T> {
+  const act = { url: apiUrl(what.route, what.query), body: what.archive };
+  return underKey(act, (key) => sendPatiently(what, key));
 }

@@ -11,6 +11,7 @@ import { path } from "../lib/api";
 import { backendName } from "../lib/glossary";
 import type { Job } from "../lib/job";
 import { say } from "../lib/language";
+import type { Project } from "../lib/project";
 import { address, navigate } from "../lib/router";
 import { upload } from "../lib/upload";
 
@@ -38,7 +39,7 @@ function KindChoice({ onChange }: { onChange: (kind: string) => void }): JSX.Ele
   );
 }
 
-function TargetChoice(): JSX.Element {
+function TargetChoice({ isGraded }: { isGraded: boolean }): JSX.Element {
   return (
     <details>
       <summary>{say("Backend and chip", "后端与芯片")}</summary>
@@ -59,6 +60,16 @@ function TargetChoice(): JSX.Element {
             "如 Ascend910B1。默认使用工程中配置的芯片。",
           )}
         />
+        {isGraded && (
+          <Checkbox
+            name="precheck"
+            value="0"
+            label={say(
+              "Skip the precheck on the CPU model, and go straight to a card",
+              "跳过 CPU 模型上的预检，直接上卡运行",
+            )}
+          />
+        )}
       </div>
     </details>
   );
@@ -66,13 +77,14 @@ function TargetChoice(): JSX.Element {
 
 /** Without a problem, it also offers the jobs that need none. */
 export function SubmitForm({ problem }: { problem?: string }): JSX.Element {
-  const [archive, setArchive] = useState<File>();
+  const [project, setProject] = useState<Project>();
   const [kind, setKind] = useState("submit");
   const [wasTried, setTried] = useState(false);
   const [share, setShare] = useState<number>();
   const submit = async (fields: Fields): Promise<void> => {
     setTried(true);
-    if (!archive) return;
+    if (!project) return;
+    const archive = await project.archive();
     const exam = fields.practice ? null : address.value.searchParams.get("exam");
     const query = { problem, exam, ...fields };
     try {
@@ -85,14 +97,21 @@ export function SubmitForm({ problem }: { problem?: string }): JSX.Element {
   };
   return (
     <Form button={say("Submit", "提交")} onSubmit={submit}>
-      <DropZone archive={archive} onChange={setArchive} />
-      {wasTried && !archive && (
+      <DropZone project={project} onChange={setProject} />
+      {wasTried && !project && (
         <Notice tone="bad">
           {say("Choose a folder or an archive first.", "请先选择文件夹或压缩包。")}
         </Notice>
       )}
       {!problem && <KindChoice onChange={setKind} />}
       {!problem && kind === "submit" && <ProblemChoice />}
+      {(kind === "build" || kind === "test") && (
+        <Input
+          label={say("Operator", "算子")}
+          name="op"
+          hint={say("Only for a repository of many operators.", "仅在上传含多个算子的仓库时填写。")}
+        />
+      )}
       {kind === "exec" && (
         <Input
           label={say("Command", "命令")}
@@ -111,7 +130,7 @@ export function SubmitForm({ problem }: { problem?: string }): JSX.Element {
           )}
         />
       )}
-      <TargetChoice />
+      <TargetChoice isGraded={kind === "submit"} />
       {share !== undefined && <progress value={share} aria-label={say("Uploading", "正在上传")} />}
     </Form>
   );

@@ -7,11 +7,11 @@ import { Card, Facts, LoadedPage, Page, Tabs } from "../../components/layout";
 import { Markdown } from "../../components/markdown";
 import { Loaded, Notice } from "../../components/status";
 import { path } from "../../lib/api";
+import { pack } from "../../lib/archive";
 import { download } from "../../lib/download";
 import { useGet } from "../../lib/hooks";
 import { said, say } from "../../lib/language";
 import type { Problem } from "../../lib/problem";
-import { pack } from "../../lib/project";
 import type { Route } from "../../lib/router";
 import { SubmitForm } from "../submit";
 import { Leaderboards } from "./leaderboards";
@@ -62,11 +62,8 @@ function Statement({ problem }: { problem: Problem }): JSX.Element {
 function Starter({ problem: { id, starter } }: { problem: Problem }): JSX.Element {
   const files = Object.entries(starter);
   const save = async (): Promise<void> => {
-    const inFolder = files.map(([name, text]) => ({
-      path: `${id}/${name}`,
-      content: new Blob([text]),
-    }));
-    download(await pack(`${id}.tar.gz`, inFolder));
+    const inFolder = files.map(([name, text]) => ({ path: `${id}/${name}`, bytes: text }));
+    download(new File([await pack(inFolder)], `${id}.tar.gz`));
   };
   return (
     <Card

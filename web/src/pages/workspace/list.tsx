@@ -12,6 +12,7 @@ import { api, type Page as List, path } from "../../lib/api";
 import { formatBytes, formatTime, NOTHING } from "../../lib/format";
 import { useGet, useLoad } from "../../lib/hooks";
 import { say } from "../../lib/language";
+import type { Project } from "../../lib/project";
 import { address, navigate } from "../../lib/router";
 import { upload } from "../../lib/upload";
 import type { WorkspaceSummary } from "./workspace";
@@ -54,11 +55,12 @@ function columns(reload: () => void): Column<WorkspaceSummary>[] {
 
 /** A workspace that is made with a problem gets its starter, so an upload's gets it afterwards. */
 async function createFrom(
-  archive: File,
+  project: Project,
   { name, problem }: Fields,
   onProgress: (share: number) => void,
 ): Promise<WorkspaceSummary> {
-  const fallback = archive.name.replace(/(\.tar)?\.\w+$/, "").slice(0, 64);
+  const archive = await project.archive();
+  const fallback = project.name.replace(/(\.tar)?\.\w+$/, "").slice(0, 64);
   const workspace = await api.post<WorkspaceSummary>("/workspaces", { name: name ?? fallback });
   try {
     await api.patch(routeOf(workspace), { problem });
@@ -71,11 +73,11 @@ async function createFrom(
 }
 
 function NewWorkspace(): JSX.Element {
-  const [archive, setArchive] = useState<File>();
+  const [project, setProject] = useState<Project>();
   const [share, setShare] = useState<number>();
   const create = async (fields: Fields): Promise<void> => {
-    const making = archive
-      ? createFrom(archive, fields, setShare).finally(() => setShare(undefined))
+    const making = project
+      ? createFrom(project, fields, setShare).finally(() => setShare(undefined))
       : api.post<WorkspaceSummary>("/workspaces", fields);
     navigate(routeOf(await making));
   };
@@ -94,7 +96,7 @@ function NewWorkspace(): JSX.Element {
           <ProblemOptions />
         </select>
       </Field>
-      <DropZone archive={archive} onChange={setArchive} />
+      <DropZone project={project} onChange={setProject} />
       {share !== undefined && <progress value={share} aria-label={say("Uploading", "正在上传")} />}
     </Form>
   );
