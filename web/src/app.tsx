@@ -9,7 +9,7 @@ import { hasSessionEnded } from "./lib/api";
 import { isOffline } from "./lib/connection";
 import { language, say, switchLanguage } from "./lib/language";
 import { address, findRoute } from "./lib/router";
-import { currentUser, type User } from "./lib/session";
+import { currentUser, hasUserLeft, type User } from "./lib/session";
 import { useStore } from "./lib/store";
 import { JoinPage, LinkPage, SignInPage } from "./pages/sign-in";
 import { mainLinks, ROUTES } from "./routes";
@@ -75,6 +75,8 @@ export function App(): JSX.Element {
     main.current?.focus({ preventScroll: true });
     scrollTo(0, 0);
   }, [url.pathname]);
+
+  if (useStore(hasUserLeft)) return <TopBar user={null} />;
 
   // A page outlives its session out of sight, so that signing in again loses nothing typed there.
   return (

@@ -1,22 +1,17 @@
 /** The three ways in: a password, a one-time link and an invite. */
 import type { JSX } from "preact";
 
-import { type Fields, Form, Input } from "../components/form";
+import { Form, Input } from "../components/form";
 import { Card, Page } from "../components/layout";
 import { Notice } from "../components/status";
 import { hasSessionEnded } from "../lib/api";
 import { say } from "../lib/language";
-import { address, navigate } from "../lib/router";
+import { address } from "../lib/router";
 import { currentUser, signIn } from "../lib/session";
 
 /** Keys and codes follow "#", so that they reach no log of a server or a proxy. */
 function secretInAddress(): string {
   return address.value.hash.slice(1);
-}
-
-async function enter(way: "link" | "invite", fields: Fields): Promise<void> {
-  await signIn(way, fields);
-  navigate("/", { replace: true });
 }
 
 function NameInput({ value }: { value?: string }): JSX.Element {
@@ -102,7 +97,7 @@ export function LinkPage(): JSX.Element {
       <Card>
         <Form
           button={say("Save and sign in", "保存并登录")}
-          onSubmit={(fields) => enter("link", { ...fields, key })}
+          onSubmit={(fields) => signIn("link", { ...fields, key })}
         >
           <NewPasswordInput />
         </Form>
@@ -122,7 +117,7 @@ export function JoinPage(): JSX.Element {
       )}
     >
       <Card>
-        <Form button={say("Join", "加入")} onSubmit={(fields) => enter("invite", fields)}>
+        <Form button={say("Join", "加入")} onSubmit={(fields) => signIn("invite", fields)}>
           <Input
             label={say("Invite code", "邀请码")}
             name="code"
