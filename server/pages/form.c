@@ -1,8 +1,14 @@
 #include "common/upload_limits.h"
+#include "server/http/body.h"
 #include "server/http/respond.h"
 #include "server/pages/html.h"
 #include "server/pages/pages.h"
+#include "server/store/secret.h"
 #include "server/submission.h"
+
+enum {
+    ONCE_BYTES = 12,
+};
 
 static void add_problem_choice(struct html *html)
 {
@@ -21,13 +27,15 @@ static void add_problem_choice(struct html *html)
 /* The token comes first, so that the server knows the sender before the file arrives. */
 void pages_add_form(struct html *html)
 {
+    g_autofree char *once = secret_random(ONCE_BYTES);
     html_add(html,
              "<h1>%s</h1>\n"
-             "<form method=\"post\" action=\"/?lang=%s\" enctype=\"multipart/form-data\">\n"
+             "<form method=\"post\" action=\"/?lang=%s&amp;once=%s\""
+             " enctype=\"multipart/form-data\">\n"
              "<label>%s\n<input name=\"token\" type=\"password\" autocomplete=\"current-password\""
              " required>\n<small>%s</small></label>\n",
              HTML_SAY(html, "Grade an Ascend C operator", "评测 Ascend C 算子"),
-             html_language(html->request), HTML_SAY(html, "Token", "令牌"),
+             html_language(html->request), once, HTML_SAY(html, "Token", "令牌"),
              HTML_SAY(html, "Make one on your account's page, or ask the pool's administrator.",
                       "可在账号页面创建，或向资源池管理员索取。"));
     add_problem_choice(html);
@@ -60,10 +68,22 @@ void pages_show_failure(struct request *request, unsigned status, const struct m
     html_respond(&html, status);
 }
 
+/* A form can send no header. The same form, sent twice with the same contents, is one act. */
+static void derive_idempotency_key(struct request *request)
+{
+    const char *once = request_parameter(request, "once");
+    if (!once || request->idempotency_key)
+        return;
+    g_autofree char *digest = body_digest(request);
+    g_autofree char *both = g_strconcat(once, digest, NULL);
+    request->idempotency_key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, both, -1);
+}
+
 /* The link's key opens this one job, so the token itself never enters an address or a cookie. */
 int pages_submit_form(struct request *request, struct message *error)
 {
     g_autoptr(cJSON) record = NULL;
+    derive_idempotency_key(request);
     int status = submission_accept(request, &record, error);
     if (!record)
         return status;

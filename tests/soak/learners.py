@@ -12,10 +12,10 @@ from contextlib import closing
 from dataclasses import dataclass
 from types import SimpleNamespace
 
-from soak.relay import in_background
 from support.edits import SOLUTION
 from support.paths import BIN
 from support.pool import DEADLINE_S, Client, pack, wait_until
+from support.relay import in_background
 
 THREADS = 10
 # The poor user's card time runs out during the run, with several of their jobs under way.

@@ -6,9 +6,9 @@ import signal
 import subprocess
 from pathlib import Path
 
-from soak.relay import Relay
 from support.paths import BIN
 from support.pool import DEADLINE_S, Pool, wait_until
+from support.relay import Relay
 
 REMOTE_WORKERS = ("first", "second")
 SETTINGS = "[server]\nmin_free_mib = 4\n[jobs]\nlease_seconds = 3\n"

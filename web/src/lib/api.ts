@@ -103,7 +103,7 @@ async function sendOnce(method: string, route: string, options: RequestOptions):
 
 /** Such a refusal of a retry does not tell whether the first try was done. */
 function leavesDoubt(status: number): boolean {
-  return [0, 401, 403, 408, 409, 429].includes(status) || status >= 500;
+  return [0, 401, 403, 408, 429].includes(status) || status >= 500;
 }
 
 /** Sends an act under its key, which it keeps for a retry until the pool has said what it did. */
