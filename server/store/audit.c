@@ -1,6 +1,22 @@
 #include "server/store/audit.h"
 
-#define CREATED_AT DB_TIME_TEXT("audit.created_ms")
+#define USERS_PATH "'/api/v1/admin/users'"
+#define PATH_REST "substr(path, length(" USERS_PATH ") + 2)"
+
+// clang-format off
+/* An act names the user whom it is about in its path, or else in its body. */
+static const char SELECT_ENTRIES[] =
+    "SELECT audit.id, " DB_TIME_TEXT("audit.created_ms") " AS at, users.name AS user,"
+    " users.display_name AS user_display_name, subjects.name AS subject,"
+    " subjects.display_name AS subject_display_name, address, method, path, details, status"
+    " FROM audit JOIN users ON users.id = user_id LEFT JOIN users AS subjects ON subjects.name ="
+    " CASE WHEN NOT json_valid(details) THEN NULL"
+    " WHEN path = " USERS_PATH " THEN json_extract(details, '$.name')"
+    " WHEN path LIKE " USERS_PATH " || '/%'"
+    " THEN substr(" PATH_REST ", 1, instr(" PATH_REST " || '/', '/') - 1)"
+    " ELSE json_extract(details, '$.user') END"
+    " WHERE audit.id < ?2 AND (?1 IS NULL OR users.name = ?1) ORDER BY audit.id DESC LIMIT ?3";
+// clang-format on
 
 int64_t audit_add(struct db *db, const struct audit_act *act, struct message *error)
 {
@@ -23,10 +39,6 @@ int audit_set_status(struct db *db, int64_t id, unsigned status, struct message 
 cJSON *audit_list(struct db *db, const char *user, int64_t before_id, int count,
                   struct message *error)
 {
-    return db_select(db,
-                     "SELECT audit.id, " CREATED_AT " AS at, name AS user, address,"
-                     " method, path, details, status FROM audit JOIN users ON users.id = user_id"
-                     " WHERE audit.id < ?2 AND (?1 IS NULL OR name = ?1)"
-                     " ORDER BY audit.id DESC LIMIT ?3",
+    return db_select(db, SELECT_ENTRIES,
                      DB_ARGS(db_text(user), db_integer(before_id), db_integer(count)), error);
 }

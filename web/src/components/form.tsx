@@ -2,6 +2,7 @@
 import type { ComponentChildren, InputHTMLAttributes, JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 
+import { Refusal } from "../lib/api";
 import { isRepeatedClick } from "../lib/double-click";
 import { useAction } from "../lib/hooks";
 import { say } from "../lib/language";
@@ -25,8 +26,27 @@ export function fieldsOf(form: HTMLFormElement): Fields {
   return fields;
 }
 
+/** The pool calls a field by its name in the API: in quotes, or as a sentence's subject. */
+const FIELD_NAME = /(?<=["“])\w+(?=["”])|^\w+(?= must | 必须)/;
+
+/** Calls the field that a refusal is about by its label, and takes the keyboard there. */
+function pointAtField(error: unknown, form: HTMLFormElement): unknown {
+  if (!(error instanceof Refusal) || error.status !== 400) return error;
+  const name = FIELD_NAME.exec(error.message)?.[0];
+  const field = name && form.elements.namedItem(name);
+  if (!(field instanceof HTMLElement)) return error;
+  field.focus();
+  const label = field.closest("label")?.querySelector("span")?.textContent;
+  const relabel = (text: string): string => text.replace(FIELD_NAME, () => label ?? name!);
+  return new Refusal(relabel(error.message), relabel(error.chinese), error.status);
+}
+
 export function Form({ button, onSubmit, inline, children }: FormProps): JSX.Element {
-  const action = useAction((form: HTMLFormElement) => onSubmit(fieldsOf(form), form));
+  const action = useAction((form: HTMLFormElement) =>
+    onSubmit(fieldsOf(form), form).catch((error: unknown) => {
+      throw pointAtField(error, form);
+    }),
+  );
   return (
     <form
       class={inline ? "form inline" : "form"}

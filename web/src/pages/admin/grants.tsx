@@ -16,16 +16,15 @@ import { userColumns } from "./users";
 function GrantForm({ onGranted }: { onGranted: (users: User[]) => void }): JSX.Element {
   const [limit, setLimit] = useState("");
   const grant = async (
-    { user, group, hours, reason, expires }: Fields,
+    { user, group, card_hours, reason, expires_at }: Fields,
     form: HTMLFormElement,
   ): Promise<void> => {
     const amount = limit
       ? { card_hours: limit }
-      : { card_hours: numberOf(hours), expires_at: timeOf(expires) };
+      : { card_hours: numberOf(card_hours), expires_at: timeOf(expires_at) };
     onGranted(
       (await api.post<Page<User>>("/admin/grants", { user, group, reason, ...amount })).items,
     );
-    // A second click must not grant the hours again.
     form.reset();
     setLimit("");
   };
@@ -38,7 +37,7 @@ function GrantForm({ onGranted }: { onGranted: (users: User[]) => void }): JSX.E
           defaultValue={address.value.searchParams.get("user") ?? ""}
         />
         <GroupInput label={say("Or to each member of a group", "或发给分组的每位成员")} />
-        <Input label={say("Reason", "事由")} name="reason" />
+        <Input label={say("Reason", "事由")} name="reason" required />
         <Field label={say("What", "方式")}>
           <select onChange={(event) => setLimit(event.currentTarget.value)}>
             <option value="">{say("Add hours", "增加卡时")}</option>
@@ -50,12 +49,12 @@ function GrantForm({ onGranted }: { onGranted: (users: User[]) => void }): JSX.E
           <>
             <Input
               label={say("Card-hours", "卡时（小时）")}
-              name="hours"
+              name="card_hours"
               type="number"
               step="any"
               required
             />
-            <TimeInput label={say("Expires, if ever", "到期时间（可不填）")} name="expires" />
+            <TimeInput label={say("Expires, if ever", "到期时间（可不填）")} name="expires_at" />
           </>
         )}
       </div>

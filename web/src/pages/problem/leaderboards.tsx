@@ -2,17 +2,18 @@ import type { JSX } from "preact";
 
 import { JobLink } from "../../components/job-table";
 import { Card } from "../../components/layout";
+import { PersonName } from "../../components/person";
 import { Badge, Loaded } from "../../components/status";
 import { Table } from "../../components/table";
 import { type Page, path } from "../../lib/api";
 import { formatMicroseconds, formatTime } from "../../lib/format";
 import { useGet } from "../../lib/hooks";
 import { say } from "../../lib/language";
+import { type Owned, ownerOf } from "../../lib/person";
 import { currentUser } from "../../lib/session";
 
-interface Entry {
+interface Entry extends Owned {
   rank: number;
-  user: string;
   kernel_us: number;
   job: string | null;
   submitted_at: string;
@@ -24,10 +25,11 @@ interface Leaderboard {
   entries: Entry[];
 }
 
-function Name({ user }: Entry): JSX.Element {
+function Name(entry: Entry): JSX.Element {
   return (
     <>
-      {user} {user === currentUser.value?.name && <Badge tone="info">{say("you", "我")}</Badge>}
+      <PersonName {...ownerOf(entry)} />{" "}
+      {entry.user === currentUser.value?.name && <Badge tone="info">{say("you", "我")}</Badge>}
     </>
   );
 }
