@@ -37,6 +37,7 @@ static const struct {
 
     {"precheck", "预检"},
     {"import", "导入"},
+    {"check", "验证"},
     {"unpack", "解包"},
     {"build", "编译"},
     {"data", "生成数据"},

@@ -1,7 +1,9 @@
 #include <string.h>
 
+#include "common/faults.h"
 #include "common/glossary.h"
 #include "server/dispatch.h"
+#include "server/exams/standing.h"
 #include "server/http/wait.h"
 #include "server/pages/html.h"
 #include "server/pages/pages.h"
@@ -84,13 +86,18 @@ static void add_findings(struct html *html, const cJSON *findings)
     if (cJSON_GetArraySize(findings) == 0)
         return;
     html_add(html, "<h2>%s</h2>\n", HTML_SAY(html, "Findings", "发现的问题"));
-    const cJSON *finding;
-    cJSON_ArrayForEach (finding, findings) {
+    g_autoptr(GArray) faults = faults_gather(findings);
+    for (guint i = 0; i < faults->len; i++) {
+        const struct fault *fault = &g_array_index(faults, struct fault, i);
+        const cJSON *finding = fault->finding;
         html_add(html, "<div class=\"notice\"><p><strong>%s</strong> <code>%s",
                  word_of(html, finding, "severity"), json_string(finding, "file", ""));
         if (json_integer(finding, "line", 0) > 0)
             html_add(html, ":%.0f", json_number(finding, "line", 0));
-        html_add(html, "</code></p>\n<p>%s</p>\n", html_member(html, finding, "message"));
+        g_autofree char *cases = json_join(fault->cases);
+        html_add(html, "</code> <small>%s%s</small></p>\n<p>%s</p>\n",
+                 *cases ? HTML_SAY(html, "Cases: ", "用例：") : "", cases,
+                 html_member(html, finding, "message"));
         if (json_string(finding, "source", NULL))
             html_add(html, "<pre>%s</pre>\n", json_string(finding, "source", ""));
         html_add(html, "</div>\n");
@@ -130,17 +137,50 @@ static void add_mismatches(struct html *html, const cJSON *item, const char *whi
     html_add(html, "</table>\n");
 }
 
-static void add_cases(struct html *html, const cJSON *cases)
+static bool faults_explain_case(const cJSON *job, const cJSON *result)
 {
+    const cJSON *finding;
+    cJSON_ArrayForEach (finding, json_member(job, "findings"))
+        if (g_str_equal(json_string(finding, "severity", ""), "error") &&
+            g_str_equal(json_string(finding, "case", ""), json_string(result, "name", "")))
+            return true;
+    return false;
+}
+
+/* A fault that hits several cases is told once. */
+static void add_detail(struct html *html, const cJSON *job, const cJSON *item)
+{
+    const char *message = html_member(html, item, "message");
+    const cJSON *first;
+    cJSON_ArrayForEach (first, json_member(job, "cases"))
+        if (g_str_equal(html_member(html, first, "message"), message))
+            break;
+    if (!*message)
+        return;
+    if (strstr(html_member(html, job, "message"), message))
+        html_add(html, "%s", HTML_SAY(html, "As above", "见上文"));
+    else if (faults_explain_case(job, item))
+        html_add(html, "%s", HTML_SAY(html, "See the findings", "见“发现的问题”"));
+    else if (first != item)
+        html_add(html, "%s %s", HTML_SAY(html, "As in", "同"), json_string(first, "name", ""));
+    else
+        html_add(html, "%s", message);
+}
+
+static void add_cases(struct html *html, const cJSON *job)
+{
+    const cJSON *cases = json_member(job, "cases");
     if (cJSON_GetArraySize(cases) == 0)
         return;
     html_add(html, "<h2>%s</h2>\n", HTML_SAY(html, "Cases", "用例"));
     begin_table(html, HTML_SAY(html, "Case|Verdict|Detail", "用例|结果|说明"));
     const cJSON *item;
-    cJSON_ArrayForEach (item, cases)
-        html_add(html, "<tr><td>%s</td><td class=\"%s\">%s</td><td>%s</td></tr>\n",
-                 json_string(item, "name", ""), tone_of(item), word_of(html, item, "verdict"),
-                 html_member(html, item, "message"));
+    cJSON_ArrayForEach (item, cases) {
+        html_add(html, "<tr><td>%s</td><td class=\"%s\">%s</td><td>", json_string(item, "name", ""),
+                 tone_of(item), word_of(html, item, "verdict"));
+        add_detail(html, job, item);
+        html_add(html, "</td></tr>\n");
+    }
     html_add(html, "</table>\n");
     cJSON_ArrayForEach (item, cases) {
         add_mismatches(html, item, "first", HTML_SAY(html, "First mismatches", "最先出现的不符"));
@@ -183,7 +223,11 @@ static cJSON *read_job(struct request *request, struct message *error)
 {
     g_autoptr(cJSON) document = dispatch_describe_job(request->server, request->id, error);
     g_autofree char *text = document ? json_print(document) : NULL;
-    return text ? json_parse(text, strlen(text), "job", error) : NULL;
+    cJSON *job = text ? json_parse(text, strlen(text), "job", error) : NULL;
+    cJSON *score = cJSON_GetObjectItemCaseSensitive(job, "score");
+    if (cJSON_IsNumber(score))
+        cJSON_SetNumberValue(score, standing_cut_score(score->valuedouble));
+    return job;
 }
 
 static int respond_result(struct request *request, const cJSON *record, struct message *error)
@@ -199,7 +243,7 @@ static int respond_result(struct request *request, const cJSON *record, struct m
     struct html html = html_begin(request, own_link, !jobs_is_finished(job));
     add_summary(&html, job);
     add_findings(&html, json_member(job, "findings"));
-    add_cases(&html, json_member(job, "cases"));
+    add_cases(&html, job);
     add_stages(&html, json_member(job, "stages"));
     /* A cut falls before a character, and none is longer than four bytes. */
     add_log(&html, log, log_offset > SHOWN_LOG_BYTES - 4);

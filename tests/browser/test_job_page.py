@@ -4,6 +4,8 @@ import sqlite3
 
 import pytest
 
+from support import exams
+from support.pool import wait_until
 from support.scripted_worker import take_lease
 
 MARKUP = '<img src=x onerror="console.error(1)"><b>&amp;'
@@ -144,3 +146,69 @@ def test_ten_thousand_jobs_come_a_page_at_a_time(browser, pool, learner):
     browser.click("Previous")
     browser.see("000000010000")
     browser.survey("jobs")
+
+
+def test_cancelling_asks_first_only_when_it_would_use_an_attempt(browser, pool, learner):
+    exams.add_exam(pool, title="Summer camp", attempt_limit=1)
+    open_new_job(browser, learner)
+    exams.start(pool)
+    browser.see("Running")
+    browser.click("Cancel the job")
+    browser.see("It used no attempt")
+
+    job = learner.submit(b"another archive")
+    browser.open(f"/jobs/{job['id']}")
+    exams.start(pool).send("device").expect(200)
+    browser.see("Running")
+    browser.allow_error("status of 409")
+    browser.double_click("Cancel the job", pause_s=0.1)
+    assert "Summer camp" in browser.find("dialog").text
+    browser.survey("job-cancel")
+    browser.click("Go back")
+    browser.until(lambda: not browser.all("dialog"))
+    assert learner.job(job)["state"] == "running"
+    browser.click("Cancel the job")
+    browser.click("Cancel it and use the attempt")
+    browser.see("Cancelled")
+    assert exams.standing(learner)["problems"][0]["attempts_left"] == 0
+
+
+def test_only_a_job_that_earns_the_certificate_offers_it(browser, pool, learner):
+    exams.add_exam(pool, title="Summer camp")
+    passed, failed = exams.attempt(learner, 100), exams.attempt(learner, 0)
+    browser.sign_in(learner, f"/jobs/{passed['id']}")
+    browser.see("Summer camp: It counts. Open the certificate")
+    browser.open(f"/jobs/{failed['id']}")
+    browser.see("Wrong answer", "Summer camp")
+    assert "certificate" not in browser.text and "It counts" not in browser.text
+    assert not browser.all(".notice.good")
+
+
+def test_a_fault_that_hits_several_cases_is_told_once(browser, pool, learner, tmp_path):
+    def said(text):
+        return {"message": text, "message_zh": text}
+
+    def finding(kind, line, case):
+        place = {"file": "k.cpp", "line": line, "case": case}
+        return {"kind": kind, "severity": "error", **place, **said(f"The {kind} fault in {case}.")}
+
+    (tmp_path / "a.zip").write_bytes(b"an archive")
+    browser.open("/plain")
+    browser.fill({"Token": learner.token, "Project": tmp_path / "a.zip"})
+    browser.click("Submit")
+    lease = wait_until(lambda: (taken := take_lease(pool)).job and taken)
+    findings = [finding("crash", 7, case) for case in "abc"] + [finding("misuse", 9, "c")]
+    details = {each["case"]: each["message"] for each in findings} | dict.fromkeys("de", "Slow.")
+    cases = [{"name": name, "verdict": "runtime_error", **said(details[name])} for name in details]
+    lease.finish("runtime_error", **said("It failed."), cases=cases, findings=findings)
+
+    def assert_told_once():
+        browser.see("a, b, c", "The crash fault in a.", "The misuse fault in c.", "As in d")
+        assert [browser.text.count(part) for part in ("crash fault", "Slow.")] == [1, 1]
+
+    assert_told_once()
+    browser.sign_in(learner, f"/jobs/{learner.get('jobs').json['items'][0]['id']}")
+    assert_told_once()
+    browser.click("中文")
+    browser.see("崩溃", "接口使用不当", "用例 a、b、c")
+    browser.survey("job-faults")

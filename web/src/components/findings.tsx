@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 
+import { faultsOf } from "../lib/findings";
 import { term } from "../lib/glossary";
 import type { Finding, SourceLine } from "../lib/job";
 import { said, say } from "../lib/language";
@@ -15,17 +16,22 @@ export function placeOf({ file, line }: SourceLine): string {
   return [file, line].filter(Boolean).join(":");
 }
 
+function nameCases(cases: string[]): string {
+  const noun = cases.length === 1 ? "case" : "cases";
+  return say(`${noun} ${cases.join(", ")}`, `用例 ${cases.join("、")}`);
+}
+
 interface FindingsProps {
   findings: Finding[];
   /** Makes each finding's place a button. */
   onOpen?: (finding: Finding) => void;
 }
 
-/** Each finding above the line of source that it is about. */
+/** Each fault once, above the line of source that it is about. */
 export function Findings({ findings, onOpen }: FindingsProps): JSX.Element {
   return (
     <>
-      {findings.map((finding) => (
+      {faultsOf(findings).map((finding) => (
         <article class={`finding ${TONES[finding.severity]}`}>
           <div class="row">
             <Badge tone={TONES[finding.severity]}>{term(finding.severity)}</Badge>
@@ -37,7 +43,7 @@ export function Findings({ findings, onOpen }: FindingsProps): JSX.Element {
             ) : (
               <code>{placeOf(finding)}</code>
             )}
-            {finding.case && <small>{say(`case ${finding.case}`, `用例 ${finding.case}`)}</small>}
+            {finding.cases.length > 0 && <small>{nameCases(finding.cases)}</small>}
           </div>
           <p>{said(finding, "message")}</p>
           {finding.source && (

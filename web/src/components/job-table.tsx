@@ -6,6 +6,7 @@ import { term } from "../lib/glossary";
 import { usePaged, useRefresh } from "../lib/hooks";
 import type { JobSummary } from "../lib/job";
 import { say } from "../lib/language";
+import { useProblemTitles } from "../lib/problem";
 import { type Column, PagedTable } from "./table";
 import { VerdictBadge } from "./verdict";
 
@@ -25,12 +26,16 @@ export function kindOf(job: JobSummary): string {
   return job.kind === "exec" ? say("Command", "命令") : term(job.kind);
 }
 
-function columns(): Column<JobSummary>[] {
+function columns(titleOf: (problem: string) => string): Column<JobSummary>[] {
   return [
     { heading: say("Job", "作业"), cell: (job) => <JobLink id={job.id} /> },
     { heading: say("Result", "结果"), cell: (job) => <VerdictBadge of={job} /> },
     { heading: say("Kind", "类型"), cell: kindOf },
-    { heading: say("Problem", "题目"), cell: (job) => job.problem ?? NOTHING },
+    {
+      heading: say("Problem", "题目"),
+      cell: ({ problem }) => (problem ? titleOf(problem) : NOTHING),
+      kind: "prose",
+    },
     { heading: say("Score", "得分"), cell: (job) => formatScore(job.score), kind: "number" },
     {
       heading: say("Card time", "卡时"),
@@ -48,7 +53,14 @@ function columns(): Column<JobSummary>[] {
 /** One's own jobs, a page at a time. It keeps itself fresh while one of them is unfinished. */
 export function JobTable({ query }: { query?: Query }): JSX.Element {
   const jobs = usePaged<JobSummary>("/jobs", query);
+  const titleOf = useProblemTitles();
   const hasUnfinished = jobs.value?.items.some((job) => job.state !== "finished") ?? false;
   useRefresh(jobs, hasUnfinished && REFRESH_MS);
-  return <PagedTable list={jobs} columns={columns()} empty={say("No jobs yet.", "还没有作业。")} />;
+  return (
+    <PagedTable
+      list={jobs}
+      columns={columns(titleOf)}
+      empty={say("No jobs yet.", "还没有作业。")}
+    />
+  );
 }

@@ -16,8 +16,13 @@ export function formatPassMark(mark: number): string {
   return mark.toLocaleString(language.value, { maximumFractionDigits: 20 });
 }
 
+/** Rounds as npuctl does. toLocaleString would round the decimal that it prints, not the value. */
+function hundredths(value: number): number {
+  return Math.floor(value * 100 + 0.5);
+}
+
 export function formatPercent(share: number | null): string {
-  return share === null ? NOTHING : `${formatNumber(100 * share, 0)}%`;
+  return share === null ? NOTHING : `${hundredths(share)}%`;
 }
 
 export function formatTime(time: string | null | undefined): string {
@@ -34,7 +39,9 @@ export function formatSeconds(seconds: number): string {
 }
 
 export function formatMicroseconds(microseconds: number | null | undefined): string {
-  return microseconds == null ? NOTHING : `${formatNumber(microseconds, 2)} µs`;
+  if (microseconds == null) return NOTHING;
+  const rounded = hundredths(microseconds) / 100;
+  return `${rounded.toLocaleString(language.value, { minimumFractionDigits: 2 })} µs`;
 }
 
 export function formatBytes(bytes: number): string {

@@ -28,6 +28,7 @@ const CHINESE: Record<string, string> = {
   expiry: "过期",
   precheck: "预检",
   import: "导入",
+  check: "验证",
   unpack: "解包",
   build: "编译",
   data: "生成数据",

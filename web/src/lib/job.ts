@@ -1,4 +1,5 @@
 /** A job, as the API describes it. */
+import type { Owned } from "./person";
 
 export interface Message {
   message: string | null;
@@ -8,10 +9,9 @@ export interface Message {
 /** A value that is not finite is "nan", "inf" or "-inf". */
 export type Value = number | string;
 
-export interface JobSummary extends Message {
+export interface JobSummary extends Message, Owned {
   id: string;
-  user: string;
-  kind: "submit" | "build" | "test" | "exec" | "import";
+  kind: "submit" | "build" | "test" | "exec" | "import" | "check";
   state: "queued" | "running" | "finished";
   verdict: string | null;
   problem: string | null;
@@ -33,8 +33,19 @@ export interface Job extends JobSummary {
   cases: Case[];
   findings: Finding[];
   artifacts: { path: string; bytes: number }[];
-  attempts?: (Message & { exam: string; state: string; certificate: string | null })[];
+  attempts?: Attempt[];
   demands?: (Message & { name: string; state: "passed" | "failed" | "not_reached" })[];
+}
+
+/** What a job means for one exam. */
+export interface Attempt extends Message {
+  exam: string;
+  title: string;
+  title_zh: string;
+  state: string;
+  /** Is there only if this job earns it. */
+  certificate: string | null;
+  cancel_spends: boolean;
 }
 
 export interface Stage {
@@ -53,6 +64,8 @@ export interface Finding extends Message, SourceLine {
   kind: string;
   severity: "error" | "warning" | "hint";
   case?: string;
+  /** The same file, from the top of the upload or the workspace. */
+  path?: string | null;
 }
 
 export interface Case extends Partial<Message> {

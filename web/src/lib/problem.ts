@@ -1,4 +1,8 @@
 /** A problem, as the API describes it. */
+import type { Page } from "./api";
+import { useGet } from "./hooks";
+import { said } from "./language";
+
 export interface ProblemSummary {
   id: string;
   title: string;
@@ -11,4 +15,13 @@ export interface Problem extends ProblemSummary {
   statement_zh: string;
   forbidden_calls?: string[];
   starter: Record<string, string>;
+}
+
+/** Gives a problem's title for its id. The id stands in until the titles have come. */
+export function useProblemTitles(): (id: string) => string {
+  const problems = useGet<Page<ProblemSummary>>("/problems").value?.items;
+  return (id) => {
+    const problem = problems?.find((each) => each.id === id);
+    return problem ? said(problem, "title") : id;
+  };
 }

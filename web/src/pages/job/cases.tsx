@@ -13,7 +13,7 @@ import { ErrorPlot } from "./error-plot";
 
 function formatValue(value: Value): string {
   if (typeof value === "string" || Number.isInteger(value)) return String(value);
-  return String(Number(value.toPrecision(7)));
+  return String(Number(value.toPrecision(8)));
 }
 
 function formatInputs({ inputs }: Mismatch): string {
@@ -89,7 +89,11 @@ function KernelTime({ of: { kernel_us, timing } }: { of: Case }): JSX.Element {
 
 function detailOf(each: Case, job: Job): string {
   if (!each.message) return NOTHING;
-  return job.message?.includes(each.message) ? say("As above", "见上文") : said(each, "message");
+  if (job.message?.includes(each.message)) return say("As above", "见上文");
+  if (job.findings.some((found) => found.case === each.name && found.severity === "error"))
+    return say("See the findings", "见“发现的问题”");
+  const { name } = job.cases.find(({ message }) => message === each.message) ?? each;
+  return name === each.name ? said(each, "message") : say(`As in ${name}`, `同 ${name}`);
 }
 
 export function Cases({ job }: { job: Job }): JSX.Element | null {

@@ -1,30 +1,28 @@
 /** A job's page, from its place in the queue to its profile. */
 import type { JSX } from "preact";
 
+import { CancelJob } from "../../components/cancel-job";
 import { Findings } from "../../components/findings";
-import { ActionButton } from "../../components/form";
 import { kindOf } from "../../components/job-table";
 import { Card, Page } from "../../components/layout";
 import { LogView } from "../../components/log";
 import { Failure, Loading } from "../../components/status";
 import { Table } from "../../components/table";
-import { api, apiUrl, path } from "../../lib/api";
+import { apiUrl, path } from "../../lib/api";
 import { formatBytes, formatTime } from "../../lib/format";
 import type { Job } from "../../lib/job";
 import { say } from "../../lib/language";
 import { useLiveJob } from "../../lib/live-job";
 import type { Log } from "../../lib/log";
+import { formatPerson, ownerOf } from "../../lib/person";
+import { useProblemTitles } from "../../lib/problem";
 import { Cases } from "./cases";
 import { ProfileCard } from "./profile";
 import { Summary } from "./summary";
 
 function Actions({ job }: { job: Job }): JSX.Element | null {
   if (job.state !== "finished") {
-    return (
-      <ActionButton look="danger" onClick={() => api.post(path`/jobs/${job.id}/cancel`)}>
-        {say("Cancel the job", "取消作业")}
-      </ActionButton>
-    );
+    return <CancelJob job={job}>{say("Cancel the job", "取消作业")}</CancelJob>;
   }
   return job.problem ? (
     <a class="button" href={path`/problems/${job.problem}`}>
@@ -73,9 +71,15 @@ function Artifacts({ job }: { job: Job }): JSX.Element {
 
 export function JobPage({ id }: { id: string }): JSX.Element {
   const { job, log, error } = useLiveJob(id);
+  const titleOf = useProblemTitles();
   const title = say(`Job ${id}`, `作业 ${id}`);
   if (!job) return <Page title={title}>{error ? <Failure error={error} /> : <Loading />}</Page>;
-  const subtitle = [kindOf(job), job.problem, job.user, formatTime(job.created_at)];
+  const subtitle = [
+    kindOf(job),
+    job.problem && titleOf(job.problem),
+    formatPerson(ownerOf(job)),
+    formatTime(job.created_at),
+  ];
   return (
     <Page
       title={title}

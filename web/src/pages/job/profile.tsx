@@ -6,7 +6,7 @@ import { placeOf } from "../../components/findings";
 import { Card, Facts } from "../../components/layout";
 import { Bar } from "../../components/status";
 import { Table } from "../../components/table";
-import { formatBytes, formatMicroseconds, formatNumber } from "../../lib/format";
+import { formatBytes, formatMicroseconds, formatNumber, formatPercent } from "../../lib/format";
 import { term } from "../../lib/glossary";
 import type { Case, Job, Profile } from "../../lib/job";
 import { say } from "../../lib/language";
@@ -24,7 +24,7 @@ function BusyBars({ pipes }: Profile): JSX.Element {
             {pipe} <small>{pipeWork(pipe)}</small>
           </span>
           <Bar share={share} color={pipeColor(pipe)} />
-          <span>{formatNumber(100 * share, 0)}%</span>
+          <span>{formatPercent(share)}</span>
           <small>{formatMicroseconds(busy_us)}</small>
         </>
       ))}

@@ -58,9 +58,7 @@ function ExamReport({ job: { attempts = [], demands = [] } }: { job: Job }): JSX
     <>
       {attempts.map((attempt) => (
         <Notice tone={attempt.certificate ? "good" : "neutral"}>
-          <a href={path`/exams/${attempt.exam}`}>
-            {say(`Exam ${attempt.exam}`, `考试 ${attempt.exam}`)}
-          </a>
+          <a href={path`/exams/${attempt.exam}`}>{said(attempt, "title")}</a>
           {say(": ", "：")}
           {said(attempt, "message")}{" "}
           {attempt.certificate && (
