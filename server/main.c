@@ -12,6 +12,7 @@
 #include "server/http/listener.h"
 #include "server/local_worker.h"
 #include "server/metrics.h"
+#include "server/pages/html.h"
 #include "server/queue.h"
 #include "server/readiness.h"
 #include "server/routes/routes.h"
@@ -115,7 +116,7 @@ static int serve_database(struct server *server, const cJSON *shipped, struct me
     int listen_fd = listener_open(config->listen, error);
     if (listen_fd < 0)
         return -1;
-    struct daemon *daemon = daemon_start(server, ROUTE_TABLES);
+    struct daemon *daemon = daemon_start(server, ROUTE_TABLES, html_show_dead_end);
     struct courier *courier = courier_start(server);
     int status = daemon_listen(daemon, listen_fd, config->tls_certificate != NULL, error);
     if (status == 0)

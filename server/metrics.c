@@ -66,14 +66,20 @@ void metrics_note_job(struct metrics *metrics, const cJSON *lease, const cJSON *
                                json_number(stage, "wall_ms", 0) / 1e3);
 }
 
-static int add_stored_figures(GString *page, const struct server *server, struct message *error)
+char *metrics_report_stored(struct db *db, struct message *error)
 {
+    g_autoptr(GString) page = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(OF_THE_POOL); i++) {
-        g_autoptr(cJSON) rows = OF_THE_POOL[i].read(server->db, error);
+        g_autoptr(cJSON) rows = OF_THE_POOL[i].read(db, error);
         if (!rows)
-            return -1;
+            return NULL;
         exposition_add_rows(page, OF_THE_POOL[i].metric, rows);
     }
+    return g_string_free(g_steal_pointer(&page), FALSE);
+}
+
+static int add_workers(GString *page, const struct server *server, struct message *error)
+{
     g_autoptr(cJSON) present = dispatch_list_present(server);
     for (size_t i = 0; i < G_N_ELEMENTS(OF_PRESENT_WORKERS); i++) {
         g_autoptr(cJSON) rows = OF_PRESENT_WORKERS[i].read(server->db, present, error);
@@ -124,10 +130,10 @@ static cJSON *count_responses(const struct server *server)
     return rows;
 }
 
-char *metrics_report(const struct server *server, struct message *error)
+char *metrics_report_live(const struct server *server, struct message *error)
 {
     g_autoptr(GString) page = g_string_new(NULL);
-    if (add_stored_figures(page, server, error) < 0)
+    if (add_workers(page, server, error) < 0)
         return NULL;
     g_autoptr(cJSON) startable = count_startable(server);
     exposition_add_rows(page, STARTABLE, startable);

@@ -11,7 +11,8 @@ void metrics_free(struct metrics *metrics);
 /* Takes the lease of a job that has just finished, and its result. */
 void metrics_note_job(struct metrics *metrics, const cJSON *lease, const cJSON *result);
 
-/* Returns the whole page, for g_free. */
-char *metrics_report(const struct server *server, struct message *error);
+/* The page has two parts, each for g_free. The first grows with the queue, and needs no loop. */
+char *metrics_report_stored(struct db *db, struct message *error);
+char *metrics_report_live(const struct server *server, struct message *error);
 
 #endif

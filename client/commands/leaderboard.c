@@ -5,6 +5,7 @@ static void print_boards(const cJSON *answer)
     static const struct column COLUMNS[] = {
         {"rank", {"Rank", "名次"}},
         {"user", {"User", "用户"}},
+        {"user_display_name", {"Name", "姓名"}},
         {"kernel_us", {"Time (us)", "耗时（微秒）"}},
         {"submitted_at", {"Submitted", "提交时间"}},
         {"job", {"Job", "作业"}},
@@ -21,6 +22,12 @@ static void print_boards(const cJSON *answer)
                        is_measured ? LOCALIZED(", measured on a card", "，卡上实测")
                                    : LOCALIZED(", estimated by the CPU model", "，CPU 模型估算"));
         exchange_print_table(json_member(board, "entries"), COLUMNS);
+        double total = json_number(board, "total", 0);
+        if (total > cJSON_GetArraySize(json_member(board, "entries")))
+            terminal_print(stdout,
+                           LOCALIZED("%.0f are ranked. --limit shows up to 1000.\n",
+                                     "共 %.0f 人上榜。用 --limit 最多可显示 1000 人。\n"),
+                           total);
     }
 }
 

@@ -1,9 +1,35 @@
+#include <math.h>
+
 #include "client/exchange.h"
 #include "client/table.h"
+
+static const char LARGEST_PAGE[] = "1000";
 
 static const char *member_of_side(const cJSON *pair, const char *side, const char *key)
 {
     return json_string(json_member(pair, side), key, "");
+}
+
+static char *name_side(const cJSON *pair, const char *side)
+{
+    const char *name = member_of_side(pair, side, "name");
+    const char *display_name = member_of_side(pair, side, "display_name");
+    return *display_name && !g_str_equal(display_name, name)
+               ? g_strdup_printf("%s (%s)", display_name, name)
+               : g_strdup(name);
+}
+
+/* Only a whole copy is 100%. */
+static double percent_of(const cJSON *pair)
+{
+    return floor(round(1000 * json_number(pair, "similarity", 0)) / 10);
+}
+
+static void add_side(struct table *table, const cJSON *pair, const char *side)
+{
+    g_autofree char *name = name_side(pair, side);
+    table_add(table, "%s", name);
+    table_add(table, "%s", member_of_side(pair, side, "job"));
 }
 
 static void print_pairs(const cJSON *answer)
@@ -21,16 +47,33 @@ static void print_pairs(const cJSON *answer)
     g_autoptr(Table) table = table_new_with_headings(HEADINGS, G_N_ELEMENTS(HEADINGS));
     const cJSON *pair;
     cJSON_ArrayForEach (pair, json_member(answer, "items")) {
-        table_add(table, "%.0f%%", 100 * json_number(pair, "similarity", 0));
+        table_add(table, "%.0f%%", percent_of(pair));
         table_add(table, "%.0f", json_number(pair, "shared", 0));
-        table_add(table, "%s", member_of_side(pair, "left", "name"));
-        table_add(table, "%s", member_of_side(pair, "left", "job"));
-        table_add(table, "%s", member_of_side(pair, "right", "name"));
-        table_add(table, "%s", member_of_side(pair, "right", "job"));
+        add_side(table, pair, "left");
+        add_side(table, pair, "right");
     }
     table_print(table, stdout, "");
+    if (json_string(answer, "next", NULL))
+        terminal_print(stdout,
+                       LOCALIZED("These are the first %d of %.0f pairs. --all lists every one.\n",
+                                 "以上是前 %d 对，共 %.0f 对。加上 --all 可列出全部。\n"),
+                       cJSON_GetArraySize(json_member(answer, "items")),
+                       json_number(answer, "total", 0));
     terminal_print(stdout, LOCALIZED("`npuctl compare JOB JOB` shows where a pair matches.\n",
                                      "`npuctl compare 作业 作业` 可查看两者相同之处。\n"));
+}
+
+static int list_all(const struct invocation *invocation, const char *target, struct message *error)
+{
+    g_autoptr(cJSON) answer = cJSON_CreateObject();
+    cJSON *pairs = cJSON_AddArrayToObject(answer, "items");
+    g_autoptr(Api) api = api_open(error);
+    if (!api || api_get_all(api, target, pairs, error) < 0)
+        return -1;
+    json_set_text(answer, "next", NULL);
+    cJSON_AddNumberToObject(answer, "total", cJSON_GetArraySize(pairs));
+    invocation_print(invocation, answer, print_pairs);
+    return STATUS_SUCCESS;
 }
 
 static int list(const struct invocation *invocation, struct message *error)
@@ -38,9 +81,13 @@ static int list(const struct invocation *invocation, struct message *error)
     g_autoptr(cJSON) query = cJSON_CreateObject();
     exchange_copy_text(invocation, "min", query);
     exchange_copy_text(invocation, "limit", query);
+    bool wants_all = invocation_option(invocation, "all");
+    if (wants_all)
+        json_set_text(query, "limit", LARGEST_PAGE);
     g_autofree char *path = api_path("/admin/problems", invocation->arguments[0], "/similarity");
     g_autofree char *target = api_path_with_query(path, query);
-    return exchange_show(invocation, "GET", target, NULL, print_pairs, error);
+    return wants_all ? list_all(invocation, target, error)
+                     : exchange_show(invocation, "GET", target, NULL, print_pairs, error);
 }
 
 static void print_span(const cJSON *pair, const cJSON *match, const char *side)
@@ -50,7 +97,8 @@ static void print_span(const cJSON *pair, const cJSON *match, const char *side)
     g_auto(GStrv) lines =
         g_strsplit(json_string(json_member(json_member(pair, side), "files"), file, ""), "\n", -1);
     int last = (int)MIN(json_integer(span, "last_line", 0), g_strv_length(lines));
-    terminal_print(stdout, "%s: %s\n", member_of_side(pair, side, "name"), file);
+    g_autofree char *name = name_side(pair, side);
+    terminal_print(stdout, "%s: %s\n", name, file);
     for (int line = (int)MAX(json_integer(span, "first_line", 1), 1); line <= last; line++)
         terminal_print(stdout, "%5d | %s\n", line, lines[line - 1]);
 }
@@ -66,7 +114,7 @@ static void print_matches(const cJSON *pair)
     terminal_print(
         stdout,
         LOCALIZED("%.0f%% alike, beyond the starter.\n", "除初始工程外，相似度为 %.0f%%。\n"),
-        100 * json_number(pair, "similarity", 0));
+        percent_of(pair));
 }
 
 static int compare(const struct invocation *invocation, struct message *error)
@@ -83,6 +131,7 @@ static const struct option OPTIONS[] = {
      "SHARE",
      {"The least similarity, from 0 to 1; 0.5 by default", "最低相似度，0 到 1，默认为 0.5"}},
     {"limit", "N", {"The most pairs; 50 by default", "最多显示的对数，默认为 50"}},
+    {"all", NULL, {"List every pair", "列出所有配对"}},
     {0},
 };
 

@@ -2,6 +2,7 @@
 
 #include "server/api/api.h"
 #include "server/api/fields.h"
+#include "server/http/offload.h"
 #include "server/http/peer.h"
 #include "server/http/respond.h"
 #include "server/store/groups.h"
@@ -43,7 +44,7 @@ int api_make_invite(struct request *request, struct message *error)
     return respond_json(request, MHD_HTTP_CREATED, invite);
 }
 
-int api_list_invites(struct request *request, struct message *error)
+static int send_invites(struct request *request, struct message *error)
 {
     g_autoptr(cJSON) invites = invites_list(request->server->db, error);
     if (!invites)
@@ -52,6 +53,11 @@ int api_list_invites(struct request *request, struct message *error)
     cJSON_ArrayForEach (invite, invites)
         add_url(request, invite);
     return respond_items(request, invites, NULL);
+}
+
+int api_list_invites(struct request *request, struct message *error)
+{
+    return offload(request, send_invites, error);
 }
 
 int api_revoke_invite(struct request *request, struct message *error)

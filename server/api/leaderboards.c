@@ -37,11 +37,13 @@ static cJSON *group_into_boards(cJSON *rows)
         cJSON *row = cJSON_DetachItemFromArray(rows, 0);
         g_autoptr(cJSON) soc = cJSON_DetachItemFromObjectCaseSensitive(row, "soc");
         g_autoptr(cJSON) timing = cJSON_DetachItemFromObjectCaseSensitive(row, "timing");
+        g_autoptr(cJSON) total = cJSON_DetachItemFromObjectCaseSensitive(row, "total");
         if (!cJSON_Compare(soc, json_member(board, "soc"), true) ||
             !cJSON_Compare(timing, json_member(board, "timing"), true)) {
             board = cJSON_CreateObject();
             json_set(board, "soc", g_steal_pointer(&soc));
             json_set(board, "timing", g_steal_pointer(&timing));
+            json_set(board, "total", g_steal_pointer(&total));
             cJSON_AddArrayToObject(board, "entries");
             cJSON_AddItemToArray(boards, board);
         }

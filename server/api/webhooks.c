@@ -2,6 +2,7 @@
 #include "server/api/api.h"
 #include "server/api/fields.h"
 #include "server/http/body.h"
+#include "server/http/offload.h"
 #include "server/http/page.h"
 #include "server/http/respond.h"
 #include "server/webhook_address.h"
@@ -41,10 +42,15 @@ int api_add_webhook(struct request *request, struct message *error)
     return webhook ? respond_json(request, MHD_HTTP_CREATED, webhook) : -1;
 }
 
-int api_list_webhooks(struct request *request, struct message *error)
+static int send_webhooks(struct request *request, struct message *error)
 {
     g_autoptr(cJSON) webhooks = webhooks_list(request->server->db, error);
     return webhooks ? respond_items(request, webhooks, NULL) : -1;
+}
+
+int api_list_webhooks(struct request *request, struct message *error)
+{
+    return offload(request, send_webhooks, error);
 }
 
 static int check_found(struct request *request, int64_t count, struct message *error)

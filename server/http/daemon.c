@@ -25,6 +25,7 @@ enum {
 struct daemon {
     struct server *server;
     const struct route *const *tables;
+    failure_explainer *explain_to_browser;
     unsigned connection_limit;
     GSList *ports;
     uv_timer_t sweep;
@@ -107,13 +108,24 @@ static int admit(struct request *request, struct message *error)
     return route->admit(request, error);
 }
 
+static failure_explainer *choose_explainer(const struct daemon *daemon,
+                                           const struct request *request, const char *path)
+{
+    if (request->route && request->route->explain)
+        return request->route->explain;
+    const char *accepted = request_header(request, MHD_HTTP_HEADER_ACCEPT);
+    bool wants_page = accepted && strstr(accepted, "text/html") && !g_str_has_prefix(path, "/api/");
+    return wants_page ? daemon->explain_to_browser : NULL;
+}
+
 static enum MHD_Result on_headers(struct daemon *daemon, struct exchange *exchange,
                                   const char *method, const char *path)
 {
     struct request *request = &exchange->request;
     struct message error;
-    if (find_route(request, daemon->tables, method, path, &error) == 0 &&
-        admit(request, &error) == 0)
+    int status = find_route(request, daemon->tables, method, path, &error);
+    request->explain = choose_explainer(daemon, request, path);
+    if (status == 0 && admit(request, &error) == 0)
         return MHD_YES;
     exchange->refused_early = true;
     respond_failure(request, &error);
@@ -237,11 +249,13 @@ static unsigned raise_connection_limit(unsigned wanted)
     return MIN(files.rlim_cur / FILES_PER_CONNECTION, wanted);
 }
 
-struct daemon *daemon_start(struct server *server, const struct route *const *tables)
+struct daemon *daemon_start(struct server *server, const struct route *const *tables,
+                            failure_explainer *explain_to_browser)
 {
     struct daemon *daemon = g_new0(struct daemon, 1);
     daemon->server = server;
     daemon->tables = tables;
+    daemon->explain_to_browser = explain_to_browser;
     daemon->connection_limit = raise_connection_limit((unsigned)server->config->max_connections);
     server->topics = topics_new(server->loop, on_resume, daemon);
     server->connections = connections_new(server->config, daemon->connection_limit);

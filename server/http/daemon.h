@@ -7,8 +7,9 @@
 struct daemon;
 
 /* Sets the server's topics, connections and throttle. A table ends with an empty route, and the
- * tables with NULL. */
-struct daemon *daemon_start(struct server *server, const struct route *const *tables);
+ * tables with NULL. A browser is shown failures outside the API as pages. */
+struct daemon *daemon_start(struct server *server, const struct route *const *tables,
+                            failure_explainer *explain_to_browser);
 /* Takes ownership of the socket. */
 int daemon_listen(struct daemon *daemon, int listen_fd, bool uses_tls, struct message *error);
 /* Drops every connection. Call it outside uv_run. */

@@ -16,6 +16,8 @@
 struct request;
 
 typedef int request_handler(struct request *request, struct message *error);
+typedef void failure_explainer(struct request *request, unsigned status,
+                               const struct message *reason);
 
 enum body_kind {
     BODY_NONE,
@@ -35,8 +37,7 @@ struct route {
     enum body_kind body;
     /* May refuse before the body is read. */
     request_handler *admit;
-    /* Shows a failure. NULL sends a problem document. */
-    void (*explain)(struct request *request, unsigned status, const struct message *reason);
+    failure_explainer *explain; /* NULL for the usual. */
     /* Its handler stores the Idempotency-Key with the job that it makes, for good. */
     bool keeps_own_keys;
     /* May refuse to let an upload grow to this size. */
@@ -64,8 +65,9 @@ struct request {
     int64_t audit_id;
     cJSON *job_options; /* What the route itself adds to the options of a job, or NULL. */
 
-    unsigned refusal_status; /* 0 makes a failure the server's own fault. */
-    GPtrArray *headers;      /* Names and values for the response, in turn. */
+    failure_explainer *explain; /* NULL sends a problem document. */
+    unsigned refusal_status;    /* 0 makes a failure the server's own fault. */
+    GPtrArray *headers;         /* Names and values for the response, in turn. */
     unsigned status;
     struct MHD_Response *response; /* From when it is made until it is sent. */
     bool copies_response;

@@ -182,8 +182,8 @@ void respond_failure(struct request *request, const struct message *reason)
         status = is_full ? MHD_HTTP_INSUFFICIENT_STORAGE : MHD_HTTP_INTERNAL_SERVER_ERROR;
         reason = is_full ? &RESPOND_DISK_IS_FULL : &APOLOGY;
     }
-    if (route && route->explain)
-        route->explain(request, status, reason);
+    if (request->explain)
+        request->explain(request, status, reason);
     else
         respond_problem(request, status, reason);
 }

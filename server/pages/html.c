@@ -86,6 +86,22 @@ int html_respond(struct html *html, unsigned status)
     return html_send(html, status);
 }
 
+void html_show_dead_end(struct request *request, unsigned status, const struct message *reason)
+{
+    struct html html = html_begin(request, "?", false);
+    if (status == MHD_HTTP_NOT_FOUND)
+        html_add(&html, "<h1>%s</h1>\n<p>%s</p>\n",
+                 HTML_SAY(&html, "There is no such page", "页面不存在"),
+                 HTML_SAY(&html, "Check that the address was copied whole.",
+                          "请检查地址是否复制完整。"));
+    else
+        html_add(&html, "<p class=\"notice bad\" role=\"alert\">%s</p>\n",
+                 HTML_SAY(&html, reason->en, reason->zh));
+    html_add(&html, "<p><a href=\"/\">%s</a></p>\n",
+             HTML_SAY(&html, "Go to the first page", "返回首页"));
+    html_respond(&html, status);
+}
+
 int html_send(struct html *html, unsigned status)
 {
     html_add(html, "</body>\n</html>\n");

@@ -23,6 +23,8 @@ void html_add(struct html *html, const char *format, ...) G_GNUC_PRINTF(2, 3);
 const char *html_member(const struct html *html, const cJSON *object, const char *key);
 /* Sends the page and frees it. */
 int html_respond(struct html *html, unsigned status);
+/* For a failure at an address that has no page of its own. */
+failure_explainer html_show_dead_end;
 
 /* The parts of html_begin and html_respond, for a page that has more than <main> in its body. */
 struct html html_begin_head(struct request *request);

@@ -1,6 +1,11 @@
 #include "server/store/fingerprints.h"
 
+#include <string.h>
+
 #define ENTRANT "coalesce(asked ->> 'label', users.name)"
+#define ENTRANT_COLUMNS                                                                            \
+    "jobs.id AS job, " ENTRANT                                                                     \
+    " AS name, iif(asked ->> 'label' IS NULL, display_name, NULL) AS display_name"
 #define FROM_FINGERPRINTS                                                                          \
     " FROM jobs JOIN fingerprints ON job_number = number JOIN users ON users.id = user_id"
 
@@ -16,24 +21,38 @@ int fingerprints_add(struct db *db, const char *job_id, const cJSON *result, str
                   DB_ARGS(db_text(job_id), db_json(marks), db_json(files)), error);
 }
 
-cJSON *fingerprints_list_entrants(struct db *db, const char *problem, int limit,
+cJSON *fingerprints_list_entrants(struct db *db, const char *problem, int64_t until_ms,
                                   struct message *error)
 {
     return db_select(db,
-                     "WITH tries AS (SELECT number, jobs.id AS job, " ENTRANT " AS name,"
+                     "WITH tries AS (SELECT number, " ENTRANT_COLUMNS ","
                      " row_number() OVER (PARTITION BY " ENTRANT
                      " ORDER BY score DESC, number DESC) AS place" FROM_FINGERPRINTS
-                     " WHERE problem = ?)"
-                     " SELECT job, name, (SELECT group_concat(value ->> 0) FROM json_each(marks))"
-                     " AS hashes FROM tries JOIN fingerprints ON job_number = number"
-                     " WHERE place = 1 ORDER BY number DESC LIMIT ?",
-                     DB_ARGS(db_text(problem), db_integer(limit)), error);
+                     " WHERE problem = ? AND finished_ms <= ?)"
+                     " SELECT job, name, display_name FROM tries WHERE place = 1 ORDER BY number",
+                     DB_ARGS(db_text(problem), db_integer(until_ms)), error);
+}
+
+/* A hash is the number after a bracket. Parsing every mark as JSON takes ten times as long. */
+GArray *fingerprints_list_hashes(struct db *db, const char *job_id, struct message *error)
+{
+    g_autoptr(cJSON) row = NULL;
+    if (db_get(db, &row, "SELECT marks || '' AS text" FROM_FINGERPRINTS " WHERE jobs.id = ?",
+               DB_ARGS(db_text(job_id)), error) < 0)
+        return NULL;
+    GArray *hashes = g_array_new(false, false, sizeof(guint64));
+    for (const char *rest = json_string(row, "text", ""); (rest = strchr(rest, '['));) {
+        if (!g_ascii_isdigit(*++rest))
+            continue;
+        guint64 hash = g_ascii_strtoull(rest, NULL, 10);
+        g_array_append_val(hashes, hash);
+    }
+    return hashes;
 }
 
 int fingerprints_find(struct db *db, const char *job_id, cJSON **entrant, struct message *error)
 {
     return db_get(db, entrant,
-                  "SELECT jobs.id AS job, " ENTRANT " AS name, marks, files" FROM_FINGERPRINTS
-                  " WHERE jobs.id = ?",
+                  "SELECT " ENTRANT_COLUMNS ", marks, files" FROM_FINGERPRINTS " WHERE jobs.id = ?",
                   DB_ARGS(db_text(job_id)), error);
 }

@@ -8,12 +8,14 @@
 int fingerprints_add(struct db *db, const char *job_id, const cJSON *result, struct message *error);
 
 /*
- * An entrant is a job's label, or else its user. Returns {job, name, hashes} for the best job of
- * each, which is the latest among equals. `hashes` is a text of numbers with commas between them.
+ * An entrant is a job's label, or else its user. Returns {job, name, display_name} for the best job
+ * that each had by then, which is the latest among equals. The oldest comes first.
  */
-cJSON *fingerprints_list_entrants(struct db *db, const char *problem, int limit,
+cJSON *fingerprints_list_entrants(struct db *db, const char *problem, int64_t until_ms,
                                   struct message *error);
-/* Gives {job, name, marks, files}, or NULL if the job has no fingerprint. */
+/* Returns the hashes of the job's marks, as guint64. */
+GArray *fingerprints_list_hashes(struct db *db, const char *job_id, struct message *error);
+/* Gives {job, name, display_name, marks, files}, or NULL if the job has no fingerprint. */
 int fingerprints_find(struct db *db, const char *job_id, cJSON **entrant, struct message *error);
 
 #endif

@@ -14,8 +14,8 @@ struct leaderboard_query {
 };
 
 /*
- * Returns rows of {soc, timing, rank, user, kernel_us, job, submitted_at}, board by board. Only
- * the versions that grade as the newest does count.
+ * Returns rows of {soc, timing, total, rank, user, user_display_name, kernel_us, job,
+ * submitted_at}, board by board. Only the versions that grade as the newest does count.
  */
 cJSON *leaderboards_list(struct db *db, const struct leaderboard_query *query,
                          struct message *error);

@@ -57,3 +57,16 @@ def test_the_best_result_leaves_out_practice_and_other_learners(start_pool):
     ]
     listed = learner.get("jobs", problem="sinh-any").json["items"]
     assert [job["id"] for job in listed] == [queued, worse, best]
+
+
+def test_only_a_browser_outside_the_api_is_shown_a_failure_as_a_page(pool):
+    browser = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}
+    for method, path, headers, status, kind in [
+        ("GET", "/nowhere", browser, 404, "text/html"),
+        ("GET", "/assets/gone.js", browser, 404, "text/html"),
+        ("POST", "/plain", browser, 405, "text/html"),
+        ("GET", "/nowhere", {"Accept": "*/*"}, 404, "application/problem+json"),
+        ("GET", "/api/v1/nowhere", browser, 404, "application/problem+json"),
+    ]:
+        answer = pool.anonymous.request(method, path, None, headers)
+        assert (answer.status, answer.headers.get_content_type()) == (status, kind), path

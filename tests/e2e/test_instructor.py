@@ -1,7 +1,6 @@
-"""Making a problem, grading mailed archives and finding copies among them, through npuctl."""
+"""Grading mailed archives and finding copies among them, through npuctl."""
 
 import csv
-import json
 import random
 import re
 import shutil
@@ -12,7 +11,6 @@ from support.edits import KERNEL, SOLUTION, Project
 from support.npuctl import in_chinese, npuctl, npuctl_json
 from support.paths import PROBLEMS
 from support.pool import Pool, pack
-from support.problems import change_problem, copy_problem
 
 
 @pytest.fixture(scope="module")

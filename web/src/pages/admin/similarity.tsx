@@ -4,20 +4,22 @@ import { useState } from "preact/hooks";
 
 import { JobLink } from "../../components/job-table";
 import { Card } from "../../components/layout";
+import { PersonName } from "../../components/person";
 import { Bar, Loaded } from "../../components/status";
 import { PagedTable } from "../../components/table";
-import { path } from "../../lib/api";
+import { type Page, path } from "../../lib/api";
 import { formatPercent } from "../../lib/format";
 import { useGet, usePaged } from "../../lib/hooks";
-import { say } from "../../lib/language";
+import { said, say } from "../../lib/language";
+import { formatPerson, type Person } from "../../lib/person";
+import type { ProblemSummary } from "../../lib/problem";
 import { address } from "../../lib/router";
 import { StaffPage } from "./frame";
 
 const THRESHOLDS = [0.3, 0.5, 0.7, 0.9];
 
-interface Entrant {
+interface Entrant extends Person {
   job: string;
-  name: string;
   files?: Record<string, string>;
 }
 
@@ -37,8 +39,15 @@ interface Comparison extends Pair {
   matches: { left: Span; right: Span }[];
 }
 
+/** Only a whole copy is 100%. */
+function formatSimilarity(share: number): string {
+  return formatPercent(Math.floor(Math.round(1000 * share) / 10) / 100);
+}
+
 export function SimilarPairs({ problem }: { problem: string }): JSX.Element {
   const [min, setMin] = useState("0.5");
+  const pairs = usePaged<Pair>(path`/admin/problems/${problem}/similarity`, { min });
+  const total = (pairs.value as (Page<Pair> & { total: number }) | undefined)?.total ?? 0;
   const threshold = (
     <select
       aria-label={say("Least similarity", "最低相似度")}
@@ -57,15 +66,26 @@ export function SimilarPairs({ problem }: { problem: string }): JSX.Element {
   );
   return (
     <Card title={say("Similar submissions", "相似的提交")} actions={threshold}>
+      {total > 1 && (
+        <p class="muted">
+          {say(
+            `${total} pairs. Among equals, those whose shared code few others have come first.`,
+            `共 ${total} 对。相似度相同时，相同代码越少见的越靠前。`,
+          )}
+        </p>
+      )}
       <PagedTable
-        list={usePaged<Pair>(path`/admin/problems/${problem}/similarity`, { min })}
+        list={pairs}
         empty={say("No two are this alike.", "没有达到此相似度的提交。")}
         columns={[
-          { heading: say("One", "提交者"), cell: ({ left }) => left.name },
-          { heading: say("The other", "另一提交者"), cell: ({ right }) => right.name },
+          { heading: say("One", "提交者"), cell: ({ left }) => <PersonName {...left} /> },
+          {
+            heading: say("The other", "另一提交者"),
+            cell: ({ right }) => <PersonName {...right} />,
+          },
           {
             heading: say("Similarity", "相似度"),
-            cell: (pair) => formatPercent(pair.similarity),
+            cell: (pair) => formatSimilarity(pair.similarity),
             kind: "number",
           },
           { heading: "", cell: (pair) => <Bar share={pair.similarity} /> },
@@ -106,13 +126,14 @@ function Source({
   );
 }
 
-function Side({ entrant: { name, job, files = {} }, spans, current }: SideProps): JSX.Element {
+function Side({ entrant, spans, current }: SideProps): JSX.Element {
+  const { job, files = {} } = entrant;
   const showCurrent = (view: HTMLElement | null): void => {
     const line = view?.querySelector<HTMLElement>(".current");
     if (line) view?.scrollTo({ top: line.offsetTop - view.clientHeight / 4 });
   };
   return (
-    <Card title={name} actions={<JobLink id={job} />}>
+    <Card title={formatPerson(entrant)} actions={<JobLink id={job} />}>
       <pre class="listing" tabIndex={0} ref={showCurrent}>
         {Object.entries(files).map(([file, text]) => (
           <Source file={file} text={text} spans={spans} current={current} />
@@ -128,7 +149,7 @@ function SideBySide({ left, right, matches, similarity }: Comparison): JSX.Eleme
   return (
     <>
       <div class="row">
-        <strong>{`${say("Similarity", "相似度")} ${formatPercent(similarity)}`}</strong>
+        <strong>{`${say("Similarity", "相似度")} ${formatSimilarity(similarity)}`}</strong>
         <button disabled={current === 0} onClick={() => setCurrent(current - 1)}>
           {say("Previous match", "上一处")}
         </button>
@@ -150,10 +171,12 @@ export function PairPage({ id }: { id: string }): JSX.Element {
   const comparison = useGet<Comparison>(path`/admin/jobs/${asked.get("left") ?? ""}/similarity`, {
     with: asked.get("right"),
   });
+  const problem = useGet<ProblemSummary>(path`/problems/${id}`).value;
+  const title = problem ? said(problem, "title") : id;
   return (
     <StaffPage
       width="full"
-      title={say(`Two submissions to ${id}`, `${id} 的两份提交`)}
+      title={say(`Two submissions to ${title}`, `“${title}”的两份提交`)}
       subtitle={say(
         "The starter is discounted. Short solutions can be alike by chance, so read before you judge.",
         "起始工程的代码不计在内。较短的解答可能碰巧相似，请阅读后再下结论。",
