@@ -11,9 +11,8 @@
 static const double NEARLY_ALL = 0.95;
 
 const struct message BILLING_SPENT = {
-    "Stopped by your quota: your card-hours were spent before this job could run. `npuctl quota` "
-    "shows the charges, and an administrator can grant more.",
-    "因配额不足而停止：此作业运行前卡时已用完。`npuctl quota` 可查看扣费明细，管理员可以追加卡时。",
+    "Stopped by your quota: your card-hours were spent before this job could run. An administrator can grant more.",
+    "因配额不足而停止：此作业运行前卡时已用完。管理员可以追加卡时。",
 };
 
 double billing_rate(const struct config *config, const char *backend)
@@ -110,12 +109,11 @@ void billing_explain_cut(const cJSON *lease, cJSON *result)
     if (!ran_out_of_card_time(lease, result))
         return;
     struct message text;
-    MESSAGE_SET(&text,
-                "Stopped by your quota: your card-hours ran out after %.3g s. `npuctl quota` shows "
-                "the charges, and an administrator can grant more.",
-                "因配额不足而停止：运行 %.3g 秒后卡时用完。`npuctl quota` 可查看扣费明细，"
-                "管理员可以追加卡时。",
-                billing_time_limit_s(lease));
+    MESSAGE_SET(
+        &text,
+        "Stopped by your quota: your card-hours ran out after %.3g s. An administrator can grant more.",
+        "因配额不足而停止：运行 %.3g 秒后卡时用完。管理员可以追加卡时。",
+        billing_time_limit_s(lease));
     cJSON *test_case;
     cJSON_ArrayForEach (test_case, json_member(result, "cases"))
         if (verdict_of(test_case) == VERDICT_TIME_LIMIT)

@@ -56,9 +56,11 @@ static const struct setting SETTINGS[] = {
     {"card_hours", "new_user", FIELD(new_user_hours), NUMBER, {0, LEDGER_MAX_GRANT_HOURS, false}},
     {"card_hours", "cpu_rate", FIELD(cpu_rate), NUMBER, {0, 1000, false}},
     {"card_hours", "npu_rate", FIELD(npu_rate), NUMBER, {0, 1000, false}},
+    {"storage", "user_mib", FIELD(user_mib), NUMBER, {0, 1e9, false}},
     {"retention", "upload_days", FIELD(upload_days), NUMBER, {0, 1e5, false}},
     {"retention", "artifact_days", FIELD(artifact_days), NUMBER, {0, 1e5, false}},
     {"retention", "workspace_job_days", FIELD(workspace_job_days), NUMBER, {0, 1e5, false}},
+    {"retention", "invalid_upload_days", FIELD(invalid_upload_days), NUMBER, {0, 1e5, false}},
 };
 
 static const struct config DEFAULTS = {
@@ -70,7 +72,9 @@ static const struct config DEFAULTS = {
     .session_hours = 7 * 24,
     .default_time_limit_s = ROUTE_DEFAULT_TIME_LIMIT_S,
     .max_time_limit_s = 600,
+    .user_mib = 512,
     .workspace_job_days = 7,
+    .invalid_upload_days = 1,
     .max_unfinished_jobs = 1000,
     .max_running_jobs = 16,
     .half_life_hours = 24,

@@ -37,9 +37,11 @@ struct config {
     double new_user_hours;
     double cpu_rate;
     double npu_rate;
+    double user_mib;    /* 0 sets no limit. */
     double upload_days; /* 0 keeps them for ever. */
     double artifact_days;
     double workspace_job_days;
+    double invalid_upload_days;
 };
 
 int config_load(struct config *config, int argc, char **argv, struct message *error);

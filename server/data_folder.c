@@ -43,8 +43,8 @@ struct db *data_folder_open(const char *data, struct message *error)
         return NULL;
     g_autofree char *path = g_build_filename(data, DATA_FOLDER_DATABASE, NULL);
     struct db *db = db_open(path, error);
-    if (db && (migrate_database(db, error) < 0 || certificates_prepare(db, error) < 0 ||
-               logs_remove_finished(data, db, error) < 0))
+    if (db && (migrate_database(db, (struct migration_folders){data, data}, error) < 0 ||
+               certificates_prepare(db, error) < 0 || logs_remove_finished(data, db, error) < 0))
         g_clear_pointer(&db, db_close);
     return db;
 }

@@ -8,10 +8,12 @@
 #include "server/exams/judge.h"
 #include "server/http/wait.h"
 #include "server/metrics.h"
+#include "server/store/blobs.h"
 #include "server/store/fingerprints.h"
 #include "server/store/ledger.h"
 #include "server/store/logs.h"
 #include "server/store/webhooks.h"
+#include "server/store/workspaces.h"
 #include "server/workspaces/merge.h"
 
 enum {
@@ -28,6 +30,10 @@ static const struct message LOST = {
 static const struct message SICKENED = {
     "Three chips failed while they ran this job. It cost no card time. Please tell the administrator.",
     "运行此作业的芯片先后三次发生故障。未扣除卡时，请联系管理员。",
+};
+static const struct message LOG_LOST = {
+    "The server had no room for the job's log.",
+    "服务器没有空间保存此作业的日志。",
 };
 static const char RESTART_NOTICE[] = "\nnpud: the job starts again. 作业重新开始。\n";
 
@@ -75,13 +81,18 @@ static int charge(struct server *server, const cJSON *lease, const cJSON *result
 
 /* Stores all of a job's end but what the exams make of it. A queued job has NULL for its lease. */
 static int store_end(struct server *server, const char *id, const cJSON *lease, const cJSON *result,
-                     struct message *error)
+                     const struct sealed_log *log, struct message *error)
 {
     struct db *db = server->db;
-    g_autofree char *log_hash = NULL;
-    if (logs_seal(server->config->data, id, &log_hash, error) < 0 ||
-        jobs_finish(db, id, result, log_hash, error) < 0 ||
-        merge_job_changes(db, lease, result, error) < 0 ||
+    g_auto(SealedLog) own_log = {0};
+    if (!log) {
+        logs_seal(server->config->data, id, &own_log);
+        log = &own_log;
+    }
+    if (jobs_finish(db, id, result, log->blob ? blob_writer_hash(log->blob) : NULL, error) < 0 ||
+        (log->is_lost && jobs_add_note(db, id, &LOG_LOST, error) < 0) ||
+        merge_job_changes(server, lease, result, error) < 0 ||
+        workspaces_note_ended_job(db, id, error) < 0 ||
         fingerprints_add(db, id, result, error) < 0 || leases_remove(db, id, error) < 0 ||
         (lease && charge(server, lease, result, error) < 0))
         return -1;
@@ -97,10 +108,13 @@ static void note_end(struct server *server, const char *id, const cJSON *lease, 
 
 cJSON *queue_submit(struct server *server, const struct new_job *job, struct message *error)
 {
+    struct new_job measured = *job;
+    measured.upload_bytes = blobs_size(server->config->data, job->upload_hash);
     g_autoptr(db_transaction) transaction = db_begin(server->db, error);
-    g_autoptr(cJSON) record = transaction ? jobs_add(server->db, job, error) : NULL;
+    g_autoptr(cJSON) record = transaction ? jobs_add(server->db, &measured, error) : NULL;
     const char *id = json_string(record, "id", "");
-    if (!record || attempts_enter(server->db, id, error) < 0 || db_commit(transaction, error) < 0)
+    if (!record || attempts_enter(server->db, id, error) < 0 ||
+        workspaces_note_new_job(server->db, record, error) < 0 || db_commit(transaction, error) < 0)
         return NULL;
     log_event("job_queued", "job", id);
     announce_move(server, id, job->user_id);
@@ -125,7 +139,7 @@ int queue_discard(struct server *server, const cJSON *jobs, struct message *erro
         const char *id = json_string(job, "id", "");
         int status = json_string(job, "lease_id", NULL)
                          ? jobs_request_cancel(server->db, id, error)
-                         : store_end(server, id, NULL, result, error);
+                         : store_end(server, id, NULL, result, NULL, error);
         if (status < 0)
             return -1;
     }
@@ -167,7 +181,7 @@ static int start_job(struct server *server, struct new_lease lease, const struct
     int64_t earlier_log_size = logs_size(data, turn->id);
     if (earlier_log_size > 0 &&
         logs_write(data, turn->id, earlier_log_size, RESTART_NOTICE, error) < 0)
-        return -1;
+        log_warning(turn->id, "%s", error->en);
     lease.job_id = turn->id;
     lease.log_start = logs_size(data, turn->id);
     lease.claim_us =
@@ -198,11 +212,11 @@ int queue_lease(struct server *server, struct new_lease wanted, cJSON **lease,
 }
 
 static int end_lease(struct server *server, const cJSON *lease, const cJSON *result,
-                     struct message *error)
+                     const struct sealed_log *log, struct message *error)
 {
     const char *id = job_of(lease);
     g_autoptr(db_transaction) transaction = db_begin(server->db, error);
-    if (!transaction || store_end(server, id, lease, result, error) < 0 ||
+    if (!transaction || store_end(server, id, lease, result, log, error) < 0 ||
         judge_finished_job(server, id, error) < 0 || db_commit(transaction, error) < 0)
         return -1;
     note_end(server, id, lease, result);
@@ -212,7 +226,7 @@ static int end_lease(struct server *server, const cJSON *lease, const cJSON *res
 }
 
 int queue_finish(struct server *server, const cJSON *lease, const cJSON *result,
-                 struct message *error)
+                 const struct sealed_log *log, struct message *error)
 {
     const char *sick_chip = json_string(result, "sick_chip", NULL);
     if (sick_chip) {
@@ -221,7 +235,7 @@ int queue_finish(struct server *server, const cJSON *lease, const cJSON *result,
     }
     g_autoptr(cJSON) reworded = cJSON_Duplicate(result, true);
     billing_explain_cut(lease, reworded);
-    return end_lease(server, lease, reworded, error);
+    return end_lease(server, lease, reworded, log, error);
 }
 
 static cJSON *stages_so_far(const cJSON *lease)
@@ -240,7 +254,7 @@ int queue_reject(struct server *server, const cJSON *lease, enum verdict verdict
 {
     g_autoptr(cJSON) result = bare_result(verdict, reason);
     json_set(result, "stages", stages_so_far(lease));
-    return end_lease(server, lease, result, error);
+    return end_lease(server, lease, result, NULL, error);
 }
 
 int queue_take_device(struct server *server, cJSON *lease, struct message *error)
@@ -258,7 +272,7 @@ int queue_take_device(struct server *server, cJSON *lease, struct message *error
     g_autoptr(cJSON) result = bare_result(VERDICT_TIME_LIMIT, &BILLING_SPENT);
     json_set(result, "stages", stages_so_far(lease));
     json_set_text(result, "stopped_by", "quota");
-    return end_lease(server, lease, result, error);
+    return end_lease(server, lease, result, NULL, error);
 }
 
 int queue_take_back(struct server *server, const cJSON *lease, enum job_return why,

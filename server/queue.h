@@ -9,6 +9,7 @@
 #include "server/server.h"
 #include "server/store/jobs.h"
 #include "server/store/leases.h"
+#include "server/store/logs.h"
 
 /* Returns the job's record. */
 cJSON *queue_submit(struct server *server, const struct new_job *job, struct message *error);
@@ -24,7 +25,7 @@ int queue_lease(struct server *server, struct new_lease wanted, cJSON **lease,
 int queue_take_device(struct server *server, cJSON *lease, struct message *error);
 /* Commits the pipeline's result and its charge together. A sick chip's result is thrown away. */
 int queue_finish(struct server *server, const cJSON *lease, const cJSON *result,
-                 struct message *error);
+                 const struct sealed_log *log, struct message *error);
 /* Finishes a job that has no result but a verdict and its reason. */
 int queue_reject(struct server *server, const cJSON *lease, enum verdict verdict,
                  const struct message *reason, struct message *error);

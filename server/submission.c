@@ -9,20 +9,15 @@
 #include "server/http/body.h"
 #include "server/http/respond.h"
 #include "server/queue.h"
+#include "server/room.h"
 #include "server/store/ledger.h"
 #include "server/store/workers.h"
 #include "server/target.h"
 
 enum {
-    MAX_KEY_LENGTH = 255,
     MAX_LABEL_BYTES = 1024,
     MAX_COMMAND_BYTES = 4096,
 };
-
-static const char *idempotency_key(const struct request *request)
-{
-    return request_header(request, "Idempotency-Key");
-}
 
 static int check_choice(struct request *request, const char *name, const char *const *choices,
                         struct message *error)
@@ -155,7 +150,7 @@ static cJSON *read_asked(struct request *request, struct message *error)
     cJSON_AddNumberToObject(asked, "time_limit_s", time_limit_s);
     const cJSON *option;
     cJSON_ArrayForEach (option, request->job_options)
-        json_set_text(asked, option->string, option->valuestring);
+        json_set_text(asked, option->string, cJSON_GetStringValue(option));
     return asked;
 }
 
@@ -178,8 +173,14 @@ int submission_check_allowance(struct request *request, struct message *error)
         return -1;
     if (!balance.unlimited && balance.left_us <= 0)
         return REFUSE(request, MHD_HTTP_PAYMENT_REQUIRED, error,
-                      "Your card-hours are spent. `npuctl submit --local` needs none.",
-                      "你的卡时已用完。`npuctl submit --local` 不消耗卡时。");
+                      "Your card-hours are spent. An administrator can grant more.",
+                      "你的卡时已用完。管理员可以追加卡时。");
+    return submission_check_queue_place(request, error);
+}
+
+int submission_check_queue_place(struct request *request, struct message *error)
+{
+    const struct server *server = request->server;
     int64_t unfinished = jobs_count_unfinished(server->db, request->user.id, error);
     if (unfinished < 0)
         return -1;
@@ -196,15 +197,10 @@ int submission_check_allowance(struct request *request, struct message *error)
 static cJSON *examine(struct request *request, cJSON **earlier, const char **backend,
                       struct message *error)
 {
-    const char *key = idempotency_key(request);
-    if (key && strlen(key) > MAX_KEY_LENGTH) {
-        REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "Idempotency-Key is longer than %d bytes.",
-               "Idempotency-Key 超过 %d 字节。", MAX_KEY_LENGTH);
-        return NULL;
-    }
     g_autoptr(cJSON) asked = read_asked(request, error);
     if (!asked || entry_read_exam(request, asked, error) < 0 ||
-        jobs_find_by_key(request->server->db, request->user.id, key, earlier, error) < 0 ||
+        jobs_find_by_key(request->server->db, request->user.id, request->idempotency_key, earlier,
+                         error) < 0 ||
         (!*earlier && (entry_check(request, asked, error) < 0 ||
                        choose_backend(request, asked, backend, error) < 0 ||
                        submission_check_allowance(request, error) < 0)))
@@ -217,7 +213,28 @@ int submission_admit(struct request *request, struct message *error)
     g_autoptr(cJSON) earlier = NULL;
     const char *backend;
     g_autoptr(cJSON) asked = examine(request, &earlier, &backend, error);
-    return asked ? 0 : -1;
+    if (!asked)
+        return -1;
+    if (earlier)
+        room_note_repeat(request);
+    return room_take(request, 0, error);
+}
+
+/* The copy of a workspace that a job starts from gives way afterwards, so it needs no room of its
+ * own. */
+static int64_t bytes_to_keep(const struct request *request, const cJSON *asked)
+{
+    bool is_graded = route_is_graded(asked) && !json_is_true(asked, "practice");
+    bool is_copy = request->route->body == BODY_NONE && !is_graded;
+    return is_copy ? 0 : (int64_t)body_upload_size(request);
+}
+
+/* Routing makes a job a practice run if its hidden cases are withheld. */
+static bool asks_the_same(const cJSON *earlier, const cJSON *asked)
+{
+    g_autoptr(cJSON) routed = cJSON_Duplicate(asked, true);
+    json_set(routed, "practice", cJSON_CreateTrue());
+    return cJSON_Compare(earlier, asked, true) || cJSON_Compare(earlier, routed, true);
 }
 
 int submission_accept(struct request *request, cJSON **record, struct message *error)
@@ -228,23 +245,30 @@ int submission_accept(struct request *request, cJSON **record, struct message *e
     g_autoptr(cJSON) asked = examine(request, &earlier, &backend, error);
     if (!asked)
         return -1;
-    struct new_job job = {request->user.id,         asked,   body_upload_hash(request),
-                          idempotency_key(request), backend, PRIORITY_NORMAL,
-                          request->arrived_ms};
+    struct new_job job = {request->user.id,
+                          asked,
+                          body_upload_hash(request),
+                          request->idempotency_key,
+                          backend,
+                          PRIORITY_NORMAL,
+                          .arrived_ms = request->arrived_ms};
     if (earlier) {
         if (strcmp(json_string(earlier, "upload_hash", ""), job.upload_hash) != 0 ||
-            !cJSON_Compare(json_member(earlier, "asked"), asked, true))
+            !asks_the_same(json_member(earlier, "asked"), asked))
             return REFUSE(request, MHD_HTTP_UNPROCESSABLE_CONTENT, error,
                           "This Idempotency-Key was used for another upload or other options.",
                           "此 Idempotency-Key 已用于另一份上传或不同的选项。");
         *record = g_steal_pointer(&earlier);
         return 0;
     }
-    int kept = body_keep_upload(request, error);
+    int kept = room_take(request, bytes_to_keep(request, asked), error) < 0
+                   ? -1
+                   : body_keep_upload(request, error);
     if (kept <= 0)
         return kept;
     if (entry_plan(request->server->db, &job, error) < 0)
         return -1;
     *record = queue_submit(request->server, &job, error);
+    room_release(request);
     return *record ? 0 : -1;
 }

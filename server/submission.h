@@ -10,5 +10,7 @@ int submission_admit(struct request *request, struct message *error);
 int submission_accept(struct request *request, cJSON **record, struct message *error);
 /* Refuses a user who has no card time left, or too many unfinished jobs. */
 int submission_check_allowance(struct request *request, struct message *error);
+/* The second alone, for a job that is free. */
+int submission_check_queue_place(struct request *request, struct message *error);
 
 #endif

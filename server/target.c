@@ -31,21 +31,43 @@ static void add_choices(cJSON *choices, const cJSON *known, struct target within
     }
 }
 
+struct member {
+    const char *key, *english, *chinese;
+};
+
+static const struct member BACKEND = {"backend", "backend", "后端"};
+static const struct member CHIP = {"soc", "chip", "芯片"};
+static const struct member TOOLKIT = {"toolkit", "toolkit", "工具包"};
+
+static void describe_member(GString *english, GString *chinese, const struct member *member,
+                            const char *value)
+{
+    if (!value)
+        return;
+    g_string_append_printf(english, "%sthe %s %.100s", english->len ? " and " : "", member->english,
+                           value);
+    g_string_append_printf(chinese, "%s%s为 %.100s", chinese->len ? "、" : "", member->chinese,
+                           value);
+}
+
 /* `within` holds the members that were found good before this one. */
-static int refuse(const cJSON *known, struct target within, const char *key, const char *value,
-                  struct message *error)
+static int refuse(const cJSON *known, struct target within, const struct member *member,
+                  const char *value, struct message *error)
 {
     g_autoptr(cJSON) choices = cJSON_CreateArray();
-    add_choices(choices, known, within, key);
+    add_choices(choices, known, within, member->key);
     g_autofree char *list = json_join(choices);
-    g_autoptr(GString) wanted = g_string_new(NULL);
-    if (within.backend)
-        g_string_append_printf(wanted, "--backend %s ", within.backend);
-    if (within.soc)
-        g_string_append_printf(wanted, "--soc %s ", within.soc);
-    return FAIL(error, "This pool has never had a worker for %s--%s %s. The choices for --%s: %s.",
-                "此资源池从未有过满足 %s--%s %s 的 worker。--%s 可选：%s。", wanted->str, key,
-                value, key, list);
+    g_autoptr(GString) english = g_string_new(NULL);
+    g_autoptr(GString) chinese = g_string_new(NULL);
+    describe_member(english, chinese, &BACKEND, within.backend);
+    describe_member(english, chinese, &CHIP, within.soc);
+    describe_member(english, chinese, member, value);
+    message_format(error->en,
+                   "This pool has never had a worker with %s. The choices for the %s: %s.",
+                   english->str, member->english, list);
+    message_format(error->zh, "此资源池从未有过%s 的 worker。%s可选：%s。", chinese->str,
+                   member->chinese, list);
+    return -1;
 }
 
 static int check(const cJSON *known, struct target wanted, struct message *error)
@@ -55,10 +77,10 @@ static int check(const cJSON *known, struct target wanted, struct message *error
     if (!known->child || is_known(known, wanted))
         return 0;
     if (!is_known(known, backend))
-        return refuse(known, (struct target){0}, "backend", wanted.backend, error);
+        return refuse(known, (struct target){0}, &BACKEND, wanted.backend, error);
     if (!is_known(known, chip))
-        return refuse(known, backend, "soc", wanted.soc, error);
-    return refuse(known, chip, "toolkit", wanted.toolkit, error);
+        return refuse(known, backend, &CHIP, wanted.soc, error);
+    return refuse(known, chip, &TOOLKIT, wanted.toolkit, error);
 }
 
 /* A command pays for a device from its start to its end, so only grading takes a card unasked. */

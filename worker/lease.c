@@ -13,13 +13,14 @@ enum {
     ID_BYTES = 16,
     /* A worker that is stopping does not wait long for a silent server. */
     RELEASE_TIMEOUT_S = 5,
+    STATUS_GONE = 410,
 };
 
-static int send_main(struct lease *lease, struct http_request request, http_response *response,
-                     struct message *error)
+static int send_main(struct lease *lease, struct http_request request, enum patience patience,
+                     http_response *response, struct message *error)
 {
     const struct lease_links *links = lease->links;
-    return lease_request(lease, links->main, request, links->stop_fd, response, error);
+    return lease_request(lease, links->main, request, patience, links->stop_fd, response, error);
 }
 
 /* Each answer comes when the next beat is due, or at once if the user cancels. */
@@ -32,7 +33,9 @@ static void *keep_alive(void *context)
     struct http_request request = {.path = "/heartbeat", .json = beat};
     g_auto(http_response) response = {0};
     struct message error;
-    while (lease_request(lease, connection, request, lease->end_fd, &response, &error) == 0) {
+    while (lease_request(lease, connection, request, PATIENCE_FOR_VERDICT, lease->end_fd, &response,
+                         &error) == 0) {
+        lease->beat_count++;
         if (json_is_true(response.json, "cancel")) {
             event_set(lease->cancel_fd);
             json_set(beat, "cancelling", cJSON_CreateTrue());
@@ -72,7 +75,8 @@ int lease_take(const struct lease_links *links, const cJSON *offer, struct lease
     struct http_request request = {.method = "PUT", .path = "?wait=25", .json = offer};
     g_auto(http_response) response = {0};
     http_connection_set_abort_fd(links->main, links->drain_fd);
-    int status = lease_request(lease, links->main, request, links->drain_fd, &response, error);
+    int status = lease_request(lease, links->main, request, PATIENCE_FOR_VERDICT, links->drain_fd,
+                               &response, error);
     http_connection_set_abort_fd(links->main, links->stop_fd);
     if (status < 0 || !response.json) {
         bool gave_up = status < 0 && event_wait(links->drain_fd, 0);
@@ -91,7 +95,8 @@ int lease_take(const struct lease_links *links, const cJSON *offer, struct lease
 
 void lease_free(struct lease *lease)
 {
-    g_clear_pointer(&lease->progress, lease_progress_end);
+    if (lease->progress)
+        lease_progress_end(lease->progress);
     if (lease->heartbeat) {
         event_set(lease->end_fd);
         g_thread_join(lease->heartbeat);
@@ -109,8 +114,8 @@ int lease_download(struct lease *lease, struct message *error)
     if (fd < 0)
         return FAIL_ERRNO(error, "cannot make a file for the upload");
     g_auto(http_response) response = {0};
-    if (send_main(lease, (struct http_request){.path = "/upload", .download_fd = &fd}, &response,
-                  error) < 0)
+    if (send_main(lease, (struct http_request){.path = "/upload", .download_fd = &fd},
+                  PATIENCE_FOR_VERDICT, &response, error) < 0)
         return -1;
     lseek(fd, 0, SEEK_SET);
     return fd_steal(&fd);
@@ -129,7 +134,7 @@ static cJSON *ask_to_go_on(struct lease *lease, struct http_request request)
     lease_progress_flush(lease->progress);
     g_auto(http_response) response = {0};
     struct message error;
-    if (send_main(lease, request, &response, &error) < 0) {
+    if (send_main(lease, request, PATIENCE_FOR_VERDICT, &response, &error) < 0) {
         log_failure(lease, &error);
         return NULL;
     }
@@ -148,21 +153,31 @@ double lease_take_device(struct lease *lease)
     return json_number(answer, "time_limit_s", 0);
 }
 
-int lease_send_artifacts(struct lease *lease, int archive_fd, struct message *error)
+static int send_file(struct lease *lease, const char *path, int fd, struct message *error)
 {
-    struct http_request request = {.method = "PUT", .path = "/artifacts", .upload_fd = &archive_fd};
+    struct http_request request = {.method = "PUT", .path = path, .upload_fd = &fd};
     g_auto(http_response) response = {0};
-    return send_main(lease, request, &response, error);
+    return send_main(lease, request, PATIENCE_FOR_FILES, &response, error);
 }
 
-void lease_finish(struct lease *lease, const cJSON *result)
+int lease_send_artifacts(struct lease *lease, int archive_fd, struct message *error)
 {
-    g_clear_pointer(&lease->progress, lease_progress_end);
+    return send_file(lease, "/artifacts", archive_fd, error);
+}
+
+int lease_send_changes(struct lease *lease, int fd, struct message *error)
+{
+    return send_file(lease, "/changes", fd, error);
+}
+
+int lease_send_result(struct lease *lease, const cJSON *result, struct message *error)
+{
     g_auto(http_response) response = {0};
-    struct message error;
     struct http_request request = {.path = "/result", .json = result};
-    if (send_main(lease, request, &response, &error) < 0)
-        log_failure(lease, &error);
+    if (send_main(lease, request, PATIENCE_FOR_VERDICT, &response, error) == 0)
+        return 0;
+    log_failure(lease, error);
+    return response.status == STATUS_GONE || response.aborted ? 0 : -1;
 }
 
 void lease_release(struct lease *lease)
@@ -174,6 +189,7 @@ void lease_release(struct lease *lease)
     struct message error;
     /* A worker that is leaving still sends this, but only once: the lease expires anyway. */
     http_connection_set_abort_fd(links->main, -1);
-    lease_request(lease, links->main, request, links->drain_fd, &response, &error);
+    lease_request(lease, links->main, request, PATIENCE_FOR_VERDICT, links->drain_fd, &response,
+                  &error);
     http_connection_set_abort_fd(links->main, links->stop_fd);
 }

@@ -1,7 +1,8 @@
 /*
  * The server's side of a worker slot: takes a lease, keeps it alive, and reports on its job.
  *
- * A request that finds no server is repeated until the server is back, or the worker stops.
+ * A request that finds no server is repeated until the server is back, or the worker stops. One
+ * that a server keeps failing is given up in the end, so that no job holds its slot for ever.
  */
 #ifndef WORKER_LEASE_H
 #define WORKER_LEASE_H
@@ -22,6 +23,7 @@ struct lease {
     int cancel_fd; /* Becomes readable when the job should stop. */
     int end_fd;    /* Becomes readable when the slot has done with the job. */
     GThread *heartbeat;
+    _Atomic int beat_count; /* How many the server has answered. */
     struct lease_progress *progress;
 };
 
@@ -37,8 +39,9 @@ cJSON *lease_route(struct lease *lease, const cJSON *found);
 /* Returns the seconds for which the job may hold a device, or 0 if it does not go on here. */
 double lease_take_device(struct lease *lease);
 int lease_send_artifacts(struct lease *lease, int archive_fd, struct message *error);
-/* Sends what is left of the log, then the result. A failure is logged. */
-void lease_finish(struct lease *lease, const cJSON *result);
+int lease_send_changes(struct lease *lease, int fd, struct message *error);
+/* Fails if the server still waits for a result. A failure is logged. */
+int lease_send_result(struct lease *lease, const cJSON *result, struct message *error);
 /* Gives the job back to the queue. It does nothing if the lease has ended already. */
 void lease_release(struct lease *lease);
 

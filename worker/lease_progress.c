@@ -12,7 +12,8 @@ enum {
 struct lease_progress {
     const struct lease *lease;
     GThread *thread;
-    size_t sent_bytes; /* The thread's own. */
+    size_t sent_bytes; /* The thread's own, as is the next. */
+    bool was_refused;
 
     GMutex mutex; /* For all that follows. */
     GCond changed;
@@ -64,7 +65,7 @@ static void *send_reports(void *context)
 {
     struct lease_progress *progress = context;
     const struct lease_links *links = progress->lease->links;
-    for (bool accepted = true;;) {
+    for (;;) {
         g_autoptr(cJSON) report = next_report(progress);
         if (!report)
             return NULL;
@@ -72,8 +73,10 @@ static void *send_reports(void *context)
         g_auto(http_response) response = {0};
         struct message error;
         struct http_request request = {.path = "/progress", .json = report};
-        accepted = accepted && lease_request(progress->lease, links->progress, request,
-                                             links->stop_fd, &response, &error) == 0;
+        progress->was_refused =
+            progress->was_refused ||
+            lease_request(progress->lease, links->progress, request, PATIENCE_FOR_LOG,
+                          links->stop_fd, &response, &error) < 0;
     }
 }
 
@@ -113,7 +116,7 @@ void lease_progress_flush(struct lease_progress *progress)
     g_mutex_unlock(&progress->mutex);
 }
 
-void lease_progress_end(struct lease_progress *progress)
+bool lease_progress_end(struct lease_progress *progress)
 {
     g_mutex_lock(&progress->mutex);
     progress->ending = true;
@@ -123,5 +126,7 @@ void lease_progress_end(struct lease_progress *progress)
     g_string_free(progress->log, TRUE);
     g_cond_clear(&progress->changed);
     g_mutex_clear(&progress->mutex);
+    bool is_whole = !progress->was_refused;
     g_free(progress);
+    return is_whole;
 }

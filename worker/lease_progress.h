@@ -9,7 +9,7 @@ void lease_progress_set_stages(struct lease_progress *progress, const cJSON *sta
 void lease_progress_add_log(struct lease_progress *progress, const char *bytes, size_t length);
 /* Returns when the server has all that came before, or when it cannot be sent. */
 void lease_progress_flush(struct lease_progress *progress);
-/* Sends the rest, and frees. */
-void lease_progress_end(struct lease_progress *progress);
+/* Sends the rest, and frees. Returns false if the server did not take all of it. */
+bool lease_progress_end(struct lease_progress *progress);
 
 #endif

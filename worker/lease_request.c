@@ -10,6 +10,8 @@
 enum {
     FIRST_RETRY_MS = 50,
     LONGEST_RETRY_MS = 1000,
+    FEW_BEATS = 3,
+    MANY_BEATS = 30,
     STATUS_SERVER_FAULT = 500,
     STATUS_DISK_FULL = 507,
 };
@@ -34,6 +36,15 @@ static bool is_worth_repeating(const struct http_request *request, const http_re
            (response->status == STATUS_SERVER_FAULT && !request->download_fd);
 }
 
+static bool has_run_out(enum patience patience, const struct lease *lease, int beats,
+                        const http_response *response)
+{
+    if (patience == PATIENCE_FOR_FILES &&
+        (response->status == STATUS_DISK_FULL || event_wait(lease->cancel_fd, 0)))
+        return true;
+    return beats >= (patience == PATIENCE_FOR_VERDICT ? MANY_BEATS : FEW_BEATS);
+}
+
 static int empty_file(int fd, struct message *error)
 {
     if (ftruncate(fd, 0) < 0 || lseek(fd, 0, SEEK_SET) < 0)
@@ -42,21 +53,26 @@ static int empty_file(int fd, struct message *error)
 }
 
 int lease_request(const struct lease *lease, struct http_connection *connection,
-                  struct http_request request, int give_up_fd, http_response *response,
-                  struct message *error)
+                  struct http_request request, enum patience patience, int give_up_fd,
+                  http_response *response, struct message *error)
 {
     g_autofree char *path = g_strconcat("/api/v1/worker/leases/", lease->id, request.path, NULL);
     request.path = path;
     const char *job_id = json_string(lease->job, "id", NULL);
+    int beats_at_failure = -1;
     for (int delay_ms = FIRST_RETRY_MS;; delay_ms = MIN(2 * delay_ms, LONGEST_RETRY_MS)) {
         if (request.download_fd && empty_file(*request.download_fd, error) < 0)
             return -1;
+        int beats = beats_at_failure < 0 ? 0 : lease->beat_count - beats_at_failure;
         if (http_send(connection, &request, response, error) == 0) {
             if (atomic_exchange(&server_is_away, false))
                 log_event("server_back", "job", job_id);
             return 0;
         }
-        if (!is_worth_repeating(&request, response) || event_wait(give_up_fd, delay_ms))
+        if (beats_at_failure < 0)
+            beats_at_failure = lease->beat_count;
+        if (!is_worth_repeating(&request, response) ||
+            has_run_out(patience, lease, beats, response) || event_wait(give_up_fd, delay_ms))
             return -1;
         if (!atomic_exchange(&server_is_away, true))
             log_warning(job_id, "waiting for the server: %s", error->en);

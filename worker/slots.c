@@ -10,9 +10,11 @@
 #include "common/log.h"
 #include "common/verdict.h"
 #include "sandbox/scratch.h"
+#include "worker/lease_delivery.h"
 #include "worker/lease_progress.h"
 #include "worker/lease_request.h"
 #include "worker/self_test.h"
+#include "worker/task.h"
 
 enum {
     ROOM_CHECK_INTERVAL_MS = 1000,
@@ -111,7 +113,7 @@ static cJSON *run_job(struct slot *slot, struct lease *lease)
         .keep_artifacts = on_artifacts,
         .take_device = on_take_device,
     };
-    return pipeline_run(slot->pipeline, lease->job, upload_fd, &owner);
+    return task_run(slot->pipeline, lease->job, upload_fd, &owner);
 }
 
 /* A job that the worker's own stop cut short has no verdict yet, and goes to another worker. */
@@ -122,7 +124,7 @@ static void serve_lease(struct slot *slot, struct lease *lease)
     g_autoptr(cJSON) result = run_job(slot, lease);
     if (result && !event_wait(stop_fd, 0)) {
         log_event("job_done", "job", job_id, "verdict", json_string(result, "verdict", NULL));
-        lease_finish(lease, result);
+        lease_deliver(lease, result);
     }
     if (event_wait(stop_fd, 0))
         lease_release(lease);

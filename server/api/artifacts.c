@@ -1,9 +1,22 @@
 /* What a job wrote. It arrives and leaves as one archive, which the server never opens. */
 #include "server/api/api.h"
+#include "server/api/storage.h"
 #include "server/http/body.h"
 #include "server/http/respond.h"
+#include "server/room.h"
 #include "server/store/blobs.h"
 #include "server/store/jobs.h"
+
+/* A worker that repeats the request replaces what it sent before. */
+int api_admit_lease_artifacts(struct request *request, struct message *error)
+{
+    g_autoptr(cJSON) lease = api_find_lease(request, error);
+    if (!lease)
+        return -1;
+    room_set_terms(request, (struct room_terms){json_integer(lease, "user_id", 0),
+                                                json_integer(lease, "artifact_bytes", 0)});
+    return room_take(request, 0, error);
+}
 
 int api_put_lease_artifacts(struct request *request, struct message *error)
 {
@@ -14,8 +27,10 @@ int api_put_lease_artifacts(struct request *request, struct message *error)
     if (kept <= 0)
         return kept;
     if (jobs_set_artifacts(request->server->db, json_string(lease, "job_id", ""),
-                           body_upload_hash(request), error) < 0)
+                           body_upload_hash(request), (int64_t)body_upload_size(request),
+                           error) < 0)
         return -1;
+    room_release(request);
     return respond_empty(request, MHD_HTTP_NO_CONTENT);
 }
 
@@ -25,9 +40,8 @@ int api_get_job_artifacts(struct request *request, struct message *error)
     if (!record)
         return -1;
     if (!jobs_is_finished(record))
-        return REFUSE(request, MHD_HTTP_CONFLICT, error,
-                      "The job has not finished. `npuctl wait` waits for it.",
-                      "作业尚未结束。可用 `npuctl wait` 等待。");
+        return REFUSE(request, MHD_HTTP_CONFLICT, error, "The job has not finished.",
+                      "作业尚未结束。");
     const char *hash = json_string(record, "artifacts_hash", NULL);
     if (!hash)
         return REFUSE(request, MHD_HTTP_NOT_FOUND, error,
@@ -35,8 +49,8 @@ int api_get_job_artifacts(struct request *request, struct message *error)
                       "此作业没有保留文件。只有 build、test 和 exec 作业会保留其写入的文件。");
     if (json_is_true(record, "artifacts_removed"))
         return REFUSE(request, MHD_HTTP_GONE, error,
-                      "The pool no longer keeps this old job's files. Run it again to get them.",
-                      "此作业时间较早，其文件已被清理。如有需要，请重新运行。");
+                      "The pool no longer keeps this job's files. Run it again to get them.",
+                      "此作业的文件已被清理。如有需要，请重新运行。");
     int fd = blobs_open(request->server->config->data, hash, error);
     if (fd < 0)
         return -1;

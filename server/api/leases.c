@@ -217,6 +217,24 @@ int api_take_device(struct request *request, struct message *error)
     return respond_json(request, MHD_HTTP_OK, answer);
 }
 
+struct sealing {
+    char *job_id;
+    struct sealed_log log;
+};
+
+static void sealing_free(void *state)
+{
+    g_autofree struct sealing *sealing = state;
+    g_free(sealing->job_id);
+    logs_clear_sealed(&sealing->log);
+}
+
+static void seal_log(struct request *request)
+{
+    struct sealing *sealing = request->state;
+    logs_seal(request->server->config->data, sealing->job_id, &sealing->log);
+}
+
 int api_report_result(struct request *request, struct message *error)
 {
     g_autoptr(cJSON) lease = api_find_lease(request, error);
@@ -230,7 +248,16 @@ int api_report_result(struct request *request, struct message *error)
         return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
                       "A worker's stopped_by can only be precheck.",
                       "worker 的 stopped_by 只能是 precheck。");
-    if (queue_finish(request->server, lease, result, error) < 0)
+    const char *job_id = json_string(lease, "job_id", "");
+    struct sealing *sealing = request->state;
+    if (!sealing) {
+        request->state = sealing = g_new(struct sealing, 1);
+        request->free_state = sealing_free;
+        *sealing = (struct sealing){.job_id = g_strdup(job_id)};
+        if (logs_size(request->server->config->data, job_id) > 0)
+            return wait_for_work(request, seal_log, error);
+    }
+    if (queue_finish(request->server, lease, result, &sealing->log, error) < 0)
         return -1;
     return respond_empty(request, MHD_HTTP_NO_CONTENT);
 }

@@ -6,6 +6,7 @@
 #include "server/api/workspaces.h"
 #include "server/http/body.h"
 #include "server/http/respond.h"
+#include "server/room.h"
 #include "server/workspaces/entries.h"
 
 int api_write_workspace_entry(struct request *request, const char *id,
@@ -79,31 +80,47 @@ int api_get_workspace_file(struct request *request, struct message *error)
         return -1;
     if (!file)
         return refuse_absent(request, asked_path(request), error);
-    g_autoptr(GBytes) content =
-        workspaces_read_entry(request->server->db, request->id, asked_path(request), error);
-    if (!content)
+    int fd = blobs_open(request->server->config->data, json_string(file, "version", ""), error);
+    if (fd < 0)
         return -1;
     g_autofree char *name = g_path_get_basename(asked_path(request));
     add_version_header(request, file);
-    return respond_download(request, "application/octet-stream", name, content);
+    respond_name_download(request, name);
+    return respond_file(request, "application/octet-stream", fd, 0);
+}
+
+/* Gives the file that the request would replace, or NULL. */
+static int examine_write(struct request *request, cJSON **old, struct message *error)
+{
+    if (find_file(request, old, error) < 0 || check_condition(request, *old, error) < 0)
+        return -1;
+    room_set_terms(request, (struct room_terms){request->user.id, json_integer(*old, "bytes", 0)});
+    return room_take(request, 0, error);
+}
+
+int api_admit_workspace_file(struct request *request, struct message *error)
+{
+    g_autoptr(cJSON) old = NULL;
+    return examine_write(request, &old, error);
 }
 
 int api_put_workspace_file(struct request *request, struct message *error)
 {
     struct db *db = request->server->db;
     g_autoptr(cJSON) old = NULL;
-    if (find_file(request, &old, error) < 0 || check_condition(request, old, error) < 0 ||
-        body_check_room(request, error) < 0)
-        return -1;
+    int kept = examine_write(request, &old, error) < 0 ? -1 : body_keep_upload(request, error);
+    if (kept <= 0)
+        return kept;
     bool is_program = g_str_equal(json_string(old, "kind", ""), "program");
-    g_autoptr(GBytes) content = g_bytes_new(body_bytes(request)->str, body_bytes(request)->len);
-    struct workspace_entry entry = {asked_path(request), is_program ? "program" : "file", content,
+    struct workspace_entry entry = {asked_path(request), is_program ? "program" : "file",
+                                    body_upload_hash(request), (int64_t)body_upload_size(request),
                                     g_get_real_time()};
     g_autoptr(cJSON) file = NULL;
     g_autoptr(db_transaction) transaction = db_begin(db, error);
     if (!transaction || api_write_workspace_entry(request, request->id, &entry, error) < 0 ||
         find_file(request, &file, error) < 0 || db_commit(transaction, error) < 0)
         return -1;
+    room_release(request);
     cJSON_DeleteItemFromObjectCaseSensitive(file, "changed_us");
     add_version_header(request, file);
     return respond_json(request, old ? MHD_HTTP_OK : MHD_HTTP_CREATED, file);
@@ -158,11 +175,11 @@ static int move_entry(struct request *request, const cJSON *entry, const char *f
     struct db *db = request->server->db;
     const char *old_path = json_string(entry, "path", "");
     g_autofree char *new_path = g_strconcat(to, old_path + strlen(from), NULL);
-    g_autoptr(GBytes) content = workspaces_read_entry(db, request->id, old_path, error);
-    if (!content || workspaces_remove_entry(db, request->id, old_path, error) < 0)
+    if (workspaces_remove_entry(db, request->id, old_path, error) < 0)
         return -1;
-    struct workspace_entry moved = {new_path, json_string(entry, "kind", ""), content,
-                                    g_get_real_time()};
+    struct workspace_entry moved = {new_path, json_string(entry, "kind", ""),
+                                    json_string(entry, "version", ""),
+                                    json_integer(entry, "bytes", 0), g_get_real_time()};
     return api_write_workspace_entry(request, request->id, &moved, error);
 }
 

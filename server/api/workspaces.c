@@ -3,11 +3,14 @@
 
 #include <string.h>
 
+#include "common/problem_view.h"
 #include "common/route.h"
 #include "common/workspace.h"
 #include "server/api/fields.h"
-#include "server/http/body.h"
 #include "server/http/respond.h"
+#include "server/http/wait.h"
+#include "server/room.h"
+#include "server/store/blobs.h"
 
 enum {
     WORKSPACES_PER_USER = 20,
@@ -56,18 +59,22 @@ int api_list_workspaces(struct request *request, struct message *error)
 }
 
 /* Gives NULL for what the body lacks. */
-static int read_fields(struct request *request, char **name, const cJSON **problem,
-                       struct message *error)
+static int read_fields(struct request *request, char **name, char **problem, struct message *error)
 {
-    g_autofree char *problem_id = NULL;
     if (FIELDS_ALLOW(request, error, "name", "problem") < 0 ||
         fields_line(request, "name", name, error) < 0 ||
-        fields_line(request, "problem", &problem_id, error) < 0)
+        fields_line(request, "problem", problem, error) < 0)
         return -1;
     if (*name && !**name)
         g_clear_pointer(name, g_free);
-    *problem = problem_id ? route_find_problem(request->server->problems, problem_id, error) : NULL;
-    return problem_id && !*problem ? request_refuse(request, MHD_HTTP_NOT_FOUND) : 0;
+    return 0;
+}
+
+static int check_problem(struct request *request, const char *id, struct message *error)
+{
+    if (id && !route_find_problem(request->server->problems, id, error))
+        return request_refuse(request, MHD_HTTP_NOT_FOUND);
+    return 0;
 }
 
 static int check_count(struct request *request, struct message *error)
@@ -82,13 +89,86 @@ static int check_count(struct request *request, struct message *error)
                   "每个用户最多有 %d 个工作区。请先删除一个。", WORKSPACES_PER_USER);
 }
 
-static int copy_starter(struct request *request, const char *id, const cJSON *problem,
-                        struct message *error)
+int api_check_new_workspace(struct request *request, const char *name, const char *problem,
+                            struct message *error)
 {
-    const cJSON *file;
-    cJSON_ArrayForEach (file, json_member(problem, "starter")) {
-        g_autoptr(GBytes) text = g_bytes_new(file->valuestring, strlen(file->valuestring));
-        struct workspace_entry entry = {file->string, "file", text, g_get_real_time()};
+    if (check_problem(request, problem, error) < 0)
+        return -1;
+    if (!name)
+        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
+                      "A workspace needs a name or a problem.", "工作区需要名称或题目。");
+    if (!fields_is_line(name))
+        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
+                      "A workspace's name is one line of up to %d characters.",
+                      "工作区名称应为不超过 %d 个字符的单行文本。", FIELDS_LONGEST_LINE);
+    return check_count(request, error);
+}
+
+/* A problem's starter on its way into blobs. */
+struct starter {
+    cJSON *texts;        /* By path. */
+    GPtrArray *contents; /* In the same order. */
+    int status;
+    struct message failure;
+};
+
+static void starter_free(void *state)
+{
+    g_autofree struct starter *starter = state;
+    cJSON_Delete(starter->texts);
+    g_ptr_array_unref(starter->contents);
+}
+
+static int write_texts(struct starter *starter, const char *data, struct message *error)
+{
+    const cJSON *text;
+    cJSON_ArrayForEach (text, starter->texts) {
+        blob_writer *writer = blob_batch_add(starter->contents, data, error);
+        if (!writer ||
+            blob_writer_append(writer, text->valuestring, strlen(text->valuestring), error) < 0)
+            return -1;
+    }
+    return blob_batch_commit(starter->contents, error);
+}
+
+static void write_starter(struct request *request)
+{
+    struct starter *starter = request->state;
+    starter->status =
+        write_texts(starter, request->server->config->data, &starter->failure) < 0 ? -1 : 1;
+}
+
+/* Returns 1 once the starter is on disk. After 0 the handler is called again. */
+static int keep_starter(struct request *request, const char *problem_id, struct message *error)
+{
+    struct starter *starter = request->state;
+    if (starter) {
+        *error = starter->failure;
+        return starter->status;
+    }
+    request->state = starter = g_new(struct starter, 1);
+    request->free_state = starter_free;
+    *starter = (struct starter){
+        .texts =
+            problem_view_starter(route_find_problem(request->server->problems, problem_id, error)),
+        .contents = blob_batch_new(),
+    };
+    int64_t bytes = 0;
+    const cJSON *text;
+    cJSON_ArrayForEach (text, starter->texts)
+        bytes += (int64_t)strlen(text->valuestring);
+    return room_take(request, bytes, error) < 0 ? -1 : wait_for_work(request, write_starter, error);
+}
+
+static int enter_starter(struct request *request, const char *id, struct message *error)
+{
+    const struct starter *starter = request->state;
+    unsigned index = 0;
+    const cJSON *text;
+    cJSON_ArrayForEach (text, starter->texts) {
+        blob_writer *content = starter->contents->pdata[index++];
+        struct workspace_entry entry = {text->string, "file", blob_writer_hash(content),
+                                        (int64_t)blob_writer_size(content), g_get_real_time()};
         if (api_write_workspace_entry(request, id, &entry, error) < 0)
             return -1;
     }
@@ -98,32 +178,31 @@ static int copy_starter(struct request *request, const char *id, const cJSON *pr
 int api_add_workspace(struct request *request, struct message *error)
 {
     struct db *db = request->server->db;
-    g_autofree char *name = NULL;
-    const cJSON *problem;
-    if (read_fields(request, &name, &problem, error) < 0 || check_count(request, error) < 0 ||
-        body_check_room(request, error) < 0)
+    g_autofree char *name = NULL, *problem = NULL;
+    if (read_fields(request, &name, &problem, error) < 0 ||
+        api_check_new_workspace(request, name ?: problem, problem, error) < 0 ||
+        room_check_disk(request, 0, error) < 0)
         return -1;
-    const char *problem_id = json_string(problem, "id", NULL);
-    if (!name && !problem_id)
-        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
-                      "A workspace needs a name or a problem.", "工作区需要名称或题目。");
+    int status = problem ? keep_starter(request, problem, error) : 1;
+    if (status <= 0)
+        return status;
+    g_autofree char *id = workspaces_make_id();
     g_autoptr(db_transaction) transaction = db_begin(db, error);
-    g_autofree char *id =
-        transaction ? workspaces_add(db, request->user.id, name ?: problem_id, problem_id, error)
-                    : NULL;
-    if (!id || copy_starter(request, id, problem, error) < 0 || db_commit(transaction, error) < 0)
+    if (!transaction ||
+        workspaces_add(db, id, request->user.id, name ?: problem, problem, error) < 0 ||
+        (problem && enter_starter(request, id, error) < 0) || db_commit(transaction, error) < 0)
         return -1;
+    room_release(request);
     return respond_workspace(request, MHD_HTTP_CREATED, id, error);
 }
 
 int api_change_workspace(struct request *request, struct message *error)
 {
     g_autoptr(cJSON) workspace = api_find_workspace(request, error);
-    g_autofree char *name = NULL;
-    const cJSON *problem;
+    g_autofree char *name = NULL, *problem = NULL;
     if (!workspace || read_fields(request, &name, &problem, error) < 0 ||
-        workspaces_change(request->server->db, request->id, name, json_string(problem, "id", NULL),
-                          error) < 0)
+        check_problem(request, problem, error) < 0 ||
+        workspaces_change(request->server->db, request->id, name, problem, error) < 0)
         return -1;
     return respond_workspace(request, MHD_HTTP_OK, request->id, error);
 }

@@ -10,16 +10,24 @@ request_handler api_list_workspaces, api_add_workspace, api_get_workspace, api_c
     api_remove_workspace;
 /* Returns the document, without its entries, of the workspace in the path. */
 cJSON *api_find_workspace(struct request *request, struct message *error);
+/* Refuses a bad name, an unknown problem, or one workspace too many. Both may be NULL. */
+int api_check_new_workspace(struct request *request, const char *name, const char *problem,
+                            struct message *error);
 
 /* workspace_files.c */
-request_handler api_get_workspace_file, api_put_workspace_file, api_remove_workspace_file,
-    api_move_workspace_file;
+request_handler api_get_workspace_file, api_admit_workspace_file, api_put_workspace_file,
+    api_remove_workspace_file, api_move_workspace_file;
 /* Refuses an entry that breaks the workspace's rules. The caller holds a transaction. */
 int api_write_workspace_entry(struct request *request, const char *id,
                               const struct workspace_entry *entry, struct message *error);
 
 /* workspace_jobs.c */
-request_handler api_run_workspace_job, api_admit_workspace_upload, api_upload_to_workspace,
-    api_get_workspace_archive;
+request_handler api_run_workspace_job, api_admit_import, api_import_workspace;
+
+/* workspace_download.c */
+request_handler api_get_workspace_archive;
+
+/* workspace_changes.c */
+request_handler api_put_lease_changes;
 
 #endif

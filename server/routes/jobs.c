@@ -1,5 +1,7 @@
 #include "server/api/api.h"
 #include "server/api/storage.h"
+#include "server/api/workspaces.h"
+#include "server/room.h"
 #include "server/routes/routes.h"
 #include "server/submission.h"
 
@@ -12,9 +14,12 @@ const struct route JOB_ROUTES[] = {
     {"GET", API "/jobs/{id}/artifacts", USERS, .handle = api_get_job_artifacts},
     {"POST", API "/jobs/{id}/cancel", USERS, .handle = api_cancel_job},
     {"POST", API "/jobs/cancel", USERS, .handle = api_cancel_jobs},
-    {"POST", API "/jobs", USERS, api_submit_job, BODY_UPLOAD, .admit = submission_admit},
+    {"POST", API "/jobs", USERS, api_submit_job, BODY_UPLOAD, .admit = submission_admit,
+     .take_room = room_take, .keeps_own_keys = true},
     {"GET", API "/jobs", USERS, .handle = api_list_jobs},
     {"GET", API "/me/results", USERS, .handle = api_list_results},
+    {"GET", API "/storage", USERS, .handle = api_get_storage},
+    {"POST", API "/storage/free", USERS, api_free_storage, .body = BODY_JSON},
     {"PUT", LEASE, ROLE_WORKER, api_take_lease, .body = BODY_JSON},
     {"DELETE", LEASE, ROLE_WORKER, .handle = api_release_lease},
     {"GET", LEASE "/upload", ROLE_WORKER, .handle = api_get_lease_upload},
@@ -22,7 +27,10 @@ const struct route JOB_ROUTES[] = {
     {"POST", LEASE "/progress", ROLE_WORKER, api_report_progress, .body = BODY_LARGE_JSON},
     {"POST", LEASE "/route", ROLE_WORKER, api_route_job, .body = BODY_LARGE_JSON},
     {"POST", LEASE "/device", ROLE_WORKER, .handle = api_take_device},
-    {"PUT", LEASE "/artifacts", ROLE_WORKER, api_put_lease_artifacts, .body = BODY_UPLOAD},
+    {"PUT", LEASE "/artifacts", ROLE_WORKER, api_put_lease_artifacts, BODY_UPLOAD,
+     .admit = api_admit_lease_artifacts, .take_room = room_take},
+    {"PUT", LEASE "/changes", ROLE_WORKER, api_put_lease_changes, BODY_UPLOAD,
+     .take_room = room_take},
     {"POST", LEASE "/result", ROLE_WORKER, api_report_result, .body = BODY_LARGE_JSON},
     {0},
 };

@@ -1,26 +1,34 @@
 #include "server/store/expiry.h"
 
+#include "server/store/space.h"
+
 #define IS_OLD                                                                                     \
     " WHERE number BETWEEN ?1 AND ?2 AND ?3 > 0 AND finished_ms < now_ms() - ?3 * 86400e3"
 #define SPAN_ARGS(span, days)                                                                      \
     DB_ARGS(db_integer((span).first), db_integer((span).last), db_real(days))
 
-/* Any such job may come to count, as when an exam gains a problem or a regrade changes scores. */
-#define IS_GRADED "asked ->> 'kind' = 'submit' AND asked ->> 'practice' IS NOT TRUE"
 #define RELEASE_UPLOADS(condition)                                                                 \
-    "UPDATE jobs SET upload_removed = TRUE" IS_OLD " AND NOT upload_removed" condition             \
-    " AND NOT (" IS_GRADED ") RETURNING id AS job, upload_hash AS hash"
+    "UPDATE jobs SET " SPACE_REMOVE_UPLOAD IS_OLD " AND NOT upload_removed AND " condition         \
+    " RETURNING id AS job"
 
 cJSON *expiry_release_uploads(struct db *db, struct job_span span, double days,
                               struct message *error)
 {
-    return db_select(db, RELEASE_UPLOADS(""), SPAN_ARGS(span, days), error);
+    return db_select(db, RELEASE_UPLOADS("NOT (" SPACE_IS_GRADED ")"), SPAN_ARGS(span, days),
+                     error);
 }
 
 cJSON *expiry_release_workspace_uploads(struct db *db, struct job_span span, double days,
                                         struct message *error)
 {
-    return db_select(db, RELEASE_UPLOADS(" AND asked ->> 'workspace' IS NOT NULL"),
+    return db_select(db, RELEASE_UPLOADS(SPACE_IS_COPY), SPAN_ARGS(span, days), error);
+}
+
+/* A job gets its chip once a project is found in it. */
+cJSON *expiry_release_invalid_uploads(struct db *db, struct job_span span, double days,
+                                      struct message *error)
+{
+    return db_select(db, RELEASE_UPLOADS("verdict = 'invalid_submission' AND soc IS NULL"),
                      SPAN_ARGS(span, days), error);
 }
 
@@ -28,9 +36,22 @@ cJSON *expiry_release_artifacts(struct db *db, struct job_span span, double days
                                 struct message *error)
 {
     return db_select(db,
-                     "UPDATE jobs SET artifacts_removed = TRUE" IS_OLD " AND NOT artifacts_removed"
-                     " AND artifacts_hash IS NOT NULL RETURNING id AS job, artifacts_hash AS hash",
+                     "UPDATE jobs SET " SPACE_REMOVE_ARTIFACTS IS_OLD " AND NOT artifacts_removed"
+                     " AND artifacts_hash IS NOT NULL RETURNING id AS job",
                      SPAN_ARGS(span, days), error);
+}
+
+cJSON *expiry_list_released(struct db *db, int limit, struct message *error)
+{
+    return db_select(db, "SELECT hash FROM released_blobs ORDER BY hash LIMIT ?",
+                     DB_ARGS(db_integer(limit)), error);
+}
+
+int expiry_forget_released(struct db *db, const cJSON *released, struct message *error)
+{
+    return db_run(
+        db, "DELETE FROM released_blobs WHERE hash IN (SELECT value ->> 'hash' FROM json_each(?))",
+        DB_ARGS(db_json(released)), error);
 }
 
 int64_t expiry_is_kept(struct db *db, const char *hash, struct message *error)

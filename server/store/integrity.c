@@ -26,10 +26,19 @@ static const char *const RULES[] = {
      " AS fault FROM ledger LEFT JOIN jobs ON jobs.id = job_id WHERE kind = 'charge'"
      " AND (amount_us > 0 OR state IS NOT 'finished' OR jobs.user_id != ledger.user_id)"),
 
+    /* An attempt whose upload was deleted on purpose can still earn a certificate afterwards. */
     ("SELECT format('certificate %s: the upload of job %s is not kept', certificates.id,"
      " value ->> 'job') AS fault FROM certificates, json_each(signed, '$.submissions')"
      " WHERE NOT EXISTS (SELECT 1 FROM jobs WHERE jobs.id = value ->> 'job'"
-     " AND upload_hash = value ->> 'source_sha256' AND NOT upload_removed)"),
+     " AND upload_hash = value ->> 'source_sha256' AND (NOT upload_removed"
+     " OR upload_removed_ms / 1000 <= unixepoch(signed ->> 'issued_at')))"),
+
+    ("SELECT format('space: the sums of %s are not those of their jobs', name) AS fault FROM"
+     " (SELECT * FROM counted_job_space EXCEPT SELECT * FROM job_space) JOIN users ON id = user_id"),
+
+    ("SELECT format('workspace %s: its sums are not those of its entries', id) AS fault"
+     " FROM workspaces WHERE (entry_count, bytes) !="
+     " (SELECT count(*), total(bytes) FROM workspace_entries WHERE workspace_id = id)"),
 };
 
 cJSON *integrity_list_faults(struct db *db, struct message *error)
@@ -68,7 +77,7 @@ int integrity_visit_blobs(struct db *db, blob_visitor *visit, void *context, str
     for (int first_byte = 0; first_byte <= UINT8_MAX; first_byte++) {
         g_autoptr(cJSON) blobs =
             db_select(db,
-                      "SELECT hash, job, part FROM kept_blobs WHERE hash BETWEEN"
+                      "SELECT hash, purpose FROM kept_blobs WHERE hash BETWEEN"
                       " format('%02x', ?1) AND format('%02xg', ?1) GROUP BY hash",
                       DB_ARGS(db_integer(first_byte)), error);
         if (!blobs)

@@ -11,7 +11,7 @@ cJSON *integrity_list_certificates(struct db *db, struct message *error);
 /* Returns an object from the names of things, such as "jobs", to their numbers. */
 cJSON *integrity_count_contents(struct db *db, struct message *error);
 
-/* Visits each blob that must exist, as {hash, job, part}, until a visit fails. */
+/* Visits each blob that must exist, as {hash, purpose}, until a visit fails. */
 typedef int blob_visitor(void *context, const cJSON *blob, struct message *error);
 int integrity_visit_blobs(struct db *db, blob_visitor *visit, void *context, struct message *error);
 

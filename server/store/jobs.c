@@ -42,17 +42,19 @@ cJSON *jobs_add(struct db *db, const struct new_job *job, struct message *error)
     for (int added = 0; added == 0;) {
         g_free(id);
         id = secret_random(ID_BYTES);
-        added = db_run(
-            db,
-            "INSERT INTO jobs (id, user_id, asked, upload_hash, idempotency_key,"
-            " view_key, problem, toolkit, wanted_backend, backend, priority, created_ms)"
-            " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?3 ->> 'problem', ?3 ->> 'toolkit', ?7, ?7,"
-            " ?8, coalesce(nullif(?9, 0), now_ms()))"
-            " ON CONFLICT (id) DO NOTHING",
-            DB_ARGS(db_text(id), db_integer(job->user_id), db_json(job->asked),
-                    db_text(job->upload_hash), db_text(job->idempotency_key), db_text(view_key),
-                    db_text(job->backend), db_integer(job->priority), db_integer(job->arrived_ms)),
-            error);
+        added =
+            db_run(db,
+                   "INSERT INTO jobs (id, user_id, asked, upload_hash, idempotency_key,"
+                   " view_key, problem, toolkit, wanted_backend, backend, priority, created_ms,"
+                   " upload_bytes)"
+                   " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?3 ->> 'problem', ?3 ->> 'toolkit', ?7, ?7,"
+                   " ?8, coalesce(nullif(?9, 0), now_ms()), ?10)"
+                   " ON CONFLICT (id) DO NOTHING",
+                   DB_ARGS(db_text(id), db_integer(job->user_id), db_json(job->asked),
+                           db_text(job->upload_hash), db_text(job->idempotency_key),
+                           db_text(view_key), db_text(job->backend), db_integer(job->priority),
+                           db_integer(job->arrived_ms), db_integer(job->upload_bytes)),
+                   error);
         if (added < 0)
             return NULL;
     }
@@ -248,10 +250,11 @@ int jobs_assign(struct db *db, const char *id, const cJSON *assignment, struct m
         error);
 }
 
-int jobs_set_artifacts(struct db *db, const char *id, const char *hash, struct message *error)
+int jobs_set_artifacts(struct db *db, const char *id, const char *hash, int64_t bytes,
+                       struct message *error)
 {
-    return db_run(db, "UPDATE jobs SET artifacts_hash = ? WHERE id = ?",
-                  DB_ARGS(db_text(hash), db_text(id)), error);
+    return db_run(db, "UPDATE jobs SET artifacts_hash = ?, artifact_bytes = ? WHERE id = ?",
+                  DB_ARGS(db_text(hash), db_integer(bytes), db_text(id)), error);
 }
 
 int jobs_request_cancel(struct db *db, const char *id, struct message *error)
@@ -264,7 +267,7 @@ int jobs_requeue(struct db *db, const char *id, enum job_return why, struct mess
 {
     return db_run(db,
                   "UPDATE jobs SET state = 'queued', started_ms = NULL, soc = iif(?2, soc, NULL),"
-                  " artifacts_hash = NULL,"
+                  " artifacts_hash = NULL, artifact_bytes = 0,"
                   " backend = iif(?2, backend, wanted_backend), toolkit = asked ->> 'toolkit',"
                   " lost_leases = lost_leases + ?3, sick_chips = sick_chips + ?4 WHERE id = ?1",
                   DB_ARGS(db_text(id), db_integer(why == JOB_RETURN_ROUTED),

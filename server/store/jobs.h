@@ -30,7 +30,8 @@ struct new_job {
     const char *idempotency_key; /* May be NULL. */
     const char *backend;         /* NULL if any will do. */
     enum priority priority;
-    int64_t arrived_ms; /* 0 for a job that no request carried, which is made now. */
+    int64_t arrived_ms;   /* 0 for a job that no request carried, which is made now. */
+    int64_t upload_bytes; /* What counts towards the user's space. queue_submit fills it in. */
 };
 
 struct job_filter {
@@ -79,7 +80,8 @@ int jobs_standing(struct db *db, int64_t user_id, cJSON **standing, struct messa
 /* The steps of a job's life. server/queue.c takes them. */
 int jobs_start(struct db *db, const char *id, const cJSON *offer, struct message *error);
 int jobs_assign(struct db *db, const char *id, const cJSON *assignment, struct message *error);
-int jobs_set_artifacts(struct db *db, const char *id, const char *hash, struct message *error);
+int jobs_set_artifacts(struct db *db, const char *id, const char *hash, int64_t bytes,
+                       struct message *error);
 int jobs_request_cancel(struct db *db, const char *id, struct message *error);
 int jobs_requeue(struct db *db, const char *id, enum job_return why, struct message *error);
 int jobs_finish(struct db *db, const char *id, const cJSON *result, const char *log_hash,

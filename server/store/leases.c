@@ -3,7 +3,7 @@
 #define SELECT_LEASE                                                                                       \
     "SELECT leases.id, job_id, leases.user_id, offer, log_start, claim_us, reserved_us, stages,"           \
     " asked, upload_hash, cancel_requested, lost_leases, sick_chips, started_ms - created_ms AS waited_ms" \
-    ", was_renewed FROM leases JOIN progress USING (job_id) CROSS JOIN jobs ON jobs.id = job_id"
+    ", was_renewed, artifact_bytes FROM leases JOIN progress USING (job_id) CROSS JOIN jobs ON jobs.id = job_id"
 
 /* The monotonic clock, so that setting the time expires nothing. */
 static struct db_value time_in(double seconds)

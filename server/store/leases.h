@@ -1,7 +1,7 @@
 /*
  * Which worker holds which job. A lease is read as {id, job_id, user_id, offer, log_start,
  * claim_us, reserved_us, stages, asked, upload_hash, cancel_requested, lost_leases, sick_chips,
- * waited_ms, was_renewed}.
+ * waited_ms, was_renewed, artifact_bytes}.
  *
  * Deadlines and stages change often and are worthless after a restart, so they stay in memory, in
  * the temporary table `progress`.

@@ -6,8 +6,8 @@
 
 #include "common/cleanup.h"
 #include "common/json.h"
+#include "common/log.h"
 #include "common/utf8.h"
-#include "server/store/blobs.h"
 #include "server/store/jobs.h"
 
 static char *growing_path(const char *data, const char *job_id)
@@ -69,24 +69,35 @@ char *logs_read(const char *data, const cJSON *record, int64_t *offset, size_t l
     return g_utf8_make_valid(bytes, (gssize)whole);
 }
 
-int logs_seal(const char *data, const char *job_id, char **hash, struct message *error)
+static blob_writer *copy_to_blob(const char *data, const char *job_id, int64_t size,
+                                 struct message *error)
 {
-    *hash = NULL;
-    if (logs_size(data, job_id) == 0)
-        return 0;
     g_autofree char *path = growing_path(data, job_id);
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(GMappedFile) log = g_mapped_file_new(path, FALSE, &cause);
-    if (!log)
-        return FAIL_INTERNAL(error, "%s", cause->message);
+    g_autoptr(FILE) log = fopen(path, "re");
+    if (!log) {
+        message_set_errno(error, "cannot open %s", path);
+        return NULL;
+    }
     g_autoptr(blob_writer) writer = blob_writer_new(data, error);
-    if (!writer ||
-        blob_writer_append(writer, g_mapped_file_get_contents(log), g_mapped_file_get_length(log),
-                           error) < 0 ||
+    if (!writer || blob_writer_copy(writer, log, size, error) < 0 ||
         blob_writer_commit(writer, error) < 0)
-        return -1;
-    *hash = g_strdup(blob_writer_hash(writer));
-    return 0;
+        return NULL;
+    return g_steal_pointer(&writer);
+}
+
+void logs_seal(const char *data, const char *job_id, struct sealed_log *sealed)
+{
+    struct message error;
+    int64_t size = logs_size(data, job_id);
+    sealed->blob = size > 0 ? copy_to_blob(data, job_id, size, &error) : NULL;
+    sealed->is_lost = size > 0 && !sealed->blob;
+    if (sealed->is_lost)
+        log_warning(job_id, "%s", error.en);
+}
+
+void logs_clear_sealed(struct sealed_log *sealed)
+{
+    g_clear_pointer(&sealed->blob, blob_writer_free);
 }
 
 void logs_remove(const char *data, const char *job_id)

@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "server/store/blobs.h"
 #include "server/store/db.h"
 
 enum {
@@ -24,8 +25,16 @@ int logs_open(const char *data, const cJSON *record, struct message *error);
 char *logs_read(const char *data, const cJSON *record, int64_t *offset, size_t limit_bytes,
                 struct message *error);
 
-/* Copies a growing log into a blob. Its hash, for g_free, is NULL if the log is empty. */
-int logs_seal(const char *data, const char *job_id, char **hash, struct message *error);
+typedef struct sealed_log {
+    blob_writer *blob; /* NULL if the log is empty, or lost. */
+    bool is_lost;
+} SealedLog;
+
+/* Copies a growing log into a blob. A verdict does not wait for room, so a failure only loses the
+ * log. Any thread may call it. */
+void logs_seal(const char *data, const char *job_id, struct sealed_log *sealed);
+void logs_clear_sealed(struct sealed_log *sealed);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SealedLog, logs_clear_sealed)
 /* Removes the growing log, once the database names the blob. */
 void logs_remove(const char *data, const char *job_id);
 /* Removes those that a crash kept from being removed. */

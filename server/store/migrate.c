@@ -12,6 +12,7 @@ static const char *const MIGRATIONS[] = {MIGRATION_001, MIGRATION_002};
 
 enum {
     NEWEST = G_N_ELEMENTS(MIGRATIONS),
+    FILES_VERSION = 2,
     /* Where SQLite's file format has user_version, as a big-endian integer. */
     VERSION_OFFSET = 60,
 };
@@ -61,13 +62,18 @@ static int migrate_to(struct db *db, int version, struct message *error)
     return db_script(db, "PRAGMA wal_checkpoint(FULL)", error);
 }
 
-int migrate_database(struct db *db, struct message *error)
+int migrate_database(struct db *db, struct migration_folders folders, struct message *error)
 {
     int version = read_version(db, error);
     if (version < 0)
         return -1;
-    while (version < NEWEST)
-        if (migrate_to(db, ++version, error) < 0)
+    while (++version <= NEWEST) {
+        bool moves_files = version == FILES_VERSION;
+        if ((moves_files && migrate_files_prepare(db, folders, error) < 0) ||
+            migrate_to(db, version, error) < 0)
             return -1;
+        if (moves_files)
+            migrate_files_tidy(db);
+    }
     return 0;
 }

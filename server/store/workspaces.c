@@ -17,20 +17,22 @@ enum {
 // clang-format on
 
 #define SELECT_ENTRY                                                                               \
-    "SELECT path, kind, length(content) AS bytes, version, changed_us FROM workspace_entries"      \
+    "SELECT path, kind, bytes, version, changed_us FROM workspace_entries"                         \
     " WHERE workspace_id = ?1"
 
-char *workspaces_add(struct db *db, int64_t user_id, const char *name, const char *problem,
-                     struct message *error)
+char *workspaces_make_id(void)
 {
-    g_autofree char *id = secret_random(ID_BYTES);
-    if (db_run(db,
-               "INSERT INTO workspaces (id, user_id, name, problem, created_ms, changed_ms)"
-               " VALUES (?, ?, ?, ?, now_ms(), now_ms())",
-               DB_ARGS(db_text(id), db_integer(user_id), db_text(name), db_text(problem)),
-               error) < 0)
-        return NULL;
-    return g_steal_pointer(&id);
+    return secret_random(ID_BYTES);
+}
+
+int workspaces_add(struct db *db, const char *id, int64_t user_id, const char *name,
+                   const char *problem, struct message *error)
+{
+    return db_run(db,
+                  "INSERT INTO workspaces (id, user_id, name, problem, created_ms, changed_ms)"
+                  " VALUES (?, ?, ?, ?, now_ms(), now_ms())",
+                  DB_ARGS(db_text(id), db_integer(user_id), db_text(name), db_text(problem)),
+                  error);
 }
 
 int workspaces_find(struct db *db, int64_t user_id, const char *id, cJSON **workspace,
@@ -55,16 +57,36 @@ int workspaces_change(struct db *db, const char *id, const char *name, const cha
                   DB_ARGS(db_text(name), db_text(problem), db_text(id)), error);
 }
 
-int workspaces_set_last_job(struct db *db, const char *id, const char *job_id,
-                            struct message *error)
-{
-    return db_run(db, "UPDATE workspaces SET last_job = ? WHERE id = ?",
-                  DB_ARGS(db_text(job_id), db_text(id)), error);
-}
-
 int workspaces_remove(struct db *db, const char *id, struct message *error)
 {
     return db_run(db, "DELETE FROM workspaces WHERE id = ?", DB_ARGS(db_text(id)), error);
+}
+
+int workspaces_note_new_job(struct db *db, const cJSON *record, struct message *error)
+{
+    const cJSON *asked = json_member(record, "asked");
+    const char *id = json_string(asked, "workspace", NULL);
+    const char *name = json_string(asked, "new_workspace_name", NULL);
+    int64_t user_id = json_integer(record, "user_id", 0);
+    if (!id || json_string(asked, "replay_of", NULL))
+        return 0;
+    if (name && workspaces_add(db, id, user_id, name,
+                               json_string(asked, "new_workspace_problem", NULL), error) < 0)
+        return -1;
+    if (g_str_equal(json_string(asked, "kind", ""), "import") &&
+        workspaces_set_baseline(db, id, NULL, g_get_real_time(), error) < 0)
+        return -1;
+    return db_run(db, "UPDATE workspaces SET last_job = ? WHERE id = ?",
+                  DB_ARGS(db_text(json_string(record, "id", "")), db_text(id)), error);
+}
+
+int workspaces_note_ended_job(struct db *db, const char *job_id, struct message *error)
+{
+    return db_run(
+        db,
+        "DELETE FROM workspaces WHERE entry_count = 0 AND id = (SELECT asked ->> 'workspace'"
+        " FROM jobs WHERE jobs.id = ? AND asked ->> 'new_workspace_name' IS NOT NULL)",
+        DB_ARGS(db_text(job_id)), error);
 }
 
 cJSON *workspaces_list_entries(struct db *db, const char *id, struct message *error)
@@ -88,23 +110,15 @@ int workspaces_find_entry(struct db *db, const char *id, const char *path, cJSON
                   error);
 }
 
-GBytes *workspaces_read_entry(struct db *db, const char *id, const char *path,
-                              struct message *error)
-{
-    return db_get_bytes(db,
-                        "SELECT content FROM workspace_entries WHERE workspace_id = ? AND path = ?",
-                        DB_ARGS(db_text(id), db_text(path)), error);
-}
-
 int workspaces_put_entry(struct db *db, const char *id, const struct workspace_entry *entry,
                          struct message *error)
 {
-    g_autofree char *version = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, entry->content);
     if (workspaces_remove_entry(db, id, entry->path, error) < 0)
         return -1;
     return db_run(db, "INSERT INTO workspace_entries VALUES (?, ?, ?, ?, ?, ?)",
-                  DB_ARGS(db_text(id), db_text(entry->path), db_text(entry->kind), db_text(version),
-                          db_integer(entry->changed_us), db_bytes(entry->content)),
+                  DB_ARGS(db_text(id), db_text(entry->path), db_text(entry->kind),
+                          db_text(entry->version), db_integer(entry->changed_us),
+                          db_integer(entry->bytes)),
                   error);
 }
 
@@ -120,13 +134,11 @@ int workspaces_find_sums(struct db *db, const char *id, cJSON **sums, struct mes
                   DB_ARGS(db_text(id)), error);
 }
 
-int workspaces_set_baseline(struct db *db, const char *id, const cJSON *entries, int64_t taken_us,
+int workspaces_set_baseline(struct db *db, const char *id, const cJSON *versions, int64_t taken_us,
                             struct message *error)
 {
-    return db_run(db,
-                  "REPLACE INTO workspace_baselines SELECT ?, ?,"
-                  " json_group_object(value ->> 'path', value ->> 'version') FROM json_each(?)",
-                  DB_ARGS(db_text(id), db_integer(taken_us), db_json(entries)), error);
+    return db_run(db, "REPLACE INTO workspace_baselines VALUES (?, ?, coalesce(?, '{}'))",
+                  DB_ARGS(db_text(id), db_integer(taken_us), db_json(versions)), error);
 }
 
 int workspaces_find_baseline(struct db *db, const char *id, cJSON **baseline, struct message *error)
@@ -134,4 +146,27 @@ int workspaces_find_baseline(struct db *db, const char *id, cJSON **baseline, st
     return db_get(db, baseline,
                   "SELECT taken_us, versions FROM workspace_baselines WHERE workspace_id = ?",
                   DB_ARGS(db_text(id)), error);
+}
+
+int workspaces_set_changes(struct db *db, const char *job_id, const cJSON *changes,
+                           struct message *error)
+{
+    g_autoptr(db_transaction) transaction = db_begin(db, error);
+    if (!transaction ||
+        db_run(db, "DELETE FROM job_changes WHERE job_id = ?", DB_ARGS(db_text(job_id)), error) <
+            0 ||
+        db_run(db,
+               "INSERT INTO job_changes SELECT ?, key, value ->> 'path', value ->> 'kind',"
+               " value ->> 'version', value ->> 'bytes', value ->> 'order' FROM json_each(?)",
+               DB_ARGS(db_text(job_id), db_json(changes)), error) < 0)
+        return -1;
+    return db_commit(transaction, error);
+}
+
+cJSON *workspaces_list_changes(struct db *db, const char *job_id, struct message *error)
+{
+    return db_select(db,
+                     "SELECT path, kind, version, bytes, time_order AS \"order\" FROM job_changes"
+                     " WHERE job_id = ? ORDER BY number",
+                     DB_ARGS(db_text(job_id)), error);
 }

@@ -46,7 +46,8 @@ static int copy_blob(void *context, const cJSON *blob, struct message *error)
     const struct copy *copy = context;
     g_autofree char *from = blobs_path(copy->from, json_string(blob, "hash", ""));
     g_autofree char *to = blobs_path(copy->to, json_string(blob, "hash", ""));
-    return copy_file(from, to, error);
+    /* Bringing an old database up to date writes some. */
+    return g_file_test(to, G_FILE_TEST_EXISTS) ? 0 : copy_file(from, to, error);
 }
 
 static int copy_tokens(const struct copy *copy, struct message *error)
@@ -72,8 +73,9 @@ static int copy_contents(struct copy *copy, struct db *source, const char *snaps
     if (hold < 0 || db_write_snapshot(source, snapshot_path, error) < 0)
         return -1;
     g_autoptr(db_connection) snapshot = db_open(snapshot_path, error);
-    if (!snapshot || migrate_database(snapshot, error) < 0 ||
-        jobs_requeue_running(snapshot, error) < 0 || blobs_prepare(copy->to, error) < 0 ||
+    if (!snapshot || blobs_prepare(copy->to, error) < 0 ||
+        migrate_database(snapshot, (struct migration_folders){copy->from, copy->to}, error) < 0 ||
+        jobs_requeue_running(snapshot, error) < 0 ||
         integrity_visit_blobs(snapshot, copy_blob, copy, error) < 0 || copy_tokens(copy, error) < 0)
         return -1;
     /* Without a write-ahead log it can be read where nothing may be written. */

@@ -54,8 +54,7 @@ static int check_blob(void *context, const cJSON *blob, struct message *error G_
     struct check *check = context;
     struct message cause;
     if (blobs_verify(check->data, json_string(blob, "hash", ""), &cause) < 0)
-        report_fault(check, "the %s of job %s: %s", json_string(blob, "part", ""),
-                     json_string(blob, "job", ""), cause.en);
+        report_fault(check, "%s: %s", json_string(blob, "purpose", ""), cause.en);
     return 0;
 }
 

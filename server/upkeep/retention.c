@@ -6,27 +6,14 @@
 
 enum {
     JOBS_PER_STEP = 64,
-    STEP_INTERVAL_MS = 20,
-    BACKUP_WAIT_MS = 1000,
+    BLOBS_PER_STEP = 64,
+    BUSY_INTERVAL_MS = 20,
+    IDLE_INTERVAL_MS = 1000,
+    FAILURE_INTERVAL_MS = 10 * 1000,
     ROUND_INTERVAL_MS = 3600 * 1000,
 };
 
-/* Several jobs may share one file, which goes with the last of them. */
-static int remove_files(const struct server *server, const char *event, const cJSON *released,
-                        struct message *error)
-{
-    const cJSON *row;
-    cJSON_ArrayForEach (row, released) {
-        const char *hash = json_string(row, "hash", "");
-        int64_t is_kept = expiry_is_kept(server->db, hash, error);
-        if (is_kept < 0 || (!is_kept && blobs_remove(server->config->data, hash, error) < 0))
-            return -1;
-        log_event(event, "job", json_string(row, "job", NULL));
-    }
-    return released ? 0 : -1;
-}
-
-static int remove_expired(const struct server *server, struct job_span span, struct message *error)
+static int release_expired(const struct server *server, struct job_span span, struct message *error)
 {
     const struct config *config = server->config;
     const struct {
@@ -36,40 +23,93 @@ static int remove_expired(const struct server *server, struct job_span span, str
     } terms[] = {
         {"upload_removed", expiry_release_uploads, config->upload_days},
         {"upload_removed", expiry_release_workspace_uploads, config->workspace_job_days},
+        {"upload_removed", expiry_release_invalid_uploads, config->invalid_upload_days},
         {"artifacts_removed", expiry_release_artifacts, config->artifact_days},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(terms); i++) {
         g_autoptr(cJSON) released = terms[i].release(server->db, span, terms[i].days, error);
-        if (remove_files(server, terms[i].event, released, error) < 0)
+        if (!released)
             return -1;
+        const cJSON *row;
+        cJSON_ArrayForEach (row, released)
+            log_event(terms[i].event, "job", json_string(row, "job", NULL));
     }
     return 0;
 }
 
-/* Returns the milliseconds until the next step. */
+/* Returns 1 while the round goes on. */
+static int continue_round(struct retention *retention, struct message *error)
+{
+    const struct server *server = retention->server;
+    if (uv_now(server->loop) < retention->round_due_ms)
+        return 0;
+    struct job_span span = {retention->passed_number + 1, retention->passed_number + JOBS_PER_STEP};
+    int64_t has_more = release_expired(server, span, error) < 0
+                           ? -1
+                           : expiry_has_jobs_after(server->db, span, error);
+    retention->passed_number = has_more > 0 ? span.last : 0;
+    if (has_more <= 0)
+        retention->round_due_ms = uv_now(server->loop) + ROUND_INTERVAL_MS;
+    return (int)has_more;
+}
+
+/* Several rows may share one file, which goes with the last of them. */
+static int remove_unless_kept(const struct server *server, const char *hash, struct message *error)
+{
+    int64_t is_kept = expiry_is_kept(server->db, hash, error);
+    return is_kept == 0 ? blobs_remove(server->config->data, hash, error) : (int)MIN(is_kept, 0);
+}
+
+/* Returns how many it has looked at. */
+static int remove_released(const struct server *server, struct message *error)
+{
+    g_autoptr(cJSON) released = expiry_list_released(server->db, BLOBS_PER_STEP, error);
+    if (!released || !released->child)
+        return released ? 0 : -1;
+    /* A file that cannot be removed must not hold up the rest. */
+    const cJSON *row;
+    cJSON_ArrayForEach (row, released)
+        if (remove_unless_kept(server, json_string(row, "hash", ""), error) < 0)
+            SERVER_LOG("retention: %s", error->en);
+    return expiry_forget_released(server->db, released, error);
+}
+
+static int remove_strays(const struct server *server, struct message *error)
+{
+    int count = 0;
+    for (; count < BLOBS_PER_STEP; count++) {
+        g_autofree char *hash = blobs_take_stray();
+        if (!hash)
+            break;
+        if (remove_unless_kept(server, hash, error) < 0)
+            return -1;
+    }
+    return count;
+}
+
+/* Returns 1 if there may be more to do at once. */
 static int take_step(struct retention *retention, struct message *error)
 {
     const struct server *server = retention->server;
     cleanup_fd int claim = blobs_claim(server->config->data, error);
     if (claim < 0)
-        return errno == EWOULDBLOCK ? BACKUP_WAIT_MS : -1;
-    struct job_span span = {retention->passed_number + 1, retention->passed_number + JOBS_PER_STEP};
-    if (remove_expired(server, span, error) < 0)
+        return errno == EWOULDBLOCK ? 0 : -1;
+    int stray_count = remove_strays(server, error);
+    int has_jobs = stray_count < 0 ? -1 : continue_round(retention, error);
+    int released_count = has_jobs < 0 ? -1 : remove_released(server, error);
+    if (released_count < 0)
         return -1;
-    int64_t has_more = expiry_has_jobs_after(server->db, span, error);
-    if (has_more < 0)
-        return -1;
-    retention->passed_number = has_more ? span.last : 0;
-    return has_more ? STEP_INTERVAL_MS : ROUND_INTERVAL_MS;
+    return has_jobs || MAX(stray_count, released_count) == BLOBS_PER_STEP;
 }
 
 static void on_timer(uv_timer_t *timer)
 {
     struct message error;
-    int delay_ms = take_step(timer->data, &error);
-    if (delay_ms < 0)
+    int has_more = take_step(timer->data, &error);
+    if (has_more < 0)
         SERVER_LOG("retention: %s", error.en);
-    uv_timer_start(timer, on_timer, delay_ms < 0 ? ROUND_INTERVAL_MS : delay_ms, 0);
+    int delay_ms = has_more ? BUSY_INTERVAL_MS : IDLE_INTERVAL_MS;
+    uv_timer_start(timer, on_timer, has_more < 0 ? FAILURE_INTERVAL_MS : delay_ms, 0);
 }
 
 void retention_start(struct retention *retention, struct server *server)

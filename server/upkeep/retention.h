@@ -1,4 +1,5 @@
-/* Removes old uploads and artifacts while the pool serves, a few jobs at a time. */
+/* Lets go of old uploads and artifacts, and removes the blobs that no row names, a few at a time.
+ */
 #ifndef SERVER_UPKEEP_RETENTION_H
 #define SERVER_UPKEEP_RETENTION_H
 
@@ -8,6 +9,7 @@ struct retention {
     uv_timer_t timer;
     struct server *server;
     int64_t passed_number; /* Of the last job that this round has looked at. */
+    uint64_t round_due_ms;
 };
 
 /* Goes through the jobs now and then every hour. `retention` must outlive the loop. */

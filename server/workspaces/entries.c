@@ -61,8 +61,7 @@ static int check_room(struct db *db, const char *id, const struct workspace_entr
     g_autoptr(cJSON) sums = NULL;
     if (workspaces_find_sums(db, id, &sums, error) < 0)
         return -1;
-    int64_t bytes = json_integer(sums, "bytes", 0) - json_integer(old, "bytes", 0) +
-                    (int64_t)g_bytes_get_size(entry->content);
+    int64_t bytes = json_integer(sums, "bytes", 0) - json_integer(old, "bytes", 0) + entry->bytes;
     if (bytes <= WORKSPACE_LIMIT_BYTES &&
         (old || json_integer(sums, "entry_count", 0) < WORKSPACE_ENTRY_LIMIT))
         return ENTRY_WRITTEN;

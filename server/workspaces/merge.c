@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "common/workspace.h"
+#include "server/room.h"
 #include "server/store/jobs.h"
 #include "server/workspaces/entries.h"
 
@@ -10,24 +10,40 @@ enum {
     LISTED_PATHS_BYTES = 300,
 };
 
-static const char *const KINDS[] = {"file", "program", "link", "folder", NULL};
+static const struct message NO_SPACE = {
+    "Your space is full. Your account page lists what you can delete.",
+    "你的存储空间已满。账号页面列出了可以删除的内容。",
+};
+static const struct message OLD_WORKER = {
+    "What the job wrote could not be kept, since its worker is older than the server. Please tell the administrator.",
+    "运行此作业的 worker 版本低于服务器，因此无法保留作业写入的文件。请联系管理员。",
+};
+
+/* Removals make room, and a file that was only moved must not lose it to a new one. */
+enum phase {
+    PHASE_REMOVED,
+    PHASE_MOVED,
+    PHASE_WRITTEN,
+};
 
 struct merge {
     struct db *db;
     const char *id;
-    const cJSON *baseline;
-    cJSON *edited;  /* The paths at which the user's edit stayed. */
-    cJSON *refused; /* The paths that the workspace could not take. */
+    int64_t taken_us;
+    GHashTable *versions_then; /* By path. */
+    GHashTable *removed_versions;
+    int64_t spare_bytes; /* Of the user's space. */
+    cJSON *edited;       /* The paths at which the user's edit stayed. */
+    cJSON *refused;      /* The paths that the workspace could not take. */
     struct message refusal;
 };
 
 /* Every job makes its home's links anew. A new time would give the next job a new blob. */
 static bool is_same_link(const struct workspace_entry *entry, const cJSON *present)
 {
-    if (!g_str_equal(entry->kind, "link") || !g_str_equal(json_string(present, "kind", ""), "link"))
-        return false;
-    g_autofree char *version = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, entry->content);
-    return g_str_equal(version, json_string(present, "version", ""));
+    return g_str_equal(entry->kind, "link") &&
+           g_str_equal(json_string(present, "kind", ""), "link") &&
+           g_str_equal(entry->version, json_string(present, "version", ""));
 }
 
 /*
@@ -37,16 +53,20 @@ static bool is_same_link(const struct workspace_entry *entry, const cJSON *prese
 static int write_change(struct merge *merge, const cJSON *change, const cJSON *present,
                         struct message *error)
 {
-    size_t size;
-    guchar *bytes = g_base64_decode(json_string(change, "content", ""), &size);
-    g_autoptr(GBytes) content = g_bytes_new_take(bytes, size);
-    int64_t order = CLAMP(json_integer(change, "order", 0), 0, WORKSPACE_ENTRY_LIMIT);
-    struct workspace_entry entry = {json_string(change, "path", ""),
-                                    json_string(change, "kind", ""), content,
-                                    json_integer(merge->baseline, "taken_us", 0) + order};
+    struct workspace_entry entry = {
+        json_string(change, "path", ""), json_string(change, "kind", ""),
+        json_string(change, "version", ""), json_integer(change, "bytes", 0),
+        merge->taken_us + json_integer(change, "order", 0)};
     if (is_same_link(&entry, present))
         return 0;
-    int outcome = entries_write(merge->db, merge->id, &entry, error);
+    int64_t growth = entry.bytes - json_integer(present, "bytes", 0);
+    int outcome = ENTRY_NO_ROOM;
+    if (growth > merge->spare_bytes)
+        *error = NO_SPACE;
+    else
+        outcome = entries_write(merge->db, merge->id, &entry, error);
+    if (outcome == ENTRY_WRITTEN)
+        merge->spare_bytes -= growth;
     if (outcome > ENTRY_WRITTEN) {
         merge->refusal = *error;
         cJSON_AddItemToArray(merge->refused, json_text(entry.path));
@@ -54,21 +74,32 @@ static int write_change(struct merge *merge, const cJSON *change, const cJSON *p
     return outcome;
 }
 
+static enum phase phase_of(const struct merge *merge, const cJSON *change)
+{
+    if (g_str_equal(json_string(change, "kind", ""), "removed"))
+        return PHASE_REMOVED;
+    return g_hash_table_contains(merge->removed_versions, json_string(change, "version", ""))
+               ? PHASE_MOVED
+               : PHASE_WRITTEN;
+}
+
 static int merge_change(struct merge *merge, const cJSON *change, struct message *error)
 {
     const char *path = json_string(change, "path", "");
-    const char *kind = json_string(change, "kind", "");
     g_autoptr(cJSON) present = NULL;
     if (workspaces_find_entry(merge->db, merge->id, path, &present, error) < 0)
         return -1;
-    const char *version_then = json_string(json_member(merge->baseline, "versions"), path, NULL);
+    char *version_then = g_hash_table_lookup(merge->versions_then, path);
     if (g_strcmp0(version_then, json_string(present, "version", NULL)) != 0) {
         cJSON_AddItemToArray(merge->edited, json_text(path));
         return 0;
     }
-    if (g_str_equal(kind, "removed"))
-        return workspaces_remove_entry(merge->db, merge->id, path, error);
-    return g_strv_contains(KINDS, kind) ? write_change(merge, change, present, error) : 0;
+    if (phase_of(merge, change) != PHASE_REMOVED)
+        return write_change(merge, change, present, error);
+    if (version_then)
+        g_hash_table_add(merge->removed_versions, version_then);
+    merge->spare_bytes += json_integer(present, "bytes", 0);
+    return workspaces_remove_entry(merge->db, merge->id, path, error);
 }
 
 static char *list_briefly(const cJSON *paths)
@@ -95,21 +126,55 @@ static int add_notes(const struct merge *merge, const char *job_id, struct messa
     return merge->refused->child ? jobs_add_note(merge->db, job_id, &note, error) : 0;
 }
 
-int merge_job_changes(struct db *db, const cJSON *lease, const cJSON *result, struct message *error)
+static int64_t sum_bytes(const cJSON *changes)
 {
-    const char *id = json_string(json_member(lease, "asked"), "workspace", NULL);
-    const cJSON *changes = json_member(result, "changes");
-    g_autoptr(cJSON) baseline = NULL;
-    if (id && changes && workspaces_find_baseline(db, id, &baseline, error) < 0)
-        return -1;
-    if (!baseline)
-        return 0;
-    g_autoptr(cJSON) edited = cJSON_CreateArray();
-    g_autoptr(cJSON) refused = cJSON_CreateArray();
-    struct merge merge = {db, id, baseline, .edited = edited, .refused = refused};
+    int64_t sum = 0;
     const cJSON *change;
     cJSON_ArrayForEach (change, changes)
-        if (merge_change(&merge, change, error) < 0)
-            return -1;
-    return add_notes(&merge, json_string(lease, "job_id", ""), error);
+        sum += json_integer(change, "bytes", 0);
+    return sum;
+}
+
+static int merge_changes(struct server *server, const cJSON *lease, const char *id,
+                         const cJSON *baseline, struct message *error)
+{
+    const char *job_id = json_string(lease, "job_id", "");
+    g_autoptr(cJSON) changes = workspaces_list_changes(server->db, job_id, error);
+    int64_t left_bytes;
+    if (!changes || room_make(server, json_integer(lease, "user_id", 0), sum_bytes(changes),
+                              &left_bytes, error) < 0)
+        return -1;
+    g_autoptr(GHashTable) versions_then = g_hash_table_new(g_str_hash, g_str_equal);
+    const cJSON *item;
+    cJSON_ArrayForEach (item, json_member(baseline, "versions"))
+        g_hash_table_insert(versions_then, item->string, item->valuestring);
+    g_autoptr(GHashTable) removed_versions = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(cJSON) edited = cJSON_CreateArray();
+    g_autoptr(cJSON) refused = cJSON_CreateArray();
+    struct merge merge = {server->db,
+                          id,
+                          json_integer(baseline, "taken_us", 0),
+                          versions_then,
+                          removed_versions,
+                          MAX(left_bytes, 0),
+                          .edited = edited,
+                          .refused = refused};
+    for (enum phase phase = PHASE_REMOVED; phase <= PHASE_WRITTEN; phase++)
+        cJSON_ArrayForEach (item, changes)
+            if (phase_of(&merge, item) == phase && merge_change(&merge, item, error) < 0)
+                return -1;
+    return add_notes(&merge, job_id, error);
+}
+
+int merge_job_changes(struct server *server, const cJSON *lease, const cJSON *result,
+                      struct message *error)
+{
+    const char *id = json_string(json_member(lease, "asked"), "workspace", NULL);
+    if (cJSON_IsArray(json_member(result, "changes")))
+        return jobs_add_note(server->db, json_string(lease, "job_id", ""), &OLD_WORKER, error);
+    g_autoptr(cJSON) baseline = NULL;
+    if (id && json_is_true(result, "changes") &&
+        workspaces_find_baseline(server->db, id, &baseline, error) < 0)
+        return -1;
+    return baseline ? merge_changes(server, lease, id, baseline, error) : 0;
 }

@@ -2,10 +2,13 @@
 #ifndef SERVER_WORKSPACES_MERGE_H
 #define SERVER_WORKSPACES_MERGE_H
 
-#include "server/store/db.h"
+#include "server/server.h"
 
-/* Runs in the transaction that finished the job, whose notes then name what was left out. */
-int merge_job_changes(struct db *db, const cJSON *lease, const cJSON *result,
+/*
+ * Runs in the transaction that finished the job, whose notes then name what was left out. The
+ * contents are blobs by then, so it only moves rows.
+ */
+int merge_job_changes(struct server *server, const cJSON *lease, const cJSON *result,
                       struct message *error);
 
 #endif

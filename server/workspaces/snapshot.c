@@ -1,14 +1,40 @@
 #include "server/workspaces/snapshot.h"
 
+#include <limits.h>
 #include <string.h>
 
+#include "common/cleanup.h"
 #include "common/tar.h"
 #include "common/workspace.h"
+#include "server/store/blobs.h"
 #include "server/workspaces/entries.h"
 
-static bool is_in_scope(const cJSON *entry, enum snapshot_scope scope)
+enum {
+    READ_BYTES = 32 << 10,
+};
+
+struct snapshot {
+    enum snapshot_scope scope;
+    int64_t taken_us;
+    GArray *entries; /* Of struct workspace_entry. */
+    GStringChunk *texts;
+
+    /* How far the archive has got. */
+    Archive *writer;
+    unsigned begun_count;
+    int content_fd;
+    int64_t unread_bytes;
+    bool is_closed;
+    GByteArray *piece; /* NULL once nobody wants the rest. */
+};
+
+static const struct workspace_entry *entry_at(const struct snapshot *snapshot, unsigned index)
 {
-    const char *path = json_string(entry, "path", "");
+    return &g_array_index(snapshot->entries, struct workspace_entry, index);
+}
+
+static bool is_in_scope(const char *path, enum snapshot_scope scope)
+{
     if (scope != SNAPSHOT_WHOLE && entries_path_is_below(path, WORKSPACE_STATE))
         return false;
     return scope != SNAPSHOT_SOURCES ||
@@ -18,87 +44,148 @@ static bool is_in_scope(const cJSON *entry, enum snapshot_scope scope)
 struct snapshot *snapshot_take(struct db *db, const char *id, enum snapshot_scope scope,
                                struct message *error)
 {
-    g_autoptr(cJSON) all = workspaces_list_entries(db, id, error);
-    if (!all)
+    g_autoptr(cJSON) rows = workspaces_list_entries(db, id, error);
+    if (!rows)
         return NULL;
     struct snapshot *snapshot = g_new(struct snapshot, 1);
-    *snapshot = (struct snapshot){scope, g_get_real_time(), cJSON_CreateArray(),
-                                  g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref)};
-    const cJSON *entry;
-    cJSON_ArrayForEach (entry, all) {
-        if (!is_in_scope(entry, scope))
+    *snapshot = (struct snapshot){
+        .scope = scope,
+        .taken_us = g_get_real_time(),
+        .entries = g_array_new(false, false, sizeof(struct workspace_entry)),
+        .texts = g_string_chunk_new(WORKSPACE_PATH_LIMIT_BYTES),
+        .content_fd = -1,
+        .piece = g_byte_array_new(),
+    };
+    const cJSON *row;
+    cJSON_ArrayForEach (row, rows) {
+        if (!is_in_scope(json_string(row, "path", ""), scope))
             continue;
-        GBytes *content = workspaces_read_entry(db, id, json_string(entry, "path", ""), error);
-        if (!content) {
-            snapshot_free(snapshot);
-            return NULL;
-        }
-        g_ptr_array_add(snapshot->contents, content);
-        cJSON_AddItemToArray(snapshot->entries, cJSON_Duplicate(entry, true));
+        struct workspace_entry entry = {
+            g_string_chunk_insert(snapshot->texts, json_string(row, "path", "")),
+            g_intern_string(json_string(row, "kind", "")),
+            g_string_chunk_insert(snapshot->texts, json_string(row, "version", "")),
+            json_integer(row, "bytes", 0),
+            scope == SNAPSHOT_SOURCES ? 0 : json_integer(row, "changed_us", 0),
+        };
+        blobs_pin(entry.version);
+        g_array_append_val(snapshot->entries, entry);
     }
     return snapshot;
 }
 
 void snapshot_free(struct snapshot *snapshot)
 {
-    cJSON_Delete(snapshot->entries);
-    g_ptr_array_unref(snapshot->contents);
+    /* libarchive fills up an unfinished entry as it is freed, until a write fails. */
+    g_clear_pointer(&snapshot->piece, g_byte_array_unref);
+    g_clear_pointer(&snapshot->writer, archive_free);
+    fd_clear(&snapshot->content_fd);
+    for (unsigned i = 0; i < snapshot->entries->len; i++)
+        blobs_unpin(entry_at(snapshot, i)->version);
+    g_array_unref(snapshot->entries);
+    g_string_chunk_free(snapshot->texts);
     g_free(snapshot);
 }
 
-static la_ssize_t append(struct archive *writer G_GNUC_UNUSED, void *packed, const void *bytes,
+int snapshot_make_baseline(const struct snapshot *snapshot, struct db *db, const char *id,
+                           struct message *error)
+{
+    g_autoptr(cJSON) versions = cJSON_CreateObject();
+    for (unsigned i = 0; i < snapshot->entries->len; i++)
+        cJSON_AddStringToObject(versions, entry_at(snapshot, i)->path,
+                                entry_at(snapshot, i)->version);
+    return workspaces_set_baseline(db, id, versions, snapshot->taken_us, error);
+}
+
+static la_ssize_t append(struct archive *writer G_GNUC_UNUSED, void *context, const void *bytes,
                          size_t length)
 {
-    g_byte_array_append(packed, bytes, (guint)length);
+    struct snapshot *snapshot = context;
+    if (!snapshot->piece)
+        return -1;
+    g_byte_array_append(snapshot->piece, bytes, (guint)length);
     return (la_ssize_t)length;
 }
 
-static bool add_entry(struct archive *writer, const cJSON *entry, GBytes *content,
-                      int64_t changed_us)
+static int fail_to_pack(const struct snapshot *snapshot, struct message *error)
 {
-    const char *kind = json_string(entry, "kind", "");
-    size_t size;
-    const char *bytes = g_bytes_get_data(content, &size);
-    g_autoptr(ArchiveEntry) header = archive_entry_new();
-    archive_entry_copy_pathname(header, json_string(entry, "path", ""));
-    archive_entry_set_mtime(header, changed_us / G_USEC_PER_SEC,
-                            changed_us % G_USEC_PER_SEC * 1000);
-    if (g_str_equal(kind, "link")) {
-        g_autofree char *target = g_strndup(bytes, size);
-        archive_entry_set_mode(header, AE_IFLNK | 0777);
-        archive_entry_copy_symlink(header, target);
-        size = 0;
-    } else if (g_str_equal(kind, "folder")) {
-        archive_entry_set_mode(header, AE_IFDIR | 0755);
-    } else {
-        archive_entry_set_mode(header, AE_IFREG | (g_str_equal(kind, "program") ? 0755 : 0644));
-    }
-    archive_entry_set_size(header, (la_int64_t)size);
-    return archive_write_header(writer, header) == ARCHIVE_OK &&
-           (size == 0 || archive_write_data(writer, bytes, size) >= 0);
+    return FAIL_INTERNAL(error, "cannot pack a workspace: %s",
+                         archive_error_string(snapshot->writer));
 }
 
-GBytes *snapshot_pack(const struct snapshot *snapshot, struct message *error)
+static int open_writer(struct snapshot *snapshot, struct message *error)
 {
-    g_autoptr(GByteArray) packed = g_byte_array_new();
-    g_autoptr(Archive) writer = archive_write_new();
+    Archive *writer = snapshot->writer = archive_write_new();
     /* make compares times, and only pax keeps their fractions of a second. */
     archive_write_set_format_pax(writer);
     archive_write_add_filter_gzip(writer);
     archive_write_set_options(writer, "hdrcharset=BINARY,gzip:compression-level=1,gzip:!timestamp");
     archive_write_set_bytes_in_last_block(writer, 1);
-    bool is_written = archive_write_open(writer, packed, NULL, append, NULL) == ARCHIVE_OK;
-    unsigned index = 0;
-    const cJSON *entry;
-    cJSON_ArrayForEach (entry, snapshot->entries) {
-        int64_t changed_us =
-            snapshot->scope == SNAPSHOT_SOURCES ? 0 : json_integer(entry, "changed_us", 0);
-        is_written =
-            is_written && add_entry(writer, entry, snapshot->contents->pdata[index++], changed_us);
+    return archive_write_open(writer, snapshot, NULL, append, NULL) == ARCHIVE_OK
+               ? 0
+               : fail_to_pack(snapshot, error);
+}
+
+static int begin_entry(struct snapshot *snapshot, const char *data, struct message *error)
+{
+    const struct workspace_entry *entry = entry_at(snapshot, snapshot->begun_count++);
+    bool is_folder = g_str_equal(entry->kind, "folder");
+    fd_clear(&snapshot->content_fd);
+    snapshot->content_fd = is_folder ? -1 : blobs_open(data, entry->version, error);
+    if (!is_folder && snapshot->content_fd < 0)
+        return -1;
+    g_autoptr(ArchiveEntry) header = archive_entry_new();
+    archive_entry_copy_pathname(header, entry->path);
+    archive_entry_set_mtime(header, entry->changed_us / G_USEC_PER_SEC,
+                            entry->changed_us % G_USEC_PER_SEC * 1000);
+    if (is_folder) {
+        archive_entry_set_mode(header, AE_IFDIR | 0755);
+    } else if (g_str_equal(entry->kind, "link")) {
+        char target[PATH_MAX + 1] = "";
+        if (read(snapshot->content_fd, target, PATH_MAX) < 0)
+            return FAIL_ERRNO(error, "cannot read the blob %s", entry->version);
+        archive_entry_set_mode(header, AE_IFLNK | 0777);
+        archive_entry_copy_symlink(header, target);
+    } else {
+        archive_entry_set_mode(header,
+                               AE_IFREG | (g_str_equal(entry->kind, "program") ? 0755 : 0644));
+        snapshot->unread_bytes = entry->bytes;
     }
-    if (!is_written || archive_write_close(writer) != ARCHIVE_OK) {
-        message_set_english(error, "cannot pack a workspace: %s", archive_error_string(writer));
-        return NULL;
-    }
-    return g_byte_array_free_to_bytes(g_steal_pointer(&packed));
+    archive_entry_set_size(header, snapshot->unread_bytes);
+    return archive_write_header(snapshot->writer, header) == ARCHIVE_OK
+               ? 0
+               : fail_to_pack(snapshot, error);
+}
+
+static int continue_entry(struct snapshot *snapshot, struct message *error)
+{
+    char bytes[READ_BYTES];
+    ssize_t length = read(snapshot->content_fd, bytes, MIN(snapshot->unread_bytes, READ_BYTES));
+    if (length <= 0)
+        return FAIL_INTERNAL(error, "the blob %s ends early, or cannot be read",
+                             entry_at(snapshot, snapshot->begun_count - 1)->version);
+    snapshot->unread_bytes -= length;
+    return archive_write_data(snapshot->writer, bytes, length) < 0 ? fail_to_pack(snapshot, error)
+                                                                   : 0;
+}
+
+static int advance(struct snapshot *snapshot, const char *data, struct message *error)
+{
+    if (!snapshot->writer)
+        return open_writer(snapshot, error);
+    if (snapshot->unread_bytes > 0)
+        return continue_entry(snapshot, error);
+    if (snapshot->begun_count < snapshot->entries->len)
+        return begin_entry(snapshot, data, error);
+    snapshot->is_closed = true;
+    return archive_write_close(snapshot->writer) == ARCHIVE_OK ? 0 : fail_to_pack(snapshot, error);
+}
+
+const GByteArray *snapshot_pack_piece(struct snapshot *snapshot, const char *data,
+                                      struct message *error)
+{
+    g_byte_array_set_size(snapshot->piece, 0);
+    while (snapshot->piece->len == 0 && !snapshot->is_closed)
+        if (advance(snapshot, data, error) < 0)
+            return NULL;
+    return snapshot->piece;
 }

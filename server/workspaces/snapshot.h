@@ -1,4 +1,5 @@
-/* A workspace's entries at one moment, on their way into a tar.gz. */
+/* A workspace's entries at one moment, on their way into a tar.gz. Their blobs stay until it is
+ * freed. */
 #ifndef SERVER_WORKSPACES_SNAPSHOT_H
 #define SERVER_WORKSPACES_SNAPSHOT_H
 
@@ -10,17 +11,16 @@ enum snapshot_scope {
     SNAPSHOT_SOURCES, /* For grading: also without build_out, and the same for the same files. */
 };
 
-struct snapshot {
-    enum snapshot_scope scope;
-    int64_t taken_us;
-    cJSON *entries;
-    GPtrArray *contents; /* Of GBytes, in the order of `entries`. */
-};
+struct snapshot;
 
 struct snapshot *snapshot_take(struct db *db, const char *id, enum snapshot_scope scope,
                                struct message *error);
 void snapshot_free(struct snapshot *snapshot);
-/* Takes a while. Any thread may call it. */
-GBytes *snapshot_pack(const struct snapshot *snapshot, struct message *error);
+/* Records it as what the workspace's next command starts from. */
+int snapshot_make_baseline(const struct snapshot *snapshot, struct db *db, const char *id,
+                           struct message *error);
+/* Returns the next piece of the archive, which is empty at the end. Any thread may call it. */
+const GByteArray *snapshot_pack_piece(struct snapshot *snapshot, const char *data,
+                                      struct message *error);
 
 #endif

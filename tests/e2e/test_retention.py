@@ -1,21 +1,16 @@
 """What retention removes, and what it must not."""
 
 import fcntl
-import hashlib
 import os
 import re
 
 from support import exams
 from support.pool import wait_until
 from support.scripted_worker import take_lease
-from support.upkeep import change_database, npud
+from support.upkeep import change_database, is_stored, npud
 from support.workspaces import Workspace
 
 SETTINGS = "[retention]\nupload_days = 30\nartifact_days = 7\n"
-
-
-def is_stored(pool, content):
-    return any(pool.data.glob(f"blobs/*/{hashlib.sha256(content).hexdigest()}"))
 
 
 def run_command(learner, upload, artifacts):
@@ -105,3 +100,17 @@ def test_nothing_goes_while_a_backup_holds_the_files(start_pool):
     assert learner.get(f"jobs/{job['id']}/artifacts").body == b"artifacts"
     os.close(hold)
     wait_until(lambda: not is_stored(pool, b"artifacts"))
+
+
+def test_an_upload_that_was_no_project_goes_by_default(start_pool):
+    pool = start_pool()
+    learner = pool.add_user()
+    learner.submit(b"a project that does not fit its problem")
+    exams.start(pool).finish("invalid_submission")
+    junk = learner.submit(b"junk", problem="sinh")
+    take_lease(pool).finish("invalid_submission")
+    restart_days_later(pool, 2)
+    wait_until(lambda: not is_stored(pool, b"junk"))
+    assert is_stored(pool, b"a project that does not fit its problem")
+    assert learner.job(junk)["verdict"] == "invalid_submission"
+    npud(pool.data, "check")

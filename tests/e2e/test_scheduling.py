@@ -96,10 +96,10 @@ def test_what_the_pool_has_never_had_is_refused_with_the_choices(pool, learner):
         return learner.post("jobs", b"a", **asked).expect(400)["detail"]
 
     take_lease(pool, **CARD)
-    assert refusal(backend="cpu").endswith("--backend: npu.")
-    assert refusal(kind="exec", command="true").endswith("--backend: npu.")
-    assert refusal(soc="ascend310p").endswith("--soc: Ascend910B3.")
-    assert refusal(toolkit="7.0").endswith("--toolkit: 8.1, 8.0.")
+    assert refusal(backend="cpu").endswith("for the backend: npu.")
+    assert refusal(kind="exec", command="true").endswith("for the backend: npu.")
+    assert refusal(soc="ascend310p").endswith("for the chip: Ascend910B3.")
+    assert refusal(toolkit="7.0").endswith("for the toolkit: 8.1, 8.0.")
     pool.stop()
     pool.start()
     job = learner.submit(b"a", soc="ascend910b", toolkit="8.0")

@@ -32,7 +32,7 @@ def test_a_starter_is_edited_and_passes(learner):
     assert learner.get("me").json["card_seconds_used"] == 0
 
     solution = ROOT / "kernels/problems/sinh-any/solution"
-    for path in starter:
+    for path in starter.keys() - {"npupool.json"}:
         workspace.write(path, (solution / path).read_bytes())
     job = workspace.run(practice=1)
     assert (job["verdict"], job["problem"]) == ("accepted", "sinh-any")

@@ -1,5 +1,6 @@
 """npud's commands on a data folder, and what a pool shows of its contents."""
 
+import hashlib
 import sqlite3
 import subprocess
 from contextlib import closing
@@ -21,6 +22,10 @@ def npud(data, *command, status=0):
 def change_database(data, script):
     with closing(sqlite3.connect(data / "npupool.db")) as database:
         database.executescript(script)
+
+
+def is_stored(pool, content):
+    return any(pool.data.glob(f"blobs/*/{hashlib.sha256(content).hexdigest()}"))
 
 
 def all_files(folder):

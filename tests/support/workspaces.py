@@ -1,5 +1,6 @@
 """A workspace, through the API, as an editor would use it."""
 
+import json
 import shlex
 from urllib.parse import quote
 
@@ -50,3 +51,18 @@ class Workspace:
         log = self.user.log(job)
         assert (job["verdict"], job["exit_code"], job["notes"]) == ("completed", 0, []), log
         return log
+
+
+def send_changes(lease, files):
+    """Acts as a worker. `files` maps paths to bytes, or to None for those that are removed."""
+    changes = [
+        {"path": path, "kind": "removed" if data is None else "file", "bytes": len(data or "")}
+        for path, data in files.items()
+    ]
+    body = json.dumps(changes).encode() + b"\n" + b"".join(filter(None, files.values()))
+    return lease.client.request("PUT", f"{lease.path}/changes", body)
+
+
+def finish_with_changes(lease, files):
+    send_changes(lease, files).expect(204)
+    lease.finish("completed", changes=True)

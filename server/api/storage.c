@@ -1,0 +1,215 @@
+/* Shows the space that a user takes, and frees it. */
+#include "server/api/storage.h"
+
+#include "server/access/account.h"
+#include "server/access/audit_trail.h"
+#include "server/api/fields.h"
+#include "server/http/body.h"
+#include "server/http/offload.h"
+#include "server/http/page.h"
+#include "server/http/respond.h"
+#include "server/http/wait.h"
+#include "server/room.h"
+#include "server/store/space.h"
+#include "server/store/workspaces.h"
+
+static const double PAUSE_BETWEEN_STEPS_S = 0.002;
+
+static const char *const NEED_NAMES[] = {
+    [NEED_FAILED_ATTEMPT] = "failed_attempt",
+    [NEED_ATTEMPT] = "attempt",
+    [NEED_CERTIFICATE] = "certificate",
+    [NEED_UNFINISHED] = "unfinished",
+};
+
+struct freeing {
+    struct space_walk walk;
+    int64_t bytes_before;
+};
+
+static int64_t find_owner(struct request *request, struct message *error)
+{
+    int64_t id = api_find_subject(request, error);
+    if (id < 0 || id == request->user.id)
+        return id;
+    g_autoptr(cJSON) owner = NULL;
+    if (users_read(request->server->db, id, &owner, error) < 0 ||
+        account_check_authority(request, role_named(json_string(owner, "role", "")), error) < 0)
+        return -1;
+    return id;
+}
+
+static int add_lists(struct request *request, int64_t user_id, cJSON *storage,
+                     struct message *error)
+{
+    int count = page_fetch_count(request, error);
+    cJSON *jobs =
+        count < 0 ? NULL : space_list_jobs(request->server->db, user_id, count - 1, error);
+    if (!jobs)
+        return -1;
+    json_set(storage, "jobs", jobs);
+    cJSON *job;
+    cJSON_ArrayForEach (job, jobs)
+        json_set_text(job, "need", NEED_NAMES[json_integer(job, "need", 0)]);
+    cJSON *workspaces = workspaces_list(request->server->db, user_id, error);
+    if (!workspaces)
+        return -1;
+    json_set(storage, "workspaces", workspaces);
+    return 0;
+}
+
+static int send_storage(struct request *request, struct message *error)
+{
+    struct db *db = request->server->db;
+    int64_t user_id = find_owner(request, error);
+    g_autoptr(cJSON) user = user_id < 0 ? NULL : users_describe(db, user_id, error);
+    struct space_use use;
+    if (!user || space_read_use(db, user_id, &use, error) < 0)
+        return -1;
+    int64_t limit_bytes = room_limit_bytes(request->server->config);
+    g_autoptr(cJSON) storage = cJSON_CreateObject();
+    json_set_text(storage, "user", json_string(user, "name", ""));
+    json_set_text(storage, "user_display_name", json_string(user, "display_name", NULL));
+    json_set(storage, "limit_bytes",
+             limit_bytes != ROOM_UNLIMITED ? cJSON_CreateNumber((double)limit_bytes)
+                                           : cJSON_CreateNull());
+    cJSON_AddNumberToObject(storage, "used_bytes", (double)space_total(use));
+    cJSON_AddNumberToObject(storage, "upload_bytes", (double)use.upload_bytes);
+    cJSON_AddNumberToObject(storage, "artifact_bytes", (double)use.artifact_bytes);
+    cJSON_AddNumberToObject(storage, "workspace_bytes", (double)use.workspace_bytes);
+    return add_lists(request, user_id, storage, error) < 0
+               ? -1
+               : respond_json(request, MHD_HTTP_OK, storage);
+}
+
+int api_get_storage(struct request *request, struct message *error)
+{
+    return offload(request, send_storage, error);
+}
+
+static int refuse_needed(struct request *request, const char *id, enum space_need need,
+                         struct message *error)
+{
+    if (need == NEED_UNFINISHED)
+        return REFUSE(request, MHD_HTTP_CONFLICT, error,
+                      "The job %s has not finished. Wait for it, or cancel it.",
+                      "作业 %s 尚未结束。请等待其完成，或先取消。", id);
+    if (need == NEED_CERTIFICATE)
+        return REFUSE(request, MHD_HTTP_CONFLICT, error,
+                      "A certificate rests on the job %s, so its upload stays.",
+                      "有证书以作业 %s 为依据，因此其上传文件必须保留。", id);
+    if (need == NEED_ATTEMPT && request->user.role == ROLE_LEARNER)
+        return REFUSE(request, MHD_HTTP_CONFLICT, error,
+                      "The job %s has scored in an exam, so only staff can delete its upload.",
+                      "作业 %s 已在考试中得分，只有教师和管理员可以删除其上传文件。", id);
+    return REFUSE(
+        request, MHD_HTTP_CONFLICT, error,
+        "The job %s is an attempt at an exam, and could not be regraded without its "
+        "upload. To delete it all the same, include attempts.",
+        "作业 %s 是一次考试提交，删除上传文件后将无法重新评测。如仍要删除，请指明包含考试提交。",
+        id);
+}
+
+static int free_job(struct request *request, const struct space_walk *walk, const char *id,
+                    struct message *error)
+{
+    g_autoptr(cJSON) job = NULL;
+    if (space_find_job(request->server->db, walk->user_id, id, &job, error) < 0)
+        return -1;
+    if (!job)
+        return REFUSE(request, MHD_HTTP_NOT_FOUND, error, "This user has no job \"%.100s\".",
+                      "该用户没有作业“%.100s”。", id);
+    enum space_need need = json_integer(job, "need", 0);
+    return need > walk->most_need ? refuse_needed(request, id, need, error)
+                                  : space_release_job(request->server->db, id, error);
+}
+
+static int free_workspace(struct request *request, int64_t user_id, const char *id,
+                          struct message *error)
+{
+    g_autoptr(cJSON) workspace = NULL;
+    if (workspaces_find(request->server->db, user_id, id, &workspace, error) < 0)
+        return -1;
+    if (!workspace)
+        return REFUSE(request, MHD_HTTP_NOT_FOUND, error, "This user has no workspace \"%.100s\".",
+                      "该用户没有工作区“%.100s”。", id);
+    return workspaces_remove(request->server->db, id, error);
+}
+
+/* One refusal leaves all as it was. */
+static int free_named(struct request *request, const struct space_walk *walk, struct message *error)
+{
+    g_autoptr(db_transaction) transaction = db_begin(request->server->db, error);
+    if (!transaction)
+        return -1;
+    const cJSON *id;
+    cJSON_ArrayForEach (id, json_member(body_json(request), "jobs"))
+        if (free_job(request, walk, id->valuestring, error) < 0)
+            return -1;
+    cJSON_ArrayForEach (id, json_member(body_json(request), "workspaces"))
+        if (free_workspace(request, walk->user_id, id->valuestring, error) < 0)
+            return -1;
+    return db_commit(transaction, error);
+}
+
+static int check_ids(struct request *request, const char *key, struct message *error)
+{
+    const cJSON *ids = json_member(body_json(request), key);
+    bool is_valid = !ids || cJSON_IsNull(ids) || cJSON_IsArray(ids);
+    const cJSON *id;
+    cJSON_ArrayForEach (id, ids)
+        is_valid = is_valid && cJSON_IsString(id);
+    return is_valid ? 0
+                    : REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "\"%s\" must be a list of ids.",
+                             "“%s”必须是 id 的列表。", key);
+}
+
+/* A learner who could delete an attempt that has scored would keep its score through any regrade.
+ */
+static int begin_freeing(struct request *request, struct message *error)
+{
+    bool takes_all = false, takes_attempts = false;
+    int64_t user_id = find_owner(request, error);
+    struct space_use use;
+    if (user_id < 0 ||
+        FIELDS_ALLOW(request, error, "jobs", "workspaces", "all_jobs", "attempts") < 0 ||
+        check_ids(request, "jobs", error) < 0 || check_ids(request, "workspaces", error) < 0 ||
+        fields_flag(request, "all_jobs", &takes_all, error) < 0 ||
+        fields_flag(request, "attempts", &takes_attempts, error) < 0 ||
+        ((user_id != request->user.id || takes_attempts) && request->user.role != ROLE_LEARNER &&
+         audit_trail_begin(request, error) < 0) ||
+        space_read_use(request->server->db, user_id, &use, error) < 0)
+        return -1;
+    enum space_need granted =
+        request->user.role == ROLE_LEARNER ? NEED_FAILED_ATTEMPT : NEED_ATTEMPT;
+    struct freeing *freeing = request->state = g_new(struct freeing, 1);
+    request->free_state = g_free;
+    *freeing = (struct freeing){{user_id, .most_need = takes_attempts ? granted : NEED_NONE},
+                                space_total(use)};
+    return free_named(request, &freeing->walk, error);
+}
+
+int api_free_storage(struct request *request, struct message *error)
+{
+    struct db *db = request->server->db;
+    if (!request->state && begin_freeing(request, error) < 0)
+        return -1;
+    struct freeing *freeing = request->state;
+    int has_more = json_is_true(body_json(request), "all_jobs")
+                       ? space_release_next(db, &freeing->walk, error)
+                       : 0;
+    if (has_more > 0) {
+        /* Other requests have their turns between the steps. */
+        wait_restart_clock(request);
+        wait_for_topic(request, "pause", PAUSE_BETWEEN_STEPS_S);
+        return 0;
+    }
+    struct space_use use;
+    if (has_more < 0 || space_read_use(db, freeing->walk.user_id, &use, error) < 0)
+        return -1;
+    g_autoptr(cJSON) outcome = cJSON_CreateObject();
+    cJSON_AddNumberToObject(outcome, "freed_bytes",
+                            (double)MAX(freeing->bytes_before - space_total(use), 0));
+    cJSON_AddNumberToObject(outcome, "used_bytes", (double)space_total(use));
+    return respond_json(request, MHD_HTTP_OK, outcome);
+}
