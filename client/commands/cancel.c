@@ -1,6 +1,10 @@
-#include "client/api.h"
-#include "client/invocation.h"
+#include "client/exchange.h"
+#include "client/prompt.h"
 #include "client/wording.h"
+
+enum {
+    STATUS_CONFLICT = 409,
+};
 
 static void print_outcome(const cJSON *job)
 {
@@ -24,16 +28,41 @@ static void print_counts(const cJSON *counts)
                    json_number(counts, "cancelled", 0), json_number(counts, "stopping", 0));
 }
 
+static cJSON *decline(struct message *error)
+{
+    MESSAGE_SET(error, "Nothing was cancelled.", "未取消任何作业。");
+    return NULL;
+}
+
+/* The pool itself says whether an attempt is at stake, so the answer cannot be out of date. */
+static cJSON *cancel_one(struct api *api, const char *id, struct message *error)
+{
+    g_autofree char *path = api_path("/jobs", id, "/cancel?keep_attempt=1");
+    g_auto(http_response) response = {0};
+    if (api_send(api, &(struct http_request){.method = "POST", .path = path}, &response, error) ==
+            0 &&
+        cJSON_IsObject(response.json))
+        return g_steal_pointer(&response.json);
+    if (response.status != STATUS_CONFLICT)
+        return api_repeat(api, &(struct http_request){.method = "POST", .path = path}, error);
+    g_autofree char *question =
+        g_strconcat(message_localized(error), LOCALIZED(" Cancel it?", "确定取消吗？"), NULL);
+    return prompt_agrees(question) ? api_cancel_job(api, id, error) : decline(error);
+}
+
 static cJSON *cancel_many(struct api *api, const struct invocation *invocation,
                           struct message *error)
 {
     g_autoptr(cJSON) query = cJSON_CreateObject();
     if (invocation_option(invocation, "queued"))
         json_set_text(query, "state", "queued");
-    if (invocation_option(invocation, "problem"))
-        json_set_text(query, "problem", invocation_option(invocation, "problem"));
-    if (invocation_option(invocation, "user"))
-        json_set_text(query, "user", invocation_option(invocation, "user"));
+    else if (
+        !prompt_agrees(LOCALIZED(
+            "An exam's job that is already running its cases uses an attempt. Cancel them all?",
+            "已开始运行用例的考试作业会消耗一次提交机会。确定全部取消吗？")))
+        return decline(error);
+    exchange_copy_text(invocation, "problem", query);
+    exchange_copy_text(invocation, "user", query);
     g_autofree char *path = api_path_with_query("/jobs/cancel", query);
     return api_repeat(api, &(struct http_request){.method = "POST", .path = path}, error);
 }
@@ -50,8 +79,7 @@ static int run(const struct invocation *invocation, struct message *error)
     g_autoptr(Api) api = api_open(error);
     if (!api)
         return -1;
-    g_autoptr(cJSON) answer =
-        id ? api_cancel_job(api, id, error) : cancel_many(api, invocation, error);
+    g_autoptr(cJSON) answer = id ? cancel_one(api, id, error) : cancel_many(api, invocation, error);
     if (!answer)
         return -1;
     invocation_print(invocation, answer, id ? print_outcome : print_counts);

@@ -1,5 +1,4 @@
-#include "client/api.h"
-#include "client/invocation.h"
+#include "client/exchange.h"
 #include "client/table.h"
 #include "client/wording.h"
 
@@ -46,8 +45,8 @@ static int run(const struct invocation *invocation, struct message *error)
         return -STATUS_USAGE;
     g_autoptr(cJSON) query = cJSON_CreateObject();
     cJSON_AddNumberToObject(query, "limit", limit);
-    if (invocation_option(invocation, "cursor"))
-        json_set_text(query, "cursor", invocation_option(invocation, "cursor"));
+    exchange_copy_text(invocation, "cursor", query);
+    exchange_copy_text(invocation, "user", query);
 
     g_autofree char *path = api_path_with_query("/jobs", query);
     g_autoptr(Api) api = api_open(error);
@@ -61,6 +60,7 @@ static int run(const struct invocation *invocation, struct message *error)
 static const struct option OPTIONS[] = {
     {"limit", "N", {"How many to list; 20 by default", "列出的个数，默认为 20"}},
     {"cursor", "CURSOR", {"Go on where the last list ended", "从上一次列表的结尾继续"}},
+    {"user", "NAME", {"Someone else's, for staff", "查看其他用户（仅限教师和管理员）"}},
     {0},
 };
 

@@ -10,6 +10,7 @@ import { say } from "../../lib/language";
 import { currentUser, signOut } from "../../lib/session";
 import { NewPasswordInput } from "../sign-in";
 import { CardHours } from "./card-hours";
+import { Space } from "./space";
 import { Tokens } from "./tokens";
 
 function Password({ name }: { name: string }): JSX.Element {
@@ -57,6 +58,7 @@ export function AccountPage(): JSX.Element {
       actions={<ActionButton onClick={signOut}>{say("Sign out", "退出登录")}</ActionButton>}
     >
       <CardHours />
+      <Space />
       <Tokens />
       <Password name={name} />
     </Page>
