@@ -7,6 +7,7 @@ import { Card } from "../../components/layout";
 import { Badge, Notice } from "../../components/status";
 import { type Column, Table } from "../../components/table";
 import { api } from "../../lib/api";
+import { readChosen } from "../../lib/disk";
 import { download } from "../../lib/download";
 import { NOTHING } from "../../lib/format";
 import type { Message } from "../../lib/job";
@@ -31,6 +32,7 @@ interface Roster {
   existing: number;
   faults: number;
   rows: Row[];
+  ignored_columns: { column: string; heading: string | null }[];
 }
 
 /** The bytes are kept, so that what is imported is what was shown, even if the file changes. */
@@ -46,12 +48,18 @@ function cellOf(text: string | null | undefined): string {
   return `"${harmless.replaceAll('"', '""').replace(/^\d[-\d.,:/ Ee+%]*$/, "$&\t")}"`;
 }
 
+function hasLink({ url }: Row): boolean {
+  return url !== undefined;
+}
+
 function saveLinks({ rows }: Roster): void {
   const headings = say(
     ["User name", "Name", "Student number", "Sign-in link"],
     ["用户名", "姓名", "学号", "登录链接"],
   );
-  const cells = rows.map((row) => [row.name, row.display_name, row.student_number, row.url]);
+  const cells = rows
+    .filter(hasLink)
+    .map((row) => [row.name, row.display_name, row.student_number, row.url]);
   const lines = [headings, ...cells].map((line) => `${line.map(cellOf).join(",")}\r\n`);
   download(new File(["\uFEFF", ...lines], "sign-in-links.csv", { type: "text/csv" }));
 }
@@ -77,7 +85,42 @@ function columns(commonGroup: string | undefined): Column<Row>[] {
   ];
 }
 
-function Verdict({ dry_run, encoding, created, existing, faults }: Roster): JSX.Element {
+function Ignored({ ignored_columns }: Roster): JSX.Element | null {
+  if (ignored_columns.length === 0) return null;
+  const names = ignored_columns.map(
+    ({ column, heading }) => heading ?? say(`column ${column}`, `${column} 列`),
+  );
+  return (
+    <Notice tone="warning">
+      {say(
+        `These columns are passed over: ${names.join(", ")}. Those that are read have headings such as Student number, Name, User name and Group.`,
+        `以下各列不会读取：${names.join("、")}。能识别的表头如“学号”“姓名”“用户名”“班级”。`,
+      )}
+    </Notice>
+  );
+}
+
+function adviceOn({ dry_run, encoding, rows }: Roster): string {
+  if (dry_run) {
+    return say(
+      `The file was read as ${encoding}. Nothing has changed yet.`,
+      `文件按 ${encoding} 编码读取。目前尚未做任何改动。`,
+    );
+  }
+  if (rows.some(hasLink)) {
+    return say(
+      "Save the links now: they are not shown again. Each works once.",
+      "请立即保存登录链接，它们不会再次显示。每个链接只能使用一次。",
+    );
+  }
+  return say(
+    "No link was made: they keep the links and passwords that they have. To replace lost links, tick “New links for existing learners too”.",
+    "未生成登录链接，学员原有的链接和密码仍然有效。如需补发，请勾选“为已存在的学员也生成新链接”。",
+  );
+}
+
+function Verdict(roster: Roster): JSX.Element {
+  const { dry_run, created, existing, faults } = roster;
   if (faults > 0) {
     return (
       <Notice tone="bad">
@@ -92,16 +135,7 @@ function Verdict({ dry_run, encoding, created, existing, faults }: Roster): JSX.
     `New: ${created}. Existing: ${existing}. `,
     `新建 ${created} 人，已存在 ${existing} 人。`,
   );
-  const advice = dry_run
-    ? say(
-        `The file was read as ${encoding}. Nothing has changed yet.`,
-        `文件按 ${encoding} 编码读取。目前尚未做任何改动。`,
-      )
-    : say(
-        "Save the links now: they are not shown again. Each works once.",
-        "请立即保存登录链接，它们不会再次显示。每个链接只能使用一次。",
-      );
-  return <Notice tone={dry_run ? "info" : "good"}>{counts + advice}</Notice>;
+  return <Notice tone={dry_run ? "info" : "good"}>{counts + adviceOn(roster)}</Notice>;
 }
 
 function Rows({
@@ -119,9 +153,11 @@ function Rows({
       {say("Import", "导入")}
     </ActionButton>
   ) : (
-    <button class="primary" onClick={() => saveLinks(roster)}>
-      {say("Download the links", "下载登录链接")}
-    </button>
+    roster.rows.some(hasLink) && (
+      <button class="primary" onClick={() => saveLinks(roster)}>
+        {say("Download the links", "下载登录链接")}
+      </button>
+    )
   );
   const faultsFirst = [...roster.rows].sort(
     (one, other) => Number(other.action === "fault") - Number(one.action === "fault"),
@@ -132,6 +168,7 @@ function Rows({
       actions={roster.faults === 0 && next}
     >
       <Verdict {...roster} />
+      <Ignored {...roster} />
       <Table rows={faultsFirst} columns={columns(options.group)} />
     </Card>
   );
@@ -141,7 +178,7 @@ export function RosterPage(): JSX.Element {
   const [preview, setPreview] = useState<Preview>();
   const look = async (options: Fields, form: HTMLFormElement): Promise<void> => {
     setPreview(undefined);
-    const file = new Blob([await (new FormData(form).get("file") as File).arrayBuffer()]);
+    const file = new Blob([await readChosen(new FormData(form).get("file") as File)]);
     const roster = await api.post<Roster>("/admin/roster", file, { ...options, dry_run: true });
     setPreview({ file, options, roster });
   };

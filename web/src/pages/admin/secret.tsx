@@ -5,6 +5,7 @@ import { Copyable } from "../../components/form";
 import { Notice } from "../../components/status";
 import { api, path } from "../../lib/api";
 import { say } from "../../lib/language";
+import { formatPerson, type Person } from "../../lib/person";
 
 export interface Secret {
   text: string;
@@ -12,9 +13,9 @@ export interface Secret {
   user?: string;
 }
 
-export async function makeLink(user: string): Promise<Secret> {
-  const { url } = await api.post<{ url: string }>(path`/admin/users/${user}/link`, {});
-  return { text: url, user };
+export async function makeLink(user: Person): Promise<Secret> {
+  const { url } = await api.post<{ url: string }>(path`/admin/users/${user.name}/link`, {});
+  return { text: url, user: formatPerson(user) };
 }
 
 export function SecretNotice({ text, user }: Secret): JSX.Element {

@@ -8,8 +8,10 @@ import { Loaded, Notice } from "../../components/status";
 import { api, path } from "../../lib/api";
 import { useGet } from "../../lib/hooks";
 import { say } from "../../lib/language";
+import { formatPerson } from "../../lib/person";
 import { isAdmin, type User } from "../../lib/session";
 import { CardHours } from "../account/card-hours";
+import { Space } from "../account/space";
 import { RoleChoice } from "./fields";
 import { StaffPage } from "./frame";
 import { makeLink, type Secret, SecretNotice } from "./secret";
@@ -41,6 +43,12 @@ function Details({ user, change }: UserProps): JSX.Element {
         />
         {isAdmin() && <RoleChoice role={user.role} />}
       </Form>
+      <p class="muted">
+        {say(
+          "A corrected name or number also reaches their certificates.",
+          "更正后的姓名或学号也会更新到其证书上。",
+        )}
+      </p>
       {isAdmin() && (
         <p class="muted">
           {say(
@@ -54,9 +62,13 @@ function Details({ user, change }: UserProps): JSX.Element {
   );
 }
 
-function Access({ user: { name, disabled }, change }: UserProps): JSX.Element {
+function Access({ user, change }: UserProps): JSX.Element {
+  const { name, disabled } = user;
   const [secret, setSecret] = useState<Secret>();
-  const question = say(`Lock ${name} out?`, `要停用 ${name} 吗？`);
+  const question = say(
+    `Lock ${formatPerson(user)} out? Their unfinished jobs are cancelled.`,
+    `要停用 ${formatPerson(user)} 吗？其未完成的作业将被取消。`,
+  );
   return (
     <Card title={say("Access", "登录")}>
       <p class="muted">
@@ -69,7 +81,7 @@ function Access({ user: { name, disabled }, change }: UserProps): JSX.Element {
       </p>
       <div class="row">
         {!disabled && (
-          <ActionButton onClick={() => makeLink(name).then(setSecret)}>
+          <ActionButton onClick={() => makeLink(user).then(setSecret)}>
             {say("Make a sign-in link", "生成登录链接")}
           </ActionButton>
         )}
@@ -95,14 +107,20 @@ export function UserPage({ id }: { id: string }): JSX.Element {
   const route = path`/admin/users/${id}`;
   const resource = useGet<User>(route);
   const change = (fields: object): Promise<void> => api.patch(route, fields).then(resource.reload);
+  const jobs = (
+    <a class="button" href={path`/jobs?user=${id}`}>
+      {say("Their jobs", "该用户的作业")}
+    </a>
+  );
   return (
-    <StaffPage title={id}>
+    <StaffPage title={resource.value ? formatPerson(resource.value) : id} actions={jobs}>
       <Loaded resource={resource}>
         {(user) => (
           <>
             <Details user={user} change={change} />
             <Access user={user} change={change} />
             <CardHours user={id} />
+            <Space user={id} />
           </>
         )}
       </Loaded>

@@ -46,10 +46,10 @@ export function userColumns(): Column<User>[] {
 function NewUser({ onAdded }: { onAdded: () => void }): JSX.Element {
   const [secret, setSecret] = useState<Secret>();
   const add = async (fields: Fields, form: HTMLFormElement): Promise<void> => {
-    const { name, role, token } = await api.post<User & { token: string }>("/admin/users", fields);
+    const user = await api.post<User & { token: string }>("/admin/users", fields);
     form.reset();
     onAdded();
-    setSecret(role === "worker" ? { text: token } : await makeLink(name));
+    setSecret(user.role === "worker" ? { text: user.token } : await makeLink(user));
   };
   return (
     <Card title={say("Add a user", "添加用户")}>
