@@ -5,17 +5,17 @@
 #include "common/json.h"
 
 struct proof_plan {
-    const char *folder;
     const char *id;
-    const char *soc; /* NULL for the solution's own. */
+    const cJSON *files; /* The folder's texts, with its solutions. */
+    const char *soc;    /* NULL for the solution's own. */
     unsigned seeds;
-    bool copy_is_right;
 };
 
 /*
- * Returns {problem, passed, seeds, checks: [{name, outcome, message, message_zh}], job}. An outcome
- * is passed, warning or failed. `job` is that in which the solution failed, or null.
+ * Returns {problem, passed, seeds, checks, job}, with the checks of worker/proof.h. `job` is that
+ * in which the solution failed, or null.
  */
 cJSON *proof_run(const struct proof_plan *plan, struct message *error);
+void proof_print(const cJSON *proof);
 
 #endif

@@ -7,11 +7,11 @@
  * order:
  *
  *   {name, hidden, weight, max_us: {estimated, measured},
- *    inputs: [{name, dtype, shape, tiling, writable, range or values, ranges, axis}],
+ *    inputs: [{name, dtype, shape, tiling, writable, values or range or parts, axis, evenly}],
  *    outputs: [{name, dtype, shape}],
  *    attributes: [{name, type, value}]}
  *
- * The reference and the hidden cases are not for learners. The solution is never read.
+ * The reference and the hidden cases are not for learners. No solution is ever part of it.
  */
 #ifndef COMMON_PROBLEM_H
 #define COMMON_PROBLEM_H

@@ -1,7 +1,10 @@
 #include "worker/task.h"
 
+#include "common/route.h"
+#include "worker/proof.h"
+
 cJSON *task_run(struct pipeline *pipeline, const cJSON *job, int upload_fd,
                 const struct job_owner *owner)
 {
-    return pipeline_run(pipeline, job, upload_fd, owner);
+    return (route_is_check(job) ? proof_run : pipeline_run)(pipeline, job, upload_fd, owner);
 }

@@ -88,6 +88,29 @@ static void add_sources(cJSON *files, const char *folder, const cJSON *project)
     }
 }
 
+/* Until its author writes it, each stops at its first line, and the check quotes that. */
+static void draft_wrong_solutions(cJSON *files, const cJSON *project)
+{
+    static const struct {
+        const char *name, *mistake;
+    } MISTAKES[] = {
+        {"drops-tail", "leave out the last, partial tile"},
+        {"first-block-only", "give every block the offset of the first"},
+        {"low-precision", "compute in a narrower type, or by a formula that overflows"},
+    };
+    const cJSON *file;
+    cJSON_ArrayForEach (file, project) {
+        if (!g_regex_match_simple("^op_kernel/.*\\.cpp$", file->string, 0, 0))
+            continue;
+        for (size_t i = 0; i < G_N_ELEMENTS(MISTAKES); i++) {
+            g_autofree char *path = g_build_filename("wrong", MISTAKES[i].name, file->string, NULL);
+            g_autofree char *text = g_strdup_printf(
+                "#error \"Copy the solution's kernel here, and %s.\"\n", MISTAKES[i].mistake);
+            json_set_text(files, path, text);
+        }
+    }
+}
+
 static cJSON *draft_from_operator(const char *path, struct message *error)
 {
     g_autoptr(cJSON) entries = json_read_file(path, error);
@@ -103,6 +126,7 @@ static cJSON *draft_from_operator(const char *path, struct message *error)
     draft_reference(files, definition);
     add_sources(files, "starter", project);
     add_sources(files, "solution", project);
+    draft_wrong_solutions(files, project);
     return files;
 }
 
@@ -113,8 +137,8 @@ static void print_folder(const cJSON *answer)
     terminal_print(
         stdout,
         LOCALIZED(
-            "Wrote %s. Edit its statements, cases, reference, starter and solution, then run:\nnpuctl problem check %s\n",
-            "已写入 %s。请修改题面、用例、参考实现、初始工程和参考解，然后运行：\nnpuctl problem check %s\n"),
+            "Wrote %s. Edit its statements, cases, reference, starter, solution and wrong solutions, then run:\nnpuctl problem check %s\n",
+            "已写入 %s。请修改题面、用例、参考实现、初始工程、参考解和错误解，然后运行：\nnpuctl problem check %s\n"),
         folder, quoted);
 }
 

@@ -4,9 +4,16 @@
 
 #include "server/store/db.h"
 
-/* Returns 1 for a new version, and 0 if the newest is the same. The author 0 is npud itself. */
-int problems_add(struct db *db, const cJSON *problem, int64_t author_id, struct message *error);
-/* Stores what is new among the installed problems, except those that staff have pushed to. */
+/* What would follow if a document became its problem's newest version. */
+struct problem_impact {
+    bool grades_alike;
+    int leaving, returning; /* People, on the problem's leaderboards. */
+};
+
+/* Does nothing if the newest is the same. The author 0 is npud itself. `restores` may be 0. */
+int problems_add(struct db *db, const cJSON *problem, int64_t author_id, int64_t restores,
+                 struct message *error);
+/* Stores what is new among the installed problems, except where staff's own version is in use. */
 int problems_add_shipped(struct db *db, const cJSON *shipped, struct message *error);
 
 /* Returns the newest document of each problem, in the order of the ids. */
@@ -14,7 +21,12 @@ cJSON *problems_newest(struct db *db, struct message *error);
 /* Gives the document, or NULL if there is none. The version 0 is the newest. */
 int problems_find(struct db *db, const char *id, int64_t version, cJSON **problem,
                   struct message *error);
-/* Returns rows of {version, author, created_at}, newest first. */
+/* Returns them as the API shows them, newest first. */
 cJSON *problems_list_versions(struct db *db, const char *id, struct message *error);
+
+int problems_weigh(struct db *db, const cJSON *problem, struct problem_impact *impact,
+                   struct message *error);
+/* Returns {id, title, title_zh, state, results_graded_otherwise} of each exam that has it. */
+cJSON *problems_list_exams(struct db *db, const cJSON *problem, struct message *error);
 
 #endif

@@ -4,7 +4,6 @@ import pytest
 
 from support import exams
 from support.edits import KERNEL, SOLUTION
-from support.problems import copy_problem
 from support.scripted_worker import take_lease
 
 
@@ -102,16 +101,6 @@ def test_an_exam_is_extended_and_regraded(browser, pool):
     browser.answer_dialog("Revoke", "Copied")
     browser.see("Revoked")
     assert exams.certificate_state(pool, certificate) == "revoked"
-
-
-def test_a_problem_is_published(browser, pool, tmp_path):
-    folder = copy_problem(tmp_path / "mine", title="My own")
-    browser.sign_in(pool.admin, "/admin/problems")
-    browser.fill({"The problem's folder": folder})
-    browser.click("Publish")
-    browser.see("mine is published as version 1", "My own")
-    browser.survey("staff-problems")
-    assert KERNEL in pool.admin.get("problems/mine").json["starter"]
 
 
 def test_similar_submissions_stand_side_by_side(browser, pool):

@@ -1,5 +1,6 @@
 /** The staff's pages, which are fetched together and only by those who open one. */
 export { AuditPage } from "./audit";
+export { DraftPage } from "./draft";
 export { ExamsPage, TermsPage } from "./exams";
 export { GradebookPage } from "./gradebook";
 export { GrantsPage } from "./grants";

@@ -1,14 +1,18 @@
 /** What learners do not see of a problem: similar pairs, hidden cases, reference and versions. */
 import type { JSX } from "preact";
 
+import { confirmed } from "../../components/confirm";
+import { ActionButton } from "../../components/form";
 import { Card } from "../../components/layout";
+import { PersonName } from "../../components/person";
 import { Badge, Loaded } from "../../components/status";
 import { PagedTable, Table } from "../../components/table";
-import { path } from "../../lib/api";
+import { api, path, Refusal } from "../../lib/api";
 import { formatTime } from "../../lib/format";
 import { useGet, usePaged } from "../../lib/hooks";
 import { said, say } from "../../lib/language";
-import { StaffPage } from "./frame";
+import { RowActions, StaffPage } from "./frame";
+import { type Changes, ChangesView } from "./problem-changes";
 import { SimilarPairs } from "./similarity";
 
 interface Case {
@@ -59,17 +63,69 @@ function Cases({ cases, precision, reference }: WholeProblem): JSX.Element {
   );
 }
 
-function Versions({ id }: { id: string }): JSX.Element {
+interface Version {
+  version: number;
+  author: string | null;
+  author_display_name: string | null;
+  restores: number | null;
+  created_at: string;
+}
+
+async function restore(id: string, version: number): Promise<void> {
+  const changes = await api.get<Changes>(path`/admin/problems/${id}/changes`, { version });
+  if (!changes.changed) {
+    throw new Refusal(
+      `Version ${version} is the same as the one in use.`,
+      `第 ${version} 版与正在使用的版本相同。`,
+    );
+  }
+  const isAgreed = await confirmed({
+    title: say(`Go back to version ${version}?`, `要回到第 ${version} 版吗？`),
+    preview: <ChangesView changes={changes} />,
+    button: say(`Restore version ${version}`, `恢复第 ${version} 版`),
+  });
+  if (isAgreed)
+    await api.post(path`/admin/problems/${id}/restore`, { version, replaces: changes.replaces });
+}
+
+function numberOf({ version, restores }: Version): string {
+  return restores
+    ? say(`${version}, restored from ${restores}`, `${version}（恢复自第 ${restores} 版）`)
+    : String(version);
+}
+
+interface VersionsProps {
+  id: string;
+  newest: number;
+  onRestored: () => void;
+}
+
+function Versions({ id, newest, onRestored }: VersionsProps): JSX.Element {
+  const action = ({ version }: Version): JSX.Element => (
+    <RowActions>
+      {version === newest ? (
+        <Badge tone="good">{say("In use", "使用中")}</Badge>
+      ) : (
+        <ActionButton onClick={() => restore(id, version).finally(onRestored)}>
+          {say("Restore", "恢复")}
+        </ActionButton>
+      )}
+    </RowActions>
+  );
   return (
     <Card title={say("Versions", "版本")}>
       <PagedTable
-        list={usePaged<{ version: number; author: string | null; created_at: string }>(
-          path`/admin/problems/${id}/versions`,
-        )}
+        list={usePaged<Version>(path`/admin/problems/${id}/versions`)}
         columns={[
-          { heading: say("Version", "版本"), cell: (each) => each.version },
-          { heading: say("By", "发布者"), cell: (each) => each.author ?? "npupool" },
+          { heading: say("Version", "版本"), cell: numberOf },
+          {
+            heading: say("By", "发布者"),
+            cell: ({ author, author_display_name }) => (
+              <PersonName name={author ?? "npupool"} display_name={author_display_name} />
+            ),
+          },
           { heading: say("Published", "发布时间"), cell: (each) => formatTime(each.created_at) },
+          { heading: "", cell: action },
         ]}
       />
     </Card>
@@ -86,7 +142,10 @@ export function ProblemPage({ id }: { id: string }): JSX.Element {
   return (
     <StaffPage
       title={resource.value ? said(resource.value, "title") : id}
-      subtitle={id}
+      subtitle={
+        resource.value &&
+        say(`${id}, version ${resource.value.version}`, `${id}，第 ${resource.value.version} 版`)
+      }
       actions={view}
     >
       <Loaded resource={resource}>
@@ -94,7 +153,12 @@ export function ProblemPage({ id }: { id: string }): JSX.Element {
           <>
             <SimilarPairs problem={id} />
             <Cases {...problem} />
-            <Versions id={id} />
+            <Versions
+              key={problem.version}
+              id={id}
+              newest={problem.version}
+              onRestored={resource.reload}
+            />
           </>
         )}
       </Loaded>

@@ -2,76 +2,99 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
-import { type Fields, Form, Input } from "../../components/form";
+import { DropZone } from "../../components/dropzone";
+import { Form } from "../../components/form";
 import { Card } from "../../components/layout";
-import { Notice } from "../../components/status";
-import { PagedTable } from "../../components/table";
-import { api, path, Refusal } from "../../lib/api";
-import { usePaged } from "../../lib/hooks";
+import { PersonName } from "../../components/person";
+import { Badge } from "../../components/status";
+import { PagedTable, Table } from "../../components/table";
+import { VerdictBadge } from "../../components/verdict";
+import { api, type Page, path, Refusal } from "../../lib/api";
+import { formatTime } from "../../lib/format";
+import { useGet, usePaged, useRefresh } from "../../lib/hooks";
 import { said, say } from "../../lib/language";
+import { ownerOf } from "../../lib/person";
 import type { ProblemSummary } from "../../lib/problem";
+import type { Project, ProjectFile } from "../../lib/project";
+import { navigate } from "../../lib/router";
 import { decodeText } from "../../lib/text";
+import type { Draft } from "./draft";
 import { StaffPage } from "./frame";
 
-/** The solution never leaves its author's computer. */
 const PUBLISHED = /^(problem\.json|operator\.json|reference\.py|statement(\.zh)?\.md|starter\/.*)$/;
+const SOLUTIONS = /^(solution|wrong)\/(?!(.*\/)?build\/)/;
+const LARGEST_SOURCE_BYTES = 1 << 20;
+const REFRESH_MS = 3000;
 
-interface Published {
-  id: string;
-  version: number;
-  changed: boolean;
-}
-
-async function readFolder(chosen: File[]): Promise<Record<string, string>> {
+/** Reads the texts as npuctl does, so that the same folder makes the same version. */
+function readFolder(chosen: ProjectFile[]): Record<string, string> {
   const files: Record<string, string> = {};
-  for (const file of chosen) {
-    const name = file.webkitRelativePath.replace(/^[^/]*\//, "");
-    if (!PUBLISHED.test(name) || name.includes("/.")) continue;
-    const text = decodeText(await file.arrayBuffer());
-    if (text === undefined)
+  for (const { path: whole, bytes } of chosen) {
+    const name = whole.replace(/^[^/]*\//, "");
+    const isPublished = PUBLISHED.test(name);
+    const isSource = SOLUTIONS.test(name) && bytes.byteLength <= LARGEST_SOURCE_BYTES;
+    if (name.includes("/.") || !(isPublished || isSource)) continue;
+    const text = decodeText(bytes);
+    if (text !== undefined) files[name] = text.replaceAll("\r\n", "\n");
+    else if (isPublished)
       throw new Refusal(`Save ${name} as UTF-8 text.`, `请把 ${name} 保存为 UTF-8 文本。`);
-    files[name] = text;
   }
   return files;
 }
 
-function Publish({ onPublished }: { onPublished: () => void }): JSX.Element {
-  const [published, setPublished] = useState<Published>();
-  const publish = async (_: Fields, form: HTMLFormElement): Promise<void> => {
-    const chosen = [...(form.querySelector("input")?.files ?? [])];
-    const id = chosen[0]?.webkitRelativePath.split("/")[0] ?? "";
-    setPublished(undefined);
-    const files = await readFolder(chosen);
-    setPublished(await api.put<Published>(path`/admin/problems/${id}`, { files }));
-    onPublished();
+function NewDraft(): JSX.Element {
+  const [folder, setFolder] = useState<Project>();
+  const check = async (): Promise<void> => {
+    if (!folder || folder.isArchive)
+      throw new Refusal("Choose the problem's folder.", "请选择题目的文件夹。");
+    const files = readFolder(await folder.files());
+    const draft = await api.post<Draft>(path`/admin/problems/${folder.name}/drafts`, { files });
+    navigate(path`/admin/drafts/${draft.id}`);
   };
   return (
     <Card title={say("Publish a problem or a new version", "发布题目或新版本")}>
       <p class="muted">
         {say(
-          "The folder's name is the problem's id, and its solution is not sent. This checks the files but runs nothing, so prove the problem first with ",
-          "文件夹名即题目标识，其中的参考解答不会上传。这里只检查文件而不运行，请先用此命令验证题目：",
+          "The folder's name is the problem's id. A worker checks that its solution passes and its wrong solutions fail, and learners get none of them. You see what will change before anything is published.",
+          "文件夹名即题目标识。worker 会验证参考解能通过、错误解不能通过，学员不会得到这些解答。发布之前可以先查看将要发生的变化。",
         )}
-        <code>npuctl problem check</code>
       </p>
-      <Form inline button={say("Publish", "发布")} onSubmit={publish}>
-        <Input
-          label={say("The problem's folder", "题目文件夹")}
-          type="file"
-          required
-          {...{ webkitdirectory: true }}
-        />
+      <Form button={say("Check the folder", "验证文件夹")} onSubmit={check}>
+        <DropZone foldersOnly project={folder} onChange={setFolder} />
       </Form>
-      {published && (
-        <Notice tone="good">
-          {published.changed
-            ? say(
-                `${published.id} is published as version ${published.version}.`,
-                `${published.id} 已发布为第 ${published.version} 版。`,
-              )
-            : say("Nothing differs from the published version.", "与已发布的版本相同，未做改动。")}
-        </Notice>
-      )}
+    </Card>
+  );
+}
+
+function Progress(draft: Draft): JSX.Element {
+  if (draft.verdict === "accepted")
+    return <Badge tone="good">{say("Ready to publish", "可以发布")}</Badge>;
+  if (draft.verdict && draft.verdict !== "cancelled")
+    return <Badge tone="bad">{say("Failed", "未通过")}</Badge>;
+  return <VerdictBadge of={draft} />;
+}
+
+function Drafts(): JSX.Element | null {
+  const list = useGet<Page<Draft>>("/admin/drafts");
+  const drafts = list.value?.items ?? [];
+  useRefresh(list, drafts.some(({ state }) => state !== "finished") && REFRESH_MS);
+  if (drafts.length === 0) return null;
+  return (
+    <Card title={say("Drafts", "草稿")}>
+      <Table
+        rows={drafts}
+        columns={[
+          {
+            heading: say("Draft", "草稿"),
+            cell: (draft) => <a href={path`/admin/drafts/${draft.id}`}>{said(draft, "title")}</a>,
+            kind: "prose",
+          },
+          { heading: say("Id", "标识"), cell: (draft) => draft.problem },
+          { heading: say("By", "提交者"), cell: (draft) => <PersonName {...ownerOf(draft)} /> },
+          { heading: say("Sent", "提交时间"), cell: (draft) => formatTime(draft.created_at) },
+          { heading: say("Check", "验证"), cell: Progress },
+        ]}
+      />
     </Card>
   );
 }
@@ -80,6 +103,7 @@ export function ProblemsPage(): JSX.Element {
   const problems = usePaged<ProblemSummary & { version: number }>("/problems");
   return (
     <StaffPage title={say("Problems", "题目")}>
+      <Drafts />
       <Card>
         <PagedTable
           list={problems}
@@ -97,7 +121,7 @@ export function ProblemsPage(): JSX.Element {
           ]}
         />
       </Card>
-      <Publish onPublished={problems.reload} />
+      <NewDraft />
     </StaffPage>
   );
 }

@@ -1,0 +1,127 @@
+#include "server/problems/differences.h"
+
+struct part {
+    const char *key;
+    const char *en, *zh;
+    bool is_short; /* Its two values are worth showing. */
+};
+
+static const struct part PARTS[] = {
+    {"title", "The title", "英文标题", true},
+    {"title_zh", "The Chinese title", "中文标题", true},
+    {"statement", "The statement", "英文题面", false},
+    {"statement_zh", "The Chinese statement", "中文题面", false},
+    {"operator", "The operator's definition", "算子定义", false},
+    {"reference", "The reference", "参考实现", false},
+    {"precision", "The precision rule", "精度规则", true},
+    {"divisor_offset", "The divisor's offset", "除数偏移量", true},
+    {"forbidden_calls", "The list of forbidden calls", "禁用的接口", true},
+    {"default", "Whether it is its operator's default", "是否为该算子的默认题目", true},
+};
+
+static void add(cJSON *differences, const char *part, const struct message *text)
+{
+    cJSON *difference = cJSON_CreateObject();
+    json_set_text(difference, "part", part);
+    message_add_to_json(difference, "message", text);
+    cJSON_AddItemToArray(differences, difference);
+}
+
+static struct part find_part(const char *key)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(PARTS); i++)
+        if (g_str_equal(PARTS[i].key, key))
+            return PARTS[i];
+    return (struct part){key, key, key, true};
+}
+
+static void compare_values(cJSON *differences, const char *key, const cJSON *old, const cJSON *new)
+{
+    if (cJSON_Compare(old, new, true))
+        return;
+    struct part part = find_part(key);
+    g_autofree char *before = old ? json_print(old) : NULL;
+    g_autofree char *after = new ? json_print(new) : NULL;
+    struct message text;
+    if (part.is_short && before && after) {
+        message_format(text.en, "%s changes from %s to %s.", part.en, before, after);
+        message_format(text.zh, "%s由 %s 改为 %s。", part.zh, before, after);
+    } else {
+        message_format(text.en, "%s changes.", part.en);
+        message_format(text.zh, "%s有改动。", part.zh);
+    }
+    add(differences, key, &text);
+}
+
+static void note_names(cJSON *differences, const struct part *part, const cJSON *names,
+                       const char *how_en, const char *how_zh)
+{
+    if (!names->child)
+        return;
+    g_autofree char *list = json_join(names);
+    struct message text;
+    message_format(text.en, "%s %s: %s.", part->en, how_en, list);
+    message_format(text.zh, "%s的%s：%s。", how_zh, part->zh, list);
+    add(differences, part->key, &text);
+}
+
+/* Both are objects, from names to what they name. Returns whether they differ. */
+static bool compare_sets(cJSON *differences, const struct part *part, const cJSON *old,
+                         const cJSON *new)
+{
+    g_autoptr(cJSON) added = cJSON_CreateArray();
+    g_autoptr(cJSON) changed = cJSON_CreateArray();
+    g_autoptr(cJSON) removed = cJSON_CreateArray();
+    const cJSON *item;
+    cJSON_ArrayForEach (item, new) {
+        const cJSON *earlier = json_member(old, item->string);
+        if (!cJSON_Compare(earlier, item, true))
+            cJSON_AddItemToArray(earlier ? changed : added, json_text(item->string));
+    }
+    cJSON_ArrayForEach (item, old)
+        if (!json_member(new, item->string))
+            cJSON_AddItemToArray(removed, json_text(item->string));
+    note_names(differences, part, added, "added", "新增");
+    note_names(differences, part, changed, "changed", "修改");
+    note_names(differences, part, removed, "removed", "删除");
+    return added->child || changed->child || removed->child;
+}
+
+static cJSON *index_by_name(const cJSON *cases)
+{
+    cJSON *index = cJSON_CreateObject();
+    const cJSON *test_case;
+    cJSON_ArrayForEach (test_case, cases)
+        json_set(index, json_string(test_case, "name", ""), cJSON_Duplicate(test_case, true));
+    return index;
+}
+
+static void compare_cases(cJSON *differences, const cJSON *old, const cJSON *new)
+{
+    static const struct part CASES = {"cases", "Cases", "用例", false};
+    static const struct message REORDERED = {"The cases' order changes.", "用例的顺序有改动。"};
+    g_autoptr(cJSON) before = index_by_name(old);
+    g_autoptr(cJSON) after = index_by_name(new);
+    if (!compare_sets(differences, &CASES, before, after) && !cJSON_Compare(old, new, true))
+        add(differences, CASES.key, &REORDERED);
+}
+
+cJSON *differences_list(const cJSON *old, const cJSON *new)
+{
+    static const struct part STARTER = {"starter", "Files of the starter", "初始工程文件", false};
+    cJSON *differences = cJSON_CreateArray();
+    const cJSON *member;
+    cJSON_ArrayForEach (member, new) {
+        const char *key = member->string;
+        if (g_str_equal(key, "cases"))
+            compare_cases(differences, json_member(old, key), member);
+        else if (g_str_equal(key, STARTER.key))
+            compare_sets(differences, &STARTER, json_member(old, key), member);
+        else
+            compare_values(differences, key, json_member(old, key), member);
+    }
+    cJSON_ArrayForEach (member, old)
+        if (!json_member(new, member->string) && !g_str_equal(member->string, "version"))
+            compare_values(differences, member->string, member, NULL);
+    return differences;
+}

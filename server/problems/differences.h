@@ -1,0 +1,10 @@
+/* Tells a person how two documents of one problem differ. */
+#ifndef SERVER_PROBLEMS_DIFFERENCES_H
+#define SERVER_PROBLEMS_DIFFERENCES_H
+
+#include "common/json.h"
+
+/* Returns an array of {part, message, message_zh}. A part is a member of the documents. */
+cJSON *differences_list(const cJSON *old, const cJSON *new);
+
+#endif
