@@ -3,6 +3,7 @@
 #include "client/wording.h"
 
 enum {
+    STATUS_REFUSALS = 300,
     STATUS_CONFLICT = 409,
 };
 
@@ -39,12 +40,13 @@ static cJSON *cancel_one(struct api *api, const char *id, struct message *error)
 {
     g_autofree char *path = api_path("/jobs", id, "/cancel?keep_attempt=1");
     g_auto(http_response) response = {0};
-    if (api_send(api, &(struct http_request){.method = "POST", .path = path}, &response, error) ==
-            0 &&
-        cJSON_IsObject(response.json))
+    struct http_request request = {.method = "POST", .path = path};
+    if (api_send(api, &request, &response, error) == 0 && cJSON_IsObject(response.json))
         return g_steal_pointer(&response.json);
+    if (response.status < STATUS_REFUSALS || http_failure_is_transient(&response))
+        return api_repeat(api, &request, error);
     if (response.status != STATUS_CONFLICT)
-        return api_repeat(api, &(struct http_request){.method = "POST", .path = path}, error);
+        return NULL;
     g_autofree char *question =
         g_strconcat(message_localized(error), LOCALIZED(" Cancel it?", "确定取消吗？"), NULL);
     return prompt_agrees(question) ? api_cancel_job(api, id, error) : decline(error);
