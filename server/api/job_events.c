@@ -11,13 +11,13 @@ enum {
 /* What the client has been sent. */
 struct follower {
     int64_t log_offset;
-    char *job; /* In print, which takes a fraction of a tree's memory. */
+    char *job_hash;
 };
 
 static void follower_free(void *state)
 {
     struct follower *follower = state;
-    g_free(follower->job);
+    g_free(follower->job_hash);
     g_free(follower);
 }
 
@@ -49,10 +49,11 @@ static int produce(struct request *request, void *state, GString *events, struct
     if (!job)
         return -1;
     g_autofree char *text = json_print(job);
-    if (g_strcmp0(text, follower->job) != 0) {
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+    if (g_strcmp0(hash, follower->job_hash) != 0) {
         events_append(events, "job", -1, job);
-        g_free(follower->job);
-        follower->job = g_steal_pointer(&text);
+        g_free(follower->job_hash);
+        follower->job_hash = g_steal_pointer(&hash);
     }
     return jobs_is_finished(job);
 }
