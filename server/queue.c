@@ -89,7 +89,7 @@ static int store_end(struct server *server, const char *id, const cJSON *lease, 
         logs_seal(server->config->data, id, &own_log);
         log = &own_log;
     }
-    if (jobs_finish(db, id, result, log->blob ? blob_writer_hash(log->blob) : NULL, error) < 0 ||
+    if (jobs_finish(db, id, result, log->hash, error) < 0 ||
         (log->is_lost && jobs_add_note(db, id, &LOG_LOST, error) < 0) ||
         merge_job_changes(server, lease, result, error) < 0 ||
         workspaces_note_ended_job(db, id, error) < 0 ||

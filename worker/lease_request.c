@@ -10,8 +10,6 @@
 enum {
     FIRST_RETRY_MS = 50,
     LONGEST_RETRY_MS = 1000,
-    FEW_BEATS = 3,
-    MANY_BEATS = 30,
     STATUS_SERVER_FAULT = 500,
     STATUS_DISK_FULL = 507,
 };
@@ -39,10 +37,12 @@ static bool is_worth_repeating(const struct http_request *request, const http_re
 static bool has_run_out(enum patience patience, const struct lease *lease, int beats,
                         const http_response *response)
 {
-    if (patience == PATIENCE_FOR_FILES &&
-        (response->status == STATUS_DISK_FULL || event_wait(lease->cancel_fd, 0)))
-        return true;
-    return beats >= (patience == PATIENCE_FOR_VERDICT ? MANY_BEATS : FEW_BEATS);
+    static const int BEATS[] = {
+        [PATIENCE_FOR_FILES] = 3, [PATIENCE_FOR_LOG] = 10, [PATIENCE_FOR_VERDICT] = 30};
+    return beats >= BEATS[patience] ||
+           (patience == PATIENCE_FOR_FILES && response->status == STATUS_DISK_FULL) ||
+           (patience != PATIENCE_FOR_VERDICT && response->status &&
+            event_wait(lease->cancel_fd, 0));
 }
 
 static int empty_file(int fd, struct message *error)

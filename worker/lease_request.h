@@ -10,7 +10,7 @@
  */
 enum patience {
     PATIENCE_FOR_FILES,   /* A few beats, and not at all for a full disk or a cancelled job. */
-    PATIENCE_FOR_LOG,     /* A few beats. */
+    PATIENCE_FOR_LOG,     /* Some more, and not at all for a cancelled job. */
     PATIENCE_FOR_VERDICT, /* Many. */
 };
 

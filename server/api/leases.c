@@ -10,6 +10,7 @@
 #include "server/http/respond.h"
 #include "server/http/wait.h"
 #include "server/queue.h"
+#include "server/room.h"
 #include "server/store/blobs.h"
 #include "server/store/logs.h"
 #include "server/store/problems.h"
@@ -142,8 +143,9 @@ int api_report_progress(struct request *request, struct message *error)
     const char *job_id = json_string(lease, "job_id", "");
     const cJSON *stages = json_member(progress, "stages");
     int64_t offset = json_integer(lease, "log_start", 0) + json_integer(progress, "log_offset", 0);
-    if (logs_write(server->config->data, job_id, offset, json_string(progress, "log", ""), error) <
-            0 ||
+    const char *text = json_string(progress, "log", "");
+    if ((*text && room_check_disk(request, (int64_t)strlen(text), error) < 0) ||
+        logs_write(server->config->data, job_id, offset, text, error) < 0 ||
         (cJSON_IsArray(stages) && leases_set_stages(server->db, job_id, stages, error) < 0))
         return -1;
     topics_wake(server->topics, job_id);

@@ -13,7 +13,7 @@ enum {
 struct blob_writer {
     const char *data;
     char *temporary_path; /* NULL once the file is in place, or discarded. */
-    FILE *file;           /* NULL once ended. */
+    FILE *file;           /* NULL once ended, and for a link, whose bytes are only hashed. */
     GChecksum *checksum;
     uint64_t size;
     bool is_pinned;
@@ -212,7 +212,7 @@ void blob_writer_free(blob_writer *writer)
 
 int blob_writer_append(blob_writer *writer, const char *bytes, size_t length, struct message *error)
 {
-    if (fwrite(bytes, 1, length, writer->file) != length)
+    if (writer->file && fwrite(bytes, 1, length, writer->file) != length)
         return FAIL_ERRNO(error, "cannot write %s", writer->temporary_path);
     g_checksum_update(writer->checksum, (const guchar *)bytes, (gssize)length);
     writer->size += length;
@@ -296,6 +296,25 @@ blob_writer *blob_batch_add(GPtrArray *batch, const char *data, struct message *
     if (writer)
         g_ptr_array_add(batch, writer);
     return writer;
+}
+
+int blob_batch_link(GPtrArray *batch, const char *data, const char *path, uint64_t length,
+                    struct message *error)
+{
+    g_autofree char *name = g_uuid_string_random();
+    g_autofree char *second_path = g_build_filename(data, "incoming", name, NULL);
+    g_autoptr(FILE) source = fopen(path, "re");
+    if (!source)
+        return FAIL_ERRNO(error, "cannot open %s", path);
+    if (fchmod(fileno(source), 0600) < 0 || link(path, second_path) < 0) {
+        blob_writer *copy = blob_batch_add(batch, data, error);
+        return copy ? blob_writer_copy(copy, source, length, error) : -1;
+    }
+    blob_writer *writer = g_new(blob_writer, 1);
+    *writer = (blob_writer){data, g_steal_pointer(&second_path),
+                            .checksum = g_checksum_new(G_CHECKSUM_SHA256)};
+    g_ptr_array_add(batch, writer);
+    return blob_writer_copy(writer, source, length, error);
 }
 
 int blob_batch_commit(GPtrArray *batch, struct message *error)

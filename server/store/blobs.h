@@ -55,6 +55,10 @@ int blob_writer_commit(blob_writer *writer, struct message *error);
  */
 GPtrArray *blob_batch_new(void);
 blob_writer *blob_batch_add(GPtrArray *batch, const char *data, struct message *error);
+/* Adds a file as a hard link, which takes no room, or else as a copy. It must not change
+ * afterwards. */
+int blob_batch_link(GPtrArray *batch, const char *data, const char *path, uint64_t length,
+                    struct message *error);
 int blob_batch_commit(GPtrArray *batch, struct message *error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(blob_writer, blob_writer_free)

@@ -10,6 +10,9 @@
 #include "common/utf8.h"
 #include "server/store/jobs.h"
 
+static GList *paths_being_sealed;
+static GMutex sealing;
+
 static char *growing_path(const char *data, const char *job_id)
 {
     return g_build_filename(data, "logs", job_id, NULL);
@@ -28,6 +31,24 @@ int64_t logs_size(const char *data, const char *job_id)
     return stat(path, &status) < 0 ? 0 : status.st_size;
 }
 
+/* A job can go on after its log was sealed, if its end was not stored. The blob must not grow then.
+ */
+static int part_from_blob(const char *path, struct message *error)
+{
+    if (g_list_find_custom(paths_being_sealed, path, (GCompareFunc)g_strcmp0))
+        return FAIL_INTERNAL(error, "%s is being sealed", path);
+    struct stat status;
+    if (stat(path, &status) < 0 || status.st_nlink == 1)
+        return 0;
+    g_autofree char *text = NULL;
+    size_t length;
+    g_autoptr(GError) cause = NULL;
+    if (!g_file_get_contents(path, &text, &length, &cause) ||
+        !g_file_set_contents(path, text, (gssize)length, &cause))
+        return FAIL_INTERNAL(error, "%s", cause->message);
+    return 0;
+}
+
 int logs_write(const char *data, const char *job_id, int64_t offset, const char *text,
                struct message *error)
 {
@@ -36,6 +57,9 @@ int logs_write(const char *data, const char *job_id, int64_t offset, const char 
     if (size >= LOGS_LIMIT_BYTES || known >= (int64_t)strlen(text))
         return 0;
     g_autofree char *path = growing_path(data, job_id);
+    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&sealing);
+    if (part_from_blob(path, error) < 0)
+        return -1;
     g_autoptr(FILE) file = fopen(path, "ae");
     if (!file || fputs(text + known, file) < 0 || fflush(file) != 0)
         return FAIL_ERRNO(error, "cannot write %s", path);
@@ -69,35 +93,29 @@ char *logs_read(const char *data, const cJSON *record, int64_t *offset, size_t l
     return g_utf8_make_valid(bytes, (gssize)whole);
 }
 
-static blob_writer *copy_to_blob(const char *data, const char *job_id, int64_t size,
-                                 struct message *error)
-{
-    g_autofree char *path = growing_path(data, job_id);
-    g_autoptr(FILE) log = fopen(path, "re");
-    if (!log) {
-        message_set_errno(error, "cannot open %s", path);
-        return NULL;
-    }
-    g_autoptr(blob_writer) writer = blob_writer_new(data, error);
-    if (!writer || blob_writer_copy(writer, log, size, error) < 0 ||
-        blob_writer_commit(writer, error) < 0)
-        return NULL;
-    return g_steal_pointer(&writer);
-}
-
 void logs_seal(const char *data, const char *job_id, struct sealed_log *sealed)
 {
-    struct message error;
+    g_autofree char *path = growing_path(data, job_id);
+    g_mutex_lock(&sealing);
+    paths_being_sealed = g_list_prepend(paths_being_sealed, path);
     int64_t size = logs_size(data, job_id);
-    sealed->blob = size > 0 ? copy_to_blob(data, job_id, size, &error) : NULL;
-    sealed->is_lost = size > 0 && !sealed->blob;
+    g_mutex_unlock(&sealing);
+    struct message error;
+    sealed->batch = blob_batch_new();
+    sealed->is_lost = size > 0 && (blob_batch_link(sealed->batch, data, path, size, &error) < 0 ||
+                                   blob_batch_commit(sealed->batch, &error) < 0);
     if (sealed->is_lost)
         log_warning(job_id, "%s", error.en);
+    else if (size > 0)
+        sealed->hash = blob_writer_hash(sealed->batch->pdata[0]);
+    g_mutex_lock(&sealing);
+    paths_being_sealed = g_list_remove(paths_being_sealed, path);
+    g_mutex_unlock(&sealing);
 }
 
 void logs_clear_sealed(struct sealed_log *sealed)
 {
-    g_clear_pointer(&sealed->blob, blob_writer_free);
+    g_clear_pointer(&sealed->batch, g_ptr_array_unref);
 }
 
 void logs_remove(const char *data, const char *job_id)

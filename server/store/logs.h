@@ -26,12 +26,15 @@ char *logs_read(const char *data, const cJSON *record, int64_t *offset, size_t l
                 struct message *error);
 
 typedef struct sealed_log {
-    blob_writer *blob; /* NULL if the log is empty, or lost. */
+    GPtrArray *batch;
+    const char *hash; /* NULL if the log is empty, or lost. */
     bool is_lost;
 } SealedLog;
 
-/* Copies a growing log into a blob. A verdict does not wait for room, so a failure only loses the
- * log. Any thread may call it. */
+/*
+ * Makes a blob of a growing log. A verdict does not wait for room, so a failure only loses the log.
+ * Any thread may call it.
+ */
 void logs_seal(const char *data, const char *job_id, struct sealed_log *sealed);
 void logs_clear_sealed(struct sealed_log *sealed);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SealedLog, logs_clear_sealed)

@@ -1,7 +1,13 @@
 """Cancelling many of one user's jobs at once."""
 
+import os
+import pty
+
+import pytest
+
 from support import exams
-from support.npuctl import npuctl, npuctl_json
+from support.npuctl import npuctl, npuctl_json, start_npuctl
+from support.pool import DEADLINE_S
 from support.upkeep import npud
 
 
@@ -42,3 +48,27 @@ def test_only_staff_cancel_or_list_the_jobs_of_another_and_the_audit_log_says_so
     assert "cancelled: 1." in npuctl(learner.environment, "cancel", "--queued").stdout
     for words in [[], [sinh["id"], "--all"], ["--problem", "sinh"]]:
         npuctl(learner.environment, "cancel", *words, status=2)
+
+
+@pytest.mark.parametrize("answer, status", [(b"n\n", 3), (b"y\n", 0)])
+def test_a_terminal_is_asked_before_a_cancel_uses_an_attempt(start_pool, answer, status):
+    pool = start_pool()
+    learner = pool.add_user()
+    exams.add_exam(pool, attempt_limit=1)
+    job = exams.enter(learner, problem="sinh")
+    lease = exams.start(pool)
+    lease.send("device").expect(200)
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, answer)
+    with start_npuctl(
+        learner.environment, "cancel", job["id"], stdin=terminal, stderr=terminal
+    ) as cancel:
+        assert cancel.wait(DEADLINE_S) == status
+    shown = b""
+    while b"[y/N]" not in shown:
+        shown += os.read(keyboard, 4096)
+    assert b"uses an attempt" in shown
+    lease.release().expect(204)
+    assert learner.job(job)["verdict"] == ("cancelled" if status == 0 else None)
+    os.close(keyboard)
+    os.close(terminal)
