@@ -79,7 +79,8 @@ class Browser:
 
     @property
     def text(self):
-        return self.run("return document.body.innerText")
+        # While the page reloads there is no body, and Firefox gives up the script.
+        return self.run("return document.body?.innerText") or ""
 
     def see(self, *texts):
         self.until(lambda: all(map(self.text.__contains__, texts)), repr(texts))
