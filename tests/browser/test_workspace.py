@@ -10,6 +10,15 @@ from support.workspaces import Workspace
 
 GOOD_LINE = "Exp(rising, rising, count);"
 BAD_LINE = "Exp(rising, rising, count * 99);"
+# The editor parses for a few milliseconds at each key, and the rest when the browser is idle.
+# This browser is never idle, and its clock races during the keys that `slowKeys` marks.
+BUSY_MACHINE = """
+    const now = Date.now;
+    let skewMs = 0, isSlow = false;
+    Date.now = () => now() + (skewMs += isSlow ? 1000 : 0);
+    window.requestIdleCallback = () => 0;
+    addEventListener("keydown", () => (isSlow = window.slowKeys?.shift()), { capture: true });
+"""
 
 
 @pytest.fixture
@@ -37,6 +46,22 @@ def test_a_fault_shows_at_its_line_and_is_mended(browser, editor, learner):
     (workspace,) = learner.get("workspaces").json["items"]
     saved = learner.get(f"workspaces/{workspace['id']}/file?path={KERNEL}")
     assert saved.text == (SOLUTION / KERNEL).read_text()
+
+
+def test_typing_stays_in_place_when_highlighting_catches_up(browser, editor, learner):
+    workspace = Workspace(learner)
+    workspace.write("a.cpp", "")
+    browser.sign_in(learner, f"/{workspace.path}")
+    editor.open("a.cpp")
+    browser.run(BUSY_MACHINE)
+    for slow in range(1, 5), range(2, 9), range(3, 7):
+        editor.paste("a.cpp", f"void f() {{\n    {BAD_LINE}\n}}")
+        editor.press(Keys.UP, Keys.END)
+        editor.press(Keys.HOME, holding=Keys.SHIFT)
+        browser.run("window.slowKeys = arguments[0]", [key in slow for key in range(10)])
+        editor.press(GOOD_LINE)
+        editor.wait_until_saved()
+        assert workspace.read("a.cpp") == f"void f() {{\n    {GOOD_LINE}\n}}"
 
 
 def test_an_edit_from_elsewhere_is_never_overwritten_unasked(browser, editor, learner):

@@ -34,6 +34,19 @@ const CHINESE_PHRASES = {
   go: "跳转",
 };
 
+/**
+ * When late highlighting moves the text that holds the caret, Chromium reports the caret in the
+ * right place, between two nodes, and yet types in another. Setting it again makes them agree.
+ */
+const keepCaret = EditorView.updateListener.of(({ view }) => {
+  const selection = getSelection();
+  if (!selection?.anchorNode || !selection.focusNode) return;
+  if (!view.hasFocus || view.compositionStarted) return;
+  const { anchorNode, anchorOffset, focusNode, focusOffset } = selection;
+  if (anchorNode instanceof Element || focusNode instanceof Element)
+    selection.setBaseAndExtent(anchorNode, anchorOffset, focusNode, focusOffset);
+});
+
 export function extensionsFor(file: OpenFile, isReadOnly: boolean): Extension {
   const saveNow = (): boolean => {
     void file.save();
@@ -54,6 +67,7 @@ export function extensionsFor(file: OpenFile, isReadOnly: boolean): Extension {
     CPP_NAME.test(file.path) ? cpp() : [],
     syntaxHighlighting(classHighlighter),
     findingsAtLines,
+    keepCaret,
     keymap.of([
       { key: "Mod-s", run: saveNow },
       ...defaultKeymap,
