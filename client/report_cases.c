@@ -5,6 +5,7 @@
 
 #include "client/table.h"
 #include "client/wording.h"
+#include "common/faults.h"
 
 enum {
     /* One fault usually fails many cases alike. --json has them all. */
@@ -66,17 +67,6 @@ static void print_mismatches(const cJSON *mismatches)
     table_print(table, stdout, "  ");
 }
 
-/* A fault at a line is told among the findings, once for all its cases. */
-static bool has_error_finding(const cJSON *job, const cJSON *result)
-{
-    const cJSON *finding;
-    cJSON_ArrayForEach (finding, json_member(job, "findings"))
-        if (g_str_equal(json_string(finding, "severity", ""), "error") &&
-            g_str_equal(json_string(finding, "case", ""), json_string(result, "name", "")))
-            return true;
-    return false;
-}
-
 /* Returns whether the case had anything to add to the job's own message. */
 static bool explain_case(const cJSON *job, const cJSON *result)
 {
@@ -84,7 +74,7 @@ static bool explain_case(const cJSON *job, const cJSON *result)
     bool has_mismatches = cJSON_GetArraySize(json_member(mismatches, "first")) > 0;
     const char *message = member_localized(result, "message");
     bool is_news =
-        !strstr(member_localized(job, "message"), message) && !has_error_finding(job, result);
+        !strstr(member_localized(job, "message"), message) && !faults_explain_case(job, result);
     if (!has_mismatches && !is_news)
         return false;
     terminal_print(stdout, LOCALIZED("\nCase %s: %s\n", "\n用例 %s：%s\n"),

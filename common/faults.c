@@ -43,3 +43,13 @@ GArray *faults_gather(const cJSON *findings)
     }
     return faults;
 }
+
+bool faults_explain_case(const cJSON *job, const cJSON *result)
+{
+    const cJSON *finding;
+    cJSON_ArrayForEach (finding, json_member(job, "findings"))
+        if (g_str_equal(json_string(finding, "severity", ""), "error") &&
+            g_str_equal(json_string(finding, "case", ""), json_string(result, "name", "")))
+            return true;
+    return false;
+}

@@ -11,5 +11,7 @@ struct fault {
 
 /* Returns an array of `struct fault`, which point into the findings. */
 GArray *faults_gather(const cJSON *findings);
+/* Tells whether an error among the job's findings already says why this case failed. */
+bool faults_explain_case(const cJSON *job, const cJSON *result);
 
 #endif

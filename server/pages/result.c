@@ -137,16 +137,6 @@ static void add_mismatches(struct html *html, const cJSON *item, const char *whi
     html_add(html, "</table>\n");
 }
 
-static bool faults_explain_case(const cJSON *job, const cJSON *result)
-{
-    const cJSON *finding;
-    cJSON_ArrayForEach (finding, json_member(job, "findings"))
-        if (g_str_equal(json_string(finding, "severity", ""), "error") &&
-            g_str_equal(json_string(finding, "case", ""), json_string(result, "name", "")))
-            return true;
-    return false;
-}
-
 /* A fault that hits several cases is told once. */
 static void add_detail(struct html *html, const cJSON *job, const cJSON *item)
 {
