@@ -64,7 +64,11 @@ void pages_show_failure(struct request *request, unsigned status, const struct m
     struct html html = html_begin(request, "/plain?", false);
     g_autofree char *text = g_utf8_make_valid(HTML_SAY(&html, reason->en, reason->zh), -1);
     html_add(&html, "<p class=\"notice bad\" role=\"alert\">%s</p>\n", text);
-    pages_add_form(&html);
+    if (g_str_equal(request->route->method, MHD_HTTP_METHOD_POST))
+        pages_add_form(&html);
+    else
+        html_add(&html, "<p><a href=\"/\">%s</a></p>\n",
+                 HTML_SAY(&html, "Go to the first page", "返回首页"));
     html_respond(&html, status);
 }
 

@@ -71,6 +71,7 @@ def test_a_chosen_folder_that_has_changed_is_chosen_again(browser, pool, learner
     shown = browser.find(".dropzone strong").text
     browser.find(FOLDER_INPUT).send_keys(str(folder))
     browser.until(lambda: browser.find(".dropzone strong").text != shown)
+    assert CHOOSE_AGAIN not in browser.text
     browser.click("Submit")
     assert_holds(submitted(browser, pool), folder)
 

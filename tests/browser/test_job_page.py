@@ -1,6 +1,9 @@
 """A job's page and the list of jobs, with a worker that does as the test says."""
 
+import io
+import json
 import sqlite3
+import tarfile
 
 import pytest
 
@@ -212,3 +215,19 @@ def test_a_fault_that_hits_several_cases_is_told_once(browser, pool, learner, tm
     browser.click("中文")
     browser.see("崩溃", "接口使用不当", "用例 a、b、c")
     browser.survey("job-faults")
+
+
+def test_a_timeline_that_is_cut_short_says_so(browser, pool, learner):
+    events = [{"ph": "X", "name": "Add", "pid": 0, "tid": 0, "ts": 0, "dur": 1}]
+    trace = json.dumps(events + [{"ph": "i"}] * 20000).encode()
+    artifacts = io.BytesIO()
+    with tarfile.open(fileobj=artifacts, mode="w:gz") as files:
+        header = tarfile.TarInfo("trace.json")
+        header.size = len(trace)
+        files.addfile(header, io.BytesIO(trace))
+    open_new_job(browser, learner)
+    lease = take_lease(pool)
+    lease.client.request("PUT", f"{lease.path}/artifacts", artifacts.getvalue()).expect(204)
+    profile = {"pipes": [], "lines": [], "trace": "trace.json"}
+    lease.finish(cases=[{"name": "a", "verdict": "accepted", "profile": profile}])
+    browser.see("Only the first 20,000 events are drawn")

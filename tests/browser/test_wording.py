@@ -3,6 +3,7 @@
 import pytest
 
 from support import exams
+from support.scripted_worker import take_lease
 
 
 @pytest.fixture
@@ -72,3 +73,48 @@ def test_a_score_is_never_rounded_up(browser, learner):
     for address in f"/jobs/{job['id']}", "/jobs", "/problems":
         browser.open(address)
         browser.see("66.66")
+
+
+def test_a_sign_in_link_says_whom_it_is_for(browser, pool):
+    pool.add_user("2024001", display_name="李明")
+    browser.sign_in(pool.admin, "/admin/users/2024001")
+    browser.click("Make a sign-in link")
+    browser.see("Send this sign-in link to 李明 (2024001).")
+
+
+def test_a_long_leaderboard_says_that_there_is_more(browser, pool, learner):
+    for kernel_us in range(1, 53):
+        case = {"name": "a", "verdict": "accepted", "kernel_us": kernel_us}
+        exams.attempt(pool.add_user(), 100, cases=[case])
+    browser.sign_in(learner, "/problems/sinh/leaderboards")
+    browser.see("The first 50 of 52")
+    browser.click("Show more")
+    browser.see("52.00 µs")
+    assert "The first" not in browser.text
+
+
+def test_an_address_that_was_cut_says_what_is_missing(browser, learner):
+    browser.allow_error("status of 404")
+    browser.sign_in(learner, "/jobs/%E4%BD")
+    browser.see("You have no job")
+    browser.open("/certificates/0")
+    browser.see("certificate", "Go to the first page")
+    assert not browser.all("form")
+
+
+def test_the_options_that_a_worker_advises_are_on_the_page(browser, pool, learner, tmp_path):
+    def submit():
+        browser.drop(tmp_path / "a.zip")
+        browser.see("a.zip (")
+        browser.click("Submit")
+        browser.see("Queued")
+        return take_lease(pool).job
+
+    (tmp_path / "a.zip").write_bytes(b"an archive")
+    browser.sign_in(learner, "/submit")
+    browser.click("Backend and chip")
+    browser.click("Skip the precheck on the CPU model, and go straight to a card")
+    assert submit()["precheck"] is False
+    browser.open("/submit")
+    browser.fill({"What to do": "test", "Operator": "scopy"})
+    assert submit()["op"] == "scopy"

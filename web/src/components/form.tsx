@@ -47,8 +47,14 @@ export function Form({ button, onSubmit, inline, children }: FormProps): JSX.Ele
       throw pointAtField(error, form);
     }),
   );
+  // A refusal of the old files must not seem to be about the new ones.
+  const onChange = ({ target }: Event): void => {
+    if (target instanceof HTMLInputElement && target.type === "file") action.forgetError();
+  };
   return (
     <form
+      onChange={onChange}
+      onDrop={action.forgetError}
       class={inline ? "form inline" : "form"}
       onSubmit={(event) => {
         event.preventDefault();

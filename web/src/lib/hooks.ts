@@ -71,6 +71,7 @@ export interface Action<Arguments extends unknown[]> {
   run: (...values: Arguments) => void;
   isBusy: boolean;
   error: unknown;
+  forgetError: () => void;
 }
 
 export function useAction<Arguments extends unknown[]>(
@@ -89,5 +90,6 @@ export function useAction<Arguments extends unknown[]>(
       )
       .finally(() => (isRunning.current = false));
   };
-  return { run, isBusy: state.isBusy, error: state.error };
+  const forgetError = (): void => setState(({ isBusy }) => ({ isBusy }));
+  return { run, isBusy: state.isBusy, error: state.error, forgetError };
 }

@@ -1,6 +1,6 @@
-/** The pool writes an instant as RFC 3339 in UTC. People read it by their own clock. */
+/** The pool writes an instant as RFC 3339. People read it by their own clock. */
 
-const INSTANT = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z/g;
+const INSTANT = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)/g;
 
 /** A deadline may fall within a minute, so seconds are shown unless they are zero. */
 export function withLocalTimes(message: string, locale: string): string {

@@ -17,10 +17,19 @@ export function navigate(target: string, { replace = false } = {}): void {
   address.set(new URL(location.href));
 }
 
+/** An address that was cut within a character is taken as it is, and names nothing. */
+function decode(segment: string): string {
+  try {
+    return decodeURIComponent(segment);
+  } catch {
+    return segment;
+  }
+}
+
 export function findRoute(routes: Route[], pathname: string): (Route & { id: string }) | undefined {
   for (const route of routes) {
     const match = new RegExp(`^${route.path.replace("{id}", "([^/]+)")}/?$`).exec(pathname);
-    if (match) return { ...route, id: decodeURIComponent(match[1] ?? "") };
+    if (match) return { ...route, id: decode(match[1] ?? "") };
   }
   return undefined;
 }

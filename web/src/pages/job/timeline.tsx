@@ -2,12 +2,12 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 
-import { Loaded } from "../../components/status";
+import { Loaded, Notice } from "../../components/status";
 import { formatNumber } from "../../lib/format";
 import { useLoad } from "../../lib/hooks";
 import { language, say } from "../../lib/language";
 import { pipeColor } from "./pipes";
-import { type Lane, loadTrace, type Slice, type Trace } from "./trace";
+import { type Lane, loadTrace, MOST_EVENTS, type Slice, type Trace } from "./trace";
 
 const MOST_ZOOM = 256;
 const WHEEL_PX_PER_DOUBLING = 200;
@@ -91,7 +91,7 @@ function useZoom(view: { current: HTMLElement | null }): Zoom {
   return { zoom, zoomBy };
 }
 
-function Chart({ trace: { cores, length_us } }: { trace: Trace }): JSX.Element {
+function Chart({ trace: { cores, length_us, isCut } }: { trace: Trace }): JSX.Element {
   const view = useRef<HTMLDivElement>(null);
   const { zoom, zoomBy } = useZoom(view);
   const [pointed, point] = useState<Slice>();
@@ -142,6 +142,14 @@ function Chart({ trace: { cores, length_us } }: { trace: Trace }): JSX.Element {
               "时间从第一次调用算起。指向某次调用可查看其代码行。按住 Ctrl 滚动滚轮可缩放。",
             )}
       </small>
+      {isCut && (
+        <Notice tone="warning">
+          {say(
+            `Only the first ${formatNumber(MOST_EVENTS)} events are drawn. The job's files hold the whole trace.`,
+            `只绘制了前 ${formatNumber(MOST_EVENTS)} 个事件。完整的 trace 见作业生成的文件。`,
+          )}
+        </Notice>
+      )}
     </div>
   );
 }

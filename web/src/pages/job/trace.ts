@@ -4,7 +4,7 @@ import { unpackTar } from "modern-tar";
 import { path, Refusal, send } from "../../lib/api";
 
 /** The CPU model writes fewer. A card's trace, or one that a kernel forged, may have more. */
-const MOST_EVENTS = 20000;
+export const MOST_EVENTS = 20000;
 
 interface TraceEvent {
   ph: string;
@@ -33,6 +33,7 @@ export interface Lane {
 export interface Trace {
   cores: { name: string; lanes: Lane[] }[];
   length_us: number;
+  isCut: boolean;
 }
 
 function namesOf(
@@ -53,7 +54,8 @@ function groupBy<T>(items: T[], keyOf: (item: T) => string): [string, T[]][] {
   return [...groups].sort(([left], [right]) => left.localeCompare(right, "en", { numeric: true }));
 }
 
-function arrange(events: TraceEvent[]): Trace {
+function arrange(all: TraceEvent[]): Trace {
+  const events = all.slice(0, MOST_EVENTS);
   const coreOf = (event: TraceEvent): string => String(event.pid);
   const laneOf = (event: TraceEvent): string => `${event.pid}/${event.tid}`;
   const coreNames = namesOf(events, "process_name", coreOf);
@@ -68,6 +70,7 @@ function arrange(events: TraceEvent[]): Trace {
     busy_share: Number(args?.busy_percent ?? 100) / 100,
   });
   return {
+    isCut: all.length > events.length,
     length_us: Math.max(0, ...spans.map(({ ts, dur }) => Number(ts) - origin + Number(dur))),
     cores: groupBy(spans, coreOf).map(([core, ofCore]) => ({
       name: coreNames.get(core) ?? core,
@@ -90,7 +93,7 @@ export async function loadTrace(
     const file = files.find(({ header }) => header.name === artifact);
     const trace = JSON.parse(new TextDecoder().decode(file?.data)) as
       TraceEvent[] | { traceEvents: TraceEvent[] };
-    return arrange((Array.isArray(trace) ? trace : trace.traceEvents).slice(0, MOST_EVENTS));
+    return arrange(Array.isArray(trace) ? trace : trace.traceEvents);
   } catch {
     throw new Refusal(
       `The timeline cannot be drawn, because ${artifact} could not be read as a Chrome trace.`,

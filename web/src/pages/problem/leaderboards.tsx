@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 
 import { JobLink } from "../../components/job-table";
 import { Card } from "../../components/layout";
@@ -12,6 +13,8 @@ import { say } from "../../lib/language";
 import { type Owned, ownerOf } from "../../lib/person";
 import { currentUser } from "../../lib/session";
 
+const MOST_ENTRIES = 1000;
+
 interface Entry extends Owned {
   rank: number;
   kernel_us: number;
@@ -23,6 +26,7 @@ interface Leaderboard {
   soc: string;
   timing: "measured" | "estimated";
   entries: Entry[];
+  total: number;
 }
 
 function Name(entry: Entry): JSX.Element {
@@ -34,7 +38,13 @@ function Name(entry: Entry): JSX.Element {
   );
 }
 
-function Board({ soc, timing, entries }: Leaderboard): JSX.Element {
+function Board({
+  soc,
+  timing,
+  entries,
+  total,
+  onMore,
+}: Leaderboard & { onMore?: () => void }): JSX.Element {
   const source =
     timing === "measured"
       ? say("Measured on a card", "在 NPU 卡上实测")
@@ -59,12 +69,25 @@ function Board({ soc, timing, entries }: Leaderboard): JSX.Element {
           },
         ]}
       />
+      {total > entries.length && (
+        <div class="row end">
+          <small>
+            {say(
+              `The first ${entries.length} of ${total}`,
+              `共 ${total} 人，显示前 ${entries.length} 名`,
+            )}
+          </small>
+          {onMore && <button onClick={onMore}>{say("Show more", "显示更多")}</button>}
+        </div>
+      )}
     </Card>
   );
 }
 
 export function Leaderboards({ problem }: { problem: string }): JSX.Element {
-  const boards = useGet<Page<Leaderboard>>(path`/problems/${problem}/leaderboards`);
+  const [limit, setLimit] = useState<number>();
+  const boards = useGet<Page<Leaderboard>>(path`/problems/${problem}/leaderboards`, { limit });
+  const onMore = limit ? undefined : () => setLimit(MOST_ENTRIES);
   const nobody = (
     <Card>
       <p class="empty">{say("Nobody has passed this problem yet.", "还没有人通过本题。")}</p>
@@ -72,7 +95,9 @@ export function Leaderboards({ problem }: { problem: string }): JSX.Element {
   );
   return (
     <Loaded resource={boards}>
-      {({ items }) => (items.length > 0 ? items.map((board) => <Board {...board} />) : nobody)}
+      {({ items }) =>
+        items.length > 0 ? items.map((board) => <Board {...board} onMore={onMore} />) : nobody
+      }
     </Loaded>
   );
 }
