@@ -26,7 +26,7 @@ otherTabs.onmessage = ({ data }) => {
   else if (currentUser.value) forgetUser();
 };
 
-const signOutListeners: (() => unknown)[] = [];
+const signOutListeners: (() => Promise<boolean>)[] = [];
 
 export function isStaff(): boolean {
   return currentUser.value?.role === "instructor" || isAdmin();
@@ -65,13 +65,13 @@ export async function signIn(way: "password" | "link" | "invite", fields: object
   begin(user);
 }
 
-/** The listener is awaited while the session still holds, in the tab that signs out. */
-export function onSignOut(listener: () => unknown): void {
+/** The listener runs first, in the tab that signs out. It keeps the session by giving false. */
+export function onSignOut(listener: () => Promise<boolean>): void {
   signOutListeners.push(listener);
 }
 
 export async function signOut(): Promise<void> {
-  for (const listener of signOutListeners) await listener();
+  for (const listener of signOutListeners) if (!(await listener())) return;
   await api.post("/sign-out").catch(unlessEnded);
   otherTabs.postMessage("signed out");
   navigate("/");
