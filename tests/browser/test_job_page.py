@@ -161,7 +161,9 @@ def test_cancelling_asks_first_only_when_it_would_use_an_attempt(browser, pool, 
 
     job = learner.submit(b"another archive")
     browser.open(f"/jobs/{job['id']}")
-    exams.start(pool).send("device").expect(200)
+    lease = exams.start(pool)
+    lease.send("device").expect(200)
+    lease.send("progress", stages=[{"name": "run", "state": "running"}]).expect(204)
     browser.see("Running")
     browser.allow_error("status of 409")
     browser.double_click("Cancel the job", pause_s=0.1)
