@@ -104,7 +104,8 @@ static int refuse_for_space(struct request *request, int64_t user_id, struct mes
         "artifacts and %.1f MiB of workspaces, and %.1f MiB are on their way. Delete the files of "
         "old jobs, or a workspace: your account page lists the largest.",
         "你的 %.10g MiB 存储空间放不下这些内容。已保存上传文件 %.1f MiB、作业产物 %.1f MiB、"
-        "工作区 %.1f MiB，另有 %.1f MiB 正在上传。请删除旧作业的文件或某个工作区：账号页面列出了占用最多的内容。",
+        "工作区 %.1f MiB，另有 %.1f MiB 正在上传。请删除旧作业的文件或某个工作区："
+        "账号页面列出了占用最多的内容。",
         request->server->config->user_mib, (double)use.upload_bytes / MIB,
         (double)use.artifact_bytes / MIB, (double)use.workspace_bytes / MIB,
         (double)count_in_flight(user_id).bytes / MIB);
@@ -145,8 +146,9 @@ static int fits(struct server *server, struct room_terms terms, int64_t bytes,
         return 0;
     if (growth <= 0 && terms.replaced_bytes > 0)
         return 1;
-    return room_make(server, terms.user_id, growth, &left_bytes, error) < 0 ? -1
-                                                                            : left_bytes >= growth;
+    if (room_make(server, terms.user_id, growth, &left_bytes, error) < 0)
+        return -1;
+    return left_bytes >= growth;
 }
 
 static int grow_claim(struct request *request, struct claim *claim, int64_t bytes,

@@ -29,8 +29,10 @@ int room_check_disk(struct request *request, int64_t bytes, struct message *erro
 /* For when a row counts the bytes. */
 void room_release(struct request *request);
 
-/* Gives the bytes that the user may still store, which can be negative, once `wanted` fit or
- * nothing more can give way. */
+/*
+ * Lets files give way until the wanted bytes fit, or no more can. Gives the bytes that the user may
+ * then store, which can be negative.
+ */
 int room_make(struct server *server, int64_t user_id, int64_t wanted_bytes, int64_t *left_bytes,
               struct message *error);
 

@@ -220,8 +220,7 @@ int submission_admit(struct request *request, struct message *error)
     return room_take(request, 0, error);
 }
 
-/* The copy of a workspace that a job starts from gives way afterwards, so it needs no room of its
- * own. */
+/* A job's copy of a workspace gives way afterwards, so it needs no room of its own. */
 static int64_t bytes_to_keep(const struct request *request, const cJSON *asked)
 {
     bool is_graded = route_is_graded(asked) && !json_is_true(asked, "practice");

@@ -1,5 +1,4 @@
-/* Hands a finished job to the server. What the server does not take becomes a note beside the
- * verdict. */
+/* Hands a finished job to the server. What that does not take becomes a note on the job. */
 #ifndef WORKER_LEASE_DELIVERY_H
 #define WORKER_LEASE_DELIVERY_H
 

@@ -164,8 +164,7 @@ static int check_ids(struct request *request, const char *key, struct message *e
                              "“%s”必须是 id 的列表。", key);
 }
 
-/* A learner who could delete an attempt that has scored would keep its score through any regrade.
- */
+/* A learner who could delete an attempt that has scored would be safe from any regrade. */
 static int begin_freeing(struct request *request, struct message *error)
 {
     bool takes_all = false, takes_attempts = false;

@@ -7,42 +7,22 @@
 #include "server/api/workspaces.h"
 #include "server/http/respond.h"
 #include "server/http/wait.h"
-#include "server/workspaces/snapshot.h"
 
 enum {
-    DOWNLOADS_PER_USER = 128,
     BLOCK_BYTES = 32 << 10,
 };
 
 struct download {
-    int64_t user_id;
     struct snapshot *snapshot;
     const GByteArray *piece; /* NULL before the first, and after a failure. */
     size_t sent_bytes;       /* Of the piece. */
     bool has_failed;
 };
 
-/* Those under way. Only the event loop uses it. */
-static GList *downloads;
-
 static void download_free(void *state)
 {
     g_autofree struct download *download = state;
-    downloads = g_list_remove(downloads, download);
     snapshot_free(download->snapshot);
-}
-
-static int check_count(struct request *request, struct message *error)
-{
-    int count = 0;
-    for (const GList *link = downloads; link; link = link->next)
-        count += ((const struct download *)link->data)->user_id == request->user.id;
-    if (count < DOWNLOADS_PER_USER)
-        return 0;
-    respond_add_header(request, MHD_HTTP_HEADER_RETRY_AFTER, "5");
-    return REFUSE(request, MHD_HTTP_TOO_MANY_REQUESTS, error,
-                  "You have %d downloads of workspaces under way. Wait for some to end.",
-                  "你已有 %d 个工作区下载尚未完成。请等待其中一些结束。", DOWNLOADS_PER_USER);
 }
 
 static void pack_piece(struct request *request)
@@ -81,15 +61,12 @@ static ssize_t read_archive(void *context, uint64_t position G_GNUC_UNUSED, char
 int api_get_workspace_archive(struct request *request, struct message *error)
 {
     g_autoptr(cJSON) workspace = api_find_workspace(request, error);
-    if (!workspace || check_count(request, error) < 0)
-        return -1;
     struct snapshot *snapshot =
-        snapshot_take(request->server->db, request->id, SNAPSHOT_PROJECT, error);
+        workspace ? api_take_snapshot(request, SNAPSHOT_PROJECT, error) : NULL;
     if (!snapshot)
         return -1;
     struct download *download = g_new(struct download, 1);
-    *download = (struct download){.user_id = request->user.id, .snapshot = snapshot};
-    downloads = g_list_prepend(downloads, download);
+    *download = (struct download){.snapshot = snapshot};
     request->state = download;
     request->free_state = download_free;
     g_autofree char *name = g_strconcat(json_string(workspace, "name", ""), ".tar.gz", NULL);

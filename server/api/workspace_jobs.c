@@ -6,7 +6,6 @@
 #include "server/room.h"
 #include "server/store/jobs.h"
 #include "server/submission.h"
-#include "server/workspaces/snapshot.h"
 
 static int pack_as_upload(struct request *request, struct message *error)
 {
@@ -32,7 +31,7 @@ static int upload_snapshot(struct request *request, const cJSON *workspace,
     if (!request->state) {
         if (room_check_disk(request, json_integer(workspace, "bytes", 0), error) < 0)
             return -1;
-        request->state = snapshot_take(request->server->db, request->id, scope, error);
+        request->state = api_take_snapshot(request, scope, error);
         request->free_state = (GDestroyNotify)snapshot_free;
     }
     int status = request->state ? offload(request, pack_as_upload, error) : -1;

@@ -14,6 +14,7 @@
 
 enum {
     WORKSPACES_PER_USER = 20,
+    SNAPSHOTS_PER_USER = 128,
 };
 
 static cJSON *find_own(struct request *request, const char *id, struct message *error)
@@ -29,6 +30,18 @@ static cJSON *find_own(struct request *request, const char *id, struct message *
 cJSON *api_find_workspace(struct request *request, struct message *error)
 {
     return find_own(request, request->id, error);
+}
+
+struct snapshot *api_take_snapshot(struct request *request, enum snapshot_scope scope,
+                                   struct message *error)
+{
+    if (snapshot_count_of(request->user.id) < SNAPSHOTS_PER_USER)
+        return snapshot_take(request->server->db, request->id, request->user.id, scope, error);
+    respond_add_header(request, MHD_HTTP_HEADER_RETRY_AFTER, "5");
+    REFUSE(request, MHD_HTTP_TOO_MANY_REQUESTS, error,
+           "%d copies of your workspaces are being packed or downloaded. Wait for some to end.",
+           "你的工作区已有 %d 份正在打包或下载。请等待其中一些结束。", SNAPSHOTS_PER_USER);
+    return NULL;
 }
 
 static int respond_workspace(struct request *request, unsigned status, const char *id,

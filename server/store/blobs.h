@@ -28,8 +28,7 @@ int blobs_verify(const char *data, const char *hash, struct message *error);
 int blobs_hold(const char *data, struct message *error);
 int blobs_claim(const char *data, struct message *error);
 
-/* Pins keep a blob for this process to read. A writer pins its own from its commit until it is
- * freed. */
+/* A pin keeps a blob for this process. A writer holds one from its commit until it is freed. */
 void blobs_pin(const char *hash);
 void blobs_unpin(const char *hash);
 /*
@@ -51,12 +50,10 @@ const char *blob_writer_hash(blob_writer *writer);
 /* Blocks until the file and its name are on disk. Any thread may call it. */
 int blob_writer_commit(blob_writer *writer, struct message *error);
 
-/* A batch is an array of writers that commit together, of which only the last can be appended to.
- */
+/* A batch is an array of writers that commit together. Only the last can be appended to. */
 GPtrArray *blob_batch_new(void);
 blob_writer *blob_batch_add(GPtrArray *batch, const char *data, struct message *error);
-/* Adds a file as a hard link, which takes no room, or else as a copy. It must not change
- * afterwards. */
+/* Adds a file, which must not change, as a hard link that takes no room, or else as a copy. */
 int blob_batch_link(GPtrArray *batch, const char *data, const char *path, uint64_t length,
                     struct message *error);
 int blob_batch_commit(GPtrArray *batch, struct message *error);

@@ -31,8 +31,7 @@ int64_t logs_size(const char *data, const char *job_id)
     return stat(path, &status) < 0 ? 0 : status.st_size;
 }
 
-/* A job can go on after its log was sealed, if its end was not stored. The blob must not grow then.
- */
+/* A job whose end could not be stored goes on with a sealed log. The blob must not grow. */
 static int part_from_blob(const char *path, struct message *error)
 {
     if (g_list_find_custom(paths_being_sealed, path, (GCompareFunc)g_strcmp0))

@@ -1,5 +1,4 @@
-/* Lets go of old uploads and artifacts, and removes the blobs that no row names, a few at a time.
- */
+/* Lets go of old jobs' files, and removes the blobs that no row names, a few at a time. */
 #ifndef SERVER_UPKEEP_RETENTION_H
 #define SERVER_UPKEEP_RETENTION_H
 

@@ -14,7 +14,7 @@ enum {
 };
 
 struct snapshot {
-    enum snapshot_scope scope;
+    int64_t user_id;
     int64_t taken_us;
     GArray *entries; /* Of struct workspace_entry. */
     GStringChunk *texts;
@@ -27,6 +27,9 @@ struct snapshot {
     bool is_closed;
     GByteArray *piece; /* NULL once nobody wants the rest. */
 };
+
+/* Only the event loop takes and frees them. */
+static GList *snapshots;
 
 static const struct workspace_entry *entry_at(const struct snapshot *snapshot, unsigned index)
 {
@@ -41,15 +44,15 @@ static bool is_in_scope(const char *path, enum snapshot_scope scope)
            !(entries_path_is_below(path, "build_out") || strstr(path, "/build_out/"));
 }
 
-struct snapshot *snapshot_take(struct db *db, const char *id, enum snapshot_scope scope,
-                               struct message *error)
+struct snapshot *snapshot_take(struct db *db, const char *id, int64_t user_id,
+                               enum snapshot_scope scope, struct message *error)
 {
     g_autoptr(cJSON) rows = workspaces_list_entries(db, id, error);
     if (!rows)
         return NULL;
     struct snapshot *snapshot = g_new(struct snapshot, 1);
     *snapshot = (struct snapshot){
-        .scope = scope,
+        .user_id = user_id,
         .taken_us = g_get_real_time(),
         .entries = g_array_new(false, false, sizeof(struct workspace_entry)),
         .texts = g_string_chunk_new(WORKSPACE_PATH_LIMIT_BYTES),
@@ -70,6 +73,7 @@ struct snapshot *snapshot_take(struct db *db, const char *id, enum snapshot_scop
         blobs_pin(entry.version);
         g_array_append_val(snapshot->entries, entry);
     }
+    snapshots = g_list_prepend(snapshots, snapshot);
     return snapshot;
 }
 
@@ -83,7 +87,16 @@ void snapshot_free(struct snapshot *snapshot)
         blobs_unpin(entry_at(snapshot, i)->version);
     g_array_unref(snapshot->entries);
     g_string_chunk_free(snapshot->texts);
+    snapshots = g_list_remove(snapshots, snapshot);
     g_free(snapshot);
+}
+
+int snapshot_count_of(int64_t user_id)
+{
+    int count = 0;
+    for (const GList *link = snapshots; link; link = link->next)
+        count += ((const struct snapshot *)link->data)->user_id == user_id;
+    return count;
 }
 
 int snapshot_make_baseline(const struct snapshot *snapshot, struct db *db, const char *id,

@@ -1,5 +1,7 @@
-/* A workspace's entries at one moment, on their way into a tar.gz. Their blobs stay until it is
- * freed. */
+/*
+ * A workspace's entries at one moment, on their way into a tar.gz. Their blobs stay until the
+ * snapshot is freed.
+ */
 #ifndef SERVER_WORKSPACES_SNAPSHOT_H
 #define SERVER_WORKSPACES_SNAPSHOT_H
 
@@ -13,9 +15,10 @@ enum snapshot_scope {
 
 struct snapshot;
 
-struct snapshot *snapshot_take(struct db *db, const char *id, enum snapshot_scope scope,
-                               struct message *error);
+struct snapshot *snapshot_take(struct db *db, const char *id, int64_t user_id,
+                               enum snapshot_scope scope, struct message *error);
 void snapshot_free(struct snapshot *snapshot);
+int snapshot_count_of(int64_t user_id);
 /* Records it as what the workspace's next command starts from. */
 int snapshot_make_baseline(const struct snapshot *snapshot, struct db *db, const char *id,
                            struct message *error);

@@ -68,6 +68,19 @@ def test_a_full_workspace_is_merged_packed_and_downloaded_100_times_in_little_me
         pool.stop()
 
 
+def test_a_user_has_only_so_many_copies_under_way(start_pool):
+    pool = start_pool()
+    mine, other = Workspace(pool.add_user()), Workspace(pool.add_user())
+    mine.write("data.bin", os.urandom(7 * MIB))
+    with ExitStack() as downloads:
+        for _ in range(128):
+            downloads.enter_context(begin_download(mine.user, f"{mine.path}/archive"))
+        mine.user.get(f"{mine.path}/archive").expect(429)
+        mine.user.post(f"{mine.path}/jobs", kind="build").expect(429)
+        other.start(kind="build")
+    wait_until(lambda: mine.user.post(f"{mine.path}/jobs", kind="build").status == 201)
+
+
 def test_a_download_is_of_one_moment_whatever_is_deleted_meanwhile(start_pool):
     pool = start_pool()
     learner = pool.add_user()
