@@ -86,9 +86,7 @@ static int check_receipt(struct request *request, struct message *error)
 
 int idempotency_check(struct request *request, struct message *error)
 {
-    if (!request->idempotency_key || request->act || request->route->keeps_own_keys ||
-        g_str_has_suffix(request->route->path, "/jobs") ||
-        g_str_has_suffix(request->route->path, "/archive"))
+    if (!request->idempotency_key || request->act || request->route->keeps_own_keys)
         return 1;
     g_autofree char *text =
         g_strdup_printf("%" G_GINT64_FORMAT " %s", request->user.id, request->idempotency_key);

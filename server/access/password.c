@@ -149,7 +149,11 @@ int password_process(struct request *request, const struct password_order *order
     if (task->lacked_memory)
         return FAIL_INTERNAL(error, "there is no memory to hash a password");
     /* The password may have been changed while the guess was checked. */
-    if (!task->is_right || g_strcmp0(task->stored_hash, order->stored_hash) != 0)
+    bool is_wrong = !task->is_right || g_strcmp0(task->stored_hash, order->stored_hash) != 0;
+    if (is_wrong && request->user.id)
+        return REFUSE(request, MHD_HTTP_FORBIDDEN, error, "The current password is wrong.",
+                      "当前密码错误。");
+    if (is_wrong)
         return REFUSE(request, MHD_HTTP_FORBIDDEN, error, "The name or the password is wrong.",
                       "用户名或密码错误。");
     throttle_forgive(request->server->throttle, &task->attempt, now_s());

@@ -3,6 +3,7 @@
 
 #include "server/api/api.h"
 #include "server/api/fields.h"
+#include "server/api/storage.h"
 #include "server/dispatch.h"
 #include "server/http/body.h"
 #include "server/http/page.h"
@@ -14,17 +15,6 @@ enum {
 };
 
 static const double LAST_CURSOR = 1e15;
-
-static int64_t find_quota_owner(struct request *request, struct message *error)
-{
-    const char *name = request_parameter(request, "user");
-    if (!name)
-        return request->user.id;
-    if (request->user.role == ROLE_LEARNER)
-        return REFUSE(request, MHD_HTTP_FORBIDDEN, error, "Only staff can name a user.",
-                      "只有教师和管理员可以指定用户。");
-    return api_find_user_id(request, name, error);
-}
 
 static cJSON *describe_balance(const struct server *server, int64_t user_id, struct message *error)
 {
@@ -44,7 +34,7 @@ static cJSON *describe_balance(const struct server *server, int64_t user_id, str
 int api_get_quota(struct request *request, struct message *error)
 {
     double cursor = LAST_CURSOR;
-    int64_t user_id = find_quota_owner(request, error);
+    int64_t user_id = api_find_subject(request, error);
     int fetch_count = user_id < 0 ? -1 : page_fetch_count(request, error);
     if (fetch_count < 0 ||
         request_number(request, "cursor", (struct number_range){1, LAST_CURSOR, true}, &cursor,

@@ -82,7 +82,8 @@ static int check_size(struct request *request, uint64_t size, struct message *er
     return 0;
 }
 
-int body_check_room(struct request *request, struct message *error)
+/* What users store leaves some room on the disk, so that the jobs already accepted can finish. */
+static int check_room(struct request *request, struct message *error)
 {
     const struct config *config = request->server->config;
     const char *length = request_header(request, MHD_HTTP_HEADER_CONTENT_LENGTH);
@@ -99,7 +100,7 @@ static int start_upload(struct request *request, struct message *error)
 {
     if (!request->user.id && authorize_token(request, body_field(request, "token"), error) < 0)
         return -1;
-    if (body_check_room(request, error) < 0)
+    if (check_room(request, error) < 0)
         return -1;
     request->body->upload = blob_writer_new(request->server->config->data, error);
     return request->body->upload ? 0 : -1;

@@ -22,8 +22,6 @@ void body_free(struct body *body);
 /* The JSON object of a route that takes one. */
 const cJSON *body_json(const struct request *request);
 const GString *body_bytes(const struct request *request);
-/* What users store leaves some room on the disk, so that the jobs already accepted can finish. */
-int body_check_room(struct request *request, struct message *error);
 /* Gives a request that came with no upload one that the server made, unless it has one by now. */
 int body_supply_upload(struct request *request, GBytes *upload, struct message *error);
 /* Gives a request that came with no upload one that the server wrote, and takes ownership. */

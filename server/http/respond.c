@@ -1,6 +1,6 @@
 #include "server/http/respond.h"
 
-#include <sodium.h>
+#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -77,35 +77,32 @@ bool respond_send(struct request *request)
     return sent == MHD_YES;
 }
 
-static int write_bytes(void *bytes, int fd, struct message *error)
+/* Returns NULL for a refusal. With a full disk, even a large answer is sent from memory. */
+static struct MHD_Response *hold_bytes(struct request *request, const void *bytes, size_t length,
+                                       struct message *error)
 {
-    return spool_write(fd, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
-}
-
-static int spool_bytes(struct request *request, const void *bytes, size_t length,
-                       struct message *error)
-{
-    unsigned char hash[crypto_generichash_BYTES];
-    crypto_generichash(hash, sizeof hash, bytes, length, NULL, 0);
-    g_autofree char *key = g_base64_encode(hash, sizeof hash);
-    g_autoptr(GBytes) content = g_bytes_new_static(bytes, length);
-    return spool_provide(request, &(struct spool_content){key, write_bytes, content}, error);
+    if (length > SPOOL_THRESHOLD_BYTES) {
+        unsigned earlier_refusal = request->refusal_status;
+        int shared = spool_provide(request, bytes, length, error);
+        int fd = shared < 0 ? -1 : fcntl(shared, F_DUPFD_CLOEXEC, 0);
+        if (fd >= 0)
+            return MHD_create_response_from_fd64(length, fd);
+        if (request->refusal_status != earlier_refusal)
+            return NULL;
+    }
+    return MHD_create_response_from_buffer(length, (void *)bytes, MHD_RESPMEM_MUST_COPY);
 }
 
 int respond_bytes(struct request *request, unsigned status, const char *type, const void *bytes,
                   size_t length)
 {
     struct message error;
-    int fd = length > SPOOL_THRESHOLD_BYTES ? spool_bytes(request, bytes, length, &error) : -1;
-    if (fd < 0 && status == MHD_HTTP_OK && request->refusal_status == MHD_HTTP_TOO_MANY_REQUESTS) {
+    struct MHD_Response *response = hold_bytes(request, bytes, length, &error);
+    if (!response) {
         respond_failure(request, &error);
         return 0;
     }
-    /* With a full disk, even a large answer is sent from memory. */
-    respond_with(request, status, type,
-                 fd < 0
-                     ? MHD_create_response_from_buffer(length, (void *)bytes, MHD_RESPMEM_MUST_COPY)
-                     : MHD_create_response_from_fd64(length, fd));
+    respond_with(request, status, type, response);
     if (request->copies_response)
         request->response_copy = g_bytes_new(bytes, length);
     return 0;
@@ -148,13 +145,6 @@ void respond_name_download(struct request *request, const char *name)
     g_autofree char *escaped = g_uri_escape_string(name, NULL, false);
     g_autofree char *disposition = g_strconcat("attachment; filename*=UTF-8''", escaped, NULL);
     respond_add_header(request, MHD_HTTP_HEADER_CONTENT_DISPOSITION, disposition);
-}
-
-int respond_download(struct request *request, const char *type, const char *name, GBytes *content)
-{
-    respond_name_download(request, name);
-    return respond_bytes(request, MHD_HTTP_OK, type, g_bytes_get_data(content, NULL),
-                         g_bytes_get_size(content));
 }
 
 static void respond_problem(struct request *request, unsigned status, const struct message *reason)

@@ -30,8 +30,6 @@ int respond_items(struct request *request, cJSON *items, const char *next);
 int respond_file(struct request *request, const char *type, int fd, int64_t offset);
 /* Makes a browser save the answer under this name, and never show it. */
 void respond_name_download(struct request *request, const char *name);
-/* Sends bytes that a browser saves under this name, and never shows. */
-int respond_download(struct request *request, const char *type, const char *name, GBytes *content);
 /* Sends a refusal's reason. The reason of any other failure goes to the operator alone. */
 void respond_failure(struct request *request, const struct message *reason);
 

@@ -1,6 +1,7 @@
 #include "server/http/spool.h"
 
 #include <fcntl.h>
+#include <sodium.h>
 
 #include "common/cleanup.h"
 #include "server/http/respond.h"
@@ -94,10 +95,10 @@ static int64_t sum_bytes_of(struct spools *spools, int64_t user_id)
     return sum;
 }
 
-/* The answer to an act is always sent, since the act has been done. */
+/* A refusal is always sent, and so is the answer to an act, since that has been done. */
 static int check_share(struct request *request, struct message *error)
 {
-    if (!g_str_equal(request->route->method, "GET") ||
+    if (request->refusal_status || !g_str_equal(request->route->method, "GET") ||
         sum_bytes_of(request->server->spools, request->user.id) < (int64_t)USER_SHARE_MIB << 20)
         return 0;
     respond_add_header(request, MHD_HTTP_HEADER_RETRY_AFTER, "5");
@@ -106,20 +107,21 @@ static int check_share(struct request *request, struct message *error)
                   "你已有 %d MiB 的下载尚未完成。请等待其中一些结束。", USER_SHARE_MIB);
 }
 
-int spool_provide(struct request *request, const struct spool_content *content,
-                  struct message *error)
+int spool_provide(struct request *request, const void *bytes, size_t length, struct message *error)
 {
+    unsigned char hash[crypto_generichash_BYTES];
+    crypto_generichash(hash, sizeof hash, bytes, length, NULL, 0);
+    g_autofree char *key = g_base64_encode(hash, sizeof hash);
     spool_release(request);
-    join(request, content->key, NULL);
+    join(request, key, NULL);
     if (!request->spool) {
         cleanup_fd int made =
             check_share(request, error) < 0 ? -1 : spool_open_empty(request, error);
-        if (made < 0 || content->write(content->context, made, error) < 0)
+        if (made < 0 || spool_write(made, bytes, length, error) < 0)
             return -1;
-        join(request, content->key, &made);
+        join(request, key, &made);
     }
-    int fd = fcntl(request->spool->fd, F_DUPFD_CLOEXEC, 0);
-    return fd < 0 ? FAIL_ERRNO(error, "cannot share a temporary file") : fd;
+    return request->spool->fd;
 }
 
 void spool_release(struct request *request)

@@ -14,12 +14,6 @@ enum {
     SPOOL_THRESHOLD_BYTES = 64 << 10,
 };
 
-struct spool_content {
-    const char *key; /* Equal keys promise equal bytes. */
-    int (*write)(void *context, int fd, struct message *error);
-    void *context;
-};
-
 struct spools *spools_new(void);
 void spools_free(struct spools *spools);
 
@@ -27,10 +21,12 @@ void spools_free(struct spools *spools);
 int spool_open_empty(const struct request *request, struct message *error);
 int spool_write(int fd, const void *bytes, size_t length, struct message *error);
 
-/* Returns a descriptor of the content, which is written unless an open request has it already. */
-int spool_provide(struct request *request, const struct spool_content *content,
-                  struct message *error);
-/* For the end of every request. */
+/*
+ * Returns the descriptor of a file with these bytes, which the request holds in place of any
+ * earlier one. It refuses a user who has too much under way.
+ */
+int spool_provide(struct request *request, const void *bytes, size_t length, struct message *error);
+/* Closes the descriptor, unless another request holds it too. */
 void spool_release(struct request *request);
 
 #endif

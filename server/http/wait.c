@@ -7,7 +7,7 @@
 enum {
     DISK_THREADS = 4,
     COSTLY_THREADS = 2,
-    LONG_THREADS = 2,
+    LONG_THREADS = 4,
     COSTLY_QUEUE_LENGTH = 2048,
 };
 

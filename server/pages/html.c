@@ -98,7 +98,7 @@ void html_show_dead_end(struct request *request, unsigned status, const struct m
         html_add(&html, "<p class=\"notice bad\" role=\"alert\">%s</p>\n",
                  HTML_SAY(&html, reason->en, reason->zh));
     html_add(&html, "<p><a href=\"/\">%s</a></p>\n",
-             HTML_SAY(&html, "Go to the first page", "返回首页"));
+             HTML_SAY(&html, "Go to the home page", "返回首页"));
     html_respond(&html, status);
 }
 

@@ -110,6 +110,22 @@ def test_an_act_whose_receipt_cannot_be_stored_is_not_done(pool):
     assert count_prizes(user) == 1
 
 
+def test_an_act_of_several_steps_has_a_receipt_from_its_first(pool):
+    user = pool.add_user()
+    job = user.submit(b"upload")
+    user.post(f"jobs/{job['id']}/cancel").expect(200)
+    query(pool, "CREATE TRIGGER full BEFORE INSERT ON receipts WHEN NEW.sealed_answer != x''"
+                " BEGIN SELECT raise(FAIL, 'x'); END")
+    user.post("storage/free", {"all_jobs": True}, KEY).expect(500)
+    query(pool, "DROP TRIGGER full")
+    assert "begun" in user.post("storage/free", {"all_jobs": True}, KEY).expect(409)["detail"]
+
+    job, key = user.submit(b"another"), {"Idempotency-Key": "second"}
+    user.post(f"jobs/{job['id']}/cancel").expect(200)
+    freed = [user.post("storage/free", {"all_jobs": True}, key).expect(200) for _ in range(2)]
+    assert freed[0] == freed[1] and freed[0]["freed_bytes"] > 0
+
+
 def test_a_key_belongs_to_one_request_and_one_user(pool):
     li, wang = pool.add_user(), pool.add_user()
     grant(pool, li).expect(200)
