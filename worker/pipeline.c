@@ -390,6 +390,11 @@ static void job_clear(struct job *job)
     g_mutex_clear(&job->lock);
 }
 
+struct pipeline *pipeline_model(struct pipeline *pipeline)
+{
+    return pipeline->model ?: pipeline;
+}
+
 cJSON *pipeline_run(struct pipeline *pipeline, const cJSON *request, int upload_fd,
                     const struct job_owner *owner)
 {

@@ -46,5 +46,7 @@ struct job_owner {
 /* Returns the result, whose verdict also covers our own faults, or NULL if the job left. */
 cJSON *pipeline_run(struct pipeline *pipeline, const cJSON *job, int upload_fd,
                     const struct job_owner *owner);
+/* Returns the CPU model's: for a backend with cards, the one that prechecks use. */
+struct pipeline *pipeline_model(struct pipeline *pipeline);
 
 #endif
