@@ -3,6 +3,7 @@
 #include "common/certificate.h"
 #include "server/api/api.h"
 #include "server/api/fields.h"
+#include "server/exams/backlog.h"
 #include "server/exams/certify.h"
 #include "server/exams/entry.h"
 #include "server/http/peer.h"
@@ -90,7 +91,7 @@ int api_get_certificate_key(struct request *request, struct message *error)
 }
 
 /* Naming the old key keeps a slip, or a repeated request, from replacing the new one. */
-int api_replace_certificate_key(struct request *request, struct message *error)
+static int replace_key(struct request *request, struct message *error)
 {
     struct db *db = request->server->db;
     const char *named;
@@ -99,10 +100,23 @@ int api_replace_certificate_key(struct request *request, struct message *error)
         fields_text(request, "replaces", &named, error) < 0)
         return -1;
     if (g_ascii_strcasecmp(named, public_key) != 0)
-        return REFUSE(request, MHD_HTTP_CONFLICT, error,
-                      "That is not the pool's key now. `npuctl certificate key` prints it.",
-                      "这不是资源池当前的公钥。`npuctl certificate key` 可输出当前公钥。");
-    return certificates_replace_key(db, error) < 0 ? -1 : api_get_certificate_key(request, error);
+        return REFUSE(request, MHD_HTTP_CONFLICT, error, "That is not the pool's key now.",
+                      "这不是资源池当前的公钥。");
+    /* It tells a later call of the handler that the key is replaced. */
+    request->state = g_steal_pointer(&public_key);
+    request->free_state = g_free;
+    g_autoptr(db_transaction) transaction = db_begin(db, error);
+    if (!transaction || certificates_replace_key(db, error) < 0)
+        return -1;
+    return backlog_commit(request->server, transaction, (struct chore){.task = TASK_SIGN}, error);
+}
+
+int api_replace_certificate_key(struct request *request, struct message *error)
+{
+    if (!request->state && replace_key(request, error) < 0)
+        return -1;
+    int is_signed = backlog_await(request, error);
+    return is_signed <= 0 ? is_signed : api_get_certificate_key(request, error);
 }
 
 static int set_revoked(struct request *request, bool is_revoked, const char *reason,
@@ -117,8 +131,7 @@ static int set_revoked(struct request *request, bool is_revoked, const char *rea
         return REFUSE(request, MHD_HTTP_CONFLICT, error,
                       "This certificate was withdrawn. The gradebook has the one that stands.",
                       "此证书已失效。当前有效的证书见成绩册。");
-    struct candidate candidate = {json_string(holder, "exam", ""),
-                                  json_integer(holder, "user_id", 0)};
+    struct candidate candidate = attempts_candidate_of(holder);
     g_autoptr(db_transaction) transaction = db_begin(db, error);
     if (!transaction)
         return -1;

@@ -4,8 +4,8 @@
 
 #include "common/route.h"
 #include "common/soc.h"
-#include "server/api/api.h"
 #include "server/api/fields.h"
+#include "server/api/groups.h"
 #include "server/exams/standing.h"
 #include "server/http/body.h"
 
@@ -77,8 +77,8 @@ static int read_problems(struct request *request, cJSON *exam, struct message *e
     }
     if (id || !cJSON_IsArray(given) || !problems->child)
         return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
-                      "\"problems\" must list one or more problems' ids, each once.",
-                      "“problems”必须列出至少一个题目 id，且不能重复。");
+                      "Choose one or more problems, each once.",
+                      "请选择一道或多道题目，且不能重复。");
     json_set(exam, "problems", g_steal_pointer(&problems));
     return 0;
 }
@@ -100,8 +100,7 @@ static int check_terms(struct request *request, const cJSON *exam, struct messag
         return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
                       "\"%s\" is no chip, such as Ascend910B1, or family, such as ascend910b.",
                       "“%s”不是芯片型号（如 Ascend910B1）或系列（如 ascend910b）。", soc);
-    g_autoptr(cJSON) members = group ? api_find_members(request, group, error) : NULL;
-    return group && !members ? -1 : 0;
+    return group && api_find_group_id(request, group, error) < 0 ? -1 : 0;
 }
 
 static void fill_in_defaults(cJSON *exam)
@@ -152,16 +151,21 @@ static int check_extension(const cJSON *extension, const cJSON *exam, struct mes
     return 0;
 }
 
-cJSON *exam_terms_read_extension(struct request *request, const cJSON *exam, struct message *error)
+int exam_terms_read_extension(struct request *request, const cJSON *exam, cJSON *extension,
+                              struct message *error)
 {
     const struct number_range counts = {0, MOST_ATTEMPTS, true};
-    g_autoptr(cJSON) extension = cJSON_CreateObject();
+    g_autoptr(cJSON) given = cJSON_CreateObject();
     if (FIELDS_ALLOW(request, error, "user", "closes_at", "extra_attempts") < 0 ||
-        read_time(request, "closes_at", extension, error) < 0 ||
-        read_number(request, "extra_attempts", counts, extension, error) < 0)
-        return NULL;
-    if (check_extension(extension, exam, error) == 0)
-        return g_steal_pointer(&extension);
-    request_refuse(request, MHD_HTTP_BAD_REQUEST);
-    return NULL;
+        read_time(request, "closes_at", given, error) < 0 ||
+        read_number(request, "extra_attempts", counts, given, error) < 0)
+        return -1;
+    if (check_extension(given, exam, error) < 0)
+        return request_refuse(request, MHD_HTTP_BAD_REQUEST);
+    if (json_member(given, "closes_at"))
+        json_set_text(extension, "closes_at", json_string(given, "closes_at", NULL));
+    if (json_member(given, "extra_attempts"))
+        json_set(extension, "extra_attempts",
+                 cJSON_CreateNumber(json_number(given, "extra_attempts", 0)));
+    return 0;
 }

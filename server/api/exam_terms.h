@@ -6,7 +6,8 @@
 
 /* Writes the body's terms over the exam's, and refuses unless the result is a whole exam. */
 int exam_terms_read(struct request *request, cJSON *exam, struct message *error);
-/* Returns what the body has of "closes_at" and "extra_attempts". */
-cJSON *exam_terms_read_extension(struct request *request, const cJSON *exam, struct message *error);
+/* Likewise for a learner's extension at the exam. */
+int exam_terms_read_extension(struct request *request, const cJSON *exam, cJSON *extension,
+                              struct message *error);
 
 #endif

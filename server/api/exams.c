@@ -1,15 +1,13 @@
 #include "server/store/exams.h"
 
 #include "server/api/api.h"
+#include "server/api/exam_changes.h"
 #include "server/api/exam_terms.h"
 #include "server/api/fields.h"
 #include "server/exams/entry.h"
-#include "server/exams/gradebook.h"
-#include "server/exams/judge.h"
 #include "server/exams/standing.h"
 #include "server/http/body.h"
 #include "server/http/respond.h"
-#include "server/pages/html.h"
 
 static int add_standing(struct request *request, cJSON *exam, struct message *error)
 {
@@ -40,21 +38,19 @@ int api_get_exam(struct request *request, struct message *error)
     return respond_json(request, MHD_HTTP_OK, exam);
 }
 
-static int put_exam(struct request *request, cJSON *exam, unsigned status, struct message *error)
+static const struct exam_change *change_of(const struct request *request)
 {
-    struct db *db = request->server->db;
-    if (exam_terms_read(request, exam, error) < 0)
-        return -1;
-    struct candidate everybody = {.exam_id = json_string(exam, "id", "")};
-    g_autoptr(db_transaction) transaction = db_begin(db, error);
-    if (!transaction || exams_put(db, exam, error) < 0 ||
-        judge_again(request->server, everybody, error) < 0 || db_commit(transaction, error) < 0)
-        return -1;
-    g_autoptr(cJSON) kept = entry_find_exam(request, everybody.exam_id, error);
-    return kept ? respond_json(request, status, kept) : -1;
+    return request->state;
 }
 
-int api_add_exam(struct request *request, struct message *error)
+static int respond_exam(struct request *request, struct message *error)
+{
+    const struct exam_change *change = change_of(request);
+    g_autoptr(cJSON) exam = entry_find_exam(request, change->exam_id, error);
+    return exam ? respond_json(request, change->before ? MHD_HTTP_OK : MHD_HTTP_CREATED, exam) : -1;
+}
+
+static int read_new_exam(struct request *request, struct exam_change *change, struct message *error)
 {
     const char *id;
     g_autoptr(cJSON) namesake = NULL;
@@ -65,73 +61,95 @@ int api_add_exam(struct request *request, struct message *error)
         return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
                       "An exam's id has up to 64 of a-z, 0-9, \".\", \"_\" and \"-\", as in "
                       "camp-2030. Its title may be any text.",
-                      "考试 id 由最多 64 个 a-z、0-9、“.”、“_”、“-”组成，如 "
+                      "考试标识由最多 64 个 a-z、0-9、“.”、“_”、“-”组成，如 "
                       "camp-2030。标题可以是任意文字。");
     if (namesake)
         return REFUSE(request, MHD_HTTP_CONFLICT, error, "There is already an exam named \"%s\".",
                       "考试“%s”已存在。", id);
-    g_autoptr(cJSON) exam = cJSON_CreateObject();
-    json_set_text(exam, "id", id);
-    return put_exam(request, exam, MHD_HTTP_CREATED, error);
+    change->exam_id = g_strdup(id);
+    change->after = cJSON_CreateObject();
+    json_set_text(change->after, "id", id);
+    return exam_terms_read(request, change->after, error);
+}
+
+int api_add_exam(struct request *request, struct message *error)
+{
+    return api_handle_change(request, read_new_exam, respond_exam, error);
+}
+
+static int read_old_terms(struct request *request, struct exam_change *change,
+                          struct message *error)
+{
+    change->exam_id = g_strdup(request->id);
+    change->before = entry_find_exam(request, request->id, error);
+    cJSON_DeleteItemFromObjectCaseSensitive(change->before, "state");
+    return change->before ? 0 : -1;
+}
+
+static int read_new_terms(struct request *request, struct exam_change *change,
+                          struct message *error)
+{
+    if (read_old_terms(request, change, error) < 0)
+        return -1;
+    if (!g_str_equal(json_string(body_json(request), "id", request->id), request->id))
+        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "An exam's id cannot change.",
+                      "考试标识不能修改。");
+    change->after = cJSON_Duplicate(change->before, true);
+    return exam_terms_read(request, change->after, error);
 }
 
 int api_change_exam(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) exam = entry_find_exam(request, request->id, error);
-    if (exam && !g_str_equal(json_string(body_json(request), "id", request->id), request->id))
-        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "An exam's id cannot change.",
-                      "考试 id 不能修改。");
-    return exam ? put_exam(request, exam, MHD_HTTP_OK, error) : -1;
+    return api_handle_change(request, read_new_terms, respond_exam, error);
+}
+
+static int read_removal(struct request *request, struct exam_change *change, struct message *error)
+{
+    if (read_old_terms(request, change, error) < 0)
+        return -1;
+    int64_t has_results = exams_has_results(request->server->db, request->id, error);
+    if (has_results > 0)
+        return REFUSE(request, MHD_HTTP_CONFLICT, error,
+                      "This exam has results or an open regrade. Give it a closing time instead.",
+                      "此考试已有成绩或未结束的重评。请改为设置结束时间。");
+    return (int)has_results;
+}
+
+static int respond_removed(struct request *request, struct message *error G_GNUC_UNUSED)
+{
+    return respond_empty(request, MHD_HTTP_NO_CONTENT);
 }
 
 int api_remove_exam(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) exam = entry_find_exam(request, request->id, error);
-    int count = exam ? exams_remove(request->server->db, request->id, error) : -1;
-    if (count == 0)
-        return REFUSE(request, MHD_HTTP_CONFLICT, error,
-                      "This exam has results or an open regrade. Give it a closing time instead.",
-                      "此考试已有成绩或未结束的重评。请改为设置结束时间。");
-    return count < 0 ? -1 : respond_empty(request, MHD_HTTP_NO_CONTENT);
+    return api_handle_change(request, read_removal, respond_removed, error);
 }
 
-int api_extend_exam(struct request *request, struct message *error)
+static int read_extension(struct request *request, struct exam_change *change,
+                          struct message *error)
 {
-    struct db *db = request->server->db;
     const char *name;
     g_autoptr(cJSON) exam = entry_find_exam(request, request->id, error);
     if (!exam || fields_text(request, "user", &name, error) < 0)
         return -1;
     struct candidate candidate = {request->id, api_find_user_id(request, name, error)};
-    g_autoptr(cJSON) extension =
-        candidate.user_id < 0 ? NULL : exam_terms_read_extension(request, exam, error);
-    g_autoptr(db_transaction) transaction = extension ? db_begin(db, error) : NULL;
-    if (!transaction || exams_extend(db, request->id, candidate.user_id, extension, error) < 0 ||
-        judge_again(request->server, candidate, error) < 0 || db_commit(transaction, error) < 0)
+    if (candidate.user_id < 0 ||
+        exams_find_extension(request->server->db, candidate, &change->before, error) < 0)
         return -1;
-    g_autoptr(cJSON) standing = standing_describe(db, candidate, error);
+    change->exam_id = g_strdup(request->id);
+    change->user_id = candidate.user_id;
+    change->after = cJSON_Duplicate(change->before, true);
+    return exam_terms_read_extension(request, exam, change->after, error);
+}
+
+static int respond_standing(struct request *request, struct message *error)
+{
+    struct candidate candidate = {request->id, change_of(request)->user_id};
+    g_autoptr(cJSON) standing = standing_describe(request->server->db, candidate, error);
     return standing ? respond_json(request, MHD_HTTP_OK, standing) : -1;
 }
 
-static cJSON *compile_gradebook(struct request *request, struct message *error)
+int api_extend_exam(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) exam = entry_find_exam(request, request->id, error);
-    return exam ? gradebook_compile(request->server->db, exam, error) : NULL;
-}
-
-int api_get_gradebook(struct request *request, struct message *error)
-{
-    g_autoptr(cJSON) gradebook = compile_gradebook(request, error);
-    return gradebook ? respond_json(request, MHD_HTTP_OK, gradebook) : -1;
-}
-
-int api_export_gradebook(struct request *request, struct message *error)
-{
-    g_autoptr(cJSON) gradebook = compile_gradebook(request, error);
-    if (!gradebook)
-        return -1;
-    g_autofree char *sheet = gradebook_export(gradebook, g_str_equal(html_language(request), "zh"));
-    g_autofree char *download = g_strdup_printf("attachment; filename=\"%s.csv\"", request->id);
-    respond_add_header(request, MHD_HTTP_HEADER_CONTENT_DISPOSITION, download);
-    return respond_text(request, MHD_HTTP_OK, "text/csv; charset=utf-8", sheet);
+    return api_handle_change(request, read_extension, respond_standing, error);
 }

@@ -1,8 +1,12 @@
-#include "server/store/groups.h"
+#include "server/api/groups.h"
+
 #include "server/api/api.h"
 #include "server/api/fields.h"
 #include "server/http/body.h"
+#include "server/http/offload.h"
 #include "server/http/respond.h"
+#include "server/store/exams.h"
+#include "server/store/groups.h"
 
 int64_t api_find_user_id(struct request *request, const char *name, struct message *error)
 {
@@ -13,14 +17,19 @@ int64_t api_find_user_id(struct request *request, const char *name, struct messa
     return id;
 }
 
-cJSON *api_find_members(struct request *request, const char *group, struct message *error)
+int64_t api_find_group_id(struct request *request, const char *group, struct message *error)
 {
     int64_t id = groups_find(request->server->db, group, error);
     if (id == 0)
-        REFUSE(request, MHD_HTTP_NOT_FOUND, error,
-               "There is no group named \"%s\". `npuctl admin groups` lists them.",
-               "没有名为“%s”的用户组。`npuctl admin groups` 可列出全部。", group);
-    return id > 0 ? groups_members(request->server->db, id, error) : NULL;
+        return REFUSE(request, MHD_HTTP_NOT_FOUND, error, "There is no group named \"%s\".",
+                      "没有名为“%s”的分组。", group);
+    return id;
+}
+
+cJSON *api_find_members(struct request *request, const char *group, struct message *error)
+{
+    int64_t id = api_find_group_id(request, group, error);
+    return id < 0 ? NULL : groups_members(request->server->db, id, error);
 }
 
 int api_list_groups(struct request *request, struct message *error)
@@ -29,23 +38,35 @@ int api_list_groups(struct request *request, struct message *error)
     return groups ? respond_items(request, groups, NULL) : -1;
 }
 
-static int respond_group(struct request *request, const char *name, struct message *error)
+static char *name_of_group(const struct request *request)
 {
-    g_autoptr(cJSON) members = api_find_members(request, name, error);
-    if (!members)
+    return request->id ? g_strdup(request->id)
+                       : g_strstrip(g_strdup(json_string(body_json(request), "name", "")));
+}
+
+static int send_group(struct request *request, struct message *error)
+{
+    g_autofree char *name = name_of_group(request);
+    g_autoptr(cJSON) people = api_find_members(request, name, error);
+    cJSON *exams = people ? exams_list_of_group(request->server->db, name, error) : NULL;
+    if (!exams)
         return -1;
     g_autoptr(cJSON) group = cJSON_CreateObject();
     json_set_text(group, "name", name);
     cJSON *names = cJSON_AddArrayToObject(group, "members");
-    const cJSON *member;
-    cJSON_ArrayForEach (member, members)
-        cJSON_AddItemToArray(names, json_text(json_string(member, "name", "")));
+    cJSON *person;
+    cJSON_ArrayForEach (person, people) {
+        cJSON_DeleteItemFromObjectCaseSensitive(person, "id");
+        cJSON_AddItemToArray(names, json_text(json_string(person, "name", "")));
+    }
+    json_set(group, "people", g_steal_pointer(&people));
+    json_set(group, "exams", exams);
     return respond_json(request, MHD_HTTP_OK, group);
 }
 
 int api_get_group(struct request *request, struct message *error)
 {
-    return respond_group(request, request->id, error);
+    return offload(request, send_group, error);
 }
 
 /* `key` is the body's list of names. */
@@ -69,12 +90,12 @@ static int set_members(struct request *request, int64_t group_id, const char *ke
     return 0;
 }
 
-int api_change_group(struct request *request, struct message *error)
+static int change_group(struct request *request, struct message *error)
 {
     struct db *db = request->server->db;
     if (FIELDS_ALLOW(request, error, "name", "add", "remove") < 0)
         return -1;
-    g_autofree char *name = g_strstrip(g_strdup(json_string(body_json(request), "name", "")));
+    g_autofree char *name = name_of_group(request);
     if (groups_check_name(name, error) < 0)
         return request_refuse(request, MHD_HTTP_BAD_REQUEST);
     g_autoptr(db_transaction) transaction = db_begin(db, error);
@@ -83,7 +104,14 @@ int api_change_group(struct request *request, struct message *error)
     int64_t id = json_member(body_json(request), "add") ? groups_provide(db, name, error)
                                                         : groups_find(db, name, error);
     if (id < 0 || set_members(request, id, "add", true, error) < 0 ||
-        set_members(request, id, "remove", false, error) < 0 || db_commit(transaction, error) < 0)
+        set_members(request, id, "remove", false, error) < 0)
         return -1;
-    return respond_group(request, name, error);
+    return db_commit(transaction, error);
+}
+
+int api_change_group(struct request *request, struct message *error)
+{
+    if (!request->offloaded && change_group(request, error) < 0)
+        return -1;
+    return offload(request, send_group, error);
 }

@@ -76,7 +76,7 @@ int certify(struct db *db, struct candidate candidate, struct message *error)
     bool is_up_to_date =
         cJSON_IsNull(json_member(held, "corrected")) &&
         json_number(json_member(held, "signed"), "score", 0) >= json_number(standing, "score", 0);
-    if (!has_passed || json_string(standing, "revoked_certificate", NULL) || is_up_to_date)
+    if (!has_passed || is_up_to_date)
         return 0;
     return issue(db, candidate, standing, error);
 }

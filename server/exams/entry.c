@@ -92,7 +92,7 @@ static int explain_refusal(struct request *request, const char *id, enum outlook
                     "该后端或芯片不是考试指定的。请让两者都保持默认。");
         break;
     case OUTLOOK_NOT_ENTERED:
-        MESSAGE_SET(error, "You are not in the exam's group.", "你不在此考试的用户组中。");
+        MESSAGE_SET(error, "You are not in the exam's group.", "你不在此考试的分组中。");
         break;
     default:
         MESSAGE_SET(error, "You have no attempts left at this problem. An instructor can add some.",

@@ -2,29 +2,7 @@
 
 #include "common/spreadsheet.h"
 #include "server/exams/standing.h"
-
-#define COUNT_JOBS "count(DISTINCT job) AS jobs, count(DISTINCT user_id) AS learners"
-#define COMMONEST_FIRST " GROUP BY 1 ORDER BY learners DESC, jobs DESC, 1"
-
-static const struct {
-    const char *key, *sql;
-} TALLIES[] = {
-    {"problems",
-     "SELECT *, 1.0 * passed / attempted AS pass_rate FROM (SELECT value AS problem,"
-     " count(DISTINCT user_id) AS attempted, count(job) AS attempts,"
-     " count(DISTINCT iif(verdict = 'accepted', user_id, NULL)) AS passed"
-     " FROM json_each((SELECT problems FROM exams WHERE id = ?1)) LEFT JOIN"
-     " (SELECT problem, user_id, job, verdict FROM attempt_results WHERE exam_id = ?1 AND counts)"
-     " ON problem = value GROUP BY key ORDER BY key)"},
-    {"verdicts", "SELECT verdict, " COUNT_JOBS
-                 " FROM attempt_results WHERE exam_id = ? AND counts" COMMONEST_FIRST},
-    /* What the model stops before it reaches a card uses no attempt, but is a fault all the same.
-     */
-    {"findings", "SELECT value ->> 'kind' AS kind, " COUNT_JOBS
-                 " FROM attempt_results, json_each(report, '$.findings')"
-                 " WHERE exam_id = ? AND state IN ('counted', 'free') AND type = 'object'"
-                 " AND kind IS NOT NULL AND value ->> 'severity' != 'hint'" COMMONEST_FIRST},
-};
+#include "server/store/tallies.h"
 
 struct sheet_column {
     const char *key, *en, *zh;
@@ -47,6 +25,12 @@ static const struct sheet_column PROBLEM_COLUMNS[] = {
     {"attempts_used", "attempts", "提交次数"},
     {"late", "late entries", "迟交次数"},
     {"job", "job", "作业"},
+    {0},
+};
+
+static const struct sheet_column EXTENSION_COLUMNS[] = {
+    {"extended_to", "Extended to", "延期至"},
+    {"extra_attempts", "Extra attempts", "额外提交次数"},
     {0},
 };
 
@@ -86,13 +70,7 @@ cJSON *gradebook_compile(struct db *db, const cJSON *exam, struct message *error
     json_set(gradebook, "exam", cJSON_Duplicate(exam, true));
     json_set(gradebook, "summary", summarize(standings));
     json_set(gradebook, "learners", standings);
-    for (size_t i = 0; i < G_N_ELEMENTS(TALLIES); i++) {
-        cJSON *rows = db_select(db, TALLIES[i].sql, DB_ARGS(db_text(id)), error);
-        if (!rows)
-            return NULL;
-        json_set(gradebook, TALLIES[i].key, rows);
-    }
-    return g_steal_pointer(&gradebook);
+    return tallies_add(db, id, gradebook, error) < 0 ? NULL : g_steal_pointer(&gradebook);
 }
 
 static void add_headings(GString *sheet, const struct sheet_column *columns, const char *prefix,
@@ -111,18 +89,30 @@ static void add_cells(GString *sheet, const struct sheet_column *columns, const 
         spreadsheet_add(sheet, json_member(object, column->key));
 }
 
-char *gradebook_export(const cJSON *gradebook, bool in_chinese)
+static void add_extension(GString *sheet, const cJSON *standing, GTimeZone *zone)
+{
+    g_autoptr(GDateTime) end =
+        g_date_time_new_from_iso8601(json_string(standing, "extended_to", ""), NULL);
+    g_autoptr(GDateTime) local = end ? g_date_time_to_timezone(end, zone) : NULL;
+    g_autofree char *text = local ? g_date_time_format(local, "%F %R UTC%:z") : NULL;
+    spreadsheet_add_text(sheet, text);
+    add_cells(sheet, EXTENSION_COLUMNS + 1, standing);
+}
+
+char *gradebook_export(const cJSON *gradebook, bool in_chinese, GTimeZone *zone)
 {
     GString *sheet = spreadsheet_new();
     const cJSON *standing, *problem;
     add_headings(sheet, LEARNER_COLUMNS, "", in_chinese);
     cJSON_ArrayForEach (problem, json_member(gradebook, "problems"))
         add_headings(sheet, PROBLEM_COLUMNS, json_string(problem, "problem", ""), in_chinese);
+    add_headings(sheet, EXTENSION_COLUMNS, "", in_chinese);
     spreadsheet_end_row(sheet);
     cJSON_ArrayForEach (standing, json_member(gradebook, "learners")) {
         add_cells(sheet, LEARNER_COLUMNS, standing);
         cJSON_ArrayForEach (problem, json_member(standing, "problems"))
             add_cells(sheet, PROBLEM_COLUMNS, problem);
+        add_extension(sheet, standing, zone);
         spreadsheet_end_row(sheet);
     }
     return g_string_free(sheet, FALSE);

@@ -7,6 +7,6 @@
 /* Returns the API's Gradebook. */
 cJSON *gradebook_compile(struct db *db, const cJSON *exam, struct message *error);
 /* Returns it as CSV, a row for each learner, for g_free. */
-char *gradebook_export(const cJSON *gradebook, bool in_chinese);
+char *gradebook_export(const cJSON *gradebook, bool in_chinese, GTimeZone *zone);
 
 #endif

@@ -104,11 +104,6 @@ static int judge_in_order(struct db *db, struct candidate candidate, const cJSON
     return newly_counted;
 }
 
-static struct candidate candidate_of(const cJSON *row)
-{
-    return (struct candidate){json_string(row, "exam", ""), json_integer(row, "user_id", 0)};
-}
-
 int judge_release_held_jobs(struct server *server, int64_t user_id, struct message *error)
 {
     g_autoptr(cJSON) jobs = attempts_list_returned(server->db, user_id, error);
@@ -123,7 +118,7 @@ int judge_candidates(struct server *server, const cJSON *rows, struct message *e
     struct db *db = server->db;
     const cJSON *row;
     cJSON_ArrayForEach (row, rows) {
-        struct candidate candidate = candidate_of(row);
+        struct candidate candidate = attempts_candidate_of(row);
         g_autoptr(cJSON) attempts = attempts_list_placed(db, candidate, error);
         int newly_counted = attempts ? judge_in_order(db, candidate, attempts, error) : -1;
         if (newly_counted < 0 || (newly_counted > 0 && certify(db, candidate, error) < 0) ||
@@ -139,20 +134,10 @@ int judge_finished_job(struct server *server, const char *job_id, struct message
     return candidates ? judge_candidates(server, candidates, error) : -1;
 }
 
-int judge_afresh(struct db *db, const cJSON *rows, struct message *error)
+int judge_afresh(struct db *db, struct candidate candidate, struct message *error)
 {
-    const cJSON *row;
-    cJSON_ArrayForEach (row, rows) {
-        g_autoptr(cJSON) attempts = attempts_list_all(db, candidate_of(row), error);
-        if (!attempts || judge_in_order(db, candidate_of(row), attempts, error) < 0 ||
-            certify(db, candidate_of(row), error) < 0)
-            return -1;
-    }
-    return 0;
-}
-
-int judge_again(struct server *server, struct candidate candidate, struct message *error)
-{
-    g_autoptr(cJSON) candidates = attempts_list_entrants(server->db, candidate, error);
-    return candidates ? judge_afresh(server->db, candidates, error) : -1;
+    g_autoptr(cJSON) attempts = attempts_list_all(db, candidate, error);
+    if (!attempts || judge_in_order(db, candidate, attempts, error) < 0)
+        return -1;
+    return certify(db, candidate, error);
 }

@@ -14,10 +14,8 @@
 int judge_finished_job(struct server *server, const char *job_id, struct message *error);
 /* Follows the end of many jobs, in one pass for each of the rows {exam, user_id}. */
 int judge_candidates(struct server *server, const cJSON *rows, struct message *error);
-/* The same, for a change of results or terms, after which no attempt is taken as settled. */
-int judge_afresh(struct db *db, const cJSON *rows, struct message *error);
-/* Follows a change of terms. The user 0 is everybody. */
-int judge_again(struct server *server, struct candidate candidate, struct message *error);
+/* Follows a change of results or terms, after which no attempt is taken as settled. */
+int judge_afresh(struct db *db, struct candidate candidate, struct message *error);
 /* Puts back in the queue the user's jobs that were held until older ones should end. */
 int judge_release_held_jobs(struct server *server, int64_t user_id, struct message *error);
 

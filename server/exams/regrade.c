@@ -1,11 +1,13 @@
 #include "server/exams/regrade.h"
 
 #include "server/dispatch.h"
+#include "server/exams/backlog.h"
+#include "server/exams/effects.h"
 #include "server/exams/judge.h"
-#include "server/exams/standing.h"
 #include "server/queue.h"
 #include "server/replay.h"
 #include "server/store/regrades.h"
+#include "server/store/sketch.h"
 
 /* No person's name has a slash. */
 static const char ACCOUNT[] = "npud/regrade";
@@ -24,111 +26,109 @@ static cJSON *ask_again(struct db *db, const cJSON *original, struct message *er
     return asked;
 }
 
-static int add_jobs(struct db *db, int64_t id, struct message *error)
+static int add_replay(struct db *db, int64_t id, int64_t owner_id, const cJSON *original,
+                      struct message *error)
+{
+    if (json_is_true(original, "upload_removed"))
+        return regrades_note_skipped(db, id, error);
+    g_autoptr(cJSON) asked = ask_again(db, original, error);
+    struct new_job job = {.user_id = owner_id,
+                          .asked = asked,
+                          .upload_hash = json_string(original, "upload_hash", ""),
+                          .backend = json_string(asked, "backend", NULL),
+                          .priority = PRIORITY_BACKGROUND};
+    g_autoptr(cJSON) record = asked ? jobs_add(db, &job, error) : NULL;
+    if (!record)
+        return -1;
+    return regrades_add_pair(db, id, json_string(original, "id", ""), json_string(record, "id", ""),
+                             error);
+}
+
+int regrade_add_replays(struct db *db, int64_t id, struct candidate candidate,
+                        struct message *error)
 {
     int64_t owner_id = users_find(db, ACCOUNT, error);
     if (owner_id == 0)
         owner_id = users_add(db, ACCOUNT, ROLE_WORKER, true, error);
-    g_autoptr(cJSON) originals = owner_id < 0 ? NULL : regrades_list_originals(db, id, error);
-    if (!originals)
-        return -1;
+    g_autoptr(cJSON) originals =
+        owner_id < 0 ? NULL : regrades_list_originals(db, id, candidate, error);
     const cJSON *original;
-    cJSON_ArrayForEach (original, originals) {
-        g_autoptr(cJSON) asked = ask_again(db, original, error);
-        struct new_job job = {.user_id = owner_id,
-                              .asked = asked,
-                              .upload_hash = json_string(original, "upload_hash", ""),
-                              .backend = json_string(asked, "backend", NULL),
-                              .priority = PRIORITY_BACKGROUND};
-        g_autoptr(cJSON) record = asked ? jobs_add(db, &job, error) : NULL;
-        if (!record || regrades_add_pair(db, id, json_string(original, "id", ""),
-                                         json_string(record, "id", ""), error) < 0)
+    cJSON_ArrayForEach (original, originals)
+        if (add_replay(db, id, owner_id, original, error) < 0)
             return -1;
-    }
-    return 0;
+    return originals ? 0 : -1;
+}
+
+int regrade_queue_replays(struct server *server, int64_t id, const cJSON *learners,
+                          struct message *error)
+{
+    g_autoptr(cJSON) jobs = regrades_list_unfinished(server->db, id, learners, error);
+    const cJSON *job;
+    cJSON_ArrayForEach (job, jobs)
+        dispatch_note_job(server, json_string(job, "id", ""), json_integer(job, "user_id", 0));
+    return jobs ? 0 : -1;
+}
+
+int regrade_cancel_replays(struct server *server, int64_t id, const cJSON *learners,
+                           struct message *error)
+{
+    g_autoptr(cJSON) jobs = regrades_list_unfinished(server->db, id, learners, error);
+    return jobs ? queue_discard(server, jobs, error) : -1;
+}
+
+int regrade_exchange_results(struct db *db, int64_t id, struct candidate candidate,
+                             bool is_applying, struct message *error)
+{
+    if (regrades_exchange_results(db, id, candidate, is_applying, error) < 0)
+        return -1;
+    g_autoptr(cJSON) entries = regrades_list_entries(db, id, candidate, error);
+    const cJSON *entry;
+    cJSON_ArrayForEach (entry, entries)
+        if (judge_afresh(db, attempts_candidate_of(entry), error) < 0)
+            return -1;
+    return entries ? 0 : -1;
 }
 
 int64_t regrade_start(struct server *server, const char *exam_id, const char *problem,
                       struct message *error)
 {
-    struct db *db = server->db;
-    g_autoptr(db_transaction) transaction = db_begin(db, error);
-    int64_t id = transaction ? regrades_add(db, exam_id, problem, error) : -1;
-    if (id < 0 || add_jobs(db, id, error) < 0)
-        return -1;
-    g_autoptr(cJSON) jobs = regrades_list_unfinished(db, id, error);
-    if (!jobs || db_commit(transaction, error) < 0)
-        return -1;
-    const cJSON *job;
-    cJSON_ArrayForEach (job, jobs)
-        dispatch_note_job(server, json_string(job, "id", ""), json_integer(job, "user_id", 0));
-    return id;
+    g_autoptr(db_transaction) transaction = db_begin(server->db, error);
+    int64_t id = transaction ? regrades_add(server->db, exam_id, problem, error) : -1;
+    struct chore chore = {.task = TASK_START_REGRADE, .exam_id = exam_id, .regrade_id = id};
+    return id < 0 || backlog_commit(server, transaction, chore, error) < 0 ? -1 : id;
 }
 
-/* The two lists hold the same learners in the same order. */
-static cJSON *compare_standings(const cJSON *before, const cJSON *after)
+static struct chore chore_of(const cJSON *regrade, enum task task)
 {
-    cJSON *changes = cJSON_CreateArray();
-    for (const cJSON *old = before->child, *new = after->child; old &&new;
-         old = old->next, new = new->next) {
-        if (json_number(old, "score", 0) == json_number(new, "score", 0) &&
-            json_is_true(old, "passed") == json_is_true(new, "passed"))
-            continue;
-        cJSON *change = cJSON_CreateObject();
-        json_set_text(change, "name", json_string(old, "name", ""));
-        json_set_text(change, "display_name", json_string(old, "display_name", NULL));
-        cJSON_AddNumberToObject(change, "old_score", json_number(old, "score", 0));
-        cJSON_AddNumberToObject(change, "new_score", json_number(new, "score", 0));
-        cJSON_AddBoolToObject(change, "old_passed", json_is_true(old, "passed"));
-        cJSON_AddBoolToObject(change, "new_passed", json_is_true(new, "passed"));
-        cJSON_AddItemToArray(changes, change);
-    }
+    return (struct chore){.task = task,
+                          .exam_id = json_string(regrade, "exam", ""),
+                          .regrade_id = json_integer(regrade, "id", 0)};
+}
+
+cJSON *regrade_preview(struct db *db, const cJSON *regrade, bool is_applying, struct message *error)
+{
+    struct chore chore = chore_of(regrade, is_applying ? TASK_APPLY_REGRADE : TASK_UNDO_REGRADE);
+    g_autoptr(cJSON) attempts = regrades_list_changes(db, chore.regrade_id, is_applying, error);
+    if (!attempts || sketch_begin(db, chore.regrade_id, error) < 0)
+        return NULL;
+    cJSON *changes = effects_find(db, chore, error);
+    if (changes)
+        json_set(changes, "attempts", g_steal_pointer(&attempts));
     return changes;
 }
 
-/* Returns the changes. The caller holds a transaction. */
-static cJSON *take_results(struct db *db, const cJSON *regrade, struct message *error)
-{
-    int64_t id = json_integer(regrade, "id", 0);
-    const char *exam_id = json_string(regrade, "exam", "");
-    g_autoptr(cJSON) attempts = regrades_list_changes(db, id, error);
-    g_autoptr(cJSON) before = attempts ? standing_list(db, exam_id, error) : NULL;
-    if (!before || regrades_take_results(db, id, error) < 0)
-        return NULL;
-    g_autoptr(cJSON) after = standing_list(db, exam_id, error);
-    if (!after)
-        return NULL;
-    cJSON *changes = cJSON_CreateObject();
-    json_set(changes, "attempts", g_steal_pointer(&attempts));
-    json_set(changes, "learners", compare_standings(before, after));
-    return changes;
-}
-
-/* It applies the regrade and rolls back, so that the preview cannot differ from the act. */
-cJSON *regrade_preview(struct db *db, const cJSON *regrade, struct message *error)
-{
-    g_autoptr(db_transaction) transaction = db_begin(db, error);
-    return transaction ? take_results(db, regrade, error) : NULL;
-}
-
-int regrade_apply(struct server *server, const cJSON *regrade, struct message *error)
+int regrade_decide(struct server *server, const cJSON *regrade, enum task task, const char *changes,
+                   struct message *error)
 {
     struct db *db = server->db;
-    int64_t id = json_integer(regrade, "id", 0);
+    struct chore chore = chore_of(regrade, task);
     g_autoptr(db_transaction) transaction = db_begin(db, error);
-    g_autoptr(cJSON) changes = transaction ? take_results(db, regrade, error) : NULL;
-    g_autoptr(cJSON) candidates = changes ? regrades_list_candidates(db, id, error) : NULL;
-    if (!candidates || judge_afresh(db, candidates, error) < 0 ||
-        regrades_close(db, id, "applied", changes, error) < 0)
+    if (!transaction)
         return -1;
-    return db_commit(transaction, error);
-}
-
-int regrade_drop(struct server *server, const cJSON *regrade, struct message *error)
-{
-    int64_t id = json_integer(regrade, "id", 0);
-    g_autoptr(cJSON) jobs = regrades_list_unfinished(server->db, id, error);
-    if (!jobs || queue_discard(server, jobs, error) < 0)
-        return -1;
-    return regrades_close(server->db, id, "dropped", NULL, error);
+    int status =
+        task == TASK_UNDO_REGRADE
+            ? regrades_mark_undone(db, chore.regrade_id, error)
+            : regrades_close(db, chore.regrade_id,
+                             task == TASK_APPLY_REGRADE ? "applied" : "dropped", changes, error);
+    return status < 0 ? -1 : backlog_commit(server, transaction, chore, error);
 }

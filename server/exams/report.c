@@ -77,8 +77,7 @@ static cJSON *describe_attempt(struct db *db, const cJSON *job, const cJSON *att
                                struct message *error)
 {
     static const char *const COPIED[] = {"exam", "title", "title_zh", "state", "certificate"};
-    struct candidate candidate = {json_string(attempt, "exam", ""),
-                                  json_integer(attempt, "user_id", 0)};
+    struct candidate candidate = attempts_candidate_of(attempt);
     struct message text = {0};
     int cancel_spends = is_at_stake(db, job, attempt, error);
     if (cancel_spends < 0 || explain(db, candidate, attempt, &text, error) < 0)

@@ -43,7 +43,8 @@ cJSON *standing_describe(struct db *db, struct candidate candidate, struct messa
     double mean = total / cJSON_GetArraySize(problems);
     json_set(standing, "score", cJSON_CreateNumber(standing_cut_score(mean)));
     cJSON_AddBoolToObject(standing, "passed",
-                          mean + ROUNDING_SLACK >= json_number(standing, "pass_mark", 100));
+                          !json_string(standing, "revoked_certificate", NULL) &&
+                              mean + ROUNDING_SLACK >= json_number(standing, "pass_mark", 100));
     json_set(standing, "problems", g_steal_pointer(&problems));
     return g_steal_pointer(&standing);
 }

@@ -4,20 +4,24 @@
 #include "server/store/exams.h"
 
 // clang-format off
-/*
- * A month after an exam has closed, work on its problems is no longer a late entry. An attempt that
- * has counted already is not displaced.
- */
-static const char ENTER[] =
-    "INSERT INTO attempts (exam_id, job_number, user_id, allowed, order_ms)"
-    " SELECT exam_id, number, user_id, attempt_limit, max(created_ms, coalesce((SELECT max(order_ms)"
-    " FROM attempts AS made WHERE made.exam_id = own_exams.exam_id"
-    " AND made.user_id = jobs.user_id AND made.state = 'counted'), 0))"
-    " FROM jobs JOIN own_exams USING (user_id)"
-    " WHERE jobs.id = ? AND asked ->> 'kind' = 'submit' AND NOT asked ->> 'practice'"
-    " AND asked ->> 'label' IS NULL AND asked ->> 'replay_of' IS NULL"
-    " AND is_member AND " EXAM_MAY_HAVE("problem")
-    " AND coalesce(created_ms - closes_ms, 0) < 30 * 86400000";
+/* A month after an exam has closed, work on its problems is no longer a late entry. */
+#define ENTER(order_ms, condition)                                                                 \
+    "INSERT INTO attempts (exam_id, job_number, user_id, allowed, order_ms)"                       \
+    " SELECT exam_id, number, user_id, attempt_limit, " order_ms                                   \
+    " FROM jobs JOIN own_exams USING (user_id) WHERE " condition                                   \
+    " AND asked ->> 'kind' = 'submit' AND NOT asked ->> 'practice'"                                \
+    " AND asked ->> 'label' IS NULL AND asked ->> 'replay_of' IS NULL"                             \
+    " AND is_member AND " EXAM_MAY_HAVE("problem")                                                 \
+    " AND coalesce(created_ms - closes_ms, 0) < 30 * 86400000"
+
+/* An attempt that has counted already is not displaced by one that was slow to be stored. */
+static const char ENTER_NEW[] = ENTER(
+    "max(created_ms, coalesce((SELECT max(order_ms) FROM attempts AS made"
+    " WHERE made.exam_id = own_exams.exam_id AND made.user_id = jobs.user_id"
+    " AND made.state = 'counted'), 0))", "jobs.id = ?");
+
+static const char ENTER_AGAIN[] = ENTER("created_ms", "exam_id = ? AND user_id = ? AND number >= ?")
+    " ON CONFLICT DO UPDATE SET allowed = excluded.allowed";
 
 static const char SELECT_OF_JOB[] =
     "SELECT exam_id AS exam, title, title_zh, attempts.user_id, order_ms, job_number, problem,"
@@ -64,9 +68,20 @@ static const char SUM_UP[] =
     " WHERE exams.id = ?1 ORDER BY key";
 // clang-format on
 
+struct candidate attempts_candidate_of(const cJSON *row)
+{
+    return (struct candidate){json_string(row, "exam", ""), json_integer(row, "user_id", 0)};
+}
+
 int attempts_enter(struct db *db, const char *job_id, struct message *error)
 {
-    return db_run(db, ENTER, DB_ARGS(db_text(job_id)), error);
+    return db_run(db, ENTER_NEW, DB_ARGS(db_text(job_id)), error);
+}
+
+int attempts_enter_again(struct db *db, struct candidate candidate, int64_t first_job_number,
+                         struct message *error)
+{
+    return db_run(db, ENTER_AGAIN, CANDIDATE_ARGS(candidate, db_integer(first_job_number)), error);
 }
 
 cJSON *attempts_of_job(struct db *db, const char *job_id, struct message *error)
@@ -117,8 +132,9 @@ int attempts_set_state(struct db *db, const char *exam_id, const cJSON *attempt,
 cJSON *attempts_list_entrants(struct db *db, struct candidate candidate, struct message *error)
 {
     return db_select(db,
-                     "SELECT DISTINCT exam_id AS exam, user_id FROM attempts"
-                     " WHERE exam_id = ? AND ? IN (0, user_id)",
+                     "SELECT id AS user_id, ?1 AS exam FROM users WHERE ?2 IN (0, id) AND EXISTS"
+                     " (SELECT 1 FROM attempts WHERE exam_id = ?1 AND user_id = id)"
+                     " ORDER BY student_number NULLS LAST, name",
                      CANDIDATE_ARGS(candidate), error);
 }
 

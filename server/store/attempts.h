@@ -28,8 +28,14 @@ struct attempt_order {
     int64_t ms, job_number;
 };
 
+/* Takes a row with {exam, user_id}, which must outlive the result. */
+struct candidate attempts_candidate_of(const cJSON *row);
+
 /* Enters a new job for each of its owner's exams that it may belong to. */
 int attempts_enter(struct db *db, const char *job_id, struct message *error);
+/* Enters the candidate's jobs from that one on, as if the terms had been what they are now. */
+int attempts_enter_again(struct db *db, struct candidate candidate, int64_t first_job_number,
+                         struct message *error);
 /*
  * Returns {exam, title, title_zh, user_id, order_ms, job_number, problem, allowed, state,
  * score, created_ms, is_running_cases, certificate}, for each exam that may have the job.

@@ -25,8 +25,7 @@ static const char WITHDRAW[] =
 
 static const char REINSTATE[] =
     "UPDATE certificates SET state = 'valid', ended_ms = NULL" OF_CANDIDATE
-    " AND state = 'withdrawn' AND " IS_TRUE
-    " AND NOT EXISTS (SELECT 1 FROM certificates" OF_CANDIDATE " AND state = 'revoked')";
+    " AND state = 'withdrawn' AND " IS_TRUE;
 // clang-format on
 
 int certificates_prepare(struct db *db, struct message *error)
@@ -51,34 +50,25 @@ cJSON *certificates_list_former_seeds(struct db *db, struct message *error)
                      error);
 }
 
-static int sign_all_again(struct db *db, const char *seed, struct message *error)
-{
-    for (int64_t number = 0;;) {
-        g_autoptr(cJSON) next = NULL;
-        if (db_get(db, &next,
-                   "SELECT number, signed FROM certificates WHERE number > ? ORDER BY number",
-                   DB_ARGS(db_integer(number)), error) < 0)
-            return -1;
-        if (!next)
-            return 0;
-        number = json_integer(next, "number", 0);
-        cJSON *form = json_member(next, "signed");
-        if (certificate_sign(form, seed, error) < 0 ||
-            db_run(db, "UPDATE certificates SET signed = ? WHERE number = ?",
-                   DB_ARGS(db_json(form), db_integer(number)), error) < 0)
-            return -1;
-    }
-}
-
 int certificates_replace_key(struct db *db, struct message *error)
 {
     g_autofree char *seed = secret_random(CERTIFICATE_KEY_BYTES);
-    g_autoptr(db_transaction) transaction = db_begin(db, error);
-    if (!transaction ||
-        db_run(db, "INSERT INTO signing_key VALUES (?)", DB_ARGS(db_text(seed)), error) < 0 ||
-        sign_all_again(db, seed, error) < 0)
-        return -1;
-    return db_commit(transaction, error);
+    return db_run(db, "INSERT INTO signing_key VALUES (?)", DB_ARGS(db_text(seed)), error);
+}
+
+int certificates_sign_again(struct db *db, int64_t user_id, struct message *error)
+{
+    g_autofree char *seed = certificates_read_seed(db, error);
+    g_autoptr(cJSON) certificates = seed ? certificates_list(db, user_id, error) : NULL;
+    const cJSON *certificate;
+    cJSON_ArrayForEach (certificate, certificates) {
+        cJSON *form = json_member(certificate, "signed");
+        if (certificate_sign(form, seed, error) < 0 ||
+            db_run(db, "UPDATE certificates SET signed = ?1 WHERE id = ?1 ->> 'id'",
+                   DB_ARGS(db_json(form)), error) < 0)
+            return -1;
+    }
+    return certificates ? 0 : -1;
 }
 
 int certificates_add(struct db *db, struct candidate candidate, const cJSON *signed_form,

@@ -25,8 +25,9 @@ int certificates_prepare(struct db *db, struct message *error);
 char *certificates_read_seed(struct db *db, struct message *error);
 /* Returns rows of {seed} for the keys that were replaced. */
 cJSON *certificates_list_former_seeds(struct db *db, struct message *error);
-/* Makes a new key, and signs every certificate again with it. */
 int certificates_replace_key(struct db *db, struct message *error);
+/* Signs the user's certificates with the key as it is now. */
+int certificates_sign_again(struct db *db, int64_t user_id, struct message *error);
 
 int certificates_add(struct db *db, struct candidate candidate, const cJSON *signed_form,
                      struct message *error);
@@ -44,7 +45,7 @@ cJSON *certificates_list_exams(struct db *db, int64_t user_id, struct message *e
 
 /*
  * Withdraws those below the pass mark, and those that name a result which no longer stands. Those
- * that are true again become valid again, unless a revocation stands.
+ * that are true again become valid again.
  */
 int certificates_follow_results(struct db *db, struct candidate candidate, bool has_passed,
                                 struct message *error);

@@ -25,11 +25,12 @@ static const char PUT_EXAM[] =
     " group_id = excluded.group_id, backend = excluded.backend, soc = excluded.soc";
 
 static const char PUT_EXTENSION[] =
-    "INSERT INTO extensions"
-    " VALUES (?1, ?2, " MILLISECONDS("?3 ->> 'closes_at'") ", coalesce(?3 ->> 'extra_attempts', 0))"
-    " ON CONFLICT DO UPDATE SET"
-    " closes_ms = iif(?3 -> 'closes_at' IS NULL, closes_ms, excluded.closes_ms),"
-    " extra_attempts = iif(?3 -> 'extra_attempts' IS NULL, extra_attempts, excluded.extra_attempts)";
+    "INSERT OR REPLACE INTO extensions"
+    " VALUES (?1, ?2, " MILLISECONDS("?3 ->> 'closes_at'") ", coalesce(?3 ->> 'extra_attempts', 0))";
+
+static const char SELECT_EXTENSION[] =
+    "SELECT " DB_TIME_TEXT("max(closes_ms)") " AS closes_at, total(extra_attempts) AS extra_attempts"
+    " FROM extensions WHERE exam_id = ? AND user_id = ?";
 
 static const char SELECT_OWN_TERMS[] =
     "SELECT name, display_name, student_number, " EXAM_STATE_AT("now_ms()") " AS state, "
@@ -74,21 +75,43 @@ int exams_put(struct db *db, const cJSON *exam, struct message *error)
     return db_run(db, PUT_EXAM, DB_ARGS(db_json(exam)), error);
 }
 
-int exams_remove(struct db *db, const char *id, struct message *error)
+int64_t exams_has_results(struct db *db, const char *id, struct message *error)
 {
-    return db_run(db,
-                  "DELETE FROM exams WHERE id = ?1"
-                  " AND NOT EXISTS (SELECT 1 FROM attempt_results WHERE exam_id = ?1 AND counts)"
-                  " AND NOT EXISTS (SELECT 1 FROM certificates WHERE exam_id = ?1)"
-                  " AND NOT EXISTS (SELECT 1 FROM regrades WHERE exam_id = ?1 AND outcome IS NULL)",
-                  DB_ARGS(db_text(id)), error);
+    return db_count(db,
+                    "SELECT EXISTS (SELECT 1 FROM attempt_results WHERE exam_id = ?1 AND counts)"
+                    " OR EXISTS (SELECT 1 FROM certificates WHERE exam_id = ?1)"
+                    " OR EXISTS (SELECT 1 FROM regrades WHERE exam_id = ?1"
+                    " AND (outcome IS NULL OR (applied_turn IS NOT NULL AND undone_ms IS NULL)))",
+                    DB_ARGS(db_text(id)), error);
 }
 
-int exams_extend(struct db *db, const char *id, int64_t user_id, const cJSON *extension,
+int exams_remove(struct db *db, const char *id, struct message *error)
+{
+    /* A sketch has no foreign keys to do this. */
+    if (db_run(db, "DELETE FROM attempts WHERE exam_id = ?", DB_ARGS(db_text(id)), error) < 0)
+        return -1;
+    return db_run(db, "DELETE FROM exams WHERE id = ?", DB_ARGS(db_text(id)), error);
+}
+
+int exams_find_extension(struct db *db, struct candidate candidate, cJSON **extension,
+                         struct message *error)
+{
+    return db_get(db, extension, SELECT_EXTENSION, CANDIDATE_ARGS(candidate), error);
+}
+
+int exams_extend(struct db *db, struct candidate candidate, const cJSON *extension,
                  struct message *error)
 {
-    return db_run(db, PUT_EXTENSION, DB_ARGS(db_text(id), db_integer(user_id), db_json(extension)),
-                  error);
+    return db_run(db, PUT_EXTENSION, CANDIDATE_ARGS(candidate, db_json(extension)), error);
+}
+
+cJSON *exams_list_of_group(struct db *db, const char *group, struct message *error)
+{
+    return db_select(
+        db,
+        "SELECT exams.id, title, title_zh FROM exams JOIN groups ON groups.id = group_id"
+        " WHERE name = ? AND coalesce(closes_ms >= now_ms(), TRUE) ORDER BY exams.rowid",
+        DB_ARGS(db_text(group)), error);
 }
 
 cJSON *exams_list_learners(struct db *db, const char *id, struct message *error)

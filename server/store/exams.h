@@ -29,13 +29,18 @@ int exams_find(struct db *db, const char *id, int64_t viewer_id, cJSON **exam,
                struct message *error);
 /* Adds or replaces it. Its group exists. */
 int exams_put(struct db *db, const cJSON *exam, struct message *error);
-/* Returns 0, and removes nothing, if a job has counted for the exam. */
+/* Returns 1 if a job has counted for it, or a regrade of it is open or can be undone. */
+int64_t exams_has_results(struct db *db, const char *id, struct message *error);
 int exams_remove(struct db *db, const char *id, struct message *error);
 
-/* `extension` has "closes_at", "extra_attempts" or both. What it lacks stays as it was. */
-int exams_extend(struct db *db, const char *id, int64_t user_id, const cJSON *extension,
+/* An extension is {closes_at, extra_attempts}. Everybody has one, which at first gives nothing. */
+int exams_find_extension(struct db *db, struct candidate candidate, cJSON **extension,
+                         struct message *error);
+int exams_extend(struct db *db, struct candidate candidate, const cJSON *extension,
                  struct message *error);
 
+/* Returns the {id, title, title_zh} of the group's exams that have not closed. */
+cJSON *exams_list_of_group(struct db *db, const char *group, struct message *error);
 /* Returns the {user_id} of the group's members and of all who have attempted it, as in a roster. */
 cJSON *exams_list_learners(struct db *db, const char *id, struct message *error);
 /* Gives the part of the API's Standing that does not follow from attempts. */

@@ -6,7 +6,7 @@ int groups_check_name(const char *name, struct message *error)
     if (g_utf8_validate(name, -1, NULL) && g_regex_match_simple("^[^/\\p{C}]{1,64}\\z", name, 0, 0))
         return 0;
     return FAIL(error, "A group's name has 1 to 64 printable characters, and no slash.",
-                "用户组的名称应为 1 到 64 个可打印字符，且不含斜杠。");
+                "分组的名称应为 1 到 64 个可打印字符，且不含斜杠。");
 }
 
 int64_t groups_find(struct db *db, const char *name, struct message *error)
@@ -42,7 +42,7 @@ int groups_set_member(struct db *db, int64_t group_id, int64_t user_id, bool is_
 cJSON *groups_members(struct db *db, int64_t group_id, struct message *error)
 {
     return db_select(db,
-                     "SELECT id, name FROM group_members JOIN users ON id = user_id"
+                     "SELECT id, name, display_name FROM group_members JOIN users ON id = user_id"
                      " WHERE group_id = ? ORDER BY name",
                      DB_ARGS(db_integer(group_id)), error);
 }

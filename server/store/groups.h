@@ -13,7 +13,7 @@ cJSON *groups_list(struct db *db, struct message *error);
 
 int groups_set_member(struct db *db, int64_t group_id, int64_t user_id, bool is_member,
                       struct message *error);
-/* Returns rows of {id, name}. */
+/* Returns rows of {id, name, display_name}. */
 cJSON *groups_members(struct db *db, int64_t group_id, struct message *error);
 
 #endif

@@ -1,30 +1,94 @@
 #include "server/store/regrades.h"
 
-#include "server/store/attempts.h"
-
-#define GAVE_NO_RESULT "(" ATTEMPT_IS_FREE " OR jobs.verdict = 'cancelled')"
-
 // clang-format off
+#define GAVE_NO_RESULT "(" ATTEMPT_IS_FREE " OR jobs.verdict = 'cancelled')"
+/* For a row of `regrade_jobs` and its new job. */
+#define HAS_FAILED "(finished_ms IS NOT NULL AND NOT is_exchanged AND " GAVE_NO_RESULT ")"
+
 #define SELECT_REGRADE(more_columns)                                                               \
-    "SELECT regrades.id, exam_id AS exam, regrades.problem,"                                       \
-    " coalesce(outcome, iif(count(number) = count(finished_ms), 'ready', 'running')) AS state, "   \
-    DB_TIME_TEXT("regrades.created_ms") " AS created_at, count(number) AS jobs,"                   \
-    " count(finished_ms) AS finished,"                                                             \
-    " total(finished_ms IS NOT NULL AND " GAVE_NO_RESULT ") AS failed" more_columns                \
-    " FROM regrades LEFT JOIN regrade_jobs ON regrade_id = regrades.id"                            \
-    " LEFT JOIN jobs ON number = new_number"
+    "SELECT regrades.id, exam_id AS exam, title, title_zh, regrades.problem,"                      \
+    " CASE WHEN undone_ms IS NOT NULL THEN 'undone' WHEN outcome IS NOT NULL THEN outcome"         \
+    " WHEN count(jobs.number) > count(finished_ms) OR regrades.id IN"                              \
+    " (SELECT regrade_id FROM chores) THEN 'running' ELSE 'ready' END AS state, "                  \
+    DB_TIME_TEXT("regrades.created_ms") " AS created_at, count(jobs.number) AS jobs,"              \
+    " count(finished_ms) AS finished, total(" HAS_FAILED ") AS failed, skipped" more_columns       \
+    " FROM regrades JOIN exams ON exams.id = exam_id"                                              \
+    " LEFT JOIN regrade_jobs ON regrade_id = regrades.id LEFT JOIN jobs ON number = new_number"
+
+/* A later regrade of the same jobs has this one's results in its keeping. */
+#define CAN_UNDO                                                                                   \
+    ", applied_turn IS NOT NULL AND undone_ms IS NULL AND NOT EXISTS (SELECT 1"                    \
+    " FROM regrade_jobs AS own CROSS JOIN regrade_jobs AS other USING (old_number)"                \
+    " CROSS JOIN regrades AS later ON later.id = other.regrade_id WHERE own.regrade_id = ?1"       \
+    " AND own.is_exchanged AND other.is_exchanged AND later.applied_turn > regrades.applied_turn)" \
+    " AS can_undo"
+
+/* The old job is `entered`, and the new one `jobs`. */
+#define FROM_PAIRS                                                                                 \
+    " FROM regrade_jobs CROSS JOIN jobs AS entered ON entered.number = old_number"                 \
+    " CROSS JOIN jobs ON jobs.number = new_number JOIN users ON users.id = entered.user_id"        \
+    " WHERE regrade_id = ?1"
+#define SELECT_PAIR                                                                                \
+    "SELECT name, display_name, entered.problem, entered.id AS job, jobs.id AS new_job"
+#define IS_DUE(is_applying)                                                                        \
+    "iif(" is_applying ", NOT is_exchanged AND NOT " GAVE_NO_RESULT ", is_exchanged)"
+
+static const char SELECT_FAILURES[] =
+    SELECT_PAIR ", jobs.verdict, jobs.message, jobs.message_zh" FROM_PAIRS
+    " AND jobs.finished_ms IS NOT NULL AND NOT is_exchanged AND " GAVE_NO_RESULT
+    " ORDER BY name, old_number";
+
+static const char SELECT_CHANGES[] =
+    SELECT_PAIR ", entered.verdict AS old_verdict, jobs.verdict AS new_verdict,"
+    " entered.score AS old_score, jobs.score AS new_score" FROM_PAIRS " AND " IS_DUE("?2")
+    " AND (entered.verdict != jobs.verdict OR entered.score != jobs.score)"
+    " ORDER BY name, old_number";
+
+static const char SELECT_OUTDATED[] =
+    "SELECT problem, used.version, newest.version AS newest_version,"
+    " newest.document ->> 'title' AS title, newest.document ->> 'title_zh' AS title_zh"
+    " FROM (SELECT DISTINCT problem, problem_version AS version FROM regrade_jobs"
+    " CROSS JOIN jobs ON number = new_number WHERE regrade_id = ? AND NOT " HAS_FAILED ")"
+    " JOIN problem_versions AS used USING (problem, version)"
+    " JOIN problem_versions AS newest USING (problem) WHERE newest.grading_hash != used.grading_hash"
+    " AND newest.version = (SELECT max(version) FROM problem_versions WHERE problem = used.problem)"
+    " ORDER BY problem, used.version";
+
+/* What is late, early or over the limit here may count elsewhere, or under other terms. */
+static const char SELECT_ORIGINALS[] =
+    "SELECT jobs.id, upload_hash, upload_removed, stopped_by FROM attempts"
+    " CROSS JOIN jobs ON number = job_number WHERE exam_id = ?1 AND attempts.user_id = ?2"
+    " AND attempts.state != 'unrelated' AND jobs.state = 'finished'"
+    " AND problem = coalesce((SELECT problem FROM regrades WHERE id = ?3), problem)"
+    " AND asked ->> 'practice' IS NOT TRUE AND (stopped_by = 'precheck' OR NOT " GAVE_NO_RESULT ")"
+    " ORDER BY number";
+
+/* The pairs of the regrade ?3 and the candidate that are due. ?4 tells whether it is applied. */
+#define WITH_DUE                                                                                   \
+    "WITH due AS (SELECT old_number, new_number FROM attempts CROSS JOIN regrade_jobs"             \
+    " ON regrade_id = ?3 AND old_number = job_number CROSS JOIN jobs ON number = new_number"       \
+    " WHERE exam_id = ?1 AND attempts.user_id = ?2 AND " IS_DUE("?4") ") "
+
+/* A job that the precheck stopped stays free with a result, and that result counts. */
+static const char KEEP_FREE[] =
+    WITH_DUE "UPDATE attempts SET stays_free = ?4 WHERE job_number IN (SELECT old_number FROM due"
+    " JOIN jobs ON number = iif(?4, old_number, new_number) WHERE stopped_by IS NOT NULL)";
+
+static const char MARK_EXCHANGED[] =
+    WITH_DUE "UPDATE regrade_jobs SET is_exchanged = ?4"
+    " WHERE regrade_id = ?3 AND old_number IN (SELECT old_number FROM due)";
+
+#define TAKE(column) column " = other." column
+/* SQLite reads all that follows FROM before it writes a row. */
+static const char EXCHANGE[] =
+    "WITH moves (source, target) AS (SELECT value ->> 'old_number', value ->> 'new_number'"
+    " FROM json_each(?1) UNION ALL SELECT value ->> 'new_number', value ->> 'old_number'"
+    " FROM json_each(?1)) UPDATE jobs SET " TAKE("verdict") ", " TAKE("stopped_by") ", "
+    TAKE("message") ", " TAKE("message_zh") ", " TAKE("score") ", " TAKE("problem_version") ", "
+    TAKE("log_hash") ", " TAKE("artifacts_hash") ", " TAKE("artifacts_removed") ", "
+    TAKE("artifact_bytes") ", " TAKE("report")
+    " FROM moves CROSS JOIN jobs AS other ON other.number = source WHERE jobs.number = target";
 // clang-format on
-
-#define RESULT_COLUMNS                                                                             \
-    "verdict, stopped_by, message, message_zh, score, problem_version, log_hash, artifacts_hash,"  \
-    " artifacts_removed, report"
-
-/* The pairs of the regrade ?1 whose new job, `jobs`, gave a result. */
-#define WITH_RESULTS                                                                               \
-    "WITH results AS (SELECT exam_id, old_number, new_number, jobs.id AS new_job,"                 \
-    " verdict AS new_verdict, score AS new_score FROM regrades"                                    \
-    " JOIN regrade_jobs ON regrade_id = regrades.id JOIN jobs ON number = new_number"              \
-    " WHERE regrades.id = ?1 AND NOT " GAVE_NO_RESULT ") "
 
 int64_t regrades_add(struct db *db, const char *exam_id, const char *problem, struct message *error)
 {
@@ -42,9 +106,14 @@ int64_t regrades_find_open(struct db *db, const char *exam_id, struct message *e
 
 int regrades_find(struct db *db, int64_t id, cJSON **regrade, struct message *error)
 {
-    return db_get(db, regrade,
-                  SELECT_REGRADE(", changes") " WHERE regrades.id = ? GROUP BY regrades.id",
-                  DB_ARGS(db_integer(id)), error);
+    int status =
+        db_get(db, regrade,
+               SELECT_REGRADE(", changes" CAN_UNDO) " WHERE regrades.id = ?1 GROUP BY regrades.id",
+               DB_ARGS(db_integer(id)), error);
+    if (*regrade)
+        json_set(*regrade, "can_undo",
+                 cJSON_CreateBool(json_integer(*regrade, "can_undo", 0) != 0));
+    return status;
 }
 
 cJSON *regrades_list(struct db *db, const char *exam_id, struct message *error)
@@ -55,77 +124,110 @@ cJSON *regrades_list(struct db *db, const char *exam_id, struct message *error)
                      DB_ARGS(db_text(exam_id)), error);
 }
 
-int regrades_close(struct db *db, int64_t id, const char *outcome, const cJSON *changes,
-                   struct message *error)
+int64_t regrades_count_decisions(struct db *db, struct message *error)
 {
-    return db_run(db, "UPDATE regrades SET outcome = ?, changes = ? WHERE id = ?",
-                  DB_ARGS(db_text(outcome), db_json(changes), db_integer(id)), error);
+    return db_count(db,
+                    "SELECT count(outcome) + count(undone_ms)"
+                    " + (SELECT count(*) FROM problem_versions) FROM regrades",
+                    NULL, error);
 }
 
-/* A late entry may yet get an extension, and a broken problem may be what the model stopped. */
-cJSON *regrades_list_originals(struct db *db, int64_t id, struct message *error)
+int regrades_close(struct db *db, int64_t id, const char *outcome, const char *changes,
+                   struct message *error)
 {
-    return db_select(
+    return db_run(
         db,
-        "SELECT jobs.id, upload_hash, stopped_by"
-        " FROM regrades JOIN attempts USING (exam_id) CROSS JOIN jobs ON number = job_number"
-        " WHERE regrades.id = ? AND jobs.problem = coalesce(regrades.problem, jobs.problem)"
-        " AND attempts.state IN ('counted', 'free', 'late', 'pending') AND jobs.state = 'finished'"
-        " AND (stopped_by = 'precheck' OR NOT " GAVE_NO_RESULT ") ORDER BY number",
-        DB_ARGS(db_integer(id)), error);
+        "UPDATE regrades SET outcome = ?1, changes = ?2, applied_turn = iif(?1 = 'applied',"
+        " (SELECT coalesce(max(applied_turn), 0) + 1 FROM regrades), NULL) WHERE id = ?3",
+        DB_ARGS(db_text(outcome), db_text(changes), db_integer(id)), error);
+}
+
+int regrades_mark_undone(struct db *db, int64_t id, struct message *error)
+{
+    return db_run(db, "UPDATE regrades SET undone_ms = now_ms() WHERE id = ?",
+                  DB_ARGS(db_integer(id)), error);
+}
+
+cJSON *regrades_list_originals(struct db *db, int64_t id, struct candidate candidate,
+                               struct message *error)
+{
+    return db_select(db, SELECT_ORIGINALS, CANDIDATE_ARGS(candidate, db_integer(id)), error);
 }
 
 int regrades_add_pair(struct db *db, int64_t id, const char *old_job, const char *new_job,
                       struct message *error)
 {
-    return db_run(db,
-                  "INSERT INTO regrade_jobs VALUES (?, (SELECT number FROM jobs WHERE id = ?),"
-                  " (SELECT number FROM jobs WHERE id = ?))",
-                  DB_ARGS(db_integer(id), db_text(old_job), db_text(new_job)), error);
-}
-
-cJSON *regrades_list_unfinished(struct db *db, int64_t id, struct message *error)
-{
-    return db_select(
+    return db_run(
         db,
-        "SELECT id, user_id, (SELECT id FROM leases WHERE job_id = jobs.id) AS lease_id"
-        " FROM regrade_jobs JOIN jobs ON number = new_number"
-        " WHERE regrade_id = ? AND state != 'finished' ORDER BY number",
-        DB_ARGS(db_integer(id)), error);
+        "INSERT INTO regrade_jobs (regrade_id, old_number, new_number) VALUES (?,"
+        " (SELECT number FROM jobs WHERE id = ?), (SELECT number FROM jobs WHERE id = ?))",
+        DB_ARGS(db_integer(id), db_text(old_job), db_text(new_job)), error);
 }
 
-cJSON *regrades_list_changes(struct db *db, int64_t id, struct message *error)
+int regrades_note_skipped(struct db *db, int64_t id, struct message *error)
 {
-    return db_select(
-        db,
-        WITH_RESULTS
-        "SELECT name, display_name, problem, job, new_job, verdict AS old_verdict,"
-        " new_verdict, score AS old_score, new_score FROM results"
-        " JOIN attempt_results USING (exam_id) JOIN users ON users.id = user_id"
-        " WHERE job_number = old_number"
-        " AND (verdict != new_verdict OR score != new_score) ORDER BY name, job_number",
-        DB_ARGS(db_integer(id)), error);
-}
-
-int regrades_take_results(struct db *db, int64_t id, struct message *error)
-{
-    if (db_run(db,
-               WITH_RESULTS "UPDATE attempts SET stays_free = TRUE WHERE job_number IN (SELECT"
-                            " number FROM results JOIN jobs ON number = old_number"
-                            " WHERE stopped_by IS NOT NULL)",
-               DB_ARGS(db_integer(id)), error) < 0)
-        return -1;
-    return db_run(db,
-                  WITH_RESULTS "UPDATE jobs SET (" RESULT_COLUMNS ") = (SELECT " RESULT_COLUMNS
-                               " FROM jobs AS fresh WHERE fresh.number = new_number)"
-                               " FROM results WHERE jobs.number = old_number",
+    return db_run(db, "UPDATE regrades SET skipped = skipped + 1 WHERE id = ?",
                   DB_ARGS(db_integer(id)), error);
+}
+
+cJSON *regrades_list_unfinished(struct db *db, int64_t id, const cJSON *learners,
+                                struct message *error)
+{
+    return db_select(
+        db,
+        "SELECT jobs.id, jobs.user_id, (SELECT id FROM leases WHERE job_id = jobs.id) AS lease_id"
+        " FROM regrades CROSS JOIN json_each(?2) CROSS JOIN attempts"
+        " ON attempts.exam_id = regrades.exam_id AND attempts.user_id = value ->> 'user_id'"
+        " CROSS JOIN regrade_jobs ON regrade_id = ?1 AND old_number = job_number"
+        " CROSS JOIN jobs ON number = new_number"
+        " WHERE regrades.id = ?1 AND jobs.state != 'finished' ORDER BY number",
+        DB_ARGS(db_integer(id), db_json(learners)), error);
+}
+
+cJSON *regrades_list_failures(struct db *db, int64_t id, struct message *error)
+{
+    return db_select(db, SELECT_FAILURES, DB_ARGS(db_integer(id)), error);
+}
+
+cJSON *regrades_list_outdated(struct db *db, int64_t id, struct message *error)
+{
+    return db_select(db, SELECT_OUTDATED, DB_ARGS(db_integer(id)), error);
+}
+
+cJSON *regrades_list_changes(struct db *db, int64_t id, bool is_applying, struct message *error)
+{
+    return db_select(db, SELECT_CHANGES, DB_ARGS(db_integer(id), db_integer(is_applying)), error);
+}
+
+int regrades_exchange_results(struct db *db, int64_t id, struct candidate candidate,
+                              bool is_applying, struct message *error)
+{
+    const struct db_value *which =
+        CANDIDATE_ARGS(candidate, db_integer(id), db_integer(is_applying));
+    g_autoptr(cJSON) due = db_select(db, WITH_DUE "SELECT * FROM due", which, error);
+    if (!due || db_run(db, KEEP_FREE, which, error) < 0 ||
+        db_run(db, MARK_EXCHANGED, which, error) < 0)
+        return -1;
+    return db_run(db, EXCHANGE, DB_ARGS(db_json(due)), error);
 }
 
 cJSON *regrades_list_candidates(struct db *db, int64_t id, struct message *error)
 {
     return db_select(db,
                      "SELECT DISTINCT exam_id AS exam, user_id FROM regrade_jobs"
-                     " JOIN attempts ON job_number = old_number WHERE regrade_id = ?",
+                     " CROSS JOIN attempts ON job_number = old_number JOIN users ON id = user_id"
+                     " WHERE regrade_id = ? ORDER BY student_number NULLS LAST, name",
                      DB_ARGS(db_integer(id)), error);
+}
+
+cJSON *regrades_list_entries(struct db *db, int64_t id, struct candidate candidate,
+                             struct message *error)
+{
+    return db_select(
+        db,
+        "SELECT DISTINCT entry.exam_id AS exam, entry.user_id FROM attempts"
+        " CROSS JOIN regrade_jobs ON regrade_id = ?3 AND old_number = attempts.job_number"
+        " CROSS JOIN attempts AS entry ON entry.job_number = old_number"
+        " WHERE attempts.exam_id = ?1 AND attempts.user_id = ?2",
+        CANDIDATE_ARGS(candidate, db_integer(id)), error);
 }

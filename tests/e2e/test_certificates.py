@@ -193,6 +193,24 @@ def test_a_revocation_keeps_a_withdrawn_one_from_coming_back(pool, learner):
     assert (certificate_state(pool, older), standing(learner)["certificate"]) == ("valid", newer)
 
 
+def test_a_corrected_name_gets_a_certificate_and_the_printed_one_stays_good(pool, holder, file):
+    def rename(**details):
+        pool.admin.request("PATCH", f"admin/users/{holder.name}", details).expect(200)
+        return holder.get(f"exams/{OPEN_EXAM}/certificate").expect(200)
+
+    printed = json.loads(file.read_text())["id"]
+    current = rename(display_name="张珊", student_number="008")
+    assert (current["signed"]["learner"], current["signed"]["student_number"]) == ("张珊", "008")
+    assert current["corrected"] is None
+    assert "corrected to: 张珊 008" in verify(pool, file)["message"]
+    page = pool.anonymous.get(f"/certificates/{printed}").text
+    assert "genuine and valid" in page and "张珊" in page
+    assert rename(display_name=NAME, student_number="007")["id"] == printed
+
+    pool.admin.post(f"admin/certificates/{printed}/revoke", {}).expect(200)
+    assert certificate_state(pool, current["id"]) == "revoked"
+
+
 def test_the_public_page_keeps_names_as_text_and_its_code_leads_back(pool, holder, tmp_path):
     certificate = holder.get(f"exams/{OPEN_EXAM}/certificate").expect(200)
     page = pool.anonymous.get(f"/certificates/{certificate['id']}", lang="zh").text

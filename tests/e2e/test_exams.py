@@ -2,6 +2,9 @@
 
 import random
 import signal
+import sqlite3
+import time
+from contextlib import closing
 
 import pytest
 
@@ -21,6 +24,10 @@ from support.exams import (
     state_of,
 )
 from support.scripted_worker import take_lease
+from support.uploads import Upload, stopped
+
+# The kernel notes times in ticks of up to 10 ms.
+MARGIN_S = 0.1
 
 
 @pytest.fixture
@@ -179,6 +186,35 @@ def test_a_job_counts_by_when_it_was_submitted(pool, learner):
     assert (extended["state"], extended["passed"]) == ("open", True)
     assert certificate_state(pool, extended["certificate"]) == "valid"
     assert standing(pool.add_user())["state"] == "closed"
+
+
+def test_a_busy_server_takes_attempts_in_the_order_of_arrival(pool, learner):
+    add_exam(pool, attempt_limit=1)
+    small = Upload(learner, b"small", "problem=sinh").begin()
+    large = Upload(learner, bytes(3 << 20), "exam=camp").begin()
+    with stopped(pool):
+        for upload in large, small:
+            upload.deliver()
+            time.sleep(MARGIN_S)
+    (_, first), (_, second) = large.answer(), small.answer()
+    for lease in start(pool), start(pool):
+        finish(lease, 0)
+    assert [state_of(learner, job) for job in (first, second)] == ["counted", "over_limit"]
+
+
+def test_a_job_that_came_before_the_close_is_not_refused_after_it(pool, learner):
+    add_exam(pool)
+    upload = Upload(learner, b"upload", "exam=camp")
+    with stopped(pool):
+        upload.begin().deliver()
+        time.sleep(MARGIN_S)
+        with closing(sqlite3.connect(pool.data / "npupool.db")) as database, database:
+            database.execute("UPDATE exams SET closes_ms = ?", [int(time.time() * 1000)])
+        time.sleep(MARGIN_S)
+    status, job = upload.answer()
+    assert status == 201, job
+    finish(start(pool), 100)
+    assert state_of(learner, job) == "counted"
 
 
 def test_older_jobs_do_not_use_up_an_extra_attempt(pool, learner):

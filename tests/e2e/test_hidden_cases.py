@@ -126,6 +126,14 @@ def test_a_job_for_another_backend_holds_up_no_attempt(pool, learner):
     assert standing(learner)["passed"]
 
 
+def test_a_repeated_request_gets_the_job_that_became_practice(pool, learner):
+    add_exam(pool, attempt_limit=1, opens_at=hours_from_now(1))
+    job = learner.post("jobs", b"upload", {"Idempotency-Key": "once"}).expect(201)
+    assert not has_hidden_cases(start(pool))
+    again = learner.post("jobs", b"upload", {"Idempotency-Key": "once"}).expect(201)
+    assert (again["id"], again["practice"]) == (job["id"], True)
+
+
 def test_no_case_runs_after_a_free_cancel(pool, learner):
     add_exam(pool, attempt_limit=1)
     job = enter(learner)
