@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "client/cancelling.h"
 #include "client/event_stream.h"
 #include "client/interrupt.h"
 
@@ -80,7 +81,7 @@ int follow_job(struct api *api, const char *id, struct progress *progress, struc
             return give_up(&follower, error);
         interrupt_acknowledge();
         /* The job may have ended first, and then its result is what the user wants to see. */
-        g_autoptr(cJSON) job = api_cancel_job(api, id, error);
+        g_autoptr(cJSON) job = cancelling_ask_first(api, id, error);
         if (!job)
             terminal_print(stderr, "%s\n", message_localized(error));
     }

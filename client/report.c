@@ -117,8 +117,8 @@ static void print_exams(const cJSON *job)
     }
     cJSON_ArrayForEach (item, json_member(job, "attempts")) {
         const char *exam = json_string(item, "exam", "");
-        terminal_print(stdout, LOCALIZED("  exam %s: %s\n", "  考试 %s：%s\n"), exam,
-                       member_localized(item, "message"));
+        terminal_print(stdout, LOCALIZED("  exam \"%s\": %s\n", "  考试“%s”：%s\n"),
+                       member_localized(item, "title"), member_localized(item, "message"));
         if (json_string(item, "certificate", NULL))
             terminal_print(stdout,
                            LOCALIZED("    you have passed it: npuctl certificate get %s\n",

@@ -32,7 +32,7 @@ static void print_state(const cJSON *certificate)
                                         "%s 在 %s 中的证书有效。\n")
                             : LOCALIZED("The certificate of %s for %s is no longer valid.\n",
                                         "%s 在 %s 中的证书已失效。\n"),
-                   json_string(form, "learner", ""), json_string(form, "exam", ""));
+                   json_string(form, "learner", ""), member_localized(form, "title"));
 }
 
 static int change_state(const struct invocation *invocation, const char *action,

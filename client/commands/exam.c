@@ -1,5 +1,5 @@
 /* The instructor's commands that make and change exams. */
-#include "client/exchange.h"
+#include "client/exam_change.h"
 
 static const struct option TERMS[] = {
     {"problems", "ID,…", {"Its problems", "考试包含的题目"}},
@@ -13,7 +13,7 @@ static const struct option TERMS[] = {
      {"Such as \"2030-07-31 09:00\", in local time", "本地时间，如“2030-07-31 09:00”"}},
     {"closes", "TIME", {"A day counts to its end", "只给日期时算到当天结束"}},
     {"attempts", "N", {"The limit for each problem", "每道题的提交次数上限"}},
-    {"group", "NAME", {"Who takes it; by default everybody", "参加考试的用户组，默认所有人"}},
+    {"group", "NAME", {"Who takes it; by default everybody", "参加考试的分组，默认所有人"}},
     {"backend",
      "cpu|npu",
      {"The backend that counts; by default both", "计入成绩的后端，默认两者均可"}},
@@ -97,7 +97,7 @@ static void print_exam(const cJSON *exam)
         {"opens_at", {"Opens", "开始"}},
         {"closes_at", {"Closes", "结束"}},
         {"attempt_limit", {"Attempts", "次数"}},
-        {"group", {"Group", "用户组"}},
+        {"group", {"Group", "分组"}},
         {"backend", {"Backend", "后端"}},
         {"soc", {"Chip", "芯片"}},
         {0},
@@ -122,24 +122,26 @@ static int set(const struct invocation *invocation, struct message *error)
     if (!terms)
         return -STATUS_USAGE;
     g_autofree char *path = api_path("/admin/exams", invocation->arguments[0], "");
-    return exchange_show(invocation, "PATCH", path, terms, print_exam, error);
+    return exam_change_send(invocation, "PATCH", path, terms, print_exam, error);
 }
 
 static void print_removed(const cJSON *answer G_GNUC_UNUSED)
 {
-    terminal_print(stdout, LOCALIZED("Removed.\n", "已删除。\n"));
+    terminal_print(stdout, LOCALIZED("Removed. `npuctl exam undo` brings it back.\n",
+                                     "已删除。可用 `npuctl exam undo` 恢复。\n"));
 }
 
 static int remove_exam(const struct invocation *invocation, struct message *error)
 {
     g_autofree char *path = api_path("/admin/exams", invocation->arguments[0], "");
-    return exchange_show(invocation, "DELETE", path, NULL, print_removed, error);
+    return exam_change_send(invocation, "DELETE", path, NULL, print_removed, error);
 }
 
 static void print_extension(const cJSON *standing)
 {
     static const struct column COLUMNS[] = {
         {"name", {"User", "用户"}},
+        {"display_name", {"Name", "姓名"}},
         {"closes_at", {"Closes", "结束"}},
         {"attempt_limit", {"Attempts", "次数"}},
         {"score", {"Score", "得分"}},
@@ -157,7 +159,7 @@ static int extend(const struct invocation *invocation, struct message *error)
         copy_number(invocation, "attempts", extension, "extra_attempts", error) < 0)
         return -STATUS_USAGE;
     g_autofree char *path = api_path("/admin/exams", invocation->arguments[0], "/extensions");
-    return exchange_show(invocation, "POST", path, extension, print_extension, error);
+    return exam_change_send(invocation, "POST", path, extension, print_extension, error);
 }
 
 const struct command EXAM_ADD_COMMAND = {
@@ -173,6 +175,7 @@ const struct command EXAM_SET_COMMAND = {
     .arguments = "EXAM",
     .summary = {"Change an exam; the value none removes a term", "修改考试；值为 none 时取消该项"},
     .options = TERMS,
+    .shared_options = EFFECTS_OPTIONS,
     .run = set,
 };
 
@@ -181,6 +184,7 @@ const struct command EXAM_EXTEND_COMMAND = {
     .arguments = "EXAM USER",
     .summary = {"Give one learner more time or attempts", "为一名学员延长时间或增加次数"},
     .options = EXTENSION_OPTIONS,
+    .shared_options = EFFECTS_OPTIONS,
     .run = extend,
 };
 
@@ -188,5 +192,6 @@ const struct command EXAM_REMOVE_COMMAND = {
     .name = "exam remove",
     .arguments = "EXAM",
     .summary = {"Remove an exam that has no results", "删除尚无成绩的考试"},
+    .options = EFFECTS_OPTIONS,
     .run = remove_exam,
 };

@@ -49,6 +49,9 @@ static void print_one(const cJSON *exam)
     exchange_print_table(rows, EXAM_COLUMNS);
     terminal_print(stdout, "\n");
     exchange_print_table(json_member(standing, "problems"), PROBLEM_COLUMNS);
+    if (json_string(standing, "revoked_certificate", NULL))
+        terminal_print(stdout, LOCALIZED("\nYour certificate was revoked. Ask your instructor.\n",
+                                         "\n你的证书已被撤销。请联系教师。\n"));
     if (json_string(standing, "certificate", NULL))
         terminal_print(
             stdout,

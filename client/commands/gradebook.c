@@ -9,6 +9,7 @@ static void print_gradebook(const cJSON *gradebook)
         {"score", {"Score", "得分"}},
         {"passed", {"Passed", "已通过"}},
         {"certificate", {"Certificate", "证书编号"}},
+        {"revoked_certificate", {"Revoked", "已撤销的证书"}},
         {0},
     };
     static const struct column PROBLEMS[] = {
@@ -48,8 +49,11 @@ static int append(const char *bytes, size_t length, void *sheet,
 
 static int export_sheet(const char *exam, const char *file, struct message *error)
 {
-    g_autofree char *path = api_path("/admin/exams", exam,
-                                     LOCALIZED("/gradebook.csv?lang=en", "/gradebook.csv?lang=zh"));
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    g_autofree char *suffix =
+        g_strdup_printf("/gradebook.csv?lang=%s&utc_offset_minutes=%d", LOCALIZED("en", "zh"),
+                        (int)(g_date_time_get_utc_offset(now) / G_TIME_SPAN_MINUTE));
+    g_autofree char *path = api_path("/admin/exams", exam, suffix);
     g_autoptr(GString) sheet = g_string_new(NULL);
     struct http_request request = {.path = path, .on_data = append, .context = sheet};
     g_auto(http_response) response = {0};

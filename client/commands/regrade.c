@@ -1,4 +1,4 @@
-#include "client/exchange.h"
+#include "client/effects.h"
 
 enum {
     POLL_INTERVAL_US = 500000,
@@ -14,18 +14,14 @@ static bool is_in_state(const cJSON *regrade, const char *state)
 static void print_changes(const cJSON *changes)
 {
     static const struct column ATTEMPTS[] = {
-        {"name", {"User", "用户"}},         {"problem", {"Problem", "题目"}},
-        {"job", {"Job", "作业"}},           {"old_verdict", {"Was", "原结果"}},
-        {"old_score", {"Score", "原得分"}}, {"new_verdict", {"Becomes", "新结果"}},
-        {"new_score", {"Score", "新得分"}}, {0},
-    };
-    static const struct column LEARNERS[] = {
         {"name", {"User", "用户"}},
         {"display_name", {"Name", "姓名"}},
-        {"old_score", {"Old total", "原总分"}},
-        {"old_passed", {"Passed", "原已通过"}},
-        {"new_score", {"New total", "新总分"}},
-        {"new_passed", {"Passes", "现已通过"}},
+        {"problem", {"Problem", "题目"}},
+        {"job", {"Job", "作业"}},
+        {"old_verdict", {"Was", "原结果"}},
+        {"old_score", {"Score", "原得分"}},
+        {"new_verdict", {"Becomes", "新结果"}},
+        {"new_score", {"Score", "新得分"}},
         {0},
     };
     if (cJSON_GetArraySize(json_member(changes, "attempts")) == 0) {
@@ -35,21 +31,58 @@ static void print_changes(const cJSON *changes)
         exchange_print_table(json_member(changes, "attempts"), ATTEMPTS);
         terminal_print(stdout, "\n");
     }
-    if (cJSON_GetArraySize(json_member(changes, "learners")) > 0) {
-        exchange_print_table(json_member(changes, "learners"), LEARNERS);
-        terminal_print(stdout, "\n");
+    if (effects_exist(changes))
+        effects_print(changes);
+    const cJSON *other;
+    cJSON_ArrayForEach (other, json_member(changes, "other_exams")) {
+        terminal_print(stdout,
+                       LOCALIZED("The same jobs count for \"%s\":\n", "这些作业也计入“%s”：\n"),
+                       member_localized(other, "title"));
+        effects_print(other);
     }
 }
 
-static void print_regrade(const cJSON *regrade)
+static void print_gaps(const cJSON *regrade)
+{
+    const cJSON *each;
+    cJSON_ArrayForEach (each, json_member(regrade, "failures"))
+        terminal_print(
+            stdout,
+            LOCALIZED("Job %s of %s keeps its result, since its replay %s gave none: %s\n",
+                      "作业 %s（%s）保留原结果，因为重评作业 %s 没有得出结果：%s\n"),
+            json_string(each, "job", ""),
+            json_string(each, "display_name", json_string(each, "name", "")),
+            json_string(each, "new_job", ""), member_localized(each, "message"));
+    if (json_number(regrade, "skipped", 0) > 0)
+        terminal_print(
+            stdout,
+            LOCALIZED("Attempts left out, since their uploads are no longer kept: %.0f\n",
+                      "有 %.0f 个提交的上传文件已被删除，未能重评。\n"),
+            json_number(regrade, "skipped", 0));
+    cJSON_ArrayForEach (each, json_member(regrade, "outdated"))
+        terminal_print(
+            stdout,
+            LOCALIZED("It used version %.0f of \"%s\", which is now at version %.0f. Drop "
+                      "it, and start another.\n",
+                      "重评使用的是第 %.0f 版的“%s”，而该题现为第 %.0f 版。请放弃后重新开始。\n"),
+            json_number(each, "version", 0), member_localized(each, "title"),
+            json_number(each, "newest_version", 0));
+}
+
+static void print_preview(const cJSON *regrade)
+{
+    if (cJSON_IsObject(json_member(regrade, "changes")))
+        print_changes(json_member(regrade, "changes"));
+    print_gaps(regrade);
+}
+
+static void print_state(const cJSON *regrade)
 {
     int id = (int)json_integer(regrade, "id", 0);
     if (is_in_state(regrade, "dropped")) {
         terminal_print(stdout, LOCALIZED("Regrade %d is dropped.\n", "重评 %d 已放弃。\n"), id);
         return;
     }
-    if (cJSON_IsObject(json_member(regrade, "changes")))
-        print_changes(json_member(regrade, "changes"));
     terminal_print(
         stdout,
         LOCALIZED("Regrade %d: %.0f of %.0f jobs have finished, %.0f without a result.\n",
@@ -58,13 +91,26 @@ static void print_regrade(const cJSON *regrade)
         json_number(regrade, "failed", 0));
     if (is_in_state(regrade, "applied"))
         terminal_print(stdout, LOCALIZED("It is applied.\n", "已应用。\n"));
-    if (is_in_state(regrade, "ready"))
+    if (json_is_true(regrade, "can_undo"))
+        terminal_print(stdout,
+                       LOCALIZED("`npuctl regrade undo %d` brings the old results back.\n",
+                                 "可用 `npuctl regrade undo %d` 恢复原结果。\n"),
+                       id);
+    if (is_in_state(regrade, "undone"))
+        terminal_print(stdout, LOCALIZED("It is undone.\n", "已撤销。\n"));
+    if (is_in_state(regrade, "ready") && cJSON_GetArraySize(json_member(regrade, "outdated")) == 0)
         terminal_print(
             stdout,
             LOCALIZED(
                 "Nothing has changed yet. Run `npuctl regrade apply %d` or `npuctl regrade drop %d`.\n",
                 "成绩尚未改动。请运行 `npuctl regrade apply %d` 或 `npuctl regrade drop %d`。\n"),
             id, id);
+}
+
+static void print_regrade(const cJSON *regrade)
+{
+    print_preview(regrade);
+    print_state(regrade);
 }
 
 static int wait_until_ready(cJSON **regrade, struct message *error)
@@ -133,9 +179,28 @@ static int show(const struct invocation *invocation, struct message *error)
     return act(invocation, "GET", "", error);
 }
 
+static bool changes_results(const cJSON *regrade)
+{
+    return cJSON_GetArraySize(json_member(json_member(regrade, "changes"), "attempts")) > 0;
+}
+
+static int exchange_results(const struct invocation *invocation, const char *suffix,
+                            struct message *error)
+{
+    g_autofree char *path = api_path(COLLECTION, invocation->arguments[0], suffix);
+    const struct weighty_act exchange = {"POST",          path,       NULL, print_preview,
+                                         changes_results, print_state};
+    return effects_carry_out(invocation, &exchange, error);
+}
+
+static int undo(const struct invocation *invocation, struct message *error)
+{
+    return exchange_results(invocation, "/undo", error);
+}
+
 static int apply(const struct invocation *invocation, struct message *error)
 {
-    return act(invocation, "POST", "/apply", error);
+    return exchange_results(invocation, "/apply", error);
 }
 
 static int drop(const struct invocation *invocation, struct message *error)
@@ -176,6 +241,7 @@ const struct command REGRADE_APPLY_COMMAND = {
     .name = "regrade apply",
     .arguments = "ID",
     .summary = {"Make a regrade's results count", "应用重评的结果"},
+    .options = EFFECTS_OPTIONS,
     .run = apply,
 };
 
@@ -184,4 +250,12 @@ const struct command REGRADE_DROP_COMMAND = {
     .arguments = "ID",
     .summary = {"Drop a regrade, and keep the old results", "放弃重评，保留原成绩"},
     .run = drop,
+};
+
+const struct command REGRADE_UNDO_COMMAND = {
+    .name = "regrade undo",
+    .arguments = "ID",
+    .summary = {"Bring back the results that a regrade replaced", "撤销重评，恢复原结果"},
+    .options = EFFECTS_OPTIONS,
+    .run = undo,
 };

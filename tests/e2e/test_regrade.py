@@ -10,10 +10,12 @@ from support.exams import (
     change_exam,
     enter,
     finish,
+    hide_a_case,
     standing,
     start,
     state_of,
 )
+from support.npuctl import npuctl
 from support.scripted_worker import take_lease
 
 
@@ -92,3 +94,92 @@ def test_a_job_that_the_precheck_wrongly_stopped_counts_and_stays_free(pool, lea
     assert state_of(learner, stopped) == "free"
     assert standing(learner)["passed"]
     assert standing(learner)["problems"][0]["attempts_left"] == 2
+    pool.admin.post(f"{path}/undo").expect(200)
+    assert (learner.job(stopped)["stopped_by"], standing(learner)["passed"]) == ("precheck", False)
+
+
+def regrade_to(pool, *scores):
+    path = begin(pool)
+    for score in scores:
+        finish(start(pool), score)
+    return path
+
+
+def test_undoing_it_brings_back_results_logs_and_printed_certificates(pool, learner):
+    job = enter(learner)
+    lease = start(pool)
+    lease.send("progress", log="the first run").expect(204)
+    finish(lease, 100, cases=[{"name": "exam", "verdict": "accepted"}])
+    before = learner.job(job), learner.get("certificates").json
+    path = regrade_to(pool, 0)
+    pool.admin.post(f"{path}/undo").expect(409)
+    assert pool.admin.post(f"{path}/apply").expect(200)["can_undo"]
+    assert (learner.job(job)["score"], learner.log(job)) == (0, "")
+
+    shown = pool.admin.post(f"{path}/undo", dry_run=1).expect(200)["changes"]
+    assert (shown["attempts"][0]["new_score"], shown["certificates"]["restored"]) == (100, 1)
+    assert not standing(learner)["passed"]
+    assert pool.admin.post(f"{path}/undo").expect(200)["state"] == "undone"
+    assert (learner.job(job), learner.get("certificates").json) == before
+    assert learner.log(job) == "the first run"
+    for again in "undo", "apply":
+        pool.admin.post(f"{path}/{again}").expect(409)
+
+
+def test_regrades_of_the_same_jobs_are_undone_from_the_last(pool, learner):
+    job = attempt(learner, 10)
+    paths = []
+    for score in 20, 30:
+        paths.append(regrade_to(pool, score))
+        pool.admin.post(f"{paths[-1]}/apply").expect(200)
+    pool.admin.post(f"{paths[0]}/undo").expect(409)
+    for path, score in zip(reversed(paths), (20, 10)):
+        pool.admin.post(f"{path}/undo").expect(200)
+        assert learner.job(job)["score"] == score
+
+
+def test_it_takes_in_jobs_over_the_limit_and_shows_the_other_exams(pool, learner):
+    jobs = [attempt(learner, score) for score in (0, 0, 100)]
+    assert state_of(learner, jobs[2]) == "over_limit"
+    path = regrade_to(pool, 0, 0, 0)
+    changes = pool.admin.get(path).expect(200)["changes"]
+    assert changes["learners"] == []
+    (other,) = changes["other_exams"]
+    assert (other["exam"], other["learners"][0]["certificate"]) == (OPEN_EXAM, "withdrawn")
+    shown = npuctl(pool.admin.environment, "regrade", "apply", "1").stdout
+    assert other["title"] in shown and "regrade undo 1" in shown
+    assert not standing(learner, OPEN_EXAM)["passed"]
+    npuctl(pool.admin.environment, "regrade", "undo", "1")
+    assert standing(learner, OPEN_EXAM)["certificate"]
+
+
+def test_one_made_with_an_older_version_cannot_be_applied(pool, learner, tmp_path):
+    attempt(learner, 100)
+    path = regrade_to(pool, 0)
+    hide_a_case(pool, tmp_path)
+    (outdated,) = pool.admin.get(path).expect(200)["outdated"]
+    assert (outdated["version"], outdated["newest_version"]) == (1, 2)
+    assert outdated["title"] in pool.admin.post(f"{path}/apply").expect(409)["detail"]
+    assert standing(learner)["passed"]
+    pool.admin.post(f"{path}/drop").expect(200)
+    pool.admin.post(f"{regrade_to(pool, 0)}/apply").expect(200)
+
+
+def test_a_replay_that_fails_gives_its_cause(pool, learner):
+    job = attempt(learner, 100)
+    path = begin(pool)
+    finish(start(pool), 0, "system_error", message="reference.py divided by zero")
+    (failure,) = pool.admin.get(path).expect(200)["failures"]
+    assert (failure["job"], failure["message"]) == (job["id"], "reference.py divided by zero")
+    assert "divided by zero" in npuctl(pool.admin.environment, "regrade", "show", "1").stdout
+
+
+def test_a_class_of_several_batches_is_regraded_whole(pool):
+    learners = [pool.add_user() for _ in range(40)]
+    for learner in learners:
+        attempt(learner, 0)
+    dropped = begin(pool)
+    assert pool.admin.post(f"{dropped}/drop").expect(200)["finished"] == 40
+    applied = pool.admin.post(f"{regrade_to(pool, *[100] * 40)}/apply").expect(200)
+    assert applied["changes"]["certificates"]["issued"] == 40
+    assert all(standing(learner)["certificate"] for learner in learners)
