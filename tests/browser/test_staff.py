@@ -95,6 +95,7 @@ def test_an_exam_is_extended_and_regraded(browser, pool):
     browser.survey("staff-regrades")
     assert not exams.standing(learner)["passed"]
     browser.click("Apply")
+    browser.click("Go ahead")
     browser.see("Applied")
     certificate = exams.standing(learner)["certificate"]
     browser.click("Gradebook")

@@ -8,14 +8,17 @@ import { PagedTable, Table } from "../components/table";
 import { VerdictBadge } from "../components/verdict";
 import { path } from "../lib/api";
 import { attemptsLeft, type OwnExam, type ProblemStanding } from "../lib/exam";
-import { formatNumber, formatTime, NOTHING } from "../lib/format";
+import { formatPassMark, formatScore, formatTime, NOTHING } from "../lib/format";
 import { backendName, term } from "../lib/glossary";
 import { useGet, usePaged } from "../lib/hooks";
 import { said, say } from "../lib/language";
+import { useProblemTitles } from "../lib/problem";
 
 interface Certificate {
   id: string;
   state: "valid" | "revoked" | "withdrawn";
+  /** Not null if the holder's name or number has changed since. */
+  corrected: object | null;
   signed: { title: string; title_zh: string; score: number; issued_at: string };
 }
 
@@ -42,13 +45,16 @@ function Certificates(): JSX.Element {
           },
           {
             heading: say("State", "状态"),
-            cell: ({ state }) => (
-              <Badge tone={state === "valid" ? "good" : "bad"}>{term(state)}</Badge>
+            cell: ({ state, corrected }) => (
+              <>
+                <Badge tone={state === "valid" ? "good" : "bad"}>{term(state)}</Badge>{" "}
+                {corrected && <small>{say("with your former details", "更正前的信息")}</small>}
+              </>
             ),
           },
           {
             heading: say("Score", "得分"),
-            cell: ({ signed }) => formatNumber(signed.score),
+            cell: ({ signed }) => formatScore(signed.score),
             kind: "number",
           },
           {
@@ -77,12 +83,12 @@ export function ExamsPage(): JSX.Element {
             { heading: say("State", "状态"), cell: State },
             {
               heading: say("Score", "得分"),
-              cell: (exam) => formatNumber(exam.standing.score),
+              cell: (exam) => formatScore(exam.standing.score),
               kind: "number",
             },
             {
               heading: say("Pass mark", "及格线"),
-              cell: (exam) => formatNumber(exam.pass_mark),
+              cell: (exam) => formatPassMark(exam.pass_mark),
               kind: "number",
             },
             {
@@ -99,6 +105,7 @@ export function ExamsPage(): JSX.Element {
 }
 
 function Problems({ id, standing }: OwnExam): JSX.Element {
+  const titleOf = useProblemTitles();
   // From an open exam, a submission that would not count is refused rather than graded for nothing.
   const target = ({ problem }: ProblemStanding): string =>
     standing.state === "open" ? path`/problems/${problem}?exam=${id}` : path`/problems/${problem}`;
@@ -108,7 +115,7 @@ function Problems({ id, standing }: OwnExam): JSX.Element {
       columns={[
         {
           heading: say("Problem", "题目"),
-          cell: (entry) => <a href={target(entry)}>{entry.problem}</a>,
+          cell: (entry) => <a href={target(entry)}>{titleOf(entry.problem)}</a>,
         },
         {
           heading: say("Best result", "最好成绩"),
@@ -117,7 +124,7 @@ function Problems({ id, standing }: OwnExam): JSX.Element {
         { heading: say("Job", "作业"), cell: ({ job }) => (job ? <JobLink id={job} /> : NOTHING) },
         {
           heading: say("Score", "得分"),
-          cell: (entry) => formatNumber(entry.score),
+          cell: (entry) => formatScore(entry.score),
           kind: "number",
         },
         {
@@ -150,8 +157,8 @@ function Exam(exam: OwnExam): JSX.Element {
         <Facts
           facts={[
             [say("State", "状态"), <State {...exam} />],
-            [say("Your score", "你的得分"), formatNumber(score)],
-            [say("Pass mark", "及格线"), formatNumber(exam.pass_mark)],
+            [say("Your score", "你的得分"), formatScore(score)],
+            [say("Pass mark", "及格线"), formatPassMark(exam.pass_mark)],
             [say("Opens", "开始时间"), exam.opens_at && formatTime(exam.opens_at)],
             [say("Closes", "截止时间"), closes_at ? formatTime(closes_at) : say("Never", "不限")],
             [
@@ -177,7 +184,7 @@ function Exam(exam: OwnExam): JSX.Element {
 
 export function ExamPage({ id }: { id: string }): JSX.Element {
   return (
-    <LoadedPage title={id} resource={useGet<OwnExam>(path`/exams/${id}`)}>
+    <LoadedPage title={say("Exam", "考试")} resource={useGet<OwnExam>(path`/exams/${id}`)}>
       {(exam) => <Exam {...exam} />}
     </LoadedPage>
   );

@@ -9,13 +9,14 @@ import { said, say } from "../../lib/language";
 import type { ProblemSummary } from "../../lib/problem";
 import { navigate } from "../../lib/router";
 import type { Exam } from "./exam";
+import { changeIfAgreed, type Terms } from "./exam-change";
 import { GroupInput, numberOf, TimeInput, timeOf } from "./fields";
 
-function termsOf(fields: Fields, form: HTMLFormElement): object {
+function termsOf(fields: Fields, form: HTMLFormElement): Terms {
   return {
     title: fields.title ?? fields.title_zh,
     title_zh: fields.title_zh ?? fields.title,
-    problems: new FormData(form).getAll("problems"),
+    problems: new FormData(form).getAll("problems") as string[],
     pass_mark: numberOf(fields.pass_mark),
     opens_at: timeOf(fields.opens_at),
     closes_at: timeOf(fields.closes_at),
@@ -24,6 +25,20 @@ function termsOf(fields: Fields, form: HTMLFormElement): object {
     backend: fields.backend ?? null,
     soc: fields.soc ?? null,
   };
+}
+
+/** The form knows neither the order of problems nor parts of a second. */
+function roughly(key: string, value: Terms[string]): unknown {
+  if (Array.isArray(value)) return [...value].sort().join();
+  return key.endsWith("_at") && value ? String(value).slice(0, 19) : value;
+}
+
+/** What was left as it was is not sent, so that an old tab undoes nobody's change. */
+function editsOf(terms: Terms, exam: Exam): Terms {
+  const old: Terms = { ...exam };
+  return Object.fromEntries(
+    Object.entries(terms).filter(([key, value]) => roughly(key, value) !== roughly(key, old[key])),
+  );
 }
 
 function ProblemChoice({ chosen = [] }: { chosen?: string[] }): JSX.Element {
@@ -77,7 +92,7 @@ function Rules({ exam }: { exam?: Exam }): JSX.Element {
         label={say("Pass mark", "及格分")}
         name="pass_mark"
         type="number"
-        step="any"
+        step={0.01}
         required
         defaultValue={String(exam?.pass_mark ?? 100)}
         hint={say("For the mean of the best scores.", "按各题最高分的平均值计算。")}
@@ -113,10 +128,16 @@ function Rules({ exam }: { exam?: Exam }): JSX.Element {
 export function ExamForm({ exam }: { exam?: Exam }): JSX.Element {
   const save = async (fields: Fields, form: HTMLFormElement): Promise<void> => {
     const terms = termsOf(fields, form);
-    const { id } = await (exam
-      ? api.patch<Exam>(path`/admin/exams/${exam.id}`, terms)
-      : api.post<Exam>("/admin/exams", { id: fields.id, ...terms }));
-    navigate(path`/admin/exams/${id}`);
+    const { id } = exam ?? (await api.post<Exam>("/admin/exams", { id: fields.id, ...terms }));
+    const isSaved =
+      !exam ||
+      (await changeIfAgreed({
+        title: say("Save these terms?", "要保存这些设置吗？"),
+        route: path`/admin/exams/${id}`,
+        send: (route) => api.patch(route, editsOf(terms, exam)),
+        matters: ({ state }) => state !== exam.state && state !== "open",
+      }));
+    if (isSaved) navigate(path`/admin/exams/${id}`);
   };
   return (
     <Form button={exam ? say("Save", "保存") : say("Open the exam", "开设考试")} onSubmit={save}>

@@ -13,6 +13,7 @@ export interface Standing extends Omit<OwnExam["standing"], "problems"> {
   name: string;
   display_name: string | null;
   student_number: string | null;
+  extended_to: string | null;
   extra_attempts: number;
   problems: (ProblemStanding & { late: number })[];
 }

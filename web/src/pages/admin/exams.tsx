@@ -10,12 +10,15 @@ import { formatTime } from "../../lib/format";
 import { term } from "../../lib/glossary";
 import { useGet, usePaged } from "../../lib/hooks";
 import { said, say } from "../../lib/language";
+import { useProblemTitles } from "../../lib/problem";
 import { navigate } from "../../lib/router";
 import type { Exam } from "./exam";
 import { ExamForm } from "./exam-form";
+import { DeletedExams, History } from "./exam-history";
 import { StaffPage } from "./frame";
 
 export function ExamsPage(): JSX.Element {
+  const titleOf = useProblemTitles();
   return (
     <StaffPage title={say("Exams", "考试")}>
       <Card>
@@ -33,7 +36,11 @@ export function ExamsPage(): JSX.Element {
                 <Badge tone={state === "open" ? "info" : "neutral"}>{term(state)}</Badge>
               ),
             },
-            { heading: say("Problems", "题目"), cell: (exam) => exam.problems.join(", ") },
+            {
+              heading: say("Problems", "题目"),
+              cell: (exam) => exam.problems.map(titleOf).join(say(", ", "、")),
+              kind: "prose",
+            },
             { heading: say("Group", "分组"), cell: (exam) => exam.group ?? say("All", "所有人") },
             { heading: say("Opens", "开始时间"), cell: (exam) => formatTime(exam.opens_at) },
             { heading: say("Closes", "截止时间"), cell: (exam) => formatTime(exam.closes_at) },
@@ -43,6 +50,7 @@ export function ExamsPage(): JSX.Element {
       <Card title={say("New exam", "新建考试")}>
         <ExamForm />
       </Card>
+      <DeletedExams />
     </StaffPage>
   );
 }
@@ -50,7 +58,7 @@ export function ExamsPage(): JSX.Element {
 interface ExamFrameProps {
   id: string;
   actions?: ComponentChildren;
-  children: (exam: Exam) => ComponentChildren;
+  children: (exam: Exam, reload: () => void) => ComponentChildren;
 }
 
 export function ExamFrame({ id, actions, children }: ExamFrameProps): JSX.Element {
@@ -59,7 +67,7 @@ export function ExamFrame({ id, actions, children }: ExamFrameProps): JSX.Elemen
   const home = path`/admin/exams/${id}`;
   return (
     <StaffPage
-      title={exam ? said(exam, "title") : id}
+      title={exam ? said(exam, "title") : say("Exam", "考试")}
       subtitle={exam && [id, term(exam.state), exam.group].filter(Boolean).join(" · ")}
       actions={actions}
     >
@@ -71,7 +79,7 @@ export function ExamFrame({ id, actions, children }: ExamFrameProps): JSX.Elemen
           [`${home}/regrades`, say("Regrades", "重新评测")],
         ]}
       />
-      <Loaded resource={resource}>{children}</Loaded>
+      <Loaded resource={resource}>{(loaded) => children(loaded, resource.reload)}</Loaded>
     </StaffPage>
   );
 }
@@ -80,7 +88,10 @@ export function TermsPage({ id }: { id: string }): JSX.Element {
   const remove = (
     <ActionButton
       look="danger"
-      confirm={say("Delete this exam?", "要删除这场考试吗？")}
+      confirm={say(
+        "Delete this exam? Learners will no longer see it. It can be brought back from the list of exams.",
+        "要删除这场考试吗？学员将不再看到它。之后可以在考试列表页恢复。",
+      )}
       onClick={() => api.delete(path`/admin/exams/${id}`).then(() => navigate("/admin/exams"))}
     >
       {say("Delete the exam", "删除考试")}
@@ -88,10 +99,13 @@ export function TermsPage({ id }: { id: string }): JSX.Element {
   );
   return (
     <ExamFrame id={id} actions={remove}>
-      {(exam) => (
-        <Card>
-          <ExamForm exam={exam} />
-        </Card>
+      {(exam, reload) => (
+        <>
+          <Card>
+            <ExamForm key={JSON.stringify(exam)} exam={exam} />
+          </Card>
+          <History id={id} onUndone={reload} />
+        </>
       )}
     </ExamFrame>
   );

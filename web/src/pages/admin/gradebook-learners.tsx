@@ -8,9 +8,11 @@ import { Badge } from "../../components/status";
 import { type Column, Table } from "../../components/table";
 import { VerdictBadge } from "../../components/verdict";
 import { api, path } from "../../lib/api";
-import { formatNumber, NOTHING } from "../../lib/format";
+import { formatScore, formatTime, NOTHING } from "../../lib/format";
 import { say } from "../../lib/language";
+import { useProblemTitles } from "../../lib/problem";
 import type { Exam, Gradebook, Standing } from "./exam";
+import { changeIfAgreed } from "./exam-change";
 import { SearchBox, TimeInput, timeOf } from "./fields";
 import { RowActions, UserLink } from "./frame";
 
@@ -27,7 +29,7 @@ function Result({ result }: { result?: Standing["problems"][number] }): JSX.Elem
     <>
       {job ? (
         <a href={path`/jobs/${job}`}>
-          {formatNumber(score)} <VerdictBadge of={result} />
+          {formatScore(score)} <VerdictBadge of={result} />
         </a>
       ) : (
         NOTHING
@@ -87,12 +89,17 @@ interface ExtensionProps {
 function Extension({ exam, learner, onDone }: ExtensionProps): JSX.Element {
   const name = learner.display_name ?? learner.name;
   const save = async ({ closes_at, extra_attempts }: Fields): Promise<void> => {
-    await api.post(path`/admin/exams/${exam.id}/extensions`, {
+    const extension = {
       user: learner.name,
       closes_at: timeOf(closes_at),
       extra_attempts: Number(extra_attempts ?? 0),
+    };
+    const isSaved = await changeIfAgreed({
+      title: say("Save this extension?", "要保存这次放宽吗？"),
+      route: path`/admin/exams/${exam.id}/extensions`,
+      send: (route) => api.post(route, extension),
     });
-    onDone();
+    if (isSaved) onDone();
   };
   return (
     <dialog ref={(dialog) => void (dialog?.open === false && dialog.showModal())} onClose={onDone}>
@@ -108,7 +115,7 @@ function Extension({ exam, learner, onDone }: ExtensionProps): JSX.Element {
           <TimeInput
             label={say("Their own closing time", "个人截止时间")}
             name="closes_at"
-            value={learner.closes_at === exam.closes_at ? null : learner.closes_at}
+            value={learner.closes_at === exam.closes_at ? null : learner.extended_to}
           />
           <Input
             label={say("Extra attempts for each problem", "每题额外的提交次数")}
@@ -123,20 +130,38 @@ function Extension({ exam, learner, onDone }: ExtensionProps): JSX.Element {
   );
 }
 
-function resultColumns({ problems }: Exam): Column<Standing>[] {
+function Learner(learner: Standing): JSX.Element {
+  const { extended_to, extra_attempts } = learner;
+  const given = [
+    extended_to && say(`until ${formatTime(extended_to)}`, `延期至 ${formatTime(extended_to)}`),
+    extra_attempts > 0 && say(`attempts +${extra_attempts}`, `次数 +${extra_attempts}`),
+  ].filter(Boolean);
+  return (
+    <div>
+      <UserLink {...learner} />
+      {given.length > 0 && (
+        <p class="muted">
+          <small>{given.join(" · ")}</small>
+        </p>
+      )}
+    </div>
+  );
+}
+
+function resultColumns({ problems }: Exam, titleOf: (id: string) => string): Column<Standing>[] {
   return [
-    { heading: say("Learner", "学员"), cell: (learner) => <UserLink {...learner} /> },
+    { heading: say("Learner", "学员"), cell: Learner },
     {
       heading: say("Student number", "学号"),
       cell: (learner) => learner.student_number ?? NOTHING,
     },
     ...problems.map((id) => ({
-      heading: id,
+      heading: titleOf(id),
       cell: (learner: Standing) => (
         <Result result={learner.problems.find(({ problem }) => problem === id)} />
       ),
     })),
-    { heading: say("Score", "总分"), cell: ({ score }) => formatNumber(score), kind: "number" },
+    { heading: say("Score", "总分"), cell: ({ score }) => formatScore(score), kind: "number" },
     { heading: say("Outcome", "结果"), cell: (learner) => <Outcome {...learner} /> },
   ];
 }
@@ -149,6 +174,7 @@ export function Learners({
   reload: () => void;
 }): JSX.Element {
   const { exam, learners } = gradebook;
+  const titleOf = useProblemTitles();
   const [search, setSearch] = useState("");
   const [extended, setExtended] = useState<Standing>();
   const found = learners.filter(({ name, display_name, student_number }) =>
@@ -172,7 +198,7 @@ export function Learners({
     >
       <Table
         rows={found.slice(0, SHOWN_LEARNERS)}
-        columns={[...resultColumns(exam), { heading: "", cell: actions }]}
+        columns={[...resultColumns(exam, titleOf), { heading: "", cell: actions }]}
       />
       {found.length > SHOWN_LEARNERS && (
         <p class="muted">

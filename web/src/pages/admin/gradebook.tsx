@@ -9,11 +9,13 @@ import { formatPercent } from "../../lib/format";
 import { term } from "../../lib/glossary";
 import { useGet } from "../../lib/hooks";
 import { say } from "../../lib/language";
+import { useProblemTitles } from "../../lib/problem";
 import type { Gradebook, Tally } from "./exam";
 import { ExamFrame } from "./exams";
 import { Learners } from "./gradebook-learners";
 
 function PassRates({ summary, problems }: Gradebook): JSX.Element {
+  const titleOf = useProblemTitles();
   return (
     <Card title={say("Pass rates", "通过率")}>
       <Facts
@@ -32,7 +34,9 @@ function PassRates({ summary, problems }: Gradebook): JSX.Element {
         columns={[
           {
             heading: say("Problem", "题目"),
-            cell: ({ problem }) => <a href={path`/admin/problems/${problem}`}>{problem}</a>,
+            cell: ({ problem }) => (
+              <a href={path`/admin/problems/${problem}`}>{titleOf(problem)}</a>
+            ),
           },
           { heading: say("Attempts", "提交次数"), cell: (row) => row.attempts, kind: "number" },
           {
@@ -101,7 +105,10 @@ function Results({ id }: { id: string }): JSX.Element {
 }
 
 export function GradebookPage({ id }: { id: string }): JSX.Element {
-  const url = apiUrl(path`/admin/exams/${id}/gradebook.csv`, { lang: say("en", "zh") });
+  const url = apiUrl(path`/admin/exams/${id}/gradebook.csv`, {
+    lang: say("en", "zh"),
+    utc_offset_minutes: -new Date().getTimezoneOffset(),
+  });
   const save = (
     <a class="button primary" href={url} download>
       {say("Export for Excel", "导出到 Excel")}

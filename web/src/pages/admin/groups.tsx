@@ -1,14 +1,17 @@
 /** Groups, their members, and the invites by which learners join them. */
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 
+import { confirmed } from "../../components/confirm";
 import { ActionButton, Copyable, type Fields, Form, Input } from "../../components/form";
 import { Card } from "../../components/layout";
-import { Loaded } from "../../components/status";
+import { Loaded, Notice } from "../../components/status";
 import { PagedTable, Table } from "../../components/table";
 import { api, path } from "../../lib/api";
 import { formatTime, NOTHING } from "../../lib/format";
 import { useGet, usePaged } from "../../lib/hooks";
-import { say } from "../../lib/language";
+import { said, say } from "../../lib/language";
+import { formatPerson, type Person } from "../../lib/person";
 import { navigate } from "../../lib/router";
 import { GroupInput, type GroupSummary, numberOf } from "./fields";
 import { RowActions, StaffPage, UserLink } from "./frame";
@@ -66,6 +69,7 @@ function Invites({ onMade }: { onMade: () => void }): JSX.Element {
         <Input
           label={say("Days that it lasts", "有效天数")}
           name="days"
+          max={3650}
           defaultValue="7"
           {...count}
         />
@@ -135,34 +139,65 @@ export function GroupsPage(): JSX.Element {
   );
 }
 
+interface Group {
+  people: Person[];
+  exams: { title: string; title_zh: string }[];
+}
+
+function agreesToRemove(person: Person, { exams }: Group): Promise<boolean> {
+  if (exams.length === 0) return Promise.resolve(true);
+  const titles = exams.map((exam) => said(exam, "title")).join(say(", ", "、"));
+  return confirmed({
+    title: say(`Remove ${formatPerson(person)}?`, `要移出 ${formatPerson(person)} 吗？`),
+    preview: (
+      <p>
+        {say(
+          `They keep their results and certificates, but can no longer take: ${titles}`,
+          `已有的成绩和证书保留，但将不能再参加：${titles}`,
+        )}
+      </p>
+    ),
+    button: say("Remove from the group", "移出分组"),
+  });
+}
+
 export function GroupPage({ id }: { id: string }): JSX.Element {
-  const group = useGet<{ members: string[] }>(path`/admin/groups/${id}`);
+  const group = useGet<Group>(path`/admin/groups/${id}`);
+  const [removed, setRemoved] = useState<Person>();
   const add = async ({ members }: Fields, form: HTMLFormElement): Promise<void> => {
     await addMembers(id, members);
     form.reset();
     group.reload();
   };
-  const remove = (member: string): JSX.Element => (
+  const move = async (person: Person, way: "add" | "remove"): Promise<void> => {
+    if (way === "remove" && !(await agreesToRemove(person, group.value!))) return;
+    await api.post("/admin/groups", { name: id, [way]: [person.name] });
+    setRemoved(way === "remove" ? person : undefined);
+    group.reload();
+  };
+  const remove = (person: Person): JSX.Element => (
     <RowActions>
-      <ActionButton
-        onClick={() => api.post("/admin/groups", { name: id, remove: [member] }).then(group.reload)}
-      >
-        {say("Remove", "移出")}
-      </ActionButton>
+      <ActionButton onClick={() => move(person, "remove")}>{say("Remove", "移出")}</ActionButton>
     </RowActions>
   );
   return (
     <StaffPage title={id}>
+      {removed && (
+        <Notice tone="info">
+          {say(`${formatPerson(removed)} was removed. `, `已移出 ${formatPerson(removed)}。`)}
+          <ActionButton onClick={() => move(removed, "add")}>{say("Undo", "撤销")}</ActionButton>
+        </Notice>
+      )}
       <Loaded resource={group}>
-        {({ members }) => (
+        {({ people }) => (
           <Card>
             <Form inline button={say("Add", "加入")} onSubmit={add}>
               <MembersInput />
             </Form>
             <Table
-              rows={members}
+              rows={people}
               columns={[
-                { heading: say("Member", "成员"), cell: (name) => <UserLink name={name} /> },
+                { heading: say("Member", "成员"), cell: (person) => <UserLink {...person} /> },
                 { heading: "", cell: remove },
               ]}
             />

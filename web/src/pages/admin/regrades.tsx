@@ -1,43 +1,35 @@
-/** Grades an exam's attempts again, shows what would change, and applies or drops it. */
+/** Grades an exam's attempts again, shows what would change, and applies, drops or undoes it. */
 import type { JSX } from "preact";
 
 import { ActionButton, Field, type Fields, Form } from "../../components/form";
 import { Card } from "../../components/layout";
 import { Badge, Bar, Loaded, Notice, type Tone } from "../../components/status";
 import { Table } from "../../components/table";
-import { VerdictBadge } from "../../components/verdict";
 import { api, type Page, path } from "../../lib/api";
-import { formatNumber, formatTime } from "../../lib/format";
+import { formatTime } from "../../lib/format";
 import { useGet, useRefresh } from "../../lib/hooks";
-import { say } from "../../lib/language";
+import { said, say } from "../../lib/language";
+import { useProblemTitles } from "../../lib/problem";
 import type { Exam } from "./exam";
+import { agreed } from "./exam-effects";
 import { ExamFrame } from "./exams";
 import { UserLink } from "./frame";
+import { AttemptChanges, type Changes, type Pair, StandingChanges } from "./regrade-changes";
 
 const REFRESH_MS = 2000;
-
-interface Change {
-  name: string;
-  display_name: string | null;
-  old_score: number | null;
-  new_score: number;
-}
-
-interface Changes {
-  attempts: (Change &
-    Record<"problem" | "job" | "new_job" | "old_verdict" | "new_verdict", string>)[];
-  learners: (Change & { old_passed: boolean; new_passed: boolean })[];
-}
 
 interface Regrade {
   id: number;
   problem: string | null;
-  state: "running" | "ready" | "applied" | "dropped";
+  state: "running" | "ready" | "applied" | "dropped" | "undone";
   created_at: string;
   jobs: number;
   finished: number;
-  failed: number;
-  changes?: Changes | null;
+  skipped: number;
+  can_undo: boolean;
+  failures: (Pair & { message: string; message_zh: string })[];
+  outdated: { title: string; title_zh: string; version: number; newest_version: number }[];
+  changes: Changes | null;
 }
 
 function State({ state }: Regrade): JSX.Element {
@@ -46,111 +38,108 @@ function State({ state }: Regrade): JSX.Element {
     ready: ["warning", say("Waits for your decision", "等待确认")],
     applied: ["good", say("Applied", "已生效")],
     dropped: ["neutral", say("Dropped", "已放弃")],
+    undone: ["neutral", say("Undone", "已撤销")],
   };
   return <Badge tone={looks[state][0]}>{looks[state][1]}</Badge>;
 }
 
-function Standing({ score, passed }: { score: number | null; passed: boolean }): JSX.Element {
+/** What it could not grade, or graded with a problem that has changed since. */
+function Gaps({ failures, skipped, outdated }: Regrade): JSX.Element {
   return (
     <>
-      {formatNumber(score)}{" "}
-      <Badge tone={passed ? "good" : "bad"}>
-        {passed ? say("Passed", "已通过") : say("Not passed", "未通过")}
-      </Badge>
+      {outdated.map(({ title, title_zh, version, newest_version }) => (
+        <Notice tone="bad">
+          {say(
+            `It used version ${version} of “${title}”, which is now at version ${newest_version}. Drop it, and start another.`,
+            `这次重评使用的是第 ${version} 版的“${title_zh}”，而该题现为第 ${newest_version} 版。请放弃后重新开始。`,
+          )}
+        </Notice>
+      ))}
+      {skipped > 0 && (
+        <Notice tone="warning">
+          {say(
+            `Attempts left out, since their uploads are no longer kept: ${skipped}`,
+            `有 ${skipped} 个提交的上传文件已被删除，未能重评。`,
+          )}
+        </Notice>
+      )}
+      {failures.length > 0 && (
+        <>
+          <Notice tone="warning">
+            {say(
+              `Jobs that gave no result, and keep their old one: ${failures.length}`,
+              `有 ${failures.length} 个作业未能得出结果，将保留原结果。`,
+            )}
+          </Notice>
+          <Table
+            rows={failures}
+            columns={[
+              { heading: say("Learner", "学员"), cell: (row) => <UserLink {...row} /> },
+              {
+                heading: say("Cause", "原因"),
+                cell: (row) => <a href={path`/jobs/${row.new_job}`}>{said(row, "message")}</a>,
+                kind: "prose",
+              },
+            ]}
+          />
+        </>
+      )}
     </>
   );
 }
 
-function Graded({
-  job,
-  score,
-  verdict,
-}: {
-  job: string;
-  score: number | null;
-  verdict: string;
-}): JSX.Element {
-  return (
-    <a href={path`/jobs/${job}`}>
-      {formatNumber(score)} <VerdictBadge of={{ verdict }} />
-    </a>
-  );
-}
-
-function ChangeTables({ attempts, learners }: Changes): JSX.Element {
-  if (attempts.length === 0) return <p>{say("No result differs.", "所有结果均无变化。")}</p>;
-  const learner = { heading: say("Learner", "学员"), cell: (row: Change) => <UserLink {...row} /> };
-  const [before, after] = [say("Before", "原结果"), say("After", "新结果")];
-  return (
-    <>
-      <h3>{say("Learners whose standing changes", "成绩有变化的学员")}</h3>
-      <Table
-        rows={learners}
-        empty={say("None.", "无。")}
-        columns={[
-          learner,
-          {
-            heading: before,
-            cell: (row) => <Standing score={row.old_score} passed={row.old_passed} />,
-          },
-          {
-            heading: after,
-            cell: (row) => <Standing score={row.new_score} passed={row.new_passed} />,
-          },
-        ]}
-      />
-      <h3>{say("Attempts whose result changes", "结果有变化的提交")}</h3>
-      <Table
-        rows={attempts}
-        columns={[
-          learner,
-          { heading: say("Problem", "题目"), cell: (row) => row.problem },
-          {
-            heading: before,
-            cell: (row) => <Graded job={row.job} score={row.old_score} verdict={row.old_verdict} />,
-          },
-          {
-            heading: after,
-            cell: (row) => (
-              <Graded job={row.new_job} score={row.new_score} verdict={row.new_verdict} />
-            ),
-          },
-        ]}
-      />
-    </>
-  );
+/** The card may be old, so what is asked about is found anew. */
+async function exchangeResults(route: string, title: string): Promise<void> {
+  const { changes } = await api.post<{ changes: Changes }>(route, undefined, { dry_run: true });
+  const all = [changes, ...(changes.other_exams ?? [])];
+  if (await agreed(title, <StandingChanges {...changes} />, all)) await api.post(route);
 }
 
 function RegradeCard({ regrade, reload }: { regrade: Regrade; reload: () => void }): JSX.Element {
-  const { id, state, problem, jobs, finished, failed, changes } = regrade;
-  const decide = (verb: string) => () => api.post(path`/admin/regrades/${id}/${verb}`).then(reload);
+  const { id, state, problem, jobs, finished, changes, can_undo } = regrade;
+  const titleOf = useProblemTitles();
+  const route = (verb: string): string => path`/admin/regrades/${id}/${verb}`;
+  const exchange = (verb: string, title: string) => () =>
+    exchangeResults(route(verb), title).then(reload);
   const actions = (
     <>
       <State {...regrade} />
-      {state === "ready" && (
-        <ActionButton look="primary" onClick={decide("apply")}>
+      {state === "ready" && regrade.outdated.length === 0 && (
+        <ActionButton
+          look="primary"
+          onClick={exchange("apply", say("Apply this regrade?", "要让这次重评生效吗？"))}
+        >
           {say("Apply", "生效")}
         </ActionButton>
       )}
       {(state === "ready" || state === "running") && (
-        <ActionButton onClick={decide("drop")}>{say("Drop", "放弃")}</ActionButton>
+        <ActionButton onClick={() => api.post(route("drop")).then(reload)}>
+          {say("Drop", "放弃")}
+        </ActionButton>
+      )}
+      {can_undo && (
+        <ActionButton onClick={exchange("undo", say("Undo this regrade?", "要撤销这次重评吗？"))}>
+          {say("Undo", "撤销")}
+        </ActionButton>
       )}
     </>
   );
-  const title = `${problem ?? say("All problems", "全部题目")} · ${formatTime(regrade.created_at)}`;
+  const scope = problem ? titleOf(problem) : say("All problems", "全部题目");
   return (
-    <Card title={title} actions={actions}>
+    <Card title={`${scope} · ${formatTime(regrade.created_at)}`} actions={actions}>
       {state === "running" && <Bar share={finished / jobs} />}
       <p class="muted">{say(`${finished} of ${jobs} graded`, `已评测 ${finished} / ${jobs}`)}</p>
-      {failed > 0 && state !== "dropped" && (
-        <Notice tone="warning">
-          {say(
-            `Jobs that gave no result, and keep their old one: ${failed}`,
-            `有 ${failed} 个作业未能得出结果，将保留原结果。`,
-          )}
-        </Notice>
+      <Gaps {...regrade} />
+      {changes?.attempts.length === 0 && <p>{say("No result differs.", "所有结果均无变化。")}</p>}
+      {changes && changes.attempts.length > 0 && state !== "undone" && (
+        <>
+          <StandingChanges {...changes} />
+          <AttemptChanges
+            {...changes}
+            isExchanged={state === "applied" && !!changes.certificates}
+          />
+        </>
       )}
-      {changes && <ChangeTables {...changes} />}
     </Card>
   );
 }
@@ -167,6 +156,7 @@ function LiveRegrade({ id }: { id: number }): JSX.Element {
 
 function Regrades({ exam }: { exam: Exam }): JSX.Element {
   const regrades = useGet<Page<Regrade>>("/admin/regrades", { exam: exam.id });
+  const titleOf = useProblemTitles();
   const start = ({ problem }: Fields): Promise<void> =>
     api.post("/admin/regrades", { exam: exam.id, problem }).then(regrades.reload);
   return (
@@ -183,7 +173,7 @@ function Regrades({ exam }: { exam: Exam }): JSX.Element {
             <select name="problem">
               <option value="">{say("All problems", "全部题目")}</option>
               {exam.problems.map((problem) => (
-                <option>{problem}</option>
+                <option value={problem}>{titleOf(problem)}</option>
               ))}
             </select>
           </Field>
