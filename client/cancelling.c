@@ -3,6 +3,7 @@
 #include "client/prompt.h"
 
 enum {
+    STATUS_REFUSALS = 300,
     STATUS_CONFLICT = 409,
 };
 
@@ -14,8 +15,10 @@ cJSON *cancelling_ask_first(struct api *api, const char *id, struct message *err
     g_auto(http_response) response = {0};
     if (api_send(api, &request, &response, error) == 0 && cJSON_IsObject(response.json))
         return g_steal_pointer(&response.json);
-    if (response.status != STATUS_CONFLICT)
+    if (response.status < STATUS_REFUSALS || http_failure_is_transient(&response))
         return api_repeat(api, &request, error);
+    if (response.status != STATUS_CONFLICT)
+        return NULL;
     g_autofree char *question =
         g_strconcat(message_localized(error), LOCALIZED(" Cancel it?", "确定取消吗？"), NULL);
     if (prompt_agrees(question))

@@ -57,6 +57,13 @@ int judge_tally(struct db *db, struct candidate candidate, const char *problem,
     return attempts ? 0 : -1;
 }
 
+/* A regrade can give a result to a free job that was not cancelled, so that needs a place too. */
+static bool needs_place(const cJSON *attempt)
+{
+    return json_integer(attempt, "allowed", 0) > 0 &&
+           !(json_integer(attempt, "is_free", 0) && json_integer(attempt, "is_cancelled", 0));
+}
+
 static const char *decide(const cJSON *attempt, int64_t used, int64_t pending)
 {
     if (!json_integer(attempt, "is_finished", 0))
@@ -64,11 +71,9 @@ static const char *decide(const cJSON *attempt, int64_t used, int64_t pending)
     const char *misfit = find_misfit(attempt);
     if (misfit)
         return misfit;
-    bool is_free = json_integer(attempt, "is_free", 0);
-    const char *within_limit = is_free ? "free" : "counted";
+    const char *within_limit = json_integer(attempt, "is_free", 0) ? "free" : "counted";
     int64_t allowed = json_integer(attempt, "allowed", 0);
-    /* A regrade can give other free jobs a result, so those too must be within the limit. */
-    if (allowed == 0 || (is_free && json_integer(attempt, "is_cancelled", 0)))
+    if (!needs_place(attempt))
         return within_limit;
     if (used >= allowed)
         return "over_limit";
@@ -113,13 +118,24 @@ int judge_release_held_jobs(struct server *server, int64_t user_id, struct messa
     return jobs ? 0 : -1;
 }
 
+/* The other attempts, which may be very many, are read only if one that is due depends on them. */
+static cJSON *list_to_judge(struct db *db, struct candidate candidate, struct message *error)
+{
+    g_autoptr(cJSON) due = attempts_list_due(db, candidate, error);
+    const cJSON *attempt;
+    cJSON_ArrayForEach (attempt, due)
+        if (needs_place(attempt))
+            return attempts_list_placed(db, candidate, error);
+    return g_steal_pointer(&due);
+}
+
 int judge_candidates(struct server *server, const cJSON *rows, struct message *error)
 {
     struct db *db = server->db;
     const cJSON *row;
     cJSON_ArrayForEach (row, rows) {
         struct candidate candidate = attempts_candidate_of(row);
-        g_autoptr(cJSON) attempts = attempts_list_placed(db, candidate, error);
+        g_autoptr(cJSON) attempts = list_to_judge(db, candidate, error);
         int newly_counted = attempts ? judge_in_order(db, candidate, attempts, error) : -1;
         if (newly_counted < 0 || (newly_counted > 0 && certify(db, candidate, error) < 0) ||
             judge_release_held_jobs(server, candidate.user_id, error) < 0)

@@ -26,8 +26,12 @@ static int foresee(struct db *db, const struct entrant *job, const cJSON *exam,
                                   json_integer(exam, "job_number", 0)};
     struct tally older = {0};
     bool is_limited = cJSON_IsNumber(json_member(exam, "allowed"));
-    if (is_limited && job->problem &&
-        judge_tally(db, candidate, job->problem, place, &older, error) < 0)
+    int64_t placed = is_limited && job->problem ? attempts_count_placed(db, candidate, error) : 0;
+    int64_t limit = MIN(json_integer(exam, "allowed", G_MAXINT64),
+                        json_integer(exam, "attempt_limit", G_MAXINT64));
+    /* Fewer than the limit cannot be in the way, whatever they are. */
+    if (placed < 0 ||
+        (placed >= limit && judge_tally(db, candidate, job->problem, place, &older, error) < 0))
         return -1;
     *prospect = (struct prospect){
         .exam_id = g_intern_string(candidate.exam_id),

@@ -48,11 +48,9 @@ static const char SELECT_OF_JOB[] =
     " CROSS JOIN jobs ON number = job_number WHERE exam_id = ? AND own_exams.user_id = ?"          \
     condition " ORDER BY order_ms, job_number"
 
-/* Without a limit, the attempts that have counted are in nobody's way. */
-static const char SELECT_PLACED[] = SELECT_IN_ORDER(
-    " AND attempts.state IN ('pending', 'counted') AND (attempts.state = 'pending'"
-    " OR attempt_limit IS NOT NULL OR EXISTS (SELECT 1 FROM attempts WHERE exam_id = ?1"
-    " AND user_id = ?2 AND state = 'pending' AND allowed IS NOT NULL))");
+static const char SELECT_DUE[] =
+    SELECT_IN_ORDER(" AND attempts.state = 'pending' AND jobs.state = 'finished'");
+static const char SELECT_PLACED[] = SELECT_IN_ORDER(" AND attempts.state IN ('pending', 'counted')");
 
 static const char SUM_UP[] =
     "WITH own AS (SELECT job_number, problem, state, counts, job, verdict, score, upload_hash,"
@@ -97,6 +95,11 @@ cJSON *attempts_list_candidates(struct db *db, const char *job_id, struct messag
                      DB_ARGS(db_text(job_id)), error);
 }
 
+cJSON *attempts_list_due(struct db *db, struct candidate candidate, struct message *error)
+{
+    return db_select(db, SELECT_DUE, CANDIDATE_ARGS(candidate), error);
+}
+
 cJSON *attempts_list_placed(struct db *db, struct candidate candidate, struct message *error)
 {
     return db_select(db, SELECT_PLACED, CANDIDATE_ARGS(candidate), error);
@@ -105,6 +108,14 @@ cJSON *attempts_list_placed(struct db *db, struct candidate candidate, struct me
 cJSON *attempts_list_all(struct db *db, struct candidate candidate, struct message *error)
 {
     return db_select(db, SELECT_IN_ORDER(""), CANDIDATE_ARGS(candidate), error);
+}
+
+int64_t attempts_count_placed(struct db *db, struct candidate candidate, struct message *error)
+{
+    return db_count(db,
+                    "SELECT count(*) FROM attempts WHERE exam_id = ? AND user_id = ?"
+                    " AND state IN ('pending', 'counted')",
+                    CANDIDATE_ARGS(candidate), error);
 }
 
 int64_t attempts_count_older(struct db *db, struct candidate candidate, const cJSON *attempt,

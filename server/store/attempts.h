@@ -46,12 +46,15 @@ cJSON *attempts_of_job(struct db *db, const char *job_id, struct message *error)
 cJSON *attempts_list_candidates(struct db *db, const char *job_id, struct message *error);
 
 /*
- * Returns attempts in their order, as {order_ms, job_number, state, problem, allowed, is_finished,
- * is_related, is_free, stays_free, is_cancelled, exam_state, backend, soc, exam_backend, exam_soc}.
- * The first leaves out those that neither hold a place nor wait for one.
+ * These return attempts in their order, as {order_ms, job_number, state, problem, allowed,
+ * is_finished, is_related, is_free, stays_free, is_cancelled, exam_state, backend, soc,
+ * exam_backend, exam_soc}. A due one is pending, and its job has finished. A placed one is pending
+ * or counted.
  */
+cJSON *attempts_list_due(struct db *db, struct candidate candidate, struct message *error);
 cJSON *attempts_list_placed(struct db *db, struct candidate candidate, struct message *error);
 cJSON *attempts_list_all(struct db *db, struct candidate candidate, struct message *error);
+int64_t attempts_count_placed(struct db *db, struct candidate candidate, struct message *error);
 /* Counts the candidate's older attempts that count at the same problem. */
 int64_t attempts_count_older(struct db *db, struct candidate candidate, const cJSON *attempt,
                              struct message *error);

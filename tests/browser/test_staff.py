@@ -28,7 +28,7 @@ def test_users_groups_and_grants(browser, pool):
     browser.click("autumn")
     browser.fill({"User names to add": "alice"})
     browser.click("Add")
-    browser.named("a", "alice")
+    browser.named("a", "<i>艾丽丝</i> alice")
     browser.survey("staff-group")
 
     before = alice.get("me").json["card_seconds_left"]
