@@ -44,14 +44,12 @@ static void tell_of_grading(cJSON *changes, const struct problem_impact *impact)
                     "评测标准将立即改变，排队中的作业也按新标准评测。");
     add_effect(changes, &text);
     if (impact->leaving > 0) {
-        MESSAGE_SET(&text,
-                    "The leaderboards lose the times of the present grading. People with one: %d.",
+        MESSAGE_SET(&text, "People whose times leave the leaderboards: %d.",
                     "按现行标准取得的耗时将退出排行榜，涉及 %d 人。", impact->leaving);
         add_effect(changes, &text);
     }
     if (impact->returning > 0) {
-        MESSAGE_SET(&text,
-                    "The leaderboards get back the times of this grading. People with one: %d.",
+        MESSAGE_SET(&text, "People whose times return to the leaderboards: %d.",
                     "曾按该标准取得的耗时将回到排行榜，涉及 %d 人。", impact->returning);
         add_effect(changes, &text);
     }

@@ -58,7 +58,7 @@ def test_replacing_a_live_problem_is_shown_first_and_can_be_undone(browser, pool
     folder = copy_bare_problem(tmp_path / "sinh", title="<b>Mine</b>", precision="mixed_tolerance")
     browser.sign_in(pool.add_user("1042", role="instructor", display_name="王老师"))
     send_folder(browser, folder)
-    browser.see("replaces its version 1", "Grading changes", "Spring camp", "leaderboards lose")
+    browser.see("replaces its version 1", "Grading changes", "Spring camp", "times leave the")
 
     lease = take_lease(pool)
     row = {"name": "solution", "outcome": "passed", "message": "So far", "message_zh": "目前"}
@@ -85,7 +85,7 @@ def test_replacing_a_live_problem_is_shown_first_and_can_be_undone(browser, pool
 
     browser.until(lambda: len(browser.all("td button")) == 2)
     browser.all("td button")[-1].click()
-    browser.see("Go back to version 1?", "get back the times")
+    browser.see("Go back to version 1?", "times return to the leaderboards: 1")
     browser.screenshot("staff-restore")
     assert pool.admin.get("problems/sinh").json["version"] == 3
     browser.click("Restore version 1")

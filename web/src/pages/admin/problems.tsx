@@ -49,7 +49,7 @@ function NewDraft(): JSX.Element {
       throw new Refusal("Choose the problem's folder.", "请选择题目的文件夹。");
     const files = readFolder(await folder.files());
     const draft = await api.post<Draft>(path`/admin/problems/${folder.name}/drafts`, { files });
-    navigate(path`/admin/drafts/${draft.id}`);
+    navigate(path`/admin/problems/drafts/${draft.id}`);
   };
   return (
     <Card title={say("Publish a problem or a new version", "发布题目或新版本")}>
@@ -86,7 +86,9 @@ function Drafts(): JSX.Element | null {
         columns={[
           {
             heading: say("Draft", "草稿"),
-            cell: (draft) => <a href={path`/admin/drafts/${draft.id}`}>{said(draft, "title")}</a>,
+            cell: (draft) => (
+              <a href={path`/admin/problems/drafts/${draft.id}`}>{said(draft, "title")}</a>
+            ),
             kind: "prose",
           },
           { heading: say("Id", "标识"), cell: (draft) => draft.problem },

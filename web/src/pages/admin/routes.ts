@@ -15,7 +15,7 @@ export const STAFF_ROUTES = [
   route("/problems", "ProblemsPage"),
   route("/problems/{id}", "ProblemPage"),
   route("/problems/{id}/pair", "PairPage"),
-  route("/drafts/{id}", "DraftPage"),
+  route("/problems/drafts/{id}", "DraftPage"),
   route("/users", "UsersPage"),
   route("/users/{id}", "UserPage"),
   route("/roster", "RosterPage"),
