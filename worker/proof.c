@@ -172,7 +172,7 @@ cJSON *proof_run(struct pipeline *pipeline, const cJSON *job, int upload_fd,
 
     g_autoptr(GString) log = g_string_new(NULL);
     struct proof proof = {
-        .grader = {pipeline, job, owner->cancel_fd, problem, log},
+        .grader = {pipeline_model(pipeline), job, owner->cancel_fd, problem, log},
         .owner = owner,
         .files = files,
         .seeds = (unsigned)MAX(json_integer(job, "seeds", PROBLEM_DEFAULT_SEEDS), 1),

@@ -1,4 +1,5 @@
-/* Proves that a problem tells right answers from wrong ones: a job of the kind "check". */
+/* Proves, on the CPU model, that a problem tells right answers from wrong ones: the kind "check".
+ */
 #ifndef WORKER_PROOF_H
 #define WORKER_PROOF_H
 

@@ -86,7 +86,6 @@ cJSON *proof_grade(const struct proof_grader *grader, const cJSON *project, bool
     g_autoptr(cJSON) request = cJSON_Duplicate(grader->job, true);
     json_set_text(request, "kind", "submit");
     json_set_text(request, "problem", json_string(grader->problem, "id", NULL));
-    json_set(request, "precheck", cJSON_CreateFalse());
     json_set(request, "guesses", cJSON_CreateBool(tries_guesses));
     g_string_truncate(grader->log, 0);
 
