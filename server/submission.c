@@ -262,7 +262,7 @@ int submission_accept(struct request *request, cJSON **record, struct message *e
     }
     int kept = room_take(request, bytes_to_keep(request, asked), error) < 0
                    ? -1
-                   : body_keep_upload(request, error);
+                   : body_keep_upload(request);
     if (kept <= 0)
         return kept;
     if (entry_plan(request->server->db, &job, error) < 0)

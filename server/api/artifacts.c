@@ -23,7 +23,7 @@ int api_put_lease_artifacts(struct request *request, struct message *error)
     g_autoptr(cJSON) lease = api_find_lease(request, error);
     if (!lease)
         return -1;
-    int kept = body_keep_upload(request, error);
+    int kept = body_keep_upload(request);
     if (kept <= 0)
         return kept;
     if (jobs_set_artifacts(request->server->db, json_string(lease, "job_id", ""),

@@ -61,7 +61,7 @@ static int keep_files(struct request *request, struct message *error)
     if (room_take(request, (int64_t)strlen(text), error) < 0 ||
         body_supply_upload(request, upload, error) < 0)
         return -1;
-    return body_keep_upload(request, error);
+    return body_keep_upload(request);
 }
 
 /* Returns the job's record. */

@@ -257,7 +257,7 @@ int api_report_result(struct request *request, struct message *error)
         request->free_state = sealing_free;
         *sealing = (struct sealing){.job_id = g_strdup(job_id)};
         if (logs_size(request->server->config->data, job_id) > 0)
-            return wait_for_work(request, seal_log, error);
+            return wait_for_work(request, seal_log);
     }
     if (queue_finish(request->server, lease, result, &sealing->log, error) < 0)
         return -1;

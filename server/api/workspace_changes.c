@@ -74,7 +74,7 @@ static int split_into_blobs(struct request *request, struct message *error)
 int api_put_lease_changes(struct request *request, struct message *error)
 {
     g_autoptr(cJSON) lease = api_find_lease(request, error);
-    int status = lease ? body_keep_upload(request, error) : -1;
+    int status = lease ? body_keep_upload(request) : -1;
     if (status <= 0)
         return status;
     struct delivery *delivery = request->state;

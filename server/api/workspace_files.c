@@ -108,7 +108,7 @@ int api_put_workspace_file(struct request *request, struct message *error)
 {
     struct db *db = request->server->db;
     g_autoptr(cJSON) old = NULL;
-    int kept = examine_write(request, &old, error) < 0 ? -1 : body_keep_upload(request, error);
+    int kept = examine_write(request, &old, error) < 0 ? -1 : body_keep_upload(request);
     if (kept <= 0)
         return kept;
     bool is_program = g_str_equal(json_string(old, "kind", ""), "program");

@@ -35,7 +35,7 @@ static int upload_snapshot(struct request *request, const cJSON *workspace,
         request->free_state = (GDestroyNotify)snapshot_free;
     }
     int status = request->state ? offload(request, pack_as_upload, error) : -1;
-    return status <= 0 ? status : body_keep_upload(request, error);
+    return status <= 0 ? status : body_keep_upload(request);
 }
 
 /* Each command starts from what the one before it left, so they run one at a time. */

@@ -170,7 +170,7 @@ static int keep_starter(struct request *request, const char *problem_id, struct 
     const cJSON *text;
     cJSON_ArrayForEach (text, starter->texts)
         bytes += (int64_t)strlen(text->valuestring);
-    return room_take(request, bytes, error) < 0 ? -1 : wait_for_work(request, write_starter, error);
+    return room_take(request, bytes, error) < 0 ? -1 : wait_for_work(request, write_starter);
 }
 
 static int enter_starter(struct request *request, const char *id, struct message *error)

@@ -3,10 +3,8 @@
 #include <string.h>
 
 #include "common/cleanup.h"
-#include "common/disk.h"
 #include "common/upload_limits.h"
 #include "server/access/authorize.h"
-#include "server/http/respond.h"
 #include "server/http/spool.h"
 #include "server/http/wait.h"
 
@@ -82,25 +80,10 @@ static int check_size(struct request *request, uint64_t size, struct message *er
     return 0;
 }
 
-/* What users store leaves some room on the disk, so that the jobs already accepted can finish. */
-static int check_room(struct request *request, struct message *error)
-{
-    const struct config *config = request->server->config;
-    const char *length = request_header(request, MHD_HTTP_HEADER_CONTENT_LENGTH);
-    double upload_bytes = length ? g_ascii_strtod(length, NULL) : UPLOAD_LIMIT_BYTES;
-    if (request->user.role == ROLE_WORKER ||
-        disk_has_room(config->data, config->min_free_mib * (1 << 20) + upload_bytes))
-        return 0;
-    *error = RESPOND_DISK_IS_FULL;
-    return request_refuse(request, MHD_HTTP_INSUFFICIENT_STORAGE);
-}
-
 /* No byte reaches the disk before its sender is known. */
 static int start_upload(struct request *request, struct message *error)
 {
     if (!request->user.id && authorize_token(request, body_field(request, "token"), error) < 0)
-        return -1;
-    if (check_room(request, error) < 0)
         return -1;
     request->body->upload = blob_writer_new(request->server->config->data, error);
     return request->body->upload ? 0 : -1;
@@ -379,9 +362,9 @@ static void commit_upload(struct request *request)
     body->upload_is_kept = !body->failed;
 }
 
-int body_keep_upload(struct request *request, struct message *error)
+int body_keep_upload(struct request *request)
 {
     if (request->body->upload_is_kept)
         return 1;
-    return wait_for_work(request, commit_upload, error);
+    return wait_for_work(request, commit_upload);
 }

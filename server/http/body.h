@@ -32,6 +32,6 @@ const char *body_upload_hash(const struct request *request);
 char *body_digest(const struct request *request);
 uint64_t body_upload_size(const struct request *request);
 /* Returns 1 once the upload is safely on disk. After 0 the handler returns, to be called again. */
-int body_keep_upload(struct request *request, struct message *error);
+int body_keep_upload(struct request *request);
 
 #endif

@@ -200,8 +200,7 @@ void wait_start_work(struct request *request)
                  (struct lane_task){wait->owner, do_work, after_work, wait});
 }
 
-int wait_for_work(struct request *request, void (*work)(struct request *request),
-                  struct message *error G_GNUC_UNUSED)
+int wait_for_work(struct request *request, void (*work)(struct request *request))
 {
     wait_in_lane(request, request->server->topics->disk_lane, (intptr_t)request, work);
     return 0;

@@ -28,9 +28,8 @@ void topics_drain(struct topics *topics);
 bool wait_for_topic(struct request *request, const char *topic, double seconds);
 /* Makes the next wait count as the first. */
 void wait_restart_clock(struct request *request);
-/* Sleeps while another thread does blocking work. */
-int wait_for_work(struct request *request, void (*work)(struct request *request),
-                  struct message *error);
+/* Sleeps while another thread waits for the disk. It is 0, for a handler's `return`. */
+int wait_for_work(struct request *request, void (*work)(struct request *request));
 /* The same for work that takes much CPU time or memory. It waits its turn, two at a time. */
 void wait_for_costly_work(struct request *request, void (*work)(struct request *request));
 bool wait_costly_work_is_full(const struct request *request);
