@@ -214,9 +214,9 @@ static cJSON *read_job(struct request *request, struct message *error)
     g_autoptr(cJSON) document = dispatch_describe_job(request->server, request->id, error);
     g_autofree char *text = document ? json_print(document) : NULL;
     cJSON *job = text ? json_parse(text, strlen(text), "job", error) : NULL;
-    cJSON *score = cJSON_GetObjectItemCaseSensitive(job, "score");
-    if (cJSON_IsNumber(score))
-        cJSON_SetNumberValue(score, standing_cut_score(score->valuedouble));
+    if (cJSON_IsNumber(json_member(job, "score")))
+        json_set(job, "score",
+                 cJSON_CreateNumber(standing_cut_score(json_number(job, "score", 0))));
     return job;
 }
 

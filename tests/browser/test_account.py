@@ -5,9 +5,10 @@ from support.pool import Client
 
 
 def test_a_token_is_made_used_and_revoked(browser, pool):
-    learner = pool.add_user(card_hours=2.5, display_name="李明", student_number="00123")
+    number = f"00{next(pool.user_numbers)}"
+    learner = pool.add_user(card_hours=2.5, display_name="李明", student_number=number)
     browser.sign_in(learner, "/account")
-    browser.see("李明", "00123", "+2.5 h")
+    browser.see("李明", number, "+2.5 h")
     browser.fill({"Name of a new token for npuctl": "laptop\n"})
     holder = Client(pool, browser.named("input", "The new token").get_property("value"))
     assert holder.get("me").json["name"] == learner.name

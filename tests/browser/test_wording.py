@@ -52,13 +52,14 @@ def test_staff_see_learners_by_their_names(browser, pool):
     teacher = pool.add_user("1007", role="admin", display_name="王老师")
     grant = {"user": learner.name, "card_hours": 1, "reason": "Week 2"}
     teacher.post("admin/grants", grant).expect(200)
+    teacher.post("admin/roster", b"name\nwang\n", dry_run=1).expect(200)
 
     browser.sign_in(teacher, f"/jobs/{job['id']}")
     browser.see("李明 (2024001)", learner.get("problems/sinh").json["title"])
     browser.open("/problems/sinh/leaderboards")
     browser.see("李明 2024001")
     browser.open("/admin/audit")
-    browser.see("Grant card-hours")
+    browser.see("Grant card-hours", "Preview: Import a roster")
     rows = [row.text for row in browser.all("tbody tr")]
     [granted] = (row for row in rows if "Grant card-hours" in row)
     assert all(part in granted for part in ("王老师", "李明", "reason: Week 2", "Done"))

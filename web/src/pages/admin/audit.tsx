@@ -21,12 +21,13 @@ interface AuditEntry extends Owned {
   subject_display_name: string | null;
   method: string;
   path: string;
-  details: object;
+  details: Record<string, unknown>;
   status: number | null;
 }
 
 function Act({ method, path, details }: AuditEntry): JSX.Element {
   const request = `${method} ${path.replace("/api/v1", "")}`;
+  const isPreview = ["1", "true"].includes(String(details.dry_run));
   const pairs = Object.entries(details).map(
     ([key, value]) => `${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
   );
@@ -34,6 +35,7 @@ function Act({ method, path, details }: AuditEntry): JSX.Element {
   return (
     <div class="act">
       <span>
+        {isPreview && say("Preview: ", "预览：")}
         {nameAct(request)}{" "}
         <small>
           <code>{request}</code>
