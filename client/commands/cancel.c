@@ -1,11 +1,7 @@
+#include "client/cancelling.h"
 #include "client/exchange.h"
 #include "client/prompt.h"
 #include "client/wording.h"
-
-enum {
-    STATUS_REFUSALS = 300,
-    STATUS_CONFLICT = 409,
-};
 
 static void print_outcome(const cJSON *job)
 {
@@ -29,29 +25,6 @@ static void print_counts(const cJSON *counts)
                    json_number(counts, "cancelled", 0), json_number(counts, "stopping", 0));
 }
 
-static cJSON *decline(struct message *error)
-{
-    MESSAGE_SET(error, "Nothing was cancelled.", "未取消任何作业。");
-    return NULL;
-}
-
-/* The pool itself says whether an attempt is at stake, so the answer cannot be out of date. */
-static cJSON *cancel_one(struct api *api, const char *id, struct message *error)
-{
-    g_autofree char *path = api_path("/jobs", id, "/cancel?keep_attempt=1");
-    g_auto(http_response) response = {0};
-    struct http_request request = {.method = "POST", .path = path};
-    if (api_send(api, &request, &response, error) == 0 && cJSON_IsObject(response.json))
-        return g_steal_pointer(&response.json);
-    if (response.status < STATUS_REFUSALS || http_failure_is_transient(&response))
-        return api_repeat(api, &request, error);
-    if (response.status != STATUS_CONFLICT)
-        return NULL;
-    g_autofree char *question =
-        g_strconcat(message_localized(error), LOCALIZED(" Cancel it?", "确定取消吗？"), NULL);
-    return prompt_agrees(question) ? api_cancel_job(api, id, error) : decline(error);
-}
-
 static cJSON *cancel_many(struct api *api, const struct invocation *invocation,
                           struct message *error)
 {
@@ -61,8 +34,10 @@ static cJSON *cancel_many(struct api *api, const struct invocation *invocation,
     else if (
         !prompt_agrees(LOCALIZED(
             "An exam's job that is already running its cases uses an attempt. Cancel them all?",
-            "已开始运行用例的考试作业会消耗一次提交机会。确定全部取消吗？")))
-        return decline(error);
+            "已开始运行用例的考试作业会消耗一次提交机会。确定全部取消吗？"))) {
+        MESSAGE_SET(error, "Nothing was cancelled.", "未取消任何作业。");
+        return NULL;
+    }
     exchange_copy_text(invocation, "problem", query);
     exchange_copy_text(invocation, "user", query);
     g_autofree char *path = api_path_with_query("/jobs/cancel", query);
@@ -81,7 +56,8 @@ static int run(const struct invocation *invocation, struct message *error)
     g_autoptr(Api) api = api_open(error);
     if (!api)
         return -1;
-    g_autoptr(cJSON) answer = id ? cancel_one(api, id, error) : cancel_many(api, invocation, error);
+    g_autoptr(cJSON) answer =
+        id ? cancelling_ask_first(api, id, error) : cancel_many(api, invocation, error);
     if (!answer)
         return -1;
     invocation_print(invocation, answer, id ? print_outcome : print_counts);
