@@ -2,6 +2,7 @@
 
 #include "server/exams/backlog.h"
 #include "server/exams/effects.h"
+#include "server/exams/judge.h"
 #include "server/store/exams.h"
 #include "server/store/sketch.h"
 
@@ -47,12 +48,25 @@ cJSON *change_preview(struct db *db, const struct exam_change *change, struct me
     return preview;
 }
 
+/* Once the exam's attempts are gone, nothing else would let the jobs go that it holds back. */
+static int release_held_jobs(struct server *server, const char *exam_id, struct message *error)
+{
+    g_autoptr(cJSON) entrants =
+        attempts_list_entrants(server->db, (struct candidate){.exam_id = exam_id}, error);
+    const cJSON *entrant;
+    cJSON_ArrayForEach (entrant, entrants)
+        if (judge_release_held_jobs(server, json_integer(entrant, "user_id", 0), error) < 0)
+            return -1;
+    return entrants ? 0 : -1;
+}
+
 int change_make(struct server *server, const struct exam_change *change, int64_t author_id,
                 struct message *error)
 {
     struct db *db = server->db;
     g_autoptr(db_transaction) transaction = db_begin(db, error);
     if (!transaction || exam_changes_record(db, change, author_id, error) < 0 ||
+        (!change->after && release_held_jobs(server, change->exam_id, error) < 0) ||
         write_change(db, change, error) < 0)
         return -1;
     return backlog_commit(server, transaction, chore_of(change), error);

@@ -8,6 +8,7 @@ from contextlib import closing
 
 import pytest
 
+from support.edits import KERNEL, Project
 from support.exams import (
     OPEN_EXAM,
     SIGMOID_FOUND,
@@ -23,11 +24,16 @@ from support.exams import (
     start,
     state_of,
 )
+from support.pool import wait_until
 from support.scripted_worker import take_lease
 from support.uploads import Upload, stopped
 
 # The kernel notes times in ticks of up to 10 ms.
 MARGIN_S = 0.1
+# Each macro doubles the one before it, and the condition has 2**40 terms.
+ENDLESS_BUILD = "\n#define M0 0\n%s#if M40\n#endif\n" % "".join(
+    f"#define M{n + 1} M{n} + M{n}\n" for n in range(40)
+)
 
 
 @pytest.fixture
@@ -98,6 +104,19 @@ def test_a_job_tells_when_a_cancel_would_use_an_attempt(pool, learner):
     assert at_stake() == ["Final"]
     finish(lease, 0)
     assert at_stake() == []
+
+
+def test_a_real_build_is_cancelled_for_nothing(start_pool, tmp_path):
+    pool = start_pool(workers=1)
+    add_exam(pool, attempt_limit=1)
+    learner, project = pool.add_user(), Project(tmp_path)
+    with (project.folder / KERNEL).open("a") as kernel:
+        kernel.write(ENDLESS_BUILD)
+    job = learner.submit(project.folder)
+    wait_until(lambda: "build" in [stage["name"] for stage in learner.job(job)["stages"]])
+    learner.post(f"jobs/{job['id']}/cancel", keep_attempt=1).expect(200)
+    assert (learner.wait(job)["verdict"], state_of(learner, job)) == ("cancelled", "free")
+    assert standing(learner)["problems"][0]["attempts_left"] == 1
 
 
 def test_a_build_that_fails_just_as_it_is_cancelled_is_free(pool, learner):

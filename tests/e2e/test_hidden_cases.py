@@ -117,6 +117,17 @@ def test_it_goes_on_once_the_older_one_is_found_to_be_at_another_problem(pool, l
     assert has_hidden_cases(start(pool))
 
 
+@pytest.mark.parametrize("method, terms", [("DELETE", None), ("PATCH", {"problems": ["tanh"]})])
+def test_it_goes_on_once_the_exam_no_longer_asks_it_to_wait(pool, learner, method, terms):
+    add_exam(pool, attempt_limit=1)
+    enter(learner)
+    start(pool)
+    enter(learner)
+    take_lease(pool).send("route", **SINH_FOUND).expect(204)
+    assert pool.admin.request(method, "admin/exams/camp", terms).status in (200, 204)
+    assert has_hidden_cases(start(pool))
+
+
 def test_a_job_for_another_backend_holds_up_no_attempt(pool, learner):
     take_lease(pool, worker="cards", backend="npu")
     take_lease(pool)
