@@ -151,19 +151,24 @@ def test_ten_thousand_jobs_come_a_page_at_a_time(browser, pool, learner):
     browser.survey("jobs")
 
 
+def stop_when_told(lease, stage):
+    wait_until(lambda: lease.send("heartbeat").expect(200)["cancel"])
+    lease.finish("cancelled", stages=[{"name": stage, "state": "failed"}])
+
+
 def test_cancelling_asks_first_only_when_it_would_use_an_attempt(browser, pool, learner):
     exams.add_exam(pool, title="Summer camp", attempt_limit=1)
     open_new_job(browser, learner)
-    exams.start(pool)
+    lease = exams.start(pool)
     browser.see("Running")
     browser.click("Cancel the job")
+    stop_when_told(lease, "build")
     browser.see("It used no attempt")
 
     job = learner.submit(b"another archive")
     browser.open(f"/jobs/{job['id']}")
     lease = exams.start(pool)
     lease.send("device").expect(200)
-    lease.send("progress", stages=[{"name": "run", "state": "running"}]).expect(204)
     browser.see("Running")
     browser.allow_error("status of 409")
     browser.double_click("Cancel the job", pause_s=0.1)
@@ -174,6 +179,7 @@ def test_cancelling_asks_first_only_when_it_would_use_an_attempt(browser, pool, 
     assert learner.job(job)["state"] == "running"
     browser.click("Cancel the job")
     browser.click("Cancel it and use the attempt")
+    stop_when_told(lease, "run")
     browser.see("Cancelled")
     assert exams.standing(learner)["problems"][0]["attempts_left"] == 0
 
