@@ -4,6 +4,7 @@ import pytest
 
 from support.browser import Browser
 from support.chromium import Chromium
+from support.editor import Editor
 from support.firefox import Firefox
 from support.pool_fixtures import learner, pool, start_pool  # noqa: F401
 
@@ -17,7 +18,13 @@ def driver(request, tmp_path_factory):
 
 
 @pytest.fixture
-def browser(driver, pool, tmp_path_factory):  # noqa: F811
+def browser(driver, pool, start_pool, tmp_path_factory):  # noqa: F811
+    """Asks for start_pool so that the pages are closed before a test's own pool stops."""
     fresh = Browser(driver, pool, tmp_path_factory.mktemp("downloads"))
     yield fresh
     assert fresh.leave() == []
+
+
+@pytest.fixture
+def editor(browser):
+    return Editor(browser)

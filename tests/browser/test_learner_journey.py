@@ -3,7 +3,6 @@
 import re
 
 from support.browser import PASSWORD
-from support.editor import Editor
 from support.edits import KERNEL
 from support.paths import PROBLEMS
 
@@ -46,7 +45,7 @@ def filled_in_starter():
     return source.replace("TPipe pipe;", "TPipe pipe;\n    uint32_t length;")
 
 
-def test_a_learner_joins_mends_a_fault_passes_and_opens_the_certificate(browser, pool):
+def test_a_learner_joins_mends_a_fault_passes_and_opens_the_certificate(browser, editor, pool):
     browser.open(pool.admin.post("admin/invites", {}).expect(201)["url"])
     browser.fill({"User name": "liming", "New password": PASSWORD, "Full name": "李明"})
     browser.survey("join")
@@ -54,7 +53,6 @@ def test_a_learner_joins_mends_a_fault_passes_and_opens_the_certificate(browser,
     browser.click("Hyperbolic sine")
     browser.click("Open in a workspace")
     browser.see("TODO: Point xGlobal")
-    editor = Editor(browser)
     editor.paste(KERNEL, filled_in_starter())
 
     browser.click("Practice")

@@ -1,9 +1,7 @@
 """A workspace's page: editing, running, and two tabs on one file."""
 
-import pytest
 from selenium.webdriver import Keys
 
-from support.editor import Editor
 from support.edits import KERNEL, SOLUTION
 from support.scripted_worker import take_lease
 from support.workspaces import Workspace
@@ -19,11 +17,6 @@ BUSY_MACHINE = """
     window.requestIdleCallback = () => 0;
     addEventListener("keydown", () => (isSlow = window.slowKeys?.shift()), { capture: true });
 """
-
-
-@pytest.fixture
-def editor(browser):
-    return Editor(browser)
 
 
 def test_a_fault_shows_at_its_line_and_is_mended(browser, editor, learner):
@@ -77,7 +70,7 @@ def test_an_edit_from_elsewhere_is_never_overwritten_unasked(browser, editor, le
         browser.click("Show the other version")
         browser.see("<b>theirs</b>", "Not saved")
         browser.click("Build")
-        browser.see("a.txt is not saved")
+        browser.see("a.txt could not be saved")
         browser.survey("workspace-conflict")
         assert workspace.read("a.txt") == "<b>theirs</b>"
         browser.click(choice)
@@ -90,7 +83,7 @@ def test_files_and_commands(browser, editor, learner, tmp_path):
     workspace.write("old.cpp", "// 中文\r\nint a;\r\n".encode("gbk"))
     browser.sign_in(learner, f"/{workspace.path}")
     browser.see("// 中文")
-    browser.run("arguments[0].focus()", editor.open("old.cpp"))
+    editor.focus("old.cpp")
     editor.press("x")
     editor.wait_until_saved()
     assert workspace.read("old.cpp") == "x// 中文\r\nint a;\r\n"

@@ -10,6 +10,7 @@ from selenium.common.exceptions import (
 )
 from selenium.webdriver import ActionChains
 from selenium.webdriver.common.by import By
+from selenium.webdriver.support.expected_conditions import alert_is_present
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
 from support.pool import DEADLINE_S
@@ -128,10 +129,14 @@ class Browser:
                 field.clear()
                 field.send_keys(str(value))
 
+    def dialog(self):
+        """Returns the browser's own question."""
+        return WebDriverWait(self.driver, DEADLINE_S, 0.1).until(alert_is_present())
+
     def answer_dialog(self, button, text=None):
         """Clicks the button, and says yes to the browser's own question."""
         self.click(button)
-        dialog = self.driver.switch_to.alert
+        dialog = self.dialog()
         if text:
             dialog.send_keys(text)
         dialog.accept()

@@ -11,6 +11,9 @@ class Editor:
         self.browser.find(f'.tree button[title="{path}"]').click()
         return self.browser.find(f'.cm-content[aria-label="{path}"]')
 
+    def focus(self, path):
+        self.browser.run("arguments[0].focus()", self.open(path))
+
     def press(self, *keys, holding=None):
         actions = ActionChains(self.browser.driver)
         if holding:
@@ -21,7 +24,7 @@ class Editor:
 
     def paste(self, path, text):
         """Replaces the file's whole text."""
-        self.browser.run("arguments[0].focus()", self.open(path))
+        self.focus(path)
         self.press("a", holding=Keys.CONTROL)
         script = """
             const clipboardData = new DataTransfer();
@@ -30,6 +33,19 @@ class Editor:
             document.activeElement.dispatchEvent(paste);
         """
         self.browser.run(script, text)
+
+    def type_at_end(self, path, text):
+        self.focus(path)
+        self.press(Keys.END, holding=Keys.CONTROL)
+        self.press(text)
+
+    def see(self, text):
+        """Waits until the editor holds just this."""
+        script = """
+            const lines = [...document.querySelectorAll(".cm-line")];
+            return lines.map((line) => line.textContent).join("\\n");
+        """
+        self.browser.until(lambda: self.browser.run(script) == text, repr(text))
 
     def retype_line(self, text):
         """Replaces the line that the cursor is in."""

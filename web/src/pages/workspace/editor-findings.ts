@@ -6,6 +6,7 @@ import { StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 
 import { TONES } from "../../components/findings";
+import { faultsOf } from "../../lib/findings";
 import { term } from "../../lib/glossary";
 import type { Finding } from "../../lib/job";
 import { said, say } from "../../lib/language";
@@ -32,7 +33,7 @@ function markLine(findings: Finding[]): Decoration {
 }
 
 function decorate(findings: Finding[], text: Text): DecorationSet {
-  const current = findings.filter((finding) => stillApplies(finding, text));
+  const current = faultsOf(findings).filter((finding) => stillApplies(finding, text));
   const ranges = [...new Set(current.map((finding) => finding.line!))].map((line) =>
     markLine(current.filter((finding) => finding.line === line)).range(text.line(line).from),
   );

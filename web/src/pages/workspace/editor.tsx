@@ -1,4 +1,5 @@
-import { EditorState, StateEffect } from "@codemirror/state";
+import { isolateHistory } from "@codemirror/commands";
+import { EditorState, StateEffect, type TransactionSpec } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
@@ -29,10 +30,20 @@ function restore(file: OpenFile, isReadOnly: boolean): EditorState {
   const extensions = extensionsFor(file, isReadOnly);
   const before = parked.get(file);
   if (!before) return EditorState.create({ doc: file.text, extensions });
-  const isCurrent = before.doc.toString() === file.text;
-  // A text from elsewhere comes in as an edit, so that it can be undone.
-  const changes = isCurrent ? [] : { from: 0, to: before.doc.length, insert: file.text };
-  return before.update({ changes, effects: StateEffect.reconfigure.of(extensions) }).state;
+  return before.update({ effects: StateEffect.reconfigure.of(extensions) }).state;
+}
+
+/** A text from elsewhere comes in as one edit, which can be undone and spares the cursor. */
+function replacement(old: string, text: string): TransactionSpec {
+  const shorter = Math.min(old.length, text.length);
+  let head = 0;
+  let tail = 0;
+  while (head < shorter && old[head] === text[head]) head++;
+  while (head + tail < shorter && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+  return {
+    changes: { from: head, to: old.length - tail, insert: text.slice(head, text.length - tail) },
+    annotations: isolateHistory.of("full"),
+  };
 }
 
 function centreOn(position: number): StateEffect<unknown> {
@@ -42,7 +53,7 @@ function centreOn(position: number): StateEffect<unknown> {
 export function Editor({ file, isReadOnly, findings, place }: EditorProps): JSX.Element {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView | null>(null);
-  const identity = [file, file.generation, language.value];
+  const identity = [file, language.value];
 
   useLayoutEffect(() => {
     const made = new EditorView({ state: restore(file, isReadOnly), parent: parent.current! });
@@ -55,8 +66,12 @@ export function Editor({ file, isReadOnly, findings, place }: EditorProps): JSX.
   }, identity);
 
   useLayoutEffect(() => {
+    view.current!.dispatch(replacement(view.current!.state.doc.toString(), file.text ?? ""));
+  }, [...identity, file.generation]);
+
+  useLayoutEffect(() => {
     view.current!.dispatch({ effects: showFindings.of(findings) });
-  }, [...identity, JSON.stringify(findings)]);
+  }, [...identity, file.generation, JSON.stringify(findings)]);
 
   useLayoutEffect(() => {
     if (!place.line || place.path !== file.path) return;

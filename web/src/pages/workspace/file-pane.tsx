@@ -1,56 +1,21 @@
-/** The chosen file: its editor, whether it is saved, and what to do about a conflict. */
+/** The chosen file: its editor, and whether it is saved. */
 import type { JSX } from "preact";
 
-import { ActionButton } from "../../components/form";
-import { Badge, Failure, Loaded, Notice } from "../../components/status";
+import { Badge, Loaded } from "../../components/status";
 import { apiUrl, path } from "../../lib/api";
 import { formatBytes } from "../../lib/format";
 import { useLoad } from "../../lib/hooks";
 import type { Finding } from "../../lib/job";
 import { say } from "../../lib/language";
 import { Editor, type Place } from "./editor";
-import { type OpenFile, openFile } from "./open-file";
-import { type Entry, isWithin, STATE_FOLDER } from "./workspace";
-
-const EDITABLE_BYTES = 2 << 20;
+import type { OpenFile } from "./open-file";
+import { findFile, openFile } from "./open-files";
+import { Trouble } from "./trouble";
+import { type Entry, isTooLarge, isWithin, STATE_FOLDER, type Workspace } from "./workspace";
 
 function SaveState({ file }: { file: OpenFile }): JSX.Element {
-  if (file.conflict ?? file.failure) return <Badge tone="bad">{say("Not saved", "未保存")}</Badge>;
+  if (file.isStuck) return <Badge tone="bad">{say("Not saved", "未保存")}</Badge>;
   return <small>{file.isSaved ? say("Saved", "已保存") : say("Saving…", "正在保存…")}</small>;
-}
-
-function Conflict({ file }: { file: OpenFile }): JSX.Element | null {
-  if (!file.conflict) return null;
-  const { version, text } = file.conflict;
-  return (
-    <Notice tone="warning">
-      <div class="stack tight">
-        {version
-          ? say(
-              "Another tab or a command changed this file. Which version should stay?",
-              "此文件已被另一个标签页或命令修改。要保留哪个版本？",
-            )
-          : say(
-              "Another tab or a command deleted this file.",
-              "此文件已被另一个标签页或命令删除。",
-            )}
-        {text !== undefined && (
-          <details>
-            <summary>{say("Show the other version", "查看另一个版本")}</summary>
-            <pre tabIndex={0}>{text}</pre>
-          </details>
-        )}
-        <div class="row">
-          <ActionButton onClick={() => file.keepMine()}>
-            {say("Keep mine", "保留我的")}
-          </ActionButton>
-          <button onClick={() => file.takeTheirs()}>
-            {version ? say("Take the other", "采用另一个版本") : say("Drop mine", "放弃我的")}
-          </button>
-        </div>
-      </div>
-    </Notice>
-  );
 }
 
 function NoText({ workspace, entry }: { workspace: string; entry?: Entry }): JSX.Element {
@@ -66,18 +31,20 @@ function NoText({ workspace, entry }: { workspace: string; entry?: Entry }): JSX
 }
 
 interface FilePaneProps {
-  workspace: string;
+  workspace: Workspace;
   place: Place;
-  /** Absent if the file was deleted elsewhere. */
-  entry?: Entry;
   findings: Finding[];
+  onShow: (path: string) => void;
 }
 
-export function FilePane({ workspace, place, entry, findings }: FilePaneProps): JSX.Element {
-  const isTooLarge = (entry?.bytes ?? 0) > EDITABLE_BYTES;
+export function FilePane({ workspace, place, findings, onShow }: FilePaneProps): JSX.Element {
+  const { id, entries } = workspace;
+  const entry = entries.find((each) => each.path === place.path);
+  const known = findFile(id, place.path);
+  const staysClosed = isTooLarge(entry) && known?.isSaved !== false;
   const opened = useLoad(
-    async () => (isTooLarge ? null : openFile(workspace, place.path)),
-    [entry?.version],
+    async () => (staysClosed ? null : openFile(id, place.path)),
+    [staysClosed],
   );
   const isLink = entry?.kind === "link";
   const isReadOnly = isLink || isWithin(place.path, STATE_FOLDER);
@@ -91,11 +58,10 @@ export function FilePane({ workspace, place, entry, findings }: FilePaneProps): 
       <Loaded resource={opened}>
         {(file) =>
           file?.text === undefined ? (
-            <NoText workspace={workspace} entry={entry} />
+            <NoText workspace={id} entry={entry} />
           ) : (
             <>
-              <Conflict file={file} />
-              <Failure error={file.failure} />
+              <Trouble file={file} entries={entries} onShow={onShow} />
               <Editor file={file} isReadOnly={isReadOnly} findings={findings} place={place} />
             </>
           )

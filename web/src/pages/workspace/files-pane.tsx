@@ -4,10 +4,13 @@ import { useRef, useState } from "preact/hooks";
 
 import { Failure } from "../../components/status";
 import { api, path, send } from "../../lib/api";
+import { readChosen } from "../../lib/disk";
 import { formatBytes } from "../../lib/format";
 import { useAction } from "../../lib/hooks";
 import { say } from "../../lib/language";
-import { closeFiles, condition, filesOf, saveAll } from "./open-file";
+import { tellOtherTabs } from "./elsewhere";
+import { condition } from "./open-file";
+import { closeWithin, findFile, moveEdits, saveAll, unsavedFiles } from "./open-files";
 import { Tree } from "./tree";
 import { isWithin, type Workspace } from "./workspace";
 
@@ -20,8 +23,13 @@ interface FilesPaneProps {
 }
 
 function versionOf({ id, entries }: Workspace, file: string): string | undefined {
-  const open = filesOf(id).find((each) => each.path === file);
-  return open?.version ?? entries.find((entry) => entry.path === file)?.version;
+  return findFile(id, file)?.version ?? entries.find((entry) => entry.path === file)?.version;
+}
+
+/** An edited file stays in the tree after it was renamed or deleted elsewhere. */
+function pathsOf({ id, entries }: Workspace): string[] {
+  const stored = entries.map((entry) => (entry.kind === "folder" ? `${entry.path}/` : entry.path));
+  return [...new Set([...stored, ...unsavedFiles(id).map((file) => file.path)])];
 }
 
 function putFile({ id }: Workspace, file: string, body: Blob, version?: string): Promise<unknown> {
@@ -33,34 +41,40 @@ async function addFiles(workspace: Workspace, prefix: string, files: File[]): Pr
   for (const file of files) {
     const target = prefix + file.name;
     const old = workspace.entries.find((entry) => entry.path === target);
-    if (!old || confirm(say(`Replace ${target}?`, `要替换 ${target} 吗？`)))
-      await putFile(workspace, target, file, old && versionOf(workspace, target));
+    if (old && !confirm(say(`Replace ${target}?`, `要替换 ${target} 吗？`))) continue;
+    const body = new Blob([await readChosen(file)]);
+    const open = old && findFile(workspace.id, target);
+    await open?.save();
+    await putFile(workspace, target, body, old && versionOf(workspace, target));
+    await open?.dropMine();
   }
 }
 
-function closeWithin(workspace: Workspace, folder: string): void {
-  closeFiles(filesOf(workspace.id).filter((file) => isWithin(file.path, folder)));
-}
-
-async function move(workspace: Workspace, from: string, to: string): Promise<void> {
-  await saveAll(workspace.id);
-  await api.post(path`/workspaces/${workspace.id}/move`, { from, to });
-  closeWithin(workspace, from);
+async function move({ id }: Workspace, from: string, to: string): Promise<void> {
+  await saveAll(id);
+  await api.post(path`/workspaces/${id}/move`, { from, to });
+  moveEdits(id, from, to);
 }
 
 async function remove(workspace: Workspace, target: string): Promise<void> {
-  await Promise.all(filesOf(workspace.id).map((file) => file.save()));
+  await saveAll(workspace.id);
   const options = { query: { path: target }, headers: condition(versionOf(workspace, target)) };
   await send("DELETE", path`/workspaces/${workspace.id}/file`, options);
-  closeWithin(workspace, target);
+  closeWithin(workspace.id, target);
 }
 
 export function FilesPane(props: FilesPaneProps): JSX.Element {
   const { workspace, shown, flagged, onShow, onChanged } = props;
   const [folder, setFolder] = useState<string>();
   const picker = useRef<HTMLInputElement>(null);
-  const action = useAction((act: () => Promise<void>) => act().finally(onChanged));
+  const action = useAction((act: () => Promise<void>) =>
+    act().finally(() => {
+      onChanged();
+      tellOtherTabs(workspace.id);
+    }),
+  );
   const chosen = folder ?? shown;
+  const isStored = workspace.entries.some((entry) => chosen && isWithin(entry.path, chosen));
   const prefix = folder ? `${folder}/` : (shown?.replace(/[^/]*$/, "") ?? "");
 
   const choose = (target: string | undefined, isFolder = false): void => {
@@ -99,17 +113,17 @@ export function FilesPane(props: FilesPaneProps): JSX.Element {
         <button class="quiet" onClick={() => picker.current?.click()}>
           {say("Add", "上传")}
         </button>
-        <button class="quiet" disabled={!chosen} onClick={() => action.run(rename)}>
+        <button class="quiet" disabled={!isStored} onClick={() => action.run(rename)}>
           {say("Rename", "重命名")}
         </button>
-        <button class="quiet" disabled={!chosen} onClick={() => action.run(erase)}>
+        <button class="quiet" disabled={!isStored} onClick={() => action.run(erase)}>
           {say("Delete", "删除")}
         </button>
         <input ref={picker} type="file" multiple hidden onChange={add} />
       </header>
       <Failure error={action.error} />
       <div class="scrolling">
-        <Tree entries={workspace.entries} chosen={chosen} flagged={flagged} onChoose={choose} />
+        <Tree paths={pathsOf(workspace)} chosen={chosen} flagged={flagged} onChoose={choose} />
       </div>
       <footer>
         <small>{`${formatBytes(workspace.bytes)} / ${formatBytes(workspace.byte_limit)}`}</small>

@@ -2,12 +2,12 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 
+import { CancelJob } from "../../components/cancel-job";
 import { Findings } from "../../components/findings";
-import { ActionButton } from "../../components/form";
 import { kindOf } from "../../components/job-table";
 import { LogView } from "../../components/log";
 import { Failure, Loading } from "../../components/status";
-import { api, path } from "../../lib/api";
+import { path } from "../../lib/api";
 import type { Finding, Job } from "../../lib/job";
 import { say } from "../../lib/language";
 import { useLiveJob } from "../../lib/live-job";
@@ -16,7 +16,7 @@ import { Summary } from "../job/summary";
 interface JobViewProps {
   id: string;
   onFinished: (job: Job) => void;
-  onOpen: (finding: Finding) => void;
+  onOpen?: (finding: Finding) => void;
 }
 
 export function JobView({ id, onFinished, onOpen }: JobViewProps): JSX.Element {
@@ -32,12 +32,9 @@ export function JobView({ id, onFinished, onOpen }: JobViewProps): JSX.Element {
       <div class="heading">
         {job.command ? <code>{job.command}</code> : <strong>{kindOf(job)}</strong>}
         <div class="row">
+          {!isFinished && <CancelJob job={job}>{say("Stop", "停止")}</CancelJob>}
+          {/* Last, so that it does not move under the second click on Stop. */}
           <a href={path`/jobs/${id}`}>{say("Full report", "完整报告")}</a>
-          {!isFinished && (
-            <ActionButton look="danger" onClick={() => api.post(path`/jobs/${id}/cancel`)}>
-              {say("Stop", "停止")}
-            </ActionButton>
-          )}
         </div>
       </div>
       <Failure error={error} />

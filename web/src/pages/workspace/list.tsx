@@ -11,13 +11,20 @@ import { type Column, Table } from "../../components/table";
 import { api, type Page as List, path } from "../../lib/api";
 import { formatBytes, formatTime, NOTHING } from "../../lib/format";
 import { useGet, useLoad } from "../../lib/hooks";
+import type { Job } from "../../lib/job";
 import { say } from "../../lib/language";
+import { type Problem, useProblemTitles } from "../../lib/problem";
 import type { Project } from "../../lib/project";
 import { address, navigate } from "../../lib/router";
 import { upload } from "../../lib/upload";
+import { JobView } from "./job-view";
+import { forgetWorkspace } from "./open-files";
+import { StrayDrafts } from "./unsaved";
 import type { WorkspaceSummary } from "./workspace";
 
-function routeOf({ id }: WorkspaceSummary): string {
+type Import = Job & { workspace: string };
+
+function routeOf({ id }: { id: string }): string {
   return path`/workspaces/${id}`;
 }
 
@@ -26,7 +33,12 @@ async function rename(workspace: WorkspaceSummary): Promise<void> {
   if (name) await api.patch(routeOf(workspace), { name });
 }
 
-function columns(reload: () => void): Column<WorkspaceSummary>[] {
+async function remove(workspace: WorkspaceSummary): Promise<void> {
+  await api.delete(routeOf(workspace));
+  forgetWorkspace(workspace.id);
+}
+
+function columns(reload: () => void, titleOf: (id: string) => string): Column<WorkspaceSummary>[] {
   const actions = (workspace: WorkspaceSummary): JSX.Element => (
     <div class="row end actions">
       <ActionButton onClick={() => rename(workspace).then(reload)}>
@@ -38,7 +50,7 @@ function columns(reload: () => void): Column<WorkspaceSummary>[] {
           `Delete ${workspace.name} and all its files?`,
           `要删除 ${workspace.name} 及其全部文件吗？`,
         )}
-        onClick={() => api.delete(routeOf(workspace)).then(reload)}
+        onClick={() => remove(workspace).then(reload)}
       >
         {say("Delete", "删除")}
       </ActionButton>
@@ -46,40 +58,32 @@ function columns(reload: () => void): Column<WorkspaceSummary>[] {
   );
   return [
     { heading: say("Name", "名称"), cell: (each) => <a href={routeOf(each)}>{each.name}</a> },
-    { heading: say("Problem", "题目"), cell: (each) => each.problem ?? NOTHING },
+    {
+      heading: say("Problem", "题目"),
+      cell: (each) => (each.problem ? titleOf(each.problem) : NOTHING),
+    },
     { heading: say("Size", "大小"), cell: (each) => formatBytes(each.bytes), kind: "number" },
     { heading: say("Changed", "修改时间"), cell: (each) => formatTime(each.changed_at) },
     { heading: "", cell: actions },
   ];
 }
 
-/** A workspace that is made with a problem gets its starter, so an upload's gets it afterwards. */
-async function createFrom(
+async function startImport(
   project: Project,
-  { name, problem }: Fields,
+  fields: Fields,
   onProgress: (share: number) => void,
-): Promise<WorkspaceSummary> {
+): Promise<Import> {
   const archive = await project.archive();
-  const fallback = project.name.replace(/(\.tar)?\.\w+$/, "").slice(0, 64);
-  const workspace = await api.post<WorkspaceSummary>("/workspaces", { name: name ?? fallback });
-  try {
-    await api.patch(routeOf(workspace), { problem });
-    await upload({ route: `${routeOf(workspace)}/archive`, query: {}, archive, onProgress });
-  } catch (error) {
-    await api.delete(routeOf(workspace));
-    throw error;
-  }
-  return workspace;
+  const query = { name: project.name.replace(/(\.tar)?\.\w+$/, "").slice(0, 64), ...fields };
+  return upload<Import>({ route: "/workspaces/import", query, archive, onProgress });
 }
 
-function NewWorkspace(): JSX.Element {
+function NewWorkspace({ onImport }: { onImport: (job: Import) => void }): JSX.Element {
   const [project, setProject] = useState<Project>();
   const [share, setShare] = useState<number>();
   const create = async (fields: Fields): Promise<void> => {
-    const making = project
-      ? createFrom(project, fields, setShare).finally(() => setShare(undefined))
-      : api.post<WorkspaceSummary>("/workspaces", fields);
-    navigate(routeOf(await making));
+    if (!project) return navigate(routeOf(await api.post<WorkspaceSummary>("/workspaces", fields)));
+    onImport(await startImport(project, fields, setShare).finally(() => setShare(undefined)));
   };
   return (
     <Form button={say("Create", "创建")} onSubmit={create}>
@@ -104,6 +108,15 @@ function NewWorkspace(): JSX.Element {
 
 function Overview(): JSX.Element {
   const workspaces = useGet<List<WorkspaceSummary>>("/workspaces");
+  const titleOf = useProblemTitles();
+  const [importing, setImporting] = useState<Import>();
+  // A failed import leaves no workspace to go to, so its verdict is shown here.
+  const onImported = ({ verdict }: Job): void => {
+    if (importing && verdict === "completed") navigate(routeOf({ id: importing.workspace }));
+    else workspaces.reload();
+  };
+  const isGone = (id: string): boolean =>
+    workspaces.value?.items.every((each) => each.id !== id) ?? false;
   return (
     <Page
       title={say("Workspaces", "工作区")}
@@ -112,35 +125,53 @@ function Overview(): JSX.Element {
         "在浏览器中编写并运行算子。编辑不消耗卡时。",
       )}
     >
+      <StrayDrafts isGone={isGone} />
       <div class="stack with-aside">
         <Card>
           <Loaded resource={workspaces}>
             {({ items }) => (
               <Table
                 rows={items}
-                columns={columns(workspaces.reload)}
+                columns={columns(workspaces.reload, titleOf)}
                 empty={say("No workspaces yet.", "还没有工作区。")}
               />
             )}
           </Loaded>
         </Card>
-        <Card title={say("New workspace", "新建工作区")}>
-          <NewWorkspace />
-        </Card>
+        <div class="stack">
+          <Card title={say("New workspace", "新建工作区")}>
+            <NewWorkspace onImport={setImporting} />
+          </Card>
+          {importing && <JobView key={importing.id} id={importing.id} onFinished={onImported} />}
+        </div>
       </div>
     </Page>
   );
 }
 
-/** Goes on with the latest workspace for the problem, or begins one. */
+async function hasStarter(problem: string): Promise<boolean> {
+  const { starter } = await api.get<Problem>(path`/problems/${problem}`);
+  return Object.keys(starter).length > 0;
+}
+
+/** Is the latest one for the problem that has files, or else one with the starter. */
+async function workspaceFor(problem: string): Promise<WorkspaceSummary> {
+  const { items } = await api.get<List<WorkspaceSummary>>("/workspaces");
+  const own = items.filter((each) => each.problem === problem);
+  const filled = own.find((each) => each.entry_count > 0);
+  if (filled) return filled;
+  if (own[0] && !(await hasStarter(problem))) return own[0];
+  return api.post<WorkspaceSummary>("/workspaces", { problem });
+}
+
 function Opening({ problem }: { problem: string }): JSX.Element {
-  const opening = useLoad(async () => {
-    const { items } = await api.get<List<WorkspaceSummary>>("/workspaces");
-    const workspace =
-      items.find((each) => each.problem === problem) ??
-      (await api.post<WorkspaceSummary>("/workspaces", { problem }));
-    navigate(routeOf(workspace), { replace: true });
-  }, [problem]);
+  const opening = useLoad(
+    async (signal) => {
+      const workspace = await workspaceFor(problem);
+      if (!signal.aborted) navigate(routeOf(workspace), { replace: true });
+    },
+    [problem],
+  );
   return (
     <LoadedPage title={say("Workspaces", "工作区")} resource={opening}>
       {() => null}

@@ -1,17 +1,19 @@
 /** A file in the editor. It saves itself, and stops to ask when it was changed elsewhere. */
-import { hasSessionEnded, path, Refusal, send, untilAnswered } from "../../lib/api";
+import { path, Refusal, send, untilAnswered } from "../../lib/api";
 import { Store } from "../../lib/store";
 import { decodeText } from "../../lib/text";
-import type { Entry } from "./workspace";
+import { type Draft, dropDraft, keepDraft } from "./drafts";
+import { tellOtherTabs } from "./elsewhere";
+import { type Entry, isNotFound } from "./workspace";
 
 const SAVE_DELAY_MS = 600;
-const NOT_FOUND = 404;
 const PRECONDITION_FAILED = 412;
 
 /** What the server has. A deleted file has no version, and a binary one no text. */
 interface Stored {
   version?: string;
   text?: string;
+  lineEnd?: string;
 }
 
 /** Changes with any open file's state. */
@@ -31,50 +33,65 @@ export class OpenFile {
 
   private stored: Stored = {};
   private lineEnd = "\n";
+  private isClosed = false;
   private timer?: number;
-  private saving = Promise.resolve();
+  private lastRequest: Promise<unknown> = Promise.resolve();
 
   constructor(
     readonly workspace: string,
     readonly path: string,
   ) {}
 
+  static from({ workspace, path: name, text, lineEnd, version }: Draft): OpenFile {
+    const file = new OpenFile(workspace, name);
+    file.text = text;
+    file.lineEnd = lineEnd;
+    file.stored = { version };
+    return file;
+  }
+
+  /** The server's, as it was last seen. */
   get version(): string | undefined {
-    return this.stored.version;
+    return (this.conflict ?? this.stored).version;
   }
 
   get isSaved(): boolean {
     return this.text === this.stored.text && !this.conflict;
   }
 
-  /** Takes the server's text, unless there are edits that it would undo. */
-  async refresh(): Promise<void> {
-    const known = this.stored;
-    const stored = await this.fetch();
-    if (this.isSaved && this.stored === known && stored.version !== known.version)
-      this.take(stored);
+  /** Such an edit will not be saved by waiting. */
+  get isStuck(): boolean {
+    return !this.isSaved && Boolean(this.conflict ?? this.failure);
+  }
+
+  get draft(): Draft {
+    const { workspace, text = "", lineEnd } = this;
+    return { workspace, path: this.path, text, lineEnd, version: this.stored.version };
+  }
+
+  /** Takes the server's text, or asks if there are edits that it would undo. */
+  refresh(): Promise<void> {
+    return this.inTurn(async () => {
+      const theirs = await this.fetch();
+      if (this.text === this.stored.text || this.text === theirs.text) this.take(theirs);
+      else this.conflict = theirs.version === this.stored.version ? undefined : theirs;
+    });
   }
 
   edit(text: string): void {
+    if (text === this.text) return;
     this.text = text;
     clearTimeout(this.timer);
     this.timer = setTimeout(() => void this.save(), SAVE_DELAY_MS);
-    this.announce();
+    this.noteChange();
   }
 
-  /** Saves follow one another, since each needs the version that the last one made. */
+  /** What goes wrong is left in `conflict` or `failure`. */
   save(): Promise<void> {
     clearTimeout(this.timer);
-    this.saving = this.saving.then(async () => {
-      try {
-        await this.write();
-        this.failure = undefined;
-      } catch (error) {
-        this.failure = error;
-      }
-      this.announce();
+    return this.inTurn(async () => {
+      this.failure = await this.write().catch((error: unknown) => error);
     });
-    return this.saving;
   }
 
   keepMine(): Promise<void> {
@@ -83,37 +100,55 @@ export class OpenFile {
     return this.save();
   }
 
-  takeTheirs(): void {
-    if (this.conflict) this.take(this.conflict);
+  dropMine(): Promise<void> {
+    return this.inTurn(async () => this.take(await this.fetch()));
+  }
+
+  /** Gives up what is not saved. */
+  close(): void {
+    this.take({});
+    this.noteChange();
+    this.isClosed = true;
   }
 
   private get route(): string {
     return path`/workspaces/${this.workspace}/file`;
   }
 
-  private announce(): void {
+  /** Requests follow one another, since each needs the version that the last one left. */
+  private inTurn(request: () => Promise<void>): Promise<void> {
+    const done = this.lastRequest.then(request).finally(() => this.noteChange());
+    this.lastRequest = done.catch(() => undefined);
+    return done;
+  }
+
+  private noteChange(): void {
+    // A request may end after the file was closed, and its path may be another's by then.
+    if (this.isClosed) return;
+    if (this.isSaved) dropDraft(this.draft);
+    else keepDraft(this.draft);
     fileChanges.set(fileChanges.value + 1);
   }
 
   private take(stored: Stored): void {
     this.stored = stored;
     this.text = stored.text;
+    this.lineEnd = stored.lineEnd ?? "\n";
     this.conflict = this.failure = undefined;
     this.generation++;
-    this.announce();
   }
 
   private async fetch(): Promise<Stored> {
     try {
       const response = await send("GET", this.route, { query: { path: this.path } });
       const text = decodeText(await response.arrayBuffer());
-      this.lineEnd = text?.includes("\r\n") ? "\r\n" : "\n";
       return {
         version: /\w{64}/.exec(response.headers.get("ETag") ?? "")?.[0],
         text: text?.replace(/\r\n?/g, "\n"),
+        lineEnd: text?.includes("\r\n") ? "\r\n" : "\n",
       };
     } catch (error) {
-      if (error instanceof Refusal && error.status === NOT_FOUND) return {};
+      if (isNotFound(error)) return {};
       throw error;
     }
   }
@@ -129,6 +164,7 @@ export class OpenFile {
     try {
       const response = await untilAnswered(() => send("PUT", this.route, options));
       this.stored = { version: ((await response.json()) as Entry).version, text };
+      tellOtherTabs(this.workspace);
     } catch (error) {
       if (!(error instanceof Refusal) || error.status !== PRECONDITION_FAILED) throw error;
       // A save whose answer was lost meets its own text when it is repeated.
@@ -138,43 +174,3 @@ export class OpenFile {
     }
   }
 }
-
-/** They outlive the page, so that a look at another page loses no edit and no undo history. */
-const openFiles = new Set<OpenFile>();
-
-export function filesOf(workspace: string): OpenFile[] {
-  return [...openFiles].filter((file) => file.workspace === workspace);
-}
-
-export async function openFile(workspace: string, filePath: string): Promise<OpenFile> {
-  const file =
-    filesOf(workspace).find((each) => each.path === filePath) ?? new OpenFile(workspace, filePath);
-  openFiles.add(file);
-  await file.refresh();
-  return file;
-}
-
-export function closeFiles(files: OpenFile[]): void {
-  for (const file of files) openFiles.delete(file);
-}
-
-/** Throws unless the server then has every edit. */
-export async function saveAll(workspace: string): Promise<void> {
-  const files = filesOf(workspace);
-  await Promise.all(files.map((file) => file.save()));
-  const unsaved = files.find((file) => file.conflict ?? file.failure);
-  if (unsaved) {
-    throw new Refusal(
-      `${unsaved.path} is not saved. Open it to see why.`,
-      `${unsaved.path} 尚未保存。请打开该文件查看原因。`,
-    );
-  }
-}
-
-hasSessionEnded.subscribe(() => {
-  if (!hasSessionEnded.value) for (const file of openFiles) void file.save();
-});
-
-addEventListener("beforeunload", (event) => {
-  if ([...openFiles].some((file) => !file.isSaved)) event.preventDefault();
-});

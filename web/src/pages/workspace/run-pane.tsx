@@ -4,12 +4,13 @@ import { useState } from "preact/hooks";
 
 import { fieldsOf } from "../../components/form";
 import { Failure } from "../../components/status";
-import { api, path, type Query } from "../../lib/api";
+import { api, path, type Query, Refusal } from "../../lib/api";
 import { backendName } from "../../lib/glossary";
 import { useAction } from "../../lib/hooks";
 import type { Job } from "../../lib/job";
 import { say } from "../../lib/language";
-import { saveAll } from "./open-file";
+import { tellOtherTabs } from "./elsewhere";
+import { saveAll } from "./open-files";
 
 /** A line of plain words runs as it is. The pool expands nothing, so any other needs a shell. */
 function commandOf(line: string): string {
@@ -40,15 +41,24 @@ function buttons(): { label: string; hint: string; query: Query }[] {
 interface RunPaneProps {
   workspace: string;
   onStarted: (job: Job) => void;
+  onUnsaved: (path: string) => void;
   children: ComponentChildren;
 }
 
-export function RunPane({ workspace, onStarted, children }: RunPaneProps): JSX.Element {
+export function RunPane({ workspace, onStarted, onUnsaved, children }: RunPaneProps): JSX.Element {
   const [backend, setBackend] = useState("");
   const start = useAction(async (query: Query) => {
-    await saveAll(workspace);
+    const [unsaved] = await saveAll(workspace);
+    if (unsaved) {
+      onUnsaved(unsaved.path);
+      throw new Refusal(
+        `No job was started, because ${unsaved.path} could not be saved.`,
+        `${unsaved.path} 未能保存，因此没有启动作业。`,
+      );
+    }
     const route = path`/workspaces/${workspace}/jobs`;
     onStarted(await api.post<Job>(route, undefined, { ...query, backend }));
+    tellOtherTabs(workspace);
   });
   const runCommand = (event: SubmitEvent & { currentTarget: HTMLFormElement }): void => {
     event.preventDefault();

@@ -2,13 +2,14 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
 import { say } from "../../lib/language";
-import { type Entry, isWithin } from "./workspace";
+import { isWithin } from "./workspace";
 
 /** What tools made starts closed. */
 const PRODUCT_FOLDER = /(^|\/)(\..*|build|build_out|cmake|out|output|input)$/;
 
 interface TreeProps {
-  entries: Entry[];
+  /** That of an empty folder ends in a slash. */
+  paths: string[];
   /** The path of the file or folder that was clicked last. */
   chosen?: string;
   /** Paths of files with an error or an edit that cannot be saved. */
@@ -17,15 +18,14 @@ interface TreeProps {
 }
 
 /** Lists the paths of the folders and of the files directly below the prefix. */
-function childrenOf(entries: Entry[], prefix: string): [string[], string[]] {
+function childrenOf(paths: string[], prefix: string): [string[], string[]] {
   const folders = new Set<string>();
   const files = [];
-  for (const { path, kind } of entries) {
+  for (const path of paths) {
     if (!path.startsWith(prefix)) continue;
     const slash = path.indexOf("/", prefix.length);
     if (slash >= 0) folders.add(path.slice(0, slash));
-    else if (kind === "folder") folders.add(path);
-    else files.push(path);
+    else if (path !== prefix) files.push(path);
   }
   return [[...folders], files];
 }
@@ -72,7 +72,7 @@ function Folder({ path, ...tree }: TreeProps & { path: string }): JSX.Element {
 }
 
 export function Tree({ prefix = "", ...tree }: TreeProps & { prefix?: string }): JSX.Element {
-  const [folders, files] = childrenOf(tree.entries, prefix);
+  const [folders, files] = childrenOf(tree.paths, prefix);
   return (
     <ul class="tree">
       {folders.map((path) => (

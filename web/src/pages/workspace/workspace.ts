@@ -1,8 +1,12 @@
 /** A workspace, as the API describes it. */
+import { Refusal } from "../../lib/api";
 import type { Finding } from "../../lib/job";
 
 /** Holds what jobs left outside the project, such as installed operators. */
 export const STATE_FOLDER = ".npupool";
+
+const EDITABLE_BYTES = 2 << 20;
+const NOT_FOUND = 404;
 
 export interface WorkspaceSummary {
   id: string;
@@ -31,9 +35,15 @@ export function isWithin(path: string, folder: string): boolean {
   return `${path}/`.startsWith(`${folder}/`);
 }
 
-/** A graded job names files from its project's top, which may lie deeper in the workspace. */
-export function pathOf({ file }: Finding, entries: Entry[]): string | undefined {
-  const paths = entries.map((entry) => entry.path);
-  if (file && paths.includes(file)) return file;
-  return paths.find((path) => path.endsWith(`/${file}`) && !path.includes("build_out/"));
+export function isTooLarge(entry: Entry | undefined): boolean {
+  return (entry?.bytes ?? 0) > EDITABLE_BYTES;
+}
+
+export function isNotFound(error: unknown): boolean {
+  return error instanceof Refusal && error.status === NOT_FOUND;
+}
+
+/** Is undefined if the workspace has no such file, or no longer. */
+export function pathOf({ path, file }: Finding, entries: Entry[]): string | undefined {
+  return entries.find((entry) => entry.path === (path ?? file))?.path;
 }
