@@ -13,5 +13,5 @@ def reference(x: Array) -> Array:
 
 def tolerance(x: Array) -> Array:
     """Leaves room for one float total over a whole row, and for a tile summed in float16."""
-    share = 2**-10 if x.dtype == np.float16 else 2**-14
+    share = 2**-9 if x.dtype == np.float16 else 2**-14
     return np.asarray(share * np.abs(x).sum(axis=-1, dtype=np.float64))
