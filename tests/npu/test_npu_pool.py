@@ -99,7 +99,8 @@ def test_a_graded_job_takes_a_card_and_is_timed_after_warming_up(learner, tmp_pa
     assert (case["kernel_us"], case["timing"]) == (6.5, "measured")
     assert case["spread"] == {"samples": 10, "min_us": 2, "max_us": 60}
     assert job["card_seconds"] > 0
-    assert "6.50 µs measured (2.00–60.00)" in npuctl(learner.environment, "status", job["id"]).stdout
+    shown = npuctl(learner.environment, "status", job["id"]).stdout
+    assert "6.50 µs measured (2.00–60.00)" in shown
 
 
 def test_a_changed_input_is_brought_back_from_the_card(learner, tmp_path):
