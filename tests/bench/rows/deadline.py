@@ -11,8 +11,8 @@ from pathlib import Path
 
 from bench.crowd import call, start_crowded_pool
 from bench.timing import Comparison, Series
-from support.exams import add_exam, state_of
-from support.pool import Client
+from support.exams import add_exam, finish, start, state_of
+from support.pool import Client, Pool
 from support.uploads import Upload
 
 UPLOADS = 200
@@ -32,7 +32,7 @@ class Outcome:
     sent_s: float
     stamped_s: float
     answered_s: float
-    counts: bool
+    job: dict[str, object] | None
 
 
 def keep_busy(staff: Client, chore: tuple[str, str, object], is_over: threading.Event) -> None:
@@ -48,9 +48,9 @@ def send_at(learner: Client, body: bytes, moment_s: float) -> Outcome:
     status, job = upload.answer()
     answered_s = time.time()
     if status != 201:
-        return Outcome(sent_s, answered_s, answered_s, False)
+        return Outcome(sent_s, answered_s, answered_s, None)
     stamped_s = datetime.fromisoformat(job["created_at"]).timestamp()
-    return Outcome(sent_s, stamped_s, answered_s, state_of(learner, job, "last") == "pending")
+    return Outcome(sent_s, stamped_s, answered_s, job)
 
 
 def race_to_close(admin: Client, learners: list[Client]) -> tuple[float, list[Outcome]]:
@@ -70,10 +70,19 @@ def race_to_close(admin: Client, learners: list[Client]) -> tuple[float, list[Ou
             is_over.set()
 
 
+def count_attempts(pool: Pool, outcomes: list[Outcome]) -> int:
+    jobs = [outcome.job for outcome in outcomes if outcome.job]
+    call(pool.admin, "POST", f"jobs/cancel?user=staff{len(CHORES) - 1}")
+    for _ in jobs:
+        finish(start(pool), 100)
+    return sum(state_of(pool.admin, job, "last") == "counted" for job in jobs)
+
+
 def measure(folder: Path) -> Comparison:
     pool, learners = start_crowded_pool(folder)
     try:
         close_s, outcomes = race_to_close(pool.admin, learners[:UPLOADS])
+        counted = count_attempts(pool, outcomes)
     finally:
         pool.stop()
     in_time = [outcome for outcome in outcomes if outcome.sent_s < close_s]
@@ -85,6 +94,6 @@ def measure(folder: Path) -> Comparison:
         [
             f"{len(in_time):8} of {UPLOADS} ended before the close",
             f"{sum(outcome.answered_s > close_s for outcome in in_time):8} were answered after it",
-            f"{sum(outcome.counts for outcome in in_time):8} count",
+            f"{counted:8} count, once graded",
         ],
     )
