@@ -8,6 +8,7 @@
 #include "server/courier.h"
 #include "server/data_folder.h"
 #include "server/dispatch.h"
+#include "server/exams/backlog.h"
 #include "server/http/daemon.h"
 #include "server/http/listener.h"
 #include "server/local_worker.h"
@@ -56,6 +57,7 @@ static void run_until_signal(struct server *server, int listen_fd)
     expiry.data = server;
     uv_timer_start(&expiry, on_expiry_check, EXPIRY_CHECK_INTERVAL_MS, EXPIRY_CHECK_INTERVAL_MS);
     retention_start(&retention, server);
+    backlog_start(server);
 
     g_autofree char *url = listener_url(listen_fd, server->config->tls_certificate != NULL, false);
     printf("listening on %s\n", url);
@@ -121,6 +123,7 @@ static int serve_database(struct server *server, const cJSON *shipped, struct me
     int status = daemon_listen(daemon, listen_fd, config->tls_certificate != NULL, error);
     if (status == 0)
         status = run_with_local_worker(server, daemon, listen_fd, error);
+    backlog_stop();
     courier_stop(courier);
     daemon_stop(daemon);
     return status;

@@ -6,7 +6,8 @@ import os
 import random
 import select
 import signal
-from contextlib import contextmanager
+import sqlite3
+from contextlib import closing, contextmanager
 
 import pytest
 
@@ -26,7 +27,7 @@ from support.exams import (
 from support.npuctl import finish as finish_npuctl
 from support.npuctl import npuctl, npuctl_json, read_until, start_npuctl
 from support.paths import PROBLEMS
-from support.pool import DEADLINE_S
+from support.pool import DEADLINE_S, wait_until
 
 LAST_YEAR = -365 * 24
 
@@ -167,6 +168,17 @@ def test_a_preview_is_what_then_happens_and_undoing_all_is_the_start(pool, seed)
     assert outcomes(pool) == {e["name"]: (e["score"], e["passed"]) for e in first["learners"]}
     printed = [each["certificate"] for each in first["learners"] if each["certificate"]]
     assert {certificate_state(pool, each) for each in printed} == {"valid"}
+
+
+def test_what_a_crash_left_unjudged_is_judged_at_the_next_start(pool, learner):
+    add_exam(pool)
+    attempt(learner, 50)
+    pool.stop()
+    with closing(sqlite3.connect(pool.data / "npupool.db")) as database, database:
+        database.execute("UPDATE exams SET pass_mark = 50 WHERE id = 'camp'")
+        database.execute("INSERT INTO chores VALUES (1, 1, 'camp', 0, 0, 0, 0)")
+    pool.start()
+    wait_until(lambda: standing(learner)["certificate"])
 
 
 def test_npuctl_shows_the_change_and_takes_it_back(pool):
