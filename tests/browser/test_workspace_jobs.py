@@ -6,7 +6,7 @@ from support import exams
 from support.edits import KERNEL, SOLUTION
 from support.workspaces import Workspace
 
-# Long enough for the first click to be answered, and short enough to be a double click.
+# The first click has mostly been answered by then, which is the harder case.
 CLICK_PAUSE_S = 0.15
 
 

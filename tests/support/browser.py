@@ -1,6 +1,7 @@
 """A headless browser, driven as a user would: by the words on the page."""
 
 import os
+import time
 from pathlib import Path
 
 from selenium.common.exceptions import (
@@ -8,7 +9,6 @@ from selenium.common.exceptions import (
     StaleElementReferenceException,
     TimeoutException,
 )
-from selenium.webdriver import ActionChains
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.expected_conditions import alert_is_present
 from selenium.webdriver.support.ui import Select, WebDriverWait
@@ -17,6 +17,16 @@ from support.pool import DEADLINE_S
 
 PASSWORD = "a long password"
 DESKTOP, PHONE = (1200, 800), (375, 700)
+CENTRE_OF = """
+    arguments[0].scrollIntoView({ block: "nearest" });
+    const { x, y, width, height } = arguments[0].getBoundingClientRect();
+    return [x + width / 2, y + height / 2];
+"""
+# A driver counts clicks by the clock, so on a busy machine it would send two single ones.
+SECOND_CLICK = """
+    const click = new MouseEvent("click", { detail: 2, bubbles: true, cancelable: true });
+    document.elementFromPoint(...arguments).dispatchEvent(click);
+"""
 
 
 class Browser:
@@ -106,11 +116,11 @@ class Browser:
         self.until(lambda: self.named("a, button, summary, label", words).click() or True)
 
     def double_click(self, words, pause_s=0):
-        """With a pause, the second click may come after the answer to the first."""
-        button = self.named("a, button", words)
-        self.run("arguments[0].scrollIntoView({ block: 'nearest' })", button)
-        actions = ActionChains(self.driver, duration=0)
-        actions.click(button).pause(pause_s).click().perform()
+        """The second click hits whatever is there by then, perhaps after the first's answer."""
+        centre = self.until(lambda: self.run(CENTRE_OF, self.named("a, button", words)))
+        self.click(words)
+        time.sleep(pause_s)
+        self.run(SECOND_CLICK, *centre)
 
     def drop(self, *paths):
         """Drags files or folders from the desktop onto the drop zone."""
