@@ -6,7 +6,8 @@ from support.browser import Browser
 from support.chromium import Chromium
 from support.editor import Editor
 from support.firefox import Firefox
-from support.pool_fixtures import learner, pool, start_pool  # noqa: F401
+from support.pool import Pool
+from support.pool_fixtures import learner, start_pool  # noqa: F401
 
 
 @pytest.fixture(scope="session", params=["chromium", "firefox"])
@@ -15,6 +16,14 @@ def driver(request, tmp_path_factory):
     started = Firefox(tmp_path_factory.mktemp("firefox")) if is_firefox else Chromium()
     yield started
     started.quit()
+
+
+@pytest.fixture(scope="session")
+def pool(driver, tmp_path_factory):
+    """Each browser has its own, so that a test never meets what it made in the other."""
+    shared = Pool(tmp_path_factory.mktemp("pool"), workers=2)
+    yield shared
+    shared.stop()
 
 
 @pytest.fixture
