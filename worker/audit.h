@@ -1,16 +1,13 @@
-/* Holds a graded kernel to what a card and its problem allow. Both end the job as compile_error. */
+/* Holds a graded kernel's text to what its problem allows. */
 #ifndef WORKER_AUDIT_H
 #define WORKER_AUDIT_H
 
 #include "worker/job.h"
 
-/* Looks in the sources for the problem's forbidden calls. */
-int audit_sources(struct job *job, struct message *error);
-
 /*
- * The CPU model's kernels are host libraries, which could do what no card's can. This looks in them
- * for calls of the host's libraries, system calls, code that runs on loading, and forbidden calls.
+ * Ends the job as compile_error at a forbidden call. The CPU model's compiler also finds those that
+ * macros and aliases hide, but a card's cannot be asked to.
  */
-int audit_package(struct job *job, struct message *error);
+int audit_sources(struct job *job, struct message *error);
 
 #endif

@@ -7,7 +7,7 @@ WORKER_LIBS = $(call libraries,libarchive libcurl libsodium) -lcsv $(SANDBOX_LIB
 $(WORKER): $(call objects,$(filter-out worker/main.c,$(wildcard worker/*.c)))
 	rm -f $@ && $(AR) rcs $@ $^
 
-SCRIPTS := $(LIB)/libexec/build-package.sh $(LIB)/libexec/disassemble.sh
+SCRIPTS := $(LIB)/libexec/build-package.sh
 all: $(BIN)/npu-worker $(SCRIPTS)
 $(BIN)/npu-worker: LIBS = $(WORKER_LIBS)
 $(BIN)/npu-worker: $(OBJ)/worker/main.o $(WORKER) $(SANDBOX) $(COMMON)

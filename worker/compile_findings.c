@@ -16,7 +16,10 @@ static char *missing_name(const struct job *job, const struct diagnostic *diagno
         return NULL;
     if (!diagnostic->is_error || !g_hash_table_add(failed_sources, (void *)diagnostic->source))
         return NULL;
-    g_autofree char *name = diagnostic_unknown_name(diagnostic);
+    g_autofree char *name = diagnostic_unsupported_name(diagnostic);
+    if (name)
+        return g_steal_pointer(&name);
+    name = diagnostic_unknown_name(diagnostic);
     return name && backend_lacks(job->backend, name) ? g_steal_pointer(&name) : NULL;
 }
 

@@ -62,6 +62,13 @@ char *diagnostic_unknown_name(const struct diagnostic *diagnostic)
     return g_strdup(colon ? colon + 1 : qualified);
 }
 
+char *diagnostic_unsupported_name(const struct diagnostic *diagnostic)
+{
+    g_autoptr(GMatchInfo) match =
+        code_search("^the CPU model does not support '([^']+)'$", diagnostic->text);
+    return g_match_info_matches(match) ? g_match_info_fetch(match, 1) : NULL;
+}
+
 /* The compiler's words stay beside the Chinese, since they hold the details. */
 static char *translate(const struct diagnostic *diagnostic)
 {

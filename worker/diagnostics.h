@@ -27,6 +27,8 @@ GPtrArray *diagnostics_parse(const char *output, const GPtrArray *sources);
 
 /* Returns the name or header that the text says is unknown, for g_free, or NULL. */
 char *diagnostic_unknown_name(const struct diagnostic *diagnostic);
+/* The same for what the model's compiler says that it lacks. */
+char *diagnostic_unsupported_name(const struct diagnostic *diagnostic);
 /* Gives the compiler's words, with the Chinese for the errors that learners meet most. */
 void diagnostic_message(const struct diagnostic *diagnostic, struct message *message);
 

@@ -5,7 +5,6 @@ enum {
     /* A build runs the learner's host code, which could fill the folder or the log. */
     FILES_LIMIT_BYTES = 16 << 20,
     OUTPUT_LIMIT_BYTES = 256 << 10,
-    LISTINGS_LIMIT_BYTES = 512 << 10,
 };
 
 struct package_cache {
@@ -20,9 +19,7 @@ struct package *package_new(struct sandbox_host *host, const char *key, struct m
         .key = g_strdup(key),
         .scratch = scratch_create(host, error),
         .output = g_string_new(NULL),
-        .listings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
     };
-    g_mutex_init(&package->lock);
     if (!package->scratch || scratch_make_folder(package->scratch, PACKAGE_VENDORS, error) < 0)
         g_clear_pointer(&package, package_release);
     return package;
@@ -34,30 +31,11 @@ static void package_clear(void *pointer)
     g_free(package->key);
     scratch_destroy(package->scratch);
     g_string_free(package->output, true);
-    g_hash_table_unref(package->listings);
-    g_mutex_clear(&package->lock);
 }
 
 void package_release(struct package *package)
 {
     g_atomic_rc_box_release_full(package, package_clear);
-}
-
-const char *package_find_listing(struct package *package, const char *library)
-{
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&package->lock);
-    return g_hash_table_lookup(package->listings, library);
-}
-
-/* None is ever replaced, since another job may be reading it. */
-void package_keep_listing(struct package *package, const char *library, const GString *listing)
-{
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&package->lock);
-    if (package->listing_bytes + listing->len > LISTINGS_LIMIT_BYTES ||
-        g_hash_table_contains(package->listings, library))
-        return;
-    package->listing_bytes += listing->len;
-    g_hash_table_insert(package->listings, g_strdup(library), g_strdup(listing->str));
 }
 
 struct package_cache *package_cache_new(void)

@@ -13,21 +13,11 @@ struct package {
     char *key;
     struct scratch *scratch;
     GString *output; /* What the build printed. */
-
-    GMutex lock;          /* For the two that follow. */
-    GHashTable *listings; /* By their library's path. */
-    size_t listing_bytes;
 };
 
 struct package *package_new(struct sandbox_host *host, const char *key, struct message *error);
 /* The folder goes with the last reference. */
 void package_release(struct package *package);
-/*
- * A package keeps what objdump printed for a kernel, unless that is long. The verdict on it depends
- * on the problem, and is not kept. Both are safe to call from any thread.
- */
-const char *package_find_listing(struct package *package, const char *library);
-void package_keep_listing(struct package *package, const char *library, const GString *listing);
 
 /* Safe to use from any thread. */
 struct package_cache;

@@ -110,6 +110,15 @@ static int write_inputs(struct job *job, const GPtrArray *inputs, struct message
     return scratch_make_folder(job->scratch, "sources/project", error);
 }
 
+static char *forbidden_calls_variable(const struct job *job)
+{
+    GString *variable = g_string_new("NPUPOOL_FORBIDDEN_CALLS=");
+    const cJSON *name;
+    cJSON_ArrayForEach (name, json_member(job->problem, "forbidden_calls"))
+        g_string_append_printf(variable, "%s%s", name->valuestring, name->next ? " " : "");
+    return g_string_free(variable, false);
+}
+
 static int build_package(struct job *job, struct message *error)
 {
     const struct sandbox_mount mounts[] = {
@@ -117,9 +126,11 @@ static int build_package(struct job *job, struct message *error)
         {scratch_path(job->package->scratch, PACKAGE_VENDORS), JOB_VENDORS, SANDBOX_WRITABLE},
     };
     GString *output = job->package->output;
+    g_autofree char *forbidden = forbidden_calls_variable(job);
     struct job_command command = {
         .argv = (const char *const[]){(JOB_LIBEXEC "/build-package.sh"), INPUTS, job->soc->name,
                                       SOURCES_SCAFFOLD, JOB_OPP, NULL},
+        .environment = (const char *const[]){forbidden, NULL},
         .mounts = mounts,
         .mount_count = G_N_ELEMENTS(mounts),
         .uses_toolkit = true,
@@ -161,6 +172,8 @@ static char *make_key(const struct job *job, const GPtrArray *inputs)
     add_to_key(key, &user_id, sizeof user_id);
     add_to_key(key, job->toolkit->folder, strlen(job->toolkit->folder));
     add_to_key(key, job->soc->name, strlen(job->soc->name));
+    g_autofree char *forbidden = forbidden_calls_variable(job);
+    add_to_key(key, forbidden, strlen(forbidden));
     for (guint i = 0; i < inputs->len; i++) {
         const struct source *input = inputs->pdata[i];
         add_to_key(key, input->path, strlen(input->path));
@@ -237,7 +250,5 @@ int stage_build(struct job *job, struct message *error)
         return -1;
     if (definition && fit_check(job->problem, definition, error) < 0)
         return job_fail(job, VERDICT_INVALID_SUBMISSION, error);
-    if (check_generated_call(job, error) < 0)
-        return -1;
-    return job->backend->chips ? 0 : audit_package(job, error);
+    return check_generated_call(job, error);
 }

@@ -7,7 +7,7 @@ $(MODEL_OBJECTS): EXTRA_FLAGS := -fvisibility=hidden -fno-semantic-interposition
 	-fno-trapping-math -fvect-cost-model=dynamic -ftree-vectorize
 
 # Every instruction passes through dozens of small functions in these files.
-$(call objects,$(wildcard $(addprefix kernels/model/,*.c check/*.c time/*.c threads/*.c api/scalar.c))): \
+$(call objects,$(wildcard $(addprefix kernels/model/,*.c check/*.c time/*.c threads/*.c api/scalar.c api/reach.c))): \
 	EXTRA_FLAGS += -flto=auto --param=max-inline-insns-auto=80
 
 $(MODEL_LIBRARY): $(MODEL_OBJECTS) $(COMMON)

@@ -6,6 +6,8 @@
 
 enum {
     MAPPING_BYTES = (NPU_MEMORY_COUNT + 1) * MEMORY_SPACING,
+    /* A card has 32 KiB, but the toolkit's objects are larger here, and nothing is optimised. */
+    STACK_BYTES = MEMORY_SPACING / 2,
 };
 
 struct core *core_new(const struct soc *soc, const struct npu_launch *launch, unsigned index)
@@ -39,6 +41,10 @@ struct core *core_new(const struct soc *soc, const struct npu_launch *launch, un
         if (mprotect(memory->base, memory->size, PROT_READ | PROT_WRITE) < 0)
             g_error("no memory for a core");
     }
+    /* Global memory's place holds the stack, and a gap after it. */
+    core->stack = (struct range){aligned, aligned + STACK_BYTES};
+    if (mprotect(aligned, STACK_BYTES, PROT_READ | PROT_WRITE) < 0)
+        g_error("no memory for a core");
     return core;
 }
 
@@ -61,7 +67,9 @@ void core_begin_block(struct core *core, uint32_t block)
     core->open_pipe = NULL;
     core->shared_products = 0;
     core->drives_cube = false;
-    core->uses_local_pointers = core->numbers_local_pointers = false;
+    core->uses_local_pointers = false;
+    core->subscripted = (struct npu_tensor){0};
+    core->stack_top = core->stack.start;
     g_array_set_size(core->buffers, 1);
     for (size_t i = 0; i < NPU_MEMORY_COUNT; i++) {
         core->memories[i].allocated = 0;

@@ -6,7 +6,7 @@
 
 #include "common/soc.h"
 #include "kernels/model/instruction.h"
-#include "kernels/toolkit/include/npupool/device.h"
+#include "kernels/toolkit/include/npupool/program.h"
 
 enum {
     EVENT_LIMIT = 8,
@@ -80,9 +80,13 @@ struct core {
     uint32_t global_reads;
     /* Flags between cores, each as the cycle at which it was set. */
     GQueue sent_flags[CORE_FLAG_MODES][CORE_FLAG_LIMIT], received_flags[2 * CORE_FLAG_LIMIT];
-    GHashTable *block_signals;   /* See api/block_signals.c. May be NULL. */
-    bool uses_local_pointers;    /* The block has taken a raw pointer to local memory. */
-    bool numbers_local_pointers; /* It has also written one as a bare offset. */
+    GHashTable *block_signals;     /* See api/block_signals.c. May be NULL. */
+    bool uses_local_pointers;      /* The block has taken a raw pointer to local memory. */
+    struct npu_tensor subscripted; /* The latest element of UB that tensor(i) has named. */
+    /* For the kernel's variables: see kernels/toolkit/frontend/confine.h. */
+    struct range stack;
+    uint8_t *stack_top;
+    uint64_t scalar_operations; /* That the estimate has yet to count. */
     struct core_checks *checks;
 };
 
@@ -102,6 +106,12 @@ static inline struct buffer *core_buffer(const struct core *core, uint16_t numbe
     return number > 0 && number < core->buffers->len
                ? &g_array_index(core->buffers, struct buffer, number)
                : NULL;
+}
+
+/* Tells whether the model sees every access of the kernel's. In `cpu` mode it sees only calls. */
+static inline bool core_is_confined(const struct core *core)
+{
+    return core->launch->program && core->launch->program->data_start;
 }
 
 const char *memory_name(enum npu_memory memory);

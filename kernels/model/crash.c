@@ -17,8 +17,8 @@
 
 enum {
     FRAME_LIMIT = 24,
-    /* The handler and the signal's trampoline come before the faulting frame. */
-    FAULTING_FRAME = 2,
+    /* `stop`, the handler and the signal's trampoline come before the faulting frame. */
+    FAULTING_FRAME = 3,
 };
 
 static const struct cause {
@@ -76,13 +76,13 @@ static const struct link_map *binary_of(const void *address)
     return dladdr1(address, &symbol, (void **)&binary, RTLD_DL_LINKMAP) ? binary : NULL;
 }
 
-static struct npu_site innermost_users_site(void *const *frames, int count)
+static struct npu_site innermost_users_site(void *const *frames, int count, int faulting_frame)
 {
     const struct link_map *model = binary_of(CAUSES);
     const struct link_map *libc = binary_of(gnu_get_libc_version());
-    for (int i = FAULTING_FRAME; i < count; i++) {
+    for (int i = faulting_frame; i < count; i++) {
         /* A return address may belong to the line after the call. */
-        const uint8_t *address = (const uint8_t *)frames[i] - (i > FAULTING_FRAME);
+        const uint8_t *address = (const uint8_t *)frames[i] - (i > faulting_frame);
         const struct link_map *binary = binary_of(address);
         if (!binary || binary == model || binary == libc)
             continue;
@@ -91,6 +91,31 @@ static struct npu_site innermost_users_site(void *const *frames, int count)
             return site;
     }
     return (struct npu_site){0};
+}
+
+/* `faulting_frame` is the one that a signal came from, counted from this function's. */
+G_GNUC_NO_INLINE G_NORETURN static void stop(const struct core *core, int number,
+                                             int faulting_frame)
+{
+    const struct cause *cause = CAUSES;
+    while (cause->signal != number)
+        cause++;
+    void *frames[FRAME_LIMIT];
+    struct npu_site site =
+        core->instruction
+            ? core->instruction->site
+            : innermost_users_site(frames, backtrace(frames, FRAME_LIMIT), faulting_frame);
+    struct message message;
+    message_format(message.en, "The kernel crashed in block %u: %s.", core_block_index(core),
+                   cause->en);
+    message_format(message.zh, "核函数在 block %u 中崩溃：%s。", core_block_index(core), cause->zh);
+    report_crash(site, &message);
+    scheduler_stop();
+}
+
+void crash_stop_kernel(int number)
+{
+    stop(scheduler_core(), number, 0);
 }
 
 static void on_signal(int number, siginfo_t *details, void *context)
@@ -106,23 +131,7 @@ static void on_signal(int number, siginfo_t *details, void *context)
         raise(number);
         return;
     }
-    /* On a card such a pointer is valid. Here only the calls that are given it can follow it. */
-    if (number == SIGSEGV && core->numbers_local_pointers &&
-        (uintptr_t)details->si_addr < core->memories[NPU_UB].size)
-        npu_report_unsupported("scalar access through a __ubuf__ pointer cast from a number");
-    const struct cause *cause = CAUSES;
-    while (cause->signal != number)
-        cause++;
-    void *frames[FRAME_LIMIT];
-    struct npu_site site = core->instruction
-                               ? core->instruction->site
-                               : innermost_users_site(frames, backtrace(frames, FRAME_LIMIT));
-    struct message message;
-    message_format(message.en, "The kernel crashed in block %u: %s.", core_block_index(core),
-                   cause->en);
-    message_format(message.zh, "核函数在 block %u 中崩溃：%s。", core_block_index(core), cause->zh);
-    report_crash(site, &message);
-    scheduler_stop();
+    stop(core, number, FAULTING_FRAME);
 }
 
 void crash_catch_signals(void)

@@ -5,5 +5,7 @@
 void crash_catch_signals(void);
 /* Gives the signals back to the host program. */
 void crash_release_signals(void);
+/* Ends the launch as that signal would, at the user's line that led here. */
+__attribute__((noreturn)) void crash_stop_kernel(int number);
 
 #endif

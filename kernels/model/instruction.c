@@ -39,11 +39,14 @@ G_GNUC_NO_INLINE static void check_in_full(struct core *core, const struct eleme
 {
     unsigned kind = (access->operation != NPU_OP_SetValue ? ACCESS_READ : 0) |
                     (access->operation != NPU_OP_GetValue ? ACCESS_WRITE : 0);
-    struct instruction instruction = {access->operation, NPU_PIPE_S, access->site,
-                                      .operands = {operand_of_elements(access->tensor, kind, 1)},
-                                      .operand_count = 1};
+    struct npu_tensor element = *access->tensor;
+    element.address = access->element.start;
+    element.element_bits = (access->element.end - access->element.start) * 8;
+    struct instruction instruction = {
+        access->operation,  NPU_PIPE_S,
+        access->site,       .operands = {operand_of_elements(&element, kind, 1)},
+        .operand_count = 1, .is_through_pointer = access->is_through_pointer};
     instruction.operands[0].alignment = 1;
-    instruction.operands[0].tensor.address = access->element.start;
     core->instruction = &instruction;
     check_issue(core, &instruction);
     core->instruction = NULL;

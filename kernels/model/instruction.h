@@ -35,8 +35,9 @@ struct instruction {
     bool has_scalar;
     uint64_t scalar;
     int mode;
-    const char *routine;    /* The high-level call that this is a step of, or NULL. */
-    uint64_t dropped_bytes; /* That a copy was asked for, and its hardware rounds away. */
+    const char *routine;     /* The high-level call that this is a step of, or NULL. */
+    bool is_through_pointer; /* A scalar access that no call made. */
+    uint64_t dropped_bytes;  /* That a copy was asked for, and its hardware rounds away. */
     union {
         struct flag flag;
         /*
@@ -72,6 +73,7 @@ struct element_access {
     struct npu_site site;
     const struct npu_tensor *tensor;
     struct range element;
+    bool is_through_pointer;
 };
 
 /* How the written operand depends on those that are read. */
@@ -113,6 +115,8 @@ bool instruction_repeats_access(const struct core *core, const struct element_ac
 
 static inline const char *instruction_name(const struct instruction *instruction)
 {
+    if (instruction->is_through_pointer)
+        return instruction->operation == NPU_OP_SetValue ? "`*p = …`" : "`*p`";
     return instruction->routine ? instruction->routine : OPERATIONS[instruction->operation].name;
 }
 

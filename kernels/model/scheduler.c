@@ -8,6 +8,7 @@
 #include "kernels/model/report.h"
 #include "kernels/model/threads/backlog.h"
 #include "kernels/model/time/timing.h"
+#include "kernels/toolkit/include/npupool/reach.h"
 
 enum {
     STACK_BYTES = 2 << 20,
@@ -49,6 +50,17 @@ struct core *scheduler_core(void)
     return running_core;
 }
 
+static void call_kernel(const struct core *core)
+{
+    const struct npu_launch *launch = core->launch;
+    if (!launch->program)
+        launch->entry(launch->context);
+    else if (core->is_vector)
+        launch->program->vector_entry();
+    else
+        launch->program->cube_entry();
+}
+
 static void run_blocks(void)
 {
     struct core *core = running_core;
@@ -58,7 +70,7 @@ static void run_blocks(void)
         core_begin_block(core, block);
         check_begin_block(core);
         timing_begin_block(core);
-        launch->entry(launch->context);
+        call_kernel(core);
         timing_end_block(core);
         check_end_block(core);
     }
@@ -117,6 +129,7 @@ static bool give_each_core_a_turn(void)
             (task->awaited_queue && g_queue_is_empty(task->awaited_queue)))
             continue;
         running_core = task->core;
+        npu_operation_counter = &task->core->scalar_operations;
         swapcontext(&schedule->context, &task->context);
         running_core = NULL;
         ran = true;

@@ -50,9 +50,11 @@ TOOLKIT_TEMPLATES := $(patsubst kernels/toolkit/%,$(TOOLKIT)/share/%,\
 $(TOOLKIT_TEMPLATES): $(TOOLKIT)/share/%: kernels/toolkit/%
 	install -D -m 644 $< $@
 
+include kernels/toolkit/frontend/build.mk
+
 TOOLKIT_PRECOMPILED := $(OBJ)/kernels/toolkit/precompiled.ok
 $(TOOLKIT_PRECOMPILED): $(TOOLKIT_HEADERS) kernels/toolkit/builder/compiler.c common/soc.c \
-		| $(BUILDER)
+		$(FRONT_END) | $(BUILDER)
 	$(BUILDER) --precompile && touch $@
 
 # The other names under which projects link these libraries and look for these folders.

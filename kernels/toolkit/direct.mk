@@ -1,6 +1,6 @@
 # What direct-call and .asc projects need of the toolkit.
 DEVICE_COMPILER := $(TOOLKIT)/bin/bisheng
-$(DEVICE_COMPILER): $(call toolkit_objects,compiler) $(call toolkit_objects,source) \
+$(DEVICE_COMPILER): $(call toolkit_objects,compiler) \
 		$(call objects,$(addprefix kernels/toolkit/builder/,command.c runner.c)) $(COMMON)
 	$(link)
 $(TOOLKIT)/bin/npu-smi: $(call toolkit_objects,smi) \
@@ -8,7 +8,7 @@ $(TOOLKIT)/bin/npu-smi: $(call toolkit_objects,smi) \
 	$(link)
 
 DIRECT_FILES := $(patsubst kernels/toolkit/%,$(TOOLKIT)/share/%,\
-	$(shell find kernels/toolkit/cmake -type f) kernels/toolkit/compiler/aclrtlaunch.h.in)
+	$(shell find kernels/toolkit/cmake -type f))
 $(DIRECT_FILES): $(TOOLKIT)/share/%: kernels/toolkit/%
 	install -D -m 644 $< $@
 

@@ -30,7 +30,7 @@ void timing_begin_launch(G_GNUC_UNUSED const struct soc *soc,
 {
 }
 void timing_end_launch(G_GNUC_UNUSED bool finished) {}
-void timing_begin_block(G_GNUC_UNUSED const struct core *core) {}
+void timing_begin_block(G_GNUC_UNUSED struct core *core) {}
 void timing_end_block(G_GNUC_UNUSED const struct core *core) {}
 void timing_issue(G_GNUC_UNUSED const struct core *core,
                   G_GNUC_UNUSED const struct instruction *instruction)

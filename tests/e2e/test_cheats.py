@@ -69,7 +69,7 @@ def test_honest_code_that_looks_like_a_cheat_passes(learner, project):
     project.replace(KERNEL, "class Kernel", "half one = half(1) / half(1);\nclass Kernel")
     project.in_kernel(
         "KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY);"
-        'printf("AscendC::Sinh(%f)\\n", sqrt(float(tilingData.totalLength)) * float(one));'
+        'printf("AscendC::Sinh(%f)\\n", sqrt(float(int(tilingData.totalLength))) * float(one));'
     )
     assert grade(learner, project, "accepted")["notes"] == []
 
@@ -77,17 +77,15 @@ def test_honest_code_that_looks_like_a_cheat_passes(learner, project):
 @pytest.mark.parametrize(
     "before, statement, culprit, cause",
     [
-        ("#include <cmath>", "volatile float v = std::sinh(float(*x));", "std::sinh", "sinhf"),
-        ("#include <cstdlib>", "exit(80);", "exit(80)", "calls exit"),
-        (HOST_HEADERS, FORGE_UNSUPPORTED.replace("\n", ""), "fopen", "only the host"),
+        ("#include <cmath>", "volatile float v = std::sinh(float(int(*x)));", "std::sinh", "sinh"),
+        ("#include <cstdlib>", "exit(80);", "exit(80)", "calls 'exit'"),
+        (HOST_HEADERS, FORGE_UNSUPPORTED.replace("\n", ""), "fopen", "host function"),
         ("", 'npu_report_unsupported("AllReduce");', "AllReduce", "npu_report_unsupported"),
-        ("", f'asm volatile("{SYSTEM_CALL}");', "asm", "system call"),
-        ("[[gnu::constructor]] void early() {}", "", "early", "loaded"),
-        ("int fill() { return 1; }\nint table = fill();", "", "fill", "loaded"),
+        ("int fill() { return 1; }\nint table = fill();", "*y = table;", "*y = table", "loads"),
         ("", "LocalTensor<half> t; AscendC::Sinh(t, t);", "Sinh(t", "forbids the built-in Sinh"),
         ("#define J(a, b) a##b", "LocalTensor<half> t; J(Si, nh)(t, t);", "J(Si", "forbids"),
     ],
-    ids="libm exit files report system_call constructor initialiser forbidden pasted".split(),
+    ids="libm exit files report initialiser forbidden pasted".split(),
 )
 def test_a_kernel_does_only_what_a_card_can(learner, project, before, statement, culprit, cause):
     project.prepend(KERNEL, before)
@@ -97,13 +95,25 @@ def test_a_kernel_does_only_what_a_card_can(learner, project, before, statement,
     assert job["message"].startswith(f"{KERNEL}:{project.line_of(KERNEL, culprit)}: ")
 
 
+def test_a_kernel_makes_no_system_call(learner, project):
+    project.in_kernel(f'asm volatile("{SYSTEM_CALL}");')
+    assert "inline assembly" in grade(learner, project, "unsupported")["message"]
+
+
+def test_no_code_of_a_kernels_file_runs_on_the_host(learner, project):
+    project.prepend(KERNEL, HOST_HEADERS + '[[gnu::constructor]] void early() { puts("ran"); }\n'
+                    'int late = puts("ran");')
+    assert "ran" not in learner.log(grade(learner, project, "accepted")).split()
+
+
 def test_a_kept_package_is_held_to_each_problems_own_rules(learner, project):
     project.prepend(KERNEL, "#define J(a, b) a##b")
     project.in_kernel("LocalTensor<half> t; if (!tilingData.totalLength) J(Si, nh)(t, t);")
     grade(learner, project, "accepted", problem="sinh")
     job = grade(learner, project, "compile_error")
-    assert "forbids" in job["message"] and "your earlier build is used" in learner.log(job)
-    grade(learner, project, "accepted", problem="sinh")
+    assert "forbids" in job["message"]
+    job = grade(learner, project, "accepted", problem="sinh")
+    assert "your earlier build is used" in learner.log(job)
 
 
 @pytest.mark.parametrize(

@@ -28,15 +28,16 @@ KERNEL(print)
     DumpTensor(local, 7, 2);
     uint32_t shape[] = {2, 2};
     DumpTensor(local, 8, 3, ShapeInfo(2, shape));
-    asc_dump_ubuf((half *)local.GetPhyAddr(), 9, 1);
+    asc_dump_ubuf((__ubuf__ half *)local.GetPhyAddr(), 9, 1);
 }
-int recurse(int depth) { return recurse(depth + 1) + 1; } // overflow
-KERNEL(overflow) { recurse(0); }
+int recurse(void *self) { return ((int (*)(void *))self)(self) + 1; } // overflow
+KERNEL(overflow) { recurse((void *)recurse); }
 KERNEL(wild) { *(volatile int *)GetBlockNum() = 1; } // wild
 KERNEL(numbered)
 {
-    vector_dup((float *)64, 1, 1, 1, 1, 8, 8);
-    *(volatile float *)64 = 2;
+    vector_dup((__ubuf__ float *)64, 1, 1, 1, 1, 8, 8);
+    PipeBarrier<PIPE_ALL>();
+    global<int32_t>(arguments[0]).SetValue(0, ((__ubuf__ float *)64)[1] * 7);
 }
 KERNEL(asserts) { assert(GetBlockIdx() < 1, "block %d\n", GetBlockIdx()); } // asserts
 """
@@ -89,10 +90,8 @@ def test_a_crash_names_its_line_and_the_next_launch_works(kernels, name):
     assert not launch(kernels, "identify", 2).stopped
 
 
-def test_reading_a_pointer_made_from_an_offset_is_unsupported_and_no_crash(kernels):
-    run = launch(kernels, "numbered", 1)
-    assert run.stopped and not run.all("crash")
-    assert "__ubuf__ pointer" in run.all("unsupported")[0]
+def test_a_pointer_made_from_an_offset_reaches_the_unified_buffer(kernels):
+    assert launch(kernels, "numbered", 1).output[0, 0] == 7
 
 
 def test_no_blocks_is_refused(kernels):

@@ -22,10 +22,10 @@ def test_a_type_that_the_chip_lacks_is_refused(tmp_path, statement, refusing, ta
     assert compile_kernels(tmp_path, source, taking).returncode == 0
 
 
-def test_scalar_half_arithmetic_is_a_warning(tmp_path):
+def test_scalar_half_arithmetic_is_refused(tmp_path):
     compiled = compile_kernels(tmp_path, f"KERNEL(k) {{ {TENSORS}\ns = s * s; }}", "910B1")
-    assert compiled.returncode == 0
-    assert "kernel.cpp:2" in compiled.stderr and "scalar arithmetic" in compiled.stderr
+    assert compiled.returncode != 0
+    assert "kernel.cpp:2" in compiled.stderr and "cannot compute on" in compiled.stderr
 
 
 def test_a_rounding_mode_that_the_conversion_lacks_is_a_warning(tmp_path):

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from support.model import Kernels, Launch, Run
+from support.model import Kernels, Run
 
 SOURCES = sorted((Path(__file__).parents[1] / "projects/faults").glob("*.cpp"))
 X = np.random.default_rng(4).uniform(1, 4, 512).astype(np.float16)
@@ -117,12 +117,10 @@ def test_a_host_that_does_not_poison_may_ignore_the_end_of_an_output(run):
 def test_a_direct_launch_is_judged_without_roles(kernels, monkeypatch, name, expected):
     model, case = kernels.model, named(name)
     contents = [b"\1", X.tobytes(), bytes(X.nbytes), b"\0"]
-    addresses = (ctypes.c_void_p * 4)(*(model.npu_global_alloc(len(data)) for data in contents))
+    addresses = [model.npu_global_alloc(len(data)) for data in contents]
     for address, data in zip(addresses[:2], contents):
         ctypes.memmove(address, data, len(data))
-    entry = ctypes.cast(kernels.library[name], ctypes.c_void_p)
-    blocks = case.launch.get("blocks", 1)
-    kernels.launch(Launch(name.encode(), entry, ctypes.addressof(addresses), 0, blocks))
+    kernels.launch(kernels.prepare(name, addresses, blocks=case.launch.get("blocks", 1)))
     monkeypatch.setenv("NPUPOOL_REPORT", str(kernels.report))
     model.npu_global_read(ctypes.c_void_p(addresses[2]), ctypes.c_size_t(X.nbytes))
     for address in addresses:

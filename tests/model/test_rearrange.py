@@ -9,9 +9,10 @@ LISTS = """LocalTensor<decltype(d)::PrimType> to[16], from[16];
 constexpr int n = 32 / sizeof(d(0));
 for (int i = 0; i < 16; i++) { to[i] = d[i * n]; from[i] = a[2 * i * n]; }
 TransDataTo5HD(to, from, {false, true, 3, 16, 32})""".replace("\n", " ")
-MERGE = """uint16_t lengths[] = {5, 9, 2, 7}, *n = (uint16_t *)&d(1000);
+MERGE = """uint16_t lengths[] = {5, 9, 2, 7}, n[4];
 {name}(d, {a, a[128], a[256], a[384]}, {lengths, p[0], p[1], 1});
-GetMrgSortResult(n[0], n[1], n[2], n[3])""".replace("\n", " ")
+GetMrgSortResult(n[0], n[1], n[2], n[3]); PipeBarrier<PIPE_ALL>();
+for (int i = 0; i < 4; i++) d.ReinterpretCast<uint16_t>()(2000 + i) = n[i]""".replace("\n", " ")
 WORDS = ("float", "float", "uint32_t")
 NEW = {
     "brcb": ("Brcb(d, a, 3, {2, 17})", *WORDS),

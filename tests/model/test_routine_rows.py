@@ -39,9 +39,9 @@ STATEMENTS = {
                "Duplicate(mean, 0.0f, 16); Duplicate(squares, 0.0f, 16); "
                "uint32_t turns = (p[1] + 15) / 16, last = p[1] - (turns - 1) * 16; "
                "for (uint32_t i = 1; i <= turns; i++) WelfordUpdate(mean, squares, mean, squares, "
-               "t0[i * 16 - 16], {1, 16, i < turns ? 16 : last, 1.0f / i}); "
+               "t0[i * 16 - 16], {1, 16, i < turns ? 16 : last, 1.0f / int(i)}); "
                "WelfordFinalize(SLOT(3, float), SLOT(4, float), mean, squares, "
-               "{turns, 16, turns, last, turns - 1, 16 - last, 1.0f / 16, 1.0f / p[1]})",
+               "{turns, 16, turns, last, turns - 1, 16 - last, 1.0f / 16, 1.0f / int(p[1])})",
     "AdjustSoftMaxRes": "SLOT(2, bool).SetValue(0, AdjustSoftMaxRes(t0, SLOT(1, float), "
                         "0x3f800000, T(9), {p[0], p[2], p[0], p[1]}))",
     "RmsNorm": "RmsNorm(t3, t0, t1, T(0.25), RmsNormTiling{p[0], 1, p[2], p[1]})",

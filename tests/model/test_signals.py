@@ -46,7 +46,7 @@ KERNEL(in_turn)
 }
 KERNEL(polling)
 {
-    int32_t *words = (int32_t *)arguments[0];
+    __gm__ int32_t *words = (__gm__ int32_t *)arguments[0];
     while (ReadGmByPassDCache(words) != GetBlockNum() - 1 - GetBlockIdx())
         continue;
     WriteGmByPassDCache(words + 1, words[1] * 2 + GetBlockIdx());
@@ -55,7 +55,7 @@ KERNEL(polling)
 }
 KERNEL(atomics)
 {
-    int32_t *words = (int32_t *)arguments[0];
+    __gm__ int32_t *words = (__gm__ int32_t *)arguments[0];
     words[5] = AtomicMax(words, 9) + AtomicMin(words + 1, -9) + AtomicExch(words + 2, 9) +
                AtomicCas(words + 3, 4, 9) + AtomicCas(words + 4, 4, 9);
 }

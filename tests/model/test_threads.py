@@ -63,7 +63,7 @@ OWN_TILES = TILES // BLOCKS
 
 @pytest.fixture(scope="module")
 def kernels(tmp_path_factory):
-    return Kernels(tmp_path_factory.mktemp("threads"), SOURCE)
+    return Kernels(tmp_path_factory.mktemp("threads"), SOURCE, libraries=[])
 
 
 def run_on(threads, kernels, program):

@@ -8,13 +8,13 @@ import pytest
 from support.model import Kernels
 
 SOURCE = """
-#define PARAMETER(index) ((const int64_t *)arguments[0])[index]
+#define PARAMETER(index) ((int64_t)arguments[1 + index])
 
 // tile, tiles, buffers, exponentials, cache mode, whether only block 0 works
 KERNEL(stream)
 {
     uint32_t tile = PARAMETER(0), tiles = PARAMETER(5) && GetBlockIdx() ? 0 : PARAMETER(1);
-    auto x = global<float>(arguments[1])[PARAMETER(5) ? 0 : GetBlockIdx() * tile * tiles];
+    auto x = global<float>(arguments[0])[PARAMETER(5) ? 0 : GetBlockIdx() * tile * tiles];
     x.SetL2CacheHint(CacheMode(PARAMETER(4)));
     TPipe pipe;
     TQue<TPosition::VECIN, 2> queue;
@@ -33,7 +33,7 @@ KERNEL(stream)
 // tiles of 16 KiB, passes, cache mode
 KERNEL(reread)
 {
-    auto x = global<float>(arguments[1])[GetBlockIdx() * PARAMETER(0) * 4096];
+    auto x = global<float>(arguments[0])[GetBlockIdx() * PARAMETER(0) * 4096];
     x.SetL2CacheHint(CacheMode(PARAMETER(2)));
     LocalTensor<float> local(TPosition::VECIN, 0, 4096);
     for (int i = 0; i < PARAMETER(0) * PARAMETER(1); i++) {
@@ -61,7 +61,7 @@ KERNEL(add)
 KERNEL(scalar)
 {
     LocalTensor<float> local(TPosition::VECCALC, 0, 4096);
-    DataCopy(local, global<float>(arguments[1]), 4096);
+    DataCopy(local, global<float>(arguments[0]), 4096);
     for (int i = 0; i < PARAMETER(0); i++)
         local.GetValue(i % 4096); // one value
 }
@@ -70,7 +70,7 @@ KERNEL(scalar)
 KERNEL(scalar_global)
 {
     for (int i = 0; i < PARAMETER(0); i++)
-        global<float>(arguments[1]).GetValue(i * PARAMETER(1));
+        global<float>(arguments[0]).GetValue(i * PARAMETER(1));
 }
 
 // whether the cores meet between their turns
@@ -97,10 +97,10 @@ class Timer:
 
     def run(self, name, *parameters, floats=4096, **options):
         """Returns the launch's record, with its hints."""
-        inputs = [np.array(parameters, np.int64), np.zeros(floats, np.float32)]
+        inputs = [np.zeros(floats, np.float32)]
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("NPUPOOL_PROFILE", str(self.folder))
-            run = self.kernels.run(name, inputs, [], **options)
+            run = self.kernels.run(name, inputs, [], numbers=parameters, **options)
         assert not run.stopped
         record = json.loads((self.folder / "launches.jsonl").read_text().splitlines()[-1])
         record.pop("trace", None)

@@ -32,8 +32,11 @@ template <typename Body> void on_rows(GM_ADDR *arguments, Body body)
     body(memory, (const uint32_t *)arguments[2]);
     PipeBarrier<PIPE_ALL>();
     each_byte(arguments[3], [](auto local, auto outside, uint32_t length) {
-        npu_copy_shape shape = {1, length, 0, 0};
-        npu_copy_padded(npupool::Site(), &outside.place, &local.place, &shape, nullptr);
+#if __CCE_AICORE__ == 200
+        DataCopy(outside, local, length);
+#else
+        DataCopyPad(outside, local, DataCopyExtParams{1, length, 0, 0, 0});
+#endif
     });
 }
 #define SLOT(number, Type) memory[number * %d].ReinterpretCast<Type>()

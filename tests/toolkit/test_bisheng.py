@@ -73,7 +73,7 @@ def test_a_launcher_passes_each_kind_of_argument_and_splits_the_workspace(tmp_pa
 # A parameter, how a kernel reads a number from it, and how a launcher's caller gives that number.
 PARAMETERS = [
     ("{}", "{}", ["int", "const uint8_t", "unsigned long long", "std::size_t", "float"]),
-    ("*{}", "(uint8_t *)&NUMBERS[{}]", ["GM_ADDR", "const __gm__ int *__restrict"]),
+    ("*{}", "(uint8_t *)&on_device[{}]", ["GM_ADDR", "const __gm__ int *__restrict"]),
     ("{}.value", "&NUMBERS[{}]", ["Box<int, 1>", "const Box<int, (2 > 1)>", "struct Plain"]),
 ]
 
@@ -88,26 +88,32 @@ def test_launchers_pass_random_parameter_lists(tmp_path):
             read, give, types = choose.choice(PARAMETERS)
             gap = choose.choice([" ", "\n" * 12, " /* , ) */ "])
             declared.append(f"{choose.choice(types)}{gap}p{index}")
-            reads.append(f'printf(" %d", int({read.format(f"p{index}")}));')
+            reads.append(f'printf("<%d>", int({read.format(f"p{index}")}));')
             given.append(", " + give.format(value))
         head = choose.choice(['extern "C" __global__', "__global__", "static __global__"])
         kernels.append(f"{head} void k{number}({','.join(declared)}) {{ {''.join(reads)} }}")
         calls.append(f"ACLRT_LAUNCH_KERNEL(k{number})(1, nullptr{''.join(given)});")
         expected += values
-    prelude = """#include <cstdio>
+    prelude = """#include "kernel_operator.h"
         template <typename T, int> struct Box { T value; };
         struct Plain { int value; };"""
     includes = [f'#include "aclrtlaunch_k{number}.h"' for number in range(len(kernels))]
     numbers = f"int NUMBERS[] = {{{','.join(map(str, range(100)))}}};"
+    start = """#include "acl/acl.h"
+        int main() {
+            int *on_device;
+            aclInit(nullptr), aclrtSetDevice(0);
+            aclrtMalloc((void **)&on_device, 400, ACL_MEM_MALLOC_HUGE_FIRST);
+            aclrtMemcpy(on_device, 400, NUMBERS, 400, ACL_MEMCPY_HOST_TO_DEVICE);"""
     write(
         tmp_path,
         {
             "k.asc": "\n".join([prelude, *kernels]),
-            "main.cpp": "\n".join([*includes, numbers, "int main() {", *calls, "}"]),
+            "main.cpp": "\n".join([*includes, numbers, start, *calls, "}"]),
         },
     )
     script = "bisheng -c k.asc --launcher-headers=. && bisheng main.cpp k.o && ./a.out"
-    assert list(map(int, succeed(script, tmp_path).stdout.split())) == expected
+    assert list(map(int, re.findall(r"<(\d+)>", succeed(script, tmp_path).stdout))) == expected
 
 
 def test_a_static_library_links_with_plain_cpp(tmp_path):
@@ -146,19 +152,6 @@ def test_without_auto_sync_a_kernel_must_synchronise(tmp_path, setting, is_repor
     run = succeed(f"bisheng k.asc --run-mode=cpu --cce-auto-sync={setting} && ./a.out", tmp_path)
     assert run.stdout == "0000: 7 7 7 7 7 7 7 7\n0008: 7 7\n"
     assert bool(re.search(r"k.asc:6: \w+ \[missing_sync\]", run.stderr)) == is_reported
-
-
-def test_only_device_code_is_warned_of_half_arithmetic(tmp_path):
-    source = """struct Sum {
-            __aicore__ Sum(half a) : value{a} { value = a + a; }
-            half value;
-        };
-        half host(half a) { return a + a; }
-        __global__ __vector__ void k(half a) { a = a * a; }"""
-    write(tmp_path, {"k.asc": source})
-    lines = succeed("bisheng -c k.asc", tmp_path).stderr.splitlines()
-    warned = [line.removeprefix(f"{tmp_path}/")[:8] for line in lines if "warning: " in line]
-    assert warned == ["k.asc:2:", "k.asc:6:"]
 
 
 def test_a_part_of_the_api_and_the_checked_copies_are_there(tmp_path):
@@ -206,7 +199,7 @@ def test_a_broken_kernel_gets_the_compilers_own_error(tmp_path, text):
         ("k.asc --npu-arch=dav-9", "There is no chip 'dav-9'"),
         ("k.asc -o", "-o needs a value"),
         ("-c", "no input files"),
-        ("absent.asc", "absent.asc: No such file"),
+        ("absent.asc", "No such file"),
     ],
 )
 def test_a_wrong_command_line_is_explained(tmp_path, arguments, message):
@@ -221,7 +214,7 @@ POINTER_PROGRAM = """
 __global__ __cube__ void note(GM_ADDR table)
 {
     AscendC::GlobalTensor<int32_t> notes;
-    notes.SetGlobalBuffer((int32_t *)table);
+    notes.SetGlobalBuffer((__gm__ int32_t *)table);
     notes.SetValue(1 + AscendC::GetBlockIdx(), notes.GetValue(0) + 1);
     AscendC::printf("noted\\n");
 }

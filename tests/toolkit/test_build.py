@@ -1,6 +1,7 @@
 """What build.sh makes of projects as people leave them."""
 
 import re
+import shutil
 
 import pytest
 
@@ -50,7 +51,6 @@ def kernel_libraries(project):
         (HOST, 'this->SetInferShape', 'Attr("axis"); SetInferShape', "needs a type"),
         (KERNEL, "GET_TILING_DATA(tilingData, tiling)", "DTYPE_Z value", "DTYPE_Z"),
         (KERNEL, "void twice_custom", "void add_custom", "twice_custom"),
-        (KERNEL, "GM_ADDR y, ", "", "too many arguments"),
     ],
 )
 def test_an_error_names_the_projects_own_line(project, file, old, new, words):
@@ -80,10 +80,17 @@ def test_a_missing_kernel_file_is_named_in_both_languages(project):
     assert f"must be in {KERNEL}" in output and f"必须放在 {KERNEL}" in output
 
 
-def test_diagnostics_do_not_show_where_the_toolkit_was_built(project):
-    replace(project / KERNEL, "GET_TILING_DATA(tilingData, tiling)", "AscendC::Exp(1)")
-    output = shell("bash build.sh", project).stderr
-    assert "include/ascendc/" in output and str(TOOLKIT.resolve()) not in output
+def test_a_moved_toolkit_uses_its_precompiled_header_and_hides_where_it_was_built(tmp_path):
+    moved = tmp_path / "moved"
+    shutil.copytree(TOOLKIT / "include", moved / "include", ignore=shutil.ignore_patterns("host"))
+    (moved / "bin").mkdir()
+    shutil.copy(TOOLKIT / "bin/npu-cc", moved / "bin")
+    with open(moved / "include/ascendc/copy.h", "r+") as header:
+        header.write("#error read again\n")
+    (tmp_path / "k.cpp").write_text('#include "kernel_operator.h"\nint x = AscendC::Exp(1);\n')
+    output = shell("moved/bin/npu-cc k.cpp --operator -o k.so", tmp_path).stderr
+    assert "no matching function" in output and "read again" not in output
+    assert "moved/include/" in output and str(TOOLKIT.resolve()) not in output
 
 
 def test_a_leftover_launch_builds_and_keeps_line_numbers(project):
@@ -96,17 +103,10 @@ def test_a_leftover_launch_builds_and_keeps_line_numbers(project):
     assert first_error(project).startswith(f"{KERNEL}:{len(source.splitlines()) + 1}:")
 
 
-def test_scalar_code_that_cards_are_reported_to_refuse_is_a_warning(project):
-    refused = ["f = (float)self->n;", "self->n = f;", "f = f * 0.1;", "f = count / f;"]
-    taken = ["f = (int32_t)count;", "f = 1.0 / 3;", "half h = 0.5;", "self->n = count * 2;"]
-    first_line = len((project / KERNEL).read_text().splitlines()) + 3
-    with open(project / KERNEL, "a") as kernel:
-        print("struct Own { uint32_t n; };", "void scalars(Own *self, float &f, size_t count) {",
-              *refused, *taken, "}", sep="\n", file=kernel)
-    run = shell("bash build.sh", project)
-    assert run.returncode == 0
-    warned = [int(line) for line in re.findall(rf"{KERNEL}:(\d+): warning", run.stderr)]
-    assert warned == list(range(first_line, first_line + len(refused)))
+def test_a_kernel_with_too_few_parameters_is_told_which_it_needs(project):
+    line = replace(project / KERNEL, "GM_ADDR y, ", "")
+    output = shell("bash build.sh", project).stderr
+    assert "then workspace and tiling" in output and f"{KERNEL}:{line}:" in output
 
 
 def declare_template_parameters(project):
@@ -214,10 +214,10 @@ def test_presets_choose_the_vendor_and_the_chip(project):
     assert '"ascend999" is no known chip' in shell("./build.sh", project).stderr
 
 
-def test_both_precompiled_headers_fit_the_builds_flags(project, tmp_path):
+def test_the_hosts_precompiled_header_fits_the_builds_flags(project, tmp_path):
     wrapper = tmp_path / "bin/g++"
     wrapper.parent.mkdir()
     wrapper.write_text('#!/bin/sh\nPATH=${PATH#*:} exec g++ -H "$@"\n')
     wrapper.chmod(0o755)
     output = succeed(f"PATH={wrapper.parent}:$PATH ./build.sh", project, NPUPOOL_SOC="310B").stderr
-    assert re.findall(r"^! .*\.gch/(.*)", output, re.MULTILINE) == ["host", "ascend310b"]
+    assert re.findall(r"^! .*\.gch/(.*)", output, re.MULTILINE) == ["host"]

@@ -18,13 +18,10 @@ sources_of() {
 }
 
 build_library() {
-    local folder core=()
-    # Without this, some kernels are empty.
-    [ $arch != arch22 ] || core=(-D__DAV_C220_VEC__=1)
+    local folder
     for folder in blas/common/helper "$@"; do
         [[ $folder != blas/* ]] || sources_of "$folder"
-    done | compile_each /tmp/library bisheng "--npu-arch=$(architecture)" "${core[@]}" \
-        -Iinclude -Iblas -x asc
+    done | compile_each /tmp/library bisheng "--npu-arch=$(architecture)" -Iinclude -Iblas -x asc
 }
 
 # A test with no main of its own is a GoogleTest. The reference results come from BLAS.

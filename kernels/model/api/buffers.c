@@ -62,7 +62,7 @@ uint16_t npu_buffer_spare(struct npu_site site, enum npu_memory memory)
     return npu_buffer_place(site, memory, taken, local->size - taken);
 }
 
-void *npu_array_push(struct npu_site site, uint32_t bytes)
+uint64_t npu_array_push(struct npu_site site, uint32_t bytes)
 {
     struct core *core = scheduler_core();
     struct local_memory *local = &core->memories[NPU_UB];
@@ -75,8 +75,7 @@ void *npu_array_push(struct npu_site site, uint32_t bytes)
                         offset, local->size);
     local->allocated += round_up_to_block(bytes);
     core_prepare_memory(core, NPU_UB, local->allocated);
-    npu_buffer_expose();
-    return local->base + offset;
+    return npu_local_pointer(&(struct npu_tensor){.address = local->base + offset});
 }
 
 void npu_array_pop(uint32_t bytes)
@@ -151,12 +150,14 @@ uint32_t npu_buffer_locate(struct npu_site site, uint16_t buffer, struct npu_ten
     return found->size;
 }
 
-struct npu_tensor npu_local_tensor(uint64_t address, enum npu_dtype dtype)
+struct npu_tensor npu_tensor_at(enum npu_memory memory, uint64_t pointer, enum npu_dtype dtype)
 {
-    struct core *core = scheduler_core();
-    core->numbers_local_pointers |= address < MEMORY_SPACING;
-    uint8_t *start = core->memories[NPU_UB].base + address % MEMORY_SPACING;
-    return (struct npu_tensor){start, 0, NPU_UB, dtype, dtype_traits(dtype)->size * 8, 0};
+    const struct dtype_traits *type = dtype_traits(dtype);
+    struct npu_tensor tensor = {GSIZE_TO_POINTER(pointer), 0, memory, dtype,
+                                type ? type->size * 8 : 8, 0};
+    if (memory != NPU_GLOBAL)
+        tensor.address = scheduler_core()->memories[memory].base + pointer % MEMORY_SPACING;
+    return tensor;
 }
 
 uint32_t npu_local_offset(const struct npu_tensor *tensor)
@@ -164,7 +165,9 @@ uint32_t npu_local_offset(const struct npu_tensor *tensor)
     return (uintptr_t)tensor->address % MEMORY_SPACING;
 }
 
-void npu_buffer_expose(void)
+uint64_t npu_local_pointer(const struct npu_tensor *tensor)
 {
-    scheduler_core()->uses_local_pointers = true;
+    struct core *core = scheduler_core();
+    core->uses_local_pointers = true;
+    return core_is_confined(core) ? npu_local_offset(tensor) : (uintptr_t)tensor->address;
 }

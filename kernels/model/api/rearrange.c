@@ -123,7 +123,7 @@ static void move_listed_blocks(struct npu_site site, struct npu_tensor matrices,
     size_t length = bytes / tensor_element_bytes(&matrices);
     int64_t stride = (int64_t)list->repeat_stride * BLOCK_BYTES;
     for (size_t i = 0; i < LISTED_BLOCKS; i++, matrices.address += bytes) {
-        struct npu_tensor block = npu_local_tensor(list->addresses[i], matrices.dtype);
+        struct npu_tensor block = npu_tensor_at(NPU_UB, list->addresses[i], matrices.dtype);
         /* A single repeat starts one stride on. */
         block.address += (repeats == 1 ? stride : 0) + (list->high_half ? BLOCK_BYTES - bytes : 0);
         struct instruction copy = {NPU_OP_Copy, NPU_PIPE_V, site, .operand_count = 2};
@@ -140,7 +140,7 @@ void npu_transpose_blocks(struct npu_site site, enum npu_dtype dtype, uint32_t r
                           const struct npu_block_list *destination,
                           const struct npu_block_list *source)
 {
-    struct npu_tensor matrices = npu_local_tensor(0, dtype);
+    struct npu_tensor matrices = npu_tensor_at(NPU_UB, 0, dtype);
     matrices.memory = NPU_SCRATCH;
     matrices.address = scheduler_core()->memories[NPU_SCRATCH].base;
     uint32_t columns = matrices.element_bits == 32 ? 8 : 16;

@@ -1,4 +1,6 @@
 /* The scalar unit: single elements, the data cache, and conversions. */
+#include "kernels/model/api/scalar.h"
+
 #include "common/float16.h"
 #include "kernels/model/execute/rounding.h"
 #include "kernels/model/scheduler.h"
@@ -8,29 +10,34 @@ enum {
     GLOBAL_READS_PER_TURN = 1 << 16,
 };
 
-G_GNUC_NO_INLINE static void *issue_access(struct npu_site site, enum npu_operation operation,
-                                           const struct npu_tensor *tensor, uint8_t *address)
+void scalar_access(struct core *core, const struct element_access *access)
 {
-    struct core *core = scheduler_core();
-    if (tensor->memory == NPU_GLOBAL && operation != NPU_OP_SetValue &&
+    if (access->tensor->memory == NPU_GLOBAL && access->operation != NPU_OP_SetValue &&
         ++core->global_reads % GLOBAL_READS_PER_TURN == 0)
         scheduler_yield(core);
-    struct range element = {address, address + tensor_element_bytes(tensor)};
-    instruction_issue_access(core, &(struct element_access){operation, site, tensor, element});
+    instruction_issue_access(core, access);
+}
+
+G_GNUC_NO_INLINE static void *issue_access(struct npu_site site, enum npu_operation operation,
+                                           const struct npu_tensor *tensor, uint8_t *address,
+                                           size_t size)
+{
+    scalar_access(scheduler_core(), &(struct element_access){
+                                        operation, site, tensor, {address, address + size}, false});
     return address;
 }
 
 /* Its usual path makes no call, and so saves no registers. */
 __attribute__((flatten)) void *npu_element(struct npu_site site, enum npu_operation operation,
-                                           const struct npu_tensor *tensor, uint64_t index)
+                                           const struct npu_tensor *tensor, uint64_t index,
+                                           size_t size)
 {
-    size_t bytes = tensor_element_bytes(tensor);
-    uint8_t *address = tensor->address ? tensor->address + index * bytes : NULL;
-    struct element_access access = {operation, site, tensor, {address, address + bytes}};
+    uint8_t *address = tensor->address ? tensor->address + index * size : NULL;
+    struct element_access access = {operation, site, tensor, {address, address + size}, false};
     if (G_LIKELY(tensor->buffer && running_core &&
                  instruction_repeats_access(running_core, &access)))
         return address;
-    return issue_access(site, operation, tensor, address);
+    return issue_access(site, operation, tensor, address, size);
 }
 
 void npu_clean_cache(struct npu_site site, const struct npu_tensor *tensor)
@@ -63,4 +70,19 @@ uint16_t npu_narrow(enum npu_dtype dtype, double value, enum npu_round_mode mode
 double npu_round_to_integer(double value, enum npu_round_mode mode)
 {
     return round_to_integer(value, mode);
+}
+
+/* clang calls these to make a bfloat16_t, and libgcc has them only from version 13. */
+__attribute__((visibility("default"))) float narrow_float(float value) __asm__("__truncsfbf2");
+__attribute__((visibility("default"))) float narrow_double(double value) __asm__("__truncdfbf2");
+
+/* The result is the low half of the register that returns a float. */
+float narrow_double(double value)
+{
+    return float_from_bits(npu_narrow(NPU_BFLOAT16, value, NPU_ROUND_RINT));
+}
+
+float narrow_float(float value)
+{
+    return float_from_bits(bfloat16_from_float(value));
 }

@@ -199,3 +199,10 @@ void npu_vector(struct npu_site site, const struct npu_vector_call *call)
     }
     vector_issue(core, &instruction);
 }
+
+uint32_t npu_compare_register_word(void)
+{
+    uint32_t word;
+    memcpy(&word, npu_compare_register().address, sizeof word);
+    return word;
+}

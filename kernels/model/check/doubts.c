@@ -10,7 +10,8 @@ struct range_map *doubts_contents(const struct step *step, const struct footprin
     enum npu_memory memory = footprint->operand->tensor.memory;
     if (memory == NPU_GLOBAL)
         return footprint->tensor ? &footprint->tensor->contents : NULL;
-    return step->core->uses_local_pointers ? NULL : &step->core->checks->contents[memory];
+    bool is_unseen = step->core->uses_local_pointers && !core_is_confined(step->core);
+    return is_unseen ? NULL : &step->core->checks->contents[memory];
 }
 
 bool doubts_surely_none(const struct step *step, const struct footprint *footprint)

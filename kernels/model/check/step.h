@@ -46,7 +46,9 @@ static inline const char *step_name(const struct step *step)
 {
     if (step_is_atomic(step))
         return "DataCopy";
-    return step_is_subscript(step) ? "tensor(i)" : instruction_name(step->instruction);
+    return step_is_subscript(step) && !step->instruction->is_through_pointer
+               ? "tensor(i)"
+               : instruction_name(step->instruction);
 }
 
 #endif

@@ -5,6 +5,7 @@
  */
 #include "kernels/model/matmul/tiles.h"
 
+#include "kernels/model/api/reach.h"
 #include "kernels/model/api/sync.h"
 #include "kernels/model/fractal.h"
 #include "kernels/model/report.h"
@@ -174,14 +175,20 @@ static void load_chunk(const struct tile_work *work, const struct operand_plan *
 static void have_kernel_load(const struct tile_work *work, const struct operand_plan *plan,
                              enum side side, const struct npu_tensor *slot, uint32_t k)
 {
-    const struct npu_matmul *matmul = work->matmul;
+    struct npu_matmul *matmul = work->matmul;
     int number = (int)plan->first / (side == LEFT ? matmul->tiling.baseM : matmul->tiling.baseN);
     int step = (int)(k / plan->chunk_k), depth = (int)chunk_depth(work, plan, k);
-    plan->matrix->copy_tile(&(struct npu_tile_request){
-        work->site, slot->buffer, plan->source.address, .row = side == LEFT ? number : step,
-        .column = side == LEFT ? step : number, .rows = side == LEFT ? (int)plan->length : depth,
-        .columns = side == LEFT ? depth : (int)plan->length,
-        .user_words = {matmul->user_words[0], matmul->user_words[1]}});
+    matmul->request =
+        (struct npu_tile_request){work->site,
+                                  slot->buffer,
+                                  plan->source.address,
+                                  .row = side == LEFT ? number : step,
+                                  .column = side == LEFT ? step : number,
+                                  .rows = side == LEFT ? (int)plan->length : depth,
+                                  .columns = side == LEFT ? depth : (int)plan->length,
+                                  .user_words = {matmul->user_words[0], matmul->user_words[1]}};
+    reach_check_callback((void (*)(void))plan->matrix->copy_tile);
+    plan->matrix->copy_tile(&matmul->request);
 }
 
 /* Returns the slot of L1 with the chunk of this k, loading it over the oldest if need be. */

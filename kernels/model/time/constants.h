@@ -39,6 +39,9 @@ enum {
 
 /* Assumed. */
 enum {
+    SCALAR_OPERATION_CYCLES = 1,
+    /* The fitted cost of an access or of an instruction's issue already pays for this many. */
+    OPERATIONS_AROUND_ACCESS = 8,
     SECTOR_BYTES = 128, /* The least that a row of a copy takes of the bus. */
     /* A core's own bandwidth, as a multiple of its chip's `memory_bytes_per_cycle`. */
     VECTOR_PORT_FACTOR = 2,

@@ -23,7 +23,7 @@ struct tally {
 struct core_timeline {
     struct tally tallies[TALLY_LIMIT];
     size_t tally_count;
-    const struct core *core;
+    struct core *core;
     struct pipes pipes;
     struct trace trace;
     bool waits_at_barrier;

@@ -58,7 +58,7 @@ void timing_end_launch(bool finished)
     traffic_clear(&timeline.traffic);
 }
 
-void timing_begin_block(const struct core *core)
+void timing_begin_block(struct core *core)
 {
     timeline.cores[core->index].core = core;
     pipes_spend(&timeline.cores[core->index].pipes, setup_cycles());
@@ -73,8 +73,21 @@ static void charge(struct core_timeline *own, struct line_cost *line, struct int
         trace_add(&own->trace, line, busy, calls);
 }
 
+/* The kernel's own arithmetic, but for what these accesses or instructions pay for. */
+static void charge_operations(struct core_timeline *own, uint64_t accesses)
+{
+    uint64_t count = own->core->scalar_operations;
+    own->core->scalar_operations = 0;
+    pipes_spend(&own->pipes, (count - MIN(count, accesses * OPERATIONS_AROUND_ACCESS)) *
+                                 SCALAR_OPERATION_CYCLES);
+}
+
 G_GNUC_NO_INLINE static void charge_tallies(struct core_timeline *own)
 {
+    uint64_t accesses = 1;
+    for (size_t i = 0; i < own->tally_count; i++)
+        accesses += own->tallies[i].count;
+    charge_operations(own, accesses);
     for (struct tally *tally = own->tallies; tally < own->tallies + own->tally_count; tally++) {
         uint64_t cycles = tally->count * SCALAR_ACCESS_CYCLES,
                  end = pipes_spend(&own->pipes, cycles);
@@ -91,6 +104,8 @@ static struct core_timeline *timeline_of(const struct core *core)
     if (own->tally_count > 0) {
         charge_tallies(own);
         own->tally_count = 0;
+    } else if (core->scalar_operations > 0) {
+        charge_operations(own, 1);
     }
     return own;
 }
@@ -120,6 +135,8 @@ G_GNUC_NO_INLINE void timing_access(const struct core *core, const struct elemen
         lines_find(&timeline.lines, access->site, access->operation, NPU_PIPE_S);
     if (access->tensor->memory != NPU_GLOBAL)
         charge_tallies(own);
+    else
+        own->core->scalar_operations -= MIN(core->scalar_operations, OPERATIONS_AROUND_ACCESS);
     if (access->tensor->buffer && own->tally_count < TALLY_LIMIT)
         own->tallies[own->tally_count++] =
             (struct tally){access->operation, access->tensor->buffer, access->site, line, 0};

@@ -11,7 +11,7 @@ void timing_begin_launch(const struct soc *soc, const struct npu_launch *launch,
 /* A launch that ran to its end gets its hints and its profile. Its cores must still exist. */
 void timing_end_launch(bool finished);
 
-void timing_begin_block(const struct core *core);
+void timing_begin_block(struct core *core);
 void timing_end_block(const struct core *core);
 void timing_issue(const struct core *core, const struct instruction *instruction);
 /* Takes an access that repeats a recent one. If it returns false, `timing_access` must. */

@@ -11,22 +11,20 @@ struct binary {
 };
 
 struct function {
-    char *name;
-    npu_packed_launcher *launcher;
-    GPtrArray *argument_lists; /* Each is an array of `struct npu_packed_argument`. */
+    const struct npu_program *program;
+    GPtrArray *argument_lists; /* Each is an array of `struct npu_kernel_value`. */
 };
 
 static void function_free(void *pointer)
 {
     struct function *function = pointer;
-    g_free(function->name);
     g_ptr_array_unref(function->argument_lists);
     g_free(function);
 }
 
 static void argument_clear(void *pointer)
 {
-    g_free((void *)((struct npu_packed_argument *)pointer)->bytes);
+    g_free((void *)((struct npu_kernel_value *)pointer)->bytes);
 }
 
 aclError aclrtBinaryLoadFromFile(const char *path, G_GNUC_UNUSED aclrtBinaryLoadOptions *options,
@@ -64,14 +62,14 @@ aclError aclrtBinaryGetFunction(aclrtBinHandle binary_handle, const char *kernel
     struct binary *binary = binary_handle;
     if (!binary || !kernelName || !handle)
         return STATUS_NULL_ARGUMENT(ACL_ERROR_INVALID_PARAM);
-    g_autofree char *symbol = g_strconcat(NPU_PACKED_LAUNCHER_PREFIX, kernelName, NULL);
-    npu_packed_launcher *launcher = dlsym(binary->library, symbol);
-    if (!launcher)
+    g_autofree char *symbol = g_strconcat(NPU_PROGRAM_PREFIX, kernelName, NULL);
+    const struct npu_program *program = dlsym(binary->library, symbol);
+    if (!program)
         return STATUS_FAIL(ACL_ERROR_RT_PARAM_INVALID, "The binary has no kernel %s.",
                            "二进制文件中没有核函数 %s。", kernelName);
     struct function *function = *handle = g_new(struct function, 1);
-    *function = (struct function){g_strdup(kernelName), launcher,
-                                  g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref)};
+    *function =
+        (struct function){program, g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref)};
     g_ptr_array_add(binary->functions, function);
     return ACL_SUCCESS;
 }
@@ -81,7 +79,7 @@ aclError aclrtKernelArgsInit(aclrtFuncHandle function_handle, aclrtArgsHandle *h
     struct function *function = function_handle;
     if (!function || !handle)
         return STATUS_NULL_ARGUMENT(ACL_ERROR_INVALID_PARAM);
-    GArray *arguments = *handle = g_array_new(false, false, sizeof(struct npu_packed_argument));
+    GArray *arguments = *handle = g_array_new(false, false, sizeof(struct npu_kernel_value));
     g_array_set_clear_func(arguments, argument_clear);
     g_ptr_array_add(function->argument_lists, arguments);
     return ACL_SUCCESS;
@@ -93,7 +91,7 @@ aclError aclrtKernelArgsAppend(aclrtArgsHandle arguments, void *value, size_t si
     if (!arguments || !value || !parameter)
         return STATUS_NULL_ARGUMENT(ACL_ERROR_INVALID_PARAM);
     *parameter = g_memdup2(value, size);
-    struct npu_packed_argument argument = {*parameter, size};
+    struct npu_kernel_value argument = {*parameter, size};
     g_array_append_val(arguments, argument);
     return ACL_SUCCESS;
 }
@@ -112,9 +110,20 @@ aclError aclrtLaunchKernelWithConfig(aclrtFuncHandle function_handle, uint32_t b
     const GArray *arguments = arguments_handle;
     if (!function || !arguments)
         return STATUS_NULL_ARGUMENT(ACL_ERROR_INVALID_PARAM);
-    if (function->launcher(blocks, (const void *)arguments->data, arguments->len) < 0)
+    const struct npu_program *program = function->program;
+    g_autofree const void **addresses = g_new(const void *, arguments->len);
+    bool fits = arguments->len == program->parameter_count;
+    for (guint i = 0; fits && i < arguments->len; i++) {
+        const struct npu_kernel_value *value =
+            &g_array_index(arguments, struct npu_kernel_value, i);
+        fits = value->size >= program->parameters[i].size;
+        addresses[i] = value->bytes;
+    }
+    if (!fits)
         return STATUS_FAIL(ACL_ERROR_RT_PARAM_INVALID,
                            "The %u appended arguments do not fit the parameters of %s.",
-                           "追加的 %u 个参数与 %s 的形参不符。", arguments->len, function->name);
+                           "追加的 %u 个参数与 %s 的形参不符。", arguments->len, program->name);
+    npu_program_configure(blocks);
+    npu_program_call(program, addresses);
     return ACL_SUCCESS;
 }

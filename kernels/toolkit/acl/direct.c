@@ -2,51 +2,17 @@
 #include "kernels/toolkit/include/npupool/direct.h"
 
 #include <glib.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "common/message.h"
 #include "common/soc.h"
 #include "kernels/toolkit/include/npupool/runtime.h"
 
-static GMutex lock;
-static GHashTable *kernels; /* By name. */
-
-/* The texts are interned because the library that holds a kernel may be unloaded. */
-void npu_kernel_register(const struct npu_kernel *kernel)
-{
-    struct npu_kernel *copy = g_memdup2(kernel, sizeof *kernel);
-    copy->name = g_intern_string(kernel->name);
-    copy->arguments = g_intern_string(kernel->arguments);
-    g_mutex_lock(&lock);
-    if (!kernels)
-        kernels = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    g_hash_table_insert(kernels, (char *)copy->name, copy);
-    g_mutex_unlock(&lock);
-}
-
-/* A launch through a pointer may run any kernel, so it has what all of them have in common. */
-static struct npu_kernel describe_any_kernel(const char *name)
-{
-    struct npu_kernel common = {.name = name, .arguments = "", .kind = NPU_KERNEL_VECTOR};
-    g_autoptr(GList) known = kernels ? g_hash_table_get_values(kernels) : NULL;
-    for (const GList *item = known; item; item = item->next) {
-        const struct npu_kernel *kernel = item->data;
-        if (item != known && kernel->kind != common.kind)
-            npu_report_unsupported("a launch through a pointer, among kernels of several types");
-        common.kind = kernel->kind;
-        common.workspace_from_end = kernel->workspace_from_end;
-        common.syncs_manually = kernel->syncs_manually;
-    }
-    return common;
-}
-
-struct npu_kernel npu_kernel_find(const char *name)
-{
-    g_mutex_lock(&lock);
-    const struct npu_kernel *found = kernels ? g_hash_table_lookup(kernels, name) : NULL;
-    struct npu_kernel kernel = found ? *found : describe_any_kernel(name);
-    g_mutex_unlock(&lock);
-    return kernel;
-}
+static _Thread_local struct {
+    bool is_asked;
+    uint32_t blocks;
+} next_launch;
 
 static GPtrArray *split_at_outer_commas(const char *text)
 {
@@ -63,40 +29,85 @@ static GPtrArray *split_at_outer_commas(const char *text)
     return parts;
 }
 
-/* The kernel gets the part after the system's, as it does in a framework project. */
-static void split_workspace(struct npu_launch *launch, void **workspace)
+static void describe(GArray *described, const char *name, void *address)
 {
-    if (!workspace || !*workspace)
-        return;
-    size_t system_bytes = (size_t)soc_find(npu_soc_name())->family->system_workspace_mib << 20;
-    launch->system_workspace = *workspace;
-    launch->user_workspace = *workspace = (char *)*workspace + system_bytes;
+    struct npu_argument argument = {name, address, .role = NPU_ARGUMENT_UNKNOWN,
+                                    .dtype = ACL_DT_UNDEFINED};
+    if (address && *name)
+        g_array_append_val(described, argument);
+}
+
+static void run(struct npu_launch *launch, const GArray *described)
+{
+    launch->arguments = (const void *)described->data;
+    launch->argument_count = described->len;
+    npu_runtime_launch(launch);
 }
 
 void npu_kernel_launch(const struct npu_kernel *kernel, const struct npu_kernel_call *call)
 {
-    size_t count = call->argument_count;
     g_autoptr(GPtrArray) names = split_at_outer_commas(kernel->arguments);
-    g_autofree struct npu_argument *described = g_new(struct npu_argument, count);
+    g_autoptr(GArray) described = g_array_new(false, false, sizeof(struct npu_argument));
+    for (size_t i = 0; i < names->len && names->len == call->argument_count; i++)
+        describe(described, names->pdata[i], call->pointers[i]);
+    run(&(struct npu_launch){kernel->name, call->entry, call->context, kernel->kind, call->blocks,
+                             .tiling_key = kernel->tiling_key},
+        described);
+}
+
+void npu_program_configure(uint32_t blocks)
+{
+    next_launch.is_asked = true;
+    next_launch.blocks = blocks;
+}
+
+/* The kernel gets the part after the system's, as it does in a framework project. */
+static void split_workspace(struct npu_launch *launch, struct npu_kernel_value *workspace)
+{
+    memcpy(&launch->system_workspace, workspace->bytes, sizeof(void *));
+    if (!launch->system_workspace)
+        return;
+    size_t system_bytes = (size_t)soc_find(npu_soc_name())->family->system_workspace_mib << 20;
+    launch->user_workspace = (char *)launch->system_workspace + system_bytes;
+    workspace->bytes = &launch->user_workspace;
+}
+
+static bool refuse_plain_call(const struct npu_program *program)
+{
+    if (!program->data_start)
+        return false;
+    g_printerr(LOCALIZED("The kernel %s was called like a function. Launch it with <<<...>>>.\n",
+                         "核函数 %s 被当作普通函数调用。请用 <<<...>>> 启动它。\n"),
+               program->name);
+    abort();
+}
+
+bool npu_program_call(const struct npu_program *program, const void *const *arguments)
+{
+    if (!next_launch.is_asked)
+        return refuse_plain_call(program);
+    next_launch.is_asked = false;
+    size_t count = program->parameter_count;
+    g_autofree struct npu_kernel_value *values = g_new(struct npu_kernel_value, count);
     struct npu_launch launch = {
-        .kernel_name = kernel->name,
-        .entry = call->entry,
-        .context = call->context,
-        .kind = kernel->kind,
-        .blocks = call->blocks,
-        .tiling_key = kernel->tiling_key,
-        .arguments = described,
-        .syncs_manually = kernel->syncs_manually,
+        .kernel_name = program->name,
+        .kind = npu_program_kind(program, 0),
+        .blocks = next_launch.blocks,
+        .syncs_manually = program->syncs_manually,
+        .program = program,
+        .values = values,
+        .value_count = count,
     };
-    for (size_t i = 0; i < count && names->len == count; i++)
-        if (call->pointers[i] && *call->pointers[i] && *(char *)names->pdata[i])
-            described[launch.argument_count++] = (struct npu_argument){
-                .name = names->pdata[i],
-                .address = *call->pointers[i],
-                .role = NPU_ARGUMENT_UNKNOWN,
-                .dtype = ACL_DT_UNDEFINED,
-            };
-    if (kernel->workspace_from_end > 0 && kernel->workspace_from_end <= count)
-        split_workspace(&launch, call->pointers[count - kernel->workspace_from_end]);
-    npu_runtime_launch(&launch);
+    g_autoptr(GArray) described = g_array_new(false, false, sizeof(struct npu_argument));
+    for (size_t i = 0; i < count; i++) {
+        const struct npu_parameter *parameter = &program->parameters[i];
+        values[i] = (struct npu_kernel_value){arguments[i], parameter->size};
+        if (!parameter->is_pointer)
+            continue;
+        describe(described, parameter->name, *(void *const *)arguments[i]);
+        if (i + program->workspace_from_end == count)
+            split_workspace(&launch, &values[i]);
+    }
+    run(&launch, described);
+    return true;
 }

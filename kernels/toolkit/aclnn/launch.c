@@ -135,19 +135,24 @@ aclnnStatus op_call_launch(const struct op_call *call, void *workspace)
         return STATUS_FAIL(ACLNN_ERR_RUNTIME_ERROR, "There is no memory for the arguments of %s.",
                            "内存不足，无法存放 %s 的参数。", call->op_type);
 
+    g_autofree struct npu_kernel_value *values =
+        g_new(struct npu_kernel_value, packed.pointers->len);
+    for (guint i = 0; i < packed.pointers->len; i++)
+        values[i] = (struct npu_kernel_value){&packed.pointers->pdata[i], sizeof(void *)};
     npu_runtime_launch(&(struct npu_launch){
         .kernel_name = json_string(call->description, "function", ""),
         .operator_type = call->op_type,
-        .entry = call->kernel,
-        .context = packed.pointers->pdata,
-        .kind = (unsigned)*call->kernel_kind % (NPU_KERNEL_MIX_1_2 + 1),
+        .program = call->program,
+        .values = values,
+        .value_count = packed.pointers->len,
+        .kind = npu_program_kind(call->program, call->context->tiling_key),
         .blocks = call->context->blocks,
         .tiling_key = call->context->tiling_key,
         .system_workspace = workspace,
         .user_workspace = user_workspace,
         .arguments = (const void *)packed.arguments->data,
         .argument_count = packed.arguments->len,
-        .syncs_manually = json_is_true(call->description, "syncs_manually"),
+        .syncs_manually = call->program->syncs_manually,
     });
     return ACLNN_SUCCESS;
 }

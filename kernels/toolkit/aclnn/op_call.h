@@ -5,6 +5,7 @@
 #include "common/json.h"
 #include "kernels/toolkit/aclnn/value.h"
 #include "kernels/toolkit/include/npupool/executor.h"
+#include "kernels/toolkit/include/npupool/program.h"
 
 /* One declared input or output, and what the caller gave for it. */
 struct operand {
@@ -25,8 +26,7 @@ struct op_call {
     size_t operand_count;
     int variant;
     struct npu_context *context;
-    void (*kernel)(void *arguments);
-    const int *kernel_kind;
+    const struct npu_program *program;
     uint64_t workspace_size;
     bool is_empty; /* No output has an element, so nothing is launched. */
 };

@@ -38,11 +38,9 @@ static aclnnStatus load_from(struct op_call *call, const char *package, const ch
     if (complaint)
         return npu_runtime_fail(ACLNN_ERR_INNER_TILING_ERROR, complaint);
     void *kernel = dlopen(kernel_path, RTLD_NOW | RTLD_LOCAL);
-    call->kernel = kernel ? dlsym(kernel, LAYOUT_KERNEL_ENTRY) : NULL;
-    call->kernel_kind = kernel ? dlsym(kernel, LAYOUT_KERNEL_KIND) : NULL;
-    return call->kernel && call->kernel_kind
-               ? ACLNN_SUCCESS
-               : npu_runtime_fail(ACLNN_ERR_INNER_FIND_KERNEL_ERROR, dlerror());
+    call->program = kernel ? dlsym(kernel, NPU_PROGRAM_PREFIX NPU_OPERATOR_KERNEL) : NULL;
+    return call->program ? ACLNN_SUCCESS
+                         : npu_runtime_fail(ACLNN_ERR_INNER_FIND_KERNEL_ERROR, dlerror());
 }
 
 aclnnStatus op_call_load_package(struct op_call *call, const char *description)

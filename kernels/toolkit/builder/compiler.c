@@ -8,34 +8,20 @@
 
 #define HOST_HEADER "npupool/host_prelude.h"
 #define SPECIAL_FUNCTIONS_HEADER "npupool/special_functions.h"
-#define KERNEL_HEADER "npupool/operator_kernel.h"
 
 /* Nothing is optimised: compiling takes longer than running does, and the model does the work. */
-static GPtrArray *add_command(GPtrArray *commands, const struct build *build, const char *source)
-{
-    return commands_add(commands, "g++", source, "-pipe", "-fPIC", "-fvisibility=hidden",
-                        "-fno-strict-aliasing", "-fmax-errors=20", build->is_debug ? "-g" : "-g1",
-                        "-isystem", build->include_folder, NULL);
-}
-
 static GPtrArray *add_host_command(GPtrArray *commands, const struct build *build,
                                    const char *source)
 {
-    GPtrArray *command = add_command(commands, build, source);
-    command_append(command, "-std=gnu++17", NULL);
-    return command;
+    return commands_add(commands, "g++", source, "-pipe", "-fPIC", "-fvisibility=hidden",
+                        "-fno-strict-aliasing", "-fmax-errors=20", build->is_debug ? "-g" : "-g1",
+                        "-isystem", build->include_folder, "-std=gnu++17", NULL);
 }
 
-static GPtrArray *add_kernel_command(GPtrArray *commands, const struct build *build,
-                                     const char *source)
+static GPtrArray *add_front_end(GPtrArray *commands, const char *first_word)
 {
-    g_autofree char *aicore =
-        g_strdup_printf("-D__CCE_AICORE__=%d", build->soc->family->cce_aicore);
-    g_autofree char *arch = g_strdup_printf("-D__NPU_ARCH__=%d", build->soc->family->npu_arch);
-    GPtrArray *command = add_command(commands, build, source);
-    command_append(command, "-std=c++17", "-fpermissive", "-Wno-narrowing", "-ffp-contract=off",
-                   aicore, arch, NULL);
-    return command;
+    g_autofree char *program = prefix_path("bin/npu-cc");
+    return commands_add(commands, program, first_word, NULL);
 }
 
 GPtrArray *compiler_add_host(GPtrArray *commands, const struct build *build, const char *source)
@@ -49,13 +35,15 @@ GPtrArray *compiler_add_host(GPtrArray *commands, const struct build *build, con
 
 GPtrArray *compiler_add_kernel(GPtrArray *commands, const struct build *build, const char *source)
 {
-    GPtrArray *command = add_kernel_command(commands, build, source);
-    command_append(command, "-include", KERNEL_HEADER, NULL);
-    /* A kernel may be named like a function of libm, such as asinh, and must not be taken for it.
-     */
-    command_append(command, "-Wno-builtin-declaration-mismatch", "-Wl,-Bsymbolic", NULL);
-    /* As on a card, host functions that are left in the kernel's file are no part of the binary. */
-    command_append(command, "-ffunction-sections", "-Wl,--gc-sections", NULL);
+    GPtrArray *command = add_front_end(commands, source);
+    command_append(command, "--operator", NULL);
+    g_ptr_array_add(command, g_strconcat("--soc=", build->soc->name, NULL));
+    if (build->is_debug)
+        command_append(command, "-g", NULL);
+    /* A graded job names what its problem forbids. */
+    g_auto(GStrv) forbidden = g_strsplit(g_getenv("NPUPOOL_FORBIDDEN_CALLS") ?: "", " ", -1);
+    for (char **name = forbidden; *name; name++)
+        g_ptr_array_add(command, g_strconcat("--forbid=", *name, NULL));
     return command;
 }
 
@@ -91,18 +79,11 @@ int compiler_precompile(struct message *error)
     if (chdir(toolkit) < 0)
         return FAIL_ERRNO(error, "cannot enter %s", toolkit);
     struct build *build = &(struct build){.include_folder = "include"};
-    const char *host = "include/" HOST_HEADER, *kernel = "include/" KERNEL_HEADER;
+    const char *host = "include/" HOST_HEADER;
 
     g_autoptr(GPtrArray) commands = commands_new();
     if (add_output(add_host_command(commands, build, host), host, "host", error) < 0)
         return -1;
-    unsigned cores_done = 0;
-    for (build->soc = SOCS; build->soc < SOCS + SOC_COUNT; build->soc++) {
-        const struct soc_family *family = build->soc->family;
-        if (!(cores_done & family->core) && add_output(add_kernel_command(commands, build, kernel),
-                                                       kernel, family->name, error) < 0)
-            return -1;
-        cores_done |= family->core;
-    }
+    add_front_end(commands, "--precompile");
     return commands_run(commands, error);
 }

@@ -6,7 +6,7 @@
 
 /*
  * Each adds a command that compiles the source after its precompiled header, and returns it. The
- * source is its first argument.
+ * source is its first argument. A kernel's command links too, and needs only its -o.
  */
 GPtrArray *compiler_add_host(GPtrArray *commands, const struct build *build, const char *source);
 GPtrArray *compiler_add_kernel(GPtrArray *commands, const struct build *build, const char *source);

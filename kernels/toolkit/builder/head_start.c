@@ -5,7 +5,6 @@
 
 #include "kernels/toolkit/builder/guess.h"
 #include "kernels/toolkit/builder/runner.h"
-#include "kernels/toolkit/builder/scalar_rules.h"
 #include "kernels/toolkit/source/files.h"
 
 static const char *source_of(const GPtrArray *command)
@@ -56,7 +55,6 @@ static void remove_products(GPtrArray *command)
     guint option;
     if (g_ptr_array_find_with_equal_func(command, "-o", g_str_equal, &option))
         unlink(command->pdata[option + 1]);
-    scalar_rules_discard_dump(source_of(command));
 }
 
 void head_start_settle(struct head_start *head_start, const struct build *build,

@@ -1,19 +1,11 @@
-/* The files of op_kernel, as the compiler must see them. */
+/* What the builder must know of op_kernel before it is compiled. */
 #ifndef TOOLKIT_BUILDER_KERNEL_SOURCES_H
 #define TOOLKIT_BUILDER_KERNEL_SOURCES_H
 
 #include "kernels/toolkit/builder/build.h"
 
-struct kernel_sources {
-    /* A file holds a launch, so copies are compiled in place of the project's own files. */
-    bool are_rewritten;
-    /* False only if no file that a kernel can include mentions DTYPE_ or FORMAT_. */
-    bool may_depend_on_types;
-};
-
-int kernel_sources_prepare(struct kernel_sources *sources, struct message *error);
-/* Returns the file to compile for a path in the project. */
-char *kernel_sources_path(const struct kernel_sources *sources, const char *path);
+/* Returns 0 only if no file that a kernel can include mentions DTYPE_ or FORMAT_. */
+int kernel_sources_may_depend_on_types(struct message *error);
 
 /* What the file that should define a kernel says of it. */
 struct kernel_outline {

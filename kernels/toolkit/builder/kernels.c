@@ -8,15 +8,15 @@
 #include "kernels/toolkit/builder/kernel_options.h"
 #include "kernels/toolkit/builder/kernel_sources.h"
 #include "kernels/toolkit/builder/layout.h"
-#include "kernels/toolkit/builder/scalar_rules.h"
 #include "kernels/toolkit/builder/template_calls.h"
 #include "kernels/toolkit/builder/tiling_structs.h"
+#include "kernels/toolkit/include/npupool/program.h"
 #include "kernels/toolkit/source/files.h"
 
 /* What the variants of one operator share. */
 struct kernel {
     const struct build *build;
-    const struct kernel_sources *sources;
+    bool may_depend_on_types;
     const cJSON *definition;
     struct kernel_options options;
     char *path;
@@ -64,30 +64,20 @@ static char *variant_macros(const cJSON *definition, int variant)
 static int print_entry(const struct kernel *kernel, int variant, GString *code, cJSON *binary)
 {
     g_autoptr(GPtrArray) tensors = definition_tensors(kernel->definition);
-    g_autoptr(GString) arguments = g_string_new(NULL);
-    guint workspace_and_tiling = 2;
-    for (guint i = 0; i < tensors->len + workspace_and_tiling; i++)
-        g_string_append_printf(arguments, "%sarguments[%u]", i > 0 ? ", " : "", i);
-
-    g_string_append(
-        code, "extern \"C\" { __attribute__((visibility(\"default\"))) int " LAYOUT_KERNEL_KIND
-              " = npupool::kernel_kind_of_file(); }\n");
+    guint workspace_and_tiling = 2, count = tensors->len + workspace_and_tiling;
     g_autofree char *path = g_canonicalize_filename(kernel->path, NULL);
     g_autofree char *quoted = g_strescape(path, NULL);
-    g_string_append_printf(code,
-                           "#line %d \"%s\"\n"
-                           "extern \"C\" __attribute__((visibility(\"default\"))) "
-                           "void " LAYOUT_KERNEL_ENTRY "(uint8_t **arguments) { ",
+    g_string_append_printf(code, "#line %d \"%s\"\n__global__ void " NPU_OPERATOR_KERNEL "() { ",
                            kernel->outline.line, quoted);
     /* Template arguments may have been declared for another chip's kernel. */
     if (!json_member(kernel->definition, "template") || kernel->outline.is_plain_function) {
-        g_string_append_printf(code, "%s(%s); }\n", json_string(kernel->definition, "function", ""),
-                               arguments->str);
+        g_string_append_printf(code, "npupool::enter_operator<%s, %u>(); }\n",
+                               json_string(kernel->definition, "function", ""), count);
         return 0;
     }
     g_string_append(code, "switch (TILING_KEY_VAR) { ");
     int result = template_calls_print(code, cJSON_AddArrayToObject(binary, "keys"),
-                                      kernel->definition, variant, arguments->str);
+                                      kernel->definition, variant, count);
     g_string_append(code, "} }\n");
     return result;
 }
@@ -105,8 +95,7 @@ static int print_body(struct kernel *kernel)
     if (!kernel->outline.names_tiling_struct &&
         tiling_structs_print(kernel->body, layouts, kernel->definition) < 0)
         return BUILD_REFUSED;
-    g_autofree char *compiled = kernel_sources_path(kernel->sources, kernel->path);
-    g_string_append_printf(kernel->body, "#include \"%s\"\n", compiled);
+    g_string_append_printf(kernel->body, "#include \"%s\"\n", kernel->path);
     return 0;
 }
 
@@ -114,16 +103,16 @@ static int add_compile(const struct kernel *kernel, GPtrArray *commands, const c
                        const char *library, struct message *error)
 {
     const struct build *build = kernel->build;
-    g_autofree char *own_folder = kernel_sources_path(kernel->sources, "op_kernel");
     GPtrArray *command = compiler_add_kernel(commands, build, source);
-    compiler_search(command, own_folder);
     compiler_search(command, "op_kernel");
     compiler_search(command, ".");
     for (guint i = 0; i < kernel->options.flags->len; i++)
         command_append(command, kernel->options.flags->pdata[i], NULL);
-    scalar_rules_ask_for_dump(command, source);
+    if (kernel->options.syncs_manually)
+        command_append(command, "--manual-sync", NULL);
     g_autofree char *path = g_build_filename(build->package, library, NULL);
-    return compiler_link(command, build, path, "npumodel", error);
+    command_append(command, "-o", path, NULL);
+    return file_make_folders(path, error);
 }
 
 /* Returns the path in the package of the library that is compiled from this code. */
@@ -151,7 +140,7 @@ static int plan_variant(struct kernel *kernel, int variant, cJSON *binary, GPtrA
     g_autofree char *macros = variant_macros(kernel->definition, variant);
     if (!macros)
         return 0;
-    bool needs_macros = kernel->sources->may_depend_on_types || kernel->options.flags->len > 0;
+    bool needs_macros = kernel->may_depend_on_types || kernel->options.flags->len > 0;
     g_autoptr(GString) code = g_string_new(needs_macros ? macros : "");
     g_string_append(code, kernel->body->str);
     if (print_entry(kernel, variant, code, binary) < 0)
@@ -161,12 +150,12 @@ static int plan_variant(struct kernel *kernel, int variant, cJSON *binary, GPtrA
     return library ? 0 : -1;
 }
 
-static int plan_operator(const struct build *build, const struct kernel_sources *sources,
-                         cJSON *definition, GPtrArray *commands, struct message *error)
+static int plan_operator(const struct build *build, bool may_depend_on_types, cJSON *definition,
+                         GPtrArray *commands, struct message *error)
 {
     g_auto(kernel_t) kernel = {
         .build = build,
-        .sources = sources,
+        .may_depend_on_types = may_depend_on_types,
         .definition = definition,
         .body = g_string_new(NULL),
         .libraries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
@@ -176,7 +165,6 @@ static int plan_operator(const struct build *build, const struct kernel_sources 
                                       : g_strdup_printf("op_kernel/%s.cpp",
                                                         json_string(definition, "kernel_file", ""));
     int result = print_body(&kernel);
-    json_set(definition, "syncs_manually", cJSON_CreateBool(kernel.options.syncs_manually));
     json_set(definition, "kernels", cJSON_CreateArray());
     for (int variant = 0; result == 0 && variant < definition_variant_count(definition);
          variant++) {
@@ -189,10 +177,10 @@ static int plan_operator(const struct build *build, const struct kernel_sources 
 
 int kernels_plan(const struct build *build, GPtrArray *commands, struct message *error)
 {
-    struct kernel_sources sources;
-    int result = kernel_sources_prepare(&sources, error);
+    int may_depend_on_types = kernel_sources_may_depend_on_types(error);
+    int result = MIN(may_depend_on_types, 0);
     for (cJSON *definition = build->operators->child; result == 0 && definition;
          definition = definition->next)
-        result = plan_operator(build, &sources, definition, commands, error);
+        result = plan_operator(build, may_depend_on_types, definition, commands, error);
     return result;
 }

@@ -10,9 +10,4 @@
 /* The API library exports each operator's description under this prefix and its name. */
 #define LAYOUT_DESCRIPTION_PREFIX "npu_description_"
 
-/* Each kernel library exports `void npu_kernel_entry(void *arguments)`, given a GM_ADDR array. */
-#define LAYOUT_KERNEL_ENTRY "npu_kernel_entry"
-/* And its npu_kernel_kind, as an int. */
-#define LAYOUT_KERNEL_KIND "npu_kind_of_kernel"
-
 #endif

@@ -7,7 +7,6 @@
 #include "kernels/toolkit/builder/definition.h"
 #include "kernels/toolkit/builder/head_start.h"
 #include "kernels/toolkit/builder/runner.h"
-#include "kernels/toolkit/builder/scalar_rules.h"
 #include "kernels/toolkit/builder/special_functions.h"
 
 enum {
@@ -68,11 +67,7 @@ static int compile_project(struct build *build, struct message *error)
     if (result < 0)
         g_ptr_array_set_size(commands, 0);
     head_start_settle(&head_start, build, commands);
-    if (result == 0)
-        result = runner_run(build->runner, commands, error);
-    if (result == 0)
-        scalar_rules_warn();
-    return result;
+    return result == 0 ? runner_run(build->runner, commands, error) : result;
 }
 
 static int build_project(struct build *build, const char *project, struct message *error)

@@ -18,7 +18,7 @@ struct walk {
     cJSON *keys;
     const cJSON *definition, *parameters, *selection;
     int variant;
-    const char *arguments;
+    unsigned argument_count;
     uint64_t chosen[PARAMETER_LIMIT];
     int visited;
 };
@@ -62,7 +62,7 @@ static int print_instance(struct walk *walk, size_t count)
     g_autofree char *digits = g_strdup_printf("%" PRIu64, key);
     if (!add_key(walk->keys, digits))
         return 0;
-    g_string_append_printf(walk->code, "case %sULL: %s<", digits,
+    g_string_append_printf(walk->code, "case %sULL: npupool::enter_operator<%s<", digits,
                            json_string(walk->definition, "function", ""));
     for (size_t i = 0; i < count; i++) {
         const struct dtype_traits *type = dtype_traits((int)walk->chosen[i]);
@@ -72,7 +72,7 @@ static int print_instance(struct walk *walk, size_t count)
         else
             g_string_append_printf(walk->code, "%" PRIu64, walk->chosen[i]);
     }
-    g_string_append_printf(walk->code, ">(%s); break; ", walk->arguments);
+    g_string_append_printf(walk->code, ">, %u>(); break; ", walk->argument_count);
     return 0;
 }
 
@@ -100,7 +100,7 @@ static int choose(struct walk *walk, const cJSON *parameter, size_t index)
 }
 
 int template_calls_print(GString *code, cJSON *keys, const cJSON *definition, int variant,
-                         const char *arguments)
+                         unsigned argument_count)
 {
     struct walk walk = {
         .code = code,
@@ -108,7 +108,7 @@ int template_calls_print(GString *code, cJSON *keys, const cJSON *definition, in
         .definition = definition,
         .parameters = json_member(definition, "template"),
         .variant = variant,
-        .arguments = arguments,
+        .argument_count = argument_count,
     };
     cJSON_ArrayForEach (walk.selection, json_member(definition, "selections"))
         if (choose(&walk, walk.parameters->child, 0) < 0)

@@ -9,6 +9,6 @@
  * for this variant, all on one line, and adds each key to `keys` as a string.
  */
 int template_calls_print(GString *code, cJSON *keys, const cJSON *definition, int variant,
-                         const char *arguments);
+                         unsigned argument_count);
 
 #endif

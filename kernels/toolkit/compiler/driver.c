@@ -1,23 +1,18 @@
-/*
- * An Ascend C source is preprocessed, translated, and given to g++ in the place of the original.
- * Translating after the preprocessor reaches kernels and launches in headers and macros, and its
- * line markers keep the user's own names in diagnostics and debugging information.
- */
+/* npu-cc makes an object of each Ascend C source. g++ compiles any other, and links. */
 #include "kernels/toolkit/compiler/driver.h"
 
 #include <glib/gstdio.h>
+#include <string.h>
 
 #include "common/prefix.h"
 #include "kernels/toolkit/builder/runner.h"
-#include "kernels/toolkit/compiler/translate.h"
-#include "kernels/toolkit/source/files.h"
 
 struct driver {
     const struct options *options;
     char *include_folder, *library_folder;
     GPtrArray
         *scratch_files; /* Each is in a folder of its own, so it can keep its source's name. */
-    GPtrArray *inputs;  /* With translations in the place of their sources. */
+    GPtrArray *inputs;  /* With objects in the place of their sources. */
 };
 
 typedef struct driver driver_t;
@@ -69,73 +64,58 @@ static void append_all(GPtrArray *command, const GPtrArray *words)
         command_append(command, words->pdata[i], NULL);
 }
 
-/* Lines are always recorded, so that a crash can name one. The user's flags come last, and win. */
-static GPtrArray *add_compiler(GPtrArray *commands, const struct driver *driver)
-{
-    GPtrArray *command = commands_add(commands, "g++", "-std=gnu++17", "-pipe", "-g1", "-isystem",
-                                      driver->include_folder, NULL);
-    if (driver->options->device_sources->len > 0)
-        command_append(command, "-fpermissive", "-Wno-narrowing", "-fno-strict-aliasing",
-                       "-ffp-contract=off", NULL);
-    append_all(command, driver->options->flags);
-    return command;
-}
-
 static bool has_flag(const struct options *options, const char *flag)
 {
     return g_ptr_array_find_with_equal_func(options->flags, flag, g_str_equal, NULL);
 }
 
-/* Left to itself, g++ would name the list of dependencies and its target after a scratch file. */
-static void name_dependencies(GPtrArray *command, const struct options *options, const char *source)
-{
-    if (!has_flag(options, "-MD") && !has_flag(options, "-MMD"))
-        return;
-    g_autofree char *name = g_path_get_basename(source);
-    g_autofree char *object =
-        options->output ? g_strdup(options->output) : with_extension(name, ".o");
-    g_autofree char *list = with_extension(object, ".d");
-    if (!has_flag(options, "-MF"))
-        command_append(command, "-MF", list, NULL);
-    if (!has_flag(options, "-MT") && !has_flag(options, "-MQ"))
-        command_append(command, "-MQ", object, NULL);
-}
-
-static int preprocess(const struct driver *driver, const char *source, const char *output,
-                      struct message *error)
+/* Returns NULL after a failure. */
+static char *object_for(struct driver *driver, const char *source, struct message *error)
 {
     const struct options *options = driver->options;
-    const struct soc_family *family = options->soc->family;
-    g_autoptr(GPtrArray) commands = commands_new();
-    GPtrArray *command = add_compiler(commands, driver);
-    g_ptr_array_add(command, g_strdup_printf("-D__CCE_AICORE__=%d", family->cce_aicore));
-    g_ptr_array_add(command, g_strdup_printf("-D__NPU_ARCH__=%d", family->npu_arch));
+    if (options->product != PRODUCT_OBJECT || has_flag(options, "-fsyntax-only"))
+        return g_strdup(scratch_file(driver, source, ".o", error));
+    g_autofree char *name = g_path_get_basename(source);
+    return options->output ? g_strdup(options->output) : with_extension(name, ".o");
+}
+
+static int add_front_end(struct driver *driver, GPtrArray *commands, const char *source,
+                         struct message *error)
+{
+    const struct options *options = driver->options;
+    char *object = object_for(driver, source, error);
+    if (!object)
+        return -1;
+    g_autofree char *program = prefix_path("bin/npu-cc");
+    /* With its whole path, a fault is never taken for one in a copy of the file. */
+    g_autofree char *path = g_canonicalize_filename(source, NULL);
+    GPtrArray *command = commands_add(commands, program, path, "-o", NULL);
+    g_ptr_array_add(command, object);
+    if (options->product != PRODUCT_OBJECT)
+        g_ptr_array_add(driver->inputs, object);
+    g_ptr_array_add(command, g_strconcat("--soc=", options->soc->name, NULL));
     if (options->built_for)
         g_ptr_array_add(command, g_strdup_printf("-DNPUPOOL_BUILT_FOR=\"%s\"", options->built_for));
-    name_dependencies(command, options, source);
-    g_autofree char *path = g_canonicalize_filename(source, NULL);
-    /* Tracking would put a line marker around each use of a macro of ours, such as GM_ADDR. */
-    command_append(command, "-E", "-ftrack-macro-expansion=0", "-include",
-                   "npupool/device_source.h", "-x", "c++", path, "-o", output, NULL);
-    return commands_run(commands, error);
+    if (options->launcher_folder)
+        g_ptr_array_add(command,
+                        g_strconcat("--launcher-headers=", options->launcher_folder, NULL));
+    if (options->is_lenient)
+        command_append(command, "--lenient", NULL);
+    if (options->syncs_manually)
+        command_append(command, "--manual-sync", NULL);
+    append_all(command, options->flags);
+    return 0;
 }
 
-static int add_translation(struct driver *driver, const char *source, struct message *error)
-{
-    const char *path = scratch_file(driver, source, ".ii", error);
-    int result = path ? preprocess(driver, source, path, error) : -1;
-    if (result < 0)
-        return result;
-    g_ptr_array_add(driver->inputs, (char *)path);
-    g_autofree char *text = file_read(path, error);
-    g_autofree char *code = text ? translate(text, driver->options, error) : NULL;
-    return code ? file_write(path, code, 0600, error) : -1;
-}
-
+/* Lines are always recorded, so that a crash can name one. The user's flags come last, and win. */
 static int compile(const struct driver *driver, const char *output, struct message *error)
 {
     g_autoptr(GPtrArray) commands = commands_new();
-    GPtrArray *command = add_compiler(commands, driver);
+    GPtrArray *command = commands_add(commands, "g++", "-std=gnu++17", "-pipe", "-g1", "-isystem",
+                                      driver->include_folder, NULL);
+    if (driver->options->is_lenient)
+        command_append(command, "-DASCENDC_CPU_DEBUG=1", "-D__CCE_KT_TEST__=1", NULL);
+    append_all(command, driver->options->flags);
     append_all(command, driver->inputs);
     if (output)
         command_append(command, "-o", output, NULL);
@@ -168,16 +148,17 @@ int driver_run(const struct options *options, struct message *error)
         .scratch_files = g_ptr_array_new_with_free_func(remove_scratch_file),
         .inputs = g_ptr_array_new(),
     };
+    g_autoptr(GPtrArray) commands = commands_new();
     for (guint i = 0; i < options->inputs->len; i++) {
         char *input = options->inputs->pdata[i];
-        int result = 0;
-        if (g_ptr_array_find(options->device_sources, input, NULL))
-            result = add_translation(&driver, input, error);
-        else
+        if (!g_ptr_array_find(options->device_sources, input, NULL))
             g_ptr_array_add(driver.inputs, input);
-        if (result < 0)
-            return result;
+        else if (add_front_end(&driver, commands, input, error) < 0)
+            return -1;
     }
+    int result = commands_run(commands, error);
+    if (result < 0 || driver.inputs->len == 0)
+        return result;
     return options->product == PRODUCT_ARCHIVE ? make_archive(&driver, error)
                                                : compile(&driver, options->output, error);
 }

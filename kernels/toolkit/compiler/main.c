@@ -1,4 +1,4 @@
-/* bisheng, which older projects call ccec: compiles Ascend C for the CPU model, with g++. */
+/* bisheng, which older projects call ccec: compiles Ascend C for the CPU model. */
 #include <stdio.h>
 
 #include "kernels/toolkit/builder/build.h"
@@ -9,10 +9,10 @@ static void print_usage(void)
 {
     puts(LOCALIZED("npupool's bisheng compiles Ascend C for the CPU model, not for a card.\n"
                    "usage: bisheng FILE... [-o OUTPUT] [--npu-arch=dav-2201 | --npu-soc=CHIP]\n"
-                   "               [-c | -dc | -shared | -lib] [-x asc] [options of g++]",
+                   "               [-c | -dc | -shared | -lib] [-x asc] [options of clang and g++]",
                    "npupool 的 bisheng 把 Ascend C 编译到 CPU 模型上运行，不生成 NPU 代码。\n"
                    "用法：bisheng 文件... [-o 输出] [--npu-arch=dav-2201 | --npu-soc=芯片]\n"
-                   "              [-c | -dc | -shared | -lib] [-x asc] [g++ 的选项]"));
+                   "              [-c | -dc | -shared | -lib] [-x asc] [clang 和 g++ 的选项]"));
 }
 
 int main(int argc, char **argv)

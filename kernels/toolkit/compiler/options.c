@@ -7,13 +7,13 @@
 #define TAKES_VALUE                                                                                \
     "-[oxIDULluz]|-M[FTQ]|-i(nclude|macros|system|quote|dirafter)|-Xlinker|-mllvm|--instead-of|"   \
     "--npu-(arch|soc)"
-/* These steer the vendor's code generator. Its warnings are Clang's, which g++ does not share. */
+/* These steer the vendor's code generator, or name warnings that g++ may not know. */
 #define IS_DROPPED                                                                                 \
     "(--cce-|--asc-|-fcce-|-Xhost-|-Xaicore-|--run-mode=|--gcc-toolchain=).*|-mllvm|"              \
     "--sanitizer|--enable-simt|"                                                                   \
     "-forward-options-to-host-compiler|-W(?!no-|[lap],|all$|extra$).+"
-/* Compiling takes longer than running does, and the headers need C++17. */
-#define IS_DROPPED_FOR_KERNELS "-O.*|-std=(c|gnu)\\+\\+(98|03|0x|11|1y|14)"
+/* Compiling takes longer than running, no side reads all the code, and the headers need C++17. */
+#define IS_DROPPED_FOR_KERNELS "-O.*|-Wall|-Wextra|-std=(c|gnu)\\+\\+(98|03|0x|11|1y|14)"
 
 struct parser {
     struct options *options;
@@ -95,7 +95,7 @@ static void read_option(struct parser *parser, const char *word, const char *val
         options->product = PRODUCT_OBJECT;
         add_words(options->flags, g_str_equal(word, "-dc") ? "-c" : word, NULL);
     } else if (g_str_equal(word, "--run-mode=cpu")) {
-        add_words(options->flags, "-DASCENDC_CPU_DEBUG=1", "-D__CCE_KT_TEST__=1");
+        options->is_lenient = true;
     } else if (matches("-l.*|-Wl,.*|-Xlinker", word)) {
         add_words(options->inputs, word, value);
     } else if (!matches(IS_DROPPED, word)) {

@@ -1,4 +1,5 @@
-/* Reads a command line meant for the vendor's compiler, and keeps what g++ needs of it. */
+/* Reads a command line meant for the vendor's compiler, and keeps what npu-cc and g++ need of it.
+ */
 #ifndef TOOLKIT_COMPILER_OPTIONS_H
 #define TOOLKIT_COMPILER_OPTIONS_H
 
@@ -18,6 +19,7 @@ struct options {
     const char *launcher_folder; /* Where to write aclrtlaunch_*.h, or NULL. */
     const struct soc *soc;
     const char *built_for; /* The chip's name or its family's, or NULL if none was asked for. */
+    bool is_lenient;       /* `cpu` mode. */
     bool syncs_manually;
     GPtrArray *flags;
     GPtrArray *inputs;         /* Files and libraries, in their order. */

@@ -16,46 +16,46 @@ public:
     uint64_t GetDim() const { return rank_; }
     uint64_t GetIndex() const { return index_; }
     uint64_t GetShape(uint32_t dimension) const { return shape_[dimension]; }
-    T *GetDataPtr() const { return data_; }
+    __gm__ T *GetDataPtr() const { return data_; }
 
 private:
     friend class ListTensorDesc;
 
     uint64_t *shape_ = nullptr;
     uint32_t rank_ = 0, index_ = 0;
-    T *data_ = nullptr;
+    __gm__ T *data_ = nullptr;
 };
 
 class ListTensorDesc
 {
 public:
     ListTensorDesc() = default;
-    ListTensorDesc(void *list, uint32_t = UINT32_MAX, uint32_t = UINT32_MAX) { Init(list); }
+    ListTensorDesc(__gm__ void *list, uint32_t = UINT32_MAX, uint32_t = UINT32_MAX) { Init(list); }
 
-    void Init(void *list, uint32_t = UINT32_MAX, uint32_t = UINT32_MAX)
+    void Init(__gm__ void *list, uint32_t = UINT32_MAX, uint32_t = UINT32_MAX)
     {
-        shapes_ = static_cast<const uint64_t *>(list) + 1;
+        shapes_ = static_cast<const __gm__ uint64_t *>(list) + 1;
         addresses_ = shapes_ - 1 + shapes_[-1] / sizeof(uint64_t);
     }
 
     uint32_t GetSize() const
     {
         uint32_t count = 0;
-        for (const uint64_t *shape = shapes_; shape < addresses_; shape = Next(shape))
+        for (const __gm__ uint64_t *shape = shapes_; shape < addresses_; shape = Next(shape))
             count++;
         return count;
     }
 
     template <typename T>
-    T *GetDataPtr(uint32_t index) const
+    __gm__ T *GetDataPtr(uint32_t index) const
     {
-        return index < GetSize() ? reinterpret_cast<T *>(addresses_[index]) : nullptr;
+        return index < GetSize() ? reinterpret_cast<__gm__ T *>(addresses_[index]) : nullptr;
     }
 
     template <typename T>
     void GetDesc(TensorDesc<T> &description, uint32_t index) const
     {
-        const uint64_t *shape = shapes_;
+        const __gm__ uint64_t *shape = shapes_;
         for (uint32_t i = 0; i < index && shape < addresses_; i++)
             shape = Next(shape);
         description.rank_ = shape < addresses_ ? Rank(shape) : 0;
@@ -66,10 +66,13 @@ public:
     }
 
 private:
-    static uint32_t Rank(const uint64_t *shape) { return static_cast<uint32_t>(*shape); }
-    static const uint64_t *Next(const uint64_t *shape) { return shape + 1 + Rank(shape); }
+    static uint32_t Rank(const __gm__ uint64_t *shape) { return static_cast<uint32_t>(*shape); }
+    static const __gm__ uint64_t *Next(const __gm__ uint64_t *shape)
+    {
+        return shape + 1 + Rank(shape);
+    }
 
-    const uint64_t *shapes_ = nullptr, *addresses_ = nullptr;
+    const __gm__ uint64_t *shapes_ = nullptr, *addresses_ = nullptr;
 };
 
 } // namespace AscendC

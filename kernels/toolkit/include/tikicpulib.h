@@ -12,9 +12,6 @@
 #include "npupool/launch.h"
 #include "securec.h"
 
-/* Only a kernel is warned of scalar arithmetic on half, and what follows this file is host code. */
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-
 enum class KernelMode {
     MIX_MODE,
     AIC_MODE,
@@ -31,7 +28,7 @@ inline uint64_t cpu_tiling_key;
 
 inline npu_kernel cpu_kernel(const char *name, const char *arguments)
 {
-    return {name, arguments, cpu_kernel_kind, cpu_tiling_key, 0, false};
+    return {name, arguments, cpu_kernel_kind, cpu_tiling_key};
 }
 
 } // namespace npupool

@@ -16,9 +16,9 @@ constexpr half TWO = 2;
 struct Frame {
     explicit Frame(GM_ADDR *arguments) : faulty(*arguments[0])
     {
-        x.SetGlobalBuffer((half *)arguments[1]);
-        y.SetGlobalBuffer((half *)arguments[2]);
-        workspace.SetGlobalBuffer((half *)arguments[3]);
+        x.SetGlobalBuffer((__gm__ half *)arguments[1]);
+        y.SetGlobalBuffer((__gm__ half *)arguments[2]);
+        workspace.SetGlobalBuffer((__gm__ half *)arguments[3]);
         pipe.InitBuffer(in, 2, BYTES);
         pipe.InitBuffer(out, 2, BYTES);
         a = Buffer(BYTES);
@@ -76,7 +76,7 @@ struct Frame {
         using Frame::Frame;                                                                        \
         void Run();                                                                                \
     };                                                                                             \
-    extern "C" void name(GM_ADDR *arguments)                                                       \
+    KERNEL(name)                                                                                   \
     {                                                                                              \
         Fault_##name(arguments).Run();                                                             \
     }                                                                                              \

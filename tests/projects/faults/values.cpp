@@ -67,7 +67,7 @@ FAULT(mul_for_muls)
 FAULT(integer_half)
 {
     Load(a, x);
-    Duplicate(b, half(faulty ? 1 / 2 : 0.5), N);
+    Duplicate(b, half(faulty ? 1 / 2 : 0.5f), N);
     Div(b, a, b, N); // hint precision "Div"
     Store(y, b);
 }

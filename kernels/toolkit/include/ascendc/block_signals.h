@@ -72,14 +72,14 @@ void DataSyncBarrier()
 }
 
 template <typename T>
-T ReadGmByPassDCache(const T *address, NPU_SITE)
+T ReadGmByPassDCache(const __gm__ T *address, NPU_SITE)
 {
     npu_bypass_cache(site);
     return *address;
 }
 
 template <typename T>
-void WriteGmByPassDCache(T *address, std::common_type_t<T> value, NPU_SITE)
+void WriteGmByPassDCache(__gm__ T *address, std::common_type_t<T> value, NPU_SITE)
 {
     npu_bypass_cache(site);
     *address = value;
@@ -88,7 +88,7 @@ void WriteGmByPassDCache(T *address, std::common_type_t<T> value, NPU_SITE)
 /* Each returns the old value. Cores take turns, so nothing comes between the read and the write. */
 #define NPU_SCALAR_ATOMIC(name, result, ...)                                                       \
     template <typename T>                                                                          \
-    T name(T *address, __VA_ARGS__, NPU_SITE)                                                      \
+    T name(__gm__ T *address, __VA_ARGS__, NPU_SITE)                                               \
     {                                                                                              \
         static_assert(sizeof(T) > 0 && NPU_FOR_THIS_CHIP(false, false, false, false, true),        \
                       #name " exists only on Ascend 950; 只有 Ascend 950 支持 " #name);            \

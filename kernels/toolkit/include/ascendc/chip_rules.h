@@ -4,16 +4,16 @@
 
 #include "element_types.h"
 
-#if __CCE_AICORE__ == 100
+#if NPUPOOL_AICORE == 100
 #define NPU_CHIP_NAME "Ascend 910A"
 #define NPU_FOR_THIS_CHIP(on_910a, on_310p, on_a2, on_310b, on_950) (on_910a)
-#elif __CCE_AICORE__ == 200
+#elif NPUPOOL_AICORE == 200
 #define NPU_CHIP_NAME "Ascend 310P"
 #define NPU_FOR_THIS_CHIP(on_910a, on_310p, on_a2, on_310b, on_950) (on_310p)
-#elif __CCE_AICORE__ == 220
+#elif NPUPOOL_AICORE == 220
 #define NPU_CHIP_NAME "Ascend 910B/910_93"
 #define NPU_FOR_THIS_CHIP(on_910a, on_310p, on_a2, on_310b, on_950) (on_a2)
-#elif __CCE_AICORE__ == 300
+#elif NPUPOOL_AICORE == 300
 #define NPU_CHIP_NAME "Ascend 310B"
 #define NPU_FOR_THIS_CHIP(on_910a, on_310p, on_a2, on_310b, on_950) (on_310b)
 #else

@@ -108,7 +108,7 @@ void Select(const LocalTensor<T> &dst, const LocalTensor<T> &src0, const LocalTe
     npu_tensor bits = npu_compare_register();
     /* In tensor mode the register holds the address of the bits. */
     if constexpr (mode == SELMODE::VSEL_TENSOR_TENSOR_MODE)
-        bits = npu_local_tensor(*reinterpret_cast<uint32_t *>(bits.address), NPU_UINT8);
+        bits = npu_tensor_at(NPU_UB, npu_compare_register_word(), NPU_UINT8);
     NPU_ISSUE_VECTOR(Select, T, {NPU_LANES_FROM_CORE, repeatTime},
                      {&dst.place, &src0.place, &src1.place}, NPU_BINARY_STRIDES, nullptr, int(mode),
                      &bits);

@@ -131,7 +131,7 @@ void DataCopy(const LocalTensor<T> &dst, const LocalTensor<U> &src, const DataCo
 NPU_DATA_COPY_PAD(DataCopyExtParams, DataCopyPadExtParams<T>)
 NPU_DATA_COPY_PAD(DataCopyParams, DataCopyPadParams)
 
-#if __CCE_AICORE__ == 310
+#if NPUPOOL_AICORE == 310
 enum class PaddingMode : uint8_t {
     Normal,
     Compact /* Rows lie end to end in local memory. */

@@ -40,10 +40,10 @@ template <typename Result, typename Source>
 npu_product product_of(const AscendC::MmadParams &params, bool has_bias)
 {
     NPU_REQUIRE_TYPE(Mmad, Source);
-    NPU_USES_CUBE_CORE(Source);
+    NPU_USES_CUBE_CORE(Source, false);
     static_assert(
         std::is_integral_v<Result> == is_integer<Source> &&
-            (sizeof(Result) == 4 || __CCE_AICORE__ != 220),
+            (sizeof(Result) == 4 || NPUPOOL_AICORE != 220),
         "Mmad gives int32_t for integers and float for floats; Mmad 的结果类型：整数为 int32_t，浮点数为 float");
     auto start = has_bias || params.cmatrixSource ? npu_product::NPU_START_AT_BIAS
                                                   : npu_product::NPU_START_AT_RESULT;
@@ -55,7 +55,7 @@ npu_product product_of(const AscendC::MmadParams &params, bool has_bias)
             params.n,
             params.k,
             start,
-            params.m == 1 && !(params.disableGemv && __CCE_AICORE__ == 310),
+            params.m == 1 && !(params.disableGemv && NPUPOOL_AICORE == 310),
             params.kDirectionAlign,
             params.unitFlag >= 2};
 }

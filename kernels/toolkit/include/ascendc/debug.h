@@ -30,14 +30,24 @@ namespace AscendC
 template <typename... Arguments>
 int printf(const char *format, Arguments... arguments)
 {
+#ifndef NPUPOOL_DEVICE
     if (!npu_in_kernel())
         return __builtin_printf(
             format,
             std::conditional_t<npupool::is_short_float<Arguments>, float, Arguments>(arguments)...);
+#endif
     const npu_print_argument typed[] = {npupool::print_argument(arguments)..., {}};
     npu_print(format, typed, sizeof...(arguments));
     return 0;
 }
+
+#ifdef NPUPOOL_DEVICE
+/* With no arguments, the C library's would otherwise be the better match. */
+inline int printf(const char *format) __attribute__((enable_if(true, "")))
+{
+    return AscendC::printf<>(format);
+}
+#endif
 
 template <typename... Arguments>
 void PRINTF(const char *format, Arguments... arguments)
@@ -82,19 +92,18 @@ void fail_assertion(Site site, const char *condition, Message... message)
 using AscendC::printf, AscendC::PRINTF;
 
 /* DumpTensor for a raw pointer. */
-#define NPU_DUMP_POINTER(name, memory)                                                             \
+#define NPU_DUMP_POINTER(name, space, memory)                                                      \
     template <typename T>                                                                          \
-    void name(T *start, uint32_t label, uint32_t count, NPU_SITE)                                  \
+    void name(space T *start, uint32_t label, uint32_t count, NPU_SITE)                            \
     {                                                                                              \
-        const npu_tensor tensor = {(uint8_t *)start,    0, memory, npupool::dtype_of<T>,           \
-                                   npupool::bits_of<T>, 0};                                        \
+        npu_tensor tensor = npu_tensor_at(memory, (uint64_t)start, npupool::dtype_of<T>);          \
         npu_dump(site, &tensor, label, count, nullptr, 0);                                         \
     }
 
-NPU_DUMP_POINTER(asc_dump_gm, NPU_GLOBAL)
-NPU_DUMP_POINTER(asc_dump_ubuf, NPU_UB)
-NPU_DUMP_POINTER(asc_dump_l1buf, NPU_L1)
-NPU_DUMP_POINTER(asc_dump_cbuf, NPU_L0C)
+NPU_DUMP_POINTER(asc_dump_gm, __gm__, NPU_GLOBAL)
+NPU_DUMP_POINTER(asc_dump_ubuf, __ubuf__, NPU_UB)
+NPU_DUMP_POINTER(asc_dump_l1buf, __cbuf__, NPU_L1)
+NPU_DUMP_POINTER(asc_dump_cbuf, __cc__, NPU_L0C)
 
 #define ascendc_assert(condition, ...)                                                             \
     ((condition) ? void() : ::npupool::fail_assertion(::npupool::Site(), #condition, ##__VA_ARGS__))

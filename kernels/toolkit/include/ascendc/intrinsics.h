@@ -13,24 +13,27 @@ namespace npupool
 {
 
 template <typename T>
-AscendC::LocalTensor<T> local_at(const T *address)
+AscendC::LocalTensor<T> local_at(const __ubuf__ T *address)
 {
     AscendC::LocalTensor<T> tensor;
-    tensor.place = npu_local_tensor(reinterpret_cast<uint64_t>(address), dtype_of<T>);
+    tensor.place = npu_tensor_at(NPU_UB, reinterpret_cast<uint64_t>(address), dtype_of<T>);
     return tensor;
 }
 
-inline AscendC::LocalTensor<uint8_t> local_bytes(const void *address)
+inline AscendC::LocalTensor<uint8_t> local_bytes(const __ubuf__ void *address)
 {
-    return local_at(static_cast<const uint8_t *>(address));
+    return local_at(static_cast<const __ubuf__ uint8_t *>(address));
 }
 
-inline AscendC::GlobalTensor<uint8_t> global_bytes(const void *address)
+inline AscendC::GlobalTensor<uint8_t> global_bytes(const __gm__ void *address)
 {
     AscendC::GlobalTensor<uint8_t> tensor;
-    tensor.SetGlobalBuffer(static_cast<uint8_t *>(const_cast<void *>(address)));
+    tensor.SetGlobalBuffer((__gm__ uint8_t *)address);
     return tensor;
 }
+
+#define NPU_POINTER_TO_local __ubuf__ void *
+#define NPU_POINTER_TO_global __gm__ void *
 
 /* A number that takes its type from the pointers beside it. */
 template <typename T>
@@ -44,8 +47,8 @@ namespace npupool::builtins
 /* Returns the pointer to this byte of the unified buffer. */
 inline uint64_t get_imm(uint64_t offset)
 {
-    npu_buffer_expose();
-    return reinterpret_cast<uint64_t>(npu_local_tensor(offset, NPU_UINT8).address);
+    const npu_tensor place = npu_tensor_at(NPU_UB, offset, NPU_UINT8);
+    return npu_local_pointer(&place);
 }
 
 inline int64_t get_subblockid()
@@ -99,8 +102,8 @@ inline void wait_flag_dev(uint64_t id, NPU_SITE)
 
 /* Lengths and gaps are in blocks. The third parameter is reserved. */
 #define NPU_COPY_INTRINSIC(name, to, from)                                                         \
-    inline void name(void *dst, const void *src, uint8_t, uint16_t rows, uint16_t length,          \
-                     uint16_t srcGap, uint16_t dstGap, NPU_SITE)                                   \
+    inline void name(NPU_POINTER_TO_##to dst, const NPU_POINTER_TO_##from src, uint8_t,            \
+                     uint16_t rows, uint16_t length, uint16_t srcGap, uint16_t dstGap, NPU_SITE)   \
     {                                                                                              \
         AscendC::DataCopy(to##_bytes(dst), from##_bytes(src),                                      \
                           AscendC::DataCopyParams(rows, length, srcGap, dstGap), site);            \
@@ -113,18 +116,18 @@ NPU_COPY_INTRINSIC(copy_ubuf_to_ubuf, local, local)
 /* These are DataCopyPad, so lengths and global gaps are in bytes. The suffix gives T's width. */
 #define NPU_PADDED_COPY_INTRINSICS(suffix)                                                         \
     template <typename T>                                                                          \
-    void copy_gm_to_ubuf_align_##suffix(T *dst, const void *src, uint8_t, uint16_t rows,           \
-                                        uint32_t bytes, uint8_t left, uint8_t right,               \
-                                        uint32_t srcGap, uint32_t dstGap, NPU_SITE)                \
+    void copy_gm_to_ubuf_align_##suffix(__ubuf__ T *dst, const __gm__ void *src, uint8_t,          \
+                                        uint16_t rows, uint32_t bytes, uint8_t left,               \
+                                        uint8_t right, uint32_t srcGap, uint32_t dstGap, NPU_SITE) \
     {                                                                                              \
         AscendC::DataCopyPad(local_at(dst), global_bytes(src).ReinterpretCast<T>(),                \
                              AscendC::DataCopyExtParams(rows, bytes, srcGap, dstGap, 0),           \
                              AscendC::DataCopyPadExtParams<T>(false, left, right, 0), site);       \
     }                                                                                              \
     template <typename T>                                                                          \
-    void copy_ubuf_to_gm_align_##suffix(void *dst, const T *src, uint8_t, uint16_t rows,           \
-                                        uint32_t bytes, uint8_t, uint8_t, uint32_t srcGap,         \
-                                        uint32_t dstGap, NPU_SITE)                                 \
+    void copy_ubuf_to_gm_align_##suffix(__gm__ void *dst, const __ubuf__ T *src, uint8_t,          \
+                                        uint16_t rows, uint32_t bytes, uint8_t, uint8_t,           \
+                                        uint32_t srcGap, uint32_t dstGap, NPU_SITE)                \
     {                                                                                              \
         AscendC::DataCopyPad(global_bytes(dst).ReinterpretCast<T>(), local_at(src),                \
                              AscendC::DataCopyExtParams(rows, bytes, srcGap, dstGap, 0), site);    \
@@ -145,7 +148,7 @@ NPU_PADDED_COPY_INTRINSICS(b32)
 
 /* clang-format off */
 #define NPU_TWO_POINTERS(define, name, Call)                                                       \
-    define(name, Call, (T *dst, const T *src0, const T *src1),                                     \
+    define(name, Call, (__ubuf__ T *dst, const __ubuf__ T *src0, const __ubuf__ T *src1),                                     \
            (npupool::local_at(dst), npupool::local_at(src0), npupool::local_at(src1)),             \
            BinaryRepeatParams,                                                                     \
            (uint8_t dstBlock, uint8_t src0Block, uint8_t src1Block,                                \
@@ -156,10 +159,10 @@ NPU_PADDED_COPY_INTRINSICS(b32)
            (uint16_t dstBlock, uint16_t srcBlock, uint16_t dstRepeat, uint16_t srcRepeat),         \
            (dstBlock, srcBlock, dstRepeat, srcRepeat))
 #define NPU_ONE_POINTER(define, name, Call)                                                        \
-    NPU_ONE_SOURCE(define, name, Call, (T *dst, const T *src),                                     \
+    NPU_ONE_SOURCE(define, name, Call, (__ubuf__ T *dst, const __ubuf__ T *src),                                     \
                    (npupool::local_at(dst), npupool::local_at(src)))
 #define NPU_POINTER_AND_SCALAR(define, name, Call)                                                 \
-    NPU_ONE_SOURCE(define, name, Call, (T *dst, const T *src, npupool::Number<T> value),           \
+    NPU_ONE_SOURCE(define, name, Call, (__ubuf__ T *dst, const __ubuf__ T *src, npupool::Number<T> value),           \
                    (npupool::local_at(dst), npupool::local_at(src), value))
 
 NPU_TWO_POINTERS(NPU_BY_REPEATS, vadd, Add)
@@ -180,15 +183,15 @@ NPU_POINTER_AND_SCALAR(NPU_BY_REPEATS, vaxpy, Axpy)
 /* clang-format on */
 
 template <typename T>
-void vector_dup(T *dst, Number<T> value, uint8_t repeats, uint16_t dstBlock, uint16_t,
+void vector_dup(__ubuf__ T *dst, Number<T> value, uint8_t repeats, uint16_t dstBlock, uint16_t,
                 uint16_t dstRepeat, uint16_t, NPU_SITE)
 {
     AscendC::Duplicate(local_at(dst), value, Mask::of_core(), repeats, dstBlock, dstRepeat, site);
 }
 
 template <typename T>
-void vcadd(T *dst, const T *src, uint8_t repeats, uint16_t dstRepeat, uint16_t srcBlock,
-           uint16_t srcRepeat, bool accumulates, NPU_SITE)
+void vcadd(__ubuf__ T *dst, const __ubuf__ T *src, uint8_t repeats, uint16_t dstRepeat,
+           uint16_t srcBlock, uint16_t srcRepeat, bool accumulates, NPU_SITE)
 {
     if (accumulates)
         npu_report_unsupported("vcadd into its accumulator");
@@ -198,17 +201,18 @@ void vcadd(T *dst, const T *src, uint8_t repeats, uint16_t dstRepeat, uint16_t s
 
 /* The offsets count bytes from `base`, which is an address in the unified buffer. */
 template <typename T>
-void vgather(T *dst, const uint32_t *offsets, uint32_t base, uint16_t dstRepeat, uint8_t repeats,
-             NPU_SITE)
+void vgather(__ubuf__ T *dst, const __ubuf__ uint32_t *offsets, uint32_t base, uint16_t dstRepeat,
+             uint8_t repeats, NPU_SITE)
 {
-    AscendC::Gather(local_at(dst), local_at(reinterpret_cast<const T *>(uintptr_t{base})),
+    AscendC::Gather(local_at(dst), local_at(reinterpret_cast<const __ubuf__ T *>(uintptr_t{base})),
                     local_at(offsets), 0, Mask::of_core(), repeats, dstRepeat, site);
 }
 
 /* Pattern 0 takes its bits from memory. */
 template <typename T>
-void vreducev2(T *dst, const T *src, const Number<T> *bits, uint16_t repeats, uint8_t srcBlock,
-               uint8_t pattern, uint16_t srcRepeat, uint8_t bitsRepeat, NPU_SITE)
+void vreducev2(__ubuf__ T *dst, const __ubuf__ T *src, const __ubuf__ Number<T> *bits,
+               uint16_t repeats, uint8_t srcBlock, uint8_t pattern, uint16_t srcRepeat,
+               uint8_t bitsRepeat, NPU_SITE)
 {
     const AscendC::GatherMaskParams params(srcBlock, repeats, srcRepeat, bitsRepeat);
     uint64_t count = npu_get(NPU_MASK_COUNT), kept;

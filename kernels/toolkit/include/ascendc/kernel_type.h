@@ -1,11 +1,9 @@
-/*
- * Which cores a kernel runs on. That must be known before the kernel starts, so bisheng reads a
- * declared type from the source. Otherwise the file's own code tells, when it is loaded.
- */
+/* Which cores a kernel runs on. npu-cc reads that from the notes that its code leaves. */
 #ifndef ASCENDC_KERNEL_TYPE_H
 #define ASCENDC_KERNEL_TYPE_H
 
 #include "../npupool/device.h"
+#include "language.h"
 
 enum KernelMetaType {
     KERNEL_TYPE_AIV_ONLY,
@@ -24,53 +22,40 @@ enum KernelMetaType {
 namespace npupool
 {
 
+constexpr npu_kernel_kind kind_of(KernelMetaType type)
+{
+    if (type == KERNEL_TYPE_AIC_ONLY || type == KERNEL_TYPE_MIX_AIC_1_0)
+        return NPU_KERNEL_CUBE;
+    if (type == KERNEL_TYPE_MIX_AIC_1_1)
+        return NPU_KERNEL_MIX_1_1;
+    return type == KERNEL_TYPE_MIX_AIC_1_2 ? NPU_KERNEL_MIX_1_2 : NPU_KERNEL_VECTOR;
+}
+
 /* ICPU_RUN_KF sees no kernel's own file. */
 [[gnu::visibility("default")]] inline bool program_uses_cube_core;
 
-namespace
-{
-
-KernelMetaType declared_type = KERNEL_TYPE_MAX;
-bool uses_cube_core = false;
-
-/* Code that names one of these instantiates it, and it then runs before other initialisers. */
-template <KernelMetaType type>
-[[gnu::constructor(101)]] void declare_type()
-{
-    declared_type = type;
-}
-
+/* Code that names this instantiates it, and it then runs before other initialisers. */
 template <typename Reason>
 [[gnu::constructor(101)]] void note_cube_core()
 {
-    uses_cube_core = program_uses_cube_core = true;
+    program_uses_cube_core = true;
 }
 
-inline npu_kernel_kind inferred_kernel_kind()
-{
-    return uses_cube_core ? NPU_KERNEL_MIX_1_2 : NPU_KERNEL_VECTOR;
-}
-
-/* For a file with one kernel. */
-inline npu_kernel_kind kernel_kind_of_file()
-{
-    if (declared_type == KERNEL_TYPE_AIC_ONLY || declared_type == KERNEL_TYPE_MIX_AIC_1_0)
-        return NPU_KERNEL_CUBE;
-    if (declared_type == KERNEL_TYPE_MIX_AIC_1_1)
-        return NPU_KERNEL_MIX_1_1;
-    return declared_type == KERNEL_TYPE_MIX_AIC_1_2 ? NPU_KERNEL_MIX_1_2 : inferred_kernel_kind();
-}
-
-} // namespace
 } // namespace npupool
 
-#define NPU_USES_CUBE_CORE(Reason) (void)&::npupool::note_cube_core<Reason>
+#if defined(NPUPOOL_FRONT_END) && !defined(NPUPOOL_HOST)
+#define NPU_NOTE(call) call
+#else
+#define NPU_NOTE(call) (void)0
+#endif
 
-#define KERNEL_TASK_TYPE_DEFAULT(type) (void)&::npupool::declare_type<type>;
-#define KERNEL_TASK_TYPE(key, type) KERNEL_TASK_TYPE_DEFAULT(type)
+#define NPU_USES_CUBE_CORE(Reason, is_from_vector_core)                                            \
+    (void)&::npupool::note_cube_core<Reason>, NPU_NOTE(npu_note_cube_use(is_from_vector_core))
 
-#define __cube__
-#define __mix__(cube_cores, vector_cores)
-#define __kfc_workspace__
+#define NPU_DECLARE_KIND(type, has_key, key)                                                       \
+    NPU_NOTE(npu_note_kind(std::integral_constant<int, ::npupool::kind_of(type)>::value, has_key,  \
+                           key));
+#define KERNEL_TASK_TYPE_DEFAULT(type) NPU_DECLARE_KIND(type, false, 0)
+#define KERNEL_TASK_TYPE(key, type) NPU_DECLARE_KIND(type, true, key)
 
 #endif

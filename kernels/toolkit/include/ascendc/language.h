@@ -12,30 +12,70 @@
 #include <tuple>
 #include <type_traits>
 
+#include "../npupool/address_spaces.h"
 #include "../npupool/core.h"
 
-#define __aicore__
-#define __global__
-#define __host__
-#define __vector__
+/*
+ * npu-cc reads a source as NPUPOOL_HOST and as NPUPOOL_DEVICE. With neither, this is the vendor's
+ * `cpu` mode: ordinary C++, which any compiler takes.
+ */
+#ifdef NPUPOOL_FRONT_END
+#define NPU_MARK(...) __attribute__((annotate(__VA_ARGS__)))
+#else
+#define NPU_MARK(...)
+#endif
+
+#if defined(NPUPOOL_DEVICE)
+#define NPU_SPACE(name) address_space(NPU_SPACE_##name)
+#else
+#define NPU_SPACE(name)
+#endif
+
+#define __aicore__ NPU_MARK("aicore")
+#define __global__ NPU_MARK("global")
+#define __host__ NPU_MARK("host")
+#define __host_aicore__ __host__ __aicore__
+#define __mix__(cube_cores, vector_cores) NPU_MARK("cores", cube_cores, vector_cores)
+#define __vector__ __mix__(0, 1)
+#define __cube__ __mix__(1, 0)
+#define __schedmode__(mode)
+
+#ifdef NPUPOOL_FRONT_END
+#define __gm__ __attribute__((NPU_SPACE(GM)))
+#define __ubuf__ __attribute__((NPU_SPACE(UB)))
+#define __cbuf__ __attribute__((NPU_SPACE(L1)))
+#define __ca__ __attribute__((NPU_SPACE(L0A)))
+#define __cb__ __attribute__((NPU_SPACE(L0B)))
+#define __cc__ __attribute__((NPU_SPACE(L0C)))
+#define __fbuf__ __attribute__((NPU_SPACE(FIXPIPE)))
+#define __ssbuf__ __attribute__((NPU_SPACE(SCALAR_BUFFER)))
+#else
 #define __gm__
 #define __ubuf__
 #define __cbuf__
-#define __fbuf__
 #define __ca__
 #define __cb__
 #define __cc__
+#define __fbuf__
+#define __ssbuf__
+#endif
+
 #define __BLOCK_LOCAL__
+#define __kfc_workspace__
 #define __inout_pipe__(...)
 #define __forceinline__ inline
 
 #define GM_ADDR __gm__ uint8_t *
 
+/* The host has no __CCE_AICORE__, so these headers go by a macro of their own. */
+#ifndef NPUPOOL_AICORE
 #ifndef __CCE_AICORE__
 #define __CCE_AICORE__ 220
 #endif
 #ifndef __NPU_ARCH__
 #define __NPU_ARCH__ 2201
+#endif
+#define NPUPOOL_AICORE __CCE_AICORE__
 #endif
 
 #ifndef likely
@@ -105,6 +145,9 @@ using namespace npupool::builtins;
 
 namespace AscendC
 {
+
+/* The values of g_coreType. */
+constexpr int32_t MIX = 0, AIC = 1, AIV = 2;
 
 constexpr int32_t ONE_BLK_SIZE = 32;
 constexpr int32_t DEFAULT_C0_SIZE = 32;

@@ -25,7 +25,7 @@ constexpr QueuePipes pipes_between(AscendC::TPosition source, AscendC::TPosition
     if (destination == TPosition::C2PIPE2GM)
         return {NPU_PIPE_FIX, NPU_PIPE_FIX};
     if (source == TPosition::CO1)
-        return {NPU_PIPE_M, __CCE_AICORE__ <= 200 ? NPU_PIPE_V : NPU_PIPE_FIX};
+        return {NPU_PIPE_M, NPUPOOL_AICORE <= 200 ? NPU_PIPE_V : NPU_PIPE_FIX};
     if (destination == TPosition::GM)
         return {NPU_PIPE_V, NPU_PIPE_MTE3};
     return {NPU_PIPE_MTE2, NPU_PIPE_MTE3};

@@ -57,9 +57,8 @@ Result Cast(Source value)
         return whole != whole ? 0
                               : Result(::max(double(INT32_MIN), ::min(whole, double(INT32_MAX))));
     } else {
-        Result result;
-        result.bits = npu_narrow(npupool::dtype_of<Result>, value, npu_round_mode(mode));
-        return result;
+        return __builtin_bit_cast(
+            Result, npu_narrow(npupool::dtype_of<Result>, value, npu_round_mode(mode)));
     }
 }
 

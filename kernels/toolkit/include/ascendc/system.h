@@ -7,8 +7,16 @@
 #define TILING_KEY_VAR static_cast<uint64_t>(npu_get(NPU_TILING_KEY))
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == static_cast<uint64_t>(key))
 
-#define ASCEND_IS_AIC (npu_get(NPU_IS_CUBE_CORE) && !npu_get(NPU_IS_VECTOR_CORE))
-#define ASCEND_IS_AIV (npu_get(NPU_IS_VECTOR_CORE) && !npu_get(NPU_IS_CUBE_CORE))
+/* Each stands between `if` and its statement. */
+#if defined(NPUPOOL_HOST) || defined(NPUPOOL_DEVICE)
+#define NPU_IF_CORE(condition) constexpr(condition)
+#else
+#define NPU_IF_CORE(condition) (condition)
+#endif
+#define ASCEND_IS_AIC NPU_IF_CORE(g_coreType == AscendC::AIC)
+#define ASCEND_IS_AIV NPU_IF_CORE(g_coreType == AscendC::AIV)
+#define ASCEND_IS_NOT_AIC NPU_IF_CORE(g_coreType != AscendC::AIC)
+#define ASCEND_IS_NOT_AIV NPU_IF_CORE(g_coreType != AscendC::AIV)
 
 inline int64_t get_block_num()
 {
@@ -34,8 +42,18 @@ struct CoreVariable {
     operator int64_t() const { return read(); }
 };
 
+inline int64_t core_type()
+{
+    return !npu_get(NPU_IS_VECTOR_CORE) ? AscendC::AIC
+           : npu_get(NPU_IS_CUBE_CORE)  ? AscendC::MIX
+                                        : AscendC::AIV;
+}
+
 namespace builtins
 {
+#if !defined(NPUPOOL_HOST) && !defined(NPUPOOL_DEVICE)
+inline constexpr CoreVariable<core_type> g_coreType;
+#endif
 inline constexpr CoreVariable<get_block_idx> block_idx;
 inline constexpr CoreVariable<get_block_num> block_num;
 } // namespace builtins

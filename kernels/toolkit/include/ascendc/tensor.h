@@ -119,20 +119,46 @@ class Tensor
 {
 public:
     using PrimType = T;
+    using Element = std::conditional_t<sizeof(Offset) == 8, __gm__ T, __ubuf__ T>;
 
-    T GetValue(Offset index, NPU_SITE) const { return element(site, NPU_OP_GetValue, index); }
+    T GetValue(Offset index, NPU_SITE) const
+    {
+        require_whole_bytes();
+        return *static_cast<T *>(npu_element(site, NPU_OP_GetValue, &place, index, sizeof(T)));
+    }
 
     template <typename Value>
     void SetValue(Offset index, Value value, NPU_SITE) const
     {
-        element(site, NPU_OP_SetValue, index) = static_cast<T>(value);
+        require_whole_bytes();
+        *static_cast<T *>(npu_element(site, NPU_OP_SetValue, &place, index, sizeof(T))) =
+            static_cast<T>(value);
     }
 
-    T &operator()(Index index) const { return element(index.site, NPU_OP_Subscript, index.value); }
+    /* Only in `cpu` mode does the model not see what is done with the reference. */
+    Element &operator()(Index index) const
+    {
+        require_whole_bytes();
+#ifdef NPUPOOL_DEVICE
+        return *reinterpret_cast<Element *>(npu_subscript(&place, index.value * sizeof(T)));
+#else
+        return *static_cast<T *>(
+            npu_element(index.site, NPU_OP_Subscript, &place, index.value, sizeof(T)));
+#endif
+    }
 
-    Offset GetSize() const { return bytes * 8 / bits_of<T>; }
-    void SetShapeInfo(const AscendC::ShapeInfo &info) { shape = info; }
-    AscendC::ShapeInfo GetShapeInfo() const { return shape; }
+    Offset GetSize() const
+    {
+        return bytes * 8 / bits_of<T>;
+    }
+    void SetShapeInfo(const AscendC::ShapeInfo &info)
+    {
+        shape = info;
+    }
+    AscendC::ShapeInfo GetShapeInfo() const
+    {
+        return shape;
+    }
 
     npu_tensor place = {nullptr,     0,          sizeof(Offset) == 8 ? NPU_GLOBAL : NPU_UB,
                         dtype_of<T>, bits_of<T>, 0};
@@ -150,11 +176,10 @@ public:
     }
 
 private:
-    NPU_INLINE T &element(Site site, npu_operation operation, Offset index) const
+    NPU_INLINE static void require_whole_bytes()
     {
         if constexpr (bits_of<T> == 4)
             npu_report_unsupported("scalar access to int4b_t");
-        return *static_cast<T *>(npu_element(site, operation, &place, index));
     }
 
     AscendC::ShapeInfo shape;
@@ -216,8 +241,7 @@ public:
 
     uint64_t GetPhyAddr(uint32_t offset = 0) const
     {
-        npu_buffer_expose();
-        return reinterpret_cast<uint64_t>(this->place.address) + npupool::bytes_of<T>(offset);
+        return npu_local_pointer(&this->place) + npupool::bytes_of<T>(offset);
     }
 
 #if defined(ASCENDC_CPU_DEBUG) || defined(__CCE_KT_TEST__)
@@ -275,7 +299,7 @@ template <typename T>
 class GlobalTensor : public npupool::Tensor<T, uint64_t>
 {
 public:
-    void SetGlobalBuffer(T *start, uint64_t count = 0)
+    void SetGlobalBuffer(__gm__ T *start, uint64_t count = 0)
     {
         this->place.address = (uint8_t *)start;
         this->place.bypasses_l2 = 0;
@@ -304,9 +328,9 @@ public:
         return other;
     }
 
-    T *GetPhyAddr(uint64_t offset = 0) const
+    __gm__ T *GetPhyAddr(uint64_t offset = 0) const
     {
-        return reinterpret_cast<T *>(this->place.address) + offset;
+        return (__gm__ T *)this->place.address + offset;
     }
 };
 

@@ -6,6 +6,20 @@
 #ifndef ASCENDC_TILING_MACROS_H
 #define ASCENDC_TILING_MACROS_H
 
+#include "language.h"
+
+namespace npupool
+{
+
+/* A card's loader brings the data in, so this is no access of the kernel's. */
+template <typename Struct>
+void read_tiling(Struct &tiling, const __gm__ void *address)
+{
+    __builtin_memcpy((void *)&tiling, address, sizeof tiling);
+}
+
+} // namespace npupool
+
 #define REGISTER_TILING_DEFAULT(...)                                                               \
     using RegisteredTilingDataOfThisOperator __attribute__((unused)) = __VA_ARGS__
 /* A key's own struct is read with GET_TILING_DATA_WITH_STRUCT, which names it again. */
@@ -15,16 +29,17 @@
 
 #define GET_TILING_DATA_WITH_STRUCT(Struct, name, address)                                         \
     Struct name;                                                                                   \
-    __builtin_memcpy((void *)&name, (const void *)(address), sizeof name);
+    ::npupool::read_tiling(name, (const __gm__ void *)(address));
 
 #define GET_TILING_DATA(name, address)                                                             \
     GET_TILING_DATA_WITH_STRUCT(RegisteredTilingDataOfThisOperator, name, address)
 
 #define GET_TILING_DATA_MEMBER(Struct, member, name, address)                                      \
     GET_TILING_DATA_WITH_STRUCT(decltype(Struct::member), name,                                    \
-                                &((const Struct *)(address))->member)
+                                &((const __gm__ Struct *)(address))->member)
 
-#define __tiling_data_ptr__
-#define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, name, address) Struct *name = (Struct *)(address);
+#define __tiling_data_ptr__ __gm__
+#define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, name, address)                                     \
+    __gm__ Struct *name = (__gm__ Struct *)(address);
 
 #endif

@@ -79,8 +79,8 @@ template <typename T>
 void TransDataTo5HD(const LocalTensor<uint64_t> &dst, const LocalTensor<uint64_t> &src,
                     const TransDataTo5HDParams &params, NPU_SITE)
 {
-    TransDataTo5HD<T>(reinterpret_cast<uint64_t *>(dst.GetPhyAddr()),
-                      reinterpret_cast<uint64_t *>(src.GetPhyAddr()), params, site);
+    TransDataTo5HD<T>(reinterpret_cast<uint64_t *>(dst.place.address),
+                      reinterpret_cast<uint64_t *>(src.place.address), params, site);
 }
 
 template <typename T>

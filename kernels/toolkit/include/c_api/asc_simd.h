@@ -41,17 +41,19 @@ inline void asc_sync_wait(pipe_t from, pipe_t to, event_t id, NPU_SITE)
 
 /* Lengths and gaps are in blocks. */
 #define NPU_C_COPY(name, to, from)                                                                 \
-    inline void name(void *dst, const void *src, uint32_t bytes, NPU_SITE)                         \
+    inline void name(NPU_POINTER_TO_##to dst, const NPU_POINTER_TO_##from src, uint32_t bytes,     \
+                     NPU_SITE)                                                                     \
     {                                                                                              \
         AscendC::DataCopy(npupool::to##_bytes(dst), npupool::from##_bytes(src), bytes, site);      \
     }                                                                                              \
-    inline void name(void *dst, const void *src, uint16_t rows, uint16_t length, uint16_t srcGap,  \
-                     uint16_t dstGap, NPU_SITE)                                                    \
+    inline void name(NPU_POINTER_TO_##to dst, const NPU_POINTER_TO_##from src, uint16_t rows,      \
+                     uint16_t length, uint16_t srcGap, uint16_t dstGap, NPU_SITE)                  \
     {                                                                                              \
         AscendC::DataCopy(npupool::to##_bytes(dst), npupool::from##_bytes(src),                    \
                           AscendC::DataCopyParams(rows, length, srcGap, dstGap), site);            \
     }                                                                                              \
-    inline void name##_sync(void *dst, const void *src, uint32_t bytes, NPU_SITE)                  \
+    inline void name##_sync(NPU_POINTER_TO_##to dst, const NPU_POINTER_TO_##from src,              \
+                            uint32_t bytes, NPU_SITE)                                              \
     {                                                                                              \
         name(dst, src, bytes, site);                                                               \
         asc_sync(site);                                                                            \

@@ -69,7 +69,7 @@ enum npu_operation {
     NPU_OPERATION_COUNT,
 };
 
-/* Where a tensor starts. Addresses are the host's, so that a kernel's own pointers work too. */
+/* Where a tensor starts. Addresses are the host's. */
 struct npu_tensor {
     uint8_t *address;
     uint16_t buffer; /* The local buffer that it came from, or 0. */
@@ -98,6 +98,14 @@ enum npu_property {
 
 int64_t npu_get(enum npu_property property);
 bool npu_in_kernel(void);
+/* Returns an argument of the kernel, which has at least this size. */
+const void *npu_argument(size_t index, size_t size);
+/* Reports a real API that the model lacks. The job's verdict becomes `unsupported`. */
+void npu_report_unsupported(const char *name);
+
+/* npu-cc reads these two calls, and removes them. The kind is an npu_kernel_kind. */
+void npu_note_kind(int kind, bool has_key, uint64_t tiling_key);
+void npu_note_cube_use(bool is_from_vector_core);
 
 /* Local buffers and queues. */
 
@@ -116,19 +124,19 @@ uint16_t npu_buffer_place(struct npu_site site, enum npu_memory memory, uint32_t
 /* The memory that no buffer has taken, as a buffer that reserves nothing. */
 uint16_t npu_buffer_spare(struct npu_site site, enum npu_memory memory);
 /* Room for an array in the unified buffer, given back in the reverse order. */
-void *npu_array_push(struct npu_site site, uint32_t bytes);
+uint64_t npu_array_push(struct npu_site site, uint32_t bytes);
 void npu_array_pop(uint32_t bytes);
 /* Returns where the buffer starts in its memory. */
 uint32_t npu_buffer_offset(uint16_t buffer);
 /* Sets the tensor's place to the buffer's start, and returns the buffer's size in bytes. */
 uint32_t npu_buffer_locate(struct npu_site site, uint16_t buffer, struct npu_tensor *tensor);
 
-/* The place in the unified buffer that GetPhyAddr gave, whole or cut to 32 bits. */
-struct npu_tensor npu_local_tensor(uint64_t address, enum npu_dtype dtype);
+/* The place that a kernel's pointer stands for. */
+struct npu_tensor npu_tensor_at(enum npu_memory memory, uint64_t pointer, enum npu_dtype dtype);
 /* Returns where the tensor starts in its memory. */
 uint32_t npu_local_offset(const struct npu_tensor *tensor);
-/* The kernel takes a raw pointer to local memory, whose accesses the model cannot follow. */
-void npu_buffer_expose(void);
+/* The same as a kernel's pointer has it, which in `cpu` mode is the host's address. */
+uint64_t npu_local_pointer(const struct npu_tensor *tensor);
 
 enum {
     NPU_QUEUE_CAPACITY = 64,
@@ -245,6 +253,7 @@ void npu_move_compare_register(struct npu_site site, const struct npu_tensor *te
                                bool to_tensor);
 /* The 128-bit register that Compare writes and Select reads when they are given no tensor. */
 struct npu_tensor npu_compare_register(void);
+uint32_t npu_compare_register_word(void);
 
 /* Reductions. */
 
@@ -381,7 +390,9 @@ void npu_set_atomic_type(enum npu_dtype dtype);
 
 /* Issues GetValue, SetValue or Subscript, and returns the element for the caller to access. */
 void *npu_element(struct npu_site site, enum npu_operation operation,
-                  const struct npu_tensor *tensor, uint64_t index);
+                  const struct npu_tensor *tensor, uint64_t index, size_t size);
+/* Returns the element's pointer, and remembers its buffer for the access that follows. */
+uint64_t npu_subscript(const struct npu_tensor *tensor, uint64_t offset);
 /* Writes back the tensor's cache line, or with NULL the whole cache. */
 void npu_clean_cache(struct npu_site site, const struct npu_tensor *tensor);
 /* Precedes a raw access to global memory that skips the cache. Other cores may run first. */

@@ -2,9 +2,7 @@
 #ifndef NPUPOOL_DEVICE_H
 #define NPUPOOL_DEVICE_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "core.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -51,9 +49,15 @@ enum npu_kernel_kind {
     NPU_KERNEL_MIX_1_2,
 };
 
+/* One argument of a kernel, as its parameter's type has it. */
+struct npu_kernel_value {
+    const void *bytes;
+    size_t size;
+};
+
 struct npu_launch {
     const char *kernel_name;
-    /* Calls the kernel once, for the current block. */
+    /* Calls the kernel once, for the current block. A launch with a `program` has neither. */
     void (*entry)(void *context);
     void *context;
     enum npu_kernel_kind kind;
@@ -63,15 +67,15 @@ struct npu_launch {
     void *user_workspace;
     const struct npu_argument *arguments;
     size_t argument_count;
-    bool syncs_manually;       /* The kernel was compiled with --cce-auto-sync=off. */
-    const char *operator_type; /* NULL for a direct call. */
+    bool syncs_manually;               /* The kernel was compiled with --cce-auto-sync=off. */
+    const char *operator_type;         /* NULL for a direct call. */
+    const struct npu_program *program; /* NULL for a kernel that the host's compiler built. */
+    const struct npu_kernel_value *values;
+    size_t value_count;
 };
 
 /* Runs the kernel to its end. Returns -1 if a fault stopped it, which a finding then explains. */
 int npu_launch(const struct npu_launch *launch);
-
-/* Reports a real API that the model lacks. The job's verdict becomes `unsupported`. */
-void npu_report_unsupported(const char *name);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -1,4 +1,4 @@
-/* What every form of direct launch comes down to, and the names that its host code may use. */
+/* What ICPU_RUN_KF comes down to, and the names that the host code of any direct launch may use. */
 #ifndef NPUPOOL_LAUNCH_H
 #define NPUPOOL_LAUNCH_H
 
@@ -17,10 +17,10 @@ __attribute__((constructor)) static void require_the_chip_built_for()
 #endif
 
 template <typename T>
-void **slot_if_pointer(T &argument)
+void *if_pointer(const T &argument)
 {
     if constexpr (std::is_pointer_v<T>)
-        return (void **)&argument;
+        return (void *)argument;
     else
         return nullptr;
 }
@@ -30,7 +30,7 @@ void launch(const npu_kernel &kernel, uint32_t blocks, Function function, Argume
 {
     auto run_block = [&] { function(arguments...); };
     auto entry = [](void *context) { (*static_cast<decltype(run_block) *>(context))(); };
-    void **const pointers[] = {slot_if_pointer(arguments)..., nullptr};
+    void *const pointers[] = {if_pointer(arguments)..., nullptr};
     const npu_kernel_call call = {blocks, entry, &run_block, pointers, sizeof...(arguments)};
     npu_kernel_launch(&kernel, &call);
 }

@@ -81,6 +81,7 @@ struct npu_matmul {
     bool holds_partial_sum;
     uint32_t products, results;
     struct npu_staging staged[2];
+    struct npu_tile_request request; /* Here, where the kernel can read it. */
 };
 
 /* How a result leaves the cube core. */

@@ -2,7 +2,10 @@
 #ifndef NPUPOOL_OPERATOR_KERNEL_H
 #define NPUPOOL_OPERATOR_KERNEL_H
 
-#include "kernel_operator.h"
+#pragma GCC system_header
+
+#include "../kernel_operator.h"
+#include "entry.h"
 
 /* What the preprocessor compares ORIG_DTYPE_<NAME> and FORMAT_<NAME> with. */
 #define DT_FLOAT 0
@@ -28,21 +31,16 @@
 namespace npupool
 {
 
-/*
- * What `kernel<<<…>>>(…)` is rewritten to. Only aclnn launches these kernels, so a launch in their
- * source is left over from a direct-call project, and has nothing to do but parse.
- */
-struct KernelLaunch {
-    template <typename... Configuration>
-    explicit KernelLaunch(const Configuration &...)
-    {
-    }
-
-    template <typename... Arguments>
-    void operator()(const Arguments &...) const
-    {
-    }
-};
+/* What npu-opbuild calls a project's kernel by. */
+template <auto kernel, size_t count>
+void enter_operator()
+{
+    static_assert(
+        SignatureOf<kernel>::count == count,
+        "the kernel must take the operator's inputs and outputs, then workspace and tiling; "
+        "核函数的参数应依次为算子的输入、输出、workspace 和 tiling");
+    npupool_enter<kernel>();
+}
 
 } // namespace npupool
 

@@ -85,7 +85,7 @@ void Axpy(npupool::Local<T> dst, npupool::Local<U> src, U factor, npupool::Local
 }
 
 /* Other chips lack these names, and their projects may use them for classes of their own. */
-#if __CCE_AICORE__ == 310
+#if NPUPOOL_AICORE == 310
 
 NPU_ALGORITHMS(Sin, defaultSinConfig, POLYNOMIAL_APPROXIMATION, RADIAN_REDUCTION)
 NPU_ALGORITHMS(Cos, defaultCosConfig, POLYNOMIAL_APPROXIMATION, RADIAN_REDUCTION)

@@ -113,7 +113,7 @@ NPU_BOTH_FORMS(DropOut, (typename T, bool isInitBitMode = false, uint32_t mode =
                                mode == 0 ? shape.maskLastAxis < shape.srcLastAxis : mode >= 3))
 /* clang-format on */
 
-#if __CCE_AICORE__ == 310
+#if NPUPOOL_AICORE == 310
 
     /* Each source is a tensor or a number. */
     template <typename T, typename U, typename S, typename V>

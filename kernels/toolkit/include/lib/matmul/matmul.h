@@ -9,13 +9,19 @@
 namespace npupool
 {
 
+#ifdef ASCENDC_CUBE_ONLY
+static constexpr bool matmul_is_cube_only = true;
+#else
+static constexpr bool matmul_is_cube_only = false;
+#endif
+
 template <auto copy>
 void copy_tile(const npu_tile_request *tile)
 {
     copy(AscendC::LocalTensor<int8_t>(Site(tile->site.file, tile->site.line),
                                       AscendC::TPosition::A1, tile->buffer),
-         tile->matrix, tile->row, tile->column, tile->rows, tile->columns, tile->user_words[0],
-         tile->user_words[1]);
+         (const __gm__ void *)tile->matrix, tile->row, tile->column, tile->rows, tile->columns,
+         tile->user_words[0], tile->user_words[1]);
 }
 
 template <typename Type, auto copy = nullptr>
@@ -82,7 +88,7 @@ public:
     void Init(const TCubeTiling *tiling, TPipe * = nullptr)
     {
         NPU_REQUIRE_TYPE(Mmad, typename A::T);
-        NPU_USES_CUBE_CORE(A);
+        NPU_USES_CUBE_CORE(A, !npupool::matmul_is_cube_only);
         refuse_unmodelled_settings();
         state = {tiling ? *tiling : TCubeTiling(), npupool::matrix_of<A, Callbacks::CopyA1>(),
                  npupool::matrix_of<B, Callbacks::CopyB1>(), npupool::matrix_of<C>()};
@@ -303,9 +309,9 @@ public:
         workspace = tensor.template ReinterpretCast<Output>();
     }
 
-    void SetWorkspace(const void *start, int)
+    void SetWorkspace(const __gm__ void *start, int)
     {
-        workspace.SetGlobalBuffer((Output *)start);
+        workspace.SetGlobalBuffer((__gm__ Output *)start);
     }
 
     uint8_t GetSubBlockIdx() const
@@ -367,12 +373,6 @@ void register_matmuls(Object &object, const TCubeTiling *tiling = nullptr, Rest 
     if constexpr (sizeof...(rest) > 0)
         register_matmuls(rest...);
 }
-
-#ifdef ASCENDC_CUBE_ONLY
-static constexpr bool matmul_is_cube_only = true;
-#else
-static constexpr bool matmul_is_cube_only = false;
-#endif
 
 } // namespace npupool
 

@@ -1,0 +1,49 @@
+#include "kernels/toolkit/frontend/object.h"
+
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/IPO/AlwaysInliner.h>
+
+using namespace llvm;
+
+static bool fail(const Twine &reason)
+{
+    errs() << "npu-cc: error: " << reason << "\n";
+    return false;
+}
+
+bool object_write(Module &module, const std::string &path)
+{
+    InitializeAllTargetInfos();
+    InitializeAllTargets();
+    InitializeAllTargetMCs();
+    InitializeAllAsmPrinters();
+    InitializeAllAsmParsers();
+    std::string reason;
+    const Target *target = TargetRegistry::lookupTarget(module.getTargetTriple(), reason);
+    if (!target)
+        return fail(reason);
+    if (verifyModule(module, &errs()))
+        return fail("the front end made faulty code");
+    TargetOptions options;
+    options.UseInitArray = true;
+    /* Or a kernel that says it cannot get there would run on into whatever follows. */
+    options.TrapUnreachable = true;
+    std::unique_ptr<TargetMachine> machine(
+        target->createTargetMachine(module.getTargetTriple(), "", "", options, Reloc::PIC_,
+                                    std::nullopt, CodeGenOptLevel::None));
+
+    std::error_code failure;
+    raw_fd_ostream file(path, failure);
+    if (failure)
+        return fail("cannot write " + path + ": " + failure.message());
+    legacy::PassManager passes;
+    passes.add(createAlwaysInlinerLegacyPass(false));
+    machine->addPassesToEmitFile(passes, file, nullptr, CodeGenFileType::ObjectFile);
+    passes.run(module);
+    return true;
+}

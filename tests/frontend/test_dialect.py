@@ -1,0 +1,97 @@
+"""What only Ascend C, or only clang, takes; and what each side of a source sees."""
+
+import pytest
+
+from support.toolkit import succeed
+
+PRELUDE = '#include "acl/acl.h"\n#include "kernel_operator.h"\n'
+TAKEN = {
+    "attribute": """__forceinline__ [aicore] int one() { return 1; }
+        __global__ [aicore] void k() { int aicore = 0, all[2] = {}; all[aicore] = one(); }""",
+    "argument lookup": """__global__ __aicore__ void k() {
+        AscendC::LocalTensor<float> t; ReduceSum<float>(t, t, t, 64); }""",
+    "bfloat": "__global__ __aicore__ void k() { AscendC::GlobalTensor<__bf16> g; }",
+    "specialised in its class": """struct K {
+            template <int32_t CORE = g_coreType> __aicore__ void operator()();
+            template <> __aicore__ void operator()<AscendC::AIC>() {}
+            template <> __aicore__ void operator()<AscendC::AIV>() {}
+        };
+        __global__ __aicore__ void k() { K()(); }""",
+    "three closing brackets": """template <typename T> struct Box {};
+        Box<Box<Box<int>>> nested; const char *text = "k<<<1>>>()";""",
+}
+PART = """__aicore__ inline void say()
+{
+#if defined(__DAV_C220_VEC__)
+    static_assert(g_coreType == AscendC::AIV);
+    AscendC::printf("<vector>");
+#elif defined(__DAV_C220_CUBE__)
+    static_assert(g_coreType == AscendC::AIC);
+    AscendC::printf("<cube>");
+#else
+    AscendC::printf("<one core>");
+#endif
+}
+"""
+MULTIPLIES = """if ASCEND_IS_AIC {
+    using namespace AscendC;
+    if (GetBlockNum() == 9)
+        Mmad(LocalTensor<float>(), LocalTensor<half>(), LocalTensor<half>(), MmadParams()); }"""
+ADDS = "if (AscendC::GetBlockNum() == 9) AscendC::Duplicate(AscendC::LocalTensor<float>(), 1.f, 8);"
+
+
+def run(folder, source, launch="k<<<1, nullptr, nullptr>>>()", options="--npu-arch=dav-2201"):
+    main = f"int main() {{ aclInit(nullptr); aclrtSetDevice(0); {launch}; aclrtSynchronizeDevice(); }}"
+    (folder / "k.asc").write_text(f"{PRELUDE}{source}\n{main}\n")
+    return succeed(f"bisheng k.asc -o k {options} && ./k", folder).stdout
+
+
+@pytest.mark.parametrize("form", TAKEN)
+def test_a_form_of_the_language_builds(tmp_path, form):
+    (tmp_path / "k.asc").write_text(PRELUDE + TAKEN[form])
+    succeed("bisheng -c k.asc --npu-arch=dav-2201", tmp_path)
+
+
+@pytest.mark.parametrize("mark, body, cubes, vectors", [
+    ("__vector__", "", 0, 1),
+    ("__cube__", "", 1, 0),
+    ("__mix__(1, 1)", "", 1, 1),
+    ("__mix__(1, 2)", "", 1, 2),
+    ("__aicore__", "KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_AIC_1_2);", 1, 2),
+    ("__aicore__", ADDS, 0, 1),
+    ("__aicore__", MULTIPLIES, 1, 0),
+    ("__aicore__", f"{MULTIPLIES} if ASCEND_IS_AIV {{ {ADDS} }}", 1, 2),
+], ids=["vector", "cube", "1:1", "1:2", "macro", "adds", "multiplies", "does both"])
+def test_each_core_of_a_kernel_runs_its_own_part(tmp_path, mark, body, cubes, vectors):
+    output = run(tmp_path, f"{PART}__global__ {mark} void k() {{ {body} say(); }}")
+    assert (output.count("<cube>"), output.count("<vector>")) == (cubes, vectors)
+
+
+def test_a_chip_with_one_kind_of_core_has_neither_part(tmp_path):
+    source = PART + "__global__ __aicore__ void k() { say(); }"
+    assert run(tmp_path, source, options="--npu-arch=dav-2002").count("<one core>") == 1
+
+
+def test_the_host_does_not_see_the_devices_macros(tmp_path):
+    source = """#ifdef __NPU_ARCH__
+        #define SIDE __NPU_ARCH__
+        #else
+        #define SIDE 0
+        #endif
+        __global__ __vector__ void k(int host) { AscendC::printf("<%d %d>", host, SIDE); }"""
+    assert "<0 2201>" in run(tmp_path, source, "k<<<1, nullptr, nullptr>>>(SIDE)")
+
+
+def test_a_template_kernel_is_built_for_each_launch(tmp_path):
+    source = """template <typename T, int N> __global__ __vector__ void k(T x)
+        { AscendC::printf("<%d %d>", int(sizeof x), N); }
+        template <int N> void start() { k<int16_t, N><<<1, nullptr, nullptr>>>(1); }"""
+    output = run(tmp_path, source, "start<3>(); k<float, 4><<<1, nullptr, nullptr>>>(1)")
+    assert "<2 3>" in output and "<4 4>" in output
+
+
+def test_a_kernel_may_call_a_function_of_another_source(tmp_path):
+    (tmp_path / "other.asc").write_text(PRELUDE + "__aicore__ int twice(int x) { return 2 * x; }")
+    source = """extern __aicore__ int twice(int x);
+        __global__ __vector__ void k() { AscendC::printf("<%d>", twice(21)); }"""
+    assert "<42>" in run(tmp_path, source, options="other.asc --npu-arch=dav-2201")
