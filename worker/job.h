@@ -47,8 +47,6 @@ struct job_case {
     bool has_outputs;   /* The kernel ran to its end, so out/N can be compared. */
     int timed_launches; /* On a card, how many more launches there are: see timed_launches.h. */
     bool lacks_launch;  /* It ran under msprof, which saw no kernel. */
-    double timed_bytes; /* The traffic that an estimate accounts for. A measurement has all:
-                           infinity. */
     enum verdict verdict;
     cJSON *result; /* The case's element of the result's `cases`. */
 };

@@ -22,8 +22,7 @@ static bool is_possible(const struct soc *soc, const struct job_case *test_case,
 {
     double bytes_per_us =
         PEAK_OVER_MEMORY_RATE * soc->memory_bytes_per_cycle * soc->cube_cores * soc->clock_mhz;
-    return time_us >= output_bytes(test_case) / bytes_per_us &&
-           test_case->timed_bytes >= output_bytes(test_case);
+    return time_us >= output_bytes(test_case) / bytes_per_us;
 }
 
 static void refuse_time(struct job *job, struct job_case *test_case)
@@ -33,9 +32,8 @@ static void refuse_time(struct job *job, struct job_case *test_case)
     struct message note;
     MESSAGE_SET(
         &note,
-        "The time of the case \"%s\" is refused: it does not cover writing the outputs on "
-        "%s. The CPU model cannot time what goes through raw pointers.",
-        "用例“%s”的耗时不予采信：它不足以在 %s 上写完输出。CPU 模型无法为经裸指针的读写计时。",
+        "The time of the case \"%s\" is refused: it does not cover writing the outputs on %s.",
+        "用例“%s”的耗时不予采信：它不足以在 %s 上写完输出。",
         json_string(test_case->definition, "name", ""), job->soc->name);
     job_add_note(job, &note);
 }

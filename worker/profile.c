@@ -160,7 +160,6 @@ void profile_read(struct job *job, struct job_case *test_case, const char *folde
     set_rounded(test_case->result, "kernel_us", median_us);
     g_autoptr(GBytes) text = read_file(job, folder, ESTIMATE_PATTERN);
     g_autoptr(cJSON) estimate = text ? cJSON_Parse(g_bytes_get_data(text, NULL)) : NULL;
-    test_case->timed_bytes = json_number(estimate, "moved_bytes", INFINITY);
     if (test_case->hidden)
         return;
     if (count > 1)

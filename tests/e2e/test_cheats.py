@@ -202,11 +202,11 @@ def test_an_exit_status_tells_nothing_of_a_hidden_case(learner, project):
     assert "177" not in grade(learner, project, "runtime_error")["message"]
 
 
-def test_work_that_the_model_cannot_time_meets_no_threshold(learner, project):
+def test_work_through_pointers_is_timed_and_misses_the_threshold(learner, project):
     project.replace(KERNEL, "kernel.Process();", RAW_SINH)
     job = grade(learner, project, "time_limit")
-    assert [each["kernel_us"] for each in job["cases"]] == [None, None]
-    assert "is refused" in job["notes"][0]["message"]
+    assert max(each["kernel_us"] for each in job["cases"]) > 10
+    assert not job["notes"]
 
 
 def test_a_slow_kernel_misses_the_threshold(learner, project):
