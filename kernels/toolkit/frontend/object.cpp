@@ -3,6 +3,7 @@
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
@@ -36,6 +37,9 @@ bool object_write(Module &module, const std::string &path)
     std::unique_ptr<TargetMachine> machine(
         target->createTargetMachine(module.getTargetTriple(), "", "", options, Reloc::PIC_,
                                     std::nullopt, CodeGenOptLevel::None));
+    /* LLVM 19's quick instruction selector takes a bfloat16_t that a call returns for a float. */
+    if (any_of(module, [](const Function &each) { return each.getReturnType()->isBFloatTy(); }))
+        cl::getRegisteredOptions()["fast-isel"]->addOccurrence(0, "fast-isel", "false");
 
     std::error_code failure;
     raw_fd_ostream file(path, failure);
