@@ -82,6 +82,14 @@ def test_the_host_does_not_see_the_devices_macros(tmp_path):
     assert "<0 2201>" in run(tmp_path, source, "k<<<1, nullptr, nullptr>>>(SIDE)")
 
 
+def test_short_floats_pass_through_calls_and_launches(tmp_path):
+    source = """template <typename T> __aicore__ T second(T, T x) { return x; }
+        __global__ __vector__ void k(half h, bfloat16_t b) {
+            AscendC::printf("<%.2f %.2f>", float(second(h, h)), AscendC::ToFloat(second(b, b))); }"""
+    launch = "k<<<1, nullptr, nullptr>>>(half(1.5f), bfloat16_t(-2.25f))"
+    assert "<1.50 -2.25>" in run(tmp_path, source, launch)
+
+
 def test_a_template_kernel_is_built_for_each_launch(tmp_path):
     source = """template <typename T, int N> __global__ __vector__ void k(T x)
         { AscendC::printf("<%d %d>", int(sizeof x), N); }

@@ -94,12 +94,12 @@ class Run:
 
 
 def compile_kernels(folder, source, soc, marks_all=True):
-    """As a graded kernel is. `marks_all` spares the source its __aicore__ marks."""
+    """As a graded kernel is. `marks_all` spares the source its __aicore__ marks and its casts."""
     start, end = (MARK_ALL, "#pragma clang attribute pop") if marks_all else ("", "")
     (folder / "whole.cpp").write_text(f'{PRELUDE}{start}\n#line 1 "kernel.cpp"\n{source}\n{end}\n')
     command = [TOOLKIT / "bin/npu-cc", "whole.cpp", "--operator", f"--soc={soc}", "-o", "kernels.so"]
     # Snippets fill every parameter struct from one array of int64_t.
-    command += ["-fdebug-compilation-dir=.", "-Wno-c++11-narrowing"]
+    command += ["-fdebug-compilation-dir=."] + ["-Wno-c++11-narrowing"] * marks_all
     return subprocess.run(command, cwd=folder, capture_output=True, text=True)
 
 

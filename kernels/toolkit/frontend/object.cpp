@@ -17,6 +17,16 @@ static bool fail(const Twine &reason)
     return false;
 }
 
+/* LLVM 19's quick selectors take a bfloat that a call returns for a float. */
+static void choose_selector(const Module &module)
+{
+    const char *thorough[] = {"npu-cc", "-fast-isel=false", "-global-isel=false"};
+    if (any_of(module, [](const Function &function) {
+            return any_of(function.getFunctionType()->subtypes(), std::mem_fn(&Type::isBFloatTy));
+        }))
+        cl::ParseCommandLineOptions(std::size(thorough), thorough);
+}
+
 bool object_write(Module &module, const std::string &path)
 {
     InitializeAllTargetInfos();
@@ -30,6 +40,7 @@ bool object_write(Module &module, const std::string &path)
         return fail(reason);
     if (verifyModule(module, &errs()))
         return fail("the front end made faulty code");
+    choose_selector(module);
     TargetOptions options;
     options.UseInitArray = true;
     /* Or a kernel that says it cannot get there would run on into whatever follows. */

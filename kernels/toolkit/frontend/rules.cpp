@@ -34,6 +34,10 @@ constexpr Rule UNSIGNED_CONVERSION = {
     {"this chip cannot convert between an unsigned integer and a floating-point type. Go through int32_t or int64_t",
      "此芯片不支持无符号整数与浮点数之间的转换。请先转换为 int32_t 或 int64_t"}};
 constexpr Rule HOST_CALL = {EVERY_CHIP, CALLS_HOST};
+constexpr Rule HOST_LAMBDA = {
+    EVERY_CHIP,
+    {"a lambda is a host function unless it is marked. Write __aicore__ after its parameters",
+     "未加修饰的 lambda 是 Host 侧函数。请在参数列表之后加上 __aicore__"}};
 constexpr Rule LACKING = {EVERY_CHIP, UNSUPPORTED};
 constexpr Rule FEATURE = {
     EVERY_CHIP,
@@ -162,6 +166,17 @@ private:
         return !expression->isEvaluatable(context) && refuse(expression->getExprLoc(), rule, name);
     }
 
+    /* A card has no libm for the likes of __builtin_expf to call. */
+    bool needs_maths_library(const FunctionDecl *function)
+    {
+        unsigned builtin = function->getBuiltinID();
+        return builtin && context.BuiltinInfo.isLibFunction(builtin) &&
+               function->getReturnType()->isRealFloatingType() &&
+               !llvm::is_contained({Builtin::BI__builtin_sqrtf, Builtin::BI__builtin_fabsf,
+                                    Builtin::BI__builtin_fmaxf, Builtin::BI__builtin_fminf},
+                                   builtin);
+    }
+
     /* A card's compiler has device forms of these, which a host header's must not hide. */
     static bool has_device_form(const FunctionDecl *function)
     {
@@ -180,8 +195,8 @@ private:
     bool runs_on_device(const FunctionDecl *function)
     {
         return is_marked_for_device(function) || function->isImplicit() ||
-               function->isDefaulted() || isLambdaCallOperator(function) ||
-               origins.of(function) == Origin::TOOLKIT || has_device_form(function);
+               function->isDefaulted() || origins.of(function) == Origin::TOOLKIT ||
+               has_device_form(function);
     }
 
     bool check_call(const Expr *call, const FunctionDecl *callee, const NamedDecl *found = nullptr)
@@ -191,6 +206,10 @@ private:
         if (!callee || (found && origins.of(found->getLocation()) == Origin::TOOLKIT &&
                         isa<UsingShadowDecl>(found)))
             return false;
+        if (isLambdaCallOperator(callee) && origins.of(callee) == Origin::USER)
+            return !find_mark(callee, "aicore") && refuse_unless_constant(call, HOST_LAMBDA);
+        if (needs_maths_library(callee))
+            return refuse_unless_constant(call, HOST_CALL, callee->getNameAsString());
         bool is_ours_alone =
             origins.is_model_call(callee) && origins.of(call->getBeginLoc()) != Origin::TOOLKIT;
         return (is_ours_alone || !runs_on_device(callee)) &&

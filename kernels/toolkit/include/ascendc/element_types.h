@@ -29,7 +29,7 @@ struct int4b_t {
 
 namespace AscendC
 {
-using ::bfloat16_t, ::half, ::int4b_t;
+using ::int4b_t;
 }
 
 namespace npupool
