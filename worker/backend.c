@@ -40,19 +40,8 @@ void backend_close(struct backend *backend)
     g_clear_pointer(&backend->chips, chips_close);
     g_clear_pointer(&backend->scratch, scratch_destroy);
     g_ptr_array_unref(backend->toolkits);
-    g_strfreev(backend->missing_names);
+    g_free(backend->missing_api);
     g_free(backend);
-}
-
-bool backend_lacks(const struct backend *backend, const char *name)
-{
-    /* An entry that ends in a slash stands for every header of that folder. */
-    for (char **missing = backend->missing_names; missing && *missing; missing++) {
-        if (g_str_has_suffix(*missing, "/") ? g_str_has_prefix(name, *missing)
-                                            : g_str_equal(name, *missing))
-            return true;
-    }
-    return false;
 }
 
 const struct toolkit *backend_find_toolkit(const struct backend *backend, const char *version,

@@ -21,7 +21,7 @@ struct backend {
     const char *name;
     const char *timing;  /* "measured" or "estimated". */
     GPtrArray *toolkits; /* Of `struct toolkit`. The first is the default. */
-    GStrv missing_names; /* Names of the real API that the toolkits lack. */
+    char *missing_api;   /* What the toolkits lack of CANN, for missing_api.h, or NULL. */
     struct chips *chips; /* NULL for the CPU model, which stands in for every chip. */
     struct scratch *scratch;
 };
@@ -29,7 +29,6 @@ struct backend {
 struct backend *backend_open(const struct backend_options *options, struct sandbox_host *host,
                              struct message *error);
 void backend_close(struct backend *backend);
-bool backend_lacks(const struct backend *backend, const char *name);
 /* A version of NULL gives the default. */
 const struct toolkit *backend_find_toolkit(const struct backend *backend, const char *version,
                                            struct message *error);

@@ -15,10 +15,8 @@ int backend_cpu_describe(struct backend *backend, const struct backend_options *
     g_ptr_array_add(backend->toolkits, toolkit);
 
     g_autofree char *path = g_build_filename(root, "latest/share/unsupported-api.txt", NULL);
-    g_autofree char *names = NULL;
     g_autoptr(GError) cause = NULL;
-    if (!g_file_get_contents(path, &names, NULL, &cause))
+    if (!g_file_get_contents(path, &backend->missing_api, NULL, &cause))
         return FAIL_INTERNAL(error, "The CPU model is not installed: %s", cause->message);
-    backend->missing_names = g_strsplit(g_strchomp(names), "\n", -1);
     return 0;
 }

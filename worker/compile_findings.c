@@ -3,6 +3,7 @@
 #include "worker/backend.h"
 #include "worker/diagnostics.h"
 #include "worker/finding.h"
+#include "worker/missing_api.h"
 
 /*
  * Returns the real API's name that the error is about, if the toolkit lacks it. Only the first
@@ -16,11 +17,7 @@ static char *missing_name(const struct job *job, const struct diagnostic *diagno
         return NULL;
     if (!diagnostic->is_error || !g_hash_table_add(failed_sources, (void *)diagnostic->source))
         return NULL;
-    g_autofree char *name = diagnostic_unsupported_name(diagnostic);
-    if (name)
-        return g_steal_pointer(&name);
-    name = diagnostic_unknown_name(diagnostic);
-    return name && backend_lacks(job->backend, name) ? g_steal_pointer(&name) : NULL;
+    return missing_api_find(job->backend->missing_api, diagnostic, job->sources);
 }
 
 static cJSON *make_finding(const struct diagnostic *diagnostic, const char *missing)

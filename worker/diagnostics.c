@@ -5,6 +5,7 @@
 
 enum {
     LINE_LIMIT_BYTES = 4096,
+    NOTES_LIMIT_BYTES = 16 << 10,
     LIMIT_PER_SEVERITY = 20,
 };
 
@@ -21,7 +22,7 @@ enum tie {
 struct place {
     enum tie tie;
     const struct source *source;
-    int line;
+    int line, column;
 };
 
 struct parser {
@@ -31,6 +32,7 @@ struct parser {
     struct place context; /* g++ states this before an error, and only when it changes. */
     char *error_text;     /* The error whose notes are still coming. */
     char *error_chinese;
+    GString *error_notes;
     struct place error_place;
 };
 
@@ -44,33 +46,53 @@ static void diagnostic_free(void *pointer)
 {
     struct diagnostic *diagnostic = pointer;
     g_free(diagnostic->text);
+    g_free(diagnostic->notes);
+    g_free(diagnostic->code);
     g_free(diagnostic->chinese);
     g_free(diagnostic);
 }
 
-/* A kernel is compiled once for each type, so most diagnostics come several times. */
-static void keep(struct parser *parser, bool is_error, struct place place, const char *text,
-                 const char *chinese)
+/*
+ * A kernel is compiled for each type and each kind of core, so most diagnostics come several times,
+ * with other types in their text. And the first error at a spot sets off the others there.
+ */
+static bool is_repeat(const struct diagnostic *kept, bool is_error, struct place place,
+                      const char *text)
 {
-    for (guint i = 0; i < parser->diagnostics->len; i++) {
-        const struct diagnostic *kept = parser->diagnostics->pdata[i];
-        if (kept->source == place.source && kept->line == place.line && !strcmp(kept->text, text))
+    if (kept->source != place.source || kept->line != place.line)
+        return false;
+    bool is_at_same_spot = place.source && place.column > 0 && kept->column == place.column;
+    return g_str_equal(kept->text, text) || (is_at_same_spot && (kept->is_error || !is_error));
+}
+
+static void keep(struct parser *parser, bool is_error, struct place place, const char *text)
+{
+    for (guint i = 0; i < parser->diagnostics->len; i++)
+        if (is_repeat(parser->diagnostics->pdata[i], is_error, place, text))
             return;
-    }
     if (parser->counts[is_error]++ >= LIMIT_PER_SEVERITY)
         return;
     struct diagnostic *diagnostic = g_new(struct diagnostic, 1);
-    *diagnostic =
-        (struct diagnostic){is_error, place.source, place.line, g_strdup(text), g_strdup(chinese)};
+    *diagnostic = (struct diagnostic){
+        .is_error = is_error,
+        .source = place.source,
+        .line = place.line,
+        .column = place.column,
+        .text = g_strdup(text),
+        .notes = g_strdup(parser->error_notes->str),
+        .code = (place.source ? source_line(place.source, place.line) : NULL) ?: g_strdup(""),
+        .chinese = g_strdup(parser->error_chinese),
+    };
     g_ptr_array_add(parser->diagnostics, diagnostic);
 }
 
 static void close_error(struct parser *parser)
 {
     if (parser->error_text)
-        keep(parser, true, parser->error_place, parser->error_text, parser->error_chinese);
+        keep(parser, true, parser->error_place, parser->error_text);
     g_clear_pointer(&parser->error_text, g_free);
     g_clear_pointer(&parser->error_chinese, g_free);
+    g_string_truncate(parser->error_notes, 0);
 }
 
 /* Compilers list frames from the inside out, so the first of equals is kept. */
@@ -100,12 +122,14 @@ static void on_warning(struct parser *parser, struct line line)
 {
     close_error(parser);
     if (line.place.source)
-        keep(parser, false, line.place, line.text, NULL);
+        keep(parser, false, line.place, line.text);
 }
 
 static void on_note(struct parser *parser, struct line line)
 {
     prefer(&parser->error_place, line.place);
+    if (line.text && parser->error_notes->len < NOTES_LIMIT_BYTES)
+        g_string_append_printf(parser->error_notes, "%s\n", line.text);
 }
 
 static void on_translation(struct parser *parser, struct line line)
@@ -132,7 +156,7 @@ static void on_summary(struct parser *parser, struct line line G_GNUC_UNUSED)
     parser->context = (struct place){0};
 }
 
-#define PLACE "(?<file>[^:]+):(?<line>\\d+)(?::\\d+)?"
+#define PLACE "(?<file>[^:]+):(?<line>\\d+)(?::(?<column>\\d+))?"
 #define LINK_FAULT "(?:error: )?(?<text>(?:undefined reference to|multiple definition of) [^;]+)"
 
 /* The first pattern that matches a line says what it is. */
@@ -151,7 +175,7 @@ static const struct {
     {"^" PLACE ": note: in expansion of macro", TIE_EXPANDED, on_note},
     {"^" PLACE ": note: (?:in |while ).* here$", TIE_INSTANTIATED, on_note},
     {"^[^:]+[:\\d]+ note: (?<text>[^']*" DIAGNOSTIC_HAN_PATTERN ".*)", TIE_NONE, on_translation},
-    {"^" PLACE ": note: ", TIE_NOTED, on_note},
+    {"^" PLACE ": note: (?<text>.*)", TIE_NOTED, on_note},
     {"^" PLACE ":   \\w", TIE_INSTANTIATED, on_context},
     {"^\\s+inlined from .* at " PLACE, TIE_INSTANTIATED, on_context},
     {"^In file included from " PLACE, TIE_INCLUDED, on_new_context},
@@ -162,6 +186,12 @@ static const struct {
     {"^(?<file>[^:]+): (?:fatal )?error: (?<text>.*)", TIE_DIRECT, on_link_error},
 };
 
+static int captured_number(const GMatchInfo *match, const char *name)
+{
+    g_autofree char *digits = g_match_info_fetch_named(match, name);
+    return digits ? (int)MIN(strtoul(digits, NULL, 10), G_MAXINT) : 0;
+}
+
 static void read_line(struct parser *parser, const GPtrArray *patterns, const char *text)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(RULES); i++) {
@@ -169,12 +199,12 @@ static void read_line(struct parser *parser, const GPtrArray *patterns, const ch
         if (!g_regex_match(patterns->pdata[i], text, 0, &match))
             continue;
         g_autofree char *file = g_match_info_fetch_named(match, "file");
-        g_autofree char *number = g_match_info_fetch_named(match, "line");
         g_autofree char *said = g_match_info_fetch_named(match, "text");
         struct place place = {
             .tie = RULES[i].tie,
             .source = file ? sources_find(parser->sources, file) : NULL,
-            .line = number ? (int)MIN(strtoul(number, NULL, 10), G_MAXINT) : 0,
+            .line = captured_number(match, "line"),
+            .column = captured_number(match, "column"),
         };
         if (RULES[i].handle)
             RULES[i].handle(parser, (struct line){place, said});
@@ -194,7 +224,9 @@ static char *plain_line(const char *start, size_t length)
 
 GPtrArray *diagnostics_parse(const char *output, const GPtrArray *sources)
 {
+    g_autoptr(GString) notes = g_string_new(NULL);
     struct parser parser = {
+        .error_notes = notes,
         .sources = sources,
         .diagnostics = g_ptr_array_new_with_free_func(diagnostic_free),
     };

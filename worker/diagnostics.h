@@ -18,18 +18,18 @@ struct diagnostic {
     bool is_error;
     const struct source *source; /* NULL when no line of the learner's led to it. */
     int line;                    /* 0 when only the file is known. */
+    int column;
     char *text;
+    char *notes;   /* The first notes on an error, one a line. */
+    char *code;    /* The learner's line, or an empty text. */
     char *chinese; /* NULL unless a note translated the text. */
 };
 
 /* Returns an array of `struct diagnostic` without repeats: errors, and the learner's warnings. */
 GPtrArray *diagnostics_parse(const char *output, const GPtrArray *sources);
 
-/* Returns the name or header that the text says is unknown, for g_free, or NULL. */
-char *diagnostic_unknown_name(const struct diagnostic *diagnostic);
-/* The same for what the model's compiler says that it lacks. */
-char *diagnostic_unsupported_name(const struct diagnostic *diagnostic);
-/* Gives the compiler's words, with the Chinese for the errors that learners meet most. */
+/* Gives the compiler's words. The errors that learners meet most get Chinese, and their usual fix.
+ */
 void diagnostic_message(const struct diagnostic *diagnostic, struct message *message);
 
 #endif

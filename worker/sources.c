@@ -109,17 +109,24 @@ const struct source *sources_find(const GPtrArray *sources, const char *path)
     return best;
 }
 
-void source_mark_finding(const struct source *source, gint64 line, cJSON *finding)
+char *source_line(const struct source *source, gint64 line)
 {
-    json_set_text(finding, "file", source->path);
     const char *start = source_text(source);
     for (gint64 passed = 1; start && passed < line; passed++) {
         start = strchr(start, '\n');
         start = start ? start + 1 : NULL;
     }
     if (!start || line < 1)
+        return NULL;
+    return g_strndup(start, MIN(strcspn(start, "\r\n"), QUOTED_LINE_LIMIT));
+}
+
+void source_mark_finding(const struct source *source, gint64 line, cJSON *finding)
+{
+    json_set_text(finding, "file", source->path);
+    g_autofree char *text = source_line(source, line);
+    if (!text)
         return;
-    g_autofree char *text = g_strndup(start, MIN(strcspn(start, "\r\n"), QUOTED_LINE_LIMIT));
     json_set(finding, "line", cJSON_CreateNumber((double)line));
     json_set_text(finding, "source", text);
 }

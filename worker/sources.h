@@ -27,6 +27,8 @@ bool source_is_wanted(const char *path);
 bool source_is_written_by_hand(const char *path);
 bool source_is_host(const struct source *source);
 const char *source_text(const struct source *source);
+/* Returns the start of that line, for g_free, or NULL if there is none. */
+char *source_line(const struct source *source, gint64 line);
 
 /* Returns the source that a compiler or debug information calls `path`, or NULL if it is ours. */
 const struct source *sources_find(const GPtrArray *sources, const char *path);

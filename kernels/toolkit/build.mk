@@ -87,12 +87,18 @@ HEADER_ALIASES := exe_graph/runtime/storage_format.h:exe_graph/runtime/tensor.h 
 	$(foreach name,math platform shape,op_common/op_host/util/$(name)_util.h:util/$(name)_util.h) \
 	acl/acl_mdl.h:acl/acl.h platform/platform_info.h:platform/platform_infos_def.h \
 	register/device_op_impl_registry.h:register/op_impl_registry.h op_common/log/log.h:log/log.h \
+	$(foreach name,dump printf,utils/debug/asc_$(name).h:kernel_operator.h) \
 	$(foreach name,$(OPDEV_HEADERS),$(name).h:opdev/opdev.h)
+# Sources may also include one part of an API, which brings in the whole. Each line of this file
+# names a header, and then its parts.
+HEADER_PARTS := kernels/toolkit/header-parts.txt
 TOOLKIT_ALIASES := $(OBJ)/kernels/toolkit/header-aliases.ok
-$(TOOLKIT_ALIASES): kernels/toolkit/build.mk
-	for alias in $(HEADER_ALIASES); do \
+$(TOOLKIT_ALIASES): kernels/toolkit/build.mk $(HEADER_PARTS)
+	for alias in $(HEADER_ALIASES) $$(awk '{ for (i = 2; i <= NF; i++) print $$i ":" $$1 }' $(HEADER_PARTS)); do \
 		path=$(TOOLKIT)/include/$${alias%:*}; \
-		mkdir -p $${path%/*} && echo "#include <$${alias#*:}>" >$$path || exit; \
+		[ ! -e kernels/toolkit/include/$${alias%:*} ] || continue; \
+		[ -d $${path%/*} ] || mkdir -p $${path%/*}; \
+		echo "#include <$${alias#*:}>" >$$path || exit; \
 	done
 	mkdir -p $(@D) && touch $@
 

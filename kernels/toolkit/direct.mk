@@ -26,18 +26,4 @@ $(DIRECT_LAYOUT): kernels/toolkit/direct.mk
 	done
 	mkdir -p $(@D) && touch $@
 
-# Sources may include one part of the kernel API. Each part's header brings in the whole.
-INTERFACE_PARTS := \
-	atomic block_sync cache common data_copy determine_compute_sync dump_tensor fixpipe \
-	limits mm proposal scalar set_atomic sys_var utils vec_bilinearinterpolation vec_binary \
-	vec_binary_scalar vec_brcb vec_cmpsel vec_createvecindex vec_duplicate vec_gather \
-	vec_gather_mask vec_mulcast vec_reduce vec_scatter vec_ternary_scalar vec_transpose \
-	vec_unary vec_vconv
-KERNEL_PARTS := $(INTERFACE_PARTS:%=operator_%_intf) \
-	basic_intf common prof_trace_intf tensor tpipe
-PART_HEADERS := $(addprefix $(TOOLKIT)/include/,$(KERNEL_PARTS:%=basic_api/kernel_%.h) \
-	kernel_event.h kernel_log.h kernel_macros.h kernel_tensor.h utils/debug/asc_assert.h utils/debug/asc_dump.h utils/debug/asc_printf.h)
-$(PART_HEADERS):
-	mkdir -p $(@D) && echo '#include "kernel_operator.h"' >$@
-
-all: $(DEVICE_COMPILER) $(TOOLKIT)/bin/npu-smi $(DIRECT_FILES) $(DIRECT_LAYOUT) $(PART_HEADERS)
+all: $(DEVICE_COMPILER) $(TOOLKIT)/bin/npu-smi $(DIRECT_FILES) $(DIRECT_LAYOUT)

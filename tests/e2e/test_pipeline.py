@@ -9,7 +9,7 @@ import pytest
 
 from support.edits import HOST, KERNEL, Project
 from support.local import Installation, local_command, run_local
-from support.paths import BUILD, PROJECTS, TOOLKIT
+from support.paths import BUILD, PROJECTS
 
 
 @pytest.fixture
@@ -60,8 +60,7 @@ def test_undefined_function_in_the_kernel(project):
 
 
 def test_real_api_that_the_model_lacks_is_unsupported(project):
-    names = (TOOLKIT / "share/unsupported-api.txt").read_text().split()
-    name = next(name for name in names if name.isidentifier())
+    name = "BilinearInterpolation"
     project.in_kernel(f"AscendC::{name}(x);")
     job = run_local(project.folder)
     assert job["verdict"] == "unsupported"

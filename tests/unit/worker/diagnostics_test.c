@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "tests/unit/unit.h"
+#include "worker/missing_api.h"
 
 #define KERNEL "op_kernel/my kernel.cpp"
 
@@ -82,23 +83,40 @@ UNIT_TEST(each_instantiation_has_its_own_line)
     }
 }
 
-UNIT_TEST(unknown_names_are_picked_out)
+UNIT_TEST(only_what_cann_would_have_found_is_missing_api)
 {
+    static const char LIST[] = "#include aclnnop/ lib/conv.h\n"
+                               ":: aclrtFuture\n"
+                               "AscendC Gather Reg TBufPool\n"
+                               "Mode RARE\n"
+                               "TPipe End\n";
     const char *const kernels[][2] = {
         {"void Use() { Gather(1); }", "Gather"},
+        {"template <class T> void Own() { Gather(1); }", "Gather"},
+        {"void Use() { Gathr(1); }", NULL},
+        {"void Use() { aclrtFuture(); }", "aclrtFuture"},
         {"namespace AscendC {} void Use() { AscendC::Gather(1); }", "Gather"},
+        {"namespace ge {} void Use() { ge::Gather(1); }", NULL},
         {"namespace AscendC {} AscendC::TBufPool pool;", "TBufPool"},
-        {"TBufPool<1> pool;", "TBufPool"},
+        {"namespace AscendC {} void Use() { AscendC::Reg::Add(); }", "Reg"},
+        {"namespace AscendC {} using namespace AscendC::Reg;", "Reg"},
+        {"namespace AscendC {} using namespace AscendC; TBufPool<1> pool;", "TBufPool"},
+        {"TBufPool<1> pool;", NULL},
         {"namespace AscendC { struct TPipe {} pipe; } void Use() { AscendC::pipe.End(); }", "End"},
+        {"namespace AscendC { struct TQue {} que; } void Use() { AscendC::que.End(); }", NULL},
+        {"namespace AscendC { enum class Mode {}; } auto mode = AscendC::Mode::RARE;", "RARE"},
         {"struct Own {} own; void Use() { own.End(); }", NULL},
-        {"#include \"lib/matmul_intf.h\"", "lib/matmul_intf.h"},
+        {"#include \"lib/conv.h\"", "lib/conv.h"},
+        {"#include \"lib/con.h\"", NULL},
+        {"#include <aclnnop/aclnn_add.h>", "aclnnop/aclnn_add.h"},
         {"int x = 1", NULL},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(COMPILERS); i++) {
         for (size_t j = 0; j < G_N_ELEMENTS(kernels); j++) {
             cleanup_build struct build build = compile(COMPILERS[i], kernels[j][0]);
-            g_autofree char *name = diagnostic_unknown_name(expect(&build, 0, 1));
-            assert_int_equal(g_strcmp0(name, kernels[j][1]), 0);
+            g_autofree char *name = missing_api_find(LIST, expect(&build, 0, 1), build.sources);
+            if (g_strcmp0(name, kernels[j][1]) != 0)
+                fail_msg("%s: %s", COMPILERS[i], kernels[j][0]);
         }
     }
 }
@@ -112,7 +130,7 @@ UNIT_TEST(an_undefined_function_is_found_at_its_call)
         assert_int_equal(build.diagnostics->len, 1);
         struct message message;
         diagnostic_message(expect(&build, 0, 2), &message);
-        assert_string_equal(message.en, "undefined reference to 'Declared()'");
+        assert_true(g_str_has_prefix(message.en, "undefined reference to 'Declared()'. Define"));
         assert_non_null(strstr(message.zh, "“Declared”只有声明"));
     }
 }
@@ -184,7 +202,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(errors_in_templates_and_macros_land_on_the_line_that_used_them),
         cmocka_unit_test(each_instantiation_has_its_own_line),
-        cmocka_unit_test(unknown_names_are_picked_out),
+        cmocka_unit_test(only_what_cann_would_have_found_is_missing_api),
         cmocka_unit_test(an_undefined_function_is_found_at_its_call),
         cmocka_unit_test(a_warning_is_kept_once_and_only_in_the_learners_file),
         cmocka_unit_test(a_note_in_chinese_translates_its_error),
