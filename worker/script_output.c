@@ -22,6 +22,10 @@ static const char DOWNLOAD[] =
 static const char REFUSAL[] = "(?m)^npupool: cannot run: (.{1,400}) 无法运行：";
 static const char REFUSAL_ZH[] = "(?m)^npupool: cannot run: .{1,400} 无法运行：(.{1,600})";
 
+/* What bisheng and npu-opbuild print when a compiler that they run breaks down. */
+static const char TOOLKIT_FAULT[] =
+    "(?m)^(?:bisheng: error|npu-opbuild): ([\\w+-]{1,20} broke down: .{1,200})";
+
 static char *capture(const char *pattern, const char *output)
 {
     g_autoptr(GMatchInfo) match = code_search(pattern, output);
@@ -50,6 +54,15 @@ bool script_output_explain_module(const char *output, struct message *message)
                     "Python 环境（NPUPOOL_PYTHON）。",
                     module);
     return module != NULL;
+}
+
+bool script_output_explain_toolkit_fault(const char *output, struct message *message)
+{
+    g_autofree char *fault = capture(TOOLKIT_FAULT, output);
+    if (fault)
+        MESSAGE_SET(message, "The toolkit failed, and your code is not the cause (%s).",
+                    "工具包出错，与你的代码无关（%s）。", fault);
+    return fault != NULL;
 }
 
 bool script_output_explain_lack(const char *output, struct message *message)

@@ -17,5 +17,7 @@ char *script_output_failure(const char *output);
 /* These tell whether it shows a Python module to be missing, or a vendor's tool or the network. */
 bool script_output_explain_module(const char *output, struct message *message);
 bool script_output_explain_lack(const char *output, struct message *message);
+/* Tells whether it shows that one of the model's compilers crashed. */
+bool script_output_explain_toolkit_fault(const char *output, struct message *message);
 
 #endif

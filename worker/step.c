@@ -11,6 +11,7 @@
 #define WORK SOURCES_TOP
 #define REPORTS "/job/reports"
 #define REPORT "report.jsonl"
+#define CRASH_REPORT "crash"
 #define RECIPES JOB_LIBEXEC "/recipes"
 /* ModelArts' notebooks have this home, so learners' scripts name it. */
 #define HOME "/home/ma-user"
@@ -53,6 +54,7 @@ static GStrv make_environment(const struct job *job)
         {"NPUPOOL_SOC", job->soc->name},
         {"NPUPOOL_BACKEND", job->backend->name},
         {"NPUPOOL_REPORT", REPORTS "/" REPORT},
+        {"NPUPOOL_CRASH_REPORT", REPORTS "/" CRASH_REPORT},
         {"NPUPOOL_PYTHON", job->python ? job->python : ""},
     };
     GStrv environment = g_new0(char *, G_N_ELEMENTS(variables) + 1);
@@ -143,10 +145,11 @@ int step_run(struct job *job, const struct step *step, struct step_outcome *outc
 
     command.limits.wall_ms = limit_ms; /* This is the limit that the learner knows. */
     g_autofree char *report = g_build_filename(reports, REPORT, NULL);
+    g_autofree char *crash = g_build_filename(reports, CRASH_REPORT, NULL);
     /* A NUL that a program printed would hide the verdict line after it. */
     for (size_t i = 0; i < output->len; i++)
         output->str[i] = output->str[i] ? output->str[i] : ' ';
-    struct step_evidence evidence = {usage, job_limits(&command), output->str, report};
+    struct step_evidence evidence = {usage, job_limits(&command), output->str, report, crash};
     step_judge(job, step, &evidence, outcome);
     return 0;
 }

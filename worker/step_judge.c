@@ -1,14 +1,20 @@
 #include "worker/step_judge.h"
 
+#include <stdlib.h>
+
+#include "worker/backend.h"
+#include "worker/code.h"
 #include "worker/compile_findings.h"
 #include "worker/ending.h"
 #include "worker/finding.h"
 #include "worker/report.h"
 #include "worker/script_output.h"
+#include "worker/sources.h"
 
 enum {
     EXIT_TOOLKIT_FAULT = 70, /* Of a recipe's build. */
     EXIT_SIGNAL_BASE = 128,
+    CRASH_REPORT_LIMIT_BYTES = 8192,
 };
 
 static const struct ending_subject SUBJECTS[] = {
@@ -88,6 +94,9 @@ static enum verdict find_cause(struct job *job, const struct step *step, const c
 {
     /* A test that compared values has got past its build, and past whatever it tried to fetch. */
     bool has_stopped = !step_has_succeeded(outcome) && outcome->verdict != VERDICT_WRONG_ANSWER;
+    /* A script can print anything, and on a card this verdict would make its time free. */
+    if (has_stopped && !job->backend->chips && script_output_explain_toolkit_fault(output, message))
+        return VERDICT_SYSTEM_ERROR;
     enum verdict verdict = compile_findings_read(job, output, has_stopped, message);
     if (verdict != VERDICT_NONE)
         return verdict;
@@ -97,6 +106,38 @@ static enum verdict find_cause(struct job *job, const struct step *step, const c
         (has_stopped && script_output_explain_lack(output, message)))
         return VERDICT_UNSUPPORTED;
     return VERDICT_NONE;
+}
+
+/* Reads what kernels/model/host_crash.c wrote. A test that has passed all the same is only warned.
+ */
+static void blame_crash(struct job *job, const struct step *step,
+                        const struct step_evidence *evidence, struct step_outcome *outcome)
+{
+    struct message message;
+    g_autoptr(GBytes) bytes =
+        scratch_read(job->scratch, evidence->crash_path, CRASH_REPORT_LIMIT_BYTES, &message);
+    if (!bytes || g_bytes_get_size(bytes) == 0)
+        return;
+    g_autofree char *text = g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    g_autoptr(GMatchInfo) match = code_search("^(\\d\\d?) (\\d{1,9}) (.*)", text);
+    if (!g_match_info_matches(match))
+        return;
+    g_auto(GStrv) fields = g_match_info_fetch_all(match);
+    const struct sandbox_usage usage = {.end = SANDBOX_SIGNALLED,
+                                        .signal = (int)strtol(fields[1], NULL, 10)};
+    ending_explain(&usage, &evidence->limits, (struct ending_subject){"The program", "程序"},
+                   &message);
+    bool has_passed = outcome->verdict == VERDICT_ACCEPTED;
+    cJSON *finding = finding_new("crash", has_passed ? "warning" : "error", &message);
+    json_set_text(finding, "case", json_string(step->part, "path", NULL));
+    const struct source *source = *fields[3] ? sources_find(job->sources, fields[3]) : NULL;
+    if (source)
+        source_mark_finding(source, strtol(fields[2], NULL, 10), finding);
+    if (!has_passed) {
+        outcome->verdict = VERDICT_RUNTIME_ERROR;
+        finding_summarize(finding, &outcome->message);
+    }
+    job_add_finding(job, finding);
 }
 
 /* A direct launch's gaps are only warnings, until a test finds wrong values. */
@@ -135,7 +176,10 @@ void step_judge(struct job *job, const struct step *step, const struct step_evid
     if (cause.verdict != VERDICT_NONE) {
         outcome->verdict = cause.verdict;
         outcome->message = cause.message;
-    } else if (outcome->verdict == VERDICT_WRONG_ANSWER) {
-        blame_unwritten_output(job, step, &outcome->message);
+        return;
     }
+    if (!was_cut)
+        blame_crash(job, step, evidence, outcome);
+    if (outcome->verdict == VERDICT_WRONG_ANSWER)
+        blame_unwritten_output(job, step, &outcome->message);
 }

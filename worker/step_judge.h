@@ -8,7 +8,7 @@ struct step_evidence {
     struct sandbox_usage usage;
     struct sandbox_limits limits;
     const char *output;
-    const char *report_path;
+    const char *report_path, *crash_path;
 };
 
 /* Adds the findings to the job, and sets the outcome's verdict, message and exit code. */

@@ -1,25 +1,14 @@
 /*
- * The handler allocates and starts a program, which is safe here: these signals come from the
+ * The handler allocates, which is safe here: these signals come from the
  * kernel's own instructions or from its call to abort, never from inside the allocator.
  */
 #include "kernels/model/crash.h"
 
-#include <dlfcn.h>
-#include <execinfo.h>
-#include <gnu/libc-version.h>
-#include <link.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 
+#include "kernels/model/frames.h"
 #include "kernels/model/report.h"
 #include "kernels/model/threads/backlog.h"
-
-enum {
-    FRAME_LIMIT = 24,
-    /* `stop`, the handler and the signal's trampoline come before the faulting frame. */
-    FAULTING_FRAME = 3,
-};
 
 static const struct cause {
     int signal;
@@ -37,74 +26,13 @@ static const struct cause {
 static struct sigaction host_actions[G_N_ELEMENTS(CAUSES)];
 static stack_t host_stack;
 
-static bool is_users_file(const char *path)
-{
-    return path[0] != '?' && !g_str_has_prefix(path, "/usr/include/") &&
-           !strstr(path, "/include/ascendc/");
-}
-
-/* Asks addr2line for the innermost user's line at an address of the kernel's own binary. */
-static struct npu_site site_of(const uint8_t *address, const struct link_map *binary)
-{
-    g_autofree char *offset =
-        g_strdup_printf("%#lx", (unsigned long)((uintptr_t)address - binary->l_addr));
-    g_autofree char *path =
-        binary->l_name[0] ? g_strdup(binary->l_name) : g_file_read_link("/proc/self/exe", NULL);
-    char *command[] = {"addr2line", "--inlines", "-e", path, offset, NULL};
-    g_autofree char *output = NULL;
-    if (!g_spawn_sync(NULL, command, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL,
-                      NULL, &output, NULL, NULL, NULL))
-        return (struct npu_site){0};
-
-    g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
-    for (char **line = lines; *line; line++) {
-        char *colon = strrchr(*line, ':');
-        if (!colon)
-            continue;
-        *colon = '\0';
-        int number = (int)strtol(colon + 1, NULL, 10);
-        if (number > 0 && is_users_file(*line))
-            return (struct npu_site){g_intern_string(*line), number};
-    }
-    return (struct npu_site){0};
-}
-
-static const struct link_map *binary_of(const void *address)
-{
-    Dl_info symbol;
-    struct link_map *binary;
-    return dladdr1(address, &symbol, (void **)&binary, RTLD_DL_LINKMAP) ? binary : NULL;
-}
-
-static struct npu_site innermost_users_site(void *const *frames, int count, int faulting_frame)
-{
-    const struct link_map *model = binary_of(CAUSES);
-    const struct link_map *libc = binary_of(gnu_get_libc_version());
-    for (int i = faulting_frame; i < count; i++) {
-        /* A return address may belong to the line after the call. */
-        const uint8_t *address = (const uint8_t *)frames[i] - (i > faulting_frame);
-        const struct link_map *binary = binary_of(address);
-        if (!binary || binary == model || binary == libc)
-            continue;
-        struct npu_site site = site_of(address, binary);
-        if (site.file)
-            return site;
-    }
-    return (struct npu_site){0};
-}
-
-/* `faulting_frame` is the one that a signal came from, counted from this function's. */
-G_GNUC_NO_INLINE G_NORETURN static void stop(const struct core *core, int number,
-                                             int faulting_frame)
+G_NORETURN static void stop(const struct core *core, int number, const void *signal_context)
 {
     const struct cause *cause = CAUSES;
     while (cause->signal != number)
         cause++;
-    void *frames[FRAME_LIMIT];
     struct npu_site site =
-        core->instruction
-            ? core->instruction->site
-            : innermost_users_site(frames, backtrace(frames, FRAME_LIMIT), faulting_frame);
+        core->instruction ? core->instruction->site : frames_kernel_site(signal_context);
     struct message message;
     message_format(message.en, "The kernel crashed in block %u: %s.", core_block_index(core),
                    cause->en);
@@ -115,12 +43,11 @@ G_GNUC_NO_INLINE G_NORETURN static void stop(const struct core *core, int number
 
 void crash_stop_kernel(int number)
 {
-    stop(scheduler_core(), number, 0);
+    stop(scheduler_core(), number, NULL);
 }
 
 static void on_signal(int number, siginfo_t *details, void *context)
 {
-    (void)context;
     struct core *core = running_core;
     /* A host thread waits in that call for the launch to end, and with it every loan. */
     if (number == SIGSEGV &&
@@ -131,7 +58,7 @@ static void on_signal(int number, siginfo_t *details, void *context)
         raise(number);
         return;
     }
-    stop(core, number, FAULTING_FRAME);
+    stop(core, number, context);
 }
 
 void crash_catch_signals(void)

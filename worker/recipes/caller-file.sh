@@ -4,5 +4,5 @@
 . "${0%/*}/shared.bash"
 cd "${2%/*}" || exit
 
-g++ -std=c++17 -I"$ASCEND_HOME_PATH/include" "${@:2}" -o "${2%.*}" \
+g++ -std=c++17 -g1 -I"$ASCEND_HOME_PATH/include" "${@:2}" -o "${2%.*}" \
     -lcust_opapi -lnnopbase -lascendcl -lacl_op_compiler && "${2%.*}"

@@ -68,7 +68,7 @@ static struct process *process_start(const GPtrArray *command, GSpawnChildSetupF
         return NULL;
     }
     struct process *process = g_new(struct process, 1);
-    *process = (struct process){pid, 0, g_strdup(argv[0]), fd_steal(&output)};
+    *process = (struct process){pid, 0, g_path_get_basename(argv[0]), fd_steal(&output)};
     return process;
 }
 
@@ -116,9 +116,13 @@ static void print_output(GHashTable *printed, int output)
 static int conclude(const struct process *process, GHashTable *printed, struct message *error)
 {
     print_output(printed, process->output);
+    /* A compiler refuses code with status 1. The worker knows these words for any other failure. */
     if (WIFSIGNALED(process->status))
-        return FAIL_INTERNAL(error, "%s: %s", process->program,
+        return FAIL_INTERNAL(error, "%s broke down: %s", process->program,
                              g_strsignal(WTERMSIG(process->status)));
+    if (WEXITSTATUS(process->status) > 1)
+        return FAIL_INTERNAL(error, "%s broke down: exit status %d", process->program,
+                             WEXITSTATUS(process->status));
     return WEXITSTATUS(process->status) == 0 ? 0 : BUILD_REFUSED;
 }
 

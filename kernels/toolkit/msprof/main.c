@@ -39,7 +39,12 @@ static int run_program(GStrv command, const char *records, struct message *error
     g_autoptr(GError) failure = NULL;
     if (!g_spawn_sync(NULL, command, NULL, flags, NULL, NULL, NULL, NULL, &status, &failure))
         return FAIL(error, "Cannot run the program: %s", "无法运行程序：%s", failure->message);
-    return WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_SIGNAL_BASE + WTERMSIG(status);
+    if (WIFEXITED(status))
+        return WEXITSTATUS(status);
+    fprintf(stderr,
+            LOCALIZED("[ERROR] %s was ended by a signal: %s.\n", "[ERROR] %s 被信号终止：%s。\n"),
+            command[0], g_strsignal(WTERMSIG(status)));
+    return EXIT_SIGNAL_BASE + WTERMSIG(status);
 }
 
 static void remove_records(const char *records)
