@@ -43,7 +43,9 @@ remove_foreign_products() {
 
 # Prints the run mode of a direct-call project. Authors with no card have tried only cpu.
 run_mode() {
-    if [ "$NPUPOOL_BACKEND" = cpu ] && grep -qswi cpu run.sh CMakeLists.txt; then
+    if [ -n "$RUN_MODE_CHOSEN" ]; then
+        echo "$RUN_MODE_CHOSEN"
+    elif [ "$NPUPOOL_BACKEND" = cpu ] && grep -qswi cpu run.sh CMakeLists.txt; then
         echo cpu
     else
         echo npu

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "common/presets.h"
 #include "common/problem.h"
+#include "common/soc.h"
 #include "worker/code.h"
 #include "worker/sources.h"
 
@@ -83,4 +85,32 @@ cJSON *describe_project(const char *project, const GPtrArray *files, struct mess
         return NULL;
     }
     return read_marker(found, project, error) < 0 ? NULL : g_steal_pointer(&found);
+}
+
+static bool names_family_of(GStrv units, const char *spelling)
+{
+    const struct soc *soc = soc_find(spelling);
+    for (char **unit = units; soc && *unit; unit++) {
+        const struct soc *named = soc_find(g_strstrip(*unit));
+        if (named && named->family == soc->family)
+            return true;
+    }
+    return false;
+}
+
+void describe_prefer_preset_socs(cJSON *found, const char *project)
+{
+    g_autofree char *path = g_build_filename(project, PRESETS_FILE, NULL);
+    struct message left_to_the_build;
+    g_autoptr(cJSON) presets = json_read_file(path, &left_to_the_build);
+    g_auto(GStrv) units = g_strsplit(presets_variable(presets, "ASCEND_COMPUTE_UNIT", ""), ";", -1);
+    cJSON *socs = json_member(found, "socs");
+    /* Those that the presets leave out go to the end, in their order. */
+    cJSON *soc = socs->child;
+    for (int left = cJSON_GetArraySize(socs); left > 0; left--) {
+        cJSON *next = soc->next;
+        if (!names_family_of(units, soc->valuestring))
+            cJSON_AddItemToArray(socs, cJSON_DetachItemViaPointer(socs, soc));
+        soc = next;
+    }
 }

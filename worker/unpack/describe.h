@@ -6,5 +6,7 @@
 
 /* Returns {"operators": [names], "socs": [names]}. `files` may list more than the project's. */
 cJSON *describe_project(const char *project, const GPtrArray *files, struct message *error);
+/* Puts first the chips that the project's own build.sh would build for. */
+void describe_prefer_preset_socs(cJSON *found, const char *project);
 
 #endif

@@ -127,6 +127,8 @@ static int find_parts(const struct survey *survey, const cJSON *request, cJSON *
     cJSON *found = survey->projects->len && !is_checkout
                        ? describe_project(survey->projects->pdata[0], survey->files, error)
                        : NULL;
+    if (found)
+        describe_prefer_preset_socs(found, survey->projects->pdata[0]);
     json_set(result, "found", found ? found : cJSON_CreateObject());
     return 0;
 }

@@ -244,6 +244,70 @@ static void add_tests(struct search *search, const struct layout *layout)
     }
 }
 
+static bool has_kernel_outside_tests(const struct search *search, const char *place)
+{
+    const GPtrArray *files = search->survey->files;
+    for (unsigned i = 0; i < files->len; i++) {
+        const char *path = files->pdata[i];
+        if (is_within(path, place) && matches(SOURCE_FILE, path) && !is_in_a_test(search, path) &&
+            has_kernel(search, path))
+            return true;
+    }
+    return false;
+}
+
+/* Of the folders with a build file and a kernel, returns the outermost of those nearest the test.
+ */
+static char *find_library(const struct search *search, const char *test)
+{
+    const GPtrArray *files = search->survey->files;
+    g_autofree char *best = NULL;
+    for (unsigned i = 0; i < files->len; i++) {
+        if (!matches("/(run\\.sh|CMakeLists\\.txt)$", files->pdata[i]))
+            continue;
+        g_autofree char *place = g_path_get_dirname(files->pdata[i]);
+        int gain = best ? shared_folders(test, place) - shared_folders(test, best) : 1;
+        if ((gain > 0 || (gain == 0 && is_within(best, place))) &&
+            has_kernel_outside_tests(search, place)) {
+            g_free(best);
+            best = g_steal_pointer(&place);
+        }
+    }
+    return g_steal_pointer(&best);
+}
+
+/* Returns the library's index among the parts, where it is added if it is new. */
+static int add_library(struct search *search, const char *place)
+{
+    int index = 0;
+    const cJSON *known;
+    cJSON_ArrayForEach (known, search->parts) {
+        g_autofree char *known_place = place_of(search, known);
+        if (g_str_equal(known_place, place))
+            return index;
+        index++;
+    }
+    cJSON *part = add_part(search, place, "library");
+    cJSON_AddTrueToObject(part, "builds");
+    cJSON_AddNumberToObject(part, "package", index);
+    return index;
+}
+
+/* A test that has no kernel and calls no operator launches the kernels of a library. */
+static void add_libraries(struct search *search)
+{
+    cJSON *part;
+    cJSON_ArrayForEach (part, search->parts) {
+        g_autofree char *test = place_of(search, part);
+        if (json_is_true(part, "builds") || json_member(part, "calls") ||
+            json_member(part, "package") || !is_caller(search, test))
+            continue;
+        g_autofree char *library = find_library(search, test);
+        if (library)
+            json_set(part, "package", cJSON_CreateNumber(add_library(search, library)));
+    }
+}
+
 cJSON *parts_find(const struct survey *survey)
 {
     struct search search = {survey, cJSON_CreateArray()};
@@ -254,6 +318,7 @@ cJSON *parts_find(const struct survey *survey)
     }
     for (size_t i = 0; i < G_N_ELEMENTS(TEST_LAYOUTS); i++)
         add_tests(&search, &TEST_LAYOUTS[i]);
+    add_libraries(&search);
     return search.parts;
 }
 

@@ -18,9 +18,9 @@ enum {
  *   layout      the recipe's name
  *   builds      the recipe can build it; `tests`: it can run it
  *   test_builds the run needs no build before it
- *   package     the index of the operator project that it is or that it calls, if there is one
- *   calls       its first call of an operator, if the upload has no operator project
- *   judges      its sources hold a line that says that the test has passed
+ *   package     the index of the operator project or library that it is or that it calls, if there
+ * is one calls       its first call of an operator, if the upload has no operator project judges
+ * its sources hold a line that says that the test has passed
  */
 cJSON *parts_find(const struct survey *survey);
 /* If nothing builds, adds the whole upload as a part if it binds an operator to a framework. */

@@ -34,8 +34,9 @@ GPtrArray *definition_tensors(const cJSON *definition)
 
 int definition_variant_count(const cJSON *definition)
 {
-    const cJSON *output = json_member(definition, "outputs")->child;
-    return cJSON_GetArraySize(json_member(output, "dtypes"));
+    /* An operator that works in place need declare no output. */
+    g_autoptr(GPtrArray) tensors = definition_tensors(definition);
+    return tensors->len ? cJSON_GetArraySize(json_member(tensors->pdata[0], "dtypes")) : 1;
 }
 
 int definition_variant_value(const cJSON *tensor, const char *list, int variant)

@@ -1,24 +1,14 @@
 /* The few settings of CMakePresets.json that mean something on the model. */
 #include <string.h>
 
+#include "common/presets.h"
 #include "kernels/toolkit/builder/build.h"
-
-#define PRESETS_FILE "CMakePresets.json"
-
-/* CMake takes a variable as a string, or as an object with a `value`. */
-static const char *preset(const cJSON *presets, const char *name, const char *fallback)
-{
-    const cJSON *first = cJSON_GetArrayItem(json_member(presets, "configurePresets"), 0);
-    const cJSON *variables = json_member(first, "cacheVariables");
-    return json_string(json_member(variables, name), "value",
-                       json_string(variables, name, fallback));
-}
 
 static int choose_soc(struct build *build, const cJSON *presets, const cJSON *place)
 {
     const char *units = g_getenv("NPUPOOL_SOC");
     if (!units || !*units)
-        units = preset(presets, "ASCEND_COMPUTE_UNIT", SOCS[0].name);
+        units = presets_variable(presets, "ASCEND_COMPUTE_UNIT", SOCS[0].name);
     g_autofree char *first = g_strstrip(g_strndup(units, strcspn(units, ";")));
     build->soc = soc_find(first);
     if (!build->soc)
@@ -39,8 +29,9 @@ int presets_read(struct build *build)
             return BUILD_REFUSED;
         }
     }
-    build->is_debug = g_ascii_strcasecmp(preset(presets, "CMAKE_BUILD_TYPE", ""), "Debug") == 0;
-    build->vendor = g_strdup(preset(presets, "vendor_name", "customize"));
+    build->is_debug =
+        g_ascii_strcasecmp(presets_variable(presets, "CMAKE_BUILD_TYPE", ""), "Debug") == 0;
+    build->vendor = g_strdup(presets_variable(presets, "vendor_name", "customize"));
     if (!g_regex_match_simple("^\\w[\\w.-]*\\z", build->vendor, G_REGEX_RAW, 0))
         return REFUSE(place, "vendor_name may hold only letters, digits and \"_.-\".",
                       "vendor_name 只能包含字母、数字和“_.-”。");

@@ -2,6 +2,10 @@
 #ifndef NPUPOOL_KERNEL_OPERATOR_H
 #define NPUPOOL_KERNEL_OPERATOR_H
 
+#if defined(ASCENDC_CPU_DEBUG) || defined(__CCE_KT_TEST__)
+#include "ascendc/cpu_mode.h"
+#endif
+
 #include "ascendc/arithmetic.h"
 #include "ascendc/block_signals.h"
 #include "ascendc/cast.h"

@@ -2,12 +2,7 @@
 #ifndef TIKICPULIB_H
 #define TIKICPULIB_H
 
-/* Programs use these without including them. */
-#include <cstdio>
-#include <cstdlib>
-#include <cstring>
-#include <string>
-
+#include "ascendc/cpu_mode.h"
 #include "ascendc/kernel_type.h"
 #include "npupool/launch.h"
 #include "securec.h"

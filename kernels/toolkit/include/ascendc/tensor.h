@@ -160,8 +160,12 @@ public:
         return shape;
     }
 
-    npu_tensor place = {nullptr,     0,          sizeof(Offset) == 8 ? NPU_GLOBAL : NPU_UB,
-                        dtype_of<T>, bits_of<T>, 0};
+    union {
+        npu_tensor place = {nullptr,     0,          sizeof(Offset) == 8 ? NPU_GLOBAL : NPU_UB,
+                            dtype_of<T>, bits_of<T>, 0};
+        /* The vendor's name for a global tensor's place.address, which projects read and set. */
+        Element *address_;
+    };
     uint64_t bytes = 0;
 
     /* Makes this a view of the other tensor's memory, from `offset` bytes on. */
