@@ -30,6 +30,7 @@ struct parser {
     GPtrArray *diagnostics;
     int counts[2];        /* Warnings and errors kept. */
     struct place context; /* g++ states this before an error, and only when it changes. */
+    bool follows_include; /* The last line was "In file included from". */
     char *error_text;     /* The error whose notes are still coming. */
     char *error_chinese;
     GString *error_notes;
@@ -143,9 +144,16 @@ static void on_context(struct parser *parser, struct line line)
     prefer(&parser->context, line.place);
 }
 
-static void on_new_context(struct parser *parser, struct line line)
+static void on_new_context(struct parser *parser, struct line line G_GNUC_UNUSED)
 {
-    if (parser->context.tie > TIE_INCLUDED || line.place.tie == TIE_INCLUDED)
+    if (parser->context.tie > TIE_INCLUDED)
+        parser->context = (struct place){0};
+}
+
+/* clang gives such a line for each level, from the outside in. */
+static void on_include(struct parser *parser, struct line line)
+{
+    if (!parser->follows_include || line.place.source)
         parser->context = (struct place){0};
     on_context(parser, line);
 }
@@ -178,7 +186,7 @@ static const struct {
     {"^" PLACE ": note: (?<text>.*)", TIE_NOTED, on_note},
     {"^" PLACE ":   \\w", TIE_INSTANTIATED, on_context},
     {"^\\s+inlined from .* at " PLACE, TIE_INSTANTIATED, on_context},
-    {"^In file included from " PLACE, TIE_INCLUDED, on_new_context},
+    {"^In file included from " PLACE, TIE_INCLUDED, on_include},
     {"^\\s+from " PLACE, TIE_INCLUDED, on_context},
     {"^(?:[^:]+: )?(?:In \\w|At global scope)", TIE_NONE, on_new_context},
     {"^>>> referenced by .*\\(" PLACE "\\)", TIE_DIRECT, on_note},
@@ -208,6 +216,7 @@ static void read_line(struct parser *parser, const GPtrArray *patterns, const ch
         };
         if (RULES[i].handle)
             RULES[i].handle(parser, (struct line){place, said});
+        parser->follows_include = RULES[i].handle == on_include;
         return;
     }
 }

@@ -146,6 +146,14 @@ UNIT_TEST(a_warning_is_kept_once_and_only_in_the_learners_file)
     assert_false(expect(&build, 0, 4)->is_error);
 }
 
+UNIT_TEST(an_error_deep_in_clangs_includes_lands_on_the_learners_include)
+{
+    cleanup_build struct build build = parse("", "In file included from " KERNEL ":3:\n"
+                                                 "In file included from /usr/include/a.h:7:\n"
+                                                 "/usr/include/b.h:1:1: error: expected ';'\n");
+    expect(&build, 0, 3);
+}
+
 UNIT_TEST(a_note_in_chinese_translates_its_error)
 {
     cleanup_build struct build build =
@@ -205,6 +213,7 @@ int main(void)
         cmocka_unit_test(only_what_cann_would_have_found_is_missing_api),
         cmocka_unit_test(an_undefined_function_is_found_at_its_call),
         cmocka_unit_test(a_warning_is_kept_once_and_only_in_the_learners_file),
+        cmocka_unit_test(an_error_deep_in_clangs_includes_lands_on_the_learners_include),
         cmocka_unit_test(a_note_in_chinese_translates_its_error),
         cmocka_unit_test(the_toolkits_bilingual_texts_are_split),
         cmocka_unit_test(scrambled_output_gives_a_bounded_list),
