@@ -39,19 +39,23 @@ IS_CROSS := $(filter-out $(NATIVE_ARCH),$(ARCH))
 
 # It is unpacked again only if its own packages have changed.
 $(SYSTEM).packages: deploy/packages.txt
-	@mkdir -p $(@D) && awk '$$1 == "system" || ($$1 == "build" && $$2 ~ /^lib/) { print $$2 }' $< >$@.new
+	@mkdir -p $(@D) && awk \
+		'$$1 == "system" || ($$1 == "build" && $$2 ~ /^lib/ && $$2 !~ /clang/) { print $$2 }' \
+		$< >$@.new
 	@cmp -s $@.new $@ || mv $@.new $@
 
 $(SYSTEM).ok: deploy/bundle/unpack-system.sh $(SYSTEM).packages
 	@deploy/install-packages.sh roots
 	deploy/bundle/unpack-system.sh $(ARCH) $(SYSTEM) $$(cat $(SYSTEM).packages) && touch $@
 
-# Only the machine that will use precompiled headers can make them.
+# Only the machine that will use precompiled headers can make them. clang's own headers are the same
+# for every architecture, so npu-cc takes this machine's, and the system's libraries.
 cross-build: $(SYSTEM).ok
 	@deploy/install-packages.sh build cross-$(ARCH)
 	@PKG_CONFIG_SYSROOT_DIR=$(SYSTEM) PKG_CONFIG_SYSTEM_INCLUDE_PATH=$(SYSTEM)/usr/include \
 		PKG_CONFIG_LIBDIR=$(SYSTEM)/usr/lib/$(TRIPLET)/pkgconfig:$(SYSTEM)/usr/share/pkgconfig \
 		$(MAKE) -s -j$(JOBS) all BUILD=$(BUILD)/$(ARCH) TOOLKIT_PRECOMPILED= AR=$(TRIPLET)-ar \
+		LDFLAGS='-L$(SYSTEM)$(CLANG_PREFIX)/lib $(LDFLAGS)' \
 		CC='$(TRIPLET)-gcc --sysroot=$(SYSTEM)' CXX='$(TRIPLET)-g++ --sysroot=$(SYSTEM)'
 
 bundle: $(SYSTEM).ok $(if $(IS_CROSS),cross-build)

@@ -17,7 +17,7 @@ usage() {
     cat <<'EOF'
 Usage: npupool-setup COMMAND [OPTIONS]
 
-  headers  Precompile the toolkit's headers for this machine's compiler
+  headers  Precompile the toolkit's headers for this machine's compilers
   pool     Start the server and this machine's workers, as systemd services
   server   Start the server alone
   worker   Start workers for the pool that the options name
@@ -35,12 +35,14 @@ fail() {
     exit "${2:-1}"
 }
 
-# g++ takes a precompiled header only from its very own build, which in a bundle is the bundle's.
+# A compiler takes a precompiled header only from its very own build, which in a bundle is the
+# bundle's. The header remembers its path, and by that the worker knows an error to be in the toolkit.
 precompile_headers() {
     if [[ -d $system ]]; then
         "$prefix/lib/npupool/bwrap" --ro-bind "$system/usr" /usr --symlink usr/lib /lib \
-            --symlink usr/lib64 /lib64 --bind "$toolkit" /toolkit --proc /proc --dev /dev \
-            --tmpfs /tmp --clearenv --setenv PATH /usr/bin /toolkit/bin/npu-opbuild --precompile
+            --symlink usr/lib64 /lib64 --bind "$toolkit" /ascend-toolkit --proc /proc --dev /dev \
+            --tmpfs /tmp --clearenv --setenv PATH /usr/bin \
+            /ascend-toolkit/bin/npu-opbuild --precompile
     else
         PATH=/usr/bin:/bin "$toolkit/bin/npu-opbuild" --precompile
     fi

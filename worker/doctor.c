@@ -4,10 +4,13 @@
 #include <stdlib.h>
 #include <sys/statvfs.h>
 
+#include "common/prefix.h"
 #include "worker/doctor_backend.h"
 #include "worker/doctor_report.h"
 #include "worker/ending.h"
 #include "worker/job.h"
+
+#define MODEL_TOOLKIT "/opt/ascend-toolkit"
 
 enum {
     /* An unpacked upload, and then a job's data and outputs. */
@@ -19,23 +22,28 @@ static const struct tool {
     const char *name;
     const char *script; /* Prints the version. */
     const char *packages;
-    bool is_for_cards;
+    const char *backend; /* NULL if both need it. */
 } TOOLS[] = {
     {"g++",
      "echo '#include <string>\nint main() { return std::string().size(); }' >trial.cpp && "
      "g++ -std=c++17 trial.cpp -o trial && ./trial && g++ -dumpfullversion",
-     "g++ binutils", false},
+     "g++ binutils", NULL},
     {"linker",
      "echo 'int trial;' >trial.c && gcc -c -fPIC trial.c && gcc -shared trial.o -o bfd.so && "
      "gcc -shared -fuse-ld=gold trial.o -o gold.so && ld --version | head -n 1",
-     "binutils", false},
+     "binutils", NULL},
+    {"clang",
+     "echo '__global__ __aicore__ void trial() {}' >trial.asc && "
+     "npu_cc=" MODEL_TOOLKIT "/latest/bin/npu-cc && $npu_cc trial.asc -o trial.o && "
+     "grep -aom 1 'libclang-cpp[.0-9a-z]*' $npu_cc",
+     "libclang-cpp19 libllvm19 libclang-common-19-dev", "cpu"},
     {"CMake",
      "echo 'cmake_minimum_required(VERSION 3.16)' >trial.cmake && cmake -P trial.cmake && "
      "make --version >/dev/null && cmake --version | head -n 1",
-     "cmake make", true},
+     "cmake make", "npu"},
     {"NumPy",
      "OPENBLAS_NUM_THREADS=1 /usr/bin/python3 -Ic 'import numpy; print(numpy.__version__)'",
-     "python3-numpy", false},
+     "python3-numpy", NULL},
 };
 
 static enum health check_limits(const struct sandbox_host *host)
@@ -92,7 +100,10 @@ static void collect_output(void *output, const char *bytes, size_t length)
 static enum health check_tool(struct sandbox_host *host, const struct tool *tool)
 {
     g_autoptr(GString) output = g_string_new(NULL);
+    g_autofree char *toolkit = prefix_path("lib/npupool/ascend-toolkit");
     const struct sandbox_command command = {
+        .mounts = &(struct sandbox_mount){toolkit, MODEL_TOOLKIT, SANDBOX_READ_ONLY},
+        .mount_count = g_strcmp0(tool->backend, "cpu") == 0,
         .argv = (const char *const[]){"bash", "-c", tool->script, NULL},
         .limits = job_limits(&(struct job_command){0}),
         .cancel_fd = -1,
@@ -118,7 +129,7 @@ static enum health check_tool(struct sandbox_host *host, const struct tool *tool
 }
 
 /* Returns how many checks failed. */
-static int check_sandbox(bool has_cards)
+static int check_sandbox(const char *backend)
 {
     const char *subject = LOCALIZED("sandbox", "沙箱");
     struct message detail;
@@ -131,7 +142,7 @@ static int check_sandbox(bool has_cards)
     check_limits(host);
     int failures = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(TOOLS); i++) {
-        if (has_cards || !TOOLS[i].is_for_cards)
+        if (!TOOLS[i].backend || g_str_equal(TOOLS[i].backend, backend))
             failures += check_tool(host, &TOOLS[i]) == BROKEN;
     }
     sandbox_host_close(host);
@@ -140,7 +151,7 @@ static int check_sandbox(bool has_cards)
 
 int doctor_run(const struct backend_options *options)
 {
-    int failures = check_sandbox(g_strcmp0(options->name, "npu") == 0);
+    int failures = check_sandbox(options->name ?: "cpu");
     failures += check_space() == BROKEN;
     if (failures == 0)
         failures = doctor_check_backend(options);

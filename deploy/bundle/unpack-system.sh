@@ -34,5 +34,10 @@ ln -s which.debianutils usr/bin/which
 ln -sr -t "usr/lib/$triplet" "usr/lib/$triplet"/openblas-serial/lib{openblas.so.0,blas.so.3,lapack.so.3}
 ln -sr -t "usr/include/$triplet" "usr/include/$triplet"/openblas-serial/{cblas,openblas_config}.h
 
+# What a cross build of npu-cc links by. The packages that have these links are far larger.
+for library in libclang-cpp libLLVM; do
+    ln -sfr "usr/lib/$triplet/$library".so.19.* "usr/lib/llvm-19/lib/$library.so"
+done
+
 # Sandboxes cannot keep bytecode, and would compile NumPy at every import. It fits any architecture.
 /usr/bin/python3 -m compileall -q -p / -x '/tests?/' --invalidation-mode unchecked-hash usr/lib/python3*

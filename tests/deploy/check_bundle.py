@@ -25,6 +25,7 @@ def machine(site):
     assert machine.attempt("type -P g++ gcc python3 bwrap").stdout == ""
     libraries = machine.run("ldconfig -p")
     assert not any(name in libraries for name in ("glib", "cjson", "microhttpd", "openblas"))
+    assert "libclang" not in libraries
     return machine
 
 
@@ -34,6 +35,8 @@ def test_an_ordinary_user_grades(machine):
     script = f"""
         mkdir '我的 tools' && tar -xf ~operator/{BUNDLE} -C '我的 tools'
         {prefix}/bin/npupool-setup headers
+        ls {prefix}/lib/npupool/ascend-toolkit/model/include/npupool/kernels.gch/2201-*.pch
+        {prefix}/bin/npu-worker doctor
         ln -s {prefix}/bin/npuctl
         ./npuctl init {prefix}/share/npupool/problems/sinh/operator.json new
     """

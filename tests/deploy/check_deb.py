@@ -24,6 +24,12 @@ def test_a_learner_installs_little():
     assert client.stat().st_size < 1 << 20
 
 
+def test_a_worker_brings_clangs_libraries_and_not_its_tools():
+    (worker,) = [package for package in PACKAGES if "worker" in package.name]
+    assert {name for name in dependencies(worker) if "clang" in name or "llvm" in name} == {
+        "libclang-common-19-dev", "libclang-cpp19", "libllvm19"}
+
+
 @pytest.fixture
 def machine(site):
     needed = {name for package in PACKAGES for name in dependencies(package)}
@@ -36,7 +42,8 @@ def machine(site):
 
 def test_services_grade_until_they_are_purged(machine):
     assert_services_run(machine)
-    machine.run("ls /usr/lib/npupool/ascend-toolkit/model/include/npupool/*.gch/*")
+    machine.run("cd /usr/lib/npupool/ascend-toolkit/model/include/npupool && "
+                "ls host_prelude.h.gch/host kernels.gch/2201-*.pch")
 
     machine.run("echo '# Mine' | sudo tee -a /etc/npupool/npud.conf")
     before = {unit: unit_property(machine, unit, "MainPID") for unit in ("npud", "npu-worker@cpu")}

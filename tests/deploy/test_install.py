@@ -66,6 +66,12 @@ def test_the_compiler_takes_the_precompiled_headers(prefix, tmp_path):
     assert "host_prelude.h.gch/host" in (tmp_path / "a-empty.ii").read_text(), done.stderr
 
 
+def test_kernels_have_precompiled_headers_for_each_core(prefix):
+    folder = "lib/npupool/ascend-toolkit/latest/include/npupool/kernels.gch"
+    cores = {path.name.split("-")[0] for path in (prefix / folder).iterdir()}
+    assert cores == {"1001", "2002", "2201", "3002", "3510"}
+
+
 def test_a_staged_install_holds_no_path_and_can_be_removed(tmp_path):
     make("install", f"DESTDIR={tmp_path}", "PREFIX=/opt/npupool")
     links = [path for path in tmp_path.rglob("*") if path.is_symlink()]

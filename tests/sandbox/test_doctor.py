@@ -14,7 +14,7 @@ def doctor(**environment):
 def test_this_host_is_healthy():
     run = doctor()
     assert run.returncode == 0, run.stdout
-    for subject in ("sandbox", "g++", "NumPy", "toolkit"):
+    for subject in ("sandbox", "g++", "clang", "NumPy", "toolkit"):
         assert f"ok       {subject}: " in run.stdout
 
 
@@ -32,3 +32,9 @@ def test_a_device_that_was_replaced_is_named(tmp_path):
     run = subprocess.run([*covered, BIN / "npu-worker", "doctor"], capture_output=True, text=True)
     assert run.returncode == 1 and "mknod -m 666 /dev/full c 1 7" in run.stdout
     assert "seccomp" not in run.stdout
+
+
+def test_it_names_the_packages_of_a_clang_that_is_not_whole():
+    hidden = ["bwrap", "--dev-bind", "/", "/", "--tmpfs", "/usr/lib/llvm-19/lib/clang"]
+    run = subprocess.run([*hidden, BIN / "npu-worker", "doctor"], capture_output=True, text=True)
+    assert run.returncode == 1 and "libclang-common-19-dev" in run.stdout
