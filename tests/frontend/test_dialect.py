@@ -17,6 +17,12 @@ TAKEN = {
             template <> __aicore__ void operator()<AscendC::AIV>() {}
         };
         __global__ __aicore__ void k() { K()(); }""",
+    "template keyword with no arguments": """struct S { template <int = 0> __aicore__ void f() {} };
+        __global__ __aicore__ void k() { S().template f(); }""",
+    "methods from our macro": """struct Pool {
+            __aicore__ Pool() { Init(); SetCurAddr(GetCurAddr()); Reset(); }
+            EXTERN_IMPL_BUFPOOL(Pool, AscendC::TPosition::VECCALC, 4); };
+        __global__ __aicore__ void k() { Pool pool; }""",
     "three closing brackets": """template <typename T> struct Box {};
         Box<Box<Box<int>>> nested; const char *text = "k<<<1>>>()";""",
 }

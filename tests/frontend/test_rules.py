@@ -23,9 +23,10 @@ RULES = {
     "half sum": ("cannot compute on", "", "local(0) = <small + small|float(small) + float(small)>;"),
     "half comparison": ("cannot compute on", "", "local(0) = <small|float(small)> == <small|1>;"),
     "double literal": ("no double", "", "local(0) = value / <3.0|3.0f>;"),
-    "double variable": ("no double", "", "<double|float> wide = value;"),
-    "unsigned to float": ("unsigned integer", "", "local(0) = <count|int32_t(count)>;"),
-    "float to unsigned": ("unsigned integer", "", "count = <value|int32_t(value)>;"),
+    "cast to double": ("no double", "", "auto wide = (<double|float>)value;"),
+    "unsigned to float": ("unsigned integer", "", "local(0) = float(<count|int32_t(count)>);"),
+    "float to unsigned": ("unsigned integer", "", "count = (<uint32_t|int32_t>)value;"),
+    "bool to float": ("unsigned integer", "", "local(0) = float(<|(int)>(count == 1));"),
     "bfloat16 to float": ("ToFloat", "", "local(0) = <float|ToFloat>(brain.GetValue(0));"),
     "unmarked function": ("host function", "<|__aicore__> float id(float x) { return x; }",
                           "local(0) = id(value); // Here"),
@@ -85,6 +86,13 @@ def test_cpu_mode_is_as_lenient_as_the_vendors(tmp_path, rule):
 @pytest.mark.parametrize("rule", ["half sum", "unsigned to float", "bfloat16 to float"])
 def test_the_950_has_what_earlier_chips_lack(tmp_path, rule):
     built = build(tmp_path, rule, r"\1", "--npu-arch=dav-3510")
+    assert built.returncode == 0, built.stderr
+
+
+def test_conversions_that_no_cast_asks_for_are_not_refused(tmp_path):
+    statement = "value /= count; count = value; local(0) = count ? 0.5 : 1.5;"
+    (tmp_path / "probe.asc").write_text(FRAME.format(before="", statement=statement))
+    built = shell("bisheng -c probe.asc", tmp_path)
     assert built.returncode == 0, built.stderr
 
 

@@ -20,6 +20,13 @@ namespace
 /* A parser that has met an error may ask for tokens past the last. */
 constexpr size_t SPARE_END_TOKENS = 64;
 
+/* The vendor's compiler is built on that version. */
+constexpr const char *ERRORS_SINCE_CLANG_15[] = {
+    "-Wno-missing-template-arg-list-after-template-kw",
+    "-Wno-enum-constexpr-conversion",
+    "-Wno-c++11-narrowing-const-reference",
+};
+
 class Reading : public ASTFrontendAction
 {
 public:
@@ -164,6 +171,7 @@ std::shared_ptr<CompilerInvocation> Reader::make_invocation(Side side)
                                       "-Wno-undefined-internal",
                                       "-isystem",
                                       request.include_folder};
+    llvm::append_range(words, ERRORS_SINCE_CLANG_15);
     llvm::append_range(words, side_flags(request, side));
     if (request.precompiles)
         words.emplace_back("-w");

@@ -31,8 +31,8 @@ constexpr Rule DOUBLE_ARITHMETIC = {
      "Device 侧代码不支持 double 运算。请改用 float，常量写成 0.5f 的形式"}};
 constexpr Rule UNSIGNED_CONVERSION = {
     BEFORE_950,
-    {"this chip cannot convert between an unsigned integer and a floating-point type. Go through int32_t or int64_t",
-     "此芯片不支持无符号整数与浮点数之间的转换。请先转换为 int32_t 或 int64_t"}};
+    {"this chip has no cast between an unsigned integer and a floating-point type. Go through int32_t or int64_t",
+     "此芯片不支持无符号整数与浮点数之间的强制转换。请先转换为 int32_t 或 int64_t"}};
 constexpr Rule HOST_CALL = {EVERY_CHIP, CALLS_HOST};
 constexpr Rule HOST_LAMBDA = {
     EVERY_CHIP,
@@ -65,7 +65,7 @@ bool is_double(QualType type)
 
 bool is_unsigned(QualType type)
 {
-    return type->isUnsignedIntegerType() && !type->isBooleanType() && !type->isEnumeralType();
+    return type->isUnsignedIntegerType() && !type->isEnumeralType();
 }
 
 const Rule *rule_for_operands(QualType type)
@@ -73,30 +73,30 @@ const Rule *rule_for_operands(QualType type)
     return is_double(type) ? &DOUBLE_ARITHMETIC : is_short_float(type) ? &HALF_ARITHMETIC : nullptr;
 }
 
-const Rule *rule_for_conversion(QualType from, QualType to)
+/* Only a cast that is written out is refused: the vendor's own examples divide by a uint32_t. */
+const Rule *rule_for_cast(QualType from, QualType to)
 {
     if (!from->isArithmeticType() || !to->isArithmeticType())
         return nullptr;
     if (is_double(from) != is_double(to))
         return &DOUBLE_ARITHMETIC;
     bool mixes = (is_unsigned(from) && to->isRealFloatingType()) ||
-                 (from->isRealFloatingType() && is_unsigned(to));
+                 (from->isRealFloatingType() && is_unsigned(to) && !to->isBooleanType());
     return mixes ? &UNSIGNED_CONVERSION : nullptr;
 }
 
 const Rule *rule_for_arithmetic(const Expr *expression)
 {
     if (const auto *update = dyn_cast<CompoundAssignOperator>(expression))
-        return rule_for_operands(update->getComputationLHSType())
-                   ?: rule_for_conversion(update->getType(), update->getComputationLHSType());
+        return rule_for_operands(update->getComputationLHSType());
     if (const auto *binary = dyn_cast<BinaryOperator>(expression))
         return binary->isAssignmentOp() || binary->isCommaOp()
                    ? nullptr
                    : rule_for_operands(binary->getLHS()->getType());
     if (const auto *unary = dyn_cast<UnaryOperator>(expression))
         return unary->isIncrementDecrementOp() ? rule_for_operands(unary->getType()) : nullptr;
-    const auto *cast = dyn_cast<CastExpr>(expression);
-    return cast ? rule_for_conversion(cast->getSubExpr()->getType(), cast->getType()) : nullptr;
+    const auto *cast = dyn_cast<ExplicitCastExpr>(expression);
+    return cast ? rule_for_cast(cast->getSubExprAsWritten()->getType(), cast->getType()) : nullptr;
 }
 
 /* The programming guide's list of what C++ has and device code lacks. */

@@ -19,32 +19,32 @@ struct OwnPool {
 public:                                                                                            \
     static constexpr npu_memory memory = ::npupool::memory_at(position);                           \
     ::npupool::OwnPool own_pool;                                                                   \
-    void Init()                                                                                    \
+    __aicore__ void Init()                                                                         \
     {                                                                                              \
         own_pool = {};                                                                             \
     }                                                                                              \
-    void Reset(NPU_SITE)                                                                           \
+    __aicore__ void Reset(NPU_SITE)                                                                \
     {                                                                                              \
         npu_pipe_barrier(site, NPU_PIPE_ALL);                                                      \
         own_pool = {own_pool.start, own_pool.start};                                               \
     }                                                                                              \
-    ::AscendC::TBufHandle GetBufHandle(uint8_t)                                                    \
+    __aicore__ ::AscendC::TBufHandle GetBufHandle(uint8_t)                                         \
     {                                                                                              \
         return nullptr;                                                                            \
     }                                                                                              \
-    uint32_t GetCurAddr()                                                                          \
+    __aicore__ uint32_t GetCurAddr()                                                               \
     {                                                                                              \
         return own_pool.next;                                                                      \
     }                                                                                              \
-    void SetCurAddr(uint32_t address)                                                              \
+    __aicore__ void SetCurAddr(uint32_t address)                                                   \
     {                                                                                              \
         own_pool.next = address;                                                                   \
     }                                                                                              \
-    uint8_t GetCurBufSize()                                                                        \
+    __aicore__ uint8_t GetCurBufSize()                                                             \
     {                                                                                              \
         return own_pool.buffer_count;                                                              \
     }                                                                                              \
-    void SetCurBufSize(uint8_t count)                                                              \
+    __aicore__ void SetCurBufSize(uint8_t count)                                                   \
     {                                                                                              \
         own_pool.buffer_count = count;                                                             \
     }
