@@ -48,9 +48,6 @@ bool object_write(Module &module, const std::string &path)
     std::unique_ptr<TargetMachine> machine(
         target->createTargetMachine(module.getTargetTriple(), "", "", options, Reloc::PIC_,
                                     std::nullopt, CodeGenOptLevel::None));
-    /* LLVM 19's quick instruction selector takes a bfloat16_t that a call returns for a float. */
-    if (any_of(module, [](const Function &each) { return each.getReturnType()->isBFloatTy(); }))
-        cl::getRegisteredOptions()["fast-isel"]->addOccurrence(0, "fast-isel", "false");
 
     std::error_code failure;
     raw_fd_ostream file(path, failure);
