@@ -14,6 +14,7 @@ static const char *const KIND_NAMES[] = {
     [FINDING_COMPILE] = "compile",
     [FINDING_OUT_OF_BOUNDS] = "out_of_bounds",
     [FINDING_MISALIGNED] = "misaligned",
+    [FINDING_MISUSE] = "misuse",
     [FINDING_QUEUE_MISUSE] = "queue_misuse",
     [FINDING_DEADLOCK] = "deadlock",
     [FINDING_LOCAL_MEMORY_FULL] = "local_memory_full",
