@@ -67,7 +67,6 @@ const CHINESE: Record<string, string> = {
   truncated_copy: "搬运被截断",
   missing_sync: "缺少同步",
   core_race: "核间竞争",
-  misuse: "违反接口约束",
   queue_misuse: "队列使用不当",
   misuse: "接口使用不当",
   crash: "崩溃",
