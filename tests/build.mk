@@ -55,6 +55,7 @@ $(BUILD)/tidy/%.cpp.ok: %.cpp $(OBJ)/%.o .clang-tidy
 
 docs:
 	PYTHONPATH=tests $(PYTHON) -m support.api_page
+	PYTHONPATH=tests $(PYTHON) -m support.constraints_page
 
 format:
 	clang-format -i $(C_SOURCES)

@@ -65,6 +65,7 @@ void core_begin_block(struct core *core, uint32_t block)
 {
     core->block = block;
     core->open_pipe = NULL;
+    core->usage = (struct usage){0};
     core->shared_products = 0;
     core->drives_cube = false;
     core->uses_local_pointers = false;

@@ -37,7 +37,9 @@ struct buffer {
     struct npu_site site;
     enum npu_memory memory;
     uint32_t offset, size;
-    uint32_t allocated; /* Of a pool. */
+    /* Of a pool: its bytes and buffers in use, and the most buffers that it was declared to have.
+     */
+    uint32_t allocated, buffer_count, buffer_limit;
     enum buffer_state state;
     struct npu_site state_site; /* The call that put it in that state. */
     struct flag filled, freed;  /* What EnQue and FreeTensor raised. */
@@ -59,6 +61,28 @@ struct registers {
     uint8_t reserved_events[NPU_PIPE_ALL][NPU_PIPE_ALL];
 };
 
+/* What the block has called so far, for the constraints that span several calls. */
+struct usage {
+    bool has_set_mask_mode, has_set_dequantize_scale;
+    /* The calls that are to blame if a mode is left on. A site with no file is none. */
+    struct npu_site counting_site, mask_site, atomic_site, turn_site;
+    struct reduction_use {
+        enum npu_operation operation;
+        enum npu_reduction kind;
+        enum npu_dtype dtype;
+        bool is_adjacent, is_by_count, is_in_counter_mode;
+    } reduction; /* The latest. */
+    bool merge_stopped_early;
+    /* Of the queues between two pipes: the buffers that are not free, and the most at one time. */
+    uint8_t held_buffers[NPU_PIPE_ALL][NPU_PIPE_ALL], most_held_buffers[NPU_PIPE_ALL][NPU_PIPE_ALL];
+    unsigned buffer_count;                            /* Of the TPipe. */
+    unsigned allocated_memories;                      /* By a LocalMemAllocator, one bit each. */
+    uint8_t given_events[NPU_PIPE_ALL][NPU_PIPE_ALL]; /* The ids that the TPipe has handed out. */
+    uint16_t core_flags;                              /* The ids that it has set, one bit each. */
+    bool has_synced_by_flags, has_seen_signal_space;
+    int open_turns; /* Calls of WaitPreBlock less those of NotifyNextBlock. */
+};
+
 struct core {
     const struct soc *soc;
     const struct npu_launch *launch;
@@ -73,6 +97,8 @@ struct core {
     bool drives_cube;         /* A vector core whose cube core only serves its Matmul calls. */
     GArray *buffers;          /* A buffer's number is its index, and 0 is no buffer. */
     struct registers registers;
+    struct usage usage;
+    uint64_t call_number; /* Of the call in progress: see `call_begin`. */
     struct {
         uint64_t value, index;
     } reduced; /* By the latest reduction, once the backlog is settled. */
@@ -80,6 +106,7 @@ struct core {
     uint32_t global_reads;
     /* Flags between cores, each as the cycle at which it was set. */
     GQueue sent_flags[CORE_FLAG_MODES][CORE_FLAG_LIMIT], received_flags[2 * CORE_FLAG_LIMIT];
+    struct npu_site received_site; /* Where the latest of those was set. */
     GHashTable *block_signals;     /* See api/block_signals.c. May be NULL. */
     bool uses_local_pointers;      /* The block has taken a raw pointer to local memory. */
     struct npu_tensor subscripted; /* The latest element of UB that tensor(i) has named. */

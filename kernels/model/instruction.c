@@ -35,6 +35,28 @@ void instruction_issue(struct core *core, const struct instruction *instruction)
     timing_issue(core, instruction);
 }
 
+void instruction_check(struct core *core, const struct instruction *instruction)
+{
+    core->instruction = instruction;
+    check_issue(core, instruction);
+    core->instruction = NULL;
+}
+
+void instruction_overwrite(struct core *core, struct npu_site site, const char *call,
+                           const struct npu_tensor *space, uint64_t bytes)
+{
+    struct npu_tensor place = {space->address, space->buffer, space->memory, NPU_UINT8, 8, 0};
+    struct instruction instruction = {NPU_OP_Overwrite,
+                                      NPU_PIPE_V,
+                                      site,
+                                      {operand_of_elements(&place, ACCESS_WRITE, bytes)},
+                                      .operand_count = 1,
+                                      .routine = call};
+    instruction.operands[0].alignment = 1;
+    if (bytes > 0 && core->is_vector)
+        instruction_check(core, &instruction);
+}
+
 G_GNUC_NO_INLINE static void check_in_full(struct core *core, const struct element_access *access)
 {
     unsigned kind = (access->operation != NPU_OP_SetValue ? ACCESS_READ : 0) |
@@ -45,11 +67,9 @@ G_GNUC_NO_INLINE static void check_in_full(struct core *core, const struct eleme
     struct instruction instruction = {
         access->operation,  NPU_PIPE_S,
         access->site,       .operands = {operand_of_elements(&element, kind, 1)},
-        .operand_count = 1, .is_through_pointer = access->is_through_pointer};
+        .operand_count = 1, .route = access->route};
     instruction.operands[0].alignment = 1;
-    core->instruction = &instruction;
-    check_issue(core, &instruction);
-    core->instruction = NULL;
+    instruction_check(core, &instruction);
 }
 
 void instruction_issue_access(struct core *core, const struct element_access *access)

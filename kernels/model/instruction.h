@@ -24,6 +24,12 @@ struct flag {
     bool is_internal; /* A high-level call's own, which takes none of the kernel's event ids. */
 };
 
+enum access_route {
+    ROUTE_CALL,
+    ROUTE_POINTER,
+    ROUTE_UNCACHED, /* It skips the data cache. */
+};
+
 struct instruction {
     enum npu_operation operation;
     enum npu_pipe pipe;
@@ -36,7 +42,7 @@ struct instruction {
     uint64_t scalar;
     int mode;
     const char *routine;     /* The high-level call that this is a step of, or NULL. */
-    bool is_through_pointer; /* A scalar access that no call made. */
+    enum access_route route; /* Of a scalar access. */
     uint64_t dropped_bytes;  /* That a copy was asked for, and its hardware rounds away. */
     union {
         struct flag flag;
@@ -73,7 +79,7 @@ struct element_access {
     struct npu_site site;
     const struct npu_tensor *tensor;
     struct range element;
-    bool is_through_pointer;
+    enum access_route route;
 };
 
 /* How the written operand depends on those that are read. */
@@ -108,14 +114,19 @@ void instruction_execute(struct core *core, const struct instruction *instructio
                          struct inspection inspection);
 /* Passes the instruction through the model. A fault that would stop a card does not return. */
 void instruction_issue(struct core *core, const struct instruction *instruction);
-/* The same, after which the kernel itself reads or writes the element. */
+/* Tells the checks that a call leaves values of its own in this work space. It takes no time. */
+void instruction_overwrite(struct core *core, struct npu_site site, const char *call,
+                           const struct npu_tensor *space, uint64_t bytes);
+/* Checks an access that a call makes on a card, and that the model can do without. */
+void instruction_check(struct core *core, const struct instruction *instruction);
+/* Issues a scalar access, after which the kernel itself reads or writes the element. */
 void instruction_issue_access(struct core *core, const struct element_access *access);
 /* A shortcut for local memory in a loop. If it returns false, the access must still be issued. */
 bool instruction_repeats_access(const struct core *core, const struct element_access *access);
 
 static inline const char *instruction_name(const struct instruction *instruction)
 {
-    if (instruction->is_through_pointer)
+    if (instruction->route == ROUTE_POINTER)
         return instruction->operation == NPU_OP_SetValue ? "`*p = …`" : "`*p`";
     return instruction->routine ? instruction->routine : OPERATIONS[instruction->operation].name;
 }

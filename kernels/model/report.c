@@ -8,6 +8,8 @@
 
 enum {
     FINDING_LIMIT = 100,
+    NO_RULE = -1,
+    ANY_RULE = -2,
 };
 
 static const char *const KIND_NAMES[] = {
@@ -37,6 +39,7 @@ struct finding {
     struct npu_site site;
     enum finding_kind kind;
     enum severity severity;
+    int rule; /* Tells apart the constraints that one line breaks. */
     uint32_t first_block;
     uint64_t count;
     struct message message;
@@ -47,19 +50,35 @@ static struct finding findings[FINDING_LIMIT];
 static size_t finding_count;
 
 static struct finding *find_finding(struct npu_site site, enum finding_kind kind,
-                                    enum severity severity)
+                                    enum severity severity, int rule)
 {
     for (struct finding *known = findings; known < findings + finding_count; known++)
         if (known->site.line == site.line && known->kind == kind && known->severity == severity &&
+            (known->rule == rule || rule == ANY_RULE) &&
             g_strcmp0(known->site.file, site.file) == 0)
             return known;
     return NULL;
 }
 
-bool report_is_in_repository(void)
+static struct message *count_finding(uint32_t block, struct npu_site site, enum finding_kind kind,
+                                     enum severity severity, int rule, uint64_t times)
 {
-    const char *checkout = g_getenv("NPUPOOL_REPOSITORY");
-    return checkout && *checkout;
+    struct finding *known = find_finding(site, kind, severity, rule);
+    if (known) {
+        known->count += times;
+        return NULL;
+    }
+    /* Half of the room is kept for errors, so that warnings cannot hide one. */
+    if (finding_count >= (severity == SEVERITY_ERROR ? FINDING_LIMIT : FINDING_LIMIT / 2))
+        return NULL;
+    struct finding *finding = &findings[finding_count++];
+    *finding = (struct finding){.site = site,
+                                .kind = kind,
+                                .severity = severity,
+                                .rule = rule,
+                                .first_block = block,
+                                .count = times};
+    return &finding->message;
 }
 
 struct message *report_count(const struct core *core, struct npu_site site, enum finding_kind kind,
@@ -71,18 +90,13 @@ struct message *report_count(const struct core *core, struct npu_site site, enum
 struct message *report_count_times(uint32_t block, struct npu_site site, enum finding_kind kind,
                                    enum severity severity, uint64_t times)
 {
-    struct finding *known = find_finding(site, kind, severity);
-    if (known) {
-        known->count += times;
-        return NULL;
-    }
-    /* Half of the room is kept for errors, so that warnings cannot hide one. */
-    if (finding_count >= (severity == SEVERITY_ERROR ? FINDING_LIMIT : FINDING_LIMIT / 2))
-        return NULL;
-    struct finding *finding = &findings[finding_count++];
-    *finding = (struct finding){
-        .site = site, .kind = kind, .severity = severity, .first_block = block, .count = times};
-    return &finding->message;
+    return count_finding(block, site, kind, severity, NO_RULE, times);
+}
+
+struct message *report_count_breach(const struct core *core, struct npu_site site,
+                                    enum severity severity, int rule)
+{
+    return count_finding(core_block_index(core), site, FINDING_MISUSE, severity, rule, 1);
 }
 
 /* Takes ownership of the value. */
@@ -145,7 +159,7 @@ void report_flush(void)
     /* A warning whose danger came true is told as the error alone. */
     for (const struct finding *finding = findings; finding < findings + finding_count; finding++)
         if (finding->severity == SEVERITY_ERROR ||
-            !find_finding(finding->site, finding->kind, SEVERITY_ERROR))
+            !find_finding(finding->site, finding->kind, SEVERITY_ERROR, ANY_RULE))
             write_finding(finding);
     finding_count = 0;
 }

@@ -31,15 +31,16 @@ enum severity {
     SEVERITY_HINT,
 };
 
-/* Two faults of the operator repositories' own first examples are only warnings in a checkout. */
-bool report_is_in_repository(void);
-
 /* Counts the finding. The first time, returns the message for the caller to fill in. */
 __attribute__((cold)) struct message *report_count(const struct core *core, struct npu_site site,
                                                    enum finding_kind kind, enum severity severity);
 /* The same for a finding that is judged when its cores have ended. */
 struct message *report_count_times(uint32_t block, struct npu_site site, enum finding_kind kind,
                                    enum severity severity, uint64_t times);
+
+/* The same for a `misuse`, of which a line may have one for each rule. */
+struct message *report_count_breach(const struct core *core, struct npu_site site,
+                                    enum severity severity, int rule);
 
 #define REPORT(core, site, kind, severity, ...)                                                    \
     do {                                                                                           \

@@ -12,7 +12,7 @@ bool check_admits_at_once(G_GNUC_UNUSED const struct core *core,
 {
     return true;
 }
-bool check_admits(G_GNUC_UNUSED const struct core *core,
+bool check_admits(G_GNUC_UNUSED struct core *core,
                   G_GNUC_UNUSED const struct element_access *access)
 {
     return true;

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from support.model import Kernels
 from support.snippets import (DTYPES, Snippets, assert_same, lane_indices, random_mask,
                               random_tensor)
 
@@ -47,8 +48,6 @@ BINARY = {
     "FusedMulAddRelu": (FLOATS, lambda d, a, b: relu(wide(a) * d + b)),
     "AddRelu": (FLOATS, lambda d, a, b: relu(a + b)),
     "SubRelu": (FLOATS, lambda d, a, b: relu(a - b)),
-    "AddReluCast": (["half"], lambda d, a, b: relu(a + b)),
-    "SubReluCast": (["half"], lambda d, a, b: relu(a - b)),
     "AbsSub": (FLOATS, lambda d, a, b: np.abs(a - b)),
     "ExpSub": (["float"], lambda d, a, b: np.exp((a - b).astype(np.float64))),
 }
@@ -181,3 +180,18 @@ def test_reciprocal_and_rsqrt_are_eight_bit_estimates(tmp_path):
                 [511 / 512, 511 / 2048, np.inf, -np.inf, 0, np.nan])
     assert_same(snippets.run(rsqrt, edges, edges, parameters=[6]),
                 [511 / 512, 511 / 1024, np.inf, -np.inf, 0, np.nan])
+
+
+@pytest.mark.parametrize("call, sign", [("AddReluCast", 1), ("SubReluCast", -1)])
+def test_a_rectified_sum_is_narrowed(tmp_path, call, sign):
+    kernels = Kernels(tmp_path, f"""KERNEL(k) {{
+        LocalTensor<float> wide(TPosition::VECCALC, 0, 32);
+        LocalTensor<half> narrow(TPosition::VECCALC, 128, 16);
+        DataCopy(wide, global<float>(arguments[0]), 32);
+        PipeBarrier<PIPE_ALL>();
+        {call}(narrow, wide, wide[16], 16);
+        PipeBarrier<PIPE_ALL>();
+        DataCopy(global<half>(arguments[1]), narrow, 16); }}""")
+    a, b = np.random.default_rng(1).normal(size=(2, 16)).astype(np.float32)
+    run = kernels.run("k", [np.stack([a, b])], [np.zeros(16, np.float16)])
+    np.testing.assert_array_equal(run.output, relu(a + sign * b).astype(np.float16))

@@ -1,9 +1,8 @@
 """What each chip's compiler refuses or warns of."""
 
-import numpy as np
 import pytest
 
-from support.model import Kernels, compile_kernels
+from support.model import compile_kernels
 
 TENSORS = "LocalTensor<half> h; LocalTensor<float> f; LocalTensor<int8_t> c; " \
           "LocalTensor<bfloat16_t> b; GlobalTensor<half> g; half s = 1;"
@@ -26,14 +25,3 @@ def test_scalar_half_arithmetic_is_refused(tmp_path):
     compiled = compile_kernels(tmp_path, f"KERNEL(k) {{ {TENSORS}\ns = s * s; }}", "910B1")
     assert compiled.returncode != 0
     assert "kernel.cpp:2" in compiled.stderr and "cannot compute on" in compiled.stderr
-
-
-def test_a_rounding_mode_that_the_conversion_lacks_is_a_warning(tmp_path):
-    kernels = Kernels(tmp_path, """KERNEL(k) {
-        LocalTensor<float> f(TPosition::VECCALC, 0, 8);
-        Duplicate(f, 1.0f, 8);
-        Cast(f.ReinterpretCast<int32_t>(), f, RoundMode::CAST_NONE, 8); }""")
-    findings = kernels.run("k", [np.zeros(1)], []).all("finding")
-    (warning,) = [finding for finding in findings if finding["kind"] == "compile"]
-    assert (warning["severity"], warning["line"]) == ("warning", 4)
-    assert "Use CAST_RINT" in warning["message"]

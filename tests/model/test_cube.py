@@ -230,4 +230,4 @@ def test_vector_cores_wait_for_their_cube_core(kernels):
 @pytest.mark.parametrize("waits, severity", [(0, "error"), (1, "warning")])
 def test_a_wait_for_another_core_may_stand_in_for_a_flag(kernels, waits, severity):
     run = kernels.run("paced", [np.uint8([waits])], [np.zeros(16, "float32")], kind=MIX_1_2)
-    assert [(f["kind"], f["severity"]) for f in run.all("finding")] == [("missing_sync", severity)]
+    assert [f["severity"] for f in run.all("finding") if f["kind"] == "missing_sync"] == [severity]

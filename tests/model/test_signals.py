@@ -22,25 +22,25 @@ void double_and_add_block(GM_ADDR address)
 }
 KERNEL(backwards)
 {
-    Spaces spaces;
+    Spaces spaces{global<int32_t>(arguments[0])};
     if (GetBlockIdx() + 1 < GetBlockNum())
         IBWait(spaces.global, spaces.local, GetBlockIdx() + 1, 3);
-    double_and_add_block(arguments[0]);
+    double_and_add_block(arguments[1]);
     IBSet(spaces.global, spaces.local, GetBlockIdx(), 3);
 }
 KERNEL(wrong_event)
 {
-    Spaces spaces;
+    Spaces spaces{global<int32_t>(arguments[0])};
     IBSet(spaces.global, spaces.local, 0, 1);
     IBWait(spaces.global, spaces.local, 0, 2); // Never set.
 }
 KERNEL(in_turn)
 {
-    Spaces spaces;
+    Spaces spaces{global<int32_t>(arguments[0])};
     InitDetermineComputeWorkspace(spaces.global, spaces.local);
     for (int round = 0; round < 2; round++) {
         WaitPreBlock(spaces.global, spaces.local);
-        double_and_add_block(arguments[0]);
+        double_and_add_block(arguments[1]);
         NotifyNextBlock(spaces.global, spaces.local);
     }
 }
@@ -106,13 +106,13 @@ def after(blocks, value):
 @pytest.mark.parametrize("name, order",
                          [("backwards", [3, 2, 1, 0]), ("in_turn", [0, 1, 2, 3] * 2)])
 def test_signals_order_the_blocks_and_excuse_their_shared_memory(kernels, name, order):
-    run = kernels.run(name, [], [np.arange(8, dtype=np.int32)], blocks=4)
+    run = kernels.run(name, [np.zeros(128, np.int32)], [np.arange(8, dtype=np.int32)], blocks=4)
     assert run.output.tolist() == [after(order, value) for value in range(8)]
     assert not run.errors
 
 
 def test_a_wait_that_nothing_answers_is_a_deadlock(kernels):
-    (error,) = kernels.run("wrong_event", [], []).errors
+    (error,) = kernels.run("wrong_event", [np.zeros(128, np.int32)], []).errors
     assert (error["kind"], error["line"]) == ("deadlock", kernels.line_of("Never set"))
 
 

@@ -16,7 +16,7 @@ MODE_NAMES = {"ROUND_NONE": "NONE", "ROUND_RINT": "RINT", "ROUND_FLOOR": "FLOOR"
               "ROUND_ODD": "ODD"}
 # The model's own instructions, under the names by which kernels call them.
 CALLED_AS = {"Load3D": "LoadData (image)", "Nd2Nz": "DataCopy (ND to NZ)",
-             "Subscript": "tensor(i)", "ImpliedFlag": None}
+             "Subscript": "tensor(i)", "ImpliedFlag": None, "Overwrite": None}
 
 
 def read_sets():

@@ -1,6 +1,12 @@
 /* Signals from one vector block to another: IBSet and IBWait, and the turns of WaitPreBlock. */
+#include "kernels/model/api/signal_spaces.h"
 #include "kernels/model/report.h"
 #include "kernels/model/time/timing.h"
+
+enum {
+    /* Passes the turn from block to block. A kernel's own events are not negative. */
+    TURN_EVENT = -1,
+};
 
 static void free_queue(void *queue)
 {
@@ -19,11 +25,8 @@ static GQueue *signals_of(uint32_t block, int32_t event)
     return g_hash_table_lookup(keeper->block_signals, key);
 }
 
-void npu_send_signal(struct npu_site site, uint32_t block, int32_t event)
+static void send(struct core *core, struct npu_site site, uint32_t block, int32_t event)
 {
-    struct core *core = scheduler_core();
-    if (!core->is_vector)
-        return;
     npu_pipe_barrier(site, NPU_PIPE_ALL);
     instruction_issue(core,
                       &(struct instruction){NPU_OP_CrossCoreSetFlag, NPU_PIPE_S, .site = site});
@@ -31,11 +34,8 @@ void npu_send_signal(struct npu_site site, uint32_t block, int32_t event)
                       GSIZE_TO_POINTER(timing_pipe_idle_cycle(core, NPU_PIPE_S)));
 }
 
-void npu_await_signal(struct npu_site site, uint32_t block, int32_t event)
+static void await(struct core *core, struct npu_site site, uint32_t block, int32_t event)
 {
-    struct core *core = scheduler_core();
-    if (!core->is_vector)
-        return;
     npu_pipe_barrier(site, NPU_PIPE_ALL);
     GQueue *signals = signals_of(block, event);
     if (!scheduler_wait_for(core, signals))
@@ -48,4 +48,52 @@ void npu_await_signal(struct npu_site site, uint32_t block, int32_t event)
     instruction_issue(
         core, &(struct instruction){NPU_OP_CrossCoreWaitFlag, NPU_PIPE_S, site,
                                     .signal_cycle = GPOINTER_TO_SIZE(g_queue_pop_head(signals))});
+}
+
+static int64_t vector_blocks(const struct call *call)
+{
+    const struct core *core = call->core;
+    int64_t blocks = (int64_t)core->launch->blocks * core_sub_block_count(core);
+    int64_t cores = soc_vector_block_limit(core->soc);
+    REQUIRE(call, SIGNAL_CORES, blocks <= cores, blocks, cores);
+    return blocks;
+}
+
+void npu_signal_block(struct npu_site site, const struct npu_signal_spaces *spaces, int32_t block,
+                      int32_t event, bool waits)
+{
+    struct call call = call_begin(site, waits ? "IBWait" : "IBSet");
+    if (!call.core->is_vector)
+        return;
+    int64_t blocks = vector_blocks(&call), slot = blocks * (uint32_t)event + block;
+    REQUIRE(&call, SIGNAL_BLOCK, block >= 0 && block < blocks, block, blocks);
+    signal_spaces_check(&call, spaces, slot + 1, 1);
+    if (waits) {
+        await(call.core, site, block, event);
+        return;
+    }
+    signal_spaces_check_cleared(&call, spaces, slot, 1);
+    send(call.core, site, block, event);
+}
+
+void npu_take_turns(struct npu_site site, const struct npu_signal_spaces *spaces,
+                    enum npu_turn_step step)
+{
+    struct call call = call_begin(site, step == NPU_TURNS_BEGIN  ? "InitDetermineComputeWorkspace"
+                                        : step == NPU_TURN_AWAIT ? "WaitPreBlock"
+                                                                 : "NotifyNextBlock");
+    struct core *core = call.core;
+    if (!core->is_vector)
+        return;
+    int64_t blocks = vector_blocks(&call);
+    signal_spaces_check(&call, spaces, blocks, blocks + 1);
+    uint32_t block = core_block_index(core);
+    core->usage.turn_site = site;
+    core->usage.open_turns += (step == NPU_TURN_AWAIT) - (step == NPU_TURN_PASS);
+    if (step == NPU_TURN_AWAIT)
+        await(core, site, block, TURN_EVENT);
+    else if (step == NPU_TURN_PASS)
+        send(core, site, (block + 1) % blocks, TURN_EVENT);
+    else if (block == 0)
+        send(core, site, 0, TURN_EVENT);
 }

@@ -5,8 +5,6 @@
 #include "kernels/model/core.h"
 #include "kernels/toolkit/include/npupool/routines.h"
 
-void chip_rules_check_cast(const struct core *core, struct npu_site site,
-                           const struct npu_vector_call *call);
 const char *chip_rules_routine_name(enum npu_routine routine);
 void chip_rules_check_routine(const struct core *core, struct npu_site site,
                               enum npu_routine routine, enum npu_dtype dtype);

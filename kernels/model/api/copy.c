@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "common/dtype.h"
-#include "kernels/model/scheduler.h"
+#include "kernels/model/api/handles.h"
 
 void npu_set_pad_value(const void *value, size_t size)
 {
@@ -13,7 +13,9 @@ void npu_set_pad_value(const void *value, size_t size)
 
 void npu_set_atomic_operation(enum npu_operation operation)
 {
-    scheduler_core()->registers.atomic_operation = operation;
+    struct core *core = scheduler_core();
+    core->registers.atomic_operation = operation == NPU_OP_Add ? NPU_OP_SetAtomicAdd : operation;
+    core->usage.atomic_site.file = NULL;
 }
 
 void npu_set_atomic_type(enum npu_dtype dtype)
@@ -74,11 +76,16 @@ static struct instruction copy_instruction(const struct core *core, struct npu_s
 }
 
 /* Where cores are split, the unified buffer is the vector core's and the rest the cube core's. */
+static bool makes_copy(const struct core *core, const struct npu_tensor *destination,
+                       const struct npu_tensor *source)
+{
+    bool uses_ub = destination->memory == NPU_UB || source->memory == NPU_UB;
+    return uses_ub ? core->is_vector : core->is_cube || core->drives_cube;
+}
+
 static void issue_copy(struct core *core, const struct instruction *instruction)
 {
-    bool uses_ub = instruction->operands[0].tensor.memory == NPU_UB ||
-                   instruction->operands[1].tensor.memory == NPU_UB;
-    if (uses_ub ? core->is_vector : core->is_cube || core->drives_cube)
+    if (makes_copy(core, &instruction->operands[0].tensor, &instruction->operands[1].tensor))
         instruction_issue(core, instruction);
 }
 
@@ -147,4 +154,130 @@ void npu_copy_padded(struct npu_site site, const struct npu_tensor *destination,
         choose_filler(&instruction, &core->registers, padding, element_bytes);
     }
     issue_copy(core, &instruction);
+}
+
+static void check_atomic_store(const struct call *call, const struct npu_tensor *source)
+{
+    const struct registers *registers = &call->core->registers;
+    const struct dtype_traits *type = dtype_traits(registers->atomic_dtype);
+    REQUIRE(call, ELEMENT_TYPE, type && type->size < 8, 0);
+    REQUIRE(call, ATOMIC_PATH, source->memory == NPU_UB, 0);
+    call->core->usage.atomic_site = call->site;
+}
+
+/* Returns false if the copy is another core's. */
+static bool check_tensors(const struct call *call, const struct npu_tensor *destination,
+                          const struct npu_tensor *source)
+{
+    handles_check_tensor(call, destination);
+    handles_check_tensor(call, source);
+    if (!makes_copy(call->core, destination, source))
+        return false;
+    if (destination->memory == NPU_GLOBAL &&
+        call->core->registers.atomic_operation != NPU_OP_DataCopy)
+        check_atomic_store(call, source);
+    return true;
+}
+
+static void check_global_alignment(const struct call *call, const struct npu_tensor *destination,
+                                   const struct npu_tensor *source)
+{
+    const struct npu_tensor *global = source->memory == NPU_GLOBAL ? source : destination;
+    size_t size = global->dtype == NPU_OPAQUE ? 1 : MAX(tensor_element_bytes(global), 1);
+    REQUIRE(call, GLOBAL_ALIGNMENT,
+            global->memory != NPU_GLOBAL || ((uintptr_t)global->address & (size - 1)) == 0, 0);
+}
+
+void npu_data_copy(struct npu_site site, const struct npu_tensor *destination,
+                   const struct npu_tensor *source, uint32_t count)
+{
+    struct call call = call_begin(site, "DataCopy");
+    if (!check_tensors(&call, destination, source))
+        return;
+    check_global_alignment(&call, destination, source);
+    npu_copy_elements(site, destination, source, count);
+}
+
+void npu_data_copy_blocks(struct npu_site site, const struct npu_tensor *destination,
+                          const struct npu_tensor *source, const struct npu_copy_shape *shape)
+{
+    struct call call = call_begin(site, "DataCopy");
+    if (!check_tensors(&call, destination, source))
+        return;
+    check_global_alignment(&call, destination, source);
+    REQUIRE_RANGE(&call, COPY_ROWS, shape->rows);
+    npu_copy_rows(site, destination, source, shape);
+}
+
+static void check_gap(const struct call *call, const struct npu_tensor *tensor, int64_t gap,
+                      int64_t lowest)
+{
+    int64_t highest =
+        tensor->memory == NPU_GLOBAL ? (INT64_C(1) << 40) - 1 : UINT16_MAX * BLOCK_BYTES;
+    REQUIRE(call, COPY_GAP, gap >= lowest && gap <= highest, gap);
+}
+
+static void check_padding(const struct call *call, const struct npu_padding *padding, size_t size,
+                          bool is_pattern)
+{
+    int64_t widest = (int64_t)(MAX(padding->left, padding->right) * size);
+    REQUIRE(call, PADDING_BYTES, widest <= BLOCK_BYTES, widest);
+    if (widest == 0 || !padding->value)
+        return;
+    uint64_t bits = 0;
+    memcpy(&bits, padding->value, is_pattern ? sizeof bits : MIN(size, sizeof bits));
+    if (size >= sizeof bits) {
+        REQUIRE(call, PADDING_OF_WIDE_TYPES, bits == 0, 0);
+        return;
+    }
+    /* A negative integer has its sign in the rest. */
+    int64_t excess = (int64_t)bits >> size * 8;
+    REQUIRE(call, PADDING_VALUE, excess == 0 || excess == -1, 0);
+}
+
+/* A compact load pads only its end, up to a block. That is part of the copy, and takes no time. */
+static void pad_compact_load(const struct call *call, struct npu_tensor tail, uint64_t bytes,
+                             const struct npu_padding *padding)
+{
+    size_t size = MAX(tensor_element_bytes(&tail), 1);
+    tail.address += bytes;
+    struct instruction fill = {
+        padding->value ? NPU_OP_Duplicate : NPU_OP_Overwrite,
+        NPU_PIPE_MTE2,
+        call->site,
+        {operand_of_elements(&tail, ACCESS_WRITE, (round_up_to_block(bytes) - bytes) / size)},
+        .operand_count = 1,
+        .routine = call->name};
+    if (fill.operands[0].elements == 0 || size > sizeof fill.scalar)
+        return;
+    fill.operands[0].alignment = 1;
+    if (padding->value)
+        memcpy(&fill.scalar, padding->value, size);
+    instruction_check(call->core, &fill);
+    instruction_execute(call->core, &fill, (struct inspection){0});
+}
+
+void npu_data_copy_pad(struct npu_site site, const struct npu_tensor *destination,
+                       const struct npu_tensor *source, const struct npu_copy_shape *shape,
+                       const struct npu_padding *padding, enum npu_pad_form form)
+{
+    struct call call = call_begin(site, "DataCopyPad");
+    if (!check_tensors(&call, destination, source))
+        return;
+    size_t size = MAX(tensor_element_bytes(source), 1);
+    int64_t row_bytes = (int64_t)shape->row_bytes;
+    REQUIRE_RANGE(&call, COPY_ROWS, shape->rows);
+    REQUIRE_RANGE(&call, COPY_ROW_BYTES, row_bytes);
+    REQUIRE(&call, COPY_WHOLE_ELEMENTS, shape->row_bytes % size == 0, row_bytes, (int64_t)size);
+    check_gap(&call, source, shape->source_gap, source->memory == NPU_GLOBAL ? -row_bytes : 0);
+    check_gap(&call, destination, shape->destination_gap, 0);
+    if (padding)
+        check_padding(&call, padding, size, form == NPU_PAD_BY_PATTERN);
+    if (form != NPU_PAD_AT_THE_END) {
+        npu_copy_padded(site, destination, source, shape, padding);
+        return;
+    }
+    npu_copy_rows(site, destination, source, shape);
+    if (padding)
+        pad_compact_load(&call, *destination, shape->rows * shape->row_bytes, padding);
 }

@@ -1,9 +1,17 @@
 /*
- * CrossCoreSetFlag and CrossCoreWaitFlag. Once every core of a group has set a flag, each core
- * that the group signals gets it once.
+ * CrossCoreSetFlag, CrossCoreWaitFlag and SyncAll. Once every core of a group has set a flag, each
+ * core that the group signals gets it once.
  */
+#include "kernels/model/api/signal_spaces.h"
 #include "kernels/model/report.h"
 #include "kernels/model/time/timing.h"
+
+enum {
+    COUNTER_LIMIT = 15,
+    /* The flags that these use on a card, one bit each. */
+    BARRIER_FLAGS = 0xf << 11,
+    FIRST_MATMUL_FLAGS = 3,
+};
 
 enum core_flag_mode {
     MODE_SAME_KIND = 0,
@@ -42,8 +50,9 @@ static GQueue *unanswered(struct core *core, unsigned mode, unsigned id)
     return &core->sent_flags[MIN(mode, MODE_WITHIN_BLOCK)][id % CORE_FLAG_LIMIT];
 }
 
-static void deliver_if_complete(const struct core *sender, unsigned mode, unsigned id)
+static void deliver_if_complete(const struct call *call, unsigned mode, unsigned id)
 {
+    const struct core *sender = call->core;
     struct core *other;
     for (size_t i = 0; (other = scheduler_core_at(i)); i++)
         if (sends_with(sender, other, mode) && g_queue_is_empty(unanswered(other, mode, id)))
@@ -55,15 +64,67 @@ static void deliver_if_complete(const struct core *sender, unsigned mode, unsign
                             : 0;
         cycle = MAX(cycle, set_at);
     }
-    for (size_t i = 0; (other = scheduler_core_at(i)); i++)
-        if (receives(sender, other, mode, id))
-            g_queue_push_tail(&other->received_flags[received_id(sender, mode, id)],
-                              GSIZE_TO_POINTER(cycle));
+    for (size_t i = 0; (other = scheduler_core_at(i)); i++) {
+        if (!receives(sender, other, mode, id))
+            continue;
+        GQueue *received = &other->received_flags[received_id(sender, mode, id)];
+        g_queue_push_tail(received, GSIZE_TO_POINTER(cycle));
+        other->received_site = call->site;
+        REQUIRE(call, CORE_FLAG_COUNT, received->length <= COUNTER_LIMIT, 0);
+    }
+}
+
+static bool is_mixed(const struct npu_launch *launch)
+{
+    return launch->kind == NPU_KERNEL_MIX_1_1 || launch->kind == NPU_KERNEL_MIX_1_2;
+}
+
+/* A card reads only an id's low bits. */
+static unsigned id_on_card(const struct call *call, unsigned id, bool may_name_second_core)
+{
+    const struct core *core = call->core;
+    bool has_two_sets =
+        may_name_second_core && core->is_cube && core->soc->family->core == SOC_CORE_950;
+    unsigned taken = id % (has_two_sets ? 2 * CORE_FLAG_LIMIT : CORE_FLAG_LIMIT);
+    REQUIRE(call, CORE_FLAG_ID, taken == id, id, taken);
+    return taken;
+}
+
+static void check_mode(const struct call *call, unsigned mode, enum npu_pipe pipe)
+{
+    const struct core *core = call->core;
+    bool is_single = mode == MODE_ONE_VECTOR_CORE;
+    handles_require(call, pipe <= NPU_PIPE_ALL);
+    REQUIRE(call, CORE_FLAG_MODE,
+            mode <= MODE_WITHIN_BLOCK || (is_single && core->soc->family->core == SOC_CORE_950),
+            mode);
+    REQUIRE(call, CORE_FLAG_KERNEL,
+            is_single ? core->launch->kind == NPU_KERNEL_MIX_1_2
+                      : mode == MODE_SAME_KIND || is_mixed(core->launch),
+            0);
+    REQUIRE(call, CORE_FLAG_PIPE, pipe != NPU_PIPE_ALL && (pipe != NPU_PIPE_S || is_single), 0);
+}
+
+static void check_id_is_free(const struct call *call, unsigned mode, unsigned id)
+{
+    struct core *core = call->core;
+    unsigned taken = (core->usage.has_synced_by_flags ? BARRIER_FLAGS : 0) |
+                     (core->shared_products > 0 ? FIRST_MATMUL_FLAGS : 0);
+    REQUIRE(call, CORE_FLAG_TAKEN, !(taken >> id & 1), id);
+    core->usage.core_flags |= 1U << id;
+    for (unsigned other = 0; other < CORE_FLAG_MODES; other++)
+        REQUIRE(call, CORE_FLAG_SWITCH,
+                other == mode || g_queue_is_empty(unanswered(core, other, id)), 0);
 }
 
 void npu_set_core_flag(struct npu_site site, unsigned mode, enum npu_pipe pipe, unsigned id)
 {
-    struct core *core = scheduler_core();
+    struct call call = call_within(site, "CrossCoreSetFlag");
+    struct core *core = call.core;
+    check_mode(&call, mode, pipe);
+    id = id_on_card(&call, id, mode == MODE_ONE_VECTOR_CORE);
+    if (mode != MODE_ONE_VECTOR_CORE)
+        check_id_is_free(&call, mode, id);
     if (pipe == NPU_PIPE_ALL) {
         npu_pipe_barrier(site, pipe);
         pipe = NPU_PIPE_S;
@@ -71,13 +132,14 @@ void npu_set_core_flag(struct npu_site site, unsigned mode, enum npu_pipe pipe, 
     instruction_issue(core, &(struct instruction){NPU_OP_CrossCoreSetFlag, pipe, .site = site});
     g_queue_push_tail(unanswered(core, mode, id),
                       GSIZE_TO_POINTER(timing_pipe_idle_cycle(core, pipe)));
-    deliver_if_complete(core, mode, id);
+    deliver_if_complete(&call, mode, id);
 }
 
 void npu_wait_core_flag(struct npu_site site, unsigned id)
 {
-    struct core *core = scheduler_core();
-    GQueue *received = &core->received_flags[id % G_N_ELEMENTS(core->received_flags)];
+    struct call call = call_within(site, "CrossCoreWaitFlag");
+    struct core *core = call.core;
+    GQueue *received = &core->received_flags[id_on_card(&call, id, true)];
     if (!scheduler_wait_for(core, received))
         REPORT_AND_STOP(
             core, site, FINDING_DEADLOCK,
@@ -88,4 +150,48 @@ void npu_wait_core_flag(struct npu_site site, unsigned id)
     instruction_issue(
         core, &(struct instruction){NPU_OP_CrossCoreWaitFlag, NPU_PIPE_S, site,
                                     .signal_cycle = GPOINTER_TO_SIZE(g_queue_pop_head(received))});
+}
+
+static uint32_t cores_at_barrier(const struct npu_launch *launch, bool vector_cores_only)
+{
+    unsigned vector_cores = launch->kind == NPU_KERNEL_MIX_1_2 ? 2 : 1;
+    return launch->blocks * (vector_cores + (is_mixed(launch) && !vector_cores_only));
+}
+
+static void check_barrier_by_flags(const struct call *call, bool vector_cores_only)
+{
+    struct core *core = call->core;
+    unsigned clashes = core->usage.core_flags & BARRIER_FLAGS;
+    REQUIRE(call, BARRIER_WITH_CUBES, vector_cores_only || core->launch->kind != NPU_KERNEL_VECTOR,
+            0);
+    REQUIRE(call, CORE_FLAG_TAKEN, !clashes, __builtin_ctz(clashes));
+    core->usage.has_synced_by_flags = true;
+}
+
+static void check_barrier_in_memory(const struct call *call, const struct npu_signal_spaces *spaces,
+                                    int32_t participants)
+{
+    int64_t cores = cores_at_barrier(call->core->launch, true);
+    REQUIRE(call, BARRIER_CORES, participants >= 0 && participants <= cores, participants, cores);
+    int64_t slots = MIN(participants ? participants : cores, call->core->launch->blocks);
+    signal_spaces_check(call, spaces, slots, slots);
+    signal_spaces_check_cleared(call, spaces, 0, slots);
+}
+
+void npu_sync_all(struct npu_site site, bool vector_cores_only,
+                  const struct npu_signal_spaces *spaces, int32_t participants)
+{
+    struct call call = call_begin(site, "SyncAll");
+    struct core *core = call.core;
+    if (vector_cores_only && !core->is_vector)
+        return;
+    npu_pipe_barrier(site, NPU_PIPE_ALL);
+    if (!spaces)
+        check_barrier_by_flags(&call, vector_cores_only);
+    else if (core->is_vector)
+        check_barrier_in_memory(&call, spaces, participants);
+    scheduler_barrier(core, site,
+                      participants ? (uint32_t)participants
+                                   : cores_at_barrier(core->launch, vector_cores_only));
+    instruction_issue(core, &(struct instruction){NPU_OP_SyncAll, NPU_PIPE_ALL, .site = site});
 }

@@ -4,10 +4,12 @@
 #include <string.h>
 
 #include "common/dtype.h"
+#include "kernels/model/api/handles.h"
 #include "kernels/model/report.h"
 
 enum {
     VALUES_PER_LINE = 30,
+    RANK_LIMIT = 8,
 };
 
 /* The format is the kernel's own, cut down to one conversion whose type is known. */
@@ -42,7 +44,9 @@ static void print_argument(const char *flags, char conversion, bool is_long,
 
 void npu_print(const char *format, const struct npu_print_argument *arguments, size_t count)
 {
-    const struct core *core = scheduler_core();
+    struct call call = {scheduler_core(), .name = "printf"};
+    const struct core *core = call.core;
+    handles_check_text(&call, format);
     printf("[%s Block %u/%u] ", core->is_vector ? "AIV" : "AIC", core_block_index(core),
            core->launch->blocks * core_sub_block_count(core));
     while (*format) {
@@ -54,6 +58,8 @@ void npu_print(const char *format, const struct npu_print_argument *arguments, s
             continue;
         }
         g_autofree char *flags = g_strndup(format, flags_length);
+        if (format[length] == 's' && arguments->pointer)
+            handles_check_text(&call, arguments->pointer);
         print_argument(flags, format[length], length > flags_length, arguments++);
         count--;
         format += length + 1;
@@ -105,6 +111,8 @@ static void print_nested(const struct dtype_traits *type, const uint8_t *data, u
 static const struct dtype_traits *read_to_show(struct core *core, struct npu_site site,
                                                const struct npu_tensor *tensor, uint32_t count)
 {
+    struct call call = call_begin(site, "DumpTensor");
+    handles_check_tensor(&call, tensor);
     const struct dtype_traits *type = dtype_traits(tensor->dtype);
     if (tensor->element_bits == 4)
         npu_report_unsupported("DumpTensor of int4b_t");
@@ -127,6 +135,10 @@ void npu_dump(struct npu_site site, const struct npu_tensor *tensor, uint32_t la
     const struct dtype_traits *type = read_to_show(core, site, tensor, count);
     if (!type)
         return;
+    struct call call = {core, site, "DumpTensor"};
+    handles_require(&call, rank <= RANK_LIMIT);
+    REQUIRE_RANGE(&call, DUMP_BYTES, (int64_t)count * type->size);
+    REQUIRE(&call, DUMP_MEMORY, tensor->memory <= NPU_L1 || tensor->memory == NPU_L0C, 0);
     bool is_global = tensor->memory == NPU_GLOBAL;
     uintptr_t base = is_global ? 0 : (uintptr_t)core->memories[tensor->memory].base;
     printf("DumpTensor: desc=%u, addr=%" PRIxPTR ", data_type=%s, position=%s, dump_size=%u\n",
@@ -157,7 +169,7 @@ void npu_print_blocks(struct npu_site site, const struct npu_tensor *tensor, uin
 
 void npu_assertion_failed(struct npu_site site, const char *condition)
 {
-    unsigned block = core_block_index(scheduler_core());
+    unsigned block = core_block_index(call_within(site, "assert").core);
     struct message message;
     if (condition) {
         printf("[ASSERT] %s:%d: Assertion `%s' failed.\n", site.file, site.line, condition);

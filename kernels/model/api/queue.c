@@ -2,8 +2,19 @@
  * TQue. EnQue raises a flag that DeQue waits for, and FreeTensor raises one that the next
  * AllocTensor of that buffer waits for.
  */
+#include "kernels/model/api/handles.h"
 #include "kernels/model/api/sync.h"
 #include "kernels/model/report.h"
+
+static struct call begin(struct npu_site site, const char *name, const struct npu_queue *queue)
+{
+    struct call call = call_within(site, name);
+    handles_require(&call, queue->producer < NPU_PIPE_ALL && queue->consumer < NPU_PIPE_ALL &&
+                               queue->depth <= NPU_QUEUE_CAPACITY &&
+                               queue->buffer_count <= NPU_QUEUE_CAPACITY &&
+                               queue->head < NPU_QUEUE_CAPACITY && queue->length <= queue->depth);
+    return call;
+}
 
 static void set_state(struct buffer *buffer, enum buffer_state state, struct npu_site site)
 {
@@ -30,7 +41,7 @@ static void add_free_buffer(struct core *core, struct npu_queue *queue, uint16_t
 void npu_queue_init(struct npu_site site, struct npu_queue *queue, uint16_t pool,
                     enum npu_memory memory, uint32_t buffer_count, uint32_t bytes)
 {
-    struct core *core = scheduler_core();
+    struct core *core = begin(site, "InitBuffer", queue).core;
     check_buffer_count(core, site, buffer_count);
     queue->buffer_count = queue->next_buffer = queue->head = queue->length = 0;
     for (uint32_t i = 0; i < buffer_count; i++)
@@ -40,7 +51,7 @@ void npu_queue_init(struct npu_site site, struct npu_queue *queue, uint16_t pool
 void npu_queue_place(struct npu_site site, struct npu_queue *queue, enum npu_memory memory,
                      uint32_t offset, uint32_t bytes)
 {
-    struct core *core = scheduler_core();
+    struct core *core = begin(site, "InitBufHandle", queue).core;
     check_buffer_count(core, site, queue->buffer_count + 1);
     add_free_buffer(core, queue, npu_buffer_place(site, memory, offset, bytes));
 }
@@ -57,9 +68,9 @@ static int find_idle_buffer(const struct core *core, const struct npu_queue *que
     return -1;
 }
 
-bool npu_queue_has_idle_buffer(const struct npu_queue *queue)
+bool npu_queue_has_idle_buffer(struct npu_site site, const struct npu_queue *queue)
 {
-    return find_idle_buffer(scheduler_core(), queue) >= 0;
+    return find_idle_buffer(begin(site, "HasIdleBuffer", queue).core, queue) >= 0;
 }
 
 static void wait_until_freed(struct core *core, struct npu_site site, struct buffer *buffer)
@@ -71,7 +82,7 @@ static void wait_until_freed(struct core *core, struct npu_site site, struct buf
 
 void npu_queue_free_events(struct npu_site site, struct npu_queue *queue)
 {
-    struct core *core = scheduler_core();
+    struct core *core = begin(site, "FreeAllEvent", queue).core;
     for (int i = 0; i < queue->buffer_count; i++)
         if (core_buffer(core, queue->buffers[i]))
             wait_until_freed(core, site, core_buffer(core, queue->buffers[i]));
@@ -94,7 +105,7 @@ static void warn_if_foreign(struct core *core, struct npu_site site, const struc
 
 uint16_t npu_queue_alloc(struct npu_site site, struct npu_queue *queue)
 {
-    struct core *core = scheduler_core();
+    struct core *core = begin(site, "AllocTensor", queue).core;
     if (queue->buffer_count == 0)
         REPORT_AND_STOP(core, site, FINDING_QUEUE_MISUSE,
                         "AllocTensor is called on a queue that was never given to InitBuffer.",
@@ -110,6 +121,9 @@ uint16_t npu_queue_alloc(struct npu_site site, struct npu_queue *queue)
     queue->next_buffer = (position + 1) % queue->buffer_count;
     struct buffer *buffer = core_buffer(core, queue->buffers[position]);
     set_state(buffer, BUFFER_HELD, site);
+    uint8_t held = ++core->usage.held_buffers[queue->producer][queue->consumer];
+    uint8_t *most = &core->usage.most_held_buffers[queue->producer][queue->consumer];
+    *most = MAX(*most, held);
     wait_until_freed(core, site, buffer);
     return queue->buffers[position];
 }
@@ -117,7 +131,7 @@ uint16_t npu_queue_alloc(struct npu_site site, struct npu_queue *queue)
 void npu_queue_push(struct npu_site site, struct npu_queue *queue, uint16_t buffer,
                     enum npu_pipe producer, enum npu_pipe consumer)
 {
-    struct core *core = scheduler_core();
+    struct core *core = begin(site, "EnQue", queue).core;
     struct buffer *pushed = core_buffer(core, buffer);
     if (!pushed)
         REPORT_AND_STOP(core, site, FINDING_QUEUE_MISUSE,
@@ -143,7 +157,8 @@ void npu_queue_push(struct npu_site site, struct npu_queue *queue, uint16_t buff
 
 uint16_t npu_queue_pop(struct npu_site site, struct npu_queue *queue)
 {
-    struct core *core = scheduler_core();
+    struct call call = begin(site, "DeQue", queue);
+    struct core *core = call.core;
     if (queue->length == 0)
         REPORT_AND_STOP(core, site, FINDING_QUEUE_MISUSE,
                         "DeQue finds its queue empty. Each DeQue needs an EnQue on the same queue "
@@ -153,6 +168,7 @@ uint16_t npu_queue_pop(struct npu_site site, struct npu_queue *queue)
     queue->head = (queue->head + 1) % NPU_QUEUE_CAPACITY;
     queue->length--;
     struct buffer *buffer = core_buffer(core, number);
+    handles_require(&call, buffer && buffer->filled.buffer == number);
     /* Some working kernels free a tensor straight after they enqueue it. */
     if (buffer->state == BUFFER_ENQUEUED)
         set_state(buffer, BUFFER_HELD, site);
@@ -162,7 +178,7 @@ uint16_t npu_queue_pop(struct npu_site site, struct npu_queue *queue)
 
 void npu_queue_free(struct npu_site site, struct npu_queue *queue, uint16_t buffer)
 {
-    struct core *core = scheduler_core();
+    struct core *core = begin(site, "FreeTensor", queue).core;
     struct buffer *freed = core_buffer(core, buffer);
     if (!freed || freed->state == BUFFER_UNQUEUED || freed->state == BUFFER_FREE) {
         REPORT(core, site, FINDING_QUEUE_MISUSE, SEVERITY_WARNING,
@@ -174,6 +190,8 @@ void npu_queue_free(struct npu_site site, struct npu_queue *queue, uint16_t buff
     }
     warn_if_foreign(core, site, queue, buffer, "FreeTensor");
     set_state(freed, BUFFER_FREE, site);
+    uint8_t *held = &core->usage.held_buffers[queue->producer][queue->consumer];
+    *held -= *held > 0;
     freed->was_freed = true;
     freed->freed = (struct flag){
         .from = queue->consumer, .to = queue->producer, .buffer = buffer, .frees_buffer = true};

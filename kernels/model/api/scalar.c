@@ -2,8 +2,8 @@
 #include "kernels/model/api/scalar.h"
 
 #include "common/float16.h"
+#include "kernels/model/api/handles.h"
 #include "kernels/model/execute/rounding.h"
-#include "kernels/model/scheduler.h"
 
 enum {
     /* A core that polls global memory lets the others run this often. */
@@ -15,6 +15,7 @@ void scalar_access(struct core *core, const struct element_access *access)
     if (access->tensor->memory == NPU_GLOBAL && access->operation != NPU_OP_SetValue &&
         ++core->global_reads % GLOBAL_READS_PER_TURN == 0)
         scheduler_yield(core);
+    core->call_number++;
     instruction_issue_access(core, access);
 }
 
@@ -22,8 +23,13 @@ G_GNUC_NO_INLINE static void *issue_access(struct npu_site site, enum npu_operat
                                            const struct npu_tensor *tensor, uint8_t *address,
                                            size_t size)
 {
-    scalar_access(scheduler_core(), &(struct element_access){
-                                        operation, site, tensor, {address, address + size}, false});
+    struct call call = call_within(site, OPERATIONS[operation].name);
+    struct npu_tensor element = *tensor;
+    element.address = address;
+    handles_check_place(&call, &element);
+    REQUIRE(&call, SCALAR_MEMORY, element.memory == NPU_GLOBAL || element.memory == NPU_UB, 0);
+    scalar_access(call.core, &(struct element_access){operation, site, tensor,
+                                                      .element = {address, address + size}});
     return address;
 }
 
@@ -33,8 +39,8 @@ __attribute__((flatten)) void *npu_element(struct npu_site site, enum npu_operat
                                            size_t size)
 {
     uint8_t *address = tensor->address ? tensor->address + index * size : NULL;
-    struct element_access access = {operation, site, tensor, {address, address + size}, false};
-    if (G_LIKELY(tensor->buffer && running_core &&
+    struct element_access access = {operation, site, tensor, .element = {address, address + size}};
+    if (G_LIKELY(tensor->buffer && (uintptr_t)address < ADDRESS_LIMIT && running_core &&
                  instruction_repeats_access(running_core, &access)))
         return address;
     return issue_access(site, operation, tensor, address, size);
@@ -42,17 +48,28 @@ __attribute__((flatten)) void *npu_element(struct npu_site site, enum npu_operat
 
 void npu_clean_cache(struct npu_site site, const struct npu_tensor *tensor)
 {
+    struct call call = call_begin(site, "DataCacheCleanAndInvalid");
     struct instruction instruction = {NPU_OP_DataCacheCleanAndInvalid, NPU_PIPE_S, .site = site};
-    if (tensor)
+    if (tensor) {
+        handles_check_tensor(&call, tensor);
         instruction.operands[instruction.operand_count++] = operand_of_elements(tensor, 0, 0);
-    instruction_issue(scheduler_core(), &instruction);
+    }
+    instruction_issue(call.core, &instruction);
 }
 
-/* To the checks this is a flush, after which what looks like a race may be a signal. */
-void npu_bypass_cache(struct npu_site site)
+void npu_bypass_cache(struct npu_site site, enum npu_operation operation, uint64_t address,
+                      size_t size)
 {
-    npu_clean_cache(site, NULL);
-    scheduler_yield(scheduler_core());
+    struct call call = call_begin(site, OPERATIONS[operation].name);
+    struct npu_tensor element = npu_tensor_at(NPU_GLOBAL, address, NPU_OPAQUE);
+    handles_check_place(&call, &element);
+    scheduler_yield(call.core);
+    instruction_issue_access(call.core,
+                             &(struct element_access){operation,
+                                                      site,
+                                                      &element,
+                                                      {element.address, element.address + size},
+                                                      .route = ROUTE_UNCACHED});
 }
 
 float npu_widen(enum npu_dtype dtype, uint16_t bits)

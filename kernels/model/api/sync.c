@@ -1,6 +1,7 @@
 /* Flags and barriers, within a core and across cores. */
 #include "kernels/model/api/sync.h"
 
+#include "kernels/model/api/handles.h"
 #include "kernels/model/report.h"
 
 void sync_set_flag(struct core *core, struct npu_site site, struct flag flag)
@@ -19,61 +20,62 @@ void sync_wait_flag(struct core *core, struct npu_site site, struct flag flag)
     instruction_issue(core, &(struct instruction){NPU_OP_WaitFlag, flag.to, site, .flag = flag});
 }
 
-/* The hardware reads only the id's low bits. */
-static struct flag kernels_flag(enum npu_pipe from, enum npu_pipe to, int id)
+static int event_count(const struct core *core)
 {
-    return (struct flag){.from = from, .to = to, .id = id & (EVENT_LIMIT - 1)};
+    return core->soc->family->core == SOC_CORE_910A ? EVENT_LIMIT / 2 : EVENT_LIMIT;
+}
+
+static struct flag kernels_flag(const struct call *call, enum npu_pipe from, enum npu_pipe to,
+                                int id)
+{
+    handles_require(call, from <= NPU_PIPE_ALL && to <= NPU_PIPE_ALL);
+    REQUIRE(call, EVENT_ID, id >= 0 && id < event_count(call->core), id);
+    return (struct flag){.from = from, .to = to, .id = id};
 }
 
 void npu_set_flag(struct npu_site site, enum npu_pipe from, enum npu_pipe to, int id)
 {
-    sync_set_flag(scheduler_core(), site, kernels_flag(from, to, id));
+    struct call call = call_within(site, "SetFlag");
+    sync_set_flag(call.core, site, kernels_flag(&call, from, to, id));
 }
 
 void npu_wait_flag(struct npu_site site, enum npu_pipe from, enum npu_pipe to, int id)
 {
-    sync_wait_flag(scheduler_core(), site, kernels_flag(from, to, id));
+    struct call call = call_within(site, "WaitFlag");
+    sync_wait_flag(call.core, site, kernels_flag(&call, from, to, id));
 }
 
 int npu_event_take(struct npu_site site, enum npu_pipe from, enum npu_pipe to, bool reserve)
 {
-    struct core *core = scheduler_core();
+    struct call call = call_within(site, reserve ? "AllocEventID" : "FetchEventID");
+    struct core *core = call.core;
+    handles_require(&call, from < NPU_PIPE_ALL && to < NPU_PIPE_ALL);
     uint8_t *reserved = &core->registers.reserved_events[from][to];
     int id = __builtin_ctz(~(unsigned)*reserved);
-    if (id >= EVENT_LIMIT)
+    if (id >= event_count(core))
         REPORT_AND_STOP(core, site, FINDING_QUEUE_MISUSE,
                         "All %d ids of this event are taken. Give them back with ReleaseEventID.",
-                        "该事件的 %d 个 ID 已全部占用。请用 ReleaseEventID 释放。", EVENT_LIMIT);
+                        "该事件的 %d 个 ID 已全部占用。请用 ReleaseEventID 释放。",
+                        event_count(core));
     *reserved |= reserve << id;
+    core->usage.given_events[from][to] |= 1U << id;
     return id;
 }
 
-void npu_event_release(enum npu_pipe from, enum npu_pipe to, int id)
+void npu_event_release(struct npu_site site, enum npu_pipe from, enum npu_pipe to, int id)
 {
-    scheduler_core()->registers.reserved_events[from][to] &= ~(1U << (id & (EVENT_LIMIT - 1)));
+    struct call call = call_within(site, "ReleaseEventID");
+    handles_require(&call, from < NPU_PIPE_ALL && to < NPU_PIPE_ALL);
+    uint8_t *reserved = &call.core->registers.reserved_events[from][to];
+    unsigned bit = id >= 0 && id < EVENT_LIMIT ? 1U << id : 0;
+    REQUIRE(&call, EVENT_RELEASE, *reserved & bit, 0);
+    *reserved &= ~bit;
 }
 
 void npu_pipe_barrier(struct npu_site site, enum npu_pipe pipe)
 {
-    instruction_issue(scheduler_core(),
-                      &(struct instruction){NPU_OP_PipeBarrier, pipe, .site = site});
-}
-
-static uint32_t cores_at_barrier(const struct npu_launch *launch, bool vector_cores_only)
-{
-    bool mixed = launch->kind == NPU_KERNEL_MIX_1_1 || launch->kind == NPU_KERNEL_MIX_1_2;
-    unsigned vector_cores = launch->kind == NPU_KERNEL_MIX_1_2 ? 2 : 1;
-    return launch->blocks * (vector_cores + (mixed && !vector_cores_only));
-}
-
-void npu_sync_all(struct npu_site site, bool vector_cores_only, uint32_t participants)
-{
-    struct core *core = scheduler_core();
-    if (vector_cores_only && !core->is_vector)
-        return;
-    npu_pipe_barrier(site, NPU_PIPE_ALL);
-    scheduler_barrier(core, site,
-                      participants ? participants
-                                   : cores_at_barrier(core->launch, vector_cores_only));
-    instruction_issue(core, &(struct instruction){NPU_OP_SyncAll, NPU_PIPE_ALL, .site = site});
+    struct call call = call_within(site, "PipeBarrier");
+    handles_require(&call, pipe <= NPU_PIPE_ALL);
+    REQUIRE(&call, SCALAR_BARRIER, pipe != NPU_PIPE_S, 0);
+    instruction_issue(call.core, &(struct instruction){NPU_OP_PipeBarrier, pipe, .site = site});
 }

@@ -3,8 +3,7 @@
 
 #include <string.h>
 
-#include "kernels/model/api/chip_rules.h"
-#include "kernels/model/scheduler.h"
+#include "kernels/model/api/vector_rules.h"
 
 static uint64_t low_bits(uint64_t count)
 {
@@ -13,12 +12,13 @@ static uint64_t low_bits(uint64_t count)
 
 void npu_set_mask(uint64_t low, uint64_t high)
 {
-    struct registers *registers = &scheduler_core()->registers;
-    registers->mask[0] = low;
-    registers->mask[1] = high;
+    struct core *core = scheduler_core();
+    core->registers.mask[0] = low;
+    core->registers.mask[1] = high;
+    core->usage.mask_site.file = NULL;
 }
 
-void npu_set_mask_length(uint64_t count)
+static void set_mask_length(uint64_t count)
 {
     if (scheduler_core()->registers.mask_counts)
         npu_set_mask(count, 0);
@@ -26,14 +26,34 @@ void npu_set_mask_length(uint64_t count)
         npu_set_mask(low_bits(count), low_bits(count - MIN(count, 64)));
 }
 
+void npu_choose_mask(struct npu_site site, const struct npu_lanes *lanes)
+{
+    struct call call = call_within(site, "SetVectorMask");
+    if (lanes->choice == NPU_LANES_PREFIX)
+        set_mask_length(lanes->mask[0]);
+    else
+        npu_set_mask(lanes->mask[0], lanes->mask[1]);
+    call.core->usage.mask_site = site;
+}
+
 void npu_set_mask_counting(bool counting)
 {
-    scheduler_core()->registers.mask_counts = counting;
+    struct core *core = scheduler_core();
+    core->registers.mask_counts = counting;
+    core->usage.has_set_mask_mode = true;
+}
+
+void npu_begin_mask_counting(struct npu_site site)
+{
+    call_within(site, "SetMaskCount").core->usage.counting_site = site;
+    npu_set_mask_counting(true);
 }
 
 void npu_set_dequantize_scale(float scale)
 {
-    scheduler_core()->registers.dequantize_scale = scale;
+    struct core *core = scheduler_core();
+    core->registers.dequantize_scale = scale;
+    core->usage.has_set_dequantize_scale = true;
 }
 
 void npu_set_saturation(bool saturates)
@@ -57,13 +77,20 @@ struct npu_tensor npu_compare_register(void)
 void npu_move_compare_register(struct npu_site site, const struct npu_tensor *tensor,
                                bool to_tensor)
 {
+    struct call call = call_begin(site, to_tensor ? "GetCmpMask" : "SetCmpMask");
+    if (!call.core->is_vector)
+        return;
+    vector_rules_check_operand(&call, tensor);
+    int64_t room = handles_room(call.core, tensor);
+    REQUIRE(&call, COMPARE_REGISTER_ROOM, !to_tensor || room >= 128, room);
     struct npu_tensor bits = npu_compare_register(), bytes = *tensor;
     bytes.dtype = bits.dtype;
     bytes.element_bits = bits.element_bits;
     struct instruction instruction = {NPU_OP_Copy, NPU_PIPE_V, site, .operand_count = 2};
     instruction.operands[0] = operand_of_elements(to_tensor ? &bytes : &bits, ACCESS_WRITE, 16);
     instruction.operands[1] = operand_of_elements(to_tensor ? &bits : &bytes, ACCESS_READ, 16);
-    vector_issue(scheduler_core(), &instruction);
+    instruction.operands[!to_tensor].alignment = 16;
+    instruction_issue(call.core, &instruction);
 }
 
 static struct operand masked_lanes(const uint64_t mask[2], uint32_t repeats, unsigned repeat_lanes)
@@ -87,11 +114,11 @@ struct operand vector_choose_lanes(struct core *core, const struct npu_lanes *la
     struct registers *registers = &core->registers;
     switch (lanes->choice) {
     case NPU_LANES_COUNT:
-        registers->mask_counts = false;
+        npu_set_mask_counting(false);
         npu_set_mask(UINT64_MAX, UINT64_MAX);
         return (struct operand){.elements = lanes->mask[0], .row_length = repeat_lanes};
     case NPU_LANES_PREFIX:
-        npu_set_mask_length(lanes->mask[0]);
+        set_mask_length(lanes->mask[0]);
         break;
     case NPU_LANES_BITS:
         npu_set_mask(lanes->mask[0], lanes->mask[1]);
@@ -163,18 +190,18 @@ static struct operand compared_lanes(const struct core *core, const struct npu_l
     return (struct operand){.elements = repeats * repeat_lanes, .row_length = repeat_lanes};
 }
 
-void npu_vector(struct npu_site site, const struct npu_vector_call *call)
+/* In counter mode, the mask of a Copy counts the elements of each repeat. */
+static struct operand copied_lanes(const struct core *core, uint32_t repeats, struct operand lanes)
 {
-    struct core *core = scheduler_core();
-    if (call->operation == NPU_OP_Cast)
-        chip_rules_check_cast(core, site, call);
-    else if (call->tensors[0]->element_bits == 4)
-        npu_report_unsupported("vector arithmetic on int4b_t");
-    unsigned repeat_lanes = lanes_per_repeat(call);
-    struct operand lanes = vector_choose_lanes(core, &call->lanes, repeat_lanes);
-    if (is_comparison(call->operation))
-        lanes = compared_lanes(core, &call->lanes, lanes, repeat_lanes);
+    if (!core->registers.mask_counts || !(core->soc->family->core & (SOC_CORE_A2 | SOC_CORE_950)))
+        return lanes;
+    return (struct operand){.elements = lanes.elements * (uint8_t)repeats,
+                            .row_length = lanes.elements};
+}
 
+static void issue_lanes(struct core *core, struct npu_site site, const struct npu_vector_call *call,
+                        struct operand lanes, unsigned repeat_lanes)
+{
     struct instruction instruction = {call->operation, NPU_PIPE_V, site, .mode = call->mode};
     for (size_t i = 0; i < 3 && call->tensors[i]; i++) {
         const struct npu_tensor *tensor = call->tensors[i];
@@ -197,7 +224,24 @@ void npu_vector(struct npu_site site, const struct npu_vector_call *call)
         memcpy(&instruction.scalar, call->scalar,
                tensor_element_bytes(call->tensors[call->tensors[1] ? 1 : 0]));
     }
-    vector_issue(core, &instruction);
+    instruction_issue(core, &instruction);
+}
+
+void npu_vector(struct npu_site site, const struct npu_vector_call *request)
+{
+    struct call call = vector_rules_begin(site, request->operation, NPU_OP_Add, NPU_OP_Copy);
+    if (!call.core->is_vector)
+        return;
+    vector_rules_check_operands(&call, request);
+    unsigned repeat_lanes = lanes_per_repeat(request);
+    struct npu_lanes chosen = vector_rules_check_lanes(&call, request->lanes, repeat_lanes, false);
+    struct operand lanes = vector_choose_lanes(call.core, &chosen, repeat_lanes);
+    vector_rules_check_arguments(&call, request, &lanes, repeat_lanes);
+    if (is_comparison(request->operation))
+        lanes = compared_lanes(call.core, &chosen, lanes, repeat_lanes);
+    else if (request->operation == NPU_OP_Copy)
+        lanes = copied_lanes(call.core, chosen.repeats, lanes);
+    issue_lanes(call.core, site, request, lanes, repeat_lanes);
 }
 
 uint32_t npu_compare_register_word(void)

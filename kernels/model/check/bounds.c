@@ -32,16 +32,13 @@ static void report_excess(const struct step *step, const struct footprint *footp
         footprint);
 }
 
-/*
- * Examples in the operator repositories write a little past their outputs, which on a card lands
- * in the allocation's slack.
- */
+/* A card gives out memory in granules, and kernels that the vendor ships write to the rest. */
 static bool is_in_slack(const struct footprint *footprint)
 {
     const struct global_tensor *tensor = footprint->tensor;
     const struct allocation *allocation = tensor->region.allocation;
     size_t granted = divide_up(allocation->padded_size, GRANULE_BYTES) * GRANULE_BYTES;
-    return report_is_in_repository() && tensor->region.size == allocation->size &&
+    return tensor->region.size == allocation->size &&
            range_holds((struct range){allocation->start, allocation->start + granted},
                        footprint->extent);
 }

@@ -1,10 +1,13 @@
 #include "kernels/model/check/check.h"
 
 #include "kernels/model/check/bounds.h"
+#include "kernels/model/check/data_cache.h"
 #include "kernels/model/check/flags.h"
 #include "kernels/model/check/flow.h"
 #include "kernels/model/check/hazards.h"
+#include "kernels/model/check/leftovers.h"
 #include "kernels/model/check/outputs.h"
+#include "kernels/model/check/overlaps.h"
 #include "kernels/model/check/permits.h"
 #include "kernels/model/check/precision.h"
 #include "kernels/model/check/races.h"
@@ -20,6 +23,7 @@ static void free_core_state(void *pointer)
         range_map_clear(&checks->contents[i]);
     flags_free(checks->flags);
     hazards_free(checks->hazards);
+    g_free(checks->data_cache);
     g_free(checks);
 }
 
@@ -49,6 +53,8 @@ void check_begin_block(struct core *core)
         core->checks->hazards = hazards_new();
         g_ptr_array_add(core_states, core->checks);
     }
+    /* The last block wrote its cache back as it ended, too late for any other core. */
+    data_cache_flush(core);
     for (size_t i = NPU_UB; i < NPU_MEMORY_COUNT; i++) {
         const struct local_memory *memory = &core->memories[i];
         range_map_clear(&core->checks->contents[i]);
@@ -62,6 +68,7 @@ void check_end_block(struct core *core)
     races_settle_scalar_write();
     permits_revoke(true);
     flags_end_block(core);
+    leftovers_check(core);
 }
 
 static void locate(struct footprint *footprint, const struct core *core,
@@ -91,10 +98,10 @@ bool check_admits_at_once(const struct core *core, const struct element_access *
     return permits_admit_at_once(core, access);
 }
 
-bool check_admits(const struct core *core, const struct element_access *access)
+bool check_admits(struct core *core, const struct element_access *access)
 {
     races_settle_scalar_write();
-    return permits_admit(core, access);
+    return access->route != ROUTE_UNCACHED && permits_admit(core, access);
 }
 
 /* Out of line, so that flags pay for none of its registers. */
@@ -108,6 +115,8 @@ G_GNUC_NO_INLINE static struct inspection check_operands(struct core *core,
     for (size_t i = 0; i < step.count; i++)
         locate(&step.footprints[i], core, &instruction->operands[i]);
     bounds_check(&step);
+    overlaps_check(&step);
+    data_cache_check(&step);
     hazards_check(&step);
     flow_read(&step);
     races_check_writes(&step);
@@ -120,9 +129,11 @@ struct inspection check_issue(struct core *core, const struct instruction *instr
 {
     races_settle_scalar_write();
     permits_follow(core, instruction);
-    races_follow_signals(core, instruction->operation);
+    races_follow_signals(core, instruction);
     if (instruction->operand_count > 0)
         return check_operands(core, instruction);
+    if (instruction->operation == NPU_OP_DataCacheCleanAndInvalid)
+        data_cache_flush(core);
     flags_follow(core, instruction);
     return (struct inspection){0};
 }

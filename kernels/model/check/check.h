@@ -1,8 +1,8 @@
 /*
  * Finds a kernel's faults from its instructions. docs/findings.md gives the rules.
  *
- * A false error is worse than a missed one. Kernels also use raw pointers and signals of their own,
- * which no instruction shows, so whatever those could explain is a warning at most.
+ * A false error is worse than a missed one. Kernels also use signals of their own, and in `cpu`
+ * mode raw pointers, which no instruction shows. Whatever those could explain is a warning at most.
  */
 #ifndef MODEL_CHECK_CHECK_H
 #define MODEL_CHECK_CHECK_H
@@ -16,7 +16,7 @@ void check_begin_block(struct core *core);
 void check_end_block(struct core *core);
 
 /* Whether the access is like one that was checked in full, and so needs no `check_issue`. */
-bool check_admits(const struct core *core, const struct element_access *access);
+bool check_admits(struct core *core, const struct element_access *access);
 /* The same for local memory, if that can be told without a call. If not, ask the above. */
 bool check_admits_at_once(const struct core *core, const struct element_access *access);
 /* Comes before the instruction's execution. A fault that would stop a card does not return. */

@@ -66,7 +66,7 @@ static uint64_t hash_contents(const struct allocation *allocation)
     return hash;
 }
 
-/* The model does not see what raw pointers write, so it compares the bytes. */
+/* In `cpu` mode the model does not see what raw pointers write, so it compares the bytes. */
 void copy_back_begin_launch(const struct npu_launch *launch)
 {
     for (size_t i = 0; i < launch->argument_count; i++) {

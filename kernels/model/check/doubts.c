@@ -26,13 +26,14 @@ static uint64_t read_blank_global(const struct step *step, const struct footprin
                                   struct range range)
 {
     const struct global_tensor *tensor = footprint->tensor;
-    if (!tensor_holds_filler(tensor, range))
+    if (!tensor->is_watched && !tensor_holds_filler(tensor, range))
         return CONTENT_SOUND;
-    /* The zeros of new memory may be a raw pointer's own. */
+    /* A project's own test may count on new memory being zeros, as a card's often is. */
+    bool is_certain =
+        tensor->is_poisoned || (tensor->is_watched && tensor->role == NPU_ARGUMENT_WORKSPACE);
     struct message *message;
-    uint64_t content =
-        origins_count(step, footprint, range, FINDING_UNINITIALIZED,
-                      tensor->is_poisoned ? SEVERITY_ERROR : SEVERITY_WARNING, &message);
+    uint64_t content = origins_count(step, footprint, range, FINDING_UNINITIALIZED,
+                                     is_certain ? SEVERITY_ERROR : SEVERITY_WARNING, &message);
     if (step_is_atomic(step))
         MESSAGE_AT(message, place_of(step, footprint, range),
                    "An atomic store combines with %s, which nothing has written. Clear them "
@@ -51,8 +52,9 @@ static uint64_t read_blank_global(const struct step *step, const struct footprin
 static uint64_t read_blank_local(const struct step *step, const struct footprint *footprint,
                                  struct range range)
 {
-    /* The kernel may have kept the reference that `tensor(i)` gave, and written beside it. */
-    if (range.start[0] != GARBAGE_BYTE || range.end[-1] != GARBAGE_BYTE)
+    /* In `cpu` mode the kernel may have written beside a reference that `tensor(i)` gave. */
+    if (!core_is_confined(step->core) &&
+        (range.start[0] != GARBAGE_BYTE || range.end[-1] != GARBAGE_BYTE))
         return CONTENT_SOUND;
     struct message *message;
     uint64_t content =

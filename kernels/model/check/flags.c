@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "kernels/model/check/state.h"
+#include "kernels/model/constraints/constraint.h"
 #include "kernels/model/report.h"
 
 enum {
@@ -132,6 +133,11 @@ static void set_event(struct core *core, struct npu_site site, struct flag flag)
 {
     struct flags *flags = core->checks->flags;
     struct event *event = event_of(flags, flag);
+    /* Queues take the lowest ids. */
+    REQUIRE((&(struct call){core, site, "SetFlag"}), EVENT_OF_A_QUEUE,
+            flag.id >= flags->queue_ids_in_use[flag.from][flag.to] ||
+                core->usage.given_events[flag.from][flag.to] >> flag.id & 1,
+            flag.id);
     if (event->raised > 0)
         REPORT(core, site, FINDING_DEADLOCK, SEVERITY_WARNING,
                "SetFlag<HardEvent::%s_%s>(%d) raises a flag that is still up from line %d. A flag "
@@ -172,6 +178,16 @@ static void wait_for_event(struct core *core, struct npu_site site, struct flag 
     change_event(flags, event, -1);
 }
 
+/* The reference limits the buffers that are held at once. Kernels that take turns do run. */
+static enum severity severity_of_shortage(const struct core *core, struct flag flag, int limit)
+{
+    enum npu_pipe producer = flag.frees_buffer ? flag.to : flag.from;
+    enum npu_pipe consumer = flag.frees_buffer ? flag.from : flag.to;
+    bool breaks_limit = core->usage.most_held_buffers[producer][consumer] > limit;
+    return breaks_limit && core->soc->family->core != SOC_CORE_950 ? SEVERITY_ERROR
+                                                                   : SEVERITY_WARNING;
+}
+
 static void follow_queue_flag(struct core *core, const struct instruction *instruction)
 {
     struct flags *flags = core->checks->flags;
@@ -189,7 +205,8 @@ static void follow_queue_flag(struct core *core, const struct instruction *instr
     *when = end_of_pipe(flags, flag.from);
     int limit = core->soc->family->core == SOC_CORE_910A ? EVENT_LIMIT / 2 : EVENT_LIMIT;
     if (!flag.is_internal && ++*in_use > limit)
-        REPORT(core, instruction->site, FINDING_QUEUE_MISUSE, SEVERITY_WARNING,
+        REPORT(core, instruction->site, FINDING_QUEUE_MISUSE,
+               severity_of_shortage(core, flag, limit),
                "The queues at this position need %d %s_%s flags at once, one for each buffer, and "
                "%s has %d, so a card may hang. Use fewer buffers here, or merge some queues.",
                "该位置的队列同时需要 %d 个 %s_%s 标志（每个缓冲区一个），而 %s 只有 %d 个，"

@@ -3,6 +3,8 @@
 
 #include "kernels/model/check/bounds.h"
 #include "kernels/model/check/doubts.h"
+#include "kernels/model/check/place.h"
+#include "kernels/model/check/races.h"
 #include "kernels/model/check/truncation.h"
 
 /* Of `struct piece`: those of one source's span, and those of the whole destination. */
@@ -65,31 +67,38 @@ static bool cancels_everything(const struct instruction *instruction)
            instruction->scalar == 0;
 }
 
-/* Returns the other source of a product, whose zeros cancel lanes of this one, or NULL. */
-static const struct operand *mask_of(const struct instruction *instruction, size_t source)
+/* The operand whose zeros, or for the second source of a Select whose ones, put lanes aside. */
+struct filter {
+    const struct operand *operand;
+    bool keeps_zeros;
+};
+
+static struct filter filter_of(const struct instruction *instruction, size_t source)
 {
     const struct operand *operands = instruction->operands;
+    size_t last = instruction->operand_count - 1;
+    if (instruction->operation == NPU_OP_Select && source < last)
+        return (struct filter){&operands[last], source == 2};
     bool is_product = instruction->operation == NPU_OP_Mul || instruction->operation == NPU_OP_And;
-    return is_product && operands[1].tensor.address != operands[2].tensor.address
-               ? &operands[source == 1 ? 2 : 1]
-               : NULL;
+    bool has_mask = is_product && operands[1].tensor.address != operands[2].tensor.address;
+    return (struct filter){has_mask ? &operands[source == 1 ? 2 : 1] : NULL, false};
 }
 
 static bool is_zero(const struct operand *operand, const struct span *span, uint64_t lane)
 {
     const uint8_t *element = operand_address(operand, span->row, span->lane + lane);
-    uint8_t bits = 0;
+    uint8_t bits = operand->tensor.element_bits == 1 ? *element >> (span->lane + lane) % 8 & 1 : 0;
     for (size_t i = 0; i < tensor_element_bytes(&operand->tensor); i++)
         bits |= element[i];
     return bits == 0;
 }
 
-static void doubt_unmasked_lanes(const struct operand *destination, const struct operand *mask,
-                                 const struct span *span, struct lanes lanes, uint64_t content)
+static void doubt_kept_lanes(const struct operand *destination, struct filter filter,
+                             const struct span *span, struct lanes lanes, uint64_t content)
 {
     for (uint64_t first = lanes.first; first < lanes.end;) {
-        uint64_t end = mask ? first : lanes.end;
-        while (end < lanes.end && !is_zero(mask, span, end))
+        uint64_t end = filter.operand ? first : lanes.end;
+        while (end < lanes.end && is_zero(filter.operand, span, end) == filter.keeps_zeros)
             end++;
         doubt_lanes(destination, span, (struct lanes){first, end}, content);
         first = end + 1;
@@ -104,18 +113,15 @@ static void read_lanes(const struct step *step)
     size_t count = step->count;
     while (count > 1 && !(operands[count - 1].access & ACCESS_READ))
         count--;
-    /* Select is how kernels put garbage aside, so only its selector is followed. */
-    size_t first_source = instruction->operation == NPU_OP_Select ? count - 1 : 0;
     for (struct span span = {0}; span_next(&span, operands, count);) {
-        for (size_t source = first_source; source < count; source++) {
+        for (size_t source = 0; source < count; source++) {
             if (!(operands[source].access & ACCESS_READ))
                 continue;
             find_doubts(step, source, &span);
             for (guint i = 0; i < doubts->len; i++) {
                 struct piece doubt = g_array_index(doubts, struct piece, i);
-                doubt_unmasked_lanes(operands, mask_of(instruction, source), &span,
-                                     lanes_within(&operands[source], &span, doubt.range),
-                                     doubt.value);
+                doubt_kept_lanes(operands, filter_of(instruction, source), &span,
+                                 lanes_within(&operands[source], &span, doubt.range), doubt.value);
             }
         }
     }
@@ -161,6 +167,69 @@ static void read_reduction(const struct step *step)
     }
 }
 
+static void doubt_element(const struct operand *destination, const struct span *span, uint64_t lane,
+                          uint64_t content)
+{
+    doubt_lanes(destination, span, (struct lanes){lane, lane + 1}, content);
+}
+
+/* The doubts within the source's bounds come in the order of their addresses. */
+static uint64_t doubt_at(const uint8_t *address)
+{
+    for (guint low = 0, high = doubts->len; low < high;) {
+        guint middle = (low + high) / 2;
+        struct piece doubt = g_array_index(doubts, struct piece, middle);
+        if (address >= doubt.range.start && address < doubt.range.end)
+            return doubt.value;
+        if (address < doubt.range.start)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return CONTENT_SOUND;
+}
+
+static void read_gather(const struct step *step)
+{
+    const struct operand *operands = step->instruction->operands;
+    const struct operand lanes[] = {operands[0], operands[2]};
+    find_doubts(step, 1, &(struct span){.length = operands[1].elements});
+    for (struct span span = {0}; doubts->len > 0 && span_next(&span, lanes, 2);) {
+        const uint32_t *offsets = (const uint32_t *)operand_address(&lanes[1], span.row, span.lane);
+        for (uint64_t i = 0; i < span.length; i++) {
+            uint64_t content = doubt_at(step->instruction->offset_origin + offsets[i]);
+            if (content != CONTENT_SOUND)
+                doubt_element(&operands[0], &span, i, content);
+        }
+    }
+}
+
+/* Brcb and Transpose, whose source is one piece. */
+static void read_by_place(const struct step *step)
+{
+    const struct instruction *instruction = step->instruction;
+    const struct operand *destination = &instruction->operands[0];
+    struct npu_matrices shape = instruction->matrices;
+    uint64_t block_lanes = BLOCK_BYTES * 8 / destination->tensor.element_bits;
+    struct span whole = {.length = instruction->operands[1].elements};
+    find_doubts(step, 1, &whole);
+    for (guint i = 0; i < doubts->len; i++) {
+        struct piece doubt = g_array_index(doubts, struct piece, i);
+        struct lanes lanes = lanes_within(&instruction->operands[1], &whole, doubt.range);
+        for (uint64_t at = lanes.first; at < lanes.end; at++) {
+            if (instruction->operation == NPU_OP_Brcb) {
+                doubt_lanes(destination, &(struct span){at / 8, at % 8 * block_lanes, block_lanes},
+                            (struct lanes){0, block_lanes}, doubt.value);
+                continue;
+            }
+            uint64_t place = at % ((uint64_t)shape.rows * shape.columns);
+            doubt_element(destination, &whole,
+                          at - place + place % shape.columns * shape.rows + place / shape.columns,
+                          doubt.value);
+        }
+    }
+}
+
 /* Which element goes where is not known, so only a source that is all doubt passes it on. */
 static void read_rearrangement(const struct step *step)
 {
@@ -182,10 +251,12 @@ static void read_rearrangement(const struct step *step)
 /* The value goes on in the kernel's own variables, out of sight. */
 static void read_scalar(const struct step *step)
 {
-    find_doubts(step, 0, &(struct span){.length = 1});
+    find_doubts(step, 0, &(struct span){.length = step->footprints[0].operand->elements});
     struct origin *origin =
         doubts->len > 0 ? origins_get(g_array_index(doubts, struct piece, doubts->len - 1).value)
                         : NULL;
+    if (origin)
+        races_follow_scalar_read(origin);
     if (origin && !origin->scalar_line)
         origin->scalar_line = step->instruction->site.line;
 }
@@ -201,11 +272,16 @@ static bool may_read_doubts(const struct step *step)
 
 G_GNUC_NO_INLINE static void read_sources(const struct step *step)
 {
-    enum flow flow = OPERATIONS[step->instruction->operation].flow;
+    enum npu_operation operation = step->instruction->operation;
+    enum flow flow = OPERATIONS[operation].flow;
     if (flow == FLOW_LANES && !cancels_everything(step->instruction))
         read_lanes(step);
     else if (flow == FLOW_REDUCES && step->count > 1)
         read_reduction(step);
+    else if (operation == NPU_OP_Gather || operation == NPU_OP_Gatherb)
+        read_gather(step);
+    else if (operation == NPU_OP_Brcb || operation == NPU_OP_Transpose)
+        read_by_place(step);
     else if (flow == FLOW_REARRANGES && step->count > 1)
         read_rearrangement(step);
 }
@@ -218,7 +294,8 @@ void flow_read(const struct step *step)
     }
     if (results->len > 0)
         g_array_set_size(results, 0);
-    if (step->instruction->operation == NPU_OP_GetValue)
+    if (step->instruction->operation == NPU_OP_GetValue ||
+        (step_is_subscript(step) && core_is_confined(step->core)))
         read_scalar(step);
     else if (may_read_doubts(step))
         read_sources(step);
@@ -239,7 +316,7 @@ static void mark_overflow(const struct step *step, const struct footprint *footp
                           struct range_map *contents)
 {
     if (!footprint->buffer || range_holds(footprint->bounds, footprint->extent) ||
-        step_is_subscript(step))
+        !step_surely_writes(step, footprint))
         return;
     for (struct span span = {0}; span_next(&span, footprint->operand, 1);) {
         for (int side = 0; side < 2; side++) {
@@ -248,6 +325,20 @@ static void mark_overflow(const struct step *step, const struct footprint *footp
             range_map_set(contents, excess.range, excess.value);
         }
     }
+}
+
+static void mark_work_space(const struct step *step, struct range_map *contents)
+{
+    const struct footprint *space = &step->footprints[0];
+    struct message *message;
+    range_map_set(
+        contents, space->extent,
+        origins_count(step, space, space->extent, FINDING_MISUSE, SEVERITY_ERROR, &message));
+    MESSAGE_AT(message, place_of(step, space, space->extent),
+               "%2$s overwrites %1$s as its work space. Keep nothing there that is needed "
+               "afterwards.",
+               "%2$s 把%1$s用作临时空间并改写了它们。请不要在其中保存之后还要用的数据。",
+               step_name(step));
 }
 
 bool flow_write(const struct step *step)
@@ -268,6 +359,8 @@ bool flow_write(const struct step *step)
         struct piece result = g_array_index(results, struct piece, i);
         range_map_set(contents, result.range, result.value);
     }
+    if (instruction->operation == NPU_OP_Overwrite)
+        mark_work_space(step, contents);
     mark_overflow(step, destination, contents);
     truncation_check(step, contents);
     return results->len == 0;

@@ -6,7 +6,9 @@
 
 #include "kernels/model/check/flags.h"
 #include "kernels/model/check/place.h"
+#include "kernels/model/check/races.h"
 #include "kernels/model/check/state.h"
+#include "kernels/model/constraints/constraint.h"
 #include "kernels/model/report.h"
 
 enum {
@@ -20,8 +22,9 @@ struct past_access {
     uint64_t number; /* Of its instruction, in its pipe. */
     struct range extent;
     struct npu_site site;
+    uint64_t call_number;
     const char *name;
-    bool is_atomic, writes;
+    bool is_atomic, is_gather, writes;
     uint32_t epoch;
     const struct operand *sparse; /* NULL if it touched its whole extent. */
 };
@@ -94,8 +97,9 @@ static enum severity severity_between_pipes(const struct step *step, const struc
 {
     /* A wait for another core may order the two through that core, where the clocks do not go. */
     bool has_waited = past->epoch != step->core->checks->epoch;
-    /* The reference tabulates its rules for A2 alone, and ops-blas's 950 kernels break them. */
-    bool is_doubtful = step->core->soc->family->core == SOC_CORE_950 && report_is_in_repository();
+    /* The vendor's own kernels for the 950 put no flags around a Gather. */
+    bool is_doubtful = step->core->soc->family->core == SOC_CORE_950 &&
+                       (past->is_gather || step->instruction->operation == NPU_OP_Gather);
     return has_waited || is_doubtful ? SEVERITY_WARNING : SEVERITY_ERROR;
 }
 
@@ -136,13 +140,15 @@ static void report_hazard(const struct step *step, const struct footprint *footp
                    past->writes ? "写入" : "读取", from, to);
 }
 
-/* A high-level call is many instructions from one line, which on a card it orders itself. */
+/* A high-level call is many instructions, which on a card it orders itself. */
 static bool is_exempt(const struct step *step, const struct past_access *past,
                       enum npu_pipe past_pipe)
 {
     const struct instruction *instruction = step->instruction;
-    bool is_same_call =
-        past->site.line == instruction->site.line && past->site.file == instruction->site.file;
+    /* A Matmul's calls begin on the vector core, so on its cube core only the line tells them. */
+    bool is_same_call = past->call_number == step->core->call_number &&
+                        past->site.line == instruction->site.line &&
+                        past->site.file == instruction->site.file;
     if (past_pipe != instruction->pipe || past_pipe == NPU_PIPE_V)
         return is_same_call;
     return past->is_atomic && step_is_atomic(step);
@@ -238,9 +244,18 @@ static void remember(const struct step *step, const struct uses *uses)
         struct operand *sparse = use->footprint->is_dense ? NULL : &history->sparse_operands[slot];
         if (sparse)
             *sparse = *use->footprint->operand;
-        history->accesses[slot] =
-            (struct past_access){uses->number, use->extent, step->instruction->site, name,
-                                 is_atomic,    use->writes, checks->epoch,           sparse};
+        history->accesses[slot] = (struct past_access){
+            .number = uses->number,
+            .extent = use->extent,
+            .site = step->instruction->site,
+            .call_number = step->core->call_number,
+            .name = name,
+            .is_atomic = is_atomic,
+            .is_gather = step->instruction->operation == NPU_OP_Gather,
+            .writes = use->writes,
+            .epoch = checks->epoch,
+            .sparse = sparse,
+        };
     }
 }
 
@@ -268,6 +283,20 @@ static void insert_compilers_flags(const struct step *step, const struct footpri
     }
 }
 
+static void check_store_beside_copy(const struct step *step, const struct footprint *footprint)
+{
+    const struct core_checks *checks = step->core->checks;
+    const struct pipe_history *stores = checks->hazards->pipes[NPU_PIPE_MTE3];
+    if (!stores || !footprint->tensor || !step_surely_writes(step, footprint))
+        return;
+    uint64_t finished = flags_finished_before(checks->flags, NPU_PIPE_S)[NPU_PIPE_MTE3], age = 0;
+    for (const struct past_access *past; (past = next_unfinished(&stores->writes, finished, &age));)
+        REQUIRE((&(struct call){step->core, step->instruction->site, step_name(step)}),
+                STORE_BESIDE_COPY,
+                past->sparse || !range_meets(past->extent, races_cache_lines(footprint->extent)),
+                0);
+}
+
 /* Scratch stands for the inside of high-level calls, and a register is in no memory. */
 static bool is_shared_by_pipes(const struct footprint *footprint)
 {
@@ -280,7 +309,11 @@ void hazards_check(const struct step *step)
 {
     const struct core *core = step->core;
     enum npu_pipe pipe = step->instruction->pipe;
-    if (pipe == NPU_PIPE_S && (!core->launch->syncs_manually || !core->is_vector)) {
+    if (pipe == NPU_PIPE_S && core->soc->family->core == SOC_CORE_310P)
+        check_store_beside_copy(step, &step->footprints[0]);
+    bool is_scalar_atomic = step->instruction->route == ROUTE_UNCACHED && step_is_subscript(step);
+    bool is_by_hand = core->launch->syncs_manually || is_scalar_atomic;
+    if (pipe == NPU_PIPE_S && (!is_by_hand || !core->is_vector)) {
         for (size_t i = 0; i < step->count; i++)
             insert_compilers_flags(step, &step->footprints[i]);
         return;

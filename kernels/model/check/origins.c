@@ -37,6 +37,8 @@ uint64_t origins_count(const struct step *step, const struct footprint *footprin
         .core_index = step->core->index,
         .epoch = step->core->checks->epoch,
         .count = 1,
+        .is_uncached = step->instruction->route == ROUTE_UNCACHED,
+        .is_scalar_access = step->instruction->pipe == NPU_PIPE_S,
     };
     origins[origin_count++] = origin;
     *message = &origin->message;

@@ -29,7 +29,7 @@ struct origin {
     struct message message; /* What happened, and the usual fix. */
     uint64_t count;
     int scalar_line; /* Where the scalar unit read the value, if it did. */
-    bool is_reported;
+    bool is_scalar_access, is_uncached, could_be_signal, is_reported;
 };
 
 /*

@@ -6,7 +6,8 @@
 #include "kernels/model/check/races.h"
 
 enum {
-    /* A raw pointer may store this many bytes that equal an integer's poison by chance. */
+    /* In `cpu` mode a raw pointer may store this many bytes that equal an integer's poison by
+     * chance. */
     CHANCE_BYTES = 2,
 };
 
@@ -31,7 +32,7 @@ static void report_origin(struct origin *origin, enum severity severity,
 static bool surely_matters(const struct global_tensor *tensor, const struct origin *origin,
                            struct range affected)
 {
-    if (origin->kind == FINDING_CORE_RACE || tensor->is_poisoned)
+    if (origin->kind == FINDING_CORE_RACE || origin->kind == FINDING_MISUSE || tensor->is_poisoned)
         return true;
     return tensor->role == NPU_ARGUMENT_OUTPUT &&
            (origin->kind != FINDING_UNINITIALIZED || affected.start == tensor->range.start);
@@ -66,7 +67,8 @@ static void blame_truncation(const struct global_tensor *tensor, struct range ga
 static enum severity severity_of_gaps(const struct global_tensor *tensor, size_t bytes)
 {
     int dtype = tensor->region.argument->dtype;
-    bool is_conclusive = bytes > CHANCE_BYTES || dtype == NPU_FLOAT16 || dtype == NPU_BFLOAT16;
+    bool is_conclusive =
+        tensor->is_watched || bytes > CHANCE_BYTES || dtype == NPU_FLOAT16 || dtype == NPU_BFLOAT16;
     return tensor->is_poisoned && is_conclusive ? SEVERITY_ERROR : SEVERITY_WARNING;
 }
 
@@ -77,7 +79,7 @@ static void judge_gaps(const struct global_tensor *tensor)
     for (struct piece piece = {0}; range_map_next(&tensor->contents, tensor->range, &piece);) {
         if (piece.value != CONTENT_BLANK)
             continue;
-        if (!tensor_holds_filler(tensor, piece.range))
+        if (!tensor->is_watched && !tensor_holds_filler(tensor, piece.range))
             return;
         first = bytes > 0 ? first : piece.range;
         bytes += range_bytes(piece.range);
@@ -97,14 +99,23 @@ static void judge_gaps(const struct global_tensor *tensor)
                bytes);
 }
 
-/* A value that the scalar unit took may have gone anywhere, or nowhere. */
+/*
+ * A value that the scalar unit took may have gone anywhere, or nowhere. But a kernel that picks one
+ * element of global memory means to use it, unless it is polling.
+ */
 static void judge_scalar_read(struct origin *origin)
 {
     struct message consequence;
     MESSAGE_SET(&consequence, "Line %d reads such a value as a scalar.",
                 "第 %d 行以标量方式读取了这样的值。", origin->scalar_line);
-    report_origin(origin, origin->kind == FINDING_CORE_RACE ? origin->severity : SEVERITY_WARNING,
-                  &consequence);
+    const struct global_tensor *tensor = origin->tensor;
+    /* An output of one value is all of one pattern, whether or not that is poison. */
+    bool may_be_given = tensor && tensor->is_poisoned && range_bytes(tensor->range) <= FILLER_BYTES;
+    bool is_stray =
+        tensor && origin->is_scalar_access &&
+        (origin->kind == FINDING_OUT_OF_BOUNDS || !(origin->is_uncached || may_be_given));
+    bool matters = is_stray || origin->kind == FINDING_CORE_RACE || origin->kind == FINDING_MISUSE;
+    report_origin(origin, matters ? origin->severity : SEVERITY_WARNING, &consequence);
 }
 
 void outputs_judge(void)

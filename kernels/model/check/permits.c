@@ -1,5 +1,6 @@
 #include "kernels/model/check/permits.h"
 
+#include "kernels/model/check/data_cache.h"
 #include "kernels/model/check/doubts.h"
 #include "kernels/model/check/races.h"
 
@@ -86,13 +87,15 @@ bool permits_admit_at_once(const struct core *core, const struct element_access 
     return permit && use_permit(permit, access->element);
 }
 
-bool permits_admit(const struct core *core, const struct element_access *access)
+bool permits_admit(struct core *core, const struct element_access *access)
 {
     struct permit *permit = find_permit(core, access);
     if (permit && !use_permit(permit, access->element)) {
         record_writes(permit);
         permit->written = access->element;
     }
+    if (permit && permit->tensor)
+        data_cache_access(core, permit->tensor, access);
     return permit;
 }
 
@@ -132,7 +135,8 @@ static struct range readable_range(const struct step *step, const struct range_m
 void permits_grant(const struct step *step)
 {
     const struct instruction *instruction = step->instruction;
-    if (!is_scalar_access(instruction->operation) || step->core->launch->syncs_manually)
+    if (!is_scalar_access(instruction->operation) || instruction->route == ROUTE_UNCACHED ||
+        step->core->launch->syncs_manually)
         return;
     const struct footprint *footprint = &step->footprints[0];
     struct range_map *contents = doubts_contents(step, footprint);

@@ -9,7 +9,7 @@
 #include "kernels/model/check/step.h"
 
 /* Returns whether the access needs no further check. */
-bool permits_admit(const struct core *core, const struct element_access *access);
+bool permits_admit(struct core *core, const struct element_access *access);
 /* The same, but it refuses a write that does not follow the last, which it would have to record. */
 bool permits_admit_at_once(const struct core *core, const struct element_access *access);
 /* Before an instruction is checked in full: records the writes that were let through. */

@@ -10,7 +10,6 @@
 #include "kernels/model/check/state.h"
 
 enum {
-    CACHE_LINE_BYTES = 64,
     EPOCH_BITS = 18,
     LINE_BITS = 18,
 };
@@ -33,7 +32,7 @@ static struct {
     bool is_certain;
 } scalar_write;
 
-/* A core has read an integer that another wrote, as a hand-made barrier or lock does. */
+/* A core has looked at an integer that another wrote, as a hand-made barrier or lock does. */
 static bool cores_signal;
 static bool cores_use_flags;
 static uint32_t latest_epoch;
@@ -45,18 +44,20 @@ void races_begin_launch(void)
     scalar_write.tensor = NULL;
 }
 
-void races_follow_signals(const struct core *core, enum npu_operation operation)
+void races_follow_signals(const struct core *core, const struct instruction *instruction)
 {
+    enum npu_operation operation = instruction->operation;
     struct core_checks *checks = core->checks;
     if (operation == NPU_OP_SyncAll || operation == NPU_OP_CrossCoreWaitFlag) {
         /* A flag orders only some cores. Past one, no two share an epoch, so none is accused. */
         cores_use_flags |= operation == NPU_OP_CrossCoreWaitFlag;
         checks->epoch = (cores_use_flags ? latest_epoch : checks->epoch) + 1;
         latest_epoch = MAX(latest_epoch, checks->epoch);
-        checks->has_flushed_cache = false;
+        checks->may_be_polling = false;
     }
-    if (operation == NPU_OP_DataCacheCleanAndInvalid)
-        checks->has_flushed_cache = true;
+    if ((operation == NPU_OP_DataCacheCleanAndInvalid && !core_is_confined(core)) ||
+        instruction->route == ROUTE_UNCACHED)
+        checks->may_be_polling = true;
 }
 
 static union writer writer_at(const struct core *core, struct npu_site site, bool is_atomic)
@@ -74,10 +75,17 @@ static bool races_with(union writer other, unsigned core_index, uint32_t epoch)
     return other.exists && other.core != core_index && other.epoch == epoch % (1U << EPOCH_BITS);
 }
 
-/* Polling through a raw pointer shows only as the cache flush that it needs. */
+const struct core *races_ordered_writer(const struct core *core, uint64_t value)
+{
+    union writer writer = {value};
+    bool is_ordered = writer.exists && !races_with(writer, core->index, core->checks->epoch);
+    return is_ordered ? scheduler_core_at(writer.core) : NULL;
+}
+
+/* A core that skips its cache may be signalling. In `cpu` mode that shows only as a flush. */
 static enum severity severity_for(const struct core *core)
 {
-    return cores_signal || core->checks->has_flushed_cache ? SEVERITY_WARNING : SEVERITY_ERROR;
+    return cores_signal || core->checks->may_be_polling ? SEVERITY_WARNING : SEVERITY_ERROR;
 }
 
 static void describe_read(struct message *message, const struct global_tensor *tensor,
@@ -102,26 +110,38 @@ void races_find_in_read(GArray *doubts, const struct step *step, const struct fo
 {
     const struct core *core = step->core;
     footprint->tensor->is_read_by_scalars |= step->instruction->operation == NPU_OP_GetValue;
-    if (!footprint->tensor->writers.pages || step_is_atomic(step))
+    if (!footprint->tensor->writers.pages || step_is_atomic(step) ||
+        step->instruction->route == ROUTE_UNCACHED)
         return;
     for (struct piece piece = {0}; range_map_next(&footprint->tensor->writers, range, &piece);) {
         union writer other = {piece.value};
-        if (!races_with(other, core->index, core->checks->epoch))
+        if (!races_with(other, core->index, core->checks->epoch)) {
+            if (other.exists && other.core != core->index)
+                range_map_set(&footprint->tensor->readers, piece.range,
+                              writer_at(core, step->instruction->site, false).value);
             continue;
-        cores_signal |= could_be_signal(footprint->operand);
+        }
+        cores_signal |= could_be_signal(footprint->operand) && !core_is_confined(core);
         struct message *message;
         struct piece doubt = {piece.range,
                               origins_count(step, footprint, piece.range, FINDING_CORE_RACE,
                                             severity_for(core), &message)};
         describe_read(message, footprint->tensor, piece.range, core_block_index(core), other);
+        if (origins_get(doubt.value))
+            origins_get(doubt.value)->could_be_signal = could_be_signal(footprint->operand);
         g_array_append_val(doubts, doubt);
     }
+}
+
+void races_follow_scalar_read(const struct origin *origin)
+{
+    cores_signal |= origin->could_be_signal;
 }
 
 void races_review(struct origin *origin)
 {
     for (struct piece piece = {0};
-         origin->kind == FINDING_UNINITIALIZED && origin->tensor &&
+         origin->kind == FINDING_UNINITIALIZED && origin->tensor && !origin->is_uncached &&
          range_map_next(&origin->tensor->writers, origin->range, &piece);) {
         union writer other = {piece.value};
         if (!other.is_atomic && races_with(other, origin->core_index, origin->epoch)) {
@@ -187,6 +207,28 @@ static void note_write(struct global_tensor *tensor, struct range range, union w
     tensor->last_writing_block = writer.block;
 }
 
+/* A read that only strays into the start of another core's part is probably not used. */
+static void check_readers(const struct step *step, const struct global_tensor *tensor,
+                          const struct span *span, struct range range)
+{
+    const struct core *core = step->core;
+    for (struct piece piece = {0}; range_map_next(&tensor->readers, range, &piece);) {
+        union writer reader = {piece.value};
+        if (!races_with(reader, core->index, core->checks->epoch) ||
+            !store_changes(step, span, piece.range))
+            continue;
+        MESSAGE_AT(
+            report_count(core, step->instruction->site, FINDING_CORE_RACE,
+                         range_holds(piece.range, range) ? severity_for(core) : SEVERITY_WARNING),
+            place_in_tensor(tensor, piece.range),
+            "Block %2$u overwrites %1$s, which block %3$u may not yet have read at line "
+            "%4$u. Call SyncAll between the read and the write.",
+            "block %2$u 改写%1$s时，block %3$u 在第 %4$u 行的读取可能还没有完成。"
+            "请在读取和写入之间调用 SyncAll。",
+            core_block_index(core), (unsigned)reader.block, (unsigned)reader.line);
+    }
+}
+
 static void check_store(const struct step *step, struct global_tensor *tensor)
 {
     const struct core *core = step->core;
@@ -203,6 +245,8 @@ static void check_store(const struct step *step, struct global_tensor *tensor)
                 report_writes(core, instruction->site, tensor, piece,
                               has_lanes && store_changes(step, &span, piece.range));
         }
+        if (tensor->readers.pages && has_lanes)
+            check_readers(step, tensor, &span, range);
         note_write(tensor, range, writer, instruction->site);
     }
 }
@@ -216,16 +260,21 @@ void races_check_writes(const struct step *step)
         check_store(step, footprint->tensor);
         return;
     }
+    if (step->instruction->route == ROUTE_UNCACHED) {
+        note_write(footprint->tensor, footprint->extent,
+                   writer_at(step->core, step->instruction->site, true), step->instruction->site);
+        return;
+    }
     scalar_write.tensor = footprint->tensor;
     scalar_write.core = step->core;
     scalar_write.site = step->instruction->site;
     scalar_write.range = footprint->extent;
-    scalar_write.is_certain = !step_is_subscript(step);
+    scalar_write.is_certain = step_surely_writes(step, footprint);
     memcpy(&scalar_write.old_bytes, footprint->extent.start,
            MIN(range_bytes(footprint->extent), sizeof scalar_write.old_bytes));
 }
 
-static struct range cache_lines(struct range range)
+struct range races_cache_lines(struct range range)
 {
     return (struct range){range.start - (uintptr_t)range.start % CACHE_LINE_BYTES,
                           range.end + -(uintptr_t)range.end % CACHE_LINE_BYTES};
@@ -235,7 +284,7 @@ void races_note_scalar_writes(const struct core *core, struct npu_site site,
                               struct global_tensor *tensor, struct range range)
 {
     union writer writer = writer_at(core, site, false);
-    range_map_set(&tensor->cache_writers, cache_lines(range), writer.value);
+    range_map_set(&tensor->cache_writers, races_cache_lines(range), writer.value);
     note_write(tensor, range, writer, site);
 }
 
@@ -259,7 +308,7 @@ static void check_cache_line(const struct global_tensor *tensor)
 {
     const struct core *core = scalar_write.core;
     struct piece piece = {0};
-    range_map_next(&tensor->cache_writers, cache_lines(scalar_write.range), &piece);
+    range_map_next(&tensor->cache_writers, races_cache_lines(scalar_write.range), &piece);
     union writer other = {piece.value};
     /* A core sees its own stores whatever the others do, so a table of its own notes is safe. */
     bool may_be_notes = tensor->role == NPU_ARGUMENT_UNKNOWN && tensor->is_read_by_scalars;

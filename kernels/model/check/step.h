@@ -30,7 +30,7 @@ static inline bool step_is_atomic(const struct step *step)
            (operation == NPU_OP_Fixpipe && step->instruction->operands[0].access & ACCESS_READ);
 }
 
-/* `tensor(i)` gives a reference, and nothing tells whether the kernel reads or assigns it. */
+/* It reads and may write: `*p += 1`, a scalar atomic, or in `cpu` mode any `tensor(i)`. */
 static inline bool step_is_subscript(const struct step *step)
 {
     return step->instruction->operation == NPU_OP_Subscript;
@@ -38,7 +38,8 @@ static inline bool step_is_subscript(const struct step *step)
 
 static inline bool step_surely_writes(const struct step *step, const struct footprint *footprint)
 {
-    return footprint->operand->access & ACCESS_WRITE && !step_is_subscript(step);
+    return footprint->operand->access & ACCESS_WRITE &&
+           (!step_is_subscript(step) || core_is_confined(step->core));
 }
 
 /* The call as the user wrote it. */
@@ -46,7 +47,9 @@ static inline const char *step_name(const struct step *step)
 {
     if (step_is_atomic(step))
         return "DataCopy";
-    return step_is_subscript(step) && !step->instruction->is_through_pointer
+    if (step_is_subscript(step) && step->instruction->route == ROUTE_UNCACHED)
+        return "Atomic";
+    return step_is_subscript(step) && step->instruction->route != ROUTE_POINTER
                ? "tensor(i)"
                : instruction_name(step->instruction);
 }

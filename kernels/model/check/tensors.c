@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "kernels/model/check/origins.h"
+#include "kernels/toolkit/include/npupool/program.h"
 
 static const struct npu_launch *running_launch;
 static GPtrArray *tensors;
@@ -80,12 +81,15 @@ static struct global_tensor *add_tensor(const struct global_region *region)
     *tensor = (struct global_tensor){
         .region = *region,
         .range = range,
+        .number = tensors->len,
         .role = region->argument ? region->argument->role : NPU_ARGUMENT_UNKNOWN,
+        .is_watched = running_launch->program && running_launch->program->data_start,
         .holds_others = !region->argument && holds_arguments(range),
         .contents.covered = range,
         .dropped.covered = range,
         .writers.covered = range,
         .cache_writers.covered = range,
+        .readers.covered = range,
     };
     region->allocation->is_used = true;
     set_first_contents(tensor);
@@ -138,6 +142,7 @@ static void retire_tensor(void *pointer)
     range_map_clear(&tensor->dropped);
     range_map_clear(&tensor->writers);
     range_map_clear(&tensor->cache_writers);
+    range_map_clear(&tensor->readers);
     g_free(tensor);
 }
 

@@ -13,16 +13,19 @@ enum {
 struct global_tensor {
     struct global_region region;
     struct range range; /* Without the padding. */
+    unsigned number;    /* In the order of their first use. */
     enum npu_argument_role role;
     bool holds_others; /* It is a whole allocation, in which arguments of the launch lie. */
     /* What its blank bytes hold, repeated: the host's poison, or the zeros of new memory. */
     uint8_t filler[FILLER_BYTES];
     bool is_poisoned;
+    bool is_watched; /* The model sees every access to it, which in `cpu` mode it does not. */
     bool is_read_by_scalars;
     struct range_map contents;      /* Of `enum content`. */
     struct range_map dropped;       /* The origins of what truncated stores left out. */
     struct range_map writers;       /* Kept by races.c. */
     struct range_map cache_writers; /* The same, for scalar writes, in whole cache lines. */
+    struct range_map readers;       /* The same, for reads of what another core wrote. */
     struct npu_site last_write;
     uint32_t last_writing_block;
 };

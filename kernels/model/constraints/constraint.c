@@ -20,7 +20,7 @@ static const struct row {
     int64_t lowest, highest, step;
 } ROWS[CONSTRAINT_COUNT] = {
 #define RANGE(id, calls, errors, warnings, ...) {errors, warnings, NULL, NULL, __VA_ARGS__},
-#define RULE(id, calls, errors, warnings, ...) {errors, warnings, __VA_ARGS__},
+#define RULE(id, calls, errors, warnings, en, zh) {errors, warnings, .english = en, .chinese = zh},
 #include "kernels/model/constraints/all.def"
 #undef RANGE
 #undef RULE
@@ -70,7 +70,7 @@ void constraint_report(const struct call *call, enum constraint constraint,
     if (!((row->error_chips | row->warning_chips) & chip))
         return;
     enum severity severity = row->error_chips & chip ? SEVERITY_ERROR : SEVERITY_WARNING;
-    struct message *message = report_count(call->core, call->site, FINDING_MISUSE, severity);
+    struct message *message = report_count_breach(call->core, call->site, severity, constraint);
     if (message && row->parameter)
         describe_range(message, call->name, row, numbers.values[0]);
     else if (message)

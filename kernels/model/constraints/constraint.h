@@ -25,7 +25,7 @@ enum constraint {
 
 /* A call as the user wrote it. */
 struct call {
-    const struct core *core;
+    struct core *core;
     struct npu_site site;
     const char *name;
 };

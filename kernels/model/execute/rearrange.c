@@ -10,10 +10,14 @@ void execute_fill_blocks(struct core *core, const struct instruction *instructio
     const struct operand *destination = &instruction->operands[0],
                          *source = &instruction->operands[1];
     size_t size = tensor_element_bytes(&source->tensor);
+    uint8_t repeat[8 * sizeof(uint64_t)];
     for (uint64_t i = 0; i < source->elements; i++) {
+        /* A card reads a repeat before it writes. */
+        if (i % 8 == 0)
+            memcpy(repeat, source->tensor.address + i * size, 8 * size);
         uint8_t *block = operand_address(destination, i / 8, i % 8 * BLOCK_BYTES / size);
         for (size_t offset = 0; offset < BLOCK_BYTES; offset += size)
-            memmove(block + offset, source->tensor.address + i * size, size);
+            memcpy(block + offset, repeat + i % 8 * size, size);
     }
 }
 

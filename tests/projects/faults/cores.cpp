@@ -52,6 +52,37 @@ FAULT(reads_an_earlier_block, blocks = 2)
     }
 }
 
+FAULT(integers_that_are_only_data, blocks = 2)
+{
+    if (block == 0) {
+        Load(a, x);
+        Store(workspace, a); // cause
+    }
+    if (!faulty)
+        SyncAll();
+    if (block == 0)
+        return;
+    auto words = workspace.ReinterpretCast<int32_t>();
+    DataCopy(a.ReinterpretCast<int32_t>(), words, N / 2); // error core_race "Block 1 reads"
+    PipeBarrier<PIPE_ALL>();
+    Muls(b, a, TWO, N);
+    Store(y, b);
+}
+
+FAULT(overwrites_what_an_earlier_block_reads, blocks = 2)
+{
+    Load(a, x);
+    if (block == 1)
+        Store(workspace, a);
+    SyncAll();
+    if (block == 0)
+        Load(a, workspace); // cause
+    Muls(b, a, TWO, N);
+    if (!faulty)
+        SyncAll();
+    Store(block ? workspace : y, b); // error core_race "Block 1 overwrites"
+}
+
 FAULT(reads_a_later_block, blocks = 2)
 {
     if (block == 1) {
@@ -94,13 +125,14 @@ FAULT(hand_made_barrier, blocks = 2)
         Load(a, x);
         Store(workspace, a);
         ready.SetValue(0, 1);
+        DataCacheCleanAndInvalid<int32_t, CacheLine::SINGLE_CACHE_LINE>(ready);
     }
     if (!faulty)
         SyncAll();
     if (block == 0)
         return;
     while (ready.GetValue(0) == 0)
-        continue;
+        DataCacheCleanAndInvalid<int32_t, CacheLine::SINGLE_CACHE_LINE>(ready);
     Load(a, workspace); // warning core_race "SyncAll"
     Muls(b, a, TWO, N);
     Store(y, b);

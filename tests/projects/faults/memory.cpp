@@ -3,11 +3,58 @@
 
 FAULT(one_tile_too_many)
 {
-    for (uint32_t tile = 0; tile < (faulty ? 5 : 4); tile++) {
+    for (uint32_t tile = 0; tile < (faulty ? 8 : 4); tile++) {
         Load(a, x[tile % 4 * 128], 128);
         Muls(b, a, TWO, 128);
-        Store(y[tile * 128], b, 128); // error out_of_bounds "1024 to 1279 of y0"
+        Store(y[tile * 128], b, 128); // error out_of_bounds "1536 to 1791 of y0"
     }
+}
+
+FAULT(store_into_the_allocations_slack)
+{
+    Double();
+    if (faulty)
+        Store(y[N], b, 32); // warning out_of_bounds "1024 to 1087 of y0"
+}
+
+FAULT(scalar_read_past_the_padding)
+{
+    Double();
+    b.SetValue(0, x.GetValue(faulty ? N + 64 : 0)); // error out_of_bounds "as a scalar"
+}
+
+FAULT(pointer_read_past_the_padding)
+{
+    Double();
+    b.SetValue(0, x.GetPhyAddr()[faulty ? N + 64 : 0]); // error out_of_bounds "as a scalar"
+}
+
+FAULT(pointer_leaves_a_gap)
+{
+    for (uint32_t i = 0; i < N; i++)
+        if (!faulty || i != 7)
+            y.GetPhyAddr()[i] = 2 * float(x.GetValue(i)); // error unwritten_output "14 to 15"
+}
+
+FAULT(select_over_live_data)
+{
+    auto bits = Buffer(N / 8).ReinterpretCast<uint8_t>();
+    Buffer((faulty ? 184 : 183) * 1024 - 6 * BYTES - N / 8);
+    LocalTensor<half> last = Buffer(BYTES);
+    Load(last, x);
+    Compare(bits, last, last, CMPMODE::EQ, N);
+    Select(a, bits, last, TWO, SELMODE::VSEL_TENSOR_SCALAR_MODE, N); // error misuse "work space"
+    Add(b, a, last, N);
+    Store(y, b);
+}
+
+FAULT(reduction_over_live_data)
+{
+    LocalTensor<half> spare = Buffer(BYTES);
+    Load(a, x);
+    ReduceMax(b, a, faulty ? a : spare, N); // error misuse "work space"
+    Muls(b, a, TWO, N);
+    Store(y, b);
 }
 
 FAULT(offset_in_bytes, blocks = 2)
@@ -42,7 +89,7 @@ FAULT(padding_reaches_the_output)
 FAULT(scalar_index_past_the_end)
 {
     for (uint32_t i = 0; i < (faulty ? 2 * N : N); i++)
-        y.SetValue(i, 2 * float(x.GetValue(i % N))); // error out_of_bounds "1056 to 1057"
+        y.SetValue(i, 2 * float(x.GetValue(i % N))); // error out_of_bounds "1536 to 1537"
 }
 
 FAULT(buffer_sized_in_elements)

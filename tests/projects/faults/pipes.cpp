@@ -10,6 +10,25 @@ FAULT(compute_before_the_load_ends)
     Store(y, b);
 }
 
+#define LOAD_AND_DOUBLE(between) (DataCopy(a, x, N), between, Muls(b, a, TWO, N))
+
+FAULT(two_calls_in_a_macro)
+{
+    LOAD_AND_DOUBLE(faulty ? void() : Order<HardEvent::MTE2_V>()); // error missing_sync "MTE2_V"
+    Store(y, b);
+}
+
+FAULT(one_call_in_a_loop, syncs_manually = True)
+{
+    Load(b, x);
+    for (int turn = 0; turn < 3; turn++) {
+        Muls(b, b, half(turn ? 1 : 2), N); // warning missing_sync "PipeBarrier<PIPE_V>"
+        if (!faulty)
+            PipeBarrier<PIPE_V>();
+    }
+    Store(y, b);
+}
+
 FAULT(store_before_the_result)
 {
     Load(a, x);

@@ -17,14 +17,14 @@ FAULT(enqueued_twice)
     in.EnQue(tile); // cause
     if (faulty)
         in.EnQue(tile); // error queue_misuse "still in a queue"
-    in.FreeTensor(in.DeQue<half>());
+    in.DeQue<half>();
     Double();
 }
 
 FAULT(dequeued_from_the_other_queue)
 {
     in.EnQue(in.AllocTensor<half>());
-    in.FreeTensor(faulty ? out.DeQue<half>() : in.DeQue<half>()); // error queue_misuse "empty"
+    faulty ? out.DeQue<half>() : in.DeQue<half>(); // error queue_misuse "empty"
     Double();
 }
 
@@ -54,10 +54,23 @@ FAULT(too_many_buffers_at_one_position)
     TQue<TPosition::VECIN, 1> many;
     pipe.InitBuffer(many, 9, 32);
     for (int turn = 0; turn < 9; turn++) {
-        many.FreeTensor(many.AllocTensor<half>()); // warning queue_misuse "9 V_MTE2 flags"
+        LocalTensor<half> tile = many.AllocTensor<half>();
+        many.FreeTensor(tile); // warning queue_misuse "9 V_MTE2 flags"
         if (!faulty)
             many.FreeAllEvent();
     }
+    Double();
+}
+
+FAULT(too_many_buffers_held_at_once)
+{
+    TQue<TPosition::VECIN, 1> many;
+    LocalTensor<half> tiles[9];
+    pipe.InitBuffer(many, 9, 32);
+    for (int turn = 0; turn < 8 + faulty; turn++)
+        tiles[turn] = many.AllocTensor<half>();
+    for (int turn = 0; turn < 8 + faulty; turn++)
+        many.FreeTensor(tiles[turn]); // error queue_misuse "9 V_MTE2 flags"
     Double();
 }
 

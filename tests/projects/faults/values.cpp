@@ -101,6 +101,50 @@ FAULT(garbage_through_casts)
     Store(y, b);
 }
 
+FAULT(garbage_is_selected)
+{
+    auto bits = Buffer(N / 8).ReinterpretCast<uint8_t>();
+    Load(a, x);
+    Compare(bits, a, a, faulty ? CMPMODE::NE : CMPMODE::EQ, N);
+    SELMODE mode = SELMODE::VSEL_TENSOR_TENSOR_MODE;
+    Select(b, bits, a, b, mode, N); // error uninitialized "Select reads"
+    Muls(b, b, TWO, N);
+    Store(y, b);
+}
+
+FAULT(garbage_is_gathered)
+{
+    auto offsets = Buffer(32).ReinterpretCast<uint32_t>();
+    Double();
+    LocalTensor<half> sparse = Buffer(BYTES);
+    for (uint32_t i = 0; i < 8; i++) {
+        sparse.SetValue(2 * i, b.GetValue(i));
+        offsets.SetValue(i, 4 * i + (faulty && i == 3 ? 2 : 0));
+    }
+    Gather(b, sparse, offsets, 0, 8); // error uninitialized "affects bytes 6 to 7 of"
+    Store(y, b);
+}
+
+FAULT(garbage_is_transposed)
+{
+    LocalTensor<half> square = Buffer(BYTES);
+    Double();
+    Transpose(a, b);
+    Adds(square, a, half(0), faulty ? 255 : 256);
+    Transpose(b, square); // error uninitialized "affects bytes 510 to 511 of"
+    Store(y, b);
+}
+
+FAULT(garbage_is_spread)
+{
+    LocalTensor<half> twos = Buffer(64);
+    Load(a, x);
+    Duplicate(twos, TWO, faulty ? 31 : 32);
+    Brcb(b, twos, 4, {}); // error uninitialized "affects bytes 992 to 1023 of"
+    Mul(b, a, b, N);
+    Store(y, b);
+}
+
 FAULT(reduction_over_garbage)
 {
     Load(a, x, 16);
@@ -138,7 +182,7 @@ FAULT(workspace_read_before_it_is_written)
     Load(a, x);
     if (!faulty)
         Store(workspace, a);
-    Load(b, workspace); // warning uninitialized "of workspace"
+    Load(b, workspace); // error uninitialized "of workspace"
     Add(b, a, b, N);
     Store(y, b);
 }
@@ -149,6 +193,15 @@ FAULT(scalar_reads_garbage)
         a.SetValue(3, 1);
     a.GetValue(3); // warning uninitialized "as a scalar"
     Double();
+}
+
+FAULT(scalar_reads_a_blank_workspace)
+{
+    if (!faulty)
+        workspace.SetValue(0, TWO);
+    Load(a, x);
+    Muls(b, a, workspace.GetValue(0), N); // error uninitialized "as a scalar"
+    Store(y, b);
 }
 
 FAULT(reciprocal_for_div)

@@ -53,6 +53,29 @@ NPU_WITH_SCALAR(ShiftLeft, T)
 NPU_WITH_SCALAR(ShiftRight, T)
 NPU_WITH_SCALAR(Axpy, U)
 
+#if NPUPOOL_AICORE == 220 || NPUPOOL_AICORE == 300
+#define NPU_LOGIC_AS_WORDS(name, T)                                                                \
+    template <>                                                                                    \
+    inline void name(const LocalTensor<T> &dst, const LocalTensor<T> &src0,                        \
+                     const LocalTensor<T> &src1, int32_t count, npupool::Site site)                \
+    {                                                                                              \
+        const LocalTensor<uint16_t> to = dst.ReinterpretCast<uint16_t>(),                          \
+                                    a = src0.ReinterpretCast<uint16_t>(),                          \
+                                    b = src1.ReinterpretCast<uint16_t>();                          \
+        NPU_ISSUE_VECTOR(name, uint16_t, npupool::first(count), {&to.place, &a.place, &b.place},   \
+                         {}, nullptr, NPU_LOGIC_OF_WORDS);                                         \
+    }
+
+NPU_LOGIC_AS_WORDS(And, int32_t)
+NPU_LOGIC_AS_WORDS(And, uint32_t)
+NPU_LOGIC_AS_WORDS(And, int8_t)
+NPU_LOGIC_AS_WORDS(And, uint8_t)
+NPU_LOGIC_AS_WORDS(Or, int8_t)
+NPU_LOGIC_AS_WORDS(Or, uint8_t)
+NPU_LOGIC_AS_WORDS(Or, int32_t)
+NPU_LOGIC_AS_WORDS(Or, uint32_t)
+#endif
+
 template <typename T, bool isSetMask = true>
 void ShiftRight(const LocalTensor<T> &dst, const LocalTensor<T> &src, const T &scalar,
                 NPU_REPEAT_PARAMETERS(UnaryRepeatParams), bool roundEn, NPU_SITE)

@@ -1,56 +1,43 @@
-/* How blocks signal each other through global memory. The model needs none of the workspaces. */
+/* How blocks signal each other through global memory. */
 #ifndef ASCENDC_BLOCK_SIGNALS_H
 #define ASCENDC_BLOCK_SIGNALS_H
 
 #include "sync.h"
 #include "system.h"
 
-#define NPU_SIGNAL_SPACES const GlobalTensor<int32_t> &, const LocalTensor<int32_t> &
+#define NPU_BLOCK_SIGNAL(name, waits)                                                              \
+    template <bool isAIVOnly = true>                                                               \
+    void name(const GlobalTensor<int32_t> &global, const LocalTensor<int32_t> &local,              \
+              int32_t block, int32_t event, NPU_SITE)                                              \
+    {                                                                                              \
+        const npu_signal_spaces spaces = {&global.place, &local.place};                            \
+        npu_signal_block(site, &spaces, block, event, waits);                                      \
+    }
 
-namespace npupool
-{
-
-/* The event that passes the turn from block to block. A kernel's own are not negative. */
-constexpr int32_t TURN_EVENT = -1;
-
-} // namespace npupool
+#define NPU_TURN_STEP(name, step)                                                                  \
+    inline void name(GlobalTensor<int32_t> &global, LocalTensor<int32_t> &local, NPU_SITE)         \
+    {                                                                                              \
+        const npu_signal_spaces spaces = {&global.place, &local.place};                            \
+        npu_take_turns(site, &spaces, step);                                                       \
+    }
 
 namespace AscendC
 {
 
-template <bool isAIVOnly = true>
-void IBSet(NPU_SIGNAL_SPACES, int32_t block, int32_t event, NPU_SITE)
-{
-    npu_send_signal(site, block, event);
-}
-
-template <bool isAIVOnly = true>
-void IBWait(NPU_SIGNAL_SPACES, int32_t block, int32_t event, NPU_SITE)
-{
-    npu_await_signal(site, block, event);
-}
-
-inline void InitDetermineComputeWorkspace(NPU_SIGNAL_SPACES, NPU_SITE)
-{
-    if (GetBlockIdx() == 0)
-        npu_send_signal(site, 0, npupool::TURN_EVENT);
-}
-
-inline void WaitPreBlock(NPU_SIGNAL_SPACES, NPU_SITE)
-{
-    npu_await_signal(site, GetBlockIdx(), npupool::TURN_EVENT);
-}
-
-inline void NotifyNextBlock(NPU_SIGNAL_SPACES, NPU_SITE)
-{
-    npu_send_signal(site, (GetBlockIdx() + 1) % (GetBlockNum() * GetSubBlockNum()),
-                    npupool::TURN_EVENT);
-}
+NPU_BLOCK_SIGNAL(IBSet, false)
+NPU_BLOCK_SIGNAL(IBWait, true)
+NPU_TURN_STEP(InitDetermineComputeWorkspace, NPU_TURNS_BEGIN)
+NPU_TURN_STEP(WaitPreBlock, NPU_TURN_AWAIT)
+NPU_TURN_STEP(NotifyNextBlock, NPU_TURN_PASS)
 
 /* These let the kernels of one SuperKernel overlap, and the model runs one after another. */
 template <pipe_t vectorPipe = PIPE_MTE3, pipe_t cubePipe = PIPE_FIX, bool force = false>
 void SetNextTaskStart()
 {
+    static_assert(
+        vectorPipe != PIPE_M && vectorPipe != PIPE_MTE1 && vectorPipe < PIPE_FIX &&
+            cubePipe > PIPE_V && cubePipe != PIPE_ALL,
+        "SetNextTaskStart takes a pipe of a vector core and one of a cube core; SetNextTaskStart 的两个模板参数应分别为 Vector 核和 Cube 核的流水");
 }
 
 template <bool force = false>
@@ -74,14 +61,14 @@ void DataSyncBarrier()
 template <typename T>
 T ReadGmByPassDCache(const __gm__ T *address, NPU_SITE)
 {
-    npu_bypass_cache(site);
+    npu_bypass_cache(site, NPU_OP_GetValue, (uint64_t)address, sizeof(T));
     return *address;
 }
 
 template <typename T>
 void WriteGmByPassDCache(__gm__ T *address, std::common_type_t<T> value, NPU_SITE)
 {
-    npu_bypass_cache(site);
+    npu_bypass_cache(site, NPU_OP_SetValue, (uint64_t)address, sizeof(T));
     *address = value;
 }
 
@@ -92,7 +79,8 @@ void WriteGmByPassDCache(__gm__ T *address, std::common_type_t<T> value, NPU_SIT
     {                                                                                              \
         static_assert(sizeof(T) > 0 && NPU_FOR_THIS_CHIP(false, false, false, false, true),        \
                       #name " exists only on Ascend 950; 只有 Ascend 950 支持 " #name);            \
-        const T old = ReadGmByPassDCache(address, site);                                           \
+        npu_bypass_cache(site, NPU_OP_Subscript, (uint64_t)address, sizeof(T));                    \
+        const T old = *address;                                                                    \
         *address = result;                                                                         \
         return old;                                                                                \
     }

@@ -103,7 +103,7 @@ void Select(const LocalTensor<T> &dst, const LocalTensor<U> &bits, const LocalTe
 
 template <typename T, SELMODE mode>
 void Select(const LocalTensor<T> &dst, const LocalTensor<T> &src0, const LocalTensor<T> &src1,
-            uint8_t repeatTime, const BinaryRepeatParams &params, NPU_SITE)
+            uint32_t repeatTime, const BinaryRepeatParams &params, NPU_SITE)
 {
     npu_tensor bits = npu_compare_register();
     /* In tensor mode the register holds the address of the bits. */
@@ -117,7 +117,7 @@ void Select(const LocalTensor<T> &dst, const LocalTensor<T> &src0, const LocalTe
 /* The register holds the scalar. */
 template <typename T, typename U>
 void Select(const LocalTensor<T> &dst, const LocalTensor<U> &bits, const LocalTensor<T> &src0,
-            uint8_t repeatTime, const BinaryRepeatParams &params, NPU_SITE)
+            uint32_t repeatTime, const BinaryRepeatParams &params, NPU_SITE)
 {
     NPU_ISSUE_VECTOR(Select, T, {NPU_LANES_FROM_CORE, repeatTime}, {&dst.place, &src0.place},
                      NPU_BINARY_STRIDES, npu_compare_register().address, NPU_SELECT_SCALAR,

@@ -28,16 +28,20 @@ struct DataCopyParams {
 };
 
 struct DataCopyExtParams {
+    using Stride = std::conditional_t<NPUPOOL_AICORE == 310, int64_t, uint32_t>;
+
     constexpr DataCopyExtParams() = default;
-    constexpr DataCopyExtParams(uint16_t count, uint32_t length, uint32_t srcBetween,
-                                uint32_t dstBetween, uint32_t reserved)
+    constexpr DataCopyExtParams(uint16_t count, uint32_t length, Stride srcBetween,
+                                Stride dstBetween, uint32_t reserved)
         : blockCount(count), blockLen(length), srcStride(srcBetween), dstStride(dstBetween),
           rsv(reserved)
     {
     }
 
     uint16_t blockCount = 1;
-    uint32_t blockLen = 0, srcStride = 0, dstStride = 0, rsv = 0;
+    uint32_t blockLen = 0;
+    Stride srcStride = 0, dstStride = 0;
+    uint32_t rsv = 0;
 };
 
 template <typename T>
@@ -68,20 +72,41 @@ struct CopyRepeatParams {
     uint16_t dstStride = 1, srcStride = 1, dstRepeatSize = 8, srcRepeatSize = 8;
 };
 
+} // namespace AscendC
+
+namespace npupool
+{
+
+inline npu_copy_shape in_bytes(const AscendC::DataCopyParams &params)
+{
+    constexpr int64_t block = AscendC::ONE_BLK_SIZE;
+    return {params.blockCount, uint64_t(params.blockLen * block), params.srcStride * block,
+            params.dstStride * block};
+}
+
+/* A gap in blocks that would overflow is far out of range anyway. */
+inline int64_t gap_in_bytes(int64_t blocks)
+{
+    return blocks < INT32_MIN || blocks > UINT32_MAX ? INT64_MAX : blocks * AscendC::ONE_BLK_SIZE;
+}
+
+} // namespace npupool
+
+namespace AscendC
+{
+
 #define NPU_DATA_COPY(Destination, Source)                                                         \
     template <typename T>                                                                          \
     void DataCopy(const Destination<T> &dst, const Source<T> &src, uint32_t count, NPU_SITE)       \
     {                                                                                              \
-        npu_copy_elements(site, &dst.place, &src.place, count);                                    \
+        npu_data_copy(site, &dst.place, &src.place, count);                                        \
     }                                                                                              \
     template <typename T>                                                                          \
     void DataCopy(const Destination<T> &dst, const Source<T> &src, const DataCopyParams &params,   \
                   NPU_SITE)                                                                        \
     {                                                                                              \
-        const npu_copy_shape shape = {params.blockCount, uint64_t(params.blockLen) * ONE_BLK_SIZE, \
-                                      params.srcStride * ONE_BLK_SIZE,                             \
-                                      params.dstStride * ONE_BLK_SIZE};                            \
-        npu_copy_rows(site, &dst.place, &src.place, &shape);                                       \
+        const npu_copy_shape shape = npupool::in_bytes(params);                                    \
+        npu_data_copy_blocks(site, &dst.place, &src.place, &shape);                                \
     }
 
 NPU_DATA_COPY(LocalTensor, GlobalTensor)
@@ -90,7 +115,7 @@ NPU_DATA_COPY(GlobalTensor, LocalTensor)
 template <typename T>
 void DataCopy(const LocalTensor<T> &dst, const LocalTensor<T> &src, uint32_t count, NPU_SITE)
 {
-    npu_copy_elements(site, &dst.place, &src.place, count);
+    npu_data_copy(site, &dst.place, &src.place, count);
 }
 
 template <typename T, typename U>
@@ -102,21 +127,25 @@ void DataCopy(const LocalTensor<T> &dst, const LocalTensor<U> &src, const DataCo
         "DataCopy does not convert types, so use Cast; DataCopy 不做类型转换，请使用 Cast");
     const npu_copy_shape blocks = {params.blockCount, params.blockLen, params.srcStride,
                                    params.dstStride};
-    npu_copy_local_blocks(site, &dst.place, &src.place, &blocks, NPU_UNIT_BLOCK);
+    const npu_copy_shape shape = npupool::in_bytes(params);
+    if (std::is_same_v<T, U> && dst.place.memory == NPU_UB && src.place.memory == NPU_UB)
+        npu_data_copy_blocks(site, &dst.place, &src.place, &shape);
+    else
+        npu_copy_local_blocks(site, &dst.place, &src.place, &blocks, NPU_UNIT_BLOCK);
 }
 
 /* Gaps are in bytes in global memory, and in blocks in local memory. */
-#define NPU_DATA_COPY_PAD(Params, PadParams)                                                       \
+#define NPU_DATA_COPY_PAD(Params, PadParams, form)                                                 \
     template <typename T>                                                                          \
     void DataCopyPad(const LocalTensor<T> &dst, const GlobalTensor<T> &src, const Params &params,  \
                      const PadParams &pad, NPU_SITE)                                               \
     {                                                                                              \
         NPU_REQUIRE_TYPE(DataCopyPad, T);                                                          \
         const npu_copy_shape shape = {params.blockCount, params.blockLen, params.srcStride,        \
-                                      int64_t(params.dstStride) * ONE_BLK_SIZE};                   \
+                                      npupool::gap_in_bytes(params.dstStride)};                    \
         const npu_padding padding = {pad.leftPadding, pad.rightPadding,                            \
                                      pad.isPad ? &pad.paddingValue : nullptr};                     \
-        npu_copy_padded(site, &dst.place, &src.place, &shape, &padding);                           \
+        npu_data_copy_pad(site, &dst.place, &src.place, &shape, &padding, form);                   \
     }                                                                                              \
     template <typename T>                                                                          \
     void DataCopyPad(const GlobalTensor<T> &dst, const LocalTensor<T> &src, const Params &params,  \
@@ -124,12 +153,12 @@ void DataCopy(const LocalTensor<T> &dst, const LocalTensor<U> &src, const DataCo
     {                                                                                              \
         NPU_REQUIRE_TYPE(DataCopyPad, T);                                                          \
         const npu_copy_shape shape = {params.blockCount, params.blockLen,                          \
-                                      int64_t(params.srcStride) * ONE_BLK_SIZE, params.dstStride}; \
-        npu_copy_padded(site, &dst.place, &src.place, &shape, nullptr);                            \
+                                      npupool::gap_in_bytes(params.srcStride), params.dstStride};  \
+        npu_data_copy_pad(site, &dst.place, &src.place, &shape, nullptr, form);                    \
     }
 
-NPU_DATA_COPY_PAD(DataCopyExtParams, DataCopyPadExtParams<T>)
-NPU_DATA_COPY_PAD(DataCopyParams, DataCopyPadParams)
+NPU_DATA_COPY_PAD(DataCopyExtParams, DataCopyPadExtParams<T>, NPU_PAD_BY_ELEMENT)
+NPU_DATA_COPY_PAD(DataCopyParams, DataCopyPadParams, NPU_PAD_BY_PATTERN)
 
 #if NPUPOOL_AICORE == 310
 enum class PaddingMode : uint8_t {
@@ -142,8 +171,9 @@ void DataCopyPad(const LocalTensor<T> &dst, const GlobalTensor<T> &src,
                  const DataCopyExtParams &params, const DataCopyPadExtParams<T> &pad, NPU_SITE)
 {
     const npu_copy_shape packed = {params.blockCount, params.blockLen, params.srcStride, 0};
+    const npu_padding padding = {0, 0, pad.isPad ? &pad.paddingValue : nullptr};
     if constexpr (mode == PaddingMode::Compact)
-        npu_copy_rows(site, &dst.place, &src.place, &packed);
+        npu_data_copy_pad(site, &dst.place, &src.place, &packed, &padding, NPU_PAD_AT_THE_END);
     else
         DataCopyPad(dst, src, params, pad, site);
 }
@@ -154,7 +184,7 @@ void DataCopyPad(const GlobalTensor<T> &dst, const LocalTensor<T> &src,
 {
     const npu_copy_shape packed = {params.blockCount, params.blockLen, 0, params.dstStride};
     if constexpr (mode == PaddingMode::Compact)
-        npu_copy_rows(site, &dst.place, &src.place, &packed);
+        npu_data_copy_pad(site, &dst.place, &src.place, &packed, nullptr, NPU_PAD_AT_THE_END);
     else
         DataCopyPad(dst, src, params, site);
 }

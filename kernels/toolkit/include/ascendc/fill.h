@@ -4,14 +4,15 @@
 
 #include "vector_call.h"
 
-#define NPU_FILL(name)                                                                             \
+/* `Destination` is what the form by repeats takes. */
+#define NPU_FILL(name, Destination)                                                                \
     template <typename T>                                                                          \
     void name(const LocalTensor<T> &dst, const T &scalar, int32_t count, NPU_SITE)                 \
     {                                                                                              \
         NPU_ISSUE_VECTOR(name, T, npupool::first(count), {&dst.place}, {}, &scalar);               \
     }                                                                                              \
     template <typename T, bool isSetMask = true>                                                   \
-    void name(const LocalTensor<T> &dst, const T &scalar, npupool::Mask mask, uint8_t repeatTime,  \
+    void name(Destination &dst, const T &scalar, npupool::Mask mask, uint32_t repeatTime,          \
               uint16_t blockStride, uint8_t repeatStride, NPU_SITE)                                \
     {                                                                                              \
         NPU_ISSUE_VECTOR(name, T, mask.repeated(repeatTime, isSetMask), {&dst.place},              \
@@ -21,8 +22,8 @@
 namespace AscendC
 {
 
-NPU_FILL(Duplicate)
-NPU_FILL(CreateVecIndex)
+NPU_FILL(Duplicate, const LocalTensor<T>)
+NPU_FILL(CreateVecIndex, LocalTensor<T>)
 
 struct BrcbRepeatParams {
     constexpr BrcbRepeatParams() = default;
@@ -35,7 +36,7 @@ struct BrcbRepeatParams {
 };
 
 template <typename T>
-void Brcb(const LocalTensor<T> &dst, const LocalTensor<T> &src, uint8_t repeatTime,
+void Brcb(const LocalTensor<T> &dst, const LocalTensor<T> &src, uint32_t repeatTime,
           const BrcbRepeatParams &params, NPU_SITE)
 {
     NPU_REQUIRE_TYPE(Brcb, T);

@@ -20,7 +20,7 @@
     template <typename T>                                                                          \
     void name(const LocalTensor<T> &dst, const LocalTensor<T> &src,                                \
               const LocalTensor<uint32_t> &offsets, uint32_t base, npupool::Mask mask,             \
-              uint8_t repeatTime, uint16_t repeatStride, NPU_SITE)                                 \
+              uint32_t repeatTime, uint16_t repeatStride, NPU_SITE)                                \
     {                                                                                              \
         NPU_ISSUE_BY_OFFSETS(name, mask.repeated(repeatTime), ordered, indexed, base,              \
                              {1, repeatStride});                                                   \
@@ -36,10 +36,11 @@ using GatherRepeatParams = BrcbRepeatParams;
 
 template <typename T>
 void Gatherb(const LocalTensor<T> &dst, const LocalTensor<T> &src,
-             const LocalTensor<uint32_t> &offsets, uint8_t repeatTime,
+             const LocalTensor<uint32_t> &offsets, uint32_t repeatTime,
              const GatherRepeatParams &params, NPU_SITE)
 {
-    NPU_ISSUE_BY_OFFSETS(Gatherb, npupool::first(repeatTime * DEFAULT_BLK_NUM), dst, src, 0,
+    const npu_lanes whole_repeats = {NPU_LANES_COUNT, repeatTime};
+    NPU_ISSUE_BY_OFFSETS(Gatherb, whole_repeats, dst, src, 0,
                          {params.dstBlkStride ? params.dstBlkStride : 1U, params.dstRepStride});
 }
 
@@ -66,14 +67,19 @@ void GatherMask(const LocalTensor<T> &dst, const LocalTensor<T> &src, const Patt
     NPU_REQUIRE_TYPE(GatherMask, T);
     npu_vector_call call = {
         NPU_OP_GatherMask,
-        {NPU_LANES_COUNT, params.repeatTimes},
+        {counts ? NPU_LANES_COUNT : NPU_LANES_FROM_CORE, params.repeatTimes, {counts ? mask : 0}},
         {&dst.place, &src.place},
         {{}, {params.src0BlockStride, params.src0RepeatStride}, {1, params.src1RepeatStride}}};
-    if constexpr (std::is_class_v<Pattern>)
+    if constexpr (std::is_class_v<Pattern>) {
+        static_assert(
+            std::is_unsigned_v<typename Pattern::PrimType> &&
+                (sizeof(T) == 1 || sizeof(typename Pattern::PrimType) > 1),
+            "GatherMask takes a pattern of uint16_t or uint32_t; GatherMask 的 src1Pattern 应为 uint16_t 或 uint32_t 类型");
         call.selector = &pattern.place;
-    else
+    } else {
         call.mode = static_cast<uint8_t>(pattern);
-    kept = counts && mask == 0 ? 0 : npu_compact(site, &call, counts ? mask : 0);
+    }
+    kept = npu_compact(site, &call);
 }
 
 } // namespace AscendC

@@ -15,9 +15,10 @@ struct OwnPool {
 } // namespace npupool
 
 /* The model keeps each buffer's state itself, so a handle leads nowhere. */
-#define EXTERN_IMPL_BUFPOOL(Class, position, buffer_limit)                                         \
+#define EXTERN_IMPL_BUFPOOL(Class, position, bufIDSize)                                            \
 public:                                                                                            \
     static constexpr npu_memory memory = ::npupool::memory_at(position);                           \
+    static constexpr uint32_t buffer_limit = bufIDSize;                                            \
     ::npupool::OwnPool own_pool;                                                                   \
     __aicore__ void Init()                                                                         \
     {                                                                                              \

@@ -31,6 +31,12 @@ constexpr QueuePipes pipes_between(AscendC::TPosition source, AscendC::TPosition
     return {NPU_PIPE_MTE2, NPU_PIPE_MTE3};
 }
 
+constexpr bool is_vector_path(AscendC::TPosition source, AscendC::TPosition destination)
+{
+    return memory_at(source) <= NPU_UB && memory_at(destination) <= NPU_UB &&
+           (memory_at(source) == NPU_UB || memory_at(destination) == NPU_UB);
+}
+
 constexpr AscendC::TPosition queue_source(AscendC::TPosition position)
 {
     using AscendC::TPosition;
@@ -56,6 +62,19 @@ namespace AscendC
 
 using TBufHandle = uint8_t *;
 
+#define NPU_REQUIRE_DEPTH(call)                                                                    \
+    static_assert(depth != 0,                                                                      \
+                  #call " needs a queue whose depth is not 0; " #call " 要求队列的深度不为 0")
+#define NPU_REQUIRE_NO_DEPTH(call)                                                                 \
+    static_assert(depth == 0,                                                                      \
+                  #call "(tensor) needs a queue of depth 0, so assign the result of " #call        \
+                        "<T>() instead; " #call "(tensor) 要求队列的深度为 0，请改用 " #call       \
+                        "<T>() 的返回值")
+#define NPU_REQUIRE_VECTOR_PATH(from, to)                                                          \
+    static_assert(                                                                                 \
+        npupool::is_vector_path(from, to),                                                         \
+        "A path that EnQue or DeQue names lies between GM and UB; EnQue 和 DeQue 指定的通路只能在 GM 与 UB 之间")
+
 template <TPosition source, TPosition destination, int32_t depth, auto mask = 0>
 class TQueBind
 {
@@ -66,32 +85,35 @@ public:
     template <typename T>
     LocalTensor<T> AllocTensor(NPU_SITE)
     {
+        NPU_REQUIRE_DEPTH(AllocTensor);
         return {site, position, npu_queue_alloc(site, &state)};
     }
 
     template <typename T>
     void AllocTensor(LocalTensor<T> &tensor, NPU_SITE)
     {
-        tensor = AllocTensor<T>(site);
+        NPU_REQUIRE_NO_DEPTH(AllocTensor);
+        tensor = {site, position, npu_queue_alloc(site, &state)};
     }
 
     template <TPosition from, TPosition to, typename T>
     bool EnQue(const LocalTensor<T> &tensor, NPU_SITE)
     {
-        constexpr npupool::QueuePipes between = npupool::pipes_between(from, to);
-        npu_queue_push(site, &state, tensor.place.buffer, between.producer, between.consumer);
-        return true;
+        NPU_REQUIRE_DEPTH(EnQue);
+        NPU_REQUIRE_VECTOR_PATH(from, to);
+        return push<from, to>(site, tensor.place.buffer);
     }
 
     template <typename T>
     bool EnQue(const LocalTensor<T> &tensor, NPU_SITE)
     {
-        return EnQue<source, destination>(tensor, site);
+        return push<source, destination>(site, tensor.place.buffer);
     }
 
     template <typename T>
     LocalTensor<T> DeQue(NPU_SITE)
     {
+        NPU_REQUIRE_DEPTH(DeQue);
         return {site, position, npu_queue_pop(site, &state)};
     }
 
@@ -101,26 +123,43 @@ public:
     template <TPosition from, TPosition to, typename T>
     LocalTensor<T> DeQue(NPU_SITE)
     {
+        NPU_REQUIRE_VECTOR_PATH(from, to);
         return DeQue<T>(site);
     }
 
     template <typename T>
     void DeQue(LocalTensor<T> &tensor, NPU_SITE)
     {
-        tensor = DeQue<T>(site);
+        NPU_REQUIRE_NO_DEPTH(DeQue);
+        tensor = {site, position, npu_queue_pop(site, &state)};
     }
 
     template <typename T>
-    void FreeTensor(const LocalTensor<T> &tensor, NPU_SITE)
+    void FreeTensor(LocalTensor<T> &tensor, NPU_SITE)
     {
         npu_queue_free(site, &state, tensor.place.buffer);
     }
 
-    bool VacantInQue() const { return state.length < state.depth; }
-    bool HasTensorInQue() const { return state.length > 0; }
-    int32_t GetTensorCountInQue() const { return state.length; }
-    bool HasIdleBuffer() const { return npu_queue_has_idle_buffer(&state); }
-    void FreeAllEvent(NPU_SITE) { npu_queue_free_events(site, &state); }
+    bool VacantInQue() const { return GetTensorCountInQue() < state.depth; }
+    bool HasTensorInQue() const { return GetTensorCountInQue() > 0; }
+
+    int32_t GetTensorCountInQue() const
+    {
+        NPU_REQUIRE_DEPTH(GetTensorCountInQue);
+        return state.length;
+    }
+
+    bool HasIdleBuffer(NPU_SITE) const
+    {
+        NPU_REQUIRE_DEPTH(HasIdleBuffer);
+        return npu_queue_has_idle_buffer(site, &state);
+    }
+
+    void FreeAllEvent(NPU_SITE)
+    {
+        NPU_REQUIRE_DEPTH(FreeAllEvent);
+        npu_queue_free_events(site, &state);
+    }
 
     /* A kernel's own pool calls these. */
     void InitStartBufHandle(TBufHandle, uint8_t, uint32_t)
@@ -136,6 +175,15 @@ public:
     npu_queue state = {npupool::pipes_between(source, destination).producer,
                        npupool::pipes_between(source, destination).consumer,
                        depth > 0 && depth < NPU_QUEUE_CAPACITY ? depth : NPU_QUEUE_CAPACITY};
+
+private:
+    template <TPosition from, TPosition to>
+    bool push(npupool::Site site, uint16_t buffer)
+    {
+        constexpr npupool::QueuePipes between = npupool::pipes_between(from, to);
+        npu_queue_push(site, &state, buffer, between.producer, between.consumer);
+        return true;
+    }
 };
 
 template <TPosition position, int32_t depth, auto mask = 0>
@@ -167,6 +215,7 @@ public:
     template <typename T>
     LocalTensor<T> GetWithOffset(uint32_t count, uint32_t offset_bytes, NPU_SITE)
     {
+        npu_buffer_check_view(site, buffer, offset_bytes, npupool::bytes_of<T>(count));
         LocalTensor<T> tensor = Get<T>(site);
         tensor.view(tensor, offset_bytes);
         tensor.SetSize(count);
@@ -181,7 +230,7 @@ public:
     }
 
     template <typename T>
-    void FreeTensor(const LocalTensor<T> &)
+    void FreeTensor(LocalTensor<T> &)
     {
     }
 
@@ -233,7 +282,8 @@ public:
     template <typename Child>
     bool InitBufPool(Child &child, uint32_t bytes, const Pool &shared = Pool(), NPU_SITE)
     {
-        uint16_t created = npu_pool_create(site, pool, Child::memory, bytes, shared.pool);
+        uint16_t created =
+            npu_pool_create(site, pool, Child::memory, bytes, Child::buffer_limit, shared.pool);
         if constexpr (std::is_base_of_v<Pool, Child>)
             child.pool = created;
         else
@@ -251,18 +301,21 @@ public:
 namespace AscendC
 {
 
-template <TPosition position, uint32_t buffer_limit = 4>
+template <TPosition position, uint32_t bufIDSize = 4>
 struct TBufPool : npupool::Pool {
     static constexpr npu_memory memory = npupool::memory_at(position);
+    static constexpr uint32_t buffer_limit = bufIDSize;
+
+    TBufPool() { pool = NPU_UNMADE_POOL; }
 };
 
 class TPipe : public npupool::Pool
 {
 public:
-    TPipe(NPU_SITE) : declared(site) { Init(); }
+    TPipe(NPU_SITE) : declared(site) { Init(site); }
     ~TPipe() { Destroy(declared); }
 
-    void Init() { npu_pipe_open(this); }
+    void Init(NPU_SITE) { npu_pipe_open(site, this); }
     void Destroy(NPU_SITE) { npu_pipe_close(site, this, true); }
     void DestroyWithoutPipeAll(NPU_SITE) { npu_pipe_close(site, this, false); }
 
@@ -286,9 +339,9 @@ public:
     }
 
     template <HardEvent event>
-    void ReleaseEventID(TEventID id)
+    void ReleaseEventID(TEventID id, NPU_SITE)
     {
-        npu_event_release(npupool::pipe_setting(event), npupool::pipe_waiting(event), id);
+        npu_event_release(site, npupool::pipe_setting(event), npupool::pipe_waiting(event), id);
     }
 
 private:
@@ -317,6 +370,8 @@ template <Hardware hardware = Hardware::UB>
 class LocalMemAllocator
 {
 public:
+    LocalMemAllocator(NPU_SITE) { npu_allocator_open(site, npu_memory(hardware)); }
+
     template <TPosition position, typename T>
     LocalTensor<T> Alloc(uint32_t count, NPU_SITE)
     {

@@ -29,93 +29,111 @@ enum class ReduceOrder {
 
 #define NPU_REDUCE_STRIDES uint32_t dstRepStride, uint32_t srcBlkStride, uint32_t srcRepStride
 
-#define NPU_REDUCE_GROUPS(name, usual_order)                                                       \
+/* Only a maximum or minimum of each repeat has a choice of order. */
+#define NPU_REDUCE_GROUPS(name, order, ...)                                                        \
     template <ReduceType type, typename T, typename U, bool isSetMask = true>                      \
     void name(const LocalTensor<T> &dst, const LocalTensor<U> &src, npupool::Mask mask,            \
-              uint8_t repeatTime, NPU_REDUCE_STRIDES,                                              \
-              ReduceOrder order = ReduceOrder::usual_order, NPU_SITE)                              \
+              int32_t repeatTime, NPU_REDUCE_STRIDES, __VA_ARGS__)                                 \
     {                                                                                              \
         NPU_ISSUE_REDUCE(name, U, type, order, mask.repeated(repeatTime, isSetMask),               \
                          {srcBlkStride, srcRepStride}, dstRepStride);                              \
     }
+#define NPU_ORDER_AND_SITE ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX, NPU_SITE
 
-NPU_REDUCE_GROUPS(ReduceRepeat, ORDER_VALUE_INDEX)
-NPU_REDUCE_GROUPS(ReduceDataBlock, ORDER_ONLY_VALUE)
-NPU_REDUCE_GROUPS(ReducePairElem, ORDER_ONLY_VALUE)
+NPU_REDUCE_GROUPS(ReduceRepeat, order, NPU_ORDER_AND_SITE)
+NPU_REDUCE_GROUPS(ReduceDataBlock, NPU_ONLY_VALUE, NPU_SITE)
+NPU_REDUCE_GROUPS(ReducePairElem, NPU_ONLY_VALUE, NPU_SITE)
 
 /* The old names. All but the Whole ones take the repeats before the mask. */
-#define NPU_MASK_FIRST npupool::Mask mask, uint8_t repeatTime
-#define NPU_REPEATS_FIRST uint8_t repeatTime, npupool::Mask mask
-#define NPU_OLD_REDUCE(name, new_name, type, leading, usual_order)                                 \
+#define NPU_MASK_FIRST npupool::Mask mask, int32_t repeatTime
+#define NPU_REPEATS_FIRST int32_t repeatTime, npupool::Mask mask
+#define NPU_OLD_REDUCE(name, new_name, type, leading, order, ...)                                  \
     template <typename T, bool isSetMask = true>                                                   \
     void name(const LocalTensor<T> &dst, const LocalTensor<T> &src, NPU_##leading,                 \
-              NPU_REDUCE_STRIDES, ReduceOrder order = ReduceOrder::usual_order, NPU_SITE)          \
+              NPU_REDUCE_STRIDES, __VA_ARGS__)                                                     \
     {                                                                                              \
-        new_name<ReduceType::type, T, T, isSetMask>(dst, src, mask, repeatTime, dstRepStride,      \
-                                                    srcBlkStride, srcRepStride, order, site);      \
+        NPU_ISSUE_REDUCE(new_name, T, ReduceType::type, order,                                     \
+                         mask.repeated(repeatTime, isSetMask), {srcBlkStride, srcRepStride},       \
+                         dstRepStride);                                                            \
     }
 
-NPU_OLD_REDUCE(WholeReduceSum, ReduceRepeat, SUM, MASK_FIRST, ORDER_ONLY_VALUE)
-NPU_OLD_REDUCE(WholeReduceMax, ReduceRepeat, MAX, MASK_FIRST, ORDER_VALUE_INDEX)
-NPU_OLD_REDUCE(WholeReduceMin, ReduceRepeat, MIN, MASK_FIRST, ORDER_VALUE_INDEX)
-NPU_OLD_REDUCE(BlockReduceSum, ReduceDataBlock, SUM, REPEATS_FIRST, ORDER_ONLY_VALUE)
-NPU_OLD_REDUCE(BlockReduceMax, ReduceDataBlock, MAX, REPEATS_FIRST, ORDER_ONLY_VALUE)
-NPU_OLD_REDUCE(BlockReduceMin, ReduceDataBlock, MIN, REPEATS_FIRST, ORDER_ONLY_VALUE)
-NPU_OLD_REDUCE(PairReduceSum, ReducePairElem, SUM, REPEATS_FIRST, ORDER_ONLY_VALUE)
+NPU_OLD_REDUCE(WholeReduceSum, ReduceRepeat, SUM, MASK_FIRST, order, NPU_ORDER_AND_SITE)
+NPU_OLD_REDUCE(WholeReduceMax, ReduceRepeat, MAX, MASK_FIRST, order, NPU_ORDER_AND_SITE)
+NPU_OLD_REDUCE(WholeReduceMin, ReduceRepeat, MIN, MASK_FIRST, order, NPU_ORDER_AND_SITE)
+NPU_OLD_REDUCE(BlockReduceSum, ReduceDataBlock, SUM, REPEATS_FIRST, NPU_ONLY_VALUE, NPU_SITE)
+NPU_OLD_REDUCE(BlockReduceMax, ReduceDataBlock, MAX, REPEATS_FIRST, NPU_ONLY_VALUE, NPU_SITE)
+NPU_OLD_REDUCE(BlockReduceMin, ReduceDataBlock, MIN, REPEATS_FIRST, NPU_ONLY_VALUE, NPU_SITE)
+NPU_OLD_REDUCE(PairReduceSum, ReducePairElem, SUM, REPEATS_FIRST, NPU_ONLY_VALUE, NPU_SITE)
 
 template <typename T, bool isSetMask = true>
-void RepeatReduceSum(const LocalTensor<T> &dst, const LocalTensor<T> &src, uint8_t repeatTime,
+void RepeatReduceSum(const LocalTensor<T> &dst, const LocalTensor<T> &src, int32_t repeatTime,
                      int32_t mask, int32_t /* dstBlkStride */, int32_t srcBlkStride,
                      int32_t dstRepStride, int32_t srcRepStride, NPU_SITE)
 {
-    WholeReduceSum<T, isSetMask>(dst, src, mask, repeatTime, dstRepStride, srcBlkStride,
-                                 srcRepStride, ReduceOrder::ORDER_ONLY_VALUE, site);
+    ReduceRepeat<ReduceType::SUM, T, T, isSetMask>(dst, src, mask, repeatTime, dstRepStride,
+                                                   srcBlkStride, srcRepStride,
+                                                   ReduceOrder::ORDER_ONLY_VALUE, site);
 }
 
-/* The model needs no work buffer. */
-#define NPU_REDUCE_ALL(name, type)                                                                 \
+#define NPU_REDUCE_ALL(name, type, order, ...)                                                     \
     template <typename T, bool isSetMask = true>                                                   \
-    void name(const LocalTensor<T> &dst, const LocalTensor<T> &src, const LocalTensor<T> &,        \
-              int32_t count, bool calIndex = false, NPU_SITE)                                      \
+    void name(const LocalTensor<T> &dst, const LocalTensor<T> &src, const LocalTensor<T> &work,    \
+              int32_t count, __VA_ARGS__)                                                          \
     {                                                                                              \
-        NPU_ISSUE_REDUCE(name, T, ReduceType::type,                                                \
-                         calIndex ? NPU_VALUE_THEN_INDEX : NPU_ONLY_VALUE, npupool::first(count),  \
-                         {1, 8}, 1);                                                               \
+        NPU_ISSUE_REDUCE(name, T, ReduceType::type, order, npupool::first(count), {1, 8}, 1,       \
+                         &work.place);                                                             \
     }                                                                                              \
     template <typename T>                                                                          \
-    void name(const LocalTensor<T> &dst, const LocalTensor<T> &src, const LocalTensor<T> &,        \
-              npupool::Mask mask, int32_t repeatTime, uint32_t srcRepStride,                       \
-              bool calIndex = false, NPU_SITE)                                                     \
+    void name(const LocalTensor<T> &dst, const LocalTensor<T> &src, const LocalTensor<T> &work,    \
+              npupool::Mask mask, int32_t repeatTime, uint32_t srcRepStride, __VA_ARGS__)          \
     {                                                                                              \
-        NPU_ISSUE_REDUCE(name, T, ReduceType::type,                                                \
-                         calIndex ? NPU_VALUE_THEN_INDEX : NPU_ONLY_VALUE,                         \
-                         mask.repeated(repeatTime), {1, srcRepStride}, 1);                         \
+        NPU_ISSUE_REDUCE(name, T, ReduceType::type, order, mask.repeated(repeatTime),              \
+                         {1, srcRepStride}, 1, &work.place);                                       \
     }
+#define NPU_REDUCE_TO_EXTREME(name, type)                                                          \
+    NPU_REDUCE_ALL(name, type, calIndex ? NPU_VALUE_THEN_INDEX : NPU_ONLY_VALUE,                   \
+                   bool calIndex = false, NPU_SITE)
 
-NPU_REDUCE_ALL(ReduceSum, SUM)
-NPU_REDUCE_ALL(ReduceMax, MAX)
-NPU_REDUCE_ALL(ReduceMin, MIN)
+NPU_REDUCE_ALL(ReduceSum, SUM, NPU_ONLY_VALUE, NPU_SITE)
+NPU_REDUCE_TO_EXTREME(ReduceMax, MAX)
+NPU_REDUCE_TO_EXTREME(ReduceMin, MIN)
+
+} // namespace AscendC
+
+namespace npupool
+{
+
+template <typename T>
+void read_reduction(Site site, npu_reduce_register wanted, T &value, T &index)
+{
+    uint64_t value_bits, index_bits;
+    npu_reduce_result(site, dtype_of<T>, wanted, &value_bits, &index_bits);
+    __builtin_memcpy(&index, &index_bits, sizeof index);
+    __builtin_memcpy(&value, &value_bits, sizeof value);
+}
+
+} // namespace npupool
+
+namespace AscendC
+{
 
 template <typename T>
 void GetReduceRepeatMaxMinSpr(T &value, T &index, NPU_SITE)
 {
-    uint64_t value_bits, index_bits;
-    npu_reduce_result(site, &value_bits, &index_bits);
-    __builtin_memcpy(&index, &index_bits, sizeof index);
-    __builtin_memcpy(&value, &value_bits, sizeof value);
+    npupool::read_reduction(site, NPU_REGISTER_EXTREME_AND_INDEX, value, index);
 }
 
 template <typename T>
 void GetReduceRepeatMaxMinSpr(T &value, NPU_SITE)
 {
-    GetReduceRepeatMaxMinSpr(value, value, site);
+    npupool::read_reduction(site, NPU_REGISTER_EXTREME, value, value);
 }
 
 template <typename T>
 T GetReduceRepeatSumSpr(NPU_SITE)
 {
     T sum;
-    GetReduceRepeatMaxMinSpr(sum, site);
+    npupool::read_reduction(site, NPU_REGISTER_SUM, sum, sum);
     return sum;
 }
 

@@ -52,6 +52,13 @@ inline int64_t CountBitsCntSameAsSignBit(int64_t value)
 template <typename Source, typename Result, RoundMode mode>
 Result Cast(Source value)
 {
+    static_assert(
+        std::is_same_v<Result, half> ? mode == RoundMode::CAST_ODD
+                                     : std::is_same_v<Result, int32_t> &&
+                                           mode >= RoundMode::CAST_RINT &&
+                                           mode <= RoundMode::CAST_ROUND,
+        "A scalar Cast gives half by CAST_ODD, or int32_t by CAST_RINT, CAST_FLOOR, CAST_CEIL or CAST_ROUND; "
+        "标量 Cast 只支持以 CAST_ODD 转为 half，或以 CAST_RINT、CAST_FLOOR、CAST_CEIL、CAST_ROUND 转为 int32_t");
     if constexpr (std::is_integral_v<Result>) {
         double whole = npu_round_to_integer(value, npu_round_mode(mode));
         return whole != whole ? 0

@@ -37,17 +37,17 @@ struct MrgSort4Info {
 
 template <typename T>
 void Sort32(const LocalTensor<T> &dst, const LocalTensor<T> &scores,
-            const LocalTensor<uint32_t> &indices, uint8_t repeatTime, NPU_SITE)
+            const LocalTensor<uint32_t> &indices, int32_t repeatTime, NPU_SITE)
 {
     NPU_REQUIRE_TYPE(Sort32, T);
-    npu_sort(site, &dst.place, &scores.place, &indices.place, repeatTime);
+    npu_sort_groups(site, &dst.place, &scores.place, &indices.place, repeatTime);
 }
 
 template <typename T>
-void RpSort16(const LocalTensor<T> &dst, const LocalTensor<T> &src, uint8_t repeatTime, NPU_SITE)
+void RpSort16(const LocalTensor<T> &dst, const LocalTensor<T> &src, int32_t repeatTime, NPU_SITE)
 {
     NPU_REQUIRE_TYPE(RpSort16, T);
-    npu_sort(site, &dst.place, &src.place, nullptr, repeatTime);
+    npu_sort_groups(site, &dst.place, &src.place, nullptr, repeatTime);
 }
 
 #define NPU_MERGE(name)                                                                            \
@@ -64,14 +64,16 @@ void RpSort16(const LocalTensor<T> &dst, const LocalTensor<T> &src, uint8_t repe
             params.validBit,                                                                       \
             params.ifExhaustedSuspension,                                                          \
             params.repeatTimes};                                                                   \
-        npu_merge(site, &call);                                                                    \
+        npu_merge_lists(site, &call);                                                              \
     }
 
 NPU_MERGE(MrgSort)
 NPU_MERGE(MrgSort4)
 
-inline void GetMrgSortResult(uint16_t &first, uint16_t &second, uint16_t &third, uint16_t &fourth)
+inline void GetMrgSortResult(uint16_t &first, uint16_t &second, uint16_t &third, uint16_t &fourth,
+                             NPU_SITE)
 {
+    npu_check_merge_result(site);
     first = npu_merged_count(0);
     second = npu_merged_count(1);
     third = npu_merged_count(2);
@@ -80,7 +82,7 @@ inline void GetMrgSortResult(uint16_t &first, uint16_t &second, uint16_t &third,
 
 #define NPU_PROPOSAL_FIELD(name, proposals, values)                                                \
     template <typename T>                                                                          \
-    void name(const LocalTensor<T> &dst, const LocalTensor<T> &src, uint8_t repeatTime,            \
+    void name(const LocalTensor<T> &dst, const LocalTensor<T> &src, int32_t repeatTime,            \
               int32_t field, NPU_SITE)                                                             \
     {                                                                                              \
         NPU_REQUIRE_TYPE(name, T);                                                                 \

@@ -140,15 +140,15 @@ inline void SetSyncBaseAddr(uint64_t) {}
 template <bool isAIVOnly = true>
 void SyncAll(NPU_SITE)
 {
-    npu_sync_all(site, isAIVOnly, 0);
+    npu_sync_all(site, isAIVOnly, nullptr, 0);
 }
 
-/* The model needs neither workspace to make the cores meet. */
 template <bool isAIVOnly = true>
-void SyncAll(const GlobalTensor<int32_t> &, const LocalTensor<int32_t> &, int32_t usedCores = 0,
-             NPU_SITE)
+void SyncAll(const GlobalTensor<int32_t> &global, const LocalTensor<int32_t> &local,
+             int32_t usedCores = 0, NPU_SITE)
 {
-    npu_sync_all(site, isAIVOnly, usedCores);
+    const npu_signal_spaces spaces = {&global.place, &local.place};
+    npu_sync_all(site, isAIVOnly, &spaces, usedCores);
 }
 
 } // namespace AscendC

@@ -32,21 +32,20 @@ void Transpose(const LocalTensor<T> &dst, const LocalTensor<T> &src, NPU_SITE)
 {
     static_assert(sizeof(T) == 2, "Transpose of a 16 by 16 block takes only 16-bit types; "
                                   "16×16 的 Transpose 只支持 16 位数据类型");
-    npu_transpose(site, &dst.place, &src.place, {1, BLOCK_CUBE, BLOCK_CUBE});
+    const npu_transpose_call call = {&dst.place, &src.place, nullptr,    NPU_TRANSPOSE_SQUARE,
+                                     1,          1,          BLOCK_CUBE, BLOCK_CUBE};
+    npu_transpose(site, &call);
 }
 
 template <typename T>
-void Transpose(const LocalTensor<T> &dst, const LocalTensor<T> &src, const LocalTensor<uint8_t> &,
-               const TransposeParamsExt &params, NPU_SITE)
+void Transpose(const LocalTensor<T> &dst, const LocalTensor<T> &src,
+               const LocalTensor<uint8_t> &work, const TransposeParamsExt &params, NPU_SITE)
 {
     NPU_REQUIRE_TYPE(Transpose, T);
-    const uint32_t pixels = params.hSize * params.wSize;
-    npu_matrices shape = {1, BLOCK_CUBE, BLOCK_CUBE};
-    if (params.transposeType == TransposeType::TRANSPOSE_NCHW2NHWC)
-        shape = {params.nSize, params.cSize, pixels};
-    else if (params.transposeType == TransposeType::TRANSPOSE_NHWC2NCHW)
-        shape = {params.nSize, pixels, params.cSize};
-    npu_transpose(site, &dst.place, &src.place, shape);
+    const npu_transpose_call call = {
+        &dst.place,   &src.place,   &work.place,  npu_transpose_kind(params.transposeType),
+        params.nSize, params.cSize, params.hSize, params.wSize};
+    npu_transpose(site, &call);
 }
 
 struct TransDataTo5HDParams {
@@ -84,7 +83,8 @@ void TransDataTo5HD(const LocalTensor<uint64_t> &dst, const LocalTensor<uint64_t
 }
 
 template <typename T>
-void TransDataTo5HD(const LocalTensor<T> *dst, const LocalTensor<T> *src,
+void TransDataTo5HD(const LocalTensor<T> (&dst)[NCHW_CONV_ADDR_LIST_SIZE],
+                    const LocalTensor<T> (&src)[NCHW_CONV_ADDR_LIST_SIZE],
                     const TransDataTo5HDParams &params, NPU_SITE)
 {
     uint64_t to[NCHW_CONV_ADDR_LIST_SIZE], from[NCHW_CONV_ADDR_LIST_SIZE];

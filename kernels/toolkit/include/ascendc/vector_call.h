@@ -43,9 +43,9 @@ struct BinaryRepeatParams {
     uint8_t dstRepStride = 8, src0RepStride = 8, src1RepStride = 8;
 };
 
-inline void SetMaskCount()
+inline void SetMaskCount(NPU_SITE)
 {
-    npu_set_mask_counting(true);
+    npu_begin_mask_counting(site);
 }
 
 inline void SetMaskNorm()
@@ -59,18 +59,18 @@ inline void ResetMask()
 }
 
 template <typename T, MaskMode mode = MaskMode::NORMAL>
-void SetVectorMask(uint64_t high, uint64_t low)
+void SetVectorMask(uint64_t high, uint64_t low, NPU_SITE)
 {
-    npu_set_mask(low, high);
+    const npu_lanes lanes = {NPU_LANES_BITS, 0, {low, high}};
+    npu_choose_mask(site, &lanes);
 }
 
 template <typename T, MaskMode mode = MaskMode::NORMAL>
-void SetVectorMask(int32_t length)
+void SetVectorMask(int32_t length, NPU_SITE)
 {
-    if constexpr (mode == MaskMode::COUNTER)
-        npu_set_mask(length, 0);
-    else
-        npu_set_mask_length(length);
+    const npu_lanes lanes = {
+        mode == MaskMode::COUNTER ? NPU_LANES_BITS : NPU_LANES_PREFIX, 0, {uint64_t(length), 0}};
+    npu_choose_mask(site, &lanes);
 }
 
 } // namespace AscendC
@@ -108,10 +108,31 @@ inline npu_lanes first(uint32_t count)
     return {NPU_LANES_COUNT, 1, {count, 0}};
 }
 
+/* The types that a call makes of its sources'. */
+constexpr int result_types(npu_operation operation, npu_dtype source)
+{
+    switch (operation) {
+    case NPU_OP_Axpy:
+    case NPU_OP_MulAddDst:
+        return source == NPU_FLOAT16 ? HF : 1 << source;
+    case NPU_OP_AddReluCast:
+    case NPU_OP_SubReluCast:
+        return source == NPU_FLOAT32 ? H : source == NPU_INT64 ? F | I32 : I8;
+    case NPU_OP_MulCast:
+        return source == NPU_INT64 ? F | I32 : B8;
+    default:
+        return ANY;
+    }
+}
+
 } // namespace npupool
 
-/* The parameters and the npu_vector_call fields of the repeat forms. */
-#define NPU_REPEAT_PARAMETERS(Params) ::npupool::Mask mask, uint8_t repeatTime, const Params &params
+/*
+ * The parameters and the npu_vector_call fields of the repeat forms. A card's repeatTime has 8
+ * bits, and this one more, so that the model can tell of those that are lost.
+ */
+#define NPU_REPEAT_PARAMETERS(Params)                                                              \
+    ::npupool::Mask mask, uint32_t repeatTime, const Params &params
 #define NPU_UNARY_STRIDES                                                                          \
     {                                                                                              \
         {params.dstBlkStride, params.dstRepStride},                                                \
@@ -126,6 +147,13 @@ inline npu_lanes first(uint32_t count)
             params.src1BlkStride, params.src1RepStride                                             \
         }                                                                                          \
     }
+
+#define NPU_REQUIRE_RESULT(name, Source, Result)                                                   \
+    static_assert(::npupool::result_types(NPU_OP_##name, ::npupool::dtype_of<Source>) >>           \
+                          ::npupool::dtype_of<Result> &                                            \
+                      1,                                                                           \
+                  #name " does not give this type from that of its sources; " #name                \
+                        " 不支持这种源操作数与目的操作数的类型组合")
 
 #define NPU_ISSUE_VECTOR(name, Source, ...)                                                        \
     NPU_REQUIRE_TYPE(name, Source);                                                                \
@@ -155,6 +183,7 @@ inline npu_lanes first(uint32_t count)
     void name(const LocalTensor<T> &dst, const LocalTensor<Source> &src, const Source &scalar,     \
               int32_t count, NPU_SITE)                                                             \
     {                                                                                              \
+        NPU_REQUIRE_RESULT(name, Source, T);                                                       \
         NPU_ISSUE_VECTOR(name, Source, npupool::first(count), {&dst.place, &src.place}, {},        \
                          &scalar);                                                                 \
     }                                                                                              \
@@ -162,6 +191,7 @@ inline npu_lanes first(uint32_t count)
     void name(const LocalTensor<T> &dst, const LocalTensor<Source> &src, const Source &scalar,     \
               NPU_REPEAT_PARAMETERS(UnaryRepeatParams), NPU_SITE)                                  \
     {                                                                                              \
+        NPU_REQUIRE_RESULT(name, Source, T);                                                       \
         NPU_ISSUE_VECTOR(name, Source, mask.repeated(repeatTime, isSetMask),                       \
                          {&dst.place, &src.place}, NPU_UNARY_STRIDES, &scalar);                    \
     }
@@ -171,6 +201,7 @@ inline npu_lanes first(uint32_t count)
     void name(const LocalTensor<T> &dst, const LocalTensor<Source> &src0,                          \
               const LocalTensor<Source> &src1, int32_t count, NPU_SITE)                            \
     {                                                                                              \
+        NPU_REQUIRE_RESULT(name, Source, T);                                                       \
         NPU_ISSUE_VECTOR(name, Source, npupool::first(count),                                      \
                          {&dst.place, &src0.place, &src1.place});                                  \
     }                                                                                              \
@@ -179,6 +210,7 @@ inline npu_lanes first(uint32_t count)
               const LocalTensor<Source> &src1, NPU_REPEAT_PARAMETERS(BinaryRepeatParams),          \
               NPU_SITE)                                                                            \
     {                                                                                              \
+        NPU_REQUIRE_RESULT(name, Source, T);                                                       \
         NPU_ISSUE_VECTOR(name, Source, mask.repeated(repeatTime, isSetMask),                       \
                          {&dst.place, &src0.place, &src1.place}, NPU_BINARY_STRIDES);              \
     }

@@ -110,14 +110,21 @@ void npu_note_cube_use(bool is_from_vector_core);
 /* Local buffers and queues. */
 
 /* A TPipe hands out local memory from its start. Closing one that is not open does nothing. */
-void npu_pipe_open(void *pipe);
+void npu_pipe_open(struct npu_site site, void *pipe);
 void npu_pipe_close(struct npu_site site, void *pipe, bool drain);
+enum {
+    NPU_UNMADE_POOL = UINT16_MAX,
+};
+
 /* A range of local memory that hands out buffers in order. Pool 0 is the whole memory. */
 uint16_t npu_pool_create(struct npu_site site, uint16_t parent, enum npu_memory memory,
-                         uint32_t bytes, uint16_t shared_with);
+                         uint32_t bytes, uint32_t buffer_limit, uint16_t shared_with);
 void npu_pool_reset(struct npu_site site, uint16_t pool);
 uint16_t npu_buffer_create(struct npu_site site, uint16_t pool, enum npu_memory memory,
                            uint32_t bytes);
+/* For a tensor that is a part of a TBuf. */
+void npu_buffer_check_view(struct npu_site site, uint16_t buffer, uint32_t offset, uint64_t bytes);
+void npu_allocator_open(struct npu_site site, enum npu_memory memory);
 /* A buffer at an address of the kernel's own choosing. */
 uint16_t npu_buffer_place(struct npu_site site, enum npu_memory memory, uint32_t offset,
                           uint32_t bytes);
@@ -164,25 +171,41 @@ uint16_t npu_queue_pop(struct npu_site site, struct npu_queue *queue);
 void npu_queue_free(struct npu_site site, struct npu_queue *queue, uint16_t buffer);
 /* Waits for the flags that FreeTensor raised, which gives their ids back. */
 void npu_queue_free_events(struct npu_site site, struct npu_queue *queue);
-bool npu_queue_has_idle_buffer(const struct npu_queue *queue);
+bool npu_queue_has_idle_buffer(struct npu_site site, const struct npu_queue *queue);
 
 /* Ordering. */
 
 void npu_set_flag(struct npu_site site, enum npu_pipe from, enum npu_pipe to, int id);
 void npu_wait_flag(struct npu_site site, enum npu_pipe from, enum npu_pipe to, int id);
 int npu_event_take(struct npu_site site, enum npu_pipe from, enum npu_pipe to, bool reserve);
-void npu_event_release(enum npu_pipe from, enum npu_pipe to, int id);
+void npu_event_release(struct npu_site site, enum npu_pipe from, enum npu_pipe to, int id);
 void npu_pipe_barrier(struct npu_site site, enum npu_pipe pipe);
-/* Waits for `participants` blocks, or with 0 for all of them. */
-void npu_sync_all(struct npu_site site, bool vector_cores_only, uint32_t participants);
+
+struct npu_signal_spaces {
+    const struct npu_tensor *global, *local;
+};
+
+/* Waits for `participants` blocks, or with 0 for all. With no spaces a card uses flags. */
+void npu_sync_all(struct npu_site site, bool vector_cores_only,
+                  const struct npu_signal_spaces *spaces, int32_t participants);
 
 /* Flags between cores. The mode says which cores must all set it, and which then get it. */
 void npu_set_core_flag(struct npu_site site, unsigned mode, enum npu_pipe pipe, unsigned id);
 void npu_wait_core_flag(struct npu_site site, unsigned id);
 
-/* Signals between vector blocks. Each that is sent ends one wait for the same block and event. */
-void npu_send_signal(struct npu_site site, uint32_t block, int32_t event);
-void npu_await_signal(struct npu_site site, uint32_t block, int32_t event);
+/* IBSet or IBWait. Each signal that is sent ends one wait for the same block and event. */
+void npu_signal_block(struct npu_site site, const struct npu_signal_spaces *spaces, int32_t block,
+                      int32_t event, bool waits);
+
+enum npu_turn_step {
+    NPU_TURNS_BEGIN,
+    NPU_TURN_AWAIT,
+    NPU_TURN_PASS,
+};
+
+/* Lets the vector blocks work in the order of their numbers. */
+void npu_take_turns(struct npu_site site, const struct npu_signal_spaces *spaces,
+                    enum npu_turn_step step);
 
 /* Vector instructions. */
 
@@ -240,11 +263,18 @@ enum npu_select_mode {
     NPU_SELECT_TENSOR,
 };
 
+enum {
+    /* The mode of an And or Or whose 8-bit or 32-bit tensors are taken as 16-bit ones. */
+    NPU_LOGIC_OF_WORDS = 1,
+};
+
 void npu_vector(struct npu_site site, const struct npu_vector_call *call);
 void npu_set_mask(uint64_t low, uint64_t high);
-/* Sets the first `count` lanes, or in counter mode the number of elements. */
-void npu_set_mask_length(uint64_t count);
+/* SetVectorMask. In counter mode a prefix is the number of elements. */
+void npu_choose_mask(struct npu_site site, const struct npu_lanes *lanes);
 void npu_set_mask_counting(bool counting);
+/* SetMaskCount, which is to blame if the mode is left on. */
+void npu_begin_mask_counting(struct npu_site site);
 void npu_set_dequantize_scale(float scale);
 void npu_set_saturation(bool saturates);
 bool npu_get_saturation(void);
@@ -277,12 +307,20 @@ struct npu_reduce_call {
     struct npu_lanes lanes;
     const struct npu_tensor *destination, *source;
     struct npu_strides source_strides;
-    uint32_t result_stride; /* In units of one repeat's results. */
+    uint32_t result_stride;              /* In units of one repeat's results. */
+    const struct npu_tensor *work_space; /* Only a reduction of a whole tensor has one. */
+};
+
+enum npu_reduce_register {
+    NPU_REGISTER_SUM,
+    NPU_REGISTER_EXTREME,
+    NPU_REGISTER_EXTREME_AND_INDEX,
 };
 
 void npu_reduce(struct npu_site site, const struct npu_reduce_call *call);
 /* The last reduction's value and index over all its repeats, each as bits of its own type. */
-void npu_reduce_result(struct npu_site site, uint64_t *value, uint64_t *index);
+void npu_reduce_result(struct npu_site site, enum npu_dtype dtype, enum npu_reduce_register wanted,
+                       uint64_t *value, uint64_t *index);
 
 /* Rearranging. */
 
@@ -291,17 +329,30 @@ void npu_fill_blocks(struct npu_site site, const struct npu_tensor *destination,
 /* Gather, Gatherb or Scatter. The tensors are the one in order, the indexed one and the offsets. */
 void npu_move_by_offsets(struct npu_site site, const struct npu_vector_call *call, uint32_t base);
 /*
- * GatherMask. Without a selector, the mode is a built-in pattern. `counted` is the length of each
- * repeat, or 0 for a whole one. Returns the number of elements kept.
+ * GatherMask. Without a selector, the mode is a built-in pattern. Lanes that have a count give the
+ * length of each repeat, and any others mean whole ones. Returns the number of elements kept.
  */
-uint64_t npu_compact(struct npu_site site, const struct npu_vector_call *call, uint32_t counted);
+uint64_t npu_compact(struct npu_site site, const struct npu_vector_call *call);
 
 struct npu_matrices {
     uint32_t count, rows, columns;
 };
 
-void npu_transpose(struct npu_site site, const struct npu_tensor *destination,
-                   const struct npu_tensor *source, struct npu_matrices shape);
+/* The values are those of TransposeType. */
+enum npu_transpose_kind {
+    NPU_TRANSPOSE_UNSET,
+    NPU_TRANSPOSE_SQUARE,
+    NPU_TRANSPOSE_TO_NHWC,
+    NPU_TRANSPOSE_TO_NCHW,
+};
+
+struct npu_transpose_call {
+    const struct npu_tensor *destination, *source, *work_space;
+    enum npu_transpose_kind kind;
+    uint16_t images, channels, height, width;
+};
+
+void npu_transpose(struct npu_site site, const struct npu_transpose_call *call);
 
 /* The 16 blocks that TransDataTo5HD reads or writes in its first repeat. */
 struct npu_block_list {
@@ -320,6 +371,11 @@ void npu_transpose_blocks(struct npu_site site, enum npu_dtype dtype, uint32_t r
 void npu_sort(struct npu_site site, const struct npu_tensor *destination,
               const struct npu_tensor *source, const struct npu_tensor *indices, uint32_t repeats);
 
+/* The same as a kernel's own call, whose constraints are checked. */
+void npu_sort_groups(struct npu_site site, const struct npu_tensor *destination,
+                     const struct npu_tensor *source, const struct npu_tensor *indices,
+                     uint32_t repeats);
+
 struct npu_merge_call {
     enum npu_operation operation;
     const struct npu_tensor *destination, *lists[4];
@@ -330,12 +386,15 @@ struct npu_merge_call {
 };
 
 void npu_merge(struct npu_site site, const struct npu_merge_call *call);
+/* The same as a kernel's own call. */
+void npu_merge_lists(struct npu_site site, const struct npu_merge_call *call);
+void npu_check_merge_result(struct npu_site site);
 /* How many records the last merge took from a list. */
 uint16_t npu_merged_count(unsigned list);
 /* ProposalConcat or ProposalExtract. */
 void npu_move_proposal_field(struct npu_site site, enum npu_operation operation,
                              const struct npu_tensor *proposals, const struct npu_tensor *values,
-                             uint32_t repeats, unsigned field);
+                             uint32_t repeats, int32_t field);
 
 /* Copies. */
 
@@ -350,6 +409,22 @@ struct npu_padding {
     uint8_t left, right; /* Elements. */
     const void *value;   /* NULL for the value of SetPadValue. */
 };
+
+/* A kernel's own DataCopy and DataCopyPad. Each checks its constraints, and is one of the next. */
+void npu_data_copy(struct npu_site site, const struct npu_tensor *destination,
+                   const struct npu_tensor *source, uint32_t count);
+void npu_data_copy_blocks(struct npu_site site, const struct npu_tensor *destination,
+                          const struct npu_tensor *source, const struct npu_copy_shape *shape);
+
+enum npu_pad_form {
+    NPU_PAD_BY_ELEMENT,
+    NPU_PAD_BY_PATTERN, /* The padding's value is 64 bits, whatever the element's type. */
+    NPU_PAD_AT_THE_END, /* Rows lie end to end in local memory. */
+};
+
+void npu_data_copy_pad(struct npu_site site, const struct npu_tensor *destination,
+                       const struct npu_tensor *source, const struct npu_copy_shape *shape,
+                       const struct npu_padding *padding, enum npu_pad_form form);
 
 void npu_copy_elements(struct npu_site site, const struct npu_tensor *destination,
                        const struct npu_tensor *source, uint32_t count);
@@ -395,8 +470,9 @@ void *npu_element(struct npu_site site, enum npu_operation operation,
 uint64_t npu_subscript(const struct npu_tensor *tensor, uint64_t offset);
 /* Writes back the tensor's cache line, or with NULL the whole cache. */
 void npu_clean_cache(struct npu_site site, const struct npu_tensor *tensor);
-/* Precedes a raw access to global memory that skips the cache. Other cores may run first. */
-void npu_bypass_cache(struct npu_site site);
+/* Precedes an access to global memory that skips the cache. Other cores may run first. */
+void npu_bypass_cache(struct npu_site site, enum npu_operation operation, uint64_t address,
+                      size_t size);
 float npu_widen(enum npu_dtype dtype, uint16_t bits);
 uint16_t npu_narrow(enum npu_dtype dtype, double value, enum npu_round_mode mode);
 double npu_round_to_integer(double value, enum npu_round_mode mode);
