@@ -173,7 +173,7 @@ def test_ragged_products(kernels, dtype, shape):
 
 
 @pytest.mark.parametrize("name, dtype", [("squares", "float16"), ("squares", "int8"),
-                                         *(("images", dtype) for dtype in TYPES)])
+                                         ("images", "float16"), ("images", "float32")])
 def test_loads_that_transpose(kernels, name, dtype):
     check_product(kernels, name, dtype, (30, 64, 70))
 

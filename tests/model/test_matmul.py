@@ -16,6 +16,7 @@ extern "C" int tile(TCubeTiling *tiling, const Settings *s, int dtype)
     MultiCoreMatmulTiling api;
     api.SetDim(s->cores);
     api.SetAType(matmul_tiling::TPosition::GM, matmul_tiling::CubeFormat::ND, DataType(dtype));
+    api.EnableBias(s->bias);
     api.SetShape(s->m, s->n, s->k);
     api.SetFixSplit(s->base_m, s->base_n, s->base_k);
     api.SetTraverse(s->order ? MatrixTraverse::FIRSTN : MatrixTraverse::FIRSTM);
@@ -44,9 +45,18 @@ void multiply(GM_ADDR *arguments, Object &mm, Finish finish)
     finish(global<Sum>(arguments[5])[top * t.N + left]);
     mm.End();
 }
-#define WHOLE(name, T, Sum, config) KERNEL(name) { \\
-    Matmul<Type<T>, Type<T>, Type<Sum>, Type<Sum>, config> mm; \\
-    multiply<T, Sum>(arguments, mm, [&](auto c) { mm.IterateAll(c); }); }
+template <typename T, typename Sum, const auto &config, bool left_t, bool right_t>
+void whole(GM_ADDR *arguments)
+{
+    const Settings &s = *(Settings *)arguments[4];
+    Matmul<MatmulType<TPosition::GM, CubeFormat::ND, T, left_t>,
+           MatmulType<TPosition::GM, CubeFormat::ND, T, right_t>, Type<Sum>, Type<Sum>, config> mm;
+    if (s.left_t == left_t && s.right_t == right_t)
+        multiply<T, Sum>(arguments, mm, [&](auto c) { mm.IterateAll(c); });
+}
+#define WHOLE(name, ...) KERNEL(name) { \\
+    whole<__VA_ARGS__, false, false>(arguments); whole<__VA_ARGS__, false, true>(arguments); \\
+    whole<__VA_ARGS__, true, false>(arguments); whole<__VA_ARGS__, true, true>(arguments); }
 WHOLE(float16, half, float, CFG_MDL)
 WHOLE(float32, float, float, CFG_NORM)
 WHOLE(int8, int8_t, int32_t, CFG_MDL)
@@ -67,6 +77,8 @@ template <bool sync> void through_the_vector_core(GM_ADDR *arguments)
     Matmul<Type<half>, Type<half>, Type<float, TPosition::VECIN>, Type<float>> mm;
     multiply<half, float>(arguments, mm, [&](GlobalTensor<float> c) {
         LocalTensor<float> tile(TPosition::VECIN, 0, 32 * 32);
+        auto workspace = global<float>(arguments[6])[GetBlockIdx() * 64 * 64];
+        mm.SetWorkspace(workspace);
         if (!sync)
             mm.Iterate<false>();
         for (int i = 0; sync ? mm.Iterate() : i < 4; i++) {
@@ -110,7 +122,8 @@ def multiply(kernels, name, shape, dtype="float16", cores=1, base=(-1, -1, -1), 
     inputs = [stored(a.T if flags[0] else a, dtype), stored(b.T if flags[1] else b, dtype),
               bias.astype(result), tiling, settings]
     blocks = cores if kind == CUBE else -(-cores // 2)
-    run = kernels.run(name, inputs, [np.zeros((*batch, m, n), result)], blocks, kind)
+    run = kernels.run(name, inputs, [np.zeros((*batch, m, n), result)], blocks, kind,
+                      workspace_bytes=2 * 64 * 64 * 4)
     assert not [finding for finding in run.all("finding") if finding["severity"] != "hint"]
     return run, a @ b + bias * flags[2]
 
@@ -120,9 +133,10 @@ def multiply(kernels, name, shape, dtype="float16", cores=1, base=(-1, -1, -1), 
 def test_any_shape_on_any_number_of_cores(kernels, dtype, seed):
     random = np.random.default_rng(seed)
     shape = tuple(random.integers(1, [300, 400, 700]) * (2 if dtype == "int4" else 1))
-    base = (32, 64, 32) if seed % 3 == 0 else (-1, -1, -1)
-    run, expected = multiply(kernels, dtype, shape, dtype, random.integers(1, 9), base,
-                             random.integers(0, 2, 4), [CUBE, MIX_1_2][seed % 2])
+    base = (32, 64, 64) if seed % 3 == 0 else (-1, -1, -1)
+    flags = random.integers(0, [1 if dtype == "int4" else 2, 2, 2, 2])
+    run, expected = multiply(kernels, dtype, shape, dtype, random.integers(1, 9), base, flags,
+                             [CUBE, MIX_1_2][seed % 2])
     np.testing.assert_array_equal(run.output, expected)
 
 

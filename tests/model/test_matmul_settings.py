@@ -26,6 +26,7 @@ template <typename Change> constexpr MatmulConfig changed(Change change)
 }
 constexpr MatmulConfig PARTS = changed([](auto &c) { c.isPartialOutput = true; });
 constexpr MatmulConfig RELU = changed([](auto &c) { c.enableRelu = true; });
+constexpr MatmulConfig LOOPS = changed([](auto &c) { c.isNBatch = true; });
 constexpr MatmulConfig MASTERS = changed([](auto &c) { c.enableMixDualMaster = true; });
 constexpr MatmulConfig OUTER =
     changed([](auto &c) { c.scheduleType = ScheduleType::OUTER_PRODUCT; });
@@ -65,7 +66,7 @@ CASE(lower, mm.IterateAll(c),
      Plain<CFG_NORM, MatmulCallBackFunc<>, Impl::Detail::TrianLowerMatmulPolicy>)
 using Shared = Type<half, TPosition::GM, CubeFormat::ND, true>;
 CASE(shared, mm.IterateAll(c, 1), Matmul<Shared, Shared, Type<float>>)
-CASE(batches, mm.SetWorkspace(c); mm.IterateNBatch(2, 2, 2, false), Plain<>)
+CASE(batches, mm.SetWorkspace(c); mm.IterateNBatch(2, 2, 2, false), Plain<LOOPS>)
 
 // The user's word is the distance between the rows of A, whose first tile is read every time.
 void copy_left(const LocalTensor<int8_t> &l1, const void *a, int, int column, int rows, int depth,
@@ -74,6 +75,7 @@ void copy_left(const LocalTensor<int8_t> &l1, const void *a, int, int column, in
     DataCopy(l1.ReinterpretCast<half>(), global<half>((GM_ADDR)a)[column * BASE],
              Nd2NzParams(1, rows, depth, 0, stride, AlignUp(rows, 16), 1, 0));
 }
+void copy_out(const void *, const LocalTensor<int8_t> &, const void *, uint64_t, uint64_t) {}
 CASE(callback, mm.SetUserDefInfo(K); mm.IterateAll(c),
      Plain<CFG_NORM, MatmulCallBackFunc<nullptr, copy_left>>)
 
@@ -93,7 +95,7 @@ CASE(in_l1, from_l1(mm, arguments[0], c),
 CASE(OUTER_PRODUCT, mm.Iterate(), Plain<OUTER>)
 CASE(enableMixDualMaster, mm.IterateAll(c), Plain<MASTERS>)
 CASE(matrixStrideA, mm.IterateBatch(c, 1, 1, false, 64), Plain<>)
-CASE(DataCopyOut, mm.IterateAll(c), Plain<CFG_NORM, MatmulCallBackFunc<copy_left>>)
+CASE(DataCopyOut, mm.IterateAll(c), Plain<CFG_NORM, MatmulCallBackFunc<copy_out>>)
 CASE(scalar, mm.SetTensorA(half(1)), Plain<>)
 CASE(ZN_CubeFormat, mm.IterateAll(c),
      Matmul<Type<half>, Type<half, TPosition::GM, CubeFormat::ZN>, Type<float>>)

@@ -111,8 +111,8 @@ ON_950 = {
 
 
 def snippet(statement, name):
-    return f"using T = {name}; LocalTensor<uint8_t> spare; uint32_t n = p[0]; {statement}", \
-        name, name, name
+    return (f"using T = {name}; LocalTensor<uint8_t> spare(TPosition::VECCALC, 65536, 4096); "
+            f"uint32_t n = p[0]; {statement}", name, name, name)
 
 
 @pytest.fixture(scope="module")

@@ -28,27 +28,32 @@ STATEMENTS = {
                              f"(t3, t1, t2, t0, t4, t5, t6, {SHAPE})",
     "SoftmaxGrad": "SoftmaxGrad(t2, t1, t0, SoftMaxTiling{p[0], p[1]}); "
                    f"SoftmaxGradFront(t3, t1, t0, {SHAPE})",
-    "LayerNorm": "LayerNorm(t3, t4, t5, t0, t1, t2, T(0.25), LayerNormTiling{1, p[0], p[1]})",
+    "LayerNorm": "LayerNorm(t3, t4, t5, t0, t1, t2, T(0.25), "
+                 "named(LayerNormTiling{1, p[0], p[2], p[1]}))",
     "LayerNorm with rstd": "LayerNorm<T, T>(t3, SLOT(4, float), SLOT(5, float), t0, t1, t2, 0.25f, "
                            "{p[0], p[1], p[2]}, LayerNormSeparateTiling())",
     "Normalize": "Normalize<T, T>(t3, SLOT(6, float), SLOT(4, float), SLOT(5, float), t0, t1, t2, "
                  "0.25f, {p[0], p[1], p[2]})",
-    "LayerNormGrad": "LayerNormGrad(t3, t6, t2, t0, t5, t4, t1, T(0.25), {1, p[0], p[1]}); "
+    "LayerNormGrad": "LayerNormGrad(t3, t6, t2, t0, t5, t4, t1, T(0.25), "
+                     "named(LayerNormGradTiling{1, p[0], p[2], p[1]})); "
                      "LayerNormGradBeta(t4, t5, t6, t2, {1, p[0], p[1]})",
     "Welford": "auto mean = SLOT(1, float), squares = SLOT(2, float); "
                "Duplicate(mean, 0.0f, 16); Duplicate(squares, 0.0f, 16); "
                "uint32_t turns = (p[1] + 15) / 16, last = p[1] - (turns - 1) * 16; "
-               "for (uint32_t i = 1; i <= turns; i++) WelfordUpdate(mean, squares, mean, squares, "
+               "static constexpr WelfordUpdateConfig in_place = {true}; "
+               "for (uint32_t i = 1; i <= turns; i++) WelfordUpdate<T, float, false, in_place>("
+               "mean, squares, mean, squares, "
                "t0[i * 16 - 16], {1, 16, i < turns ? 16 : last, 1.0f / int(i)}); "
                "WelfordFinalize(SLOT(3, float), SLOT(4, float), mean, squares, "
-               "{turns, 16, turns, last, turns - 1, 16 - last, 1.0f / 16, 1.0f / int(p[1])})",
+               "named(WelfordFinalizePara{turns, 16, turns, last, turns - 1, 16 - last, "
+               "1.0f / 16, 1.0f / int(p[1])}))",
     "AdjustSoftMaxRes": "SLOT(2, bool).SetValue(0, AdjustSoftMaxRes(t0, SLOT(1, float), "
                         "0x3f800000, T(9), {p[0], p[2], p[0], p[1]}))",
     "RmsNorm": "RmsNorm(t3, t0, t1, T(0.25), RmsNormTiling{p[0], 1, p[2], p[1]})",
     "DeepNorm": "DeepNorm(t3, t4, t5, t0, t6, t2, t1, T(2), T(0.25), "
-                "DeepNormTiling{1, p[0], p[2], p[1]})",
-    "BatchNorm": "BatchNorm(t3, t4, t5, t0, t1, t2, T(0.25), BatchNormTiling{p[0], p[2]})",
-    "GroupNorm": "GroupNorm(t3, t4, t5, t0, t1, t2, T(0.25), GroupNormTiling{2, 6, 16, 3})",
+                "named(DeepNormTiling{1, p[0], p[2], p[1]}))",
+    "BatchNorm": "BatchNorm(t3, t4, t5, t0, t1, t2, T(0.25), named(BatchNormTiling{p[0], p[2]}))",
+    "GroupNorm": "GroupNorm(t3, t4, t5, t0, t1, t2, T(0.25), named(GroupNormTiling{2, 6, 16, 3}))",
     "Sum": "Sum(t1, t0, {p[0], p[2], p[1]}); Mean<T, float>(t2, t0, {p[0], p[2], p[1]})",
     "CumSum": "static constexpr CumSumConfig down = {false, false, true}; "
               "CumSum(t1, t4, t0, {p[0], p[2]}); CumSum<T, down>(t2, t3, t0, {p[0], p[2]})",
@@ -177,7 +182,8 @@ def test_the_gradient_of_layer_norm_is_its_slope(matrix):
 
 
 def test_welford_gives_the_mean_and_variance_of_a_long_row(matrix):
-    row = matrix.x[:1]
+    row = matrix.draw(1, 16 + matrix.length)
+    matrix.length += 16
     matrix.check("Welford", {0: row},
                  {3: row.mean(1).astype(np.float32), 4: row.var(1).astype(np.float32)})
 
@@ -229,7 +235,8 @@ def test_a_row_may_fill_the_unified_buffer(tmp_path):
         LocalTensor<half> x(TPosition::VECCALC, 0, n), y(TPosition::VECCALC, 2 * n, 32);
         Arange(x, half(0), half(0), n);
         SoftMax(x, x, SoftMaxTiling{1, n});
-        LayerNorm(x, y, y[16], x, x, x, half(1), LayerNormTiling{1, 1, n});
+        LayerNormTiling tiling = {1, 1, n};
+        LayerNorm(x, y, y[16], x, x, x, half(1), tiling);
         Lgamma(x, x, n);
         Mean<half, float>(y, x, {1, n, n});
         PipeBarrier<PIPE_ALL>();

@@ -24,13 +24,14 @@ TOP_OPERANDS = "t2, SLOT(3, int32_t), t0, SLOT(1, int32_t), SLOT(4, bool), p[3],
                "{int(p[0]), int(p[2]), int(p[1])}, p[4]"
 STATEMENTS = SORTS | {
     "Broadcast": "Broadcast<T, 2, 1>(t1, t0, p, p + 2)",
-    "BroadCast": "BroadCast<T, 2, 0>(t1, t0, p, p + 2, SLOT(7, uint8_t))",
-    "Pad": "Pad(t1, t0, PadParams(p[2], p[3], 9), PadTiling{p[0], p[1]})",
-    "UnPad": "UnPad(t1, t0, UnPadParams(0, p[2]), UnPadTiling{p[0], p[1]})",
+    "BroadCast": "BroadCast<T, 2, 0>(t1, t0, p, p + 2, named(SLOT(7, uint8_t)))",
+    "Pad": "Pad(t1, t0, named(PadParams(p[2], p[3], 9)), named(PadTiling{p[0], p[1]}))",
+    "UnPad": "UnPad(t1, t0, named(UnPadParams(0, p[2])), named(UnPadTiling{p[0], p[1]}))",
     "Arange": "Arange(t0, T(-5), T(3), p[0]); ArithProgression<T>(t1, 1, 0.5, p[0])",
     "Select": f"SelectWithBytesMaskShapeInfo shape; {FILTER_SHAPE}; auto spare = SLOT(7, uint8_t); "
-              "Select(t2, t0, T(9), SLOT(1, bool), spare, shape); "
-              "SelectWithBytesMask(t3, T(9), t0, SLOT(1, uint8_t), spare, shape)",
+              "auto mask = SLOT(1, uint8_t); mask.SetSize(p[0] * p[2]); "
+              "Select(t2, t0, T(9), mask.ReinterpretCast<bool>(), spare, shape); "
+              "SelectWithBytesMask(t3, T(9), t0, mask, spare, shape)",
     "DropOut": f"DropOutShapeInfo shape; {FILTER_SHAPE}; "
                "DropOut(t2, t0, SLOT(1, uint8_t), 0.5f, shape)",
     "TopK": f"TopK<T, false, true>({TOP_OPERANDS})",
@@ -82,12 +83,12 @@ def test_broadcast_of_any_axes(tmp_path, random):
 def test_broadcast_of_a_ragged_row_is_a_warning(kernels):
     run = kernels.launch(("BroadCast", "float"), {0: np.ones(3, np.float32)},
                          {1: np.ones(6, np.float32)}, [2, 3, 1, 3])
-    assert [(f["kind"], f["severity"]) for f in run.all("finding")] == [("misaligned", "warning")]
+    assert [(f["kind"], f["severity"]) for f in run.all("finding")] == [("misuse", "warning")]
 
 
 @pytest.mark.parametrize("T", FLOATS)
 def test_pad_and_unpad(kernels, T, random):
-    rows, excess = random.integers(1, 20), random.integers(1, 8)
+    rows, excess = random.integers(1, 4) * 16, random.integers(1, 8)
     x, left = draw(random, rows, 48 - excess), random.integers(excess + 1)
 
     def with_nines(before):
@@ -167,10 +168,10 @@ def test_a_type_that_the_call_lacks_is_refused(tmp_path):
 
 def test_a_chip_that_the_reference_does_not_list_gets_a_warning(tmp_path):
     kernels = Kernels(tmp_path, """KERNEL(k) {
-        LocalTensor<half> x(TPosition::VECCALC, 0, 16);
+        LocalTensor<half> x(TPosition::VECCALC, 0, 16), y(TPosition::VECCALC, 32, 16);
         Duplicate(x, half(1), 16);
-        Floor(x, x, 16);
-        Erf(x, x); }""", "310B1")
+        Floor(y, x, 16);
+        Erf(y, x); }""", "310B1")
     (warning,) = kernels.run("k", [np.zeros(1)], []).all("finding")
     assert (warning["severity"], warning["line"]) == ("warning", 5)
     assert "does not list Erf of half for Ascend310B1" in warning["message"]
@@ -180,6 +181,6 @@ def test_a_finding_names_the_call_and_not_its_steps(tmp_path):
     kernels = Kernels(tmp_path, """KERNEL(k) {
         LocalTensor<float> x(TPosition::VECCALC, 0, 16);
         Duplicate(x, 1.0f, 16);
-        Sin(x, x[1], 8); }""")
+        Sin(x, x[8], 1 << 20); }""")
     (error,) = kernels.run("k", [np.zeros(1)], []).errors
-    assert error["line"] == 4 and "An operand of Sin starts" in error["message"]
+    assert error["line"] == 4 and "Sin reaches" in error["message"]

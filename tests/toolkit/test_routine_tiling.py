@@ -49,5 +49,5 @@ def test_both_styles_hold_the_shape(tmp_path):
                   '-L"$ASCEND_HOME_PATH/lib64" -ltiling_api && ./a.out', tmp_path)
     assert [line.strip() for line in run.stdout.splitlines()] == [
         "6 13", "6 16", "6 16", "2 3 13 13", "2 3 16 13", "6 13", "2 3 16 13" + " 0" * 8, "2 48",
-        "2 6 32 3", "1536 256 256",
+        "2 6 32 3", "4608 768 352",
     ]

@@ -1,6 +1,7 @@
 /* LoadData and its kin, which bring matrices to the cube unit. A vector core skips them. */
 #include <string.h>
 
+#include "kernels/model/api/cube.h"
 #include "kernels/model/fractal.h"
 #include "kernels/model/scheduler.h"
 
@@ -35,8 +36,9 @@ static struct operand fractals(const struct npu_tensor *tensor, unsigned access,
     return operand;
 }
 
-void npu_load_fractals(struct npu_site site, const struct npu_tensor *destination,
-                       const struct npu_tensor *source, struct npu_fractal_run run, uint32_t length)
+void cube_load_fractals(struct npu_site site, const struct npu_tensor *destination,
+                        const struct npu_tensor *source, struct npu_fractal_run run,
+                        uint32_t length)
 {
     issue_load(&(struct instruction){
         NPU_OP_LoadData, .site = site, .operand_count = 2,
@@ -61,9 +63,9 @@ static void load_nibble_squares(struct npu_site site, const struct npu_tensor *d
                                   run.source_start + square * run.source_stride, 1, 1)}});
 }
 
-void npu_load_squares(struct npu_site site, const struct npu_tensor *destination,
-                      const struct npu_tensor *source, struct npu_fractal_run run,
-                      int64_t source_second, int64_t destination_second)
+void cube_load_squares(struct npu_site site, const struct npu_tensor *destination,
+                       const struct npu_tensor *source, struct npu_fractal_run run,
+                       int64_t source_second, int64_t destination_second)
 {
     if (source->element_bits == 4) {
         load_nibble_squares(site, destination, source, run, destination_second);
@@ -81,15 +83,15 @@ void npu_load_squares(struct npu_site site, const struct npu_tensor *destination
     issue_load(&instruction);
 }
 
-void npu_load_window(struct npu_site site, const struct npu_tensor *destination,
-                     const struct npu_tensor *source, const struct npu_fractal_window *window)
+void cube_load_window(struct npu_site site, const struct npu_tensor *destination,
+                      const struct npu_tensor *source, const struct npu_fractal_window *window)
 {
     int64_t across = window->source_stride, onward = window->destination_stride;
     int64_t start = window->first_strip * across + window->first_row;
     if (!window->transposes) {
-        npu_load_fractals(site, destination, source,
-                          (struct npu_fractal_run){window->strips, start, across, 0, onward},
-                          window->rows);
+        cube_load_fractals(site, destination, source,
+                           (struct npu_fractal_run){window->strips, start, across, 0, onward},
+                           window->rows);
         return;
     }
     if (source->element_bits == 4)
@@ -99,13 +101,13 @@ void npu_load_window(struct npu_site site, const struct npu_tensor *destination,
     for (uint32_t row = 0; row < window->rows; row += tall) {
         struct npu_fractal_run run = {window->strips / wide, start + row, across * wide,
                                       row / tall * wide * onward, tall};
-        npu_load_squares(site, destination, source, run, wide == 2 ? across : 1,
-                         wide == 2 ? onward : 1);
+        cube_load_squares(site, destination, source, run, wide == 2 ? across : 1,
+                          wide == 2 ? onward : 1);
     }
 }
 
-void npu_load_image(struct npu_site site, const struct npu_tensor *destination,
-                    const struct npu_tensor *source, const struct npu_image_call *call)
+void cube_load_image(struct npu_site site, const struct npu_tensor *destination,
+                     const struct npu_tensor *source, const struct npu_image_call *call)
 {
     const struct core *core = scheduler_core();
     const struct npu_cube_settings *settings = &core->registers.cube;
@@ -139,8 +141,8 @@ void npu_load_image(struct npu_site site, const struct npu_tensor *destination,
     }
 }
 
-void npu_fill_cube_memory(struct npu_site site, const struct npu_tensor *destination,
-                          const struct npu_copy_shape *shape, const void *value)
+void cube_fill(struct npu_site site, const struct npu_tensor *destination,
+               const struct npu_copy_shape *shape, const void *value)
 {
     int64_t unit = destination->memory == NPU_L1 ? BLOCK_BYTES : FRACTAL_BYTES;
     size_t size = tensor_element_bytes(destination);
@@ -176,9 +178,9 @@ static struct copy_units units_of(const struct core *core, const struct npu_tens
     return (struct copy_units){length, BLOCK_BYTES, length};
 }
 
-void npu_copy_local_blocks(struct npu_site site, const struct npu_tensor *destination,
-                           const struct npu_tensor *source, const struct npu_copy_shape *shape,
-                           enum npu_copy_unit unit)
+void cube_copy_blocks(struct npu_site site, const struct npu_tensor *destination,
+                      const struct npu_tensor *source, const struct npu_copy_shape *shape,
+                      enum npu_copy_unit unit)
 {
     struct core *core = scheduler_core();
     struct copy_units units = units_of(core, destination, source, unit);

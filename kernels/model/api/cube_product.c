@@ -1,4 +1,5 @@
 /* Mmad, and Fixpipe, which takes its result out. A vector core skips them. */
+#include "kernels/model/api/cube.h"
 #include "kernels/model/api/sync.h"
 #include "kernels/model/execute/blas.h"
 #include "kernels/model/fractal.h"
@@ -12,9 +13,9 @@ static struct operand aligned_elements(const struct npu_tensor *tensor, unsigned
     return operand;
 }
 
-void npu_multiply(struct npu_site site, const struct npu_tensor *result,
-                  const struct npu_tensor *left, const struct npu_tensor *right,
-                  const struct npu_tensor *bias, const struct npu_product *product)
+void cube_multiply(struct npu_site site, const struct npu_tensor *result,
+                   const struct npu_tensor *left, const struct npu_tensor *right,
+                   const struct npu_tensor *bias, const struct npu_product *product)
 {
     struct core *core = scheduler_core();
     if (!core->is_cube || product->m == 0 || product->n == 0 || product->k == 0)
@@ -56,8 +57,8 @@ static struct operand drained_operand(const struct npu_tensor *destination, unsi
                            drain->rows * width, stride);
 }
 
-void npu_drain(struct npu_site site, const struct npu_tensor *destination,
-               const struct npu_tensor *source, const struct npu_drain_shape *drain)
+void cube_drain(struct npu_site site, const struct npu_tensor *destination,
+                const struct npu_tensor *source, const struct npu_drain_shape *drain)
 {
     struct core *core = scheduler_core();
     if (!core->is_cube || drain->rows == 0 || drain->columns == 0)

@@ -1,9 +1,8 @@
 /* IterateBatch: one product after another, each seen as a part of a wider matrix. */
 #include <glib.h>
 
-#include "kernels/model/operand.h"
+#include "kernels/model/matmul/products.h"
 #include "kernels/toolkit/include/npupool/device.h"
-#include "kernels/toolkit/include/npupool/matmul.h"
 
 /* A matrix of the batch: where it starts, and the distance between its rows. In elements. */
 struct member {
@@ -56,10 +55,25 @@ static void select_right(struct npu_matmul *part, uint32_t number)
     part->whole_kb = is_transposed ? member.row_stride : single.k;
 }
 
-void npu_matmul_batch(struct npu_site site, struct npu_matmul *matmul,
-                      const struct npu_matmul_output *output, uint32_t left_count,
-                      uint32_t right_count)
+static void require_counts(const struct object *object, uint32_t left_count, uint32_t right_count)
 {
+    const struct npu_matmul *matmul = &object->state;
+    const struct npu_cube_tiling *tiling = &matmul->tiling;
+    uint32_t fewer = MIN(left_count, right_count);
+    REQUIRE(&object->call, BATCH_COUNTS, fewer > 0 && MAX(left_count, right_count) % fewer == 0,
+            left_count, right_count);
+    if (matmul->left.batch_layout != NPU_BATCH_WHOLE_MATRICES)
+        REQUIRE(&object->call, BATCH_GROUPS,
+                (int64_t)tiling->ALayoutInfoG * right_count ==
+                    (int64_t)tiling->BLayoutInfoG * left_count,
+                left_count, right_count);
+}
+
+void products_batch(struct object *object, const struct npu_matmul_output *output,
+                    uint32_t left_count, uint32_t right_count)
+{
+    require_counts(object, left_count, right_count);
+    struct npu_matmul *matmul = &object->state;
     const struct npu_matmul whole = *matmul;
     const struct npu_cube_tiling *tiling = &whole.tiling;
     if (tiling->CLayoutInfoG == 1 && MAX(tiling->ALayoutInfoG, tiling->BLayoutInfoG) > 1)
@@ -67,7 +81,6 @@ void npu_matmul_batch(struct npu_site site, struct npu_matmul *matmul,
     struct npu_matrix result = whole.result;
     if (output->is_sequential)
         result.batch_layout = NPU_BATCH_WHOLE_MATRICES;
-    /* The side with fewer matrices is broadcast. */
     uint64_t count = MAX(left_count, right_count);
     for (uint32_t number = 0; number < count; number++) {
         select_left(matmul, number * left_count / count);
@@ -78,10 +91,10 @@ void npu_matmul_batch(struct npu_site site, struct npu_matmul *matmul,
             find_member(&result, number, whole.single.m, whole.single.n, tiling->CLayoutInfoB,
                         tiling->CLayoutInfoN * tiling->CLayoutInfoG);
         matmul->whole_kc = member.row_stride;
-        npu_matmul_all(site, matmul,
-                       &(struct npu_matmul_output){tensor_advanced(&output->tensor, member.offset),
-                                                   output->atomic, false});
+        struct npu_matmul_output part = products_output_from(output, member.offset);
+        part.is_sequential = false;
+        products_all(object, &part);
         *matmul = whole;
     }
-    npu_matmul_restart(matmul);
+    products_restart(matmul);
 }

@@ -5,8 +5,10 @@
  */
 #include "kernels/model/matmul/tiles.h"
 
+#include "kernels/model/api/cube.h"
 #include "kernels/model/api/reach.h"
 #include "kernels/model/api/sync.h"
+#include "kernels/model/constraints/constraint.h"
 #include "kernels/model/fractal.h"
 #include "kernels/model/report.h"
 
@@ -22,7 +24,8 @@ struct operand_plan {
     bool k_runs_down;
     uint64_t stored_rows, stored_columns; /* Of the whole matrix. */
     uint32_t first, length;
-    uint32_t chunk_k, slots, chunk_bytes, l1_offset;
+    uint32_t chunk_k, slots, l1_offset;
+    uint64_t chunk_bytes;
 };
 
 static uint32_t round_up(uint64_t value, uint64_t multiple)
@@ -107,7 +110,7 @@ static struct operand_plan plan_operand(const struct tile_work *work, enum side 
     plan.chunk_k = step * tiling->baseK;
     uint32_t padded_length = round_up(is_left ? tiling->baseM : tiling->baseN, square_side(matmul));
     uint32_t padded_k = round_up(plan.chunk_k, square_side(matmul));
-    plan.chunk_bytes = padded_length * padded_k * plan.source.element_bits / 8;
+    plan.chunk_bytes = (uint64_t)padded_length * padded_k * plan.source.element_bits / 8;
     return plan;
 }
 
@@ -138,6 +141,11 @@ static void place_in_l1(const struct tile_work *work, struct operand_plan plans[
             "This Matmul's tiling needs %lu bytes of L1, which has %u. Lower depthA1, depthB1 or the base sizes.",
             "该 Matmul 的 Tiling 需要 %lu 字节的 L1，而它只有 %u 字节。请减小 depthA1、depthB1 或 base 块的大小。",
             (unsigned long)needed, room);
+    uint64_t taken = work->core->memories[NPU_L1].allocated;
+    /* A card stages no input that is in L1 already. */
+    if (plans[LEFT].matrix->tensor.memory != NPU_L1 && plans[RIGHT].matrix->tensor.memory != NPU_L1)
+        REQUIRE((&(struct call){work->core, work->site, "Matmul"}), MATMUL_L1,
+                needed + taken <= room, needed, taken);
     plans[LEFT].l1_offset = room - needed;
     plans[RIGHT].l1_offset = plans[LEFT].l1_offset + plans[LEFT].slots * plans[LEFT].chunk_bytes;
 }
@@ -164,21 +172,22 @@ static void load_chunk(const struct tile_work *work, const struct operand_plan *
     }
     struct npu_tensor start = tensor_advanced(&plan->source, top * plan->stored_columns + left);
     uint32_t packed = slot->element_bits == 4 ? 2 : 1;
-    npu_copy_fractals(work->site, slot, &start,
-                      &(struct npu_fractal_shape){{1, rows, divide_up(columns, packed)},
-                                                  width / packed,
-                                                  .plain_row_stride = plan->stored_columns / packed,
-                                                  .strip_stride = strip_rows * width / packed,
-                                                  .strip_row_stride = width / packed});
+    cube_copy_fractals(
+        work->site, slot, &start,
+        &(struct npu_fractal_shape){{1, rows, divide_up(columns, packed)},
+                                    width / packed,
+                                    .plain_row_stride = plan->stored_columns / packed,
+                                    .strip_stride = strip_rows * width / packed,
+                                    .strip_row_stride = width / packed});
 }
 
 static void have_kernel_load(const struct tile_work *work, const struct operand_plan *plan,
                              enum side side, const struct npu_tensor *slot, uint32_t k)
 {
-    struct npu_matmul *matmul = work->matmul;
+    const struct npu_matmul *matmul = work->matmul;
     int number = (int)plan->first / (side == LEFT ? matmul->tiling.baseM : matmul->tiling.baseN);
     int step = (int)(k / plan->chunk_k), depth = (int)chunk_depth(work, plan, k);
-    matmul->request =
+    *work->request =
         (struct npu_tile_request){work->site,
                                   slot->buffer,
                                   plan->source.address,
@@ -188,7 +197,7 @@ static void have_kernel_load(const struct tile_work *work, const struct operand_
                                   .columns = side == LEFT ? depth : (int)plan->length,
                                   .user_words = {matmul->user_words[0], matmul->user_words[1]}};
     reach_check_callback((void (*)(void))plan->matrix->copy_tile);
-    plan->matrix->copy_tile(&matmul->request);
+    plan->matrix->copy_tile(work->request);
 }
 
 /* Returns the slot of L1 with the chunk of this k, loading it over the oldest if need be. */
@@ -232,10 +241,10 @@ static void load_to_l0(const struct tile_work *work, const struct operand_plan *
     if (!plan->k_runs_down) {
         uint32_t at_once = down == 1 ? height : 1;
         for (uint32_t row = 0; row < height; row += at_once)
-            npu_load_fractals(work->site, l0, slot,
-                              (struct npu_fractal_run){strips, first_k / width * strip + row, strip,
-                                                       row * down, across},
-                              at_once);
+            cube_load_fractals(work->site, l0, slot,
+                               (struct npu_fractal_run){strips, first_k / width * strip + row,
+                                                        strip, row * down, across},
+                               at_once);
         return;
     }
     /* Each step takes the next square along the operand's own axis. */
@@ -243,8 +252,8 @@ static void load_to_l0(const struct tile_work *work, const struct operand_plan *
     for (int64_t k = 0; k < depth; k += side) {
         struct npu_fractal_run run = {divide_up(plan->length, side), (first_k + k) / FRACTAL_ROWS,
                                       wide * strip, k / width * across, tall * down};
-        npu_load_squares(work->site, l0, slot, run, wide == 2 ? strip : 1,
-                         wide == 2 ? across : down);
+        cube_load_squares(work->site, l0, slot, run, wide == 2 ? strip : 1,
+                          wide == 2 ? across : down);
     }
 }
 
@@ -334,7 +343,7 @@ void tiles_multiply(const struct tile_work *work, struct tile tile, bool accumul
             bias = load_bias(work, tile);
             product.start = NPU_START_AT_BIAS;
         }
-        npu_multiply(work->site, &result, &inputs[LEFT], &inputs[RIGHT], &bias, &product);
+        cube_multiply(work->site, &result, &inputs[LEFT], &inputs[RIGHT], &bias, &product);
         release(work, &inputs[LEFT], NPU_PIPE_M, NPU_PIPE_MTE1);
         release(work, &inputs[RIGHT], NPU_PIPE_M, NPU_PIPE_MTE1);
         if (product.start == NPU_START_AT_BIAS)
@@ -364,6 +373,6 @@ void tiles_drain(const struct tile_work *work, struct tile tile,
     if (matmul->result.format == NPU_MATRIX_STRIPS)
         drain.layout = matmul->splits_channels ? NPU_DRAIN_NARROW_STRIPS : NPU_DRAIN_STRIPS;
     hand_over(work, &sum, NPU_PIPE_M, NPU_PIPE_FIX);
-    npu_drain(work->site, destination, &sum, &drain);
+    cube_drain(work->site, destination, &sum, &drain);
     release(work, &sum, NPU_PIPE_FIX, NPU_PIPE_M);
 }

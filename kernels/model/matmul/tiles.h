@@ -9,6 +9,7 @@ struct tile_work {
     struct npu_site site;
     struct core *core;
     struct npu_matmul *matmul;
+    struct npu_tile_request *request; /* In the kernel's memory, for its copy callbacks. */
     /* The matmul's inputs, where the cube core can load them. */
     struct npu_tensor left, right, bias;
 };

@@ -1,6 +1,9 @@
 /* Reductions and running sums along one axis of a matrix. They never read a row's padding. */
 #include "kernels/model/execute/elements.h"
+#include "kernels/model/routines/domains.h"
 #include "kernels/model/routines/formulas.h"
+#include "kernels/model/routines/use.h"
+#include "kernels/toolkit/include/npupool/routine_room.h"
 
 /* Any and All take only zeros and ones. */
 static enum npu_operation combining_operation(enum npu_routine routine)
@@ -25,6 +28,7 @@ static struct npu_tensor copy_of_row(struct steps *steps, const struct npu_axis_
     struct npu_tensor x = steps_temporary(steps, call->source->dtype);
     step_move(steps, (struct window){x, 0, 0},
               (struct window){*call->source, row * call->rows.stride, 0}, 1);
+    domains_check(steps, call->routine, 0, x);
     return call->widens && x.dtype != NPU_FLOAT32 ? converted(steps, x, NPU_FLOAT32) : x;
 }
 
@@ -76,19 +80,40 @@ static void combine_row(struct steps steps, const struct npu_axis_call *call,
                 copy_of_row(&steps, call, row));
 }
 
-void npu_reduce_axis(struct npu_site site, const struct npu_axis_call *call)
+static void reduce_columns(struct steps steps, const struct npu_axis_call *call)
 {
-    struct steps steps = steps_begin(site, call->routine, call->source->dtype, call->rows.length);
-    if (call->along_rows) {
-        for (uint64_t row = 0; row < call->rows.count; row++)
-            reduce_row(steps, call, row);
-        return;
-    }
     struct npu_tensor total = copy_of_row(&steps, call, 0);
     for (uint64_t row = 1; row < call->rows.count; row++)
         combine_row(steps, call, total, row);
     divide_if_mean(&steps, call->routine, total, call->rows.count);
     step_convert(&steps, *call->destination, total);
+}
+
+void npu_reduce_axis(struct npu_site site, struct npu_routine_options options,
+                     const struct npu_axis_call *call)
+{
+    struct npu_rows rows = call->rows;
+    struct use use = {call->routine, call->source, rows.length,
+                      .results = {{call->destination, call->along_rows ? rows.count : rows.length}},
+                      .sources = {{call->source, rows_elements(rows)}}};
+    bool is_by_pattern = call->routine != NPU_ROUTINE_Sum && call->routine != NPU_ROUTINE_Mean;
+    if (is_by_pattern)
+        use.room_bytes = npu_reduction_room(call->routine, tensor_element_bytes(call->source),
+                                            rows.count, rows.length, call->along_rows);
+    struct steps steps;
+    if (!use_begin(&steps, site, options, &use))
+        return;
+
+    if (!is_by_pattern)
+        REQUIRE(CALL_OF(&steps), ROUTINE_EMPTY_ROWS, rows.length > 0, 0);
+    if (!is_by_pattern || scheduler_core()->soc->family->core != SOC_CORE_950)
+        use_require_rows(&steps, call->source, rows);
+    if (call->along_rows)
+        for (uint64_t row = 0; row < rows.count; row++)
+            reduce_row(steps, call, row);
+    else
+        reduce_columns(steps, call);
+    use_end(&steps, options, &use);
 }
 
 /* After adding the row shifted by 1, 2, 4 and so on, each element holds all before it. */
@@ -105,10 +130,24 @@ static struct npu_tensor running_sums(struct steps *steps, struct npu_tensor x)
     return x;
 }
 
-void npu_cumulative_sum(struct npu_site site, const struct npu_axis_call *call,
-                        const struct npu_tensor *last_row)
+void npu_cumulative_sum(struct npu_site site, struct npu_routine_options options,
+                        const struct npu_axis_call *call, const struct npu_tensor *last_row)
 {
-    struct steps steps = steps_begin(site, call->routine, call->source->dtype, call->rows.length);
+    struct npu_rows rows = call->rows;
+    struct use use = {
+        NPU_ROUTINE_CumSum,
+        call->source,
+        rows.length,
+        .results = {{call->destination, rows_elements(rows)}, {last_row, rows.length}},
+        .sources = {{call->source, rows_elements(rows)}},
+        .sharing = SHARES_ALL,
+        .room_bytes = npu_running_sum_room(tensor_element_bytes(call->source), rows.length,
+                                           call->along_rows)};
+    struct steps steps;
+    if (!use_begin(&steps, site, options, &use))
+        return;
+    REQUIRE(CALL_OF(&steps), ROUTINE_EMPTY_ROWS, rows_elements(rows) > 0, 0);
+    use_require_rows(&steps, call->source, rows);
     struct npu_tensor total = constant(&steps, NPU_FLOAT32, 0);
     for (uint64_t row = 0; row < call->rows.count; row++) {
         struct steps turn = steps;
@@ -122,10 +161,15 @@ void npu_cumulative_sum(struct npu_site site, const struct npu_axis_call *call,
         step_convert(&steps, *last_row, total);
 }
 
-void npu_xor_sum(struct npu_site site, const struct npu_tensor *destination,
-                 const struct npu_tensor *first, const struct npu_tensor *second, uint32_t count)
+void npu_xor_sum(struct npu_site site, struct npu_routine_options options,
+                 const struct npu_tensor *destination, const struct npu_tensor *first,
+                 const struct npu_tensor *second, uint32_t count)
 {
-    struct steps steps = steps_begin(site, NPU_ROUTINE_ReduceXorSum, first->dtype, count);
+    struct use use = {NPU_ROUTINE_ReduceXorSum, first, count, .results = {{destination, 1}},
+                      .sources = {{first, count}, {second, count}}};
+    struct steps steps;
+    if (!use_begin(&steps, site, options, &use))
+        return;
     struct npu_tensor terms = converted(&steps, formula_xor(&steps, *first, *second), NPU_FLOAT32);
     struct npu_tensor total = step_reduce(&steps, NPU_REDUCE_SUM, terms);
     step_store(&steps, *destination, 0, 1, total);

@@ -1,12 +1,20 @@
 /* AscendDequant, which turns the integer sums of a matrix product back into real numbers. */
 #include "kernels/model/routines/terms.h"
+#include "kernels/model/routines/use.h"
 #include "kernels/toolkit/include/npupool/device.h"
 
-void npu_dequantize(struct npu_site site, const struct npu_tensor *destination,
-                    const struct npu_tensor *source, struct npu_source scales, struct npu_rows rows)
+void npu_dequantize(struct npu_site site, struct npu_routine_options options,
+                    const struct npu_tensor *destination, const struct npu_tensor *source,
+                    struct npu_source scales, struct npu_rows rows)
 {
-    struct steps begun =
-        steps_begin(site, NPU_ROUTINE_AscendDequant, destination->dtype, rows.length);
+    struct use use = {NPU_ROUTINE_AscendDequant, destination, rows.length,
+                      .results = {{destination, rows_elements(rows)}},
+                      .sources = {{source, rows_elements(rows)}, {scales.tensor, rows.length}}};
+    struct steps begun;
+    if (!use_begin(&begun, site, options, &use))
+        return;
+    REQUIRE(CALL_OF(&begun), ROUTINE_EMPTY_ROWS, rows.length > 0, 0);
+    use_require_rows(&begun, source, rows);
     if (scales.tensor && scales.tensor->dtype == NPU_UINT64)
         npu_report_unsupported("AscendDequant with uint64_t scales");
     struct npu_tensor factors = source_part(&begun, scales, 0, NPU_FLOAT32);

@@ -1,5 +1,8 @@
 /* The normalisations, in float32. Padding is computed too, but never reduced. */
+#include "kernels/model/api/handles.h"
+#include "kernels/model/routines/domains.h"
 #include "kernels/model/routines/terms.h"
+#include "kernels/model/routines/use.h"
 #include "kernels/toolkit/include/npupool/device.h"
 
 static struct npu_tensor wide_row(struct steps *steps, const struct npu_tensor *tensor,
@@ -73,8 +76,13 @@ static void combine_with_row(struct steps steps, enum npu_operation operation, s
 static void scale_by_element(struct steps steps, const struct npu_norm_call *call,
                              struct npu_tensor x, uint64_t index)
 {
-    step_scalar(&steps, NPU_OP_Muls, x, x, steps_peek(step_fetch(&steps, *call->gamma, index)));
-    step_scalar(&steps, NPU_OP_Adds, x, x, steps_peek(step_fetch(&steps, *call->beta, index)));
+    struct npu_tensor gamma = step_fetch(&steps, *call->gamma, index);
+    struct npu_tensor beta = step_fetch(&steps, *call->beta, index);
+    struct steps one = steps_on(&steps, 1);
+    domains_check(&one, call->routine, 0, gamma);
+    domains_check(&one, call->routine, 0, beta);
+    step_scalar(&steps, NPU_OP_Muls, x, x, steps_peek(gamma));
+    step_scalar(&steps, NPU_OP_Adds, x, x, steps_peek(beta));
 }
 
 static void scale_channels(const struct steps *steps, const struct npu_norm_call *call,
@@ -140,15 +148,68 @@ static void normalize_columns(struct steps *steps, const struct npu_norm_call *c
     }
 }
 
-void npu_normalize(struct npu_site site, const struct npu_norm_call *call)
+static struct use use_of(const struct npu_norm_call *call)
 {
-    struct steps steps = steps_begin(site, call->routine, call->source->dtype, call->rows.stride);
+    uint64_t all = rows_elements(call->rows), statistics = call->rows.count;
+    uint64_t weights = call->rows.stride;
+    if (call->routine == NPU_ROUTINE_BatchNorm) {
+        statistics = call->rows.stride;
+        weights = call->rows.count;
+    } else if (call->routine == NPU_ROUTINE_GroupNorm) {
+        weights = (uint64_t)call->groups * call->channels_per_group;
+    }
+    struct use use = {
+        call->routine,
+        call->source,
+        call->rows.stride,
+        .results = {{call->destination, all}, {call->inverse_deviation, statistics}},
+        .sources = {{call->source, all}, {call->gamma, weights}, {call->beta, weights}},
+        .sharing = call->may_work_in_place ? SHARES_FIRST : SHARES_NOTHING};
+    bool reads_statistics =
+        call->routine == NPU_ROUTINE_Normalize || call->routine == NPU_ROUTINE_LayerNormGrad;
+    struct part *moments = (reads_statistics ? use.sources : use.results) + 3;
+    moments[0] = (struct part){call->mean, statistics};
+    moments[1] = (struct part){call->variance, statistics};
+    if (!reads_statistics)
+        use.sources[3] = (struct part){call->sublayer, all};
+    return use;
+}
+
+static void require_shape(const struct steps *steps, struct npu_routine_options options,
+                          const struct npu_norm_call *call)
+{
+    struct npu_rows rows = call->rows;
+    const struct call *asked = CALL_OF(steps);
+    use_require_rows(steps, call->source, rows);
+    if (options.in_basic_blocks)
+        REQUIRE(asked, NORM_BASIC_BLOCK, use_is_basic_block(rows), rows.count, rows.stride);
+    if (call->routine == NPU_ROUTINE_DeepNorm)
+        REQUIRE_RANGE(asked, DEEP_NORM_LENGTH, rows.stride);
+    if (call->routine != NPU_ROUTINE_Normalize && call->routine != NPU_ROUTINE_BatchNorm)
+        REQUIRE(asked, NORM_REUSE, !options.reuses_source || call->source->dtype == NPU_FLOAT32, 0);
+    if (call->gamma)
+        REQUIRE(asked, NORM_WEIGHT_TYPE,
+                call->gamma->dtype == NPU_FLOAT32 || call->gamma->dtype == call->source->dtype, 0);
+}
+
+void npu_normalize(struct npu_site site, struct npu_routine_options options,
+                   const struct npu_norm_call *call)
+{
+    struct use use = use_of(call);
+    struct steps steps;
+    if (!use_begin(&steps, site, options, &use))
+        return;
+    require_shape(&steps, options, call);
+    handles_require(CALL_OF(&steps), !call->sublayer || call->routine == NPU_ROUTINE_DeepNorm);
+    if (call->routine == NPU_ROUTINE_GroupNorm)
+        REQUIRE(CALL_OF(&steps), NORM_GROUPS, call->groups > 0 && call->channels_per_group > 0, 0);
     if (call->routine == NPU_ROUTINE_BatchNorm) {
         normalize_columns(&steps, call);
         return;
     }
     for (uint64_t row = 0; row < call->rows.count; row++)
         normalize_row(steps, call, row);
+    use_end(&steps, options, &use);
 }
 
 static float mean_product(struct steps steps, struct npu_tensor a, struct npu_tensor b,
@@ -159,10 +220,18 @@ static float mean_product(struct steps steps, struct npu_tensor a, struct npu_te
 
 /* With g = gradient * gamma and x standardized, this is (g - mean(g) - x * mean(g * x)) * factor.
  */
-void npu_norm_gradient(struct npu_site site, const struct npu_norm_call *call,
-                       const struct npu_tensor *gradient, const struct npu_tensor *standardized)
+void npu_norm_gradient(struct npu_site site, struct npu_routine_options options,
+                       const struct npu_norm_call *call, const struct npu_tensor *gradient,
+                       const struct npu_tensor *standardized)
 {
-    struct steps all = steps_begin(site, call->routine, call->source->dtype, call->rows.stride);
+    struct use use = use_of(call);
+    use.sharing = SHARES_ALL;
+    use.results[2] = (struct part){standardized, rows_elements(call->rows)};
+    use.sources[2] = (struct part){gradient, rows_elements(call->rows)};
+    struct steps all;
+    if (!use_begin(&all, site, options, &use))
+        return;
+    require_shape(&all, options, call);
     for (uint64_t row = 0; row < call->rows.count; row++) {
         struct steps steps = all;
         struct npu_tensor x = wide_row(&steps, call->source, row);
@@ -180,10 +249,21 @@ void npu_norm_gradient(struct npu_site site, const struct npu_norm_call *call,
     }
 }
 
-void npu_norm_weight_gradients(struct npu_site site, const struct npu_norm_call *call,
-                               const struct npu_tensor *gradient)
+void npu_norm_weight_gradients(struct npu_site site, struct npu_routine_options options,
+                               const struct npu_norm_call *call, const struct npu_tensor *gradient)
 {
-    struct steps steps = steps_begin(site, call->routine, call->source->dtype, call->rows.stride);
+    uint64_t all = rows_elements(call->rows);
+    struct use use = {
+        call->routine,
+        call->source,
+        call->rows.stride,
+        .results = {{call->gamma, call->rows.stride}, {call->beta, call->rows.stride}},
+        .sources = {{call->source, all}, {gradient, all}},
+        .sharing = SHARES_ALL};
+    struct steps steps;
+    if (!use_begin(&steps, site, options, &use))
+        return;
+    require_shape(&steps, options, call);
     struct npu_tensor of_gamma = constant(&steps, NPU_FLOAT32, 0);
     struct npu_tensor of_beta = constant(&steps, NPU_FLOAT32, 0);
     for (uint64_t row = 0; row < call->rows.count; row++) {

@@ -1,9 +1,12 @@
 /* Calls that move or fill without computing: Broadcast, Pad, UnPad, Fill, Arange and the filters.
  */
+#include <math.h>
+
+#include "kernels/model/api/handles.h"
 #include "kernels/model/api/vector.h"
 #include "kernels/model/execute/elements.h"
-#include "kernels/model/report.h"
 #include "kernels/model/routines/terms.h"
+#include "kernels/model/routines/use.h"
 
 enum {
     FILLED_PER_COPY = 8192,
@@ -17,30 +20,42 @@ static uint32_t product(const uint32_t *dims, uint32_t count)
     return result;
 }
 
-static void check_repeated_row(struct npu_site site, const struct npu_tensor *source,
-                               uint32_t length)
+static void require_broadcast_shapes(const struct steps *steps, const struct npu_tensor *source,
+                                     const uint32_t *destination_shape,
+                                     const uint32_t *source_shape, uint32_t rank)
 {
-    const struct core *core = scheduler_core();
-    if (length != tensor_padded_length(source, length) && core->soc->family->core != SOC_CORE_950)
-        REPORT(
-            core, site, FINDING_MISALIGNED, SEVERITY_WARNING,
-            "Broadcast along axis 0 needs rows of whole 32-byte blocks, and these have %u "
-            "elements. Pad them to %u.",
-            "沿第 0 维做 Broadcast 要求每行按 32 字节对齐，而这里每行有 %u 个元素。请补齐到 %u 个。",
-            length, tensor_padded_length(source, length));
+    const struct call *call = CALL_OF(steps);
+    for (uint32_t axis = 0; axis < rank; axis++)
+        REQUIRE(call, BROADCAST_SHAPES,
+                source_shape[axis] == 1 || source_shape[axis] == destination_shape[axis], axis,
+                source_shape[axis], destination_shape[axis]);
+    if (rank != 2 || steps->count == 1)
+        return;
+    uint32_t rows = source_shape[0], length = source_shape[1];
+    if (rows != destination_shape[0])
+        REQUIRE(call, BROADCAST_ROWS, length == tensor_padded_length(source, length), length,
+                tensor_padded_length(source, length));
+    if (length != destination_shape[1])
+        REQUIRE(call, BROADCAST_COLUMN, rows == tensor_padded_length(source, rows), rows);
 }
 
 /* Widens one axis at a time, from the last. */
-void npu_broadcast(struct npu_site site, const struct npu_tensor *destination,
-                   const struct npu_tensor *source, const uint32_t *destination_shape,
-                   const uint32_t *source_shape, uint32_t rank)
+void npu_broadcast(struct npu_site site, struct npu_routine_options options,
+                   const struct npu_tensor *destination, const struct npu_tensor *source,
+                   const uint32_t *destination_shape, const uint32_t *source_shape, uint32_t rank)
 {
+    const struct call *call = (struct call[]){call_within(site, "Broadcast")};
+    REQUIRE_RANGE(call, BROADCAST_RANK, rank);
+    REQUIRE_RANGE(call, BROADCAST_DIM, rank);
     uint32_t count = product(source_shape, rank), final_count = product(destination_shape, rank);
-    struct steps steps = steps_begin(site, NPU_ROUTINE_Broadcast, source->dtype, count);
+    struct use use = {NPU_ROUTINE_Broadcast, source, count, .results = {{destination, final_count}},
+                      .sources = {{source, count}}};
+    struct steps steps;
+    if (!use_begin(&steps, site, options, &use))
+        return;
+    require_broadcast_shapes(&steps, source, destination_shape, source_shape, rank);
     if (count == final_count)
         step_convert(&steps, *destination, *source);
-    else if (rank == 2 && source_shape[1] == destination_shape[1])
-        check_repeated_row(site, source, source_shape[1]);
 
     struct npu_tensor narrow = *source;
     for (uint32_t axis = rank; axis-- > 0;) {
@@ -70,23 +85,53 @@ static void fill_columns(const struct steps *steps, const struct npu_pad_call *c
               (struct window){filler, 0, 0}, call->height);
 }
 
-/* Rows of whole blocks have their last columns replaced. Other rows are packed, and grow. */
-void npu_pad(struct npu_site site, const struct npu_pad_call *call)
+static struct use use_of_rows(enum npu_routine routine, const struct npu_pad_call *call)
 {
+    uint64_t count = (uint64_t)call->height * call->width;
+    return (struct use){routine,
+                        call->source,
+                        call->width,
+                        .results = {{call->destination, count}},
+                        .sources = {{call->source, count}},
+                        .sharing = SHARES_ALL};
+}
+
+/* Rows of whole blocks have their last columns replaced. Other rows are packed, and grow. */
+void npu_pad(struct npu_site site, struct npu_routine_options options,
+             const struct npu_pad_call *call)
+{
+    struct use use = use_of_rows(NPU_ROUTINE_Pad, call);
+    struct steps steps;
+    if (!use_begin(&steps, site, options, &use))
+        return;
     uint32_t stride = tensor_padded_length(call->source, call->width);
-    uint32_t left = MIN(call->left, stride - call->width);
-    uint32_t kept = call->width - (stride == call->width ? MIN(call->right, stride) : 0);
-    struct steps steps = steps_begin(site, NPU_ROUTINE_Pad, call->source->dtype, kept);
+    uint64_t bytes = use.sources[0].count * tensor_element_bytes(call->source);
+    REQUIRE(CALL_OF(&steps), PAD_WIDTH,
+            stride == call->width ? call->left == 0
+                                  : (uint64_t)call->left + call->right <= stride - call->width,
+            call->width, stride);
+    REQUIRE(CALL_OF(&steps), PAD_BLOCKS, bytes % BLOCK_BYTES == 0, bytes);
+    uint32_t left = call->left;
+    uint32_t kept = steps.count =
+        call->width - (stride == call->width ? MIN(call->right, stride) : 0);
     step_move(&steps, (struct window){*call->destination, left, stride},
               (struct window){*call->source, 0, call->width}, call->height);
     fill_columns(&steps, call, 0, left);
     fill_columns(&steps, call, left + kept, MIN(call->right, stride - left - kept));
 }
 
-void npu_unpad(struct npu_site site, const struct npu_pad_call *call)
+void npu_unpad(struct npu_site site, struct npu_routine_options options,
+               const struct npu_pad_call *call)
 {
-    uint32_t kept = call->width - MIN(call->right, call->width);
-    struct steps steps = steps_begin(site, NPU_ROUTINE_UnPad, call->source->dtype, kept);
+    struct use use = use_of_rows(NPU_ROUTINE_UnPad, call);
+    struct steps steps;
+    if (!use_begin(&steps, site, options, &use))
+        return;
+    REQUIRE(CALL_OF(&steps), UNPAD_COLUMNS,
+            call->left == 0 && call->right > 0 &&
+                call->right < tensor_padded_length(call->source, 1),
+            call->left, call->right);
+    uint32_t kept = steps.count = call->width - MIN(call->right, call->width);
     step_move(&steps, (struct window){*call->destination, 0, kept},
               (struct window){*call->source, 0, call->width}, call->height);
 }
@@ -101,12 +146,19 @@ static void store_globally(const struct steps *steps, struct npu_tensor destinat
     vector_issue(scheduler_core(), &copy);
 }
 
-void npu_fill_global(struct npu_site site, const struct npu_tensor *destination, uint64_t count,
+void npu_fill_global(struct npu_site site, const struct npu_tensor *given, uint64_t count,
                      const void *value)
 {
-    struct steps steps =
-        steps_begin(site, NPU_ROUTINE_Fill, destination->dtype, MIN(count, FILLED_PER_COPY));
-    struct npu_tensor filler = steps_temporary(&steps, destination->dtype);
+    struct use use = {NPU_ROUTINE_Fill, given, .count = MIN(count, FILLED_PER_COPY)};
+    struct steps steps;
+    if (!use_begin(&steps, site, (struct npu_routine_options){0}, &use))
+        return;
+    /* The stores may reach the kernel's own variables. */
+    const struct npu_tensor destination = *given;
+    handles_require(CALL_OF(&steps), destination.memory == NPU_GLOBAL);
+    uint32_t taken = scheduler_core()->memories[NPU_UB].allocated;
+    REQUIRE(CALL_OF(&steps), FILL_BEFORE_BUFFERS, taken == 0, taken);
+    struct npu_tensor filler = steps_temporary(&steps, destination.dtype);
     npu_vector(site, &(struct npu_vector_call){NPU_OP_Duplicate,
                                                {NPU_LANES_COUNT, 1, {steps.count, 0}},
                                                {&filler},
@@ -116,7 +168,7 @@ void npu_fill_global(struct npu_site site, const struct npu_tensor *destination,
     npu_wait_flag(site, NPU_PIPE_V, NPU_PIPE_MTE3, event);
     for (uint64_t done = 0; done < count; done += FILLED_PER_COPY) {
         steps.count = MIN(count - done, FILLED_PER_COPY);
-        store_globally(&steps, tensor_from(*destination, done), filler);
+        store_globally(&steps, tensor_from(destination, done), filler);
     }
     npu_pipe_barrier(site, NPU_PIPE_MTE3);
 }
@@ -124,7 +176,11 @@ void npu_fill_global(struct npu_site site, const struct npu_tensor *destination,
 void npu_arange(struct npu_site site, const struct npu_tensor *destination, double first,
                 double step, uint32_t count)
 {
-    struct steps steps = steps_begin(site, NPU_ROUTINE_Arange, destination->dtype, count);
+    struct use use = {NPU_ROUTINE_Arange, destination, count, .results = {{destination, count}}};
+    struct steps steps;
+    if (!use_begin(&steps, site, (struct npu_routine_options){0}, &use))
+        return;
+    REQUIRE(CALL_OF(&steps), ARANGE_STEP, !(step < 0), 0);
     struct npu_tensor y = steps_temporary(
         &steps, elements_are_floats(destination->dtype) ? NPU_FLOAT32 : destination->dtype);
     step_count_up(&steps, y);
@@ -159,10 +215,39 @@ static void filter_row(struct steps steps, const struct npu_filter_call *call, u
     step_select(&steps, y, mask_bits(&steps, call, row), if_set, if_clear);
 }
 
-void npu_filter(struct npu_site site, const struct npu_filter_call *call)
+static void require_mask(const struct steps *steps, const struct npu_filter_call *call)
 {
-    struct steps steps =
-        steps_begin(site, call->routine, call->destination->dtype, call->rows.length);
+    const struct call *asked = CALL_OF(steps);
+    uint32_t length = call->rows.length, stride = call->mask_stride;
+    REQUIRE(asked, FILTER_MASK_LENGTH, (uint64_t)stride * (call->mask_is_bits ? 8 : 1) >= length,
+            stride, length);
+    if (call->routine == NPU_ROUTINE_Select) {
+        use_require_rows(steps, call->destination, call->rows);
+        REQUIRE(asked, SELECT_MASK_ROWS,
+                stride % 16 == 0 && stride == tensor_padded_length(call->mask, stride), stride);
+    } else if (call->routine == NPU_ROUTINE_DropOut) {
+        uint32_t used = call->mask_is_bits ? divide_up(length, 8) : length;
+        REQUIRE(asked, DROPOUT_PROBABILITY, call->scale > 1 && isfinite(call->scale), 0);
+        REQUIRE(asked, DROPOUT_MASK_ROWS, used == stride || used % 2 == 0, used);
+    }
+}
+
+void npu_filter(struct npu_site site, struct npu_routine_options options,
+                const struct npu_filter_call *call)
+{
+    uint64_t all = rows_elements(call->rows);
+    struct use use = {call->routine,
+                      call->destination,
+                      call->rows.length,
+                      .results = {{call->destination, all}},
+                      .sources = {{call->if_set.tensor, all},
+                                  {call->if_clear.tensor, all},
+                                  {call->mask, (uint64_t)call->rows.count * call->mask_stride}},
+                      .sharing = call->routine == NPU_ROUTINE_Where ? SHARES_NOTHING : SHARES_ALL};
+    struct steps steps;
+    if (!use_begin(&steps, site, options, &use))
+        return;
+    require_mask(&steps, call);
     for (uint64_t row = 0; row < call->rows.count; row++)
         filter_row(steps, call, row);
 }

@@ -2,7 +2,9 @@
 #include <glib.h>
 
 #include "common/dtype.h"
+#include "kernels/model/routines/domains.h"
 #include "kernels/model/routines/terms.h"
+#include "kernels/model/routines/use.h"
 
 struct row {
     const struct npu_softmax_call *call;
@@ -93,13 +95,52 @@ static void find_statistics(struct row *row, struct npu_tensor x)
     store_statistic(row, call->max, max);
 }
 
-void npu_softmax(struct npu_site site, const struct npu_softmax_call *call)
+/* As it stands in the call, before its tensor is checked. */
+static struct part statistic_part(const struct npu_softmax_call *call,
+                                  const struct npu_tensor *tensor)
 {
-    struct steps steps = steps_begin(site, call->routine, call->source->dtype, call->rows.stride);
+    uint32_t width =
+        tensor && !call->packs_statistics ? BLOCK_BYTES * 8 / MAX(tensor->element_bits, 1) : 1;
+    return (struct part){tensor, (uint64_t)call->rows.count * width};
+}
+
+static void require_shape(const struct steps *steps, struct npu_routine_options options,
+                          const struct npu_tensor *source, struct npu_rows rows)
+{
+    use_require_rows(steps, source, rows);
+    if (options.in_basic_blocks)
+        REQUIRE(CALL_OF(steps), SOFTMAX_BASIC_BLOCK,
+                use_is_basic_block(rows) &&
+                    rows.stride * tensor_element_bytes(source) >= REPEAT_BYTES,
+                rows.count, rows.stride);
+}
+
+void npu_softmax(struct npu_site site, struct npu_routine_options options,
+                 const struct npu_softmax_call *call)
+{
+    uint64_t all = rows_elements(call->rows);
+    struct use use = {
+        call->routine,
+        call->source,
+        call->rows.stride,
+        .results = {{call->destination, all},
+                    statistic_part(call, call->sum),
+                    statistic_part(call, call->max),
+                    statistic_part(call, call->own_max),
+                    statistic_part(call, call->earlier_max ? call->earlier_weight : NULL)},
+        .sources = {{call->source, all},
+                    statistic_part(call, call->earlier_sum),
+                    statistic_part(call, call->earlier_max)},
+        .sharing = call->routine == NPU_ROUTINE_LogSoftMax ? SHARES_NOTHING : SHARES_ALL};
+    struct steps steps;
+    if (!use_begin(&steps, site, options, &use))
+        return;
+    require_shape(&steps, options, call->source, call->rows);
     for (uint64_t number = 0; number < call->rows.count; number++) {
         struct row row = {call, number, steps};
         uint64_t start = number * call->rows.stride;
         struct npu_tensor x = converted(&row.steps, tensor_from(*call->source, start), NPU_FLOAT32);
+        domains_check(&steps, call->routine, 0, x);
         if (call->routine == NPU_ROUTINE_SimpleSoftMax)
             use_given_statistics(&row, x);
         else
@@ -113,12 +154,24 @@ void npu_softmax(struct npu_site site, const struct npu_softmax_call *call)
     }
 }
 
-void npu_softmax_gradient(struct npu_site site, enum npu_routine routine, struct npu_rows rows,
+void npu_softmax_gradient(struct npu_site site, struct npu_routine_options options,
+                          enum npu_routine routine, struct npu_rows rows,
                           const struct npu_tensor *destination, const struct npu_tensor *gradient,
                           const struct npu_tensor *source)
 {
-    struct steps all = steps_begin(site, routine, source->dtype, rows.stride);
     const struct npu_softmax_call call = {.rows = rows};
+    struct use use = {routine,
+                      source,
+                      rows.stride,
+                      .results = {{destination, rows_elements(rows)}},
+                      .sources = {{source, rows_elements(rows)}, {gradient, rows_elements(rows)}},
+                      .sharing = SHARES_ALL};
+    if (routine == NPU_ROUTINE_SoftmaxGradFront)
+        use.results[0] = statistic_part(&call, destination);
+    struct steps all;
+    if (!use_begin(&all, site, options, &use))
+        return;
+    require_shape(&all, options, source, rows);
     for (uint64_t number = 0; number < rows.count; number++) {
         struct row row = {&call, number, all};
         struct steps *steps = &row.steps;
@@ -139,10 +192,18 @@ void npu_softmax_gradient(struct npu_site site, enum npu_routine routine, struct
 bool npu_softmax_adjust(struct npu_site site, const struct npu_softmax_call *call, uint32_t bits,
                         float value)
 {
-    struct steps steps =
-        steps_begin(site, call->routine, call->destination->dtype, call->rows.stride);
+    struct use use = {NPU_ROUTINE_AdjustSoftMaxRes,
+                      call->destination,
+                      call->rows.stride,
+                      .results = {{call->destination, rows_elements(call->rows)}},
+                      .sources = {statistic_part(call, call->max)},
+                      .sharing = SHARES_ALL};
+    struct steps steps;
+    if (!use_begin(&steps, site, (struct npu_routine_options){0}, &use))
+        return false;
+    use_require_rows(&steps, call->destination, call->rows);
     /* The bits are those of the maximum's own type, and the host is little-endian. */
-    double wanted = dtype_load(call->max->dtype, &bits);
+    double wanted = dtype_load(call->max->dtype, &(uint64_t){bits});
     bool has_adjusted = false;
     for (uint64_t number = 0; number < call->rows.count; number++) {
         struct row row = {call, number, steps};

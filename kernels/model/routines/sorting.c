@@ -1,11 +1,14 @@
 /* Sort, Extract and TopK, from short sorted runs that are merged four at a time. */
 #include <math.h>
 
+#include "kernels/model/api/handles.h"
 #include "kernels/model/routines/terms.h"
+#include "kernels/model/routines/use.h"
 #include "kernels/model/scheduler.h"
 
 enum {
     LISTS_PER_MERGE = 4,
+    SMALL_ROW = 32,
 };
 
 /* Of one record, in elements of the scores' type, except for the index, which is in words. */
@@ -75,27 +78,63 @@ static void merge_all(const struct steps *steps, struct layout layout, struct np
     }
 }
 
-void npu_sort_records(struct npu_site site, const struct npu_tensor *records,
-                      const struct npu_tensor *scores, const struct npu_tensor *indices,
-                      uint32_t repeats, bool merges)
+/* Checks what the layout is worked out from. */
+static struct layout checked_layout(struct npu_site site, const char *name,
+                                    const struct npu_tensor *scores, int32_t repeats)
 {
-    struct layout layout = layout_on_chip(scores);
-    struct steps steps =
-        steps_begin(site, NPU_ROUTINE_Sort, scores->dtype, repeats * layout.records_per_repeat);
+    const struct call *call = (struct call[]){call_within(site, name)};
+    handles_check_tensor(call, scores);
+    handles_require(call, scores->dtype == NPU_FLOAT16 || scores->dtype == NPU_FLOAT32);
+    REQUIRE_RANGE(call, SORT_REPEATS, repeats);
+    return layout_on_chip(scores);
+}
+
+void npu_sort_records(struct npu_site site, struct npu_routine_options options,
+                      const struct npu_tensor *records, const struct npu_tensor *scores,
+                      const struct npu_tensor *indices, uint32_t repeats, bool merges)
+{
+    struct layout layout = checked_layout(site, "Sort", scores, (int32_t)repeats);
+    uint32_t count = repeats * layout.records_per_repeat;
+    uint64_t elements = (uint64_t)count * layout.length;
+    /* The scores have been read by the time that merging needs room. */
+    struct use use = {NPU_ROUTINE_Sort,
+                      scores,
+                      count,
+                      .results = {{records, elements}},
+                      .sources = {{indices, 0}},
+                      .sharing = SHARES_ALL,
+                      .overwrites_room_itself = true,
+                      .room_bytes =
+                          merges && repeats > 1 ? elements * tensor_element_bytes(scores) : 0};
+
+    struct steps steps;
+    if (!use_begin(&steps, site, options, &use))
+        return;
     if (layout.is_proposal)
         move_column(&steps, indices_in(*scores, layout), (struct window){*indices, 0, 1});
     npu_sort(site, records, scores, layout.is_proposal ? NULL : indices, repeats);
     if (merges)
         merge_all(&steps, layout, *records);
+    if (use.room_bytes && options.room)
+        instruction_overwrite(scheduler_core(), site, steps.routine, options.room,
+                              MIN(options.room_bytes, use.room_bytes));
 }
 
 void npu_extract_records(struct npu_site site, const struct npu_tensor *scores,
                          const struct npu_tensor *indices, const struct npu_tensor *records,
                          uint32_t repeats)
 {
-    struct layout layout = layout_on_chip(scores);
-    struct steps steps =
-        steps_begin(site, NPU_ROUTINE_Extract, scores->dtype, repeats * layout.records_per_repeat);
+    struct layout layout = checked_layout(site, "Extract", scores, (int32_t)repeats);
+    uint32_t count = repeats * layout.records_per_repeat;
+    struct use use = {NPU_ROUTINE_Extract,
+                      scores,
+                      count,
+                      .results = {{scores, count}, {indices, count}},
+                      .sources = {{records, (uint64_t)count * layout.length}},
+                      .sharing = SHARES_ALL};
+    struct steps steps;
+    if (!use_begin(&steps, site, (struct npu_routine_options){0}, &use))
+        return;
     move_column(&steps, (struct window){*scores, 0, 1}, scores_in(*records, layout));
     move_column(&steps, (struct window){*indices, 0, 1}, indices_in(*records, layout));
 }
@@ -145,10 +184,29 @@ static void take_top_of_row(struct steps steps, const struct npu_top_call *call,
     }
 }
 
-void npu_top(struct npu_site site, const struct npu_top_call *call)
+void npu_top(struct npu_site site, struct npu_routine_options options,
+             const struct npu_top_call *call)
 {
-    struct steps steps =
-        steps_begin(site, NPU_ROUTINE_TopK, call->source->dtype, call->rows.stride);
+    struct npu_rows rows = call->rows;
+    uint64_t kept = (uint64_t)rows.count * call->kept;
+    struct use use = {NPU_ROUTINE_TopK, call->source, rows.stride,
+                      .results = {{call->values, kept}, {call->indices, kept}},
+                      .sources = {{call->source, rows_elements(rows)},
+                                  {call->source_indices, rows.stride},
+                                  {call->finished, rows.count}}};
+    struct steps steps;
+    if (!use_begin(&steps, site, options, &use))
+        return;
+    const struct call *asked = CALL_OF(&steps);
+    bool is_half = call->source->dtype == NPU_FLOAT16;
+    handles_require(asked, is_half || call->source->dtype == NPU_FLOAT32);
+    REQUIRE_RANGE(asked, TOP_INNER, (int32_t)rows.stride);
+    REQUIRE(asked, TOP_COUNTS,
+            call->kept >= 1 && call->kept <= rows.length && rows.length <= rows.stride,
+            (int32_t)call->kept, (int32_t)rows.length, rows.stride);
+    REQUIRE(asked, TOP_SMALL, !call->is_small || (rows.stride == SMALL_ROW && !call->finished), 0);
+    if (is_half && !call->source_indices)
+        REQUIRE_RANGE(asked, TOP_HALF_INNER, rows.stride);
     for (uint64_t row = 0; row < call->rows.count; row++)
         take_top_of_row(steps, call, row);
 }

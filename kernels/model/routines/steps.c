@@ -244,5 +244,9 @@ void step_store(const struct steps *steps, struct npu_tensor destination, uint64
 
 float steps_peek(struct npu_tensor temporary)
 {
+    const struct local_memory *scratch = &scheduler_core()->memories[NPU_SCRATCH];
+    /* With no elements, no step has written the temporary or checked its place. */
+    if (temporary.address >= scratch->base + scratch->size)
+        return 0;
     return (float)dtype_load(temporary.dtype, temporary.address);
 }

@@ -1,5 +1,6 @@
 /* Welford's running mean and variance, for rows that are too long to hold at once. */
 #include "kernels/model/routines/terms.h"
+#include "kernels/model/routines/use.h"
 
 static void copy_lanes(const struct steps *steps, const struct npu_tensor *destination,
                        const struct npu_tensor *source, uint32_t first)
@@ -8,10 +9,21 @@ static void copy_lanes(const struct steps *steps, const struct npu_tensor *desti
               1);
 }
 
-void npu_welford_update(struct npu_site site, const struct npu_welford_call *call,
-                        const struct npu_tensor *samples, uint32_t updated, float weight)
+void npu_welford_update(struct npu_site site, struct npu_routine_options options,
+                        const struct npu_welford_call *call, const struct npu_tensor *samples,
+                        uint32_t updated, float weight)
 {
-    struct steps begun = steps_begin(site, NPU_ROUTINE_WelfordUpdate, samples->dtype, updated);
+    struct use use = {NPU_ROUTINE_WelfordUpdate,
+                      samples,
+                      updated,
+                      .results = {{call->mean, call->lanes}, {call->squares, call->lanes}},
+                      .sources = {{samples, updated},
+                                  {call->earlier_mean, call->lanes},
+                                  {call->earlier_squares, call->lanes}},
+                      .sharing = options.reuses_source ? SHARES_ALL : SHARES_NOTHING};
+    struct steps begun;
+    if (!use_begin(&begun, site, options, &use))
+        return;
     struct steps *steps = &begun;
     struct npu_tensor x = converted(steps, *samples, NPU_FLOAT32);
     struct npu_tensor distance = SUBTRACT(x, *call->earlier_mean);
@@ -45,10 +57,18 @@ static float store_total(struct steps steps, const struct npu_tensor *destinatio
     return steps_peek(total);
 }
 
-void npu_welford_finish(struct npu_site site, const struct npu_welford_call *call,
+void npu_welford_finish(struct npu_site site, struct npu_routine_options options,
+                        const struct npu_welford_call *call,
                         const struct npu_welford_counts *counts)
 {
-    struct steps begun = steps_begin(site, NPU_ROUTINE_WelfordFinalize, NPU_FLOAT32, call->lanes);
+    struct use use = {NPU_ROUTINE_WelfordFinalize, call->mean, call->lanes,
+                      .results = {{call->mean, 1}, {call->squares, 1}},
+                      .sources = {{call->earlier_mean, call->lanes},
+                                  {call->earlier_squares, call->lanes},
+                                  {counts->tensor, call->lanes}}};
+    struct steps begun;
+    if (!use_begin(&begun, site, options, &use))
+        return;
     struct steps *steps = &begun;
     struct npu_tensor samples = samples_in_lanes(steps, counts);
     struct npu_tensor means = converted(steps, *call->earlier_mean, NPU_FLOAT32);

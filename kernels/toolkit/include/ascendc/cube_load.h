@@ -2,6 +2,7 @@
 #ifndef ASCENDC_CUBE_LOAD_H
 #define ASCENDC_CUBE_LOAD_H
 
+#include "../npupool/call_rules.h"
 #include "copy.h"
 
 namespace AscendC
@@ -59,10 +60,7 @@ void LoadData(const LocalTensor<T> &dst, const npupool::Tensor<T, Offset> &src,
     const npu_fractal_run run = {params.repeatTimes, params.startIndex,
                                  params.addrMode ? -params.srcStride : params.srcStride, 0,
                                  params.dstGap + 1};
-    if (params.ifTranspose && sizeof(T) == 2)
-        npu_load_squares(site, &dst.place, &src.place, run, 0, 0);
-    else
-        npu_load_fractals(site, &dst.place, &src.place, run, 1);
+    npu_load_fractals(site, &dst.place, &src.place, run, params.ifTranspose);
 }
 
 template <typename T, typename Offset>
@@ -86,7 +84,7 @@ void LoadDataWithTranspose(const LocalTensor<T> &dst, const LocalTensor<T> &src,
     const npu_fractal_run run = {params.repeatTimes, params.startIndex * square,
                                  params.srcStride * (params.addrMode ? -square : square), 0,
                                  params.dstGap + 1};
-    npu_load_squares(site, &dst.place, &src.place, run, 1, params.dstFracGap + 1);
+    npu_load_squares(site, &dst.place, &src.place, run, params.dstFracGap);
 }
 
 constexpr int PAD_SIZE = 4;
@@ -127,9 +125,13 @@ struct LoadDataRepeatParam {
 };
 
 inline void SetFmatrix(uint16_t height, uint16_t width, const uint8_t pads[PAD_SIZE],
-                       FmatrixMode side)
+                       FmatrixMode side, NPU_SITE)
 {
-    npu_cube_registers()->images[int(side)] = {height, width, {pads[0], pads[1], pads[2], pads[3]}};
+    NPU_DEMAND(FMATRIX_SIZE, height >= 1 && height <= INT16_MAX && width >= 1 && width <= INT16_MAX,
+               height, width);
+    NPU_DEMAND(FMATRIX_SIDE, side == FmatrixMode::FMATRIX_LEFT);
+    npu_cube_registers()->images[side != FmatrixMode::FMATRIX_LEFT] = {
+        height, width, {pads[0], pads[1], pads[2], pads[3]}};
 }
 
 template <typename T>
@@ -143,9 +145,11 @@ inline void SetLoadDataBoundary(uint32_t bytes)
     npu_cube_registers()->image_boundary_bytes = bytes;
 }
 
-inline void SetLoadDataRepeat(const LoadDataRepeatParam &params)
+inline void SetLoadDataRepeat(const LoadDataRepeatParam &params, NPU_SITE)
 {
+    NPU_DEMAND(IMAGE_REPEAT_MODE, params.repeatMode <= 1, params.repeatMode);
     auto *settings = npu_cube_registers();
+    settings->has_image_repeat_stride = params.dstStride > 0;
     settings->image_repeats = params.repeatTime;
     settings->image_repeat_stride = params.repeatStride;
     settings->image_repeats_across = params.repeatMode;
@@ -156,12 +160,17 @@ void LoadData(const LocalTensor<T> &dst, const LocalTensor<T> &src,
               const LoadData3DParamsV2<T> &params, NPU_SITE)
 {
     NPU_REQUIRE_TYPE(Load3D, T);
+    npu_image &image = npu_cube_registers()->images[params.fMatrixCtrl ? 1 : 0];
+    const uint8_t *pads = params.padList;
     if constexpr (config.isSetFMatrix)
-        SetFmatrix(params.l1H, params.l1W, params.padList, FmatrixMode(params.fMatrixCtrl));
+        image = {params.l1H, params.l1W, {pads[0], pads[1], pads[2], pads[3]}};
+    NPU_DEMAND(IMAGE_UNSET, config.isSetFMatrix || image.height > 0);
+    NPU_DEMAND(IMAGE_SIDE, !params.fMatrixCtrl);
+    NPU_DEMAND(IMAGE_REPEAT_STRIDE, npu_cube_registers()->has_image_repeat_stride);
     if constexpr (config.isSetPadding)
         SetLoadDataPaddingValue(params.padValue);
     const npu_image_call call = {
-        npu_cube_registers()->images[params.fMatrixCtrl],
+        image,
         params.channelSize,
         {params.filterW + 256U * params.filterSizeW, params.strideW, params.dilationFilterW},
         {params.filterH + 256U * params.filterSizeH, params.strideH, params.dilationFilterH},

@@ -2,6 +2,7 @@
 #ifndef ASCENDC_CUBE_MULTIPLY_H
 #define ASCENDC_CUBE_MULTIPLY_H
 
+#include "../npupool/call_rules.h"
 #include "copy.h"
 #include "kernel_type.h"
 
@@ -36,8 +37,8 @@ struct MmadParams {
 namespace npupool
 {
 
-template <typename Result, typename Source>
-npu_product product_of(const AscendC::MmadParams &params, bool has_bias)
+template <typename Result, typename Source, typename Right>
+npu_product product_of(Site site, const AscendC::MmadParams &params, bool has_bias)
 {
     NPU_REQUIRE_TYPE(Mmad, Source);
     NPU_USES_CUBE_CORE(Source, false);
@@ -45,6 +46,13 @@ npu_product product_of(const AscendC::MmadParams &params, bool has_bias)
         std::is_integral_v<Result> == is_integer<Source> &&
             (sizeof(Result) == 4 || NPUPOOL_AICORE != 220),
         "Mmad gives int32_t for integers and float for floats; Mmad 的结果类型：整数为 int32_t，浮点数为 float");
+    static_assert(std::is_same_v<Source, Right> ||
+                      (sizeof(Source) == 1 && bits_of<Source> == bits_of<Right>),
+                  "Mmad takes two matrices of one type; Mmad 的左右矩阵应为同一数据类型");
+    NPU_DEMAND(MMAD_UNIT_FLAG, params.unitFlag == 0 || params.unitFlag == 2 || params.unitFlag == 3,
+               params.unitFlag);
+    NPU_DEMAND(MMAD_OLD_UNIT_FLAG, params.unitFlag == 0);
+    NPU_DEMAND(MMAD_GEMV, !params.disableGemv);
     auto start = has_bias || params.cmatrixSource ? npu_product::NPU_START_AT_BIAS
                                                   : npu_product::NPU_START_AT_RESULT;
     if (params.isBias && !has_bias)
@@ -69,7 +77,7 @@ template <typename T, typename U, typename S>
 void Mmad(const LocalTensor<T> &dst, const LocalTensor<U> &left, const LocalTensor<S> &right,
           const MmadParams &params, NPU_SITE)
 {
-    const npu_product product = npupool::product_of<T, U>(params, false);
+    const npu_product product = npupool::product_of<T, U, S>(site, params, false);
     npu_multiply(site, &dst.place, &left.place, &right.place, nullptr, &product);
 }
 
@@ -79,7 +87,7 @@ void Mmad(const LocalTensor<T> &dst, const LocalTensor<U> &left, const LocalTens
           const LocalTensor<V> &bias, const MmadParams &params, NPU_SITE)
 {
     const npu_product product =
-        npupool::product_of<T, U>(params, bias.place.memory == NPU_BIAS_TABLE);
+        npupool::product_of<T, U, S>(site, params, bias.place.memory == NPU_BIAS_TABLE);
     npu_multiply(site, &dst.place, &left.place, &right.place, &bias.place, &product);
 }
 

@@ -2,6 +2,7 @@
 #ifndef ASCENDC_CUBE_STORE_H
 #define ASCENDC_CUBE_STORE_H
 
+#include "../npupool/call_rules.h"
 #include "copy.h"
 
 /* The modes whose names start with V have one parameter for each column. */
@@ -117,10 +118,48 @@ namespace npupool
 {
 
 template <typename T, typename U>
-npu_drain_shape drain_of(AscendC::CO2Layout format, const AscendC::FixpipeParamsV220 &params,
-                         const npu_tensor *quantizations)
+constexpr bool converts_between(QuantMode_t mode)
+{
+    constexpr bool from_float = std::is_same_v<U, float>;
+    switch (mode) {
+    case NoQuant:
+        return sizeof(T) == sizeof(U) && is_integer<T> == is_integer<U>;
+    case F322F16:
+    case QF322F16_PRE:
+    case VQF322F16_PRE:
+        return from_float && std::is_same_v<T, half>;
+    case F322BF16:
+    case QF322BF16_PRE:
+    case VQF322BF16_PRE:
+        return from_float && std::is_same_v<T, bfloat16_t>;
+    case DEQF16:
+    case VDEQF16:
+        return !from_float && std::is_same_v<T, half>;
+    case QS322BF16_PRE:
+    case VQS322BF16_PRE:
+        return !from_float && std::is_same_v<T, bfloat16_t>;
+    case QF322B8_PRE:
+    case VQF322B8_PRE:
+        return from_float && sizeof(T) == 1;
+    case REQ8:
+    case VREQ8:
+        return !from_float && sizeof(T) == 1;
+    default:
+        return from_float && std::is_same_v<T, float>;
+    }
+}
+
+template <typename T, typename U>
+npu_drain_shape drain_of(Site site, AscendC::CO2Layout format,
+                         const AscendC::FixpipeParamsV220 &params, const npu_tensor *quantizations)
 {
     NPU_REQUIRE_TYPE(Fixpipe, U);
+    NPU_DEMAND(FIXPIPE_MODE, (converts_between<T, U>(params.quantPre)));
+    NPU_DEMAND(FIXPIPE_CHANNEL_SPLIT, !params.isChannelSplit || (format == AscendC::CO2Layout::NZ &&
+                                                                 std::is_same_v<T, float>));
+    NPU_DEMAND(FIXPIPE_FLAG_VALUE,
+               params.unitFlag == 0 || params.unitFlag == 2 || params.unitFlag == 3,
+               params.unitFlag);
     npu_drain_shape drain = {params.mSize,
                              params.nSize,
                              params.srcStride,
@@ -149,11 +188,12 @@ npu_drain_shape drain_of(AscendC::CO2Layout format, const AscendC::FixpipeParams
 }
 
 template <typename T, typename U, AscendC::CO2Layout format>
-npu_drain_shape drain_of(AscendC::CO2Layout, const AscendC::FixpipeParamsArch3510<format> &params,
+npu_drain_shape drain_of(Site site, AscendC::CO2Layout,
+                         const AscendC::FixpipeParamsArch3510<format> &params,
                          const npu_tensor *quantizations)
 {
     npu_drain_shape drain = drain_of<T, U>(
-        format, static_cast<const AscendC::FixpipeParamsV220 &>(params), quantizations);
+        site, format, static_cast<const AscendC::FixpipeParamsV220 &>(params), quantizations);
     drain.stride = params.dstStride;
     drain.matrices = params.params.ndNum;
     drain.source_matrix_stride = params.params.srcNdStride * AscendC::BLOCK_CUBE;
@@ -162,7 +202,8 @@ npu_drain_shape drain_of(AscendC::CO2Layout, const AscendC::FixpipeParamsArch351
 }
 
 template <typename T, typename U>
-npu_drain_shape drain_of(AscendC::CO2Layout, const AscendC::FixpipeParams<U> &, const npu_tensor *)
+npu_drain_shape drain_of(Site, AscendC::CO2Layout, const AscendC::FixpipeParams<U> &,
+                         const npu_tensor *)
 {
     npu_report_unsupported("FixpipeParams");
     return {};
@@ -179,7 +220,7 @@ void Fixpipe(const npupool::Tensor<T, Offset> &dst, const LocalTensor<U> &src, c
              NPU_SITE)
 {
     const npu_drain_shape drain =
-        npupool::drain_of<T, U>(config.format, params, &npu_cube_registers()->quantizations);
+        npupool::drain_of<T, U>(site, config.format, params, &npu_cube_registers()->quantizations);
     npu_drain(site, &dst.place, &src.place, &drain);
 }
 
@@ -188,8 +229,9 @@ template <typename T, typename U, const FixpipeConfig &config = CFG_ROW_MAJOR, t
 void Fixpipe(const npupool::Tensor<T, Offset> &dst, const LocalTensor<U> &src,
              const LocalTensor<uint64_t> &quantizations, const Params &params, NPU_SITE)
 {
+    NPU_DEMAND(FIXPIPE_QUANTIZATIONS, quantizations.place.memory == NPU_L1);
     const npu_drain_shape drain =
-        npupool::drain_of<T, U>(config.format, params, &quantizations.place);
+        npupool::drain_of<T, U>(site, config.format, params, &quantizations.place);
     npu_drain(site, &dst.place, &src.place, &drain);
 }
 
@@ -199,14 +241,16 @@ inline void SetFixpipePreQuantFlag(uint64_t quantization)
 }
 
 template <typename T>
-void SetFixPipeConfig(const LocalTensor<T> &quantizations, bool /* isUnitFlag */ = false)
+void SetFixPipeConfig(const LocalTensor<T> &quantizations, bool /* isUnitFlag */ = false, NPU_SITE)
 {
+    NPU_DEMAND(FIXPIPE_CONFIG, quantizations.place.memory == NPU_FIXPIPE_TABLE);
     npu_cube_registers()->quantizations = quantizations.place;
 }
 
 inline void SetFixpipeNz2ndFlag(uint16_t matrices, uint16_t srcNdStride, uint32_t dstNdStride)
 {
     auto *settings = npu_cube_registers();
+    settings->has_drained_shape = true;
     settings->drained_matrices = matrices;
     settings->drained_source_stride = srcNdStride;
     settings->drained_destination_stride = dstNdStride;
@@ -217,13 +261,15 @@ void DataCopy(const npupool::Tensor<T, Offset> &dst, const LocalTensor<U> &src,
               const DataCopyCO12DstParams &given, NPU_SITE)
 {
     const auto *settings = npu_cube_registers();
+    NPU_DEMAND(FIXPIPE_ROWS_UNSET, !given.nz2ndEn || settings->has_drained_shape);
     FixpipeParamsV220 params(given.nSize, given.mSize, given.srcStride, given.dstStride,
                              given.reluPre, given.quantPre, settings->quantization,
                              settings->drained_matrices, settings->drained_source_stride,
                              settings->drained_destination_stride, given.unitFlag);
     params.isChannelSplit = given.channelSplit;
-    const npu_drain_shape drain = npupool::drain_of<T, U>(
-        given.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ, params, &settings->quantizations);
+    const npu_drain_shape drain =
+        npupool::drain_of<T, U>(site, given.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ, params,
+                                &settings->quantizations);
     npu_drain(site, &dst.place, &src.place, &drain);
 }
 

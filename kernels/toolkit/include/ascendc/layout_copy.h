@@ -2,6 +2,7 @@
 #ifndef ASCENDC_LAYOUT_COPY_H
 #define ASCENDC_LAYOUT_COPY_H
 
+#include "../npupool/call_rules.h"
 #include "tensor.h"
 
 namespace AscendC
@@ -71,6 +72,7 @@ void DataCopy(const npupool::Tensor<T, DstOffset> &dst, const npupool::Tensor<T,
               const SliceInfo dstSlices[], const SliceInfo srcSlices[], uint32_t rank = 1, NPU_SITE)
 {
     npu_slice to[K_MAX_DIM] = {}, from[K_MAX_DIM] = {};
+    NPU_DEMAND(SLICE_RANK, rank <= K_MAX_DIM, rank);
     rank = rank < K_MAX_DIM ? rank : K_MAX_DIM;
     npupool::convert_slices(to, dstSlices, rank, dst.GetShapeInfo());
     npupool::convert_slices(from, srcSlices, rank, src.GetShapeInfo());

@@ -18,6 +18,8 @@ struct npu_image {
     uint8_t padding[4];
 };
 
+struct npu_matmul;
+
 /* The registers that the Set calls write and later instructions read. */
 struct npu_cube_settings {
     struct npu_image images[2];
@@ -30,6 +32,13 @@ struct npu_cube_settings {
     struct npu_tensor quantizations;
     uint16_t drained_matrices, drained_source_stride;
     uint32_t drained_destination_stride;
+    bool has_drained_shape, has_image_repeat_stride;
+    /* Of unit flags: whether any Mmad has had one, and the latest one's result if it had. */
+    bool has_flagged_product;
+    const void *flagged_result;
+    /* The Matmul whose asynchronous product is yet to be made, if they are put off. */
+    bool defers_matmuls;
+    struct npu_matmul *deferred_matmul;
 };
 
 struct npu_cube_settings *npu_cube_registers(void);
@@ -42,18 +51,13 @@ struct npu_fractal_run {
     int64_t source_start, source_stride, destination_start, destination_stride;
 };
 
-/* Each step moves `length` adjacent fractals. */
 void npu_load_fractals(struct npu_site site, const struct npu_tensor *destination,
                        const struct npu_tensor *source, struct npu_fractal_run run,
-                       uint32_t length);
-/*
- * Each step transposes a square, which is one fractal of a 16-bit type, four of a 4-bit one
- * and two of the others.
- * The two gaps lead from a square's first fractal to its second.
- */
+                       bool transposes);
+/* Each step transposes a square. In the destination, `fractal_gap` lies between its fractals. */
 void npu_load_squares(struct npu_site site, const struct npu_tensor *destination,
                       const struct npu_tensor *source, struct npu_fractal_run run,
-                      int64_t source_second, int64_t destination_second);
+                      uint16_t fractal_gap);
 
 /* A part of an NZ matrix, in fractals. Strides lead from one strip of columns to the next. */
 struct npu_fractal_window {

@@ -57,6 +57,21 @@ struct npu_staging {
     uint32_t next_slot;
 };
 
+/* How a result leaves the cube core. */
+struct npu_matmul_output {
+    struct npu_tensor tensor;
+    uint64_t local_bytes; /* The size of a tensor in local memory. */
+    unsigned atomic;      /* 1 adds, 2 takes the maximum and 3 the minimum. */
+    bool is_sequential;
+};
+
+/* IterateAll or IterateBatch. */
+struct npu_matmul_request {
+    struct npu_matmul_output output;
+    bool is_asynchronous, is_batch;
+    uint32_t left_count, right_count;
+};
+
 /* The state of a Matmul object, which the kernel holds. */
 struct npu_matmul {
     struct npu_cube_tiling tiling;
@@ -76,40 +91,35 @@ struct npu_matmul {
     /* The model's own. */
     int32_t tile;           /* The number of tiles begun. */
     int32_t promised_tiles; /* By asynchronous calls of Iterate. */
-    bool is_running_ahead;
+    bool is_running_ahead, has_result_workspace;
     bool is_tile_waiting; /* For GetTensorC. */
     bool holds_partial_sum;
     uint32_t products, results;
     struct npu_staging staged[2];
+    struct npu_matmul_request deferred;
     struct npu_tile_request request; /* Here, where the kernel can read it. */
-};
-
-/* How a result leaves the cube core. */
-struct npu_matmul_output {
-    struct npu_tensor tensor;
-    unsigned atomic; /* 1 adds, 2 takes the maximum and 3 the minimum. */
-    bool is_sequential;
 };
 
 /* Tells whether this core's part of the kernel ends at REGIST_MATMUL_OBJ. */
 bool npu_matmul_is_bystander(bool cube_only);
+void npu_matmul_register(struct npu_site site, uint64_t workspace, uint32_t objects);
+/* Makes the asynchronous product that has been put off, if there is one. */
+void npu_matmul_settle(struct npu_site site);
 /* The inputs or the shape have changed: the next tile is the first, and nothing is staged. */
-void npu_matmul_restart(struct npu_matmul *matmul);
+void npu_matmul_restart(struct npu_site site, struct npu_matmul *matmul);
 /* Computes the next tile, into `sum` if that is not NULL. Returns false after the last. */
 bool npu_matmul_iterate(struct npu_site site, struct npu_matmul *matmul, bool accumulates,
                         const struct npu_tensor *sum);
 /* Asks for every tile, and returns true once for each. Each call below then takes the next. */
-bool npu_matmul_run_ahead(struct npu_site site, struct npu_matmul *matmul);
+bool npu_matmul_run_ahead(struct npu_site site, struct npu_matmul *matmul,
+                          const struct npu_tensor *workspace);
 void npu_matmul_take_tile(struct npu_site site, struct npu_matmul *matmul,
                           const struct npu_matmul_output *output);
 /* Takes the next tile into `workspace`, after those before it. Returns its place, in elements. */
 uint64_t npu_matmul_park_tile(struct npu_site site, struct npu_matmul *matmul,
                               const struct npu_matmul_output *workspace);
-void npu_matmul_all(struct npu_site site, struct npu_matmul *matmul,
-                    const struct npu_matmul_output *output);
-void npu_matmul_batch(struct npu_site site, struct npu_matmul *matmul,
-                      const struct npu_matmul_output *output, uint32_t left_count,
-                      uint32_t right_count);
+void npu_matmul_ask(struct npu_site site, struct npu_matmul *matmul,
+                    const struct npu_matmul_request *request);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

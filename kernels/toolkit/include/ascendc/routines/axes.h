@@ -7,11 +7,13 @@
 #define NPU_REDUCE_AXIS(name, rows, ...)                                                           \
     NPU_REQUIRE_ROUTINE(name, T);                                                                  \
     const npu_axis_call call = {NPU_ROUTINE_##name, rows, &dst.place, &src.place, __VA_ARGS__};    \
-    npu_reduce_axis(site, &call)
+    npu_reduce_axis(site, options, &call)
 
 #define NPU_BY_REDUCE_PATTERN(name)                                                                \
     NPU_BOTH_FORMS(name, (typename T, typename pattern, bool isReuseSource = false),               \
                    (NPU_DST_SRC), (const uint32_t shape[], bool isPadded, NPU_SITE),               \
+                   options.reuses_source = isReuseSource;                                          \
+                   NPU_DEMAND(REDUCE_INNER_PAD, isPadded);                                         \
                    NPU_REDUCE_AXIS(name, npupool::matrix_rows<T>(shape, isPadded),                 \
                                    pattern::reduces_last_axis))
 
@@ -68,28 +70,38 @@ NPU_BY_REDUCE_PATTERN(ReduceSum) NPU_BY_REDUCE_PATTERN(ReduceMean) NPU_BY_REDUCE
 NPU_BY_REDUCE_PATTERN(ReduceMax) NPU_BY_REDUCE_PATTERN(ReduceMin)
 NPU_BY_REDUCE_PATTERN(ReduceAny) NPU_BY_REDUCE_PATTERN(ReduceAll)
 
-NPU_BOTH_FORMS(Sum, (NPU_ANY_OPTIONS), (NPU_DST_SRC), (const SumParams &shape, NPU_SITE),
+NPU_BOTH_FORMS(Sum, (typename T, int32_t reduceDim = -1, bool isReuseSource = false,
+                     bool isBasicBlock = false),
+               (NPU_DST_SRC), (const SumParams &shape, NPU_SITE),
+               NPU_DEMAND(SUM_RESERVED, reduceDim == -1 && !isBasicBlock);
                const npu_rows rows = {shape.outter, shape.n, shape.inner};
                NPU_REDUCE_AXIS(Sum, rows, true))
 
-NPU_BOTH_FORMS(Mean, (typename T, typename accType = T, auto...),
+NPU_BOTH_FORMS(Mean, (typename T, typename accType = T, bool isReuseSource = false,
+                      bool isBasicBlock = false, int32_t reduceDim = -1),
                (NPU_DST_SRC), (const MeanParams &shape, NPU_SITE),
+               NPU_DEMAND(MEAN_RESERVED, reduceDim == -1 && !isBasicBlock);
+               NPU_DEMAND(MEAN_ACCUMULATOR, sizeof(accType) >= sizeof(T));
                const npu_rows rows = {shape.outter, shape.n, shape.inner};
                NPU_REDUCE_AXIS(Mean, rows, true, std::is_same_v<accType, float>))
 
-NPU_BOTH_FORMS(CumSum, (typename T, const CumSumConfig &config = defaultCumSumConfig),
-               (npupool::Local<T> dst, npupool::Local<T> lastRow, npupool::Local<T> src),
+NPU_BOTH_FORMS_NAMED(CumSum, (typename T, const CumSumConfig &config = defaultCumSumConfig),
+               (LocalTensor<T> &dst, LocalTensor<T> &lastRow, npupool::Local<T> src),
                (const CumSumInfo &shape, NPU_SITE),
                NPU_REQUIRE_ROUTINE(CumSum, T);
+               NPU_DEMAND(CUMSUM_ALGORITHM,
+                          config.algorithm == CumSumAlgorithm::CUMSUM_ALGORITHM_LINEBYLINE);
                const npu_axis_call call = {NPU_ROUTINE_CumSum,
                                            {shape.outter, shape.inner, shape.inner},
                                            &dst.place, &src.place, config.isLastAxis, true};
-               npu_cumulative_sum(site, &call, config.outputLastRow ? &lastRow.place : nullptr))
+               npu_cumulative_sum(site, options, &call,
+                                  config.outputLastRow ? &lastRow.place : nullptr))
 
-NPU_BOTH_FORMS(ReduceXorSum, (NPU_ANY_OPTIONS),
-               (NPU_DST_SRC, npupool::Local<T> other), (uint32_t count, NPU_SITE),
+NPU_BOTH_FORMS_NAMED(ReduceXorSum, (NPU_REUSING),
+               (LocalTensor<T> &dst, npupool::Local<T> src, npupool::Local<T> other),
+               (uint32_t count, NPU_SITE),
                NPU_REQUIRE_ROUTINE(ReduceXorSum, T);
-               npu_xor_sum(site, &dst.place, &src.place, &other.place, count))
+               npu_xor_sum(site, options, &dst.place, &src.place, &other.place, count))
 /* clang-format on */
 
 } // namespace AscendC

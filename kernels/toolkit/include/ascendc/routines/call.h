@@ -1,8 +1,9 @@
-/* What the high-level calls share. The model brings its own temporary space. */
+/* What the high-level calls share. */
 #ifndef ASCENDC_ROUTINES_CALL_H
 #define ASCENDC_ROUTINES_CALL_H
 
 #include "../../kernel_tiling/kernel_tiling.h"
+#include "../../npupool/call_rules.h"
 #include "../../npupool/routines.h"
 #include "../chip_rules.h"
 #include "../tensor.h"
@@ -45,6 +46,21 @@ constexpr npu_rows padded_rows(uint32_t count, uint32_t length)
     return {count, length, (length + block - 1) / block * block};
 }
 
+/* The same for a shape that should have had that padding itself. */
+template <typename T>
+constexpr npu_rows declared_rows(uint32_t count, uint32_t length)
+{
+    npu_rows rows = padded_rows<T>(count, length);
+    rows.was_ragged = rows.stride != length;
+    return rows;
+}
+
+template <typename T>
+npu_routine_options in_room(Local<T> room)
+{
+    return {&room.place, room.GetLength()};
+}
+
 } // namespace npupool
 
 #define NPU_REQUIRE_ROUTINE(name, T)                                                               \
@@ -54,22 +70,27 @@ constexpr npu_rows padded_rows(uint32_t count, uint32_t length)
 
 /*
  * Defines a call with and without its sharedTmpBuffer, which goes between the parameters `before`
- * and `after`. Those, and the template's parameters, are lists in parentheses. The body follows.
+ * and `after`. Those, and the template's parameters, are lists in parentheses. The body follows,
+ * and has `options`.
  */
-#define NPU_BOTH_FORMS(name, template_parameters, before, after, ...)                              \
+#define NPU_FORMS(Room, name, template_parameters, before, after, ...)                             \
     template <NPU_LIST template_parameters>                                                        \
     void name(NPU_LIST before, NPU_LIST after)                                                     \
     {                                                                                              \
+        npu_routine_options options = {};                                                          \
         __VA_ARGS__;                                                                               \
     }                                                                                              \
     template <NPU_LIST template_parameters>                                                        \
-    void name(NPU_LIST before, npupool::Local<uint8_t>, NPU_LIST after)                            \
+    void name(NPU_LIST before, Room room, NPU_LIST after)                                          \
     {                                                                                              \
+        npu_routine_options options = npupool::in_room(room);                                      \
         __VA_ARGS__;                                                                               \
     }
+#define NPU_BOTH_FORMS(...) NPU_FORMS(npupool::Local<uint8_t>, __VA_ARGS__)
+/* Some calls take a buffer that is neither const nor a temporary. */
+#define NPU_BOTH_FORMS_NAMED(...) NPU_FORMS(AscendC::LocalTensor<uint8_t> &, __VA_ARGS__)
 
-/* Template parameters that choose among the vendor's fast paths, of which the model has none. */
-#define NPU_ANY_OPTIONS typename T, auto...
+#define NPU_REUSING typename T, bool isReuseSource = false
 #define NPU_DST_SRC npupool::Local<T> dst, npupool::Local<T> src
 
 #endif

@@ -16,16 +16,6 @@ struct DequantParams {
     uint32_t m, n, calCount;
 };
 
-/* clang-format off */
-#define NPU_DEQUANTIZE(Scales)                                                                     \
-    NPU_BOTH_FORMS(AscendDequant, (typename T, typename Scale, DeQuantMode mode = DEQUANT_WITH_SINGLE_ROW), \
-                   (npupool::Local<T> dst, npupool::Local<int32_t> src, Scales scales),            \
-                   (DequantParams shape, NPU_SITE),                                                \
-                   NPU_REQUIRE_ROUTINE(AscendDequant, T);                                          \
-                   npu_dequantize(site, &dst.place, &src.place, npupool::source(scales),           \
-                                  dequantized_rows<T, mode>(shape)))
-/* clang-format on */
-
 /* One long row may stand for several rows of calCount. */
 template <typename T, DeQuantMode mode>
 constexpr npu_rows dequantized_rows(DequantParams shape)
@@ -37,18 +27,22 @@ constexpr npu_rows dequantized_rows(DequantParams shape)
 }
 
 /* clang-format off */
-NPU_DEQUANTIZE(npupool::Local<Scale>)
-NPU_DEQUANTIZE(Scale)
+#define NPU_DEQUANTIZE(Scales, parameters, shape)                                                  \
+    NPU_BOTH_FORMS(AscendDequant,                                                                  \
+                   (typename T, typename Scale, DeQuantMode mode = DEQUANT_WITH_SINGLE_ROW),       \
+                   (npupool::Local<T> dst, npupool::Local<int32_t> src, Scales scales),            \
+                   parameters,                                                                     \
+                   NPU_REQUIRE_ROUTINE(AscendDequant, T);                                          \
+                   NPU_DEMAND(DEQUANTIZE_SCALES, (!std::is_same_v<Scale, half>));                  \
+                   npu_dequantize(site, options, &dst.place, &src.place, npupool::source(scales),  \
+                                  dequantized_rows<T, mode>(shape)))
 
-NPU_BOTH_FORMS(AscendDequant, (typename T, typename Scale, DeQuantMode mode = DEQUANT_WITH_SINGLE_ROW),
-               (npupool::Local<T> dst, npupool::Local<int32_t> src, npupool::Local<Scale> scales),
-               (uint32_t count, NPU_SITE),
-               AscendDequant<T, Scale, mode>(dst, src, scales, DequantParams{1, src.GetSize(), count}, site))
-
-NPU_BOTH_FORMS(AscendDequant, (typename T, typename Scale, DeQuantMode mode = DEQUANT_WITH_SINGLE_ROW),
-               (npupool::Local<T> dst, npupool::Local<int32_t> src, npupool::Local<Scale> scales),
-               (NPU_SITE),
-               AscendDequant<T, Scale, mode>(dst, src, scales, scales.GetSize(), site))
+NPU_DEQUANTIZE(npupool::Local<Scale>, (DequantParams shape, NPU_SITE), shape)
+NPU_DEQUANTIZE(Scale, (DequantParams shape, NPU_SITE), shape)
+NPU_DEQUANTIZE(npupool::Local<Scale>, (uint32_t count, NPU_SITE),
+               (DequantParams{1, src.GetSize(), count}))
+NPU_DEQUANTIZE(npupool::Local<Scale>, (NPU_SITE),
+               (DequantParams{1, src.GetSize(), scales.GetSize()}))
 /* clang-format on */
 
 } // namespace AscendC

@@ -8,36 +8,48 @@ namespace npupool
 {
 
 template <typename... Sources>
-void apply(Site site, npu_routine routine, uint32_t count, const npu_tensor &destination,
-           const Sources &...sources)
+void apply(Site site, const npu_routine_options &options, npu_routine routine, uint32_t count,
+           const npu_tensor &destination, const Sources &...sources)
 {
     const npu_apply_call call = {routine, count, &destination, {source(sources)...}};
-    npu_apply(site, &call);
+    npu_apply(site, options, &call);
 }
 
 } // namespace npupool
 
 #define NPU_APPLY(name, count, ...)                                                                \
     NPU_REQUIRE_ROUTINE(name, T);                                                                  \
-    npupool::apply(site, NPU_ROUTINE_##name, count, dst.place, __VA_ARGS__)
+    npupool::apply(site, options, NPU_ROUTINE_##name, count, dst.place, __VA_ARGS__)
 
-#define NPU_CONFIGURED typename T, bool isReuseSource = false, const auto & ...config
+#if NPUPOOL_AICORE == 310
+#define NPU_CONFIGURED NPU_REUSING, const auto &...config
+#else
+#define NPU_CONFIGURED NPU_REUSING
+#endif
 
 /* The forms with a count, and also those that take the whole of `src`. */
-#define NPU_COUNTED(name, options, parameters, ...)                                                \
-    NPU_BOTH_FORMS(name, options, parameters, (uint32_t count, NPU_SITE),                          \
+#define NPU_COUNTED(name, settings, parameters, ...)                                               \
+    NPU_BOTH_FORMS(name, settings, parameters, (uint32_t count, NPU_SITE),                         \
                    NPU_APPLY(name, count, __VA_ARGS__))
-#define NPU_COUNTED_OR_WHOLE(name, parameters, ...)                                                \
-    NPU_COUNTED(name, (NPU_CONFIGURED), parameters, __VA_ARGS__)                                   \
+#define NPU_APPLY_REUSING(...)                                                                     \
+    options.reuses_source = isReuseSource;                                                         \
+    NPU_APPLY(__VA_ARGS__)
+#define NPU_COUNTED_OR_WHOLE(name, other, parameters, ...)                                         \
+    NPU_BOTH_FORMS(name, (NPU_CONFIGURED), parameters, (uint32_t count, NPU_SITE),                 \
+                   NPU_APPLY_REUSING(name, count, __VA_ARGS__))                                    \
     NPU_BOTH_FORMS(name, (NPU_CONFIGURED), parameters, (NPU_SITE),                                 \
-                   NPU_APPLY(name, src.GetSize(), __VA_ARGS__))
+                   NPU_DEMAND(SOURCE_SIZES, src.GetSize() == other.GetSize());                     \
+                   NPU_APPLY_REUSING(name, src.GetSize(), __VA_ARGS__))
 
-#define NPU_OF_ONE(name) NPU_COUNTED_OR_WHOLE(name, (NPU_DST_SRC), src)
-#define NPU_OF_ONE_COUNTED(name) NPU_COUNTED(name, (NPU_ANY_OPTIONS), (NPU_DST_SRC), src)
+#define NPU_OF_ONE(name) NPU_COUNTED_OR_WHOLE(name, src, (NPU_DST_SRC), src)
+#define NPU_OF_ONE_COUNTED(name) NPU_COUNTED(name, (NPU_REUSING), (NPU_DST_SRC), src)
+#define NPU_GELU(name)                                                                             \
+    NPU_COUNTED(name, (typename T, bool highPrecision = false, bool highPerformance = false),      \
+                (NPU_DST_SRC), src)
 #define NPU_OF_TWO(name)                                                                           \
-    NPU_COUNTED_OR_WHOLE(name, (NPU_DST_SRC, npupool::Local<T> other), src, other)
+    NPU_COUNTED_OR_WHOLE(name, other, (NPU_DST_SRC, npupool::Local<T> other), src, other)
 #define NPU_WITH_LIMIT(name)                                                                       \
-    NPU_BOTH_FORMS(name, (NPU_ANY_OPTIONS), (NPU_DST_SRC), (T limit, uint32_t count, NPU_SITE),    \
+    NPU_BOTH_FORMS(name, (NPU_REUSING), (NPU_DST_SRC), (T limit, uint32_t count, NPU_SITE),        \
                    NPU_APPLY(name, count, src, limit))
 
 /* Defines a config, its default and its choice of algorithms, which the model does not tell apart.
@@ -59,28 +71,48 @@ NPU_OF_ONE(Asinh) NPU_OF_ONE(Acosh) NPU_OF_ONE(Atanh)
 NPU_OF_ONE(Log) NPU_OF_ONE(Log2) NPU_OF_ONE(Log10) NPU_OF_ONE(Erf) NPU_OF_ONE(Erfc)
 NPU_OF_ONE(Trunc) NPU_OF_ONE(Frac) NPU_OF_ONE(Sign) NPU_OF_ONE(Sigmoid)
 NPU_OF_ONE_COUNTED(Floor) NPU_OF_ONE_COUNTED(Ceil) NPU_OF_ONE_COUNTED(Round)
-NPU_OF_ONE_COUNTED(Lgamma) NPU_OF_ONE_COUNTED(Digamma) NPU_OF_ONE_COUNTED(Silu)
-NPU_OF_ONE_COUNTED(Gelu) NPU_OF_ONE_COUNTED(FasterGelu) NPU_OF_ONE_COUNTED(FasterGeluV2)
+NPU_GELU(Gelu) NPU_GELU(FasterGelu) NPU_GELU(FasterGeluV2)
 NPU_OF_TWO(Power) NPU_OF_TWO(Fmod) NPU_OF_TWO(Xor) NPU_OF_TWO(GeGLU) NPU_OF_TWO(ReGlu)
 NPU_WITH_LIMIT(ClampMax) NPU_WITH_LIMIT(ClampMin)
 
-NPU_COUNTED(Exp, (typename T, uint8_t taylorExpandLevel, bool isReuseSource = false),
-            (NPU_DST_SRC), src)
-NPU_COUNTED_OR_WHOLE(Power, (NPU_DST_SRC, const T &exponent), src, exponent)
-NPU_COUNTED_OR_WHOLE(Power, (npupool::Local<T> dst, const T &base, npupool::Local<T> src), base, src)
-NPU_COUNTED_OR_WHOLE(SwiGLU, (NPU_DST_SRC, npupool::Local<T> gate, float beta), src, gate, beta)
-    /* clang-format on */
+NPU_BOTH_FORMS(Lgamma, (NPU_REUSING), (NPU_DST_SRC), (uint32_t count, NPU_SITE),
+               NPU_APPLY_REUSING(Lgamma, count, src))
+NPU_BOTH_FORMS_NAMED(Digamma, (NPU_REUSING), (NPU_DST_SRC), (uint32_t count, NPU_SITE),
+                     NPU_APPLY_REUSING(Digamma, count, src))
+NPU_BOTH_FORMS(Exp, (typename T, uint8_t taylorExpandLevel, bool isReuseSource = false),
+               (NPU_DST_SRC), (uint32_t count, NPU_SITE),
+               options.needs_no_room = taylorExpandLevel == 0;
+               NPU_APPLY_REUSING(Exp, count, src))
+NPU_COUNTED_OR_WHOLE(Power, src, (NPU_DST_SRC, const T &exponent), src, exponent)
+NPU_COUNTED_OR_WHOLE(Power, src, (npupool::Local<T> dst, const T &base, npupool::Local<T> src),
+                     base, src)
+NPU_COUNTED_OR_WHOLE(SwiGLU, gate, (LocalTensor<T> &dst, npupool::Local<T> src,
+                                    npupool::Local<T> gate, float beta), src, gate, beta)
 
-    template <NPU_ANY_OPTIONS>
-    void Swish(NPU_DST_SRC, uint32_t count, T beta, NPU_SITE)
+template <NPU_REUSING>
+void Silu(NPU_DST_SRC, uint32_t count, NPU_SITE)
 {
-    NPU_APPLY(Swish, count, src, beta);
+    const npu_routine_options options = {};
+    NPU_APPLY(Silu, count, src);
 }
 
+template <NPU_REUSING>
+void Swish(NPU_DST_SRC, uint32_t count, T beta, NPU_SITE)
+{
+    const npu_routine_options options = {};
+    NPU_APPLY(Swish, count, src, beta);
+}
+/* clang-format on */
+
 template <typename T, typename U, bool isReuseSource = false>
-void Axpy(npupool::Local<T> dst, npupool::Local<U> src, U factor, npupool::Local<uint8_t>,
+void Axpy(npupool::Local<T> dst, npupool::Local<U> src, U factor, npupool::Local<uint8_t> room,
           uint32_t count, NPU_SITE)
 {
+    static_assert(
+        std::is_same_v<U, T> || std::is_same_v<U, half>,
+        "Axpy takes a source of half, or of its destination's type; Axpy 的源操作数应为 half 或与目的操作数同类型");
+    npu_routine_options options = npupool::in_room(room);
+    options.needs_no_room = !std::is_same_v<T, half>;
     NPU_APPLY(Axpy, count, src, factor, dst);
 }
 
@@ -136,6 +168,7 @@ NPU_LOGICAL(LogicalXor, DEFAULT_LOGICAL_XOR_CONFIG)
 template <typename T, typename D>
 void IsFinite(npupool::Local<D> dst, npupool::Local<T> src, uint32_t count, NPU_SITE)
 {
+    const npu_routine_options options = {};
     NPU_APPLY(IsFinite, count, src);
 }
 
@@ -143,13 +176,15 @@ void IsFinite(npupool::Local<D> dst, npupool::Local<T> src, uint32_t count, NPU_
 template <const ClampConfig &config = DEFAULT_CLAMP_CONFIG, typename T, typename U, typename S>
 void Clamp(NPU_DST_SRC, const U &low, const S &high, uint32_t count, NPU_SITE)
 {
+    const npu_routine_options options = {};
     NPU_APPLY(Clamp, count, src, low, high);
 }
 
 NPU_BOTH_FORMS(SinCos, (const SinCosConfig &config = DEFAULT_SINCOS_CONFIG, typename T),
                (npupool::Local<T> sines, npupool::Local<T> cosines, npupool::Local<T> src),
                (uint32_t count, NPU_SITE), NPU_REQUIRE_ROUTINE(SinCos, T);
-               Sin(sines, src, count, site); Cos(cosines, src, count, site))
+               npupool::apply(site, options, NPU_ROUTINE_Sin, count, sines.place, src);
+               npupool::apply(site, options, NPU_ROUTINE_Cos, count, cosines.place, src))
 
 #endif
 

@@ -6,10 +6,11 @@
 
 #define NPU_NORM_CALL(name, ...)                                                                   \
     NPU_REQUIRE_ROUTINE(name, T);                                                                  \
-    const npu_norm_call call = {NPU_ROUTINE_##name, __VA_ARGS__}
-#define NPU_NORMALIZE(name, rows, ...)                                                             \
+    npu_norm_call call = {NPU_ROUTINE_##name, __VA_ARGS__}
+#define NPU_NORMALIZE(name, in_place, rows, ...)                                                   \
     NPU_NORM_CALL(name, rows, static_cast<float>(epsilon), &dst.place, &src.place, __VA_ARGS__);   \
-    npu_normalize(site, &call)
+    call.may_work_in_place = in_place;                                                             \
+    npu_normalize(site, options, &call)
 
 #define NPU_NORM_RESULTS(S)                                                                        \
     npupool::Local<T> dst, npupool::Local<S> mean, npupool::Local<S> spread, npupool::Local<T> src
@@ -22,7 +23,7 @@ namespace npupool
 template <typename T, typename Tiling>
 npu_rows batch_rows(const Tiling &tiling)
 {
-    npu_rows rows = padded_rows<T>(tiling.bLength * tiling.sLength, tiling.hLength);
+    npu_rows rows = declared_rows<T>(tiling.bLength * tiling.sLength, tiling.hLength);
     rows.length = tiling.originalHLength ? tiling.originalHLength : tiling.hLength;
     return rows;
 }
@@ -91,20 +92,25 @@ struct WelfordFinalizePara {
     NPU_BOTH_FORMS(WelfordFinalize,                                                                \
                    (bool isReuseSource = false,                                                    \
                     const WelfordFinalizeConfig &config = WFFINALIZE_DEFAULT_CFG),                 \
-                   parameters, (const WelfordFinalizePara &shape, NPU_SITE),                       \
+                   parameters, (WelfordFinalizePara & shape, NPU_SITE),                            \
+                   NPU_DEMAND(WELFORD_LANES,                                                       \
+                              shape.abLength % 8 == 0 &&                                           \
+                                  shape.headCountLength + shape.tailCountLength == shape.abLength, \
+                              shape.abLength);                                                     \
+                   NPU_DEMAND(WELFORD_TAIL, shape.tailCount > 0 || shape.tailCountLength == 0);    \
                    NPU_WELFORD_CALL(shape.abLength);                                               \
                    const npu_welford_counts lanes =                                                \
                        {counted, shape.abLength - shape.tailCountLength,                           \
                         shape.tailCountLength > 0 ? shape.headCount : shape.rnLength,              \
                         shape.tailCount, shape.rRec,                                               \
                         config.isCorrection ? shape.rRecWithCorrection : shape.rRec};              \
-                   npu_welford_finish(site, &call, &lanes))
+                   npu_welford_finish(site, options, &call, &lanes))
 
 /* clang-format off */
 NPU_BOTH_FORMS(LayerNorm, (typename T, bool isReuseSource = false),
-               (NPU_NORM_TENSORS), (T epsilon, const LayerNormTiling &tiling, NPU_SITE),
-               NPU_NORMALIZE(LayerNorm, npupool::batch_rows<T>(tiling),
-                             NPU_NORM_PLACES))
+               (NPU_NORM_TENSORS), (T epsilon, LayerNormTiling &tiling, NPU_SITE),
+               options.reuses_source = isReuseSource;
+               NPU_NORMALIZE(LayerNorm, true, npupool::batch_rows<T>(tiling), NPU_NORM_PLACES))
 
 NPU_BOTH_FORMS(LayerNorm, (typename U, typename T, bool isReuseSource = false,
                            const LayerNormConfig &config = LNCFG_NORM),
@@ -112,36 +118,41 @@ NPU_BOTH_FORMS(LayerNorm, (typename U, typename T, bool isReuseSource = false,
                 float epsilon),
                (const LayerNormPara &shape, const LayerNormSeparateTiling &, NPU_SITE),
                const npu_rows rows = {shape.aLength, shape.rLength, shape.rLengthWithPadding};
-               NPU_NORMALIZE(LayerNorm, rows,
+               NPU_DEMAND(LAYER_NORM_CONFIG, !config.isOnlyOutput);
+               NPU_NORMALIZE(LayerNorm, false, rows,
                              config.isNoGamma ? nullptr : &gamma.place,
                              config.isNoBeta ? nullptr : &beta.place, &mean.place,
                              config.isOutputRstd ? nullptr : &spread.place,
                              config.isOutputRstd ? &spread.place : nullptr))
 
-NPU_BOTH_FORMS(RmsNorm, (NPU_ANY_OPTIONS),
+NPU_BOTH_FORMS(RmsNorm, (typename T, bool isBasicBlock = false),
                (NPU_DST_SRC, npupool::Local<T> gamma),
                (T epsilon, const RmsNormTiling &tiling, NPU_SITE),
-               NPU_NORMALIZE(RmsNorm, npupool::batch_rows<T>(tiling),
-                             &gamma.place))
+               options.in_basic_blocks = isBasicBlock;
+               NPU_NORMALIZE(RmsNorm, true, npupool::batch_rows<T>(tiling), &gamma.place))
 
 /* The reference calls the third result rstd, but its recorded outputs are variances. */
-NPU_BOTH_FORMS(DeepNorm, (NPU_ANY_OPTIONS),
+NPU_BOTH_FORMS(DeepNorm, (NPU_REUSING, bool isBasicBlock = false),
                (NPU_NORM_RESULTS(T), npupool::Local<T> sublayer, npupool::Local<T> beta,
                 npupool::Local<T> gamma),
-               (T alpha, T epsilon, const DeepNormTiling &tiling, NPU_SITE),
-               NPU_NORMALIZE(DeepNorm, npupool::batch_rows<T>(tiling),
+               (T alpha, T epsilon, DeepNormTiling &tiling, NPU_SITE),
+               options.reuses_source = isReuseSource;
+               options.in_basic_blocks = isBasicBlock;
+               NPU_NORMALIZE(DeepNorm, isReuseSource, npupool::batch_rows<T>(tiling),
                              NPU_NORM_PLACES, nullptr, &sublayer.place, static_cast<float>(alpha)))
 
-NPU_BOTH_FORMS(BatchNorm, (NPU_ANY_OPTIONS),
-               (NPU_NORM_TENSORS), (T epsilon, const BatchNormTiling &tiling, NPU_SITE),
-               NPU_NORMALIZE(BatchNorm,
-                             npupool::padded_rows<T>(tiling.originalBLength, tiling.meanVarSize),
+NPU_BOTH_FORMS(BatchNorm, (NPU_REUSING, bool isBasicBlock = false),
+               (NPU_NORM_TENSORS), (T epsilon, BatchNormTiling &tiling, NPU_SITE),
+               options.in_basic_blocks = isBasicBlock;
+               NPU_NORMALIZE(BatchNorm, true,
+                             npupool::declared_rows<T>(tiling.originalBLength, tiling.meanVarSize),
                              NPU_NORM_PLACES))
 
-NPU_BOTH_FORMS(GroupNorm, (NPU_ANY_OPTIONS),
-               (NPU_NORM_TENSORS), (T epsilon, const GroupNormTiling &tiling, NPU_SITE),
-               uint32_t channels = tiling.c / tiling.g;
-               NPU_NORMALIZE(GroupNorm,
+NPU_BOTH_FORMS(GroupNorm, (NPU_REUSING),
+               (NPU_NORM_TENSORS), (T epsilon, GroupNormTiling &tiling, NPU_SITE),
+               uint32_t channels = tiling.g && tiling.c % tiling.g == 0 ? tiling.c / tiling.g : 0;
+               options.reuses_source = isReuseSource;
+               NPU_NORMALIZE(GroupNorm, true,
                              npupool::padded_rows<T>(tiling.n * tiling.g, channels * tiling.hw),
                              NPU_NORM_PLACES, nullptr, nullptr, 0, tiling.g, channels))
 
@@ -152,29 +163,34 @@ NPU_BOTH_FORMS(Normalize, (typename U, typename T, bool isReuseSource = false,
                 npupool::Local<U> beta),
                (float epsilon, const NormalizePara &shape, NPU_SITE),
                const npu_rows rows = {shape.aLength, shape.rLength, shape.rLengthWithPadding};
-               NPU_NORMALIZE(Normalize, rows,
+               NPU_DEMAND(NORMALIZE_CONFIG,
+                          config.reducePattern == ReducePattern::AR && !config.isOnlyOutput);
+               NPU_NORMALIZE(Normalize, false, rows,
                              config.isNoGamma ? nullptr : &gamma.place,
                              config.isNoBeta ? nullptr : &beta.place,
                              &mean.place, &variance.place, &rstd.place))
 
-NPU_BOTH_FORMS(LayerNormGrad, (NPU_ANY_OPTIONS),
+NPU_BOTH_FORMS_NAMED(LayerNormGrad, (NPU_REUSING),
                (npupool::Local<T> dst, npupool::Local<T> standardized, npupool::Local<T> gradient,
                 npupool::Local<T> src, npupool::Local<T> variance, npupool::Local<T> mean,
                 npupool::Local<T> gamma),
-               (T epsilon, const LayerNormGradTiling &tiling, const LayerNormGradShapeInfo & = {},
-                NPU_SITE),
+               (T epsilon, LayerNormGradTiling &tiling,
+                const LayerNormGradShapeInfo &shape = {}, NPU_SITE),
+               NPU_DEMAND(NORM_GRADIENT_FORMAT, shape.dataFormat == DataFormat::ND);
                NPU_NORM_CALL(LayerNormGrad, npupool::batch_rows<T>(tiling),
                              static_cast<float>(epsilon), &dst.place, &src.place, &gamma.place,
                              nullptr, &mean.place, &variance.place);
-               npu_norm_gradient(site, &call, &gradient.place, &standardized.place))
+               options.reuses_source = isReuseSource;
+               npu_norm_gradient(site, options, &call, &gradient.place, &standardized.place))
 
-NPU_BOTH_FORMS(LayerNormGradBeta, (NPU_ANY_OPTIONS),
+NPU_BOTH_FORMS(LayerNormGradBeta, (NPU_REUSING),
                (npupool::Local<T> gamma, npupool::Local<T> beta, npupool::Local<T> standardized,
                 npupool::Local<T> gradient),
                (const LayerNormGradBetaTiling &tiling, NPU_SITE),
                NPU_NORM_CALL(LayerNormGradBeta, npupool::batch_rows<T>(tiling), 0,
                              nullptr, &standardized.place, &gamma.place, &beta.place);
-               npu_norm_weight_gradients(site, &call, &gradient.place))
+               options.reuses_source = isReuseSource;
+               npu_norm_weight_gradients(site, options, &call, &gradient.place))
 
 NPU_BOTH_FORMS(WelfordUpdate, (typename T, typename U = float, bool isReuseSource = false,
                                const WelfordUpdateConfig &config = WFUPDATE_DEFAULT_CFG),
@@ -182,7 +198,12 @@ NPU_BOTH_FORMS(WelfordUpdate, (typename T, typename U = float, bool isReuseSourc
                (const WelfordUpdateParam &shape, NPU_SITE),
                NPU_REQUIRE_ROUTINE(WelfordUpdate, T);
                NPU_WELFORD_CALL(config.isInplace ? shape.abLength : shape.abComputeLength);
-               npu_welford_update(site, &call, &src.place, shape.abComputeLength, shape.nRec))
+               NPU_DEMAND(WELFORD_UPDATE,
+                          shape.rnLength == 1 && shape.abLength * sizeof(T) % ONE_BLK_SIZE == 0 &&
+                              shape.abComputeLength > 0,
+                          shape.abLength, shape.abComputeLength);
+               options.reuses_source = config.isInplace;
+               npu_welford_update(site, options, &call, &src.place, shape.abComputeLength, shape.nRec))
 
 NPU_WELFORD_FINALIZE((NPU_WELFORD_TENSORS), nullptr)
 NPU_WELFORD_FINALIZE((NPU_WELFORD_TENSORS, npupool::Local<int32_t> counts), &counts.place)

@@ -48,7 +48,7 @@ npu_rows softmax_rows(const AscendC::LocalTensor<T> &source, const Tiling &tilin
         return {given.srcM, given.oriSrcK > 0 ? given.oriSrcK : given.srcK, given.srcK};
     AscendC::ShapeInfo own = source.GetShapeInfo();
     if (own.shapeDim == 0 || own.originalShapeDim == 0 || AscendC::GetShapeSize(own) == 0)
-        return padded_rows<T>(tiling.srcM, tiling.srcK);
+        return declared_rows<T>(tiling.srcM, tiling.srcK);
     uint32_t stride = own.shape[own.shapeDim - 1];
     return {AscendC::GetShapeSize(own) / stride, own.originalShape[own.originalShapeDim - 1],
             stride};
@@ -61,14 +61,15 @@ npu_rows softmax_rows(const AscendC::LocalTensor<T> &source, const Tiling &tilin
     NPU_REQUIRE_ROUTINE(name, T);                                                                  \
     const npu_softmax_call call = {NPU_ROUTINE_##name, NPU_SOFTMAX_ROWS(is_nz), &dst.place,        \
                                    &src.place, __VA_ARGS__};                                       \
-    npu_softmax(site, &call)
+    npu_softmax(site, options, &call)
 #define NPU_FLASH(name, is_nz, ...)                                                                \
+    options.in_basic_blocks = isBasicBlock;                                                        \
     NPU_SOFTMAX(name, is_nz, &sum.place, &max.place, isUpdate ? &inSum.place : nullptr,            \
                 isUpdate ? &inMax.place : nullptr, &expMax.place, __VA_ARGS__)
 #define NPU_GRADIENT(routine)                                                                      \
     NPU_REQUIRE_ROUTINE(SoftmaxGrad, T);                                                           \
-    npu_softmax_gradient(site, routine, NPU_SOFTMAX_ROWS(isDataFormatNZ), &dst.place, &grad.place, \
-                         &src.place)
+    npu_softmax_gradient(site, options, routine, NPU_SOFTMAX_ROWS(isDataFormatNZ), &dst.place,     \
+                         &grad.place, &src.place)
 
 /* The statistics have the type S, which is T or float. */
 #define NPU_SOFTMAX_OPTIONS                                                                        \
@@ -86,15 +87,20 @@ namespace AscendC
 /* clang-format off */
 NPU_BOTH_FORMS(SoftMax, (typename T, NPU_SOFTMAX_OPTIONS),
                (npupool::Local<T> dst, NPU_STATISTICS), (NPU_SOFTMAX_TILING),
+               NPU_DEMAND(SOFTMAX_MODE, !(NPU_PACKS_STATISTICS));
+               options.in_basic_blocks = isBasicBlock;
                NPU_SOFTMAX(SoftMax, isDataFormatNZ, &sum.place, &max.place))
 
 NPU_BOTH_FORMS(SoftMax, (typename T, bool isReuseSource = false, bool isBasicBlock = false,
                          const SoftmaxConfig &config = SOFTMAX_DEFAULT_CFG),
                (NPU_DST_SRC), (NPU_SOFTMAX_TILING),
+               NPU_DEMAND(SOFTMAX_MODE, !(NPU_PACKS_STATISTICS));
+               options.in_basic_blocks = isBasicBlock;
                NPU_SOFTMAX(SoftMax, false, nullptr))
 
 NPU_BOTH_FORMS(SimpleSoftMax, (typename T, NPU_SOFTMAX_OPTIONS),
                (npupool::Local<T> dst, NPU_STATISTICS), (NPU_SOFTMAX_TILING),
+               options.in_basic_blocks = isBasicBlock;
                NPU_SOFTMAX(SimpleSoftMax, isDataFormatNZ, nullptr, nullptr, &sum.place, &max.place))
 
 NPU_BOTH_FORMS(LogSoftMax,
@@ -111,11 +117,13 @@ NPU_BOTH_FORMS(SoftmaxFlash,
 
 NPU_BOTH_FORMS(SoftmaxFlashV2, (typename T, bool isUpdate = false, NPU_SOFTMAX_OPTIONS),
                (npupool::Local<T> dst, NPU_STATISTICS, NPU_EARLIER), (NPU_SOFTMAX_TILING),
+               NPU_DEMAND(FLASH_MODE, !(NPU_PACKS_STATISTICS));
                NPU_FLASH(SoftmaxFlashV2, isDataFormatNZ, NPU_PACKS_STATISTICS))
 
 NPU_BOTH_FORMS(SoftmaxFlashV2, (typename T, bool isUpdate = false, NPU_SOFTMAX_OPTIONS),
                (npupool::Local<T> dst, npupool::Local<T> ownMax, NPU_STATISTICS, NPU_EARLIER),
                (NPU_SOFTMAX_TILING),
+               NPU_DEMAND(FLASH_OWN_MAX, NPU_PACKS_STATISTICS);
                NPU_FLASH(SoftmaxFlashV2, isDataFormatNZ, NPU_PACKS_STATISTICS,
                          isUpdate ? &ownMax.place : nullptr))
 
@@ -128,6 +136,7 @@ NPU_BOTH_FORMS(SoftmaxGradFront,
                (typename T, bool isBasicBlock = false, bool isDataFormatNZ = false),
                (npupool::Local<T> dst, npupool::Local<T> grad, npupool::Local<T> src),
                (NPU_SOFTMAX_TILING),
+               options.in_basic_blocks = isBasicBlock;
                NPU_GRADIENT(NPU_ROUTINE_SoftmaxGradFront))
 /* clang-format on */
 

@@ -34,6 +34,7 @@ void Concat(LocalTensor<T> &concat, npupool::Local<T> src, npupool::Local<T> tmp
             int32_t repeatTime, NPU_SITE)
 {
     NPU_REQUIRE_ROUTINE(Concat, T);
+    NPU_DEMAND(CONCAT_REPEATS, repeatTime >= 0 && repeatTime <= MAX_REPEAT_TIMES, repeatTime);
     concat = npupool::SORTS_PROPOSALS ? tmp : src;
     if (npupool::SORTS_PROPOSALS)
         npu_move_proposal_field(site, NPU_OP_ProposalConcat, &tmp.place, &src.place, repeatTime,
@@ -42,10 +43,11 @@ void Concat(LocalTensor<T> &concat, npupool::Local<T> src, npupool::Local<T> tmp
 
 template <typename T, bool isFullSort>
 void Sort(npupool::Local<T> dst, npupool::Local<T> concat, npupool::Local<uint32_t> indices,
-          npupool::Local<T>, int32_t repeatTime, NPU_SITE)
+          LocalTensor<T> &room, int32_t repeatTime, NPU_SITE)
 {
     NPU_REQUIRE_ROUTINE(Sort, T);
-    npu_sort_records(site, &dst.place, &concat.place, &indices.place, repeatTime, isFullSort);
+    npu_sort_records(site, npupool::in_room(room), &dst.place, &concat.place, &indices.place,
+                     repeatTime, isFullSort);
 }
 
 template <typename T, bool isExhaustedSuspension = false>
@@ -88,7 +90,7 @@ NPU_BOTH_FORMS(TopK, (typename T, bool isInitIndex = false, bool isHasfinish = f
                    isInitIndex ? &srcIndices.place : nullptr,
                    isHasfinish ? &finished.place : nullptr,
                    isLargest, mode == TopKMode::TOPK_NSMALL};
-               npu_top(site, &call))
+               npu_top(site, options, &call))
 /* clang-format on */
 
 } // namespace AscendC

@@ -131,6 +131,13 @@ struct MatmulFuncParams {
 
     constexpr void apply(MatmulConfig &config) const
     {
+        config.intrinsicsCheck = intrinsicsLimit;
+        config.enableDoubleCache = enableDoubleCache;
+        config.enableL1CacheUB = enableL1CacheUB;
+        config.doMTE2Preload = doMTE2Preload;
+        config.isA2B2Shared = isA2B2Shared;
+        config.enableKdimReorderLoad = enableKdimReorderLoad;
+        config.enableL1BankConflictOptimise = enableL1BankConflictOptimise;
         config.iterateOrder = iterateOrder;
         config.scheduleType = scheduleType;
         config.isPartialOutput = isPartialOutput;
@@ -150,7 +157,7 @@ constexpr MatmulConfig GetMMConfig(const Params &...params)
     return config;
 }
 
-constexpr MatmulConfig GetNormalConfig(bool = false, bool batchLoop = false, bool = false,
+constexpr MatmulConfig GetNormalConfig(bool longRows = false, bool batchLoop = false, bool = false,
                                        BatchMode batchMode = BatchMode::BATCH_LESS_THAN_L1,
                                        bool = true, IterateOrder order = IterateOrder::UNDEF,
                                        ScheduleType schedule = ScheduleType::INNER_PRODUCT,
@@ -159,41 +166,58 @@ constexpr MatmulConfig GetNormalConfig(bool = false, bool batchLoop = false, boo
 {
     MatmulConfig config = GetMMConfig<MatmulConfigMode::CONFIG_NORM>(
         MatmulBatchParams{batchLoop, batchMode, true, outMode});
+    config.intrinsicsCheck = longRows;
     config.iterateOrder = order;
     config.scheduleType = schedule;
     config.enableMixDualMaster = mixDualMaster;
     return config;
 }
 
-constexpr MatmulConfig GetMDLConfig(bool = false, bool = false, uint32_t = 0, bool = false,
-                                    bool = false, bool = false, bool = false, bool = true,
-                                    bool = true, bool = false, bool mixDualMaster = false,
-                                    bool = false)
+constexpr MatmulConfig GetMDLConfig(bool longRows = false, bool batchLoop = false,
+                                    uint32_t preload = 0, bool = false, bool = false, bool = false,
+                                    bool = false, bool = true, bool = true, bool cachesInL1 = false,
+                                    bool mixDualMaster = false, bool reordersK = false)
 {
     MatmulConfig config = GetMMConfig<MatmulConfigMode::CONFIG_MDL>();
+    config.intrinsicsCheck = longRows;
+    config.isNBatch = batchLoop;
+    config.doMTE2Preload = preload;
+    config.enableL1CacheUB = cachesInL1;
     config.enableMixDualMaster = mixDualMaster;
+    config.enableKdimReorderLoad = reordersK;
     return config;
 }
 
-constexpr MatmulConfig GetSpecialMDLConfig(bool = false, bool = false, uint32_t = 0, bool = false,
-                                           bool = false, bool = false)
+constexpr MatmulConfig GetSpecialMDLConfig(bool longRows = false, bool batchLoop = false,
+                                           uint32_t preload = 0, bool = false, bool = false,
+                                           bool = false)
 {
-    return GetMMConfig<MatmulConfigMode::CONFIG_SPECIALMDL>();
+    MatmulConfig config = GetMMConfig<MatmulConfigMode::CONFIG_SPECIALMDL>();
+    config.intrinsicsCheck = longRows;
+    config.isNBatch = batchLoop;
+    config.doMTE2Preload = preload;
+    return config;
 }
 
-constexpr MatmulConfig GetIBShareNormConfig(bool = false, bool batchLoop = false, bool = false,
+constexpr MatmulConfig GetIBShareNormConfig(bool longRows = false, bool batchLoop = false,
+                                            bool = false,
                                             BatchMode batchMode = BatchMode::BATCH_LESS_THAN_L1,
-                                            bool = false, bool = true)
+                                            bool cachesTwice = false, bool = true)
 {
-    return GetMMConfig<MatmulConfigMode::CONFIG_IBSHARE>(MatmulBatchParams{batchLoop, batchMode});
+    MatmulConfig config =
+        GetMMConfig<MatmulConfigMode::CONFIG_IBSHARE>(MatmulBatchParams{batchLoop, batchMode});
+    config.intrinsicsCheck = longRows;
+    config.enableDoubleCache = cachesTwice;
+    return config;
 }
 
-constexpr MatmulConfig GetBasicConfig(uint32_t m, uint32_t n, uint32_t k, bool = false,
+constexpr MatmulConfig GetBasicConfig(uint32_t m, uint32_t n, uint32_t k, bool longRows = false,
                                       bool batchLoop = false,
                                       BatchMode batchMode = BatchMode::BATCH_LESS_THAN_L1)
 {
     MatmulConfig config = GetMMConfig<MatmulConfigMode::CONFIG_NORM>(
         MatmulShapeParams{0, 0, 0, m, n, k}, MatmulBatchParams{batchLoop, batchMode});
+    config.intrinsicsCheck = longRows;
     config.doNorm = false;
     config.doBasicBlock = true;
     return config;
@@ -215,9 +239,6 @@ struct MatmulApiStaticTiling {
 namespace AscendC
 {
 
-using ::BatchMode, ::IterateMode, ::IterateOrder, ::ScheduleType, ::CFG_MDL, ::CFG_NORM;
-using ::CubeFormat, ::LayoutMode, ::MatmulApiStaticTiling, ::MatmulConfig;
-
 constexpr uint32_t TOTAL_VEC_LOCAL_SIZE = GetUBSizeInBytes() - 8 * 1024;
 
 template <TPosition position, CubeFormat cubeFormat, typename Element, bool transposes = false,
@@ -237,11 +258,16 @@ struct GetMmDstType {
 };
 
 /* The kernel's own functions for copying a tile out, and a tile of A or B into L1. */
-template <auto copyOut = nullptr, auto copyLeft = nullptr, auto copyRight = nullptr>
+using NpuTileStore = void (*)(const __gm__ void *, const LocalTensor<int8_t> &, const void *,
+                              uint64_t, uint64_t);
+using NpuTileLoad = void (*)(const LocalTensor<int8_t> &, const __gm__ void *, int, int, int, int,
+                             uint64_t, uint64_t);
+
+template <NpuTileStore copyOut = nullptr, NpuTileLoad copyLeft = nullptr,
+          NpuTileLoad copyRight = nullptr>
 struct MatmulCallBackFunc {
-    static constexpr auto DataCopyOut = copyOut;
-    static constexpr auto CopyA1 = copyLeft;
-    static constexpr auto CopyB1 = copyRight;
+    static constexpr NpuTileStore DataCopyOut = copyOut;
+    static constexpr NpuTileLoad CopyA1 = copyLeft, CopyB1 = copyRight;
 };
 
 namespace Impl
@@ -252,16 +278,17 @@ constexpr int32_t QUEUE_DEPTH = 1;
 namespace Detail
 {
 
-#define NPU_MATMUL_POLICY(Name, computed)                                                          \
+#define NPU_MATMUL_POLICY(Name, computed, buffered)                                                \
     template <const auto &, typename...>                                                           \
     struct Name {                                                                                  \
         static constexpr npu_computed_tiles tiles = computed;                                      \
+        static constexpr bool has_nine_buffers = buffered;                                         \
     };
 
-NPU_MATMUL_POLICY(MatmulPolicy, NPU_ALL_TILES)
-NPU_MATMUL_POLICY(NBuffer33MatmulPolicy, NPU_ALL_TILES)
-NPU_MATMUL_POLICY(TrianUpperMatmulPolicy, NPU_UPPER_TILES)
-NPU_MATMUL_POLICY(TrianLowerMatmulPolicy, NPU_LOWER_TILES)
+NPU_MATMUL_POLICY(MatmulPolicy, NPU_ALL_TILES, false)
+NPU_MATMUL_POLICY(NBuffer33MatmulPolicy, NPU_ALL_TILES, true)
+NPU_MATMUL_POLICY(TrianUpperMatmulPolicy, NPU_UPPER_TILES, false)
+NPU_MATMUL_POLICY(TrianLowerMatmulPolicy, NPU_LOWER_TILES, false)
 
 } // namespace Detail
 } // namespace Impl

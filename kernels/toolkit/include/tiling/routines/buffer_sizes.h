@@ -1,11 +1,12 @@
 /*
- * How much temporary space high-level calls ask for. The reference gives no figures and the model
- * brings its own space, so these ask for little, lest a kernel that fits a card run out of memory:
- * one repeat at least, and one more tensor of the source's size at most.
+ * How much temporary space high-level calls ask for. Where the model knows no figure, they ask for
+ * little, lest a kernel that fits a card run out of memory: one repeat at least, and one more
+ * tensor of the source's size at most.
  */
 #ifndef TILING_ROUTINES_BUFFER_SIZES_H
 #define TILING_ROUTINES_BUFFER_SIZES_H
 
+#include "npupool/routine_room.h"
 #include "tiling/routines/tilings.h"
 
 namespace npupool
@@ -13,42 +14,65 @@ namespace npupool
 
 constexpr uint32_t LEAST_TEMPORARY_BYTES = 256;
 
-inline uint32_t MostTemporaryBytes(uint32_t count, uint32_t typeSize)
+inline uint32_t AtLeast(uint32_t floor, uint64_t bytes)
 {
-    uint32_t bytes = (count * typeSize + 31) / 32 * 32;
-    return bytes > LEAST_TEMPORARY_BYTES ? bytes : LEAST_TEMPORARY_BYTES;
+    return bytes > floor ? uint32_t((bytes + 31) / 32 * 32) : floor;
 }
 
-inline uint32_t MostTemporaryBytes(const ge::Shape &shape, uint32_t typeSize)
-{
-    return MostTemporaryBytes(DimProduct(shape, 0, shape.GetDimNum()), typeSize);
-}
+struct TemporaryBytes {
+    TemporaryBytes(npu_routine routine, const ge::Shape &shape, uint32_t typeSize, bool reuses)
+    {
+        const npu_room_need need =
+            npu_room_needed(routine, typeSize, reuses, RowLength(routine, shape));
+        tensors = need.tensors > 0 ? need.tensors : 1;
+        least = AtLeast(LEAST_TEMPORARY_BYTES, need.least_bytes);
+        most =
+            AtLeast(least, uint64_t(tensors) * DimProduct(shape, 0, shape.GetDimNum()) * typeSize);
+    }
+
+    TemporaryBytes(npu_routine routine, uint32_t count, uint32_t typeSize, bool reuses)
+        : TemporaryBytes(routine, ge::Shape({int64_t(count)}), typeSize, reuses)
+    {
+    }
+
+    uint32_t tensors, least, most;
+
+private:
+    static uint32_t RowLength(npu_routine routine, const ge::Shape &shape)
+    {
+        return routine == NPU_ROUTINE_LayerNorm || routine == NPU_ROUTINE_LayerNormGrad
+                   ? AsLayers<AscendC::tiling::LayerNormTiling>(shape).hLength
+                   : LastDim(shape);
+    }
+};
 
 } // namespace npupool
 
 /* Each of these defines functions with the given parameters, among them `shape` and `typeSize`. */
-#define NPU_SIZE_RANGE(Result, function, ...)                                                      \
+#define NPU_BYTES(routine, reuses)                                                                 \
+    npupool::TemporaryBytes(NPU_ROUTINE_##routine, shape, typeSize, reuses)
+#define NPU_SIZE_RANGE(Result, function, routine, reuses, ...)                                     \
     inline Result function(__VA_ARGS__)                                                            \
     {                                                                                              \
-        most = npupool::MostTemporaryBytes(shape, typeSize);                                       \
-        least = npupool::LEAST_TEMPORARY_BYTES;                                                    \
+        most = NPU_BYTES(routine, reuses).most;                                                    \
+        least = NPU_BYTES(routine, reuses).least;                                                  \
         return static_cast<Result>(true);                                                          \
     }
-#define NPU_SIZE_PAIR(name, ...)                                                                   \
+#define NPU_SIZE_PAIR(name, routine, ...)                                                          \
     inline uint32_t Get##name##MaxTmpSize(__VA_ARGS__)                                             \
     {                                                                                              \
-        return npupool::MostTemporaryBytes(shape, typeSize);                                       \
+        return NPU_BYTES(routine, false).most;                                                     \
     }                                                                                              \
     inline uint32_t Get##name##MinTmpSize(__VA_ARGS__)                                             \
     {                                                                                              \
-        (void)shape, (void)typeSize;                                                               \
-        return npupool::LEAST_TEMPORARY_BYTES;                                                     \
+        return NPU_BYTES(routine, false).least;                                                    \
     }
 #define NPU_SIZE_FACTOR(name, ...)                                                                 \
-    inline void Get##name##TmpBufferFactorSize(__VA_ARGS__, uint32_t &liveTensors,                 \
+    inline void Get##name##TmpBufferFactorSize(__VA_ARGS__ typeSize, uint32_t &liveTensors,        \
                                                uint32_t &extra)                                    \
     {                                                                                              \
-        liveTensors = 1;                                                                           \
+        const uint32_t shape = 1;                                                                  \
+        liveTensors = NPU_BYTES(name, false).tensors;                                              \
         extra = 0;                                                                                 \
     }
 
@@ -56,23 +80,31 @@ inline uint32_t MostTemporaryBytes(const ge::Shape &shape, uint32_t typeSize)
 #define NPU_SHAPE const ge::Shape &
 #define NPU_SOURCE NPU_SHAPE shape, uint32_t typeSize
 #define NPU_RANGE uint32_t &most, uint32_t &least
-#define NPU_SIZES(name, ...) NPU_SIZE_RANGE(void, Get##name##MaxMinTmpSize, __VA_ARGS__)
-#define NPU_CHECKED_SIZES(name, ...) NPU_SIZE_RANGE(bool, Get##name##MaxMinTmpSize, __VA_ARGS__)
+#define NPU_SIZES_OF(name, ...) NPU_SIZE_RANGE(void, Get##name##MaxMinTmpSize, __VA_ARGS__)
+#define NPU_SIZES(name, ...) NPU_SIZES_OF(name, name, false, __VA_ARGS__)
+#define NPU_CHECKED_SIZES(name, ...)                                                               \
+    NPU_SIZE_RANGE(bool, Get##name##MaxMinTmpSize, name, __VA_ARGS__)
 
-#define NPU_USUAL(name) NPU_SIZES(name, NPU_SOURCE, bool, NPU_RANGE) NPU_SIZE_FACTOR(name, uint32_t)
+#define NPU_USUAL(name)                                                                            \
+    NPU_SIZES_OF(name, name, reuses, NPU_SOURCE, bool reuses, NPU_RANGE)                           \
+    NPU_SIZE_FACTOR(name, uint32_t)
 #define NPU_BY_PLATFORM(name)                                                                      \
     NPU_SIZES(name, NPU_PLATFORM, NPU_SOURCE, bool, NPU_RANGE)                                     \
     NPU_SIZE_FACTOR(name, NPU_PLATFORM, uint32_t)
 #define NPU_BY_PATTERN(name)                                                                       \
-    inline void Get##name##MaxMinTmpSize(NPU_SHAPE shape, ge::DataType type, ReducePattern, bool,  \
-                                         bool, NPU_RANGE)                                          \
+    inline void Get##name##MaxMinTmpSize(NPU_SHAPE shape, ge::DataType type,                       \
+                                         ReducePattern pattern, bool, bool reuses, NPU_RANGE)      \
     {                                                                                              \
-        GetPadMaxMinTmpSize(shape, ge::GetSizeByDataType(type), most, least);                      \
+        const uint64_t bytes = npu_reduction_room(NPU_ROUTINE_##name, ge::GetSizeByDataType(type), \
+                                                  npupool::Dim(shape, 0), npupool::LastDim(shape), \
+                                                  pattern == ReducePattern::AR);                   \
+        most = least = npupool::AtLeast(npupool::LEAST_TEMPORARY_BYTES, reuses ? 0 : bytes);       \
     }
 #define NPU_BY_MASK(name)                                                                          \
-    NPU_SIZE_PAIR(name, NPU_SHAPE shape, NPU_SHAPE, uint32_t typeSize, NPU_SHAPE, uint32_t, bool)  \
-    NPU_SIZES(name, NPU_SHAPE shape, NPU_SHAPE, uint32_t typeSize, NPU_SHAPE, uint32_t, bool,      \
-              NPU_RANGE)
+    NPU_SIZE_PAIR(name, Select, NPU_SHAPE shape, NPU_SHAPE, uint32_t typeSize, NPU_SHAPE,          \
+                  uint32_t, bool)                                                                  \
+    NPU_SIZES_OF(name, Select, false, NPU_SHAPE shape, NPU_SHAPE, uint32_t typeSize, NPU_SHAPE,    \
+                 uint32_t, bool, NPU_RANGE)
 
 namespace AscendC
 {
@@ -90,24 +122,24 @@ NPU_BY_PLATFORM(BitwiseNot)
 NPU_BY_PLATFORM(IsNan) NPU_BY_PLATFORM(IsInf) NPU_BY_PLATFORM(Where) NPU_BY_PLATFORM(LogicalAnd)
 NPU_BY_PLATFORM(LogicalOr) NPU_BY_PLATFORM(LogicalXor) NPU_BY_PLATFORM(LogicalNot)
 
-NPU_CHECKED_SIZES(Exp, NPU_SOURCE, bool, NPU_RANGE)
+NPU_CHECKED_SIZES(Exp, reuses, NPU_SOURCE, bool reuses, NPU_RANGE)
 NPU_SIZE_FACTOR(Exp, uint32_t)
 NPU_SIZES(Power, NPU_SHAPE shape, NPU_SHAPE, bool, uint32_t typeSize, bool, NPU_RANGE)
 NPU_SIZE_FACTOR(Power, bool, bool, bool, uint32_t)
-NPU_SIZE_RANGE(void, GetSiluTmpSize, NPU_SOURCE, bool, NPU_RANGE)
-NPU_SIZE_RANGE(void, GetSwishTmpSize, NPU_SOURCE, bool, NPU_RANGE)
+NPU_SIZE_RANGE(void, GetSiluTmpSize, Silu, false, NPU_SOURCE, bool, NPU_RANGE)
+NPU_SIZE_RANGE(void, GetSwishTmpSize, Swish, false, NPU_SOURCE, bool, NPU_RANGE)
 NPU_SIZES(Gelu, NPU_SOURCE, NPU_RANGE)
-NPU_SIZE_PAIR(Gelu, NPU_SOURCE)
+NPU_SIZE_PAIR(Gelu, Gelu, NPU_SOURCE)
 NPU_SIZES(SwiGLU, NPU_SOURCE, NPU_RANGE, bool)
 NPU_SIZE_FACTOR(SwiGLU, uint32_t)
 
-NPU_SIZE_PAIR(SoftMax, NPU_SOURCE, bool)
-NPU_SIZE_PAIR(LogSoftMax, NPU_SOURCE, bool)
-NPU_SIZE_PAIR(SoftMaxFlash, NPU_SOURCE, bool, bool)
-NPU_SIZE_PAIR(SoftMaxFlashV2, NPU_SOURCE, uint32_t, bool, bool = false, bool = false)
-NPU_SIZE_PAIR(SoftMaxGrad, NPU_SOURCE, bool, bool)
+NPU_SIZE_PAIR(SoftMax, SoftMax, NPU_SOURCE, bool)
+NPU_SIZE_PAIR(LogSoftMax, LogSoftMax, NPU_SOURCE, bool)
+NPU_SIZE_PAIR(SoftMaxFlash, SoftmaxFlash, NPU_SOURCE, bool, bool)
+NPU_SIZE_PAIR(SoftMaxFlashV2, SoftmaxFlashV2, NPU_SOURCE, uint32_t, bool, bool = false, bool = false)
+NPU_SIZE_PAIR(SoftMaxGrad, SoftmaxGrad, NPU_SOURCE, bool, bool)
 
-NPU_SIZES(LayerNorm, NPU_SOURCE, bool, NPU_RANGE)
+NPU_SIZES_OF(LayerNorm, LayerNorm, reuses, NPU_SOURCE, bool reuses, NPU_RANGE)
 NPU_SIZES(LayerNorm, NPU_SOURCE, bool, bool, bool, NPU_RANGE)
 NPU_SIZES(LayerNormGrad, NPU_SOURCE, bool, NPU_RANGE)
 NPU_SIZES(LayerNormGradBeta, NPU_SOURCE, bool, NPU_RANGE)
@@ -115,17 +147,17 @@ NPU_SIZES(Normalize, NPU_SOURCE, uint32_t, bool, bool, bool, NPU_RANGE)
 NPU_SIZES(WelfordUpdate, NPU_SOURCE, uint32_t, bool, bool, NPU_RANGE)
 NPU_SIZES(WelfordFinalize, NPU_SOURCE, bool, NPU_RANGE)
 NPU_SIZES(GroupNorm, NPU_SOURCE, bool, uint32_t, NPU_RANGE)
-NPU_CHECKED_SIZES(RmsNorm, NPU_SOURCE, NPU_RANGE, bool = false)
-NPU_CHECKED_SIZES(DeepNorm, NPU_SOURCE, bool, bool, NPU_RANGE)
-NPU_CHECKED_SIZES(BatchNorm, NPU_SHAPE shape, NPU_SHAPE, uint32_t typeSize, bool, NPU_RANGE, bool = false)
+NPU_CHECKED_SIZES(RmsNorm, false, NPU_SOURCE, NPU_RANGE, bool = false)
+NPU_CHECKED_SIZES(DeepNorm, false, NPU_SOURCE, bool, bool, NPU_RANGE)
+NPU_CHECKED_SIZES(BatchNorm, false, NPU_SHAPE shape, NPU_SHAPE, uint32_t typeSize, bool, NPU_RANGE, bool = false)
 
 NPU_SIZES(AscendQuant, NPU_SOURCE, NPU_RANGE)
 
-NPU_SIZES(BroadCast, NPU_PLATFORM, NPU_SHAPE shape, NPU_SHAPE, uint32_t typeSize, bool, NPU_RANGE)
+NPU_SIZES_OF(BroadCast, Broadcast, false, NPU_PLATFORM, NPU_SHAPE shape, NPU_SHAPE, uint32_t typeSize, bool, NPU_RANGE)
 NPU_SIZES(Pad, NPU_SOURCE, NPU_RANGE)
 NPU_SIZES(UnPad, NPU_PLATFORM, NPU_SOURCE, NPU_RANGE)
 NPU_SIZES(DropOut, NPU_SOURCE, bool, NPU_RANGE)
-NPU_SIZE_PAIR(DropOut, NPU_SOURCE, bool)
+NPU_SIZE_PAIR(DropOut, DropOut, NPU_SOURCE, bool)
 NPU_BY_MASK(Select) NPU_BY_MASK(SelectWithBytesMask)
 
 /* Where `shape` is a number, it is the length of a row. */
@@ -133,16 +165,22 @@ NPU_SIZES(Sum, uint32_t shape, uint32_t typeSize, bool, NPU_RANGE)
 NPU_SIZES(Mean, uint32_t shape, uint32_t typeSize, uint32_t, bool, NPU_RANGE)
 NPU_SIZE_FACTOR(Mean, uint32_t)
 NPU_SIZES(AscendDequant, NPU_SOURCE, NPU_RANGE)
-NPU_SIZES(CumSum, NPU_SOURCE, bool, bool, NPU_RANGE)
 NPU_BY_PATTERN(ReduceSum) NPU_BY_PATTERN(ReduceMean) NPU_BY_PATTERN(ReduceProd)
 NPU_BY_PATTERN(ReduceMax) NPU_BY_PATTERN(ReduceMin) NPU_BY_PATTERN(ReduceAny)
 NPU_BY_PATTERN(ReduceAll)
-NPU_CHECKED_SIZES(TopK, NPU_PLATFORM, int32_t shape, int32_t, bool, bool, TopKMode, bool, uint32_t typeSize, NPU_RANGE)
+NPU_CHECKED_SIZES(TopK, false, NPU_PLATFORM, int32_t shape, int32_t, bool, bool, TopKMode, bool, uint32_t typeSize, NPU_RANGE)
     /* clang-format on */
 
     inline void GetArangeMaxMinTmpSize(NPU_RANGE)
 {
     most = least = 0;
+}
+
+inline void GetCumSumMaxMinTmpSize(NPU_SOURCE, bool isLastAxis, bool, NPU_RANGE)
+{
+    least = npupool::AtLeast(npupool::LEAST_TEMPORARY_BYTES,
+                             npu_running_sum_room(typeSize, npupool::LastDim(shape), isLastAxis));
+    most = npupool::AtLeast(least, NPU_BYTES(CumSum, false).most);
 }
 
 inline void GetArithProgressionMaxMinTmpSize(NPU_RANGE)
@@ -166,10 +204,11 @@ struct SortConfig {
     bool isDescend = false, hasSrcIndex = false, hasDstIndex = false;
 };
 
-inline void GetSortMaxMinTmpSize(NPU_SHAPE shape, ge::DataType value, ge::DataType, bool,
+/* Merging needs room for a record of 8 bytes for each value. */
+inline void GetSortMaxMinTmpSize(NPU_SHAPE shape, ge::DataType, ge::DataType, bool,
                                  const SortConfig &, NPU_RANGE)
 {
-    GetPadMaxMinTmpSize(shape, ge::GetSizeByDataType(value), most, least);
+    most = least = npupool::TemporaryBytes(NPU_ROUTINE_Sort, shape, 8, false).most;
 }
 
 /* The bytes of `count` records: region proposals on the older chips, and 8 bytes on the others. */

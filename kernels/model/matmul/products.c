@@ -1,10 +1,13 @@
 /*
- * The calls of a Matmul object. Where cores are split, a vector core's calls are carried out by its
+ * Where cores are split, a vector core's calls are carried out by its
  * cube core, as on a card, and tensors in the unified buffer travel through a mailbox in global
  * memory. The model runs that work at once in the cube core's name, and keeps the two clocks apart.
  */
+#include "kernels/model/matmul/products.h"
+
 #include <string.h>
 
+#include "kernels/model/api/handles.h"
 #include "kernels/model/api/sync.h"
 #include "kernels/model/fractal.h"
 #include "kernels/model/matmul/tiles.h"
@@ -19,16 +22,12 @@ enum mailbox {
     MAILBOX_COUNT,
 };
 
-bool npu_matmul_is_bystander(bool cube_only)
+bool products_are_served(const struct core *caller)
 {
-    struct core *core = scheduler_core();
-    if (cube_only)
-        return !core->is_cube;
-    core->drives_cube = !core->is_cube;
-    return !core->is_vector && core->launch->kind != NPU_KERNEL_CUBE;
+    return !caller->is_cube;
 }
 
-void npu_matmul_restart(struct npu_matmul *matmul)
+void products_restart(struct npu_matmul *matmul)
 {
     matmul->tile = matmul->promised_tiles = 0;
     matmul->is_running_ahead = matmul->is_tile_waiting = false;
@@ -85,38 +84,36 @@ static void signal_core(struct core *from, enum npu_pipe pipe, struct core *to,
                                             .signal_cycle = timing_pipe_idle_cycle(from, pipe)});
 }
 
-static void refuse_bad_tiling(const struct core *caller, struct npu_site site,
-                              const struct npu_matmul *matmul)
+void products_request(struct object *object)
 {
-    const struct npu_cube_tiling *tiling = &matmul->tiling;
-    if (tiling->baseM <= 0 || tiling->baseN <= 0 || tiling->baseK <= 0)
-        REPORT_AND_STOP(
-            caller, site, FINDING_QUEUE_MISUSE,
-            "This Matmul has no tiling. Give REGIST_MATMUL_OBJ or Init a TCubeTiling for which GetTiling succeeded.",
-            "该 Matmul 没有 Tiling。请向 REGIST_MATMUL_OBJ 或 Init 传入由 GetTiling 成功生成的 TCubeTiling。");
+    struct core *caller = object->call.core;
+    signal_core(caller, NPU_PIPE_MTE3, cube_core_of(caller, object->call.site), object->call.site);
 }
 
 /* Makes the cube core the running one, until `end_work`. */
-static struct tile_work begin_work(struct core *caller, struct npu_site site,
-                                   struct npu_matmul *matmul)
+static struct tile_work begin_work(struct object *object)
 {
+    struct core *caller = object->call.core;
+    struct npu_site site = object->call.site;
+    struct npu_matmul *matmul = &object->state;
     struct tile_work work = {
         site,
         cube_core_of(caller, site),
         matmul,
+        &object->home->request,
         post(caller, site, MAILBOX_LEFT, matmul->left.tensor, matmul->left.local_bytes),
         post(caller, site, MAILBOX_RIGHT, matmul->right.tensor, matmul->right.local_bytes),
         post(caller, site, MAILBOX_BIAS, matmul->bias,
              matmul->single.n * tensor_element_bytes(&matmul->bias)),
     };
-    if (!matmul->is_running_ahead)
-        signal_core(caller, NPU_PIPE_MTE3, work.core, site);
+    if (!matmul->is_running_ahead && !object->was_requested)
+        products_request(object);
     running_core = work.core;
     /* All objects use the same buffers, so another's turn leaves nothing of this one's. */
-    if (work.core->last_matmul != matmul) {
+    if (work.core->last_matmul != object->home) {
         if (matmul->holds_partial_sum)
             npu_report_unsupported("enPartialSum across calls of another Matmul object");
-        work.core->last_matmul = matmul;
+        work.core->last_matmul = object->home;
         npu_pipe_barrier(site, NPU_PIPE_ALL);
         memset(matmul->staged, 0, sizeof matmul->staged);
     }
@@ -161,19 +158,47 @@ static struct placement place_tile(const struct npu_matmul *matmul, struct tile 
                               divide_up(tile.columns, width), tile.rows * width};
 }
 
-static void deliver_locally(struct core *caller, const struct tile_work *work, struct tile tile,
-                            const struct npu_tensor *destination, struct placement place)
+/* A vector core fetches no more of its result than its tensor holds. */
+static void fetch_result(struct npu_site site, const struct npu_tensor *destination,
+                         const struct npu_tensor *mailbox, struct placement place, uint64_t room)
 {
-    struct npu_tensor mailbox = mailbox_for(caller, MAILBOX_RESULT, *destination);
+    uint64_t size = tensor_element_bytes(destination);
+    uint64_t runs = room < place.run_length
+                        ? 0
+                        : MIN((room - place.run_length) / MAX(place.stride, 1) + 1, place.runs);
+    if (runs > 0)
+        npu_copy_rows(
+            site, destination, mailbox,
+            &(struct npu_copy_shape){runs, place.run_length * size, 0,
+                                     (int64_t)((place.stride - place.run_length) * size)});
+    if (runs < place.runs && room > runs * place.stride) {
+        struct npu_tensor to = tensor_advanced(destination, runs * place.stride);
+        struct npu_tensor from = tensor_advanced(mailbox, runs * place.run_length);
+        npu_copy_rows(
+            site, &to, &from,
+            &(struct npu_copy_shape){1, .row_bytes = (room - runs * place.stride) * size});
+    }
+}
+
+static void deliver_locally(struct core *caller, const struct tile_work *work, struct tile tile,
+                            const struct npu_matmul_output *output, struct placement place)
+{
+    struct npu_tensor destination = tensor_advanced(&output->tensor, place.offset);
+    struct npu_tensor mailbox = mailbox_for(caller, MAILBOX_RESULT, destination);
     tiles_drain(work, tile, &mailbox, place.run_length);
     end_work(caller, work);
-    int64_t size = (int64_t)tensor_element_bytes(destination);
+    uint64_t size = tensor_element_bytes(&destination), held = output->local_bytes / size;
+    uint64_t needed = place.offset + (place.runs - 1) * place.stride + place.run_length;
+    const struct call *call = &(struct call){caller, work->site, "Matmul"};
+    REQUIRE(call, MATMUL_LOCAL_RESULT, held >= needed, held, needed);
+    REQUIRE(call, MATMUL_LOCAL_ROWS, place.runs == 1 || place.stride * size % BLOCK_BYTES == 0,
+            place.stride);
+    bool is_fetched = caller->soc->family->core == SOC_CORE_A2;
     sync_imply_flag(caller, work->site, NPU_PIPE_FIX, NPU_PIPE_MTE2);
     sync_imply_flag(caller, work->site, NPU_PIPE_V, NPU_PIPE_MTE2);
     sync_imply_flag(caller, work->site, NPU_PIPE_MTE3, NPU_PIPE_MTE2);
-    npu_copy_rows(work->site, destination, &mailbox,
-                  &(struct npu_copy_shape){place.runs, place.run_length * size, 0,
-                                           (int64_t)(place.stride - place.run_length) * size});
+    fetch_result(work->site, &destination, &mailbox, place,
+                 (is_fetched ? MAX(held, place.offset) : needed) - place.offset);
     sync_imply_flag(caller, work->site, NPU_PIPE_MTE2, NPU_PIPE_S);
     running_core = work->core;
 }
@@ -186,7 +211,7 @@ static void deliver(struct core *caller, const struct tile_work *work, struct ti
     struct placement place = place_tile(work->matmul, tile, output);
     struct npu_tensor destination = tensor_advanced(&output->tensor, place.offset);
     if (destination.memory == NPU_UB) {
-        deliver_locally(caller, work, tile, &destination, place);
+        deliver_locally(caller, work, tile, output, place);
         return;
     }
     enum npu_operation *atomic = &work->core->registers.atomic_operation, before = *atomic;
@@ -196,67 +221,43 @@ static void deliver(struct core *caller, const struct tile_work *work, struct ti
     *atomic = before;
 }
 
-bool npu_matmul_iterate(struct npu_site site, struct npu_matmul *matmul, bool accumulates,
-                        const struct npu_tensor *sum)
+bool products_iterate(struct object *object, bool accumulates, const struct npu_tensor *sum)
 {
-    struct core *caller = scheduler_core();
-    refuse_bad_tiling(caller, site, matmul);
+    struct npu_matmul *matmul = &object->state;
     int32_t number = order_next(matmul, matmul->tile);
     if (number < 0) {
-        npu_matmul_restart(matmul);
+        products_restart(matmul);
         return false;
     }
     matmul->tile = number + 1;
     matmul->holds_partial_sum = accumulates && !sum;
-    struct tile_work work = begin_work(caller, site, matmul);
+    struct tile_work work = begin_work(object);
     tiles_multiply(&work, order_locate(matmul, number), accumulates, sum);
     matmul->is_tile_waiting = true;
-    running_core = caller;
+    running_core = object->call.core;
     return true;
 }
 
-bool npu_matmul_run_ahead(struct npu_site site, struct npu_matmul *matmul)
+void products_take_tile(struct object *object, const struct npu_matmul_output *output)
 {
-    struct core *caller = scheduler_core();
-    refuse_bad_tiling(caller, site, matmul);
-    if (!matmul->is_running_ahead) {
-        npu_matmul_restart(matmul);
-        signal_core(caller, NPU_PIPE_MTE3, cube_core_of(caller, site), site);
-        matmul->is_running_ahead = true;
-    }
-    int32_t number = order_next(matmul, matmul->promised_tiles);
-    matmul->promised_tiles = MAX(matmul->promised_tiles, number + 1);
-    return number >= 0;
-}
-
-void npu_matmul_take_tile(struct npu_site site, struct npu_matmul *matmul,
-                          const struct npu_matmul_output *output)
-{
-    struct core *caller = scheduler_core();
+    const struct call *call = &object->call;
+    struct npu_matmul *matmul = &object->state;
+    struct npu_axes single = matmul->single;
+    REQUIRE(call, MATMUL_NO_TILES, single.m > 0 && single.n > 0, single.m, single.n);
     if (!matmul->is_tile_waiting &&
-        !(matmul->is_running_ahead && npu_matmul_iterate(site, matmul, false, NULL)))
-        REPORT_AND_STOP(caller, site, FINDING_QUEUE_MISUSE,
+        !(matmul->is_running_ahead && products_iterate(object, false, NULL)))
+        REPORT_AND_STOP(call->core, call->site, FINDING_QUEUE_MISUSE,
                         "GetTensorC has no tile to take. Each call needs a tile from Iterate.",
                         "GetTensorC 没有可取的分块。每次调用之前都需要 Iterate 算出一个分块。");
+    handles_require(call, matmul->tile > 0 && order_next(matmul, matmul->tile - 1) >= 0);
     struct tile tile = order_locate(matmul, matmul->tile - 1);
-    bool was_overwritten = cube_core_of(caller, site)->last_matmul != matmul;
-    struct tile_work work = begin_work(caller, site, matmul);
+    bool was_overwritten = cube_core_of(call->core, call->site)->last_matmul != object->home;
+    struct tile_work work = begin_work(object);
     if (was_overwritten)
         tiles_multiply(&work, tile, false, NULL);
-    deliver(caller, &work, tile, output);
+    deliver(call->core, &work, tile, output);
     matmul->is_tile_waiting = matmul->holds_partial_sum = false;
-    end_work(caller, &work);
-}
-
-uint64_t npu_matmul_park_tile(struct npu_site site, struct npu_matmul *matmul,
-                              const struct npu_matmul_output *workspace)
-{
-    uint64_t number = matmul->tile - matmul->is_tile_waiting;
-    uint64_t offset = number * matmul->tiling.baseM * matmul->tiling.baseN;
-    npu_matmul_take_tile(site, matmul,
-                         &(struct npu_matmul_output){tensor_advanced(&workspace->tensor, offset),
-                                                     workspace->atomic, true});
-    return offset;
+    end_work(call->core, &work);
 }
 
 /* Of two vector cores that share a product, the first to ask has it made, and the other waits. */
@@ -276,24 +277,23 @@ static bool is_made_already(struct core *caller, struct npu_site site,
     return true;
 }
 
-void npu_matmul_all(struct npu_site site, struct npu_matmul *matmul,
-                    const struct npu_matmul_output *output)
+void products_all(struct object *object, const struct npu_matmul_output *output)
 {
-    struct core *caller = scheduler_core();
-    refuse_bad_tiling(caller, site, matmul);
-    npu_matmul_restart(matmul);
+    struct core *caller = object->call.core;
+    struct npu_matmul *matmul = &object->state;
+    products_restart(matmul);
     if (matmul->outputs_parts)
         npu_report_unsupported("IterateAll with isPartialOutput");
-    if (matmul->is_shared && is_made_already(caller, site, output))
+    if (matmul->is_shared && is_made_already(caller, object->call.site, output))
         return;
-    struct tile_work work = begin_work(caller, site, matmul);
+    struct tile_work work = begin_work(object);
     struct npu_matmul_output rest = *output;
     for (int32_t number = 0; (number = order_next(matmul, number)) >= 0; number++) {
         struct tile tile = order_locate(matmul, number);
         tiles_multiply(&work, tile, false, NULL);
         deliver(caller, &work, tile, &rest);
         if (rest.is_sequential)
-            rest.tensor = tensor_advanced(&rest.tensor, (uint64_t)tile.rows * tile.columns);
+            rest = products_output_from(&rest, (uint64_t)tile.rows * tile.columns);
     }
     end_work(caller, &work);
 }

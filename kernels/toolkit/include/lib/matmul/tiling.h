@@ -1,0 +1,2 @@
+/* Another way to the settings of a Matmul. */
+#include "config.h"

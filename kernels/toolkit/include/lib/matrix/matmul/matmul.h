@@ -1,0 +1,2 @@
+/* An older place of the Matmul class. */
+#include "../../matmul/matmul.h"
