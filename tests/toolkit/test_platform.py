@@ -14,7 +14,7 @@ int main(int, char **argv)
     uint64_t ub;
     chip->GetCoreMemSize(CoreMemType::UB, ub);
     std::printf("%d %u %u %lu %u %u\\n", (int)chip->GetSocVersion(), chip->GetCoreNumAic(),
-                chip->GetCoreNum(), ub >> 10, chip->GetLibApiWorkSpaceSize() >> 20,
+                chip->GetCoreNum(), ub, chip->GetLibApiWorkSpaceSize() >> 20,
                 chip->CalcTschBlockDim(7, chip->GetCoreNumAic(), chip->GetCoreNumAiv()));
 }
 """
@@ -27,11 +27,11 @@ g++ -std=c++11 chip.cpp -o chip -I $ASCEND_HOME_PATH/include -L $ASCEND_HOME_PAT
 def test_version_cores_memory_workspace_and_blocks(tmp_path):
     (tmp_path / "chip.cpp").write_text(PROGRAM)
     assert succeed(SCRIPT, tmp_path).stdout.splitlines() == [
-        "1 24 48 192 16 4",
-        "1 20 40 192 16 4",
-        "3 1 1 248 2 7",
-        "2 8 8 256 2 7",
-        "0 32 32 256 2 7",
+        "1 24 48 196352 16 4",
+        "1 20 40 196352 16 4",
+        "3 1 1 253952 2 7",
+        "2 8 8 262144 2 7",
+        "0 32 32 262144 2 7",
         "unknown",
     ]
 

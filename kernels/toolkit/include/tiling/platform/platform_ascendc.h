@@ -86,9 +86,11 @@ public:
 
     void GetCoreMemSize(const CoreMemType &memory, uint64_t &bytes) const
     {
+        /* The vendor keeps this much of both back, for Matmul's messages between cores. */
+        const uint64_t kept = GetSocVersion() == SocVersion::ASCEND910B ? 256 : 0;
         const uint64_t sizes[] = {chip_->l0a_bytes, chip_->l0b_bytes,
-                                  chip_->l0c_bytes, chip_->l1_bytes,
-                                  chip_->l2_bytes,  chip_->ub_bytes - reservedBytes_};
+                                  chip_->l0c_bytes, chip_->l1_bytes - kept,
+                                  chip_->l2_bytes,  chip_->ub_bytes - kept - reservedBytes_};
         bytes = memory <= CoreMemType::UB ? sizes[static_cast<int>(memory)] : 0;
     }
 
