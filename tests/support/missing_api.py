@@ -28,7 +28,8 @@ BUILT_IN = "__clang_cce_runtime_wrapper.h"
 # Other packages of the vendor's, whose headers differ from release to release.
 WHOLE_FOLDERS = ["aclnnop/", "atb/", "torch/", "torch_npu/"]
 PRIVATE_HEADER = re.compile(r"(^|/)(impl|inner_interface|detail|dav_\w+|experiment)/")
-PRIVATE_FILE = re.compile(r"/(dav_\w+|highlevel_api/impl|impl/(adv|c|simt|tensor)_api)/")
+PRIVATE_FILE = re.compile(r"/(dav_\w+|highlevel_api/impl|impl/(adv|c|simt|tensor)_api)/"
+                          r"(?!(detail/)?matmul/(utils|policy)/)")
 PRIVATE_NAME = re.compile(r"Impl$|_H_*$|^__anon|^operator|^_[A-Z]|\W")
 # CANN's classes that are one class here.
 MERGED_CLASSES = {"MatmulImpl": "Matmul", "MatmulClient": "Matmul", "MatmulServiceAux": "Matmul"}
@@ -38,6 +39,7 @@ IGNORED_WORDS = """__aicore__ __gm__ __ubuf__ __inout_pipe__+ __in_pipe__+ __out
     __disable_kernel_type_autoinfer__ ACL_FUNC_VISIBILITY ACL_DEPRECATED_MESSAGE+
     GE_FUNC_DEV_VISIBILITY GE_FUNC_HOST_VISIBILITY FMK_FUNC_DEV_VISIBILITY FMK_FUNC_HOST_VISIBILITY
     ATTRIBUTED_DEPRECATED+""".split()
+BRANCH_CHOICES = [0, 1, 2, 99]
 C_LIBRARY = ["cassert", "cfloat", "climits", "cmath", "csignal", "cstdio", "cstdlib", "unistd.h"]
 
 
@@ -94,34 +96,75 @@ def assign_parts(headers, folders):
     return parts
 
 
-def is_misread(name, kind, file):
-    """Where macros confuse Ctags, it takes the names inside a function for outer ones."""
-    if kind == "macro":
-        return "cce_vector" in file
-    return kind in ("variable", "externvar") and re.fullmatch(r"(?!default)[a-z][^_]*", name)
+def is_commonplace(name, kind, file):
+    """Where such a name is unknown, it is far likelier to be the learner's own."""
+    if kind == "macro" and "cce_vector" in file:
+        return True
+    is_word = name.isalpha() and name.islower()
+    return is_word and kind not in ("function", "prototype", "namespace", "alias")
+
+
+def with_one_branch(text, choice):
+    """Keeps that branch of each #if, or else its last. Ctags loses its way among several."""
+    levels = [[[]]]
+    for line in text.replace("\\\n", " ").splitlines():
+        directive = re.match(r"\s*#\s*(if|el|endif|)", line)
+        word = directive[1] if directive else ""
+        if word == "if":
+            levels.append([[]])
+        elif word == "el" and levels[1:]:
+            levels[-1].append([])
+        elif word == "endif" and levels[1:]:
+            branches = levels.pop()
+            levels[-1][-1] += branches[min(choice, len(branches) - 1)]
+        else:
+            levels[-1][-1].append(line)
+    return "\n".join(levels[0][0])
+
+
+def without_bodies(text):
+    """Empties each macro and function, since Ctags loses its way in those too."""
+    text = re.sub(r'"(?:[^"\\\n]|\\.)*"|' r"'\\?.'|//.*|/\*(?s:.*?)\*/",
+                  lambda found: found[0] if found[0] == '"C"' else " ", text)
+    text = re.sub(r"(?m)^\s*(#\s*define\s+\w+).*|^\s*#.*", r"\1", text)
+    kept, depth = [], 0
+    for piece in re.split(r"(\)[\s\w]*\{|[{}])", text):
+        if depth == 0:
+            kept.append(piece)
+            depth = int(bool(re.fullmatch(r"\)(\s|const|noexcept|override|final)*\{", piece)))
+        elif piece.endswith(("{", "}")):
+            depth += 1 if piece.endswith("{") else -1
+            kept.append("" if depth else "}")
+    return "".join(kept)
+
+
+def read_tags(files):
+    """Yields the name, file, kind and further fields of each declaration."""
+    command = ["ctags", "-f-", "-R", "--language-force=C++", "--kinds-C++=+pxNA", "--excmd=number",
+               "--fields=Ksaip", "--fields-C++=+{properties}", "-I", ",".join(IGNORED_WORDS)]
+    files = [str(path) for path in files if not PRIVATE_FILE.search(str(path))]
+    with tempfile.TemporaryDirectory() as folder:
+        for number, file in enumerate(files):
+            readings = {with_one_branch(text_of(file), choice) for choice in BRANCH_CHOICES}
+            for count, text in enumerate(readings):
+                Path(folder, f"{number}.{count}").write_text(without_bodies(text))
+        tags = subprocess.check_output(command, cwd=folder, text=True, errors="replace")
+    for line in tags.splitlines():
+        name, copy, _, kind, *rest = line.split("\t")
+        yield name, files[int(Path(copy).stem)], kind, dict(field.split(":", 1) for field in rest)
 
 
 def read_declarations(files):
     """Returns the public names of each scope, and the scopes that are namespaces."""
-    command = ["ctags", "-f-", "-L-", "--language-force=C++", "--kinds-C++=+pxNA", "--excmd=number",
-               "--fields=Ksaip", "--fields-C++=+{properties}", "-I",
-               ",".join(IGNORED_WORDS)]
-    listing = "\n".join(str(path) for path in files if not PRIVATE_FILE.search(str(path)))
-    tags = subprocess.run(command, input=listing, capture_output=True, text=True, check=True,
-                          errors="replace").stdout
     names, bases, namespaces, enumerators = defaultdict(set), {}, {""}, []
     scoped_enums, defined_functions = set(), []
-    for line in tags.splitlines():
-        name, file, _, kind, *rest = line.split("\t")
-        fields = dict(field.split(":", 1) for field in rest)
+    for name, file, kind, fields in read_tags(files):
         owners = [fields[key] for key in ("namespace", "class", "struct", "enum") if key in fields]
         scope = re.sub(r"^__cce_\w+(::)?", "", owners[0]) if owners else ""
-        if not scope and kind in ("function", "prototype") and name[0].isupper():
-            scope = "AscendC" if "namespace AscendC" in text_of(file) else scope
-        if is_misread(name, kind, file):
+        if is_commonplace(name, kind, file) and not fields.keys() & {"class", "struct"}:
             continue
         path = f"{scope}::{name}".removeprefix("::")
-        if kind == "namespace":
+        if kind in ("namespace", "alias"):
             namespaces.add(path)
         if "scopedenum" in fields.get("properties", ""):
             scoped_enums.add(path)
