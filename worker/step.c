@@ -49,7 +49,7 @@ static GStrv make_environment(const struct job *job)
     const char *repository = json_string(cJSON_GetArrayItem(job->parts, 0), "repository", NULL);
     g_autofree char *checkout = repository ? g_canonicalize_filename(repository, WORK) : NULL;
     const char *const variables[][2] = {
-        {"NPUPOOL_REPOSITORY", checkout ? checkout : ""},
+        {"NPUPOOL_CHECKOUT", checkout ? checkout : ""},
         {"HOME", HOME},
         {"NPUPOOL_SOC", job->soc->name},
         {"NPUPOOL_BACKEND", job->backend->name},

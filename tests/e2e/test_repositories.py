@@ -30,18 +30,18 @@ def run(kind, path, *words, status, environment=None):
 
 
 def test_a_pool_builds_the_chips_own_sources_and_runs_their_googletest(learner, blas):
-    replace(blas / "blas/move/arch35/smove_kernel.cpp", "PipeBarrier<PIPE_ALL>();", "")
     job = run("test", blas, "--op", "smove", "--soc", "ascend950", status=0,
               environment=learner.environment)
     assert [(case["name"], case["verdict"]) for case in job["cases"]] == [
         ("test/move/smove", "accepted")]
     assert "built for 3510" in job["log"]
-    assert [(f["kind"], f["severity"]) for f in job["findings"]] == [("missing_sync", "warning")]
+    assert job["findings"] == []
 
 
-def test_a_missing_flag_is_an_error_on_a2_as_it_is_anywhere_else(blas):
-    replace(blas / "blas/move/arch22/smove_kernel.cpp", "PipeBarrier<PIPE_ALL>();", "")
-    job = run("test", blas, "--op", "smove", status=1)
+@pytest.mark.parametrize("folder, soc", [("arch22", "ascend910b"), ("arch35", "ascend950")])
+def test_a_missing_flag_is_an_error_as_it_is_anywhere_else(blas, folder, soc):
+    replace(blas / f"blas/move/{folder}/smove_kernel.cpp", "PipeBarrier<PIPE_ALL>();", "")
+    job = run("test", blas, "--op", "smove", "--soc", soc, status=1)
     assert job["verdict"] == "runtime_error"
     assert [(f["kind"], f["severity"]) for f in job["findings"]] == [("missing_sync", "error")]
 

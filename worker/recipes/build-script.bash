@@ -9,7 +9,7 @@ if [ -d "${0%build.sh}op_host" ] && [ -d "${0%build.sh}op_kernel" ]; then
 fi
 
 # An operator repository's build is stopped, and the command that works is named.
-[ "$NPUPOOL_BACKEND" = cpu ] && [ "$0" -ef "$NPUPOOL_REPOSITORY/build.sh" ] || return 0
+[ "$NPUPOOL_BACKEND" = cpu ] && [ "$0" -ef "$NPUPOOL_CHECKOUT/build.sh" ] || return 0
 
 operator=NAME options=
 while (($#)); do

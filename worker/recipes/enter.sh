@@ -7,7 +7,7 @@
 if [ -x "$ASCEND_HOME_PATH/bin/npu-opbuild" ]; then
     export BASH_ENV=${0%/*}/build-script.bash PATH=${0%/*}/shells:$PATH
 fi
-if [ -n "$NPUPOOL_REPOSITORY" ] && [ "$NPUPOOL_BACKEND" = npu ]; then
+if [ -n "$NPUPOOL_CHECKOUT" ] && [ "$NPUPOOL_BACKEND" = npu ]; then
     # The repository's build clones from the staged copies, which another user owns.
     printf '[url "file://%s/"]\ninsteadOf = https://gitcode.com/cann/\n[safe]\ndirectory = *\n' \
         "$DOWNLOADS" >"$HOME/.gitconfig"

@@ -36,11 +36,11 @@ build_own_api() {
 }
 
 build_on_model() {
-    local source shared=$NPUPOOL_REPOSITORY/common/inc
+    local source shared=$NPUPOOL_CHECKOUT/common/inc
     for source in common/src/op_host/*.cpp; do
         ln -sfr "$source" "$PLACE/op_host/common_${source##*/}"
     done
-    (cd "$PLACE" && CPLUS_INCLUDE_PATH=$shared:$shared/op_api:$NPUPOOL_REPOSITORY \
+    (cd "$PLACE" && CPLUS_INCLUDE_PATH=$shared:$shared/op_api:$NPUPOOL_CHECKOUT \
         build_and_install npu-opbuild .) && build_own_api "$@"
 }
 

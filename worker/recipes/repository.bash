@@ -3,7 +3,7 @@
 # FOLDER...`, with the folders that the operator needs, and start at the checkout's top.
 # shellcheck source=worker/recipes/shared.bash
 . "${0%/*}/shared.bash"
-cd "$NPUPOOL_REPOSITORY" || exit
+cd "$NPUPOOL_CHECKOUT" || exit
 
 # shellcheck disable=SC2034 # The recipes use them.
 PLACE=$(realpath --relative-to=. -- "$2") OPERATOR=${2##*/}
