@@ -16,32 +16,16 @@ static bool contains(struct range range, const void *address)
     return (uintptr_t)address - (uintptr_t)range.start < range_bytes(range);
 }
 
-struct call call_within(struct npu_site site, const char *name)
+void handles_refuse_site(struct core *core, const char *name)
 {
-    struct call call = {scheduler_core(), site, name};
-    if (G_UNLIKELY(core_is_confined(call.core) && !contains(data_of(call.core), site.file))) {
-        call.site = (struct npu_site){0};
-        handles_require(&call, false);
-    }
-    return call;
+    handles_require(&(struct call){core, .name = name}, false);
 }
 
-struct call call_begin(struct npu_site site, const char *name)
+void handles_refuse_address(const struct call *call)
 {
-    struct call call = call_within(site, name);
-    call.core->call_number++;
-    return call;
-}
-
-void handles_check_place(const struct call *call, const struct npu_tensor *tensor)
-{
-    const struct buffer *buffer = core_buffer(call->core, tensor->buffer);
-    handles_require(call, buffer ? buffer->memory == tensor->memory
-                                 : tensor->buffer == 0 && tensor->memory < NPU_MEMORY_COUNT);
-    if (G_UNLIKELY((uintptr_t)tensor->address >= ADDRESS_LIMIT))
-        REPORT_AND_STOP(call->core, call->site, FINDING_OUT_OF_BOUNDS,
-                        "%s reaches an address that is in no memory. Check the offset.",
-                        "%s 访问的地址不在任何内存中。请检查偏移。", call->name);
+    REPORT_AND_STOP(call->core, call->site, FINDING_OUT_OF_BOUNDS,
+                    "%s reaches an address that is in no memory. Check the offset.",
+                    "%s 访问的地址不在任何内存中。请检查偏移。", call->name);
 }
 
 static bool is_element_type(enum npu_dtype dtype, uint32_t bits)

@@ -8,6 +8,7 @@
 
 enum {
     LINE_COUNT = 256,
+    WORD_BYTES = 8,
     /* Keeps the first lines of different tensors from evicting each other. */
     TENSOR_SPACING = 37,
 };
@@ -64,8 +65,8 @@ static const char *name_of(const struct element_access *access)
     return access->route == ROUTE_POINTER ? "`*p`" : OPERATIONS[access->operation].name;
 }
 
-void data_cache_access(struct core *core, const struct global_tensor *tensor,
-                       const struct element_access *access)
+G_GNUC_NO_INLINE static void access_lines(struct core *core, const struct global_tensor *tensor,
+                                          const struct element_access *access)
 {
     if (G_UNLIKELY(!core->checks->data_cache))
         core->checks->data_cache = g_new0(struct data_cache, 1);
@@ -84,6 +85,23 @@ void data_cache_access(struct core *core, const struct global_tensor *tensor,
             line->stored |= bytes;
             line->store_line = access->site.line;
         }
+    }
+}
+
+void data_cache_access(struct core *core, const struct global_tensor *tensor,
+                       const struct element_access *access)
+{
+    const uint8_t *start = line_start(access->element.start);
+    size_t offset = access->element.start - start, word = offset / WORD_BYTES * WORD_BYTES;
+    struct cache_line *line = find_line(core, tensor, start);
+    /* Nearly every access is a hit within one word, which nothing has changed. */
+    if (!line || access->element.end > start + word + WORD_BYTES) {
+        access_lines(core, tensor, access);
+    } else if (access->operation != NPU_OP_GetValue) {
+        line->stored |= ((UINT64_C(1) << range_bytes(access->element)) - 1) << offset;
+        line->store_line = access->site.line;
+    } else if (memcmp(start + word, line->loaded + word, WORD_BYTES) != 0) {
+        access_lines(core, tensor, access);
     }
 }
 
