@@ -262,6 +262,7 @@ void npu_data_copy_pad(struct npu_site site, const struct npu_tensor *destinatio
                        const struct npu_padding *padding, enum npu_pad_form form)
 {
     struct call call = call_begin(site, "DataCopyPad");
+    REQUIRE(&call, HAS_PADDED_COPY, false, 0);
     if (!check_tensors(&call, destination, source))
         return;
     size_t size = MAX(tensor_element_bytes(source), 1);

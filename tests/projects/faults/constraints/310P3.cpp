@@ -41,6 +41,11 @@ BREACH(ELEMENT_TYPE)
     Abs(b, a, 8); // error
 }
 
+BREACH(HAS_PADDED_COPY)
+{
+    faulty ? DataCopyPad(x, a, DataCopyExtParams(1, 32, 0, 0, 0)) : DataCopy(x, a, 16); // error
+}
+
 BREACH(STORE_BESIDE_COPY)
 {
     DataCopy(x, a, 16);
