@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from support.breaches import Breaches
+from support.breaches import DIFFERENCE, Breaches
 from support.model import Kernels, compile_kernels
 
 CUBE, MIX_1_1 = 1, 2
@@ -270,3 +270,31 @@ def test_a_vector_core_fetches_no_more_than_its_tensor_holds(kernels):
 def test_a_damaged_object_is_refused(kernels, number):
     result = run(kernels, f"damaged{number}")
     assert result.stopped and [error["kind"] for error in result.errors] == ["misuse"]
+
+
+# What a card's compiler refuses, by words of our message.
+REFUSED = {
+    "isEnableChannelSplit needs": "START(With<SPLIT, In<>, "
+                                  "MatmulType<P::GM, CubeFormat::[[ND|NZ]], float>>)",
+    "needs the MDL template": "START(With<CFG_[[NORM|MDL]], In<>, In<half>, "
+                              "NBuffer33MatmulPolicy>)",
+    "use IterateAll": "READY(Nine); mm.[[Iterate()|IterateAll(out())]]",
+    "needs enableGetTensorC": "READY(With<[[NO_TILES|CFG_NORM]]>); mm.GetTensorC(out())",
+    "no member named 'CFG_MDL'": "START(With<[[AscendC|]]::CFG_MDL>)",
+    "two matrices of one type": "Mmad(local(8), local<half>(8), local<[[float|half]]>(8), {})",
+    "Axpy takes a source of half": "using T = [[half|float]]; "
+                                   "Axpy(local<T>(8), local(8), 1.0f, local<uint8_t>(8), 8)",
+}
+
+
+def test_what_a_cards_compiler_refuses_does_not_build(tmp_path):
+    def compiled(choice):
+        cases = [f"CASE(case{number}, {DIFFERENCE.sub(choice, case)})"
+                 for number, case in enumerate(REFUSED.values())]
+        configs = ["CONFIG(SPLIT, CFG_NORM, c.isEnableChannelSplit = true)",
+                   "CONFIG(NO_TILES, CFG_NORM, c.enableGetTensorC = false)"]
+        return compile_kernels(tmp_path, "\n".join([FRAME, *configs, *cases]), "910B1")
+
+    errors, mended = compiled(r"\1").stderr, compiled(r"\2")
+    assert [words for words in REFUSED if words not in errors] == []
+    assert mended.returncode == 0, mended.stderr
