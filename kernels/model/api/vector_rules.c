@@ -127,8 +127,12 @@ void vector_rules_check_operands(const struct call *call, const struct npu_vecto
 {
     enum npu_operation operation = request->operation;
     const struct npu_tensor *result = request->tensors[0], *source = request->tensors[1];
-    for (size_t i = 0; i < G_N_ELEMENTS(request->tensors) && request->tensors[i]; i++)
-        vector_rules_check_operand(call, request->tensors[i]);
+    vector_rules_check_operand(call, result);
+    if (!source) {
+        check_type(call, operation, result);
+        return;
+    }
+    vector_rules_check_operand(call, source);
     if (request->selector)
         vector_rules_check_operand(call, request->selector);
     if (operation == NPU_OP_Cast) {
@@ -137,12 +141,14 @@ void vector_rules_check_operands(const struct call *call, const struct npu_vecto
         REQUIRE(call, ELEMENT_TYPE, cast_modes(call, request) && (has_halves || !has_nibbles), 0);
         return;
     }
-    check_type(call, operation, source ? source : result);
-    if (request->tensors[2])
+    check_type(call, operation, source);
+    if (request->tensors[2]) {
+        vector_rules_check_operand(call, request->tensors[2]);
         handles_require(call, have_one_type(source, request->tensors[2]));
+    }
     if (changes_type(operation))
         REQUIRE(call, ELEMENT_TYPE, NUMBERS >> result->dtype & 1 && result->element_bits > 4, 0);
-    else if (source && operation != NPU_OP_Compare && operation != NPU_OP_Compares)
+    else if (operation != NPU_OP_Compare && operation != NPU_OP_Compares)
         handles_require(call, have_one_type(result, source));
 }
 

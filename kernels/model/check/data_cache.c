@@ -76,6 +76,7 @@ G_GNUC_NO_INLINE static void access_lines(struct core *core, const struct global
         uint64_t bytes = bytes_within(start, access->element);
         if (line->start != start) {
             *line = (struct cache_line){.start = start, .fill_line = access->site.line};
+            /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): it lies in a tensor. */
             memcpy(line->loaded, start, CACHE_LINE_BYTES);
         } else if (access->operation == NPU_OP_GetValue) {
             REQUIRE((&(struct call){core, access->site, name_of(access)}), STALE_READ,
@@ -95,12 +96,11 @@ void data_cache_access(struct core *core, const struct global_tensor *tensor,
     size_t offset = access->element.start - start, word = offset / WORD_BYTES * WORD_BYTES;
     struct cache_line *line = find_line(core, tensor, start);
     /* Nearly every access is a hit within one word, which nothing has changed. */
-    if (!line || access->element.end > start + word + WORD_BYTES) {
-        access_lines(core, tensor, access);
-    } else if (access->operation != NPU_OP_GetValue) {
+    bool is_hit = line && access->element.end <= start + word + WORD_BYTES;
+    if (is_hit && access->operation != NPU_OP_GetValue) {
         line->stored |= ((UINT64_C(1) << range_bytes(access->element)) - 1) << offset;
         line->store_line = access->site.line;
-    } else if (memcmp(start + word, line->loaded + word, WORD_BYTES) != 0) {
+    } else if (!is_hit || memcmp(start + word, line->loaded + word, WORD_BYTES) != 0) {
         access_lines(core, tensor, access);
     }
 }
