@@ -8,7 +8,8 @@
  *        [--operator] [--forbid=CALL]... [FLAG OF CLANG]...
  * npu-cc --precompile
  *
- * With --operator, the output is a shared library that holds a framework project's kernel.
+ * With --operator, the output is a shared library that holds a framework project's kernel. It exits
+ * with 1 for a fault of the source, and aborts at one of its own or of the machine.
  */
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
@@ -117,9 +118,9 @@ static bool write_library(llvm::Module &module, const std::string &path)
     std::string object = path + ".o", libraries = toolkit_path("lib64");
     llvm::ErrorOr<std::string> linker = llvm::sys::findProgramByName("ld.gold");
     if (!linker)
-        llvm::errs() << "npu-cc: error: ld.gold is not installed\n";
+        llvm::report_fatal_error("ld.gold is not installed");
     bool is_written =
-        linker && object_write(module, object) &&
+        object_write(module, object) &&
         llvm::sys::ExecuteAndWait(*linker, {*linker, "-shared", "--eh-frame-hdr", "-z",
                                             "noexecstack", "-z", "relro", "-z", "now", "-o", path,
                                             object, libraries + "/libnpumodel.so",

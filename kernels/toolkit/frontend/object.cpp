@@ -11,12 +11,6 @@
 
 using namespace llvm;
 
-static bool fail(const Twine &reason)
-{
-    errs() << "npu-cc: error: " << reason << "\n";
-    return false;
-}
-
 /* LLVM 19's quick selectors take a bfloat that a call returns for a float. */
 static void choose_selector(const Module &module)
 {
@@ -37,9 +31,9 @@ bool object_write(Module &module, const std::string &path)
     std::string reason;
     const Target *target = TargetRegistry::lookupTarget(module.getTargetTriple(), reason);
     if (!target)
-        return fail(reason);
+        report_fatal_error(StringRef(reason));
     if (verifyModule(module, &errs()))
-        return fail("the front end made faulty code");
+        report_fatal_error("the front end made faulty code");
     choose_selector(module);
     TargetOptions options;
     options.UseInitArray = true;
@@ -51,8 +45,10 @@ bool object_write(Module &module, const std::string &path)
 
     std::error_code failure;
     raw_fd_ostream file(path, failure);
-    if (failure)
-        return fail("cannot write " + path + ": " + failure.message());
+    if (failure) {
+        errs() << "npu-cc: error: cannot write " << path << ": " << failure.message() << "\n";
+        return false;
+    }
     legacy::PassManager passes;
     passes.add(createAlwaysInlinerLegacyPass(false));
     machine->addPassesToEmitFile(passes, file, nullptr, CodeGenFileType::ObjectFile);
