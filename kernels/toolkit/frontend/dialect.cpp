@@ -1,6 +1,7 @@
 #include "kernels/toolkit/frontend/dialect.h"
 
 #include <clang/Lex/Preprocessor.h>
+#include <llvm/Support/FormatVariadic.h>
 
 using namespace clang;
 
@@ -227,7 +228,7 @@ private:
             add("::npupool::LocalArray<");
             copy(type, type_end);
             copy(name + 1, after_bounds(name + 1));
-            add("> npupool_" + array + "; auto &" + array + " = npupool_" + array + ".get();");
+            add(llvm::formatv("> npupool_{0}; auto &{0} = npupool_{0}.get();", array).str());
         }
         next = end + 1;
         return true;

@@ -61,9 +61,10 @@ std::optional<npu_kernel_kind> kernel_qualified_kind(const FunctionDecl *functio
         mark->args_begin()[1]->isValueDependent())
         return std::nullopt;
     auto count = [&](int index) {
-        return mark->args_begin()[index]
-            ->getIntegerConstantExpr(function->getASTContext())
-            .value_or(llvm::APSInt::get(0));
+        Expr::EvalResult result;
+        return mark->args_begin()[index]->EvaluateAsInt(result, function->getASTContext())
+                   ? result.Val.getInt().getExtValue()
+                   : 0;
     };
     if (count(0) == 0 || count(1) == 0)
         return count(0) == 0 ? NPU_KERNEL_VECTOR : NPU_KERNEL_CUBE;

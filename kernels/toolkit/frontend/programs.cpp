@@ -190,7 +190,9 @@ private:
         }
         builder.SetInsertPoint(start);
         Instruction *end = SplitBlockAndInsertIfThen(call_program(program, arguments), start, true);
-        ReplaceInstWithInst(end, ReturnInst::Create(module.getContext()));
+        builder.SetInsertPoint(end);
+        builder.CreateRetVoid();
+        end->eraseFromParent();
     }
 
     /* launcher_header.cpp declares it. */

@@ -153,7 +153,7 @@ Reader::Reader(const Request &asked, llvm::LLVMContext &llvm_context)
  */
 std::shared_ptr<CompilerInvocation> Reader::make_invocation(Side side)
 {
-    std::vector<std::string> words = {NPU_CLANG_PREFIX "/bin/clang++",
+    std::vector<std::string> words = {std::string(NPU_CLANG_PREFIX) + "/bin/clang++",
                                       "-c",
                                       "-std=gnu++17",
                                       "-fPIC",
@@ -184,9 +184,7 @@ std::shared_ptr<CompilerInvocation> Reader::make_invocation(Side side)
     llvm::append_range(words, request.flags);
     words.insert(words.end(), {"-o", request.output, "-x",
                                request.precompiles ? "c++-header" : "c++", request.source});
-    std::vector<const char *> arguments;
-    for (const std::string &word : words)
-        arguments.push_back(word.c_str());
+    auto arguments = llvm::to_vector(llvm::map_range(words, std::mem_fn(&std::string::c_str)));
     std::shared_ptr<CompilerInvocation> invocation = createInvocation(arguments);
     if (!invocation)
         return nullptr;

@@ -168,13 +168,15 @@ private:
         const auto *intrinsic = dyn_cast<IntrinsicInst>(&call);
         if (assembly && (!assembly->getAsmString().empty() || !call.getType()->isVoidTy()))
             refuse(place, UNSUPPORTED, "inline assembly");
-        else if (intrinsic && intrinsic->getIntrinsicID() == Intrinsic::stacksave)
+        if (!callee)
+            return;
+        if (intrinsic && intrinsic->getIntrinsicID() == Intrinsic::stacksave)
             refuse(place, VARIABLE_LENGTH);
-        else if (intrinsic ? !is_harmless(*intrinsic) : callee && !survey_call_fits(call, *callee))
+        else if (intrinsic ? !is_harmless(*intrinsic) : !survey_call_fits(call, *callee))
             refuse(place, NOT_FOR_DEVICE, name_of(*callee));
         else if (callers.contains(callee))
             refuse(place, RECURSION, name_of(*callee));
-        else if (callee && callee->hasFnAttribute(UNIT_IS_MODEL_CALL))
+        else if (callee->hasFnAttribute(UNIT_IS_MODEL_CALL))
             read_note(call, callee->getName());
     }
 
