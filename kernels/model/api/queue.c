@@ -169,6 +169,7 @@ uint16_t npu_queue_pop(struct npu_site site, struct npu_queue *queue)
     queue->length--;
     struct buffer *buffer = core_buffer(core, number);
     handles_require(&call, buffer && buffer->filled.buffer == number);
+    g_assert(buffer);
     /* Some working kernels free a tensor straight after they enqueue it. */
     if (buffer->state == BUFFER_ENQUEUED)
         set_state(buffer, BUFFER_HELD, site);

@@ -222,7 +222,7 @@ static void issue_lanes(struct core *core, struct npu_site site, const struct np
     if (call->scalar) {
         instruction.has_scalar = true;
         memcpy(&instruction.scalar, call->scalar,
-               tensor_element_bytes(call->tensors[call->tensors[1] ? 1 : 0]));
+               tensor_element_bytes(&instruction.operands[call->tensors[1] ? 1 : 0].tensor));
     }
     instruction_issue(core, &instruction);
 }
