@@ -12,20 +12,13 @@ enum {
     LINE_LIMIT = 10000,
 };
 
-static const char *const KINDS[] = {"out_of_bounds",
-                                    "misaligned",
-                                    "uninitialized",
-                                    "unwritten_output",
-                                    "truncated_copy",
-                                    "missing_sync",
-                                    "core_race",
-                                    "misuse",
-                                    "queue_misuse",
-                                    "deadlock",
-                                    "local_memory_full",
-                                    "precision",
-                                    "performance",
-                                    NULL};
+static const char *const KINDS[] = {"out_of_bounds",     "misaligned",
+                                    "uninitialized",     "unwritten_output",
+                                    "truncated_copy",    "missing_sync",
+                                    "core_race",         "misuse",
+                                    "queue_misuse",      "deadlock",
+                                    "local_memory_full", "precision",
+                                    "performance",       NULL};
 static const char *const SEVERITIES[] = {"error", "warning", "hint", NULL};
 static const char *const NUMBERS[] = {"core", "count", NULL};
 

@@ -47,7 +47,8 @@ ADDS = "if (AscendC::GetBlockNum() == 9) AscendC::Duplicate(AscendC::LocalTensor
 
 
 def run(folder, source, launch="k<<<1, nullptr, nullptr>>>()", options="--npu-arch=dav-2201"):
-    main = f"int main() {{ aclInit(nullptr); aclrtSetDevice(0); {launch}; aclrtSynchronizeDevice(); }}"
+    main = f"""int main()
+        {{ aclInit(nullptr); aclrtSetDevice(0); {launch}; aclrtSynchronizeDevice(); }}"""
     (folder / "k.asc").write_text(f"{PRELUDE}{source}\n{main}\n")
     return succeed(f"bisheng k.asc -o k {options} && ./k", folder).stdout
 
@@ -91,7 +92,8 @@ def test_the_host_does_not_see_the_devices_macros(tmp_path):
 def test_short_floats_pass_through_calls_and_launches(tmp_path):
     source = """template <typename T> __aicore__ T second(T, T x) { return x; }
         __global__ __vector__ void k(half h, bfloat16_t b) {
-            AscendC::printf("<%.2f %.2f>", float(second(h, h)), AscendC::ToFloat(second(b, b))); }"""
+            AscendC::printf("<%.2f %.2f>", float(second(h, h)), AscendC::ToFloat(second(b, b)));
+        }"""
     launch = "k<<<1, nullptr, nullptr>>>(half(1.5f), bfloat16_t(-2.25f))"
     assert "<1.50 -2.25>" in run(tmp_path, source, launch)
 

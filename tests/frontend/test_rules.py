@@ -20,7 +20,7 @@ __global__ __aicore__ void probe(GM_ADDR address, uint32_t count, float value, h
 """
 # Words of the error, and a source's two places. `<wrong|right>` is the fault and its fix.
 RULES = {
-    "half sum": ("cannot compute on", "", "local(0) = <small + small|float(small) + float(small)>;"),
+    "half sum": ("cannot compute on", "", "local(0) = <small + small|float(small) + value>;"),
     "half comparison": ("cannot compute on", "", "local(0) = <small|float(small)> == <small|1>;"),
     "double literal": ("no double", "", "local(0) = value / <3.0|3.0f>;"),
     "cast to double": ("no double", "", "auto wide = (<double|float>)value;"),
@@ -33,7 +33,7 @@ RULES = {
     "unmarked constructor": ("host function", "struct Op { <|__aicore__> Op() {} };",
                              "Op op; // Here"),
     "unmarked lambda": ("lambda is a host", "",
-                        "auto next = [&] () <|__aicore__> { return value + 1; }; local(0) = next();"),
+                        "auto next = [&] () <|__aicore__> { return value; }; local(0) = next();"),
     "builtin of libm": ("host function", "", "local(0) = <__builtin_expf|__builtin_fabsf>(value);"),
     "library function": ("host function", "", "local(0) = <std::exp|>(value);"),
     "container": ("host function", "", "<std::vector<int> all(count)|int all[8]>;"),

@@ -35,7 +35,7 @@ template <typename T> __aicore__ GlobalTensor<T> global(GM_ADDR address)
     return tensor;
 }}
 """
-MARK_ALL = "#pragma clang attribute push(__attribute__((annotate(\"aicore\"))), apply_to = function)"
+MARK_ALL = '#pragma clang attribute push(__attribute__((annotate("aicore"))), apply_to = function)'
 ROLE_INPUT, ROLE_OUTPUT, ROLE_WORKSPACE = 1, 2, 3
 DTYPE_CODES = {"float32": 0, "float16": 1, "int8": 2, "int32": 3, "uint8": 4, "int16": 6}
 
@@ -97,9 +97,10 @@ def compile_kernels(folder, source, soc, marks_all=True):
     """As a graded kernel is. `marks_all` spares the source its __aicore__ marks and its casts."""
     start, end = (MARK_ALL, "#pragma clang attribute pop") if marks_all else ("", "")
     (folder / "whole.cpp").write_text(f'{PRELUDE}{start}\n#line 1 "kernel.cpp"\n{source}\n{end}\n')
-    command = [TOOLKIT / "bin/npu-cc", "whole.cpp", "--operator", f"--soc={soc}", "-o", "kernels.so"]
+    command = [TOOLKIT / "bin/npu-cc", "whole.cpp", "--operator", f"--soc={soc}"]
+    command += ["-o", "kernels.so", "-fdebug-compilation-dir=."]
     # Snippets fill every parameter struct from one array of int64_t.
-    command += ["-fdebug-compilation-dir=."] + ["-Wno-c++11-narrowing"] * marks_all
+    command += ["-Wno-c++11-narrowing"] * marks_all
     return subprocess.run(command, cwd=folder, capture_output=True, text=True)
 
 

@@ -11,9 +11,7 @@ static void note(void *name)
     g_string_append(order, name);
 }
 
-static void ignore(void *name G_GNUC_UNUSED)
-{
-}
+static void ignore(void *name G_GNUC_UNUSED) {}
 
 static void add(struct lane *lane, const char *name)
 {

@@ -62,7 +62,10 @@ inline int64_t get_subblockdim()
 }
 
 inline constexpr auto &set_mask_norm = AscendC::SetMaskNorm;
-inline void set_mask_count(NPU_SITE) { AscendC::SetMaskCount(site); }
+inline void set_mask_count(NPU_SITE)
+{
+    AscendC::SetMaskCount(site);
+}
 
 inline void set_vector_mask(uint64_t high, uint64_t low)
 {
