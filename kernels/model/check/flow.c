@@ -255,10 +255,28 @@ static void read_scalar(const struct step *step)
     struct origin *origin =
         doubts->len > 0 ? origins_get(g_array_index(doubts, struct piece, doubts->len - 1).value)
                         : NULL;
-    if (origin)
-        races_follow_scalar_read(origin);
-    if (origin && !origin->scalar_line)
-        origin->scalar_line = step->instruction->site.line;
+    if (!origin)
+        return;
+    races_follow_scalar_read(origin);
+    origin->scalar_line = origin->scalar_line ?: step->instruction->site.line;
+    struct range element = step->footprints[0].extent;
+    origin->loose_reads++;
+    origin->loose_bits = 0;
+    memcpy(&origin->loose_bits, element.start, MIN(range_bytes(element), sizeof(uint64_t)));
+}
+
+/* A value from past a tensor comes back into sight if a vector call is given the same bits. */
+static void read_stray_operand(const struct step *step)
+{
+    struct origin *origin;
+    for (uint64_t content = CONTENT_FIRST_ORIGIN; (origin = origins_get(content)); content++) {
+        if (origin->kind == FINDING_OUT_OF_BOUNDS && origin->is_scalar_access &&
+            origin->loose_reads > 0 && origin->loose_bits == step->instruction->scalar) {
+            origin->loose_reads--;
+            doubt_all(&step->instruction->operands[0], content);
+            return;
+        }
+    }
 }
 
 static bool may_read_doubts(const struct step *step)
@@ -299,6 +317,8 @@ void flow_read(const struct step *step)
         read_scalar(step);
     else if (may_read_doubts(step))
         read_sources(step);
+    if (step->instruction->has_scalar && step->instruction->pipe == NPU_PIPE_V)
+        read_stray_operand(step);
 }
 
 static void set_operand(const struct step *step, const struct footprint *footprint,

@@ -29,6 +29,8 @@ struct origin {
     struct message message; /* What happened, and the usual fix. */
     uint64_t count;
     int scalar_line; /* Where the scalar unit read the value, if it did. */
+    /* Scalar reads whose value no vector call has been seen to take, and the latest's bits. */
+    uint64_t loose_reads, loose_bits;
     bool is_scalar_access, is_uncached, could_be_signal, is_reported;
 };
 

@@ -32,7 +32,9 @@ static void report_origin(struct origin *origin, enum severity severity,
 static bool surely_matters(const struct global_tensor *tensor, const struct origin *origin,
                            struct range affected)
 {
-    if (origin->kind == FINDING_CORE_RACE || origin->kind == FINDING_MISUSE || tensor->is_poisoned)
+    if (origin->kind == FINDING_CORE_RACE || origin->kind == FINDING_MISUSE ||
+        (origin->kind == FINDING_OUT_OF_BOUNDS && origin->is_scalar_access && origin->tensor) ||
+        tensor->is_poisoned)
         return true;
     return tensor->role == NPU_ARGUMENT_OUTPUT &&
            (origin->kind != FINDING_UNINITIALIZED || affected.start == tensor->range.start);
@@ -112,7 +114,7 @@ static void judge_scalar_read(struct origin *origin)
     /* An output of one value is all of one pattern, whether or not that is poison. */
     bool may_be_given = tensor && tensor->is_poisoned && range_bytes(tensor->range) <= FILLER_BYTES;
     bool is_stray =
-        tensor && origin->is_scalar_access &&
+        tensor && origin->is_scalar_access && origin->loose_reads > 0 &&
         (origin->kind == FINDING_OUT_OF_BOUNDS || !(origin->is_uncached || may_be_given));
     bool matters = is_stray || origin->kind == FINDING_CORE_RACE || origin->kind == FINDING_MISUSE;
     report_origin(origin, matters ? origin->severity : SEVERITY_WARNING, &consequence);

@@ -23,6 +23,21 @@ FAULT(scalar_read_past_the_padding)
     b.SetValue(0, x.GetValue(faulty ? N + 64 : 0)); // error out_of_bounds "as a scalar"
 }
 
+FAULT(stray_scalar_is_an_operand)
+{
+    Double();
+    half stray = x.GetValue(faulty ? N + 64 : 0); // error out_of_bounds "This affects"
+    Duplicate(faulty ? b : a, stray, 1);
+    Store(y, b);
+}
+
+FAULT(stray_scalar_fills_an_unused_row)
+{
+    Double();
+    half stray = x.GetValue(faulty ? N + 64 : 0); // warning out_of_bounds "reaches bytes"
+    Duplicate(a, stray, N);
+}
+
 FAULT(pointer_read_past_the_padding)
 {
     Double();
