@@ -23,6 +23,12 @@ TAKEN = {
             __aicore__ Pool() { Init(); SetCurAddr(GetCurAddr()); Reset(); }
             EXTERN_IMPL_BUFPOOL(Pool, AscendC::TPosition::VECCALC, 4); };
         __global__ __aicore__ void k() { Pool pool; }""",
+    "the host reads another chip's branch": """#if __NPU_ARCH__ == 2201
+        __aicore__ inline void f() {}
+        #else
+        __simd_vf__ inline void f() { AscendC::MicroAPI::RegTensor<float> r; }
+        #endif
+        __global__ __aicore__ void k() { f(); }""",
     "three closing brackets": """template <typename T> struct Box {};
         Box<Box<Box<int>>> nested; const char *text = "k<<<1>>>()";""",
 }

@@ -32,7 +32,7 @@ FAULTS = {
     "fill_padding": ("accepted", ""),
     "skip_last": ("wrong_answer", "written"),
     "wrong_sign": ("wrong_answer", "Output t is wrong: 1 of 4347 values differ"),
-    "overrun": ("runtime_error", "outside an output"),
+    "overrun": ("runtime_error", "reaches bytes 4384 to 4384 of signs"),
     "tiling_fails": ("runtime_error", "GRAPH_SUCCESS"),
     "tiling_exits": ("runtime_error", "ended the program"),
     "no_blocks": ("runtime_error", "SetBlockDim"),

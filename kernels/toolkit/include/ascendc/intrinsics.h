@@ -219,9 +219,10 @@ void vreducev2(__ubuf__ T *dst, const __ubuf__ T *src, const __ubuf__ Number<T> 
 {
     const AscendC::GatherMaskParams params(srcBlock, repeats, srcRepeat, bitsRepeat);
     uint64_t count = npu_get(NPU_MASK_COUNT), kept;
+    using Word = std::conditional_t<sizeof(T) == 2, uint16_t, uint32_t>;
     if (pattern == 0)
-        AscendC::GatherMask(local_at(dst), local_at(src), local_at(bits), count > 0, count, params,
-                            kept, site);
+        AscendC::GatherMask(local_at(dst), local_at(src), local_at((__ubuf__ Word *)bits),
+                            count > 0, count, params, kept, site);
     else
         AscendC::GatherMask(local_at(dst), local_at(src), pattern, count > 0, count, params, kept,
                             site);

@@ -40,6 +40,14 @@
 #define __cube__ __mix__(1, 0)
 #define __schedmode__(mode)
 
+/* The host sees no chip's macros, so it may read a branch that is meant for the 950. */
+#ifdef NPUPOOL_HOST
+#define __simd_vf__ __aicore__
+#define __simd_callee__ __aicore__
+#define __simt_vf__ __aicore__
+#define __simt_callee__ __aicore__
+#endif
+
 #ifdef NPUPOOL_FRONT_END
 #define __gm__ __attribute__((NPU_SPACE(GM)))
 #define __ubuf__ __attribute__((NPU_SPACE(UB)))
