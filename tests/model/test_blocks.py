@@ -97,3 +97,15 @@ def test_a_pointer_made_from_an_offset_reaches_the_unified_buffer(kernels):
 def test_no_blocks_is_refused(kernels):
     (crash,) = launch(kernels, "identify", 0).all("crash")
     assert "SetBlockDim" in crash["message"]
+
+
+def test_a_flag_may_be_set_many_times_if_the_other_core_keeps_taking_it(tmp_path):
+    pipelined = Kernels(tmp_path, """KERNEL(k) {
+        for (int i = 0; i < 40; i++) {
+            if ASCEND_IS_AIC
+                CrossCoreSetFlag<2, PIPE_FIX>(8);
+            else
+                CrossCoreWaitFlag(8);
+        } }""")
+    run = pipelined.run("k", [], [], blocks=2, kind=3)
+    assert not run.stopped and not run.errors

@@ -50,8 +50,19 @@ static GQueue *unanswered(struct core *core, unsigned mode, unsigned id)
     return &core->sent_flags[MIN(mode, MODE_WITHIN_BLOCK)][id % CORE_FLAG_LIMIT];
 }
 
+/* Cores run side by side on a card, so a counter is full only if its core cannot take from it. */
+static void let_receivers_catch_up(struct core *sender, unsigned mode, unsigned id)
+{
+    const struct core *other;
+    for (size_t i = 0; (other = scheduler_core_at(i)); i++)
+        if (receives(sender, other, mode, id) &&
+            other->received_flags[received_id(sender, mode, id)].length >= COUNTER_LIMIT)
+            scheduler_yield(sender);
+}
+
 static void deliver_if_complete(const struct call *call, unsigned mode, unsigned id)
 {
+    let_receivers_catch_up(call->core, mode, id);
     const struct core *sender = call->core;
     struct core *other;
     for (size_t i = 0; (other = scheduler_core_at(i)); i++)
