@@ -12,8 +12,8 @@ struct proof_plan {
 };
 
 /*
- * Returns {problem, passed, seeds, checks, job}, with the checks of worker/proof.h. `job` is that
- * in which the solution failed, or null.
+ * Returns {problem, passed, seeds, checks, job}, with the checks of worker/proof/proof.h. `job` is
+ * that in which the solution failed, or null.
  */
 cJSON *proof_run(const struct proof_plan *plan, struct message *error);
 void proof_print(const cJSON *proof);

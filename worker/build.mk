@@ -1,10 +1,10 @@
 # The programs that run inside sandboxes have folders and build.mk files of their own.
-include $(wildcard worker/*/build.mk)
+include $(wildcard worker/programs/*/build.mk)
 
 WORKER := $(OBJ)/libworker.a
 WORKER_LIBS = $(call libraries,libarchive libcurl libsodium) -lcsv $(SANDBOX_LIBS)
 
-$(WORKER): $(call objects,$(filter-out worker/main.c,$(wildcard worker/*.c)))
+$(WORKER): $(call objects,$(filter-out worker/main.c worker/programs/%,$(shell find worker -name "*.c")))
 	rm -f $@ && $(AR) rcs $@ $^
 
 SCRIPTS := $(LIB)/libexec/build-package.sh
@@ -13,12 +13,12 @@ $(BIN)/npu-worker: LIBS = $(WORKER_LIBS)
 $(BIN)/npu-worker: $(OBJ)/worker/main.o $(WORKER) $(SANDBOX) $(COMMON)
 	$(link)
 
-$(SCRIPTS): $(LIB)/libexec/%: worker/%
+$(SCRIPTS): $(LIB)/libexec/%: worker/programs/%
 	install -D -m 755 $< $@
 
-RECIPES := $(patsubst worker/%,$(LIB)/libexec/%,$(shell find worker/recipes -type f))
+RECIPES := $(patsubst worker/programs/%,$(LIB)/libexec/%,$(shell find worker/programs/recipes -type f))
 all: $(RECIPES)
-$(RECIPES): $(LIB)/libexec/%: worker/%
+$(RECIPES): $(LIB)/libexec/%: worker/programs/%
 	install -D -m 755 $< $@
 
 # The known-good kernel that a worker grades before it takes jobs.

@@ -11,7 +11,7 @@
 #include "common/problem.h"
 #include "common/route.h"
 #include "common/verdict.h"
-#include "worker/task.h"
+#include "worker/proof/task.h"
 
 struct local {
     const cJSON *offer;

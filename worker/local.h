@@ -2,7 +2,7 @@
 #ifndef WORKER_LOCAL_H
 #define WORKER_LOCAL_H
 
-#include "worker/pipeline.h"
+#include "worker/pipeline/pipeline.h"
 
 /*
  * `request` may hold kind, command, problem, practice, soc and time_limit_s. Standard output gets

@@ -6,10 +6,10 @@
 #include "common/cleanup.h"
 #include "common/http.h"
 #include "common/json.h"
-#include "worker/doctor.h"
+#include "worker/doctor/doctor.h"
 #include "worker/local.h"
-#include "worker/pipeline.h"
-#include "worker/slots.h"
+#include "worker/pipeline/pipeline.h"
+#include "worker/pool/slots.h"
 
 enum {
     EXIT_USAGE = 2,

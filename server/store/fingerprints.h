@@ -1,4 +1,5 @@
-/* The fingerprints and source texts that workers send with results. See worker/fingerprint.h. */
+/* The fingerprints and source texts that workers send with results. See
+ * worker/source/fingerprint.h. */
 #ifndef SERVER_STORE_FINGERPRINTS_H
 #define SERVER_STORE_FINGERPRINTS_H
 

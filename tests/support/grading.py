@@ -11,7 +11,7 @@ from support.paths import BUILD, PROBLEMS, ROOT
 
 MESSAGE_CAPACITY = 1024
 SIZES = b"""
-#include "worker/comparison.h"
+#include "worker/graded/comparison.h"
 const size_t COMPARISON_BYTES = sizeof(struct comparison);
 const size_t LIMIT_USED_OFFSET = offsetof(struct comparison, limit_used);
 """
@@ -39,7 +39,7 @@ class Refused(Exception):
 
 class Grading:
     def __init__(self, folder):
-        names = ("worker/comparison.o", "common/problem_folder.o")
+        names = ("worker/graded/comparison.o", "common/problem_folder.o")
         objects = [BUILD / "obj" / name for name in names]
         path = folder / "libgrading.so"
         command = ["gcc", "-shared", "-o", path, *objects, BUILD / "obj/libcommon.a"]

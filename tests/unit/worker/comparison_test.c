@@ -3,8 +3,8 @@
 
 #include "common/float16.h"
 #include "tests/unit/unit.h"
-#include "worker/comparison.h"
-#include "worker/harness/poison.h"
+#include "worker/graded/comparison.h"
+#include "worker/programs/harness/poison.h"
 
 enum {
     LENGTH = 16384,

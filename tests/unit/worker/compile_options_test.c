@@ -1,4 +1,4 @@
-#include "worker/compile_options.h"
+#include "worker/source/compile_options.h"
 
 #include "tests/unit/unit.h"
 

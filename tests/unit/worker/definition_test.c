@@ -1,4 +1,4 @@
-#include "worker/definition.h"
+#include "worker/source/definition.h"
 
 #include <string.h>
 

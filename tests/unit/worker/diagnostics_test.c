@@ -1,10 +1,10 @@
 /* The real compilers and linkers give the output that these tests parse. */
-#include "worker/diagnostics.h"
+#include "worker/findings/diagnostics.h"
 
 #include <string.h>
 
 #include "tests/unit/unit.h"
-#include "worker/missing_api.h"
+#include "worker/findings/missing_api.h"
 
 #define KERNEL "op_kernel/my kernel.cpp"
 

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "tests/unit/unit.h"
-#include "worker/fit.h"
+#include "worker/graded/fit.h"
 
 static const char PROBLEM[] =
     "{'operator': {'op': 'Sum', 'input_desc': [{'name': 'x'}], 'output_desc': [{'name': 'y'}],"

@@ -1,8 +1,8 @@
 #include <string.h>
 
 #include "tests/unit/unit.h"
-#include "worker/npu/error_codes.h"
-#include "worker/npu/smi.h"
+#include "worker/backend/npu/error_codes.h"
+#include "worker/backend/npu/smi.h"
 
 static char *read_listing(const char *layout)
 {

@@ -1,4 +1,4 @@
-#include "worker/op_summary.h"
+#include "worker/graded/op_summary.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 #include "tests/unit/unit.h"
-#include "worker/script_output.h"
+#include "worker/commands/script_output.h"
 
 UNIT_TEST(verdict_lines_are_told_from_chatter)
 {

@@ -1,0 +1,86 @@
+#include "worker/commands/step_sources.h"
+
+#include <string.h>
+
+#include "worker/source/sources.h"
+
+enum {
+    LIMIT_BYTES = 32 << 20,
+    LIMIT_FILES = 2000,
+};
+
+static bool part_holds(const cJSON *part, const char *path)
+{
+    /* A repository keeps a template there, whose files have the names of its first example's. */
+    if (json_member(part, "repository") && strstr(path, "scripts/"))
+        return false;
+    const char *place = json_string(part, "repository", json_string(part, "path", NULL));
+    if (!place || !g_str_has_prefix(path, place))
+        return g_strcmp0(place, ".") == 0;
+    return path[strlen(place)] == '/' || path[strlen(place)] == '\0';
+}
+
+/* Projects side by side have files of one name, so findings are placed among a step's own. */
+static GPtrArray *read_present(struct job *job, const cJSON *part, struct message *error)
+{
+    g_auto(GStrv) paths = scratch_list(job->scratch, "project", error);
+    if (!paths)
+        return NULL;
+    const cJSON *package = cJSON_GetArrayItem(job->parts, (int)json_integer(part, "package", -1));
+    GPtrArray *sources = sources_new();
+    size_t room = LIMIT_BYTES;
+    for (char **path = paths; *path && sources->len < LIMIT_FILES; path++) {
+        if (!source_is_written_by_hand(*path) ||
+            (part && !part_holds(part, *path) && !part_holds(package, *path)))
+            continue;
+        g_autofree char *relative = g_build_filename("project", *path, NULL);
+        struct message too_large;
+        GBytes *text = scratch_read(job->scratch, relative, room, &too_large);
+        room -= text ? g_bytes_get_size(text) : 0;
+        if (text)
+            sources_add(sources, *path, text);
+    }
+    return sources;
+}
+
+int step_sources_read(struct job *job, const cJSON *part, struct message *error)
+{
+    g_clear_pointer(&job->sources, g_ptr_array_unref);
+    job->sources = read_present(job, part, error);
+    return job->sources ? 0 : -1;
+}
+
+static gboolean have_one_path(const void *first, const void *second)
+{
+    return g_str_equal(((const struct source *)first)->path, ((const struct source *)second)->path);
+}
+
+/* Returns NULL unless one source with that text is more like the copy, by its path, than the rest.
+ */
+static const struct source *find_original(const GPtrArray *sources, const struct source *copy)
+{
+    g_autoptr(GPtrArray) twins = g_ptr_array_new();
+    for (guint i = 0; i < sources->len; i++)
+        if (g_bytes_equal(((struct source *)sources->pdata[i])->text, copy->text))
+            g_ptr_array_add(twins, sources->pdata[i]);
+    return sources_find(twins, copy->path);
+}
+
+/* A step may leave a folder that cannot be read, which is no fault of ours. */
+void step_sources_add_written(struct job *job, const cJSON *part)
+{
+    struct message unreadable;
+    g_autoptr(GPtrArray) present = read_present(job, part, &unreadable);
+    for (guint i = 0; present && i < present->len; i++) {
+        const struct source *now = present->pdata[i];
+        guint index;
+        if (g_ptr_array_find_with_equal_func(job->sources, now, have_one_path, &index)) {
+            struct source *before = job->sources->pdata[index];
+            g_bytes_unref(before->text);
+            before->text = g_bytes_ref(now->text);
+        } else {
+            const struct source *original = find_original(job->sources, now);
+            sources_add(job->sources, now->path, g_bytes_ref(now->text))->original = original;
+        }
+    }
+}

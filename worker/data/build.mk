@@ -1,4 +1,0 @@
-DATA_SCRIPTS := $(addprefix $(LIB)/libexec/,make_cases.py serve_cases.py)
-all: $(DATA_SCRIPTS)
-$(DATA_SCRIPTS): $(LIB)/libexec/%: worker/data/%
-	install -D -m 644 $< $@

@@ -1,0 +1,15 @@
+/*
+ * Turns what msprof left of a case into its `kernel_us` and, unless it is hidden, its `profile`.
+ * The learner's code could write those files, so only checked numbers and names are passed on.
+ */
+#ifndef WORKER_GRADED_PROFILE_H
+#define WORKER_GRADED_PROFILE_H
+
+#include "worker/job/job.h"
+
+/* `folder` is msprof's output, within the scratch folder. Without a summary there is no time. */
+void profile_read(struct job *job, struct job_case *test_case, const char *folder);
+/* Keeps the trace of the slowest public case as an artifact. Case N's output is in RESULTS/N. */
+void profile_keep_trace(struct job *job, const char *results);
+
+#endif

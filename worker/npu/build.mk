@@ -1,1 +1,0 @@
-$(OBJ)/libworker.a: $(call objects,$(wildcard worker/npu/*.c))

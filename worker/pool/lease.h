@@ -1,0 +1,48 @@
+/*
+ * The server's side of a worker slot: takes a lease, keeps it alive, and reports on its job.
+ *
+ * A request that finds no server is repeated until the server is back, or the worker stops. One
+ * that a server keeps failing is given up in the end, so that no job holds its slot for ever.
+ */
+#ifndef WORKER_POOL_LEASE_H
+#define WORKER_POOL_LEASE_H
+
+#include "common/http.h"
+
+/* A slot's connections, one for each of its threads. They outlast its leases. */
+struct lease_links {
+    struct http_connection *main, *heartbeat, *progress;
+    int stop_fd;  /* Becomes readable when the worker should stop. */
+    int drain_fd; /* Becomes readable, by then or before, when it should take no more jobs. */
+};
+
+struct lease {
+    const struct lease_links *links;
+    char *id;
+    cJSON *job;
+    int cancel_fd; /* Becomes readable when the job should stop. */
+    int end_fd;    /* Becomes readable when the slot has done with the job. */
+    GThread *heartbeat;
+    _Atomic int beat_count; /* How many the server has answered. */
+    struct lease_progress *progress;
+};
+
+/* Waits a while for a job, and gives NULL if none came. It fails only if the server refuses. */
+int lease_take(const struct lease_links *links, const cJSON *offer, struct lease **lease,
+               struct message *error);
+void lease_free(struct lease *lease);
+
+/* Returns a descriptor of the job's archive. */
+int lease_download(struct lease *lease, struct message *error);
+/* Returns the assignment, or NULL if the job does not go on here. */
+cJSON *lease_route(struct lease *lease, const cJSON *found);
+/* Returns the seconds for which the job may hold a device, or 0 if it does not go on here. */
+double lease_take_device(struct lease *lease);
+int lease_send_artifacts(struct lease *lease, int archive_fd, struct message *error);
+int lease_send_changes(struct lease *lease, int fd, struct message *error);
+/* Fails if the server still waits for a result. A failure is logged. */
+int lease_send_result(struct lease *lease, const cJSON *result, struct message *error);
+/* Gives the job back to the queue. It does nothing if the lease has ended already. */
+void lease_release(struct lease *lease);
+
+#endif

@@ -1,0 +1,57 @@
+/* What the gradings of a proof say about the problem. Each function gives one row of the report. */
+#ifndef WORKER_PROOF_PROOF_CHECKS_H
+#define WORKER_PROOF_PROOF_CHECKS_H
+
+#include "common/json.h"
+#include "common/verdict.h"
+
+enum guess {
+    GUESS_ZEROS,
+    GUESS_CONSTANT,
+    GUESS_COPY,
+    GUESS_COUNT,
+};
+
+struct check {
+    const char *name;
+    enum outcome {
+        OUTCOME_PASSED,
+        OUTCOME_WARNING,
+        OUTCOME_FAILED,
+    } outcome;
+    struct message text;
+};
+
+/* What the solution's gradings showed, over all seeds. */
+typedef struct {
+    struct {
+        bool was_accepted;
+        char *passed_case;
+    } guesses[GUESS_COUNT];
+    double limit_used;
+    char *tightest_case;
+} Evidence;
+
+void evidence_add(Evidence *evidence, const cJSON *result);
+void evidence_clear(Evidence *evidence);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Evidence, evidence_clear)
+
+/* A project's gradings, which end at the first that settles its check. */
+struct series {
+    const char *part;
+    unsigned graded, seeds;
+    const cJSON *last; /* Its result. */
+};
+
+enum verdict check_verdict_of(const cJSON *result);
+/* Tells whether the project ran, and a case refused it. */
+bool check_is_caught(const cJSON *result);
+
+struct check check_solution(struct series series);
+struct check check_margin(const Evidence *evidence);
+struct check check_guess(const Evidence *evidence, enum guess guess);
+struct check check_wrong(struct series series, bool replaces_a_file);
+struct check check_without_wrong(void);
+struct check check_starter(const cJSON *result);
+
+#endif

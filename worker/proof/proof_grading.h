@@ -1,0 +1,23 @@
+/* Grades the projects of a problem's folder against that problem, each time with a fresh seed. */
+#ifndef WORKER_PROOF_PROOF_GRADING_H
+#define WORKER_PROOF_PROOF_GRADING_H
+
+#include "common/verdict.h"
+#include "worker/pipeline/pipeline.h"
+
+struct proof_grader {
+    struct pipeline *pipeline;
+    const cJSON *job; /* The check. */
+    int cancel_fd;
+    const cJSON *problem;
+    GString *log; /* Of the last grading. */
+};
+
+/* Returns the files below one of the folder's parts, such as "solution", by their paths in it. */
+cJSON *proof_project(const cJSON *files, const char *part);
+/* Returns the result, with its "soc". Our own faults are the verdict system_error. */
+cJSON *proof_grade(const struct proof_grader *grader, const cJSON *project, bool tries_guesses);
+/* Returns a result that has nothing but these. */
+cJSON *proof_bare_result(enum verdict verdict, const struct message *reason);
+
+#endif
