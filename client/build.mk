@@ -1,7 +1,7 @@
 CLIENT := $(OBJ)/libclient.a
 CLIENT_LIBS = $(call libraries,libcurl libarchive libsodium)
 
-$(CLIENT): $(call objects,$(filter-out client/main.c,$(wildcard client/*.c client/commands/*.c)))
+$(CLIENT): $(call objects,$(filter-out client/main.c,$(wildcard client/*.c client/*/*.c)))
 	rm -f $@ && $(AR) rcs $@ $^
 
 all: $(BIN)/npuctl

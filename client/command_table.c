@@ -1,4 +1,4 @@
-#include "client/command.h"
+#include "client/command_line/command.h"
 
 #define ROW(name) extern const struct command name;
 #include "client/commands/lists/all.def"

@@ -1,9 +1,9 @@
 /* npuctl, the command-line client of a pool. */
 #include <signal.h>
 
-#include "client/help.h"
-#include "client/interrupt.h"
-#include "client/invocation.h"
+#include "client/command_line/help.h"
+#include "client/command_line/invocation.h"
+#include "client/terminal/interrupt.h"
 
 static int run_without_command(const struct invocation *invocation, struct message *error)
 {

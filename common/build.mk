@@ -1,2 +1,2 @@
-$(COMMON): $(call objects,$(wildcard common/*.c))
+$(COMMON): $(call objects,$(wildcard common/*.c common/*/*.c))
 	rm -f $@ && $(AR) rcs $@ $^

@@ -19,6 +19,6 @@ $(API_PARTS): $(sort $(wildcard server/api/openapi/*.json)) server/api/openapi
 	@mkdir -p $(@D)
 	{ mark='['; for part in $(filter %.json,$^); do echo "$$mark"; cat $$part; mark=,; done; echo ']'; } >$@
 
-$(call unit_programs,server): $(call objects,server/turns.c server/offer.c server/webhook_address.c \
+$(call unit_programs,server): $(call objects,server/schedule/turns.c server/schedule/offer.c server/webhooks/webhook_address.c \
 	server/access/throttle.c server/http/lane.c)
 $(call unit_programs,server): LIBS += $(call libraries,gio-2.0 libuv)

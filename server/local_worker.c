@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "common/prefix.h"
-#include "server/data_folder.h"
-#include "server/queue.h"
+#include "server/jobs/queue.h"
+#include "server/store/data_folder.h"
 
 enum {
     FIRST_RESTART_DELAY_MS = 500,

@@ -2,7 +2,7 @@
 #ifndef SERVER_LOCAL_WORKER_H
 #define SERVER_LOCAL_WORKER_H
 
-#include "server/server.h"
+#include "server/base/server.h"
 
 /* It has an account of its own, by which the server knows its leases. */
 #define LOCAL_WORKER_ACCOUNT "local-worker"

@@ -9,8 +9,8 @@
 #include "common/json.h"
 #include "common/prefix.h"
 #include "common/problem.h"
-#include "common/route.h"
-#include "common/verdict.h"
+#include "common/protocol/route.h"
+#include "common/protocol/verdict.h"
 #include "worker/proof/task.h"
 
 struct local {

@@ -1,4 +1,4 @@
-#include "client/exchange.h"
+#include "client/pool/exchange.h"
 
 static void print_page(const cJSON *page)
 {

@@ -1,8 +1,8 @@
 #include <math.h>
 
-#include "client/exchange.h"
-#include "client/table.h"
-#include "client/wording.h"
+#include "client/pool/exchange.h"
+#include "client/terminal/table.h"
+#include "client/terminal/wording.h"
 
 static int set_hours(cJSON *grant, const char *text, bool takes_back, struct message *error)
 {

@@ -1,6 +1,6 @@
-#include "client/api.h"
-#include "client/invocation.h"
-#include "client/table.h"
+#include "client/command_line/invocation.h"
+#include "client/pool/api.h"
+#include "client/terminal/table.h"
 
 static void print_groups(const cJSON *page)
 {

@@ -1,5 +1,5 @@
-#include "client/exchange.h"
-#include "client/wording.h"
+#include "client/pool/exchange.h"
+#include "client/terminal/wording.h"
 
 static void print_invite(const cJSON *invite)
 {

@@ -1,7 +1,7 @@
 #include <math.h>
 
-#include "client/exchange.h"
-#include "client/wording.h"
+#include "client/pool/exchange.h"
+#include "client/terminal/wording.h"
 
 static int set_card_hours(cJSON *user, const char *text, struct message *error)
 {

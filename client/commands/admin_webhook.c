@@ -1,4 +1,4 @@
-#include "client/exchange.h"
+#include "client/pool/exchange.h"
 
 #define WEBHOOKS "/admin/webhooks"
 

@@ -1,7 +1,7 @@
-#include "client/api.h"
-#include "client/invocation.h"
-#include "client/table.h"
-#include "client/wording.h"
+#include "client/command_line/invocation.h"
+#include "client/pool/api.h"
+#include "client/terminal/table.h"
+#include "client/terminal/wording.h"
 
 static void add_list(struct table *table, const cJSON *texts)
 {

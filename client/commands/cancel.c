@@ -1,7 +1,7 @@
-#include "client/cancelling.h"
-#include "client/exchange.h"
-#include "client/prompt.h"
-#include "client/wording.h"
+#include "client/jobs/cancelling.h"
+#include "client/pool/exchange.h"
+#include "client/terminal/prompt.h"
+#include "client/terminal/wording.h"
 
 static void print_outcome(const cJSON *job)
 {

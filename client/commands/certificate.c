@@ -1,6 +1,6 @@
 /* Fetching certificates, and revoking them. client/commands/certificate_verify.c checks one. */
-#include "client/exchange.h"
-#include "client/output.h"
+#include "client/command_line/output.h"
+#include "client/pool/exchange.h"
 
 static int get(const struct invocation *invocation, struct message *error)
 {

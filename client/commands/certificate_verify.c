@@ -1,8 +1,8 @@
 /* The pool's key, and checking a certificate with or without the pool, which needs no token. */
 #include <sys/stat.h>
 
-#include "client/exchange.h"
-#include "common/certificate.h"
+#include "client/pool/exchange.h"
+#include "common/protocol/certificate.h"
 
 enum {
     LARGEST_FILE_BYTES = 1 << 20,

@@ -1,5 +1,5 @@
-#include "client/artifacts.h"
-#include "client/invocation.h"
+#include "client/command_line/invocation.h"
+#include "client/jobs/artifacts.h"
 
 static void print_files(const cJSON *document)
 {

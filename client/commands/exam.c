@@ -1,5 +1,5 @@
 /* The instructor's commands that make and change exams. */
-#include "client/exam_change.h"
+#include "client/exams/exam_change.h"
 
 static const struct option TERMS[] = {
     {"problems", "ID,…", {"Its problems", "考试包含的题目"}},

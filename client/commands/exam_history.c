@@ -1,5 +1,5 @@
 /* What staff have done to an exam, and taking it back. */
-#include "client/exam_change.h"
+#include "client/exams/exam_change.h"
 
 static const char COLLECTION[] = "/admin/exam-changes";
 

@@ -1,4 +1,4 @@
-#include "client/exchange.h"
+#include "client/pool/exchange.h"
 
 static const struct column EXAM_COLUMNS[] = {
     {"id", {"Exam", "考试"}},

@@ -1,4 +1,4 @@
-#include "client/launch.h"
+#include "client/jobs/launch.h"
 
 static int run(const struct invocation *invocation, struct message *error)
 {

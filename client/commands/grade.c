@@ -1,8 +1,8 @@
-#include "client/batch.h"
-#include "client/exchange.h"
-#include "client/interrupt.h"
-#include "client/progress_bar.h"
-#include "client/wording.h"
+#include "client/jobs/batch.h"
+#include "client/pool/exchange.h"
+#include "client/terminal/interrupt.h"
+#include "client/terminal/progress_bar.h"
+#include "client/terminal/wording.h"
 #include "common/cleanup.h"
 #include "common/spreadsheet.h"
 

@@ -1,5 +1,5 @@
-#include "client/exchange.h"
-#include "client/output.h"
+#include "client/command_line/output.h"
+#include "client/pool/exchange.h"
 
 static void print_gradebook(const cJSON *gradebook)
 {

@@ -1,5 +1,5 @@
-#include "client/catalog.h"
-#include "client/starter.h"
+#include "client/pool/catalog.h"
+#include "client/projects/starter.h"
 
 static bool is_definition_file(const char *argument)
 {

@@ -1,6 +1,6 @@
-#include "client/exchange.h"
-#include "client/table.h"
-#include "client/wording.h"
+#include "client/pool/exchange.h"
+#include "client/terminal/table.h"
+#include "client/terminal/wording.h"
 
 enum {
     DEFAULT_LIMIT = 20,

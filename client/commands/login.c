@@ -1,7 +1,7 @@
 #include <string.h>
 
-#include "client/exchange.h"
-#include "client/prompt.h"
+#include "client/pool/exchange.h"
+#include "client/terminal/prompt.h"
 #include "common/cleanup.h"
 
 #define LINK_MARK "/sign-in#"

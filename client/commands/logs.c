@@ -1,5 +1,5 @@
-#include "client/api.h"
-#include "client/invocation.h"
+#include "client/command_line/invocation.h"
+#include "client/pool/api.h"
 
 static int collect(const char *bytes, size_t length, void *log, struct message *error G_GNUC_UNUSED)
 {

@@ -1,5 +1,5 @@
-#include "client/exchange.h"
-#include "client/prompt.h"
+#include "client/pool/exchange.h"
+#include "client/terminal/prompt.h"
 
 static void print_done(const cJSON *answer G_GNUC_UNUSED)
 {

@@ -1,10 +1,10 @@
 /* Proving and publishing a problem's folder, and going back to an earlier version. */
 #include <math.h>
 
-#include "client/exchange.h"
-#include "client/interrupt.h"
-#include "client/prompt.h"
-#include "client/proof.h"
+#include "client/jobs/proof.h"
+#include "client/pool/exchange.h"
+#include "client/terminal/interrupt.h"
+#include "client/terminal/prompt.h"
 #include "common/problem.h"
 #include "common/problem_solutions.h"
 

@@ -1,5 +1,5 @@
-#include "client/invocation.h"
-#include "client/starter.h"
+#include "client/command_line/invocation.h"
+#include "client/projects/starter.h"
 #include "common/operator.h"
 #include "common/prefix.h"
 #include "common/problem.h"

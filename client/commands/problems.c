@@ -1,5 +1,5 @@
-#include "client/catalog.h"
-#include "client/table.h"
+#include "client/pool/catalog.h"
+#include "client/terminal/table.h"
 
 static void print_list(const cJSON *list)
 {

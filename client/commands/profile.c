@@ -1,7 +1,7 @@
-#include "client/artifacts.h"
-#include "client/invocation.h"
-#include "client/output.h"
-#include "client/report_profile.h"
+#include "client/command_line/invocation.h"
+#include "client/command_line/output.h"
+#include "client/jobs/artifacts.h"
+#include "client/jobs/report_profile.h"
 
 static void print_document(const cJSON *document)
 {

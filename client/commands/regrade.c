@@ -1,4 +1,4 @@
-#include "client/effects.h"
+#include "client/exams/effects.h"
 
 enum {
     POLL_INTERVAL_US = 500000,

@@ -1,6 +1,6 @@
-#include "client/follow.h"
-#include "client/interrupt.h"
-#include "client/report.h"
+#include "client/jobs/follow.h"
+#include "client/jobs/report.h"
+#include "client/terminal/interrupt.h"
 
 static int run(const struct invocation *invocation, struct message *error)
 {

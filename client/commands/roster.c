@@ -1,8 +1,8 @@
 #include <fcntl.h>
 #include <string.h>
 
-#include "client/exchange.h"
-#include "client/output.h"
+#include "client/command_line/output.h"
+#include "client/pool/exchange.h"
 #include "common/cleanup.h"
 #include "common/spreadsheet.h"
 

@@ -1,7 +1,7 @@
 #include <math.h>
 
-#include "client/exchange.h"
-#include "client/table.h"
+#include "client/pool/exchange.h"
+#include "client/terminal/table.h"
 
 static const char LARGEST_PAGE[] = "1000";
 

@@ -1,5 +1,5 @@
-#include "client/api.h"
-#include "client/report.h"
+#include "client/jobs/report.h"
+#include "client/pool/api.h"
 
 static int run(const struct invocation *invocation, struct message *error)
 {

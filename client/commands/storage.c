@@ -1,7 +1,7 @@
-#include "client/exchange.h"
-#include "client/prompt.h"
-#include "client/table.h"
-#include "client/wording.h"
+#include "client/pool/exchange.h"
+#include "client/terminal/prompt.h"
+#include "client/terminal/table.h"
+#include "client/terminal/wording.h"
 
 static char *size_of(const cJSON *object, const char *key)
 {

@@ -1,5 +1,5 @@
-#include "client/exchange.h"
-#include "client/launch.h"
+#include "client/jobs/launch.h"
+#include "client/pool/exchange.h"
 
 static int run(const struct invocation *invocation, struct message *error)
 {

@@ -1,4 +1,4 @@
-#include "client/launch.h"
+#include "client/jobs/launch.h"
 
 const struct command TEST_COMMAND = {
     .name = "test",

@@ -1,4 +1,4 @@
-#include "client/exchange.h"
+#include "client/pool/exchange.h"
 
 static char *tokens_path(const struct invocation *invocation)
 {

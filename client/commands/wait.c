@@ -1,5 +1,5 @@
-#include "client/follow.h"
-#include "client/report.h"
+#include "client/jobs/follow.h"
+#include "client/jobs/report.h"
 
 static int run(const struct invocation *invocation, struct message *error)
 {

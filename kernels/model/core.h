@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-#include "common/soc.h"
+#include "common/protocol/soc.h"
 #include "kernels/model/instruction.h"
 #include "kernels/toolkit/include/npupool/program.h"
 

@@ -53,7 +53,7 @@ $(TOOLKIT_TEMPLATES): $(TOOLKIT)/share/%: kernels/toolkit/%
 include kernels/toolkit/frontend/build.mk
 
 TOOLKIT_PRECOMPILED := $(OBJ)/kernels/toolkit/precompiled.ok
-$(TOOLKIT_PRECOMPILED): $(TOOLKIT_HEADERS) kernels/toolkit/builder/compiler.c common/soc.c \
+$(TOOLKIT_PRECOMPILED): $(TOOLKIT_HEADERS) kernels/toolkit/builder/compiler.c common/protocol/soc.c \
 		$(FRONT_END) | $(BUILDER)
 	$(BUILDER) --precompile && touch $@
 

@@ -1,9 +1,9 @@
 /* What a job wrote. It arrives and leaves as one archive, which the server never opens. */
 #include "server/api/api.h"
+#include "server/api/room.h"
 #include "server/api/storage.h"
 #include "server/http/body.h"
 #include "server/http/respond.h"
-#include "server/room.h"
 #include "server/store/blobs.h"
 #include "server/store/jobs.h"
 

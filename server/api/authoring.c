@@ -1,12 +1,12 @@
 /* Staff's side of problems: whole documents, their versions, and replays of what they graded. */
 #include "server/api/authoring.h"
 #include "server/api/api.h"
-#include "server/dispatch.h"
+#include "server/api/submission.h"
 #include "server/http/respond.h"
-#include "server/queue.h"
-#include "server/replay.h"
+#include "server/jobs/queue.h"
+#include "server/jobs/replay.h"
+#include "server/schedule/dispatch.h"
 #include "server/store/problems.h"
-#include "server/submission.h"
 
 cJSON *api_find_problem_version(struct request *request, double version, struct message *error)
 {

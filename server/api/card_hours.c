@@ -4,10 +4,10 @@
 #include "server/api/api.h"
 #include "server/api/fields.h"
 #include "server/api/storage.h"
-#include "server/dispatch.h"
 #include "server/http/body.h"
 #include "server/http/page.h"
 #include "server/http/respond.h"
+#include "server/schedule/dispatch.h"
 #include "server/store/ledger.h"
 
 enum {

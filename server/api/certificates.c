@@ -1,6 +1,6 @@
 #include "server/store/certificates.h"
 
-#include "common/certificate.h"
+#include "common/protocol/certificate.h"
 #include "server/api/api.h"
 #include "server/api/fields.h"
 #include "server/exams/backlog.h"

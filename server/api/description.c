@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "server/api/api.h"
-#include "server/embed.h"
+#include "server/base/embed.h"
 #include "server/http/respond.h"
 
 EMBED_TEXT(API_PARTS, "openapi-parts.json");

@@ -4,16 +4,16 @@
 #include "common/problem_solutions.h"
 #include "server/api/authoring.h"
 #include "server/api/fields.h"
+#include "server/api/room.h"
+#include "server/api/submission.h"
 #include "server/http/body.h"
 #include "server/http/offload.h"
 #include "server/http/respond.h"
+#include "server/jobs/queue.h"
 #include "server/problems/changes.h"
-#include "server/queue.h"
-#include "server/room.h"
+#include "server/schedule/target.h"
 #include "server/store/drafts.h"
 #include "server/store/workers.h"
-#include "server/submission.h"
-#include "server/target.h"
 
 /* A check holds a worker's slot for all of its gradings. */
 static const struct number_range SEEDS = {1, 100, true};

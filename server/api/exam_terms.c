@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "common/route.h"
-#include "common/soc.h"
+#include "common/protocol/route.h"
+#include "common/protocol/soc.h"
 #include "server/api/fields.h"
 #include "server/api/groups.h"
 #include "server/exams/standing.h"

@@ -1,6 +1,6 @@
 #include "server/api/api.h"
-#include "server/dispatch.h"
 #include "server/http/events.h"
+#include "server/schedule/dispatch.h"
 #include "server/store/jobs.h"
 #include "server/store/logs.h"
 

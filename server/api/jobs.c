@@ -1,14 +1,14 @@
 #include "server/access/audit_trail.h"
 #include "server/api/api.h"
 #include "server/api/storage.h"
-#include "server/dispatch.h"
+#include "server/api/submission.h"
 #include "server/exams/report.h"
 #include "server/http/page.h"
 #include "server/http/respond.h"
 #include "server/http/wait.h"
-#include "server/queue.h"
+#include "server/jobs/queue.h"
+#include "server/schedule/dispatch.h"
 #include "server/store/logs.h"
-#include "server/submission.h"
 
 static cJSON *find_visible_job(struct request *request, const char *id, struct message *error)
 {

@@ -1,5 +1,5 @@
 #include "server/store/leaderboards.h"
-#include "common/soc.h"
+#include "common/protocol/soc.h"
 #include "server/api/api.h"
 #include "server/http/offload.h"
 #include "server/http/page.h"

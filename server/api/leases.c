@@ -1,21 +1,21 @@
 /* The workers' side of the API. A worker may repeat any request whose answer it missed. */
 #include <string.h>
 
-#include "common/route.h"
+#include "common/protocol/route.h"
 #include "server/api/api.h"
-#include "server/billing.h"
-#include "server/dispatch.h"
+#include "server/api/room.h"
 #include "server/exams/entry.h"
 #include "server/http/body.h"
 #include "server/http/respond.h"
 #include "server/http/wait.h"
-#include "server/queue.h"
-#include "server/room.h"
+#include "server/jobs/queue.h"
+#include "server/schedule/billing.h"
+#include "server/schedule/dispatch.h"
+#include "server/schedule/target.h"
 #include "server/store/blobs.h"
 #include "server/store/logs.h"
 #include "server/store/problems.h"
 #include "server/store/workers.h"
-#include "server/target.h"
 
 enum {
     /* Lease ids share a namespace with other topics, and must not be guessed. */

@@ -1,5 +1,5 @@
 #include "common/problem_view.h"
-#include "common/route.h"
+#include "common/protocol/route.h"
 #include "server/api/api.h"
 #include "server/http/respond.h"
 

@@ -1,7 +1,7 @@
 /* Makes a problem's next version, from files or from an earlier one, and shows what that would do.
  */
 #include "common/problem.h"
-#include "common/route.h"
+#include "common/protocol/route.h"
 #include "server/api/api.h"
 #include "server/api/authoring.h"
 #include "server/api/fields.h"

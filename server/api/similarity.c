@@ -1,4 +1,4 @@
-#include "server/similarity.h"
+#include "server/similarity/similarity.h"
 #include "server/api/api.h"
 #include "server/http/offload.h"
 #include "server/http/page.h"

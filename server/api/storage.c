@@ -4,12 +4,12 @@
 #include "server/access/account.h"
 #include "server/access/audit_trail.h"
 #include "server/api/fields.h"
+#include "server/api/room.h"
 #include "server/http/body.h"
 #include "server/http/offload.h"
 #include "server/http/page.h"
 #include "server/http/respond.h"
 #include "server/http/wait.h"
-#include "server/room.h"
 #include "server/store/space.h"
 #include "server/store/workspaces.h"
 

@@ -2,7 +2,7 @@
 #include "server/api/api.h"
 #include "server/http/offload.h"
 #include "server/http/respond.h"
-#include "server/metrics.h"
+#include "server/monitoring/metrics.h"
 
 int api_get_health(struct request *request, struct message *error)
 {

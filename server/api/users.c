@@ -9,7 +9,7 @@
 #include "server/http/page.h"
 #include "server/http/respond.h"
 #include "server/http/wait.h"
-#include "server/queue.h"
+#include "server/jobs/queue.h"
 #include "server/store/ledger.h"
 #include "server/store/tokens.h"
 

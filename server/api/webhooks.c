@@ -5,7 +5,7 @@
 #include "server/http/offload.h"
 #include "server/http/page.h"
 #include "server/http/respond.h"
-#include "server/webhook_address.h"
+#include "server/webhooks/webhook_address.h"
 
 static const char *const EVENTS[] = {"job.finished", "certificate.issued"};
 

@@ -1,9 +1,9 @@
 /* The administrator's view of the workers. */
 #include "server/store/workers.h"
 #include "server/api/api.h"
-#include "server/dispatch.h"
 #include "server/http/respond.h"
 #include "server/http/wait.h"
+#include "server/schedule/dispatch.h"
 
 static const char *state_of(const struct server *server, const cJSON *row)
 {

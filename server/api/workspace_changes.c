@@ -3,7 +3,7 @@
  * list of {path, kind, bytes, order}, and then the bytes of each in turn.
  */
 #include "common/cleanup.h"
-#include "common/workspace.h"
+#include "common/protocol/workspace.h"
 #include "server/api/api.h"
 #include "server/api/workspaces.h"
 #include "server/http/body.h"

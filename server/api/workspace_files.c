@@ -1,12 +1,12 @@
 /* A workspace's files. A write names the version that it replaces, so none is lost unseen. */
 #include <string.h>
 
-#include "common/workspace.h"
+#include "common/protocol/workspace.h"
 #include "server/api/fields.h"
+#include "server/api/room.h"
 #include "server/api/workspaces.h"
 #include "server/http/body.h"
 #include "server/http/respond.h"
-#include "server/room.h"
 #include "server/workspaces/entries.h"
 
 int api_write_workspace_entry(struct request *request, const char *id,

@@ -1,11 +1,11 @@
 /* A workspace's jobs: those that start from its files, and the import that fills it. */
 #include "server/api/api.h"
+#include "server/api/room.h"
+#include "server/api/submission.h"
 #include "server/api/workspaces.h"
 #include "server/http/body.h"
 #include "server/http/offload.h"
-#include "server/room.h"
 #include "server/store/jobs.h"
-#include "server/submission.h"
 
 static int pack_as_upload(struct request *request, struct message *error)
 {

@@ -4,12 +4,12 @@
 #include <string.h>
 
 #include "common/problem_view.h"
-#include "common/route.h"
-#include "common/workspace.h"
+#include "common/protocol/route.h"
+#include "common/protocol/workspace.h"
 #include "server/api/fields.h"
+#include "server/api/room.h"
 #include "server/http/respond.h"
 #include "server/http/wait.h"
-#include "server/room.h"
 #include "server/store/blobs.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include "server/exams/certify.h"
 
-#include "common/certificate.h"
+#include "common/protocol/certificate.h"
 #include "server/exams/standing.h"
 #include "server/store/certificates.h"
 #include "server/store/exams.h"

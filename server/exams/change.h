@@ -3,7 +3,7 @@
 #ifndef SERVER_EXAMS_CHANGE_H
 #define SERVER_EXAMS_CHANGE_H
 
-#include "server/server.h"
+#include "server/base/server.h"
 #include "server/store/exam_changes.h"
 
 /* Returns the API's ChangePreview. It is for offloaded work. */

@@ -1,12 +1,12 @@
 #include "server/exams/entry.h"
 
-#include "common/route.h"
-#include "common/soc.h"
+#include "common/protocol/route.h"
+#include "common/protocol/soc.h"
 #include "server/exams/judge.h"
 #include "server/exams/prospects.h"
+#include "server/schedule/target.h"
 #include "server/store/exams.h"
 #include "server/store/workers.h"
-#include "server/target.h"
 
 static cJSON *find_exam(struct request *request, const char *id, int64_t viewer_id,
                         struct message *error)

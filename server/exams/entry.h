@@ -22,7 +22,7 @@ int entry_take_exams_soc(struct db *db, const char *job_id, const cJSON *socs, c
 /*
  * Lets a routed job keep its hidden cases only if it pays for them with an attempt, or if no exam
  * asks that. Otherwise it becomes a practice run. Returns 1, or 0 if older jobs must end first to
- * tell: the caller then holds it back, and it is let go through server/dispatch.h.
+ * tell: the caller then holds it back, and it is let go through server/schedule/dispatch.h.
  */
 int entry_guard_hidden_cases(struct server *server, const char *job_id, cJSON *assignment,
                              struct message *error);

@@ -1,8 +1,8 @@
 #include "server/exams/judge.h"
 
-#include "common/soc.h"
-#include "server/dispatch.h"
+#include "common/protocol/soc.h"
 #include "server/exams/certify.h"
+#include "server/schedule/dispatch.h"
 
 bool judge_target_fits(struct target job, struct target exam)
 {

@@ -7,8 +7,8 @@
 #ifndef SERVER_EXAMS_JUDGE_H
 #define SERVER_EXAMS_JUDGE_H
 
-#include "server/offer.h"
-#include "server/server.h"
+#include "server/base/server.h"
+#include "server/schedule/offer.h"
 #include "server/store/attempts.h"
 
 int judge_finished_job(struct server *server, const char *job_id, struct message *error);

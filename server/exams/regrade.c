@@ -1,11 +1,11 @@
 #include "server/exams/regrade.h"
 
-#include "server/dispatch.h"
 #include "server/exams/backlog.h"
 #include "server/exams/effects.h"
 #include "server/exams/judge.h"
-#include "server/queue.h"
-#include "server/replay.h"
+#include "server/jobs/queue.h"
+#include "server/jobs/replay.h"
+#include "server/schedule/dispatch.h"
 #include "server/store/regrades.h"
 #include "server/store/sketch.h"
 

@@ -7,7 +7,7 @@
 #ifndef SERVER_EXAMS_REGRADE_H
 #define SERVER_EXAMS_REGRADE_H
 
-#include "server/server.h"
+#include "server/base/server.h"
 #include "server/store/attempts.h"
 #include "server/store/chores.h"
 

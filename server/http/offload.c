@@ -2,8 +2,8 @@
 
 #include <malloc.h>
 
-#include "server/data_folder.h"
 #include "server/http/wait.h"
+#include "server/store/data_folder.h"
 
 struct offloaded {
     request_handler *work;

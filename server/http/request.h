@@ -9,8 +9,8 @@
 
 #include <microhttpd.h>
 
-#include "server/number.h"
-#include "server/server.h"
+#include "common/number.h"
+#include "server/base/server.h"
 #include "server/store/users.h"
 
 struct request;

@@ -1,10 +1,10 @@
 #include "common/upload_limits.h"
+#include "server/api/submission.h"
 #include "server/http/body.h"
 #include "server/http/respond.h"
 #include "server/pages/html.h"
 #include "server/pages/pages.h"
 #include "server/store/secret.h"
-#include "server/submission.h"
 
 enum {
     ONCE_BYTES = 12,

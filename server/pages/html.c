@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "server/embed.h"
+#include "server/base/embed.h"
 #include "server/http/respond.h"
 #include "server/pages/pages.h"
 

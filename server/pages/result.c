@@ -1,12 +1,12 @@
 #include <string.h>
 
-#include "common/faults.h"
-#include "common/glossary.h"
-#include "server/dispatch.h"
+#include "common/protocol/faults.h"
+#include "common/protocol/glossary.h"
 #include "server/exams/standing.h"
 #include "server/http/wait.h"
 #include "server/pages/html.h"
 #include "server/pages/pages.h"
+#include "server/schedule/dispatch.h"
 #include "server/store/jobs.h"
 #include "server/store/logs.h"
 #include "server/store/secret.h"

@@ -1,9 +1,9 @@
 #include "server/api/api.h"
+#include "server/api/room.h"
 #include "server/api/storage.h"
+#include "server/api/submission.h"
 #include "server/api/workspaces.h"
-#include "server/room.h"
 #include "server/routes/routes.h"
-#include "server/submission.h"
 
 #define LEASE API "/worker/leases/{id}"
 

@@ -1,5 +1,5 @@
 #include "server/pages/pages.h"
-#include "server/room.h"
+#include "server/api/room.h"
 #include "server/routes/routes.h"
 
 #define APP_PAGE(path) "GET", path, ANYONE, pages_show_app, .explain = pages_show_failure

@@ -1,5 +1,5 @@
 #include "server/api/workspaces.h"
-#include "server/room.h"
+#include "server/api/room.h"
 #include "server/routes/routes.h"
 
 const struct route WORKSPACE_ROUTES[] = {

@@ -1,6 +1,6 @@
 #include "server/store/certificates.h"
 
-#include "common/certificate.h"
+#include "common/protocol/certificate.h"
 #include "server/store/secret.h"
 
 // clang-format off

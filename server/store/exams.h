@@ -2,7 +2,7 @@
 #ifndef SERVER_STORE_EXAMS_H
 #define SERVER_STORE_EXAMS_H
 
-#include "server/offer.h"
+#include "server/schedule/offer.h"
 #include "server/store/attempts.h"
 
 /* SQL for where a time lies in the window of a row of `exams` or `own_exams`. */

@@ -1,6 +1,6 @@
 #include "server/store/figures.h"
 
-#include "common/verdict.h"
+#include "common/protocol/verdict.h"
 
 /* A series that is there at 0 lets a query see its first rise. */
 #define BACKENDS "(SELECT column1 AS name FROM (VALUES ('cpu'), ('npu'), ('any')))"

@@ -77,7 +77,7 @@ cJSON *jobs_list_queued(struct db *db, int64_t after_number, int limit, struct m
 int jobs_find_queued(struct db *db, const char *id, cJSON **job, struct message *error);
 int jobs_standing(struct db *db, int64_t user_id, cJSON **standing, struct message *error);
 
-/* The steps of a job's life. server/queue.c takes them. */
+/* The steps of a job's life. server/jobs/queue.c takes them. */
 int jobs_start(struct db *db, const char *id, const cJSON *offer, struct message *error);
 int jobs_assign(struct db *db, const char *id, const cJSON *assignment, struct message *error);
 int jobs_set_artifacts(struct db *db, const char *id, const char *hash, int64_t bytes,

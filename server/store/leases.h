@@ -15,7 +15,7 @@ struct new_lease {
     const char *id;
     int64_t worker_id;
     const cJSON *offer;
-    const char *ability; /* See server/offer.h. */
+    const char *ability; /* See server/schedule/offer.h. */
     const char *job_id;
     int64_t log_start;
     int64_t claim_us;

@@ -1,4 +1,5 @@
-/* Webhooks, and the events that wait for them or have gone to them. server/courier.h sends those.
+/* Webhooks, and the events that wait for them or have gone to them. server/webhooks/courier.h sends
+ * those.
  */
 #ifndef SERVER_STORE_WEBHOOKS_H
 #define SERVER_STORE_WEBHOOKS_H

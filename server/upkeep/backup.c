@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 
 #include "common/cleanup.h"
-#include "server/data_folder.h"
 #include "server/store/blobs.h"
+#include "server/store/data_folder.h"
 #include "server/store/integrity.h"
 #include "server/store/jobs.h"
 #include "server/store/migrate.h"

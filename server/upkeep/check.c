@@ -1,10 +1,10 @@
 #include "server/upkeep/check.h"
 
-#include "common/certificate.h"
 #include "common/cleanup.h"
-#include "server/data_folder.h"
+#include "common/protocol/certificate.h"
 #include "server/store/blobs.h"
 #include "server/store/certificates.h"
+#include "server/store/data_folder.h"
 #include "server/store/integrity.h"
 #include "server/store/migrate.h"
 

@@ -2,7 +2,7 @@
 #ifndef SERVER_UPKEEP_RETENTION_H
 #define SERVER_UPKEEP_RETENTION_H
 
-#include "server/server.h"
+#include "server/base/server.h"
 
 struct retention {
     uv_timer_t timer;

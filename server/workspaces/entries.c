@@ -3,7 +3,7 @@
 #include <limits.h>
 #include <string.h>
 
-#include "common/workspace.h"
+#include "common/protocol/workspace.h"
 
 enum {
     DEPTH_LIMIT = 32,

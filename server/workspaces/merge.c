@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "server/room.h"
+#include "server/api/room.h"
 #include "server/store/jobs.h"
 #include "server/workspaces/entries.h"
 

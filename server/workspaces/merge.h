@@ -2,7 +2,7 @@
 #ifndef SERVER_WORKSPACES_MERGE_H
 #define SERVER_WORKSPACES_MERGE_H
 
-#include "server/server.h"
+#include "server/base/server.h"
 
 /*
  * Runs in the transaction that finished the job, whose notes then name what was left out. The

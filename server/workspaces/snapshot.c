@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "common/cleanup.h"
+#include "common/protocol/workspace.h"
 #include "common/tar.h"
-#include "common/workspace.h"
 #include "server/store/blobs.h"
 #include "server/workspaces/entries.h"
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "common/json.h"
-#include "common/soc.h"
+#include "common/protocol/soc.h"
 #include "worker/backend/npu/chips.h"
 
 static const struct {

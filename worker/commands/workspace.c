@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/workspace.h"
+#include "common/protocol/workspace.h"
 #include "worker/backend/backend.h"
 #include "worker/programs/unpack/layout.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "common/json.h"
-#include "common/soc.h"
+#include "common/protocol/soc.h"
 #include "worker/backend/npu/cann.h"
 #include "worker/backend/npu/downloads.h"
 #include "worker/backend/npu/driver.h"

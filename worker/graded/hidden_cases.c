@@ -1,6 +1,6 @@
 #include "worker/graded/hidden_cases.h"
 
-#include "common/glossary.h"
+#include "common/protocol/glossary.h"
 #include "worker/findings/finding.h"
 
 static const char *const SHOWN_MEMBERS[] = {"name",      "hidden", "verdict",

@@ -3,8 +3,8 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
-#include "common/artifact_limits.h"
 #include "common/cleanup.h"
+#include "common/protocol/artifact_limits.h"
 #include "common/tar.h"
 
 enum {

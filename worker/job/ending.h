@@ -3,7 +3,7 @@
 #define WORKER_JOB_ENDING_H
 
 #include "common/message.h"
-#include "common/verdict.h"
+#include "common/protocol/verdict.h"
 #include "sandbox/sandbox.h"
 
 /* What ran, as the subject of a sentence. */

@@ -20,8 +20,8 @@
 
 #include "common/json.h"
 #include "common/message.h"
-#include "common/soc.h"
-#include "common/verdict.h"
+#include "common/protocol/soc.h"
+#include "common/protocol/verdict.h"
 #include "sandbox/sandbox.h"
 #include "sandbox/scratch.h"
 #include "worker/pipeline/pipeline.h"

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "common/route.h"
+#include "common/protocol/route.h"
 #include "worker/backend/backend.h"
 #include "worker/backend/npu/on_chip.h"
 #include "worker/commands/workspace.h"

@@ -8,7 +8,7 @@
 
 #include "common/cleanup.h"
 #include "common/log.h"
-#include "common/verdict.h"
+#include "common/protocol/verdict.h"
 #include "sandbox/scratch.h"
 #include "worker/pool/lease_delivery.h"
 #include "worker/pool/lease_progress.h"

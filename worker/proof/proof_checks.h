@@ -3,7 +3,7 @@
 #define WORKER_PROOF_PROOF_CHECKS_H
 
 #include "common/json.h"
-#include "common/verdict.h"
+#include "common/protocol/verdict.h"
 
 enum guess {
     GUESS_ZEROS,

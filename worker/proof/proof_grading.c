@@ -5,7 +5,7 @@
 
 #include "common/cleanup.h"
 #include "common/json.h"
-#include "common/route.h"
+#include "common/protocol/route.h"
 #include "common/tar.h"
 
 struct grading {

@@ -2,7 +2,7 @@
 #ifndef WORKER_PROOF_PROOF_GRADING_H
 #define WORKER_PROOF_PROOF_GRADING_H
 
-#include "common/verdict.h"
+#include "common/protocol/verdict.h"
 #include "worker/pipeline/pipeline.h"
 
 struct proof_grader {

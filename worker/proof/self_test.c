@@ -6,7 +6,7 @@
 #include "common/json.h"
 #include "common/prefix.h"
 #include "common/problem.h"
-#include "common/route.h"
+#include "common/protocol/route.h"
 #include "worker/pipeline/rehearsal.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include "worker/proof/task.h"
 
-#include "common/route.h"
+#include "common/protocol/route.h"
 #include "worker/proof/proof.h"
 
 cJSON *task_run(struct pipeline *pipeline, const cJSON *job, int upload_fd,

@@ -6,7 +6,7 @@
 #define WORKER_SOURCE_DEFINITION_H
 
 #include "common/json.h"
-#include "common/soc.h"
+#include "common/protocol/soc.h"
 #include "worker/source/sources.h"
 
 /* Returns one entry of msopgen's JSON (common/operator.h), or NULL if the text does not tell. */

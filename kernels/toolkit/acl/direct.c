@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "common/message.h"
-#include "common/soc.h"
+#include "common/protocol/soc.h"
 #include "kernels/toolkit/include/npupool/runtime.h"
 
 static _Thread_local struct {

@@ -1,7 +1,7 @@
 /* Finds an operator's installed package, and loads its tiling function and kernel from there. */
 #include <dlfcn.h>
 
-#include "common/soc.h"
+#include "common/protocol/soc.h"
 #include "kernels/toolkit/acl/status.h"
 #include "kernels/toolkit/aclnn/op_call.h"
 #include "kernels/toolkit/builder/layout.h"

@@ -1,5 +1,5 @@
 /* The first half of an aclnn call: checks the arguments, picks a kernel and runs tiling. */
-#include "common/soc.h"
+#include "common/protocol/soc.h"
 #include "kernels/toolkit/acl/status.h"
 #include "kernels/toolkit/aclnn/op_call.h"
 #include "kernels/toolkit/include/npupool/registry.h"

@@ -9,7 +9,7 @@
 #define TOOLKIT_BUILDER_BUILD_H
 
 #include "common/json.h"
-#include "common/soc.h"
+#include "common/protocol/soc.h"
 
 enum {
     BUILD_REFUSED = -2,

@@ -4,7 +4,7 @@
 #define TOOLKIT_COMPILER_OPTIONS_H
 
 #include "common/message.h"
-#include "common/soc.h"
+#include "common/protocol/soc.h"
 
 enum product {
     PRODUCT_LINKED,  /* A program or a shared library. */

@@ -2,7 +2,7 @@
 #ifndef TOOLKIT_COMPILER_SOCS_H
 #define TOOLKIT_COMPILER_SOCS_H
 
-#include "common/soc.h"
+#include "common/protocol/soc.h"
 
 /* Takes what soc_find does, and any architecture. Returns NULL for an unknown name. */
 const struct soc *socs_find(const char *spelling);

@@ -6,7 +6,7 @@
 #include <vector>
 
 extern "C" {
-#include "common/soc.h"
+#include "common/protocol/soc.h"
 }
 
 /* Each side has its own macros, and compiles its own functions. */

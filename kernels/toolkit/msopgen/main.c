@@ -2,7 +2,7 @@
 #include <getopt.h>
 #include <stdio.h>
 
-#include "common/soc.h"
+#include "common/protocol/soc.h"
 #include "kernels/toolkit/msopgen/declarations.h"
 #include "kernels/toolkit/source/files.h"
 #include "kernels/toolkit/source/names.h"

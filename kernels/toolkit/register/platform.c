@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-#include "common/soc.h"
+#include "common/protocol/soc.h"
 #include "kernels/toolkit/include/npupool/device.h"
 
 /* Tiling also runs in processes that have no device, and need not load the model. */

@@ -1,4 +1,4 @@
-#include "client/event_stream.h"
+#include "client/pool/event_stream.h"
 
 #include <string.h>
 

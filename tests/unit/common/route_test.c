@@ -1,4 +1,4 @@
-#include "common/route.h"
+#include "common/protocol/route.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "common/soc.h"
+#include "common/protocol/soc.h"
 #include "tests/unit/unit.h"
 
 UNIT_TEST(spellings_find_their_chip)

@@ -1,5 +1,5 @@
-/* Plays random pools against the promises of server/turns.h. */
-#include "server/turns.h"
+/* Plays random pools against the promises of server/schedule/turns.h. */
+#include "server/schedule/turns.h"
 #include "tests/unit/unit.h"
 
 enum {

@@ -1,5 +1,5 @@
 /* Only texts are judged here. Nothing is resolved or contacted. */
-#include "server/webhook_address.h"
+#include "server/webhooks/webhook_address.h"
 
 #include "tests/unit/unit.h"
 

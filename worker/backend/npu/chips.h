@@ -8,7 +8,7 @@
 #define WORKER_BACKEND_NPU_CHIPS_H
 
 #include "common/json.h"
-#include "common/soc.h"
+#include "common/protocol/soc.h"
 #include "sandbox/sandbox.h"
 #include "worker/backend/toolkit.h"
 

@@ -5,7 +5,7 @@
 #include <glib.h>
 
 #include "common/message.h"
-#include "common/soc.h"
+#include "common/protocol/soc.h"
 
 struct smi_chip {
     int card;

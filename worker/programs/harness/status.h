@@ -3,7 +3,7 @@
 #define WORKER_PROGRAMS_HARNESS_STATUS_H
 
 #include "common/message.h"
-#include "common/verdict.h"
+#include "common/protocol/verdict.h"
 #include "worker/programs/harness/exit_status.h"
 
 /* Prints a line of detail on standard error, and returns the status. */

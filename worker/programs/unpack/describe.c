@@ -4,7 +4,7 @@
 
 #include "common/presets.h"
 #include "common/problem.h"
-#include "common/soc.h"
+#include "common/protocol/soc.h"
 #include "worker/source/code.h"
 #include "worker/source/sources.h"
 

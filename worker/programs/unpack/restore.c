@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+#include "common/protocol/workspace.h"
 #include "common/tar.h"
-#include "common/workspace.h"
 #include "worker/programs/unpack/layout.h"
 
 enum {

@@ -1,0 +1,9 @@
+/* Prints a job's findings. A fault that hits several cases is printed once, with their names. */
+#ifndef CLIENT_JOBS_REPORT_FINDINGS_H
+#define CLIENT_JOBS_REPORT_FINDINGS_H
+
+#include "common/json.h"
+
+void report_findings_print(const cJSON *findings);
+
+#endif

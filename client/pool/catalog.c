@@ -1,0 +1,63 @@
+#include "client/pool/catalog.h"
+
+#include "client/pool/api.h"
+#include "common/prefix.h"
+#include "common/problem.h"
+#include "common/problem_view.h"
+#include "common/protocol/route.h"
+
+const struct option CATALOG_OPTIONS[] = {
+    {"local",
+     NULL,
+     {"Use the problems installed here, with no server", "使用本机安装的题目，无需服务器"}},
+    {0},
+};
+
+static cJSON *load_installed(struct message *error)
+{
+    g_autofree char *folder = prefix_path("share/npupool/problems");
+    return problem_load_all(folder, error);
+}
+
+static int list_installed(cJSON *items, struct message *error)
+{
+    g_autoptr(cJSON) problems = load_installed(error);
+    const cJSON *problem;
+    cJSON_ArrayForEach (problem, problems)
+        cJSON_AddItemToArray(items, problem_view_summary(problem));
+    return problems ? 0 : -1;
+}
+
+static int list_in_pool(cJSON *items, struct message *error)
+{
+    g_autoptr(Api) api = api_open(error);
+    return api ? api_get_all(api, "/problems", items, error) : -1;
+}
+
+cJSON *catalog_list(const struct invocation *invocation, struct message *error)
+{
+    g_autoptr(cJSON) list = cJSON_CreateObject();
+    cJSON *items = cJSON_AddArrayToObject(list, "items");
+    cJSON_AddNullToObject(list, "next");
+    int status = invocation_option(invocation, "local") ? list_installed(items, error)
+                                                        : list_in_pool(items, error);
+    return status < 0 ? NULL : g_steal_pointer(&list);
+}
+
+static cJSON *get_installed(const char *id, struct message *error)
+{
+    g_autoptr(cJSON) problems = load_installed(error);
+    if (!problems)
+        return NULL;
+    const cJSON *problem = route_find_problem(problems, id, error);
+    return problem ? problem_view_details(problem) : NULL;
+}
+
+cJSON *catalog_get(const struct invocation *invocation, const char *id, struct message *error)
+{
+    if (invocation_option(invocation, "local"))
+        return get_installed(id, error);
+    g_autofree char *path = api_path("/problems", id, "");
+    g_autoptr(Api) api = api_open(error);
+    return api ? api_get(api, path, error) : NULL;
+}

@@ -1,9 +1,0 @@
-/* Shows on standard error how many of a batch's jobs are done. */
-#ifndef CLIENT_PROGRESS_BAR_H
-#define CLIENT_PROGRESS_BAR_H
-
-/* A terminal has its line redrawn. A file gets a line for each call. */
-void progress_bar_draw(unsigned done, unsigned total, const char *remark);
-void progress_bar_erase(void);
-
-#endif

@@ -1,9 +1,0 @@
-/* The table of a job's cases, and the mismatches of those that failed. */
-#ifndef CLIENT_REPORT_CASES_H
-#define CLIENT_REPORT_CASES_H
-
-#include "common/json.h"
-
-void report_cases_print(const cJSON *job);
-
-#endif

@@ -1,0 +1,16 @@
+/* Turns a request with an upload into a job, for the API and the form alike. */
+#ifndef SERVER_API_SUBMISSION_H
+#define SERVER_API_SUBMISSION_H
+
+#include "server/http/request.h"
+
+/* Refuses what can be refused before the upload has arrived. */
+int submission_admit(struct request *request, struct message *error);
+/* Gives the job's record, or NULL if the handler must return and wait for the disk. */
+int submission_accept(struct request *request, cJSON **record, struct message *error);
+/* Refuses a user who has no card time left, or too many unfinished jobs. */
+int submission_check_allowance(struct request *request, struct message *error);
+/* The second alone, for a job that is free. */
+int submission_check_queue_place(struct request *request, struct message *error);
+
+#endif

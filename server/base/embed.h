@@ -1,0 +1,9 @@
+/* Compiles a file of the source tree into the program. build.mk names it as a prerequisite. */
+#ifndef SERVER_BASE_EMBED_H
+#define SERVER_BASE_EMBED_H
+
+#define EMBED_TEXT(name, path)                                                                     \
+    __asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection");        \
+    extern const char name[] __attribute__((visibility("hidden")))
+
+#endif
