@@ -1,11 +1,11 @@
-"""Writes docs/kernel-api.md from the model's tables. `make docs` runs it."""
+"""Writes docs/reference/kernel-api.md from the model's tables. `make docs` runs it."""
 
 import re
 
 from support.paths import ROOT
 
 TABLES = ROOT / "kernels/toolkit/include/npupool"
-PAGE = ROOT / "docs/kernel-api.md"
+PAGE = ROOT / "docs/reference/kernel-api.md"
 MARKER = "<!-- `make docs` writes the rest of this page. -->\n"
 CHIPS = ["910A", "310P", "910B, 910_93", "310B", "950"]
 TYPE_NAMES = {"FLOAT16": "f16", "FLOAT32": "f32", "BFLOAT16": "bf16", "BOOL": "bool",

@@ -1,4 +1,4 @@
-"""Writes docs/constraints.md from the model's tables. `make docs` runs it."""
+"""Writes docs/reference/constraints.md from the model's tables. `make docs` runs it."""
 
 import ast
 import re
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from support.paths import ROOT
 
 TABLES = ROOT / "kernels/model/constraints"
-PAGE = ROOT / "docs/constraints.md"
+PAGE = ROOT / "docs/reference/constraints.md"
 MARKER = "<!-- `make docs` writes the rest of this page. -->\n"
 CHIPS = ["910A", "310P", "A2", "310B", "950"]
 NAMES = {**{f"ON_{chip}": 1 << bit for bit, chip in enumerate(CHIPS)}, "ON_ALL": 31,

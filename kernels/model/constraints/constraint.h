@@ -1,6 +1,6 @@
 /*
- * What the API reference demands of a call's arguments, as rows of data. docs/constraints.md is
- * made from them.
+ * What the API reference demands of a call's arguments, as rows of data.
+ * docs/reference/constraints.md is made from them.
  *
  * RANGE(id, calls, error chips, warning chips, parameter, lowest, highest, step)
  * RULE(id, calls, error chips, warning chips, English, Chinese)
