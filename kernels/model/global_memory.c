@@ -1,6 +1,7 @@
 #include "kernels/model/global_memory.h"
 
 #include <glib.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 
 enum {
@@ -13,6 +14,7 @@ static const size_t SIZE_LIMIT_BYTES = (size_t)64 << 30;
 
 static GRecMutex lock;
 static GTree *allocations;
+static size_t taken_places; /* Every place below this one is in use. */
 
 void global_memory_lock(void)
 {
@@ -85,13 +87,31 @@ bool global_memory_find_region(struct global_region *region, const struct npu_la
     return true;
 }
 
+/*
+ * An access far past a tensor must find nothing there: no other tensor, and no memory of the
+ * process. So allocations lie from 3/8 to 5/8 of the way up the address space, where Linux puts
+ * nothing unasked. Steps of the golden ratio keep any number of them far apart, which with 47 bits
+ * is over 100 GiB for a hundred.
+ */
+static uint8_t *address_of_place(size_t place)
+{
+    unsigned address_bits = g_bit_storage(getauxval(AT_RANDOM)); /* That is on the first stack. */
+    uint64_t fraction = (place + 1) * UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t address = (UINT64_C(3) << (address_bits - 3)) + (fraction >> (66 - address_bits));
+    return GSIZE_TO_POINTER(address - address % MARGIN_BEFORE_BYTES);
+}
+
 void *npu_global_alloc(size_t size)
 {
     if (size > SIZE_LIMIT_BYTES)
         return NULL;
     size_t padded_size = with_padding(size);
     size_t mapped_size = MARGIN_BEFORE_BYTES + padded_size + MARGIN_AFTER_BYTES;
-    uint8_t *mapping = mmap(NULL, mapped_size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&lock);
+    while (global_memory_find_allocation(address_of_place(taken_places)))
+        taken_places++;
+    uint8_t *mapping = mmap(address_of_place(taken_places), mapped_size, PROT_READ,
+                            MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapping == MAP_FAILED)
         return NULL;
     uint8_t *start = mapping + MARGIN_BEFORE_BYTES;
@@ -108,8 +128,8 @@ void *npu_global_alloc(size_t size)
                                       size,
                                       padded_size,
                                       {mapping, mapping + mapped_size},
+                                      .place = taken_places++,
                                       .written.covered = {start, start + size}};
-    G_GNUC_UNUSED g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&lock);
     if (!allocations)
         allocations = g_tree_new(compare_starts);
     g_tree_insert(allocations, allocation, allocation);
@@ -123,6 +143,7 @@ int npu_global_free(void *address)
     if (!allocation || allocation->start != address)
         return -1;
     g_tree_remove(allocations, allocation);
+    taken_places = MIN(taken_places, allocation->place);
     munmap(allocation->readable.start, allocation->readable.end - allocation->readable.start);
     range_map_clear(&allocation->written);
     g_free(allocation);

@@ -20,6 +20,7 @@ struct allocation {
     size_t size;
     size_t padded_size; /* What a card's runtime really gives. */
     struct range readable;
+    size_t place;             /* Numbers the addresses at which allocations are put. */
     struct range_map written; /* Of `enum written_by`. */
     /* The last store of a launch that did not say what this memory is for. */
     struct npu_site last_write;
