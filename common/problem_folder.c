@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/problem.h"
+#include "common/upload/rules.h"
 
 enum {
     MAX_STARTER_DEPTH = 8,
@@ -65,7 +66,7 @@ static GPtrArray *list_folder(const char *folder, struct message *error)
     }
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     for (const char *name = g_dir_read_name(entries); name; name = g_dir_read_name(entries))
-        if (name[0] != '.' && !g_str_equal(name, "__MACOSX"))
+        if (!upload_skips_path(WALK_PROBLEM, name))
             g_ptr_array_add(names, g_strdup(name));
     g_ptr_array_sort(names, compare_names);
     return names;

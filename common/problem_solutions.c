@@ -5,13 +5,12 @@
 #include <sys/stat.h>
 
 #include "common/problem.h"
+#include "common/upload/rules.h"
 
 enum {
     MAX_FILES = 2000,
     MAX_WRONG_SOLUTIONS = 50,
 };
-
-static const char *const LEFT_OUT[] = {"__MACOSX", "build", "build_out", NULL};
 
 /* Returns NULL for what is no source. As in an upload, a source may have comments in GBK. */
 static char *decode_source(const char *bytes, size_t length)
@@ -52,7 +51,7 @@ static int add_part(cJSON *files, const char *folder, const char *part, struct m
     for (FTSENT *entry = fts_read(walk);
          entry && status == 0 && cJSON_GetArraySize(files) <= MAX_FILES; entry = fts_read(walk)) {
         g_autofree char *name = g_strconcat(part, entry->fts_path + strlen(root), NULL);
-        if (entry->fts_name[0] == '.' || g_strv_contains(LEFT_OUT, entry->fts_name))
+        if (upload_skips_path(WALK_SOURCES, entry->fts_name))
             fts_set(walk, entry, FTS_SKIP);
         else
             status = add_entry(files, name, entry, error);

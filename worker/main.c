@@ -6,6 +6,7 @@
 #include "common/cleanup.h"
 #include "common/http.h"
 #include "common/json.h"
+#include "common/repository/kinds.h"
 #include "worker/doctor/doctor.h"
 #include "worker/local.h"
 #include "worker/pipeline/pipeline.h"
@@ -74,7 +75,7 @@ static int parse_options(int argc, char **argv, struct options *options, struct 
         {"sysroot", 0, 0, G_OPTION_ARG_FILENAME, &options->backend.sysroot,
          "For npu: where the host's /dev and driver are (default: /)", "FOLDER"},
         {"downloads", 0, 0, G_OPTION_ARG_FILENAME, &options->backend.downloads,
-         "For npu: what the builds of ops-blas and ops-cv would download", "FOLDER"},
+         "For npu: what the builds of " REPOSITORY_NAMES(" and ") " would download", "FOLDER"},
         {"slots", 0, 0, G_OPTION_ARG_INT, &options->slots,
          "Jobs to run at once (default: 1, or 2 for each chip)", "N"},
         {"python", 0, 0, G_OPTION_ARG_FILENAME, &options->python,

@@ -7,7 +7,7 @@
 #include "client/projects/pack.h"
 #include "client/terminal/interrupt.h"
 #include "common/cleanup.h"
-#include "common/repository.h"
+#include "common/repository/repository.h"
 
 enum {
     REDRAW_INTERVAL_US = 100 * 1000,
@@ -36,7 +36,8 @@ const struct option LAUNCH_OUTPUT_OPTIONS[] = {
       "把作业写入的文件放入这个新的或空的文件夹"}},
     {"op",
      "NAME",
-     {"One operator of a checkout of ops-blas or ops-cv", "ops-blas 或 ops-cv 仓库中的某个算子"}},
+     {"One operator of a checkout of " REPOSITORY_NAMES(" or "),
+      REPOSITORY_NAMES(" 或 ") " 仓库中的某个算子"}},
     {"unit", NULL, {"With --op: its host unit tests", "与 --op 同用：其 Host 侧单元测试"}},
     {0},
 };

@@ -9,10 +9,7 @@
 #include "client/command_line/command.h"
 #include "common/cleanup.h"
 #include "common/tar.h"
-#include "common/upload_limits.h"
-
-/* Stale copies of a project hide in these, and they are most of its size. */
-static const char *const LEFT_OUT[] = {".git", ".ipynb_checkpoints", "__MACOSX", "build_out", NULL};
+#include "common/upload/rules.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FTS, fts_close)
 
@@ -53,15 +50,6 @@ static int check_listing(const struct listing *listing, struct message *error)
     return 0;
 }
 
-static bool is_left_out(const FTSENT *entry)
-{
-    if (g_strv_contains(LEFT_OUT, entry->fts_name))
-        return true;
-    /* A folder named build may hold the user's own scripts, unless CMake made it. */
-    g_autofree char *cache = g_build_filename(entry->fts_path, "CMakeCache.txt", NULL);
-    return g_str_equal(entry->fts_name, "build") && g_file_test(cache, G_FILE_TEST_EXISTS);
-}
-
 static bool is_unwanted(const struct listing *listing, const char *below_root)
 {
     return listing->unwanted && *below_root &&
@@ -83,7 +71,8 @@ static int list_folder(struct listing *listing, struct message *error)
         return fail_to_read(listing->folder, errno, error);
     for (FTSENT *entry = fts_read(walk); entry; entry = fts_read(walk)) {
         int type = entry->fts_info;
-        if (is_left_out(entry) || is_unwanted(listing, entry->fts_path + strlen(root))) {
+        if (upload_skips_entry(WALK_UPLOAD, entry->fts_path) ||
+            is_unwanted(listing, entry->fts_path + strlen(root))) {
             fts_set(walk, entry, FTS_SKIP);
             continue;
         }

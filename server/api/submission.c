@@ -4,7 +4,7 @@
 
 #include "common/protocol/route.h"
 #include "common/protocol/soc.h"
-#include "common/repository.h"
+#include "common/repository/repository.h"
 #include "server/api/room.h"
 #include "server/exams/entry.h"
 #include "server/http/body.h"

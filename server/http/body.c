@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "common/cleanup.h"
-#include "common/upload_limits.h"
+#include "common/upload/rules.h"
 #include "server/access/authorize.h"
 #include "server/http/spool.h"
 #include "server/http/wait.h"

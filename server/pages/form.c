@@ -1,4 +1,4 @@
-#include "common/upload_limits.h"
+#include "common/upload/rules.h"
 #include "server/api/submission.h"
 #include "server/http/body.h"
 #include "server/http/respond.h"

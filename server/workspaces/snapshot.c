@@ -6,6 +6,7 @@
 #include "common/cleanup.h"
 #include "common/protocol/workspace.h"
 #include "common/tar.h"
+#include "common/upload/rules.h"
 #include "server/store/blobs.h"
 #include "server/workspaces/entries.h"
 
@@ -40,8 +41,7 @@ static bool is_in_scope(const char *path, enum snapshot_scope scope)
 {
     if (scope != SNAPSHOT_WHOLE && entries_path_is_below(path, WORKSPACE_STATE))
         return false;
-    return scope != SNAPSHOT_SOURCES ||
-           !(entries_path_is_below(path, "build_out") || strstr(path, "/build_out/"));
+    return scope != SNAPSHOT_SOURCES || !upload_skips_path(WALK_WORKSPACE, path);
 }
 
 struct snapshot *snapshot_take(struct db *db, const char *id, int64_t user_id,

@@ -6,13 +6,11 @@
 #include "common/cleanup.h"
 #include "common/protocol/artifact_limits.h"
 #include "common/tar.h"
+#include "common/upload/rules.h"
 
 enum {
     PATH_LIMIT_BYTES = 1024,
 };
-
-/* A build makes hundreds of these, and they are of use only where they were made. */
-static const char BY_PRODUCT[] = "(^|/)(CMakeFiles|__pycache__)/|\\.o$";
 
 struct file {
     const char *path;
@@ -56,10 +54,9 @@ GHashTable *artifacts_take_stock(struct job *job, struct message *error)
 static GArray *list_written(struct job *job, GStrv paths, GHashTable *stock)
 {
     GArray *files = g_array_new(false, false, sizeof(struct file));
-    g_autoptr(GRegex) by_product = g_regex_new(BY_PRODUCT, G_REGEX_RAW, 0, NULL);
     for (char **path = paths; *path; path++) {
         struct file file = {.path = *path};
-        if (g_regex_match(by_product, *path, 0, NULL) || read_status(job, &file) < 0)
+        if (upload_skips_path(WALK_ARTIFACTS, *path) || read_status(job, &file) < 0)
             continue;
         g_autofree char *state = state_of(&file.status);
         if (g_strcmp0(state, g_hash_table_lookup(stock, *path)) != 0)

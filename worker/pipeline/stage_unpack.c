@@ -2,7 +2,7 @@
  * project. */
 #include <sys/stat.h>
 
-#include "common/upload_limits.h"
+#include "common/upload/rules.h"
 #include "worker/commands/workspace.h"
 #include "worker/job/job.h"
 #include "worker/programs/unpack/layout.h"

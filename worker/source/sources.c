@@ -4,6 +4,8 @@
 
 #include "common/json.h"
 
+#include "common/upload/rules.h"
+
 enum {
     QUOTED_LINE_LIMIT = 400,
 };
@@ -51,7 +53,7 @@ bool source_is_written_by_hand(const char *path)
     const char *suffix = strrchr(path, '.');
     return suffix &&
            (g_strv_contains(HEADER_SUFFIXES, suffix) || g_strv_contains(SOURCE_SUFFIXES, suffix)) &&
-           !g_regex_match_simple("(^|/)(\\.|(build|build_out|__MACOSX)/)", path, G_REGEX_RAW, 0);
+           !upload_skips_path(WALK_SOURCES, path);
 }
 
 bool source_is_host(const struct source *source)

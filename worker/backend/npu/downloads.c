@@ -2,26 +2,12 @@
 
 #include <unistd.h>
 
+#include "common/repository/kinds.h"
 #include "worker/doctor/doctor_report.h"
 #include "worker/job/job.h"
 
-/* recipes/shared.bash names it too. */
+/* recipes/repositories/checkout.bash names it too. */
 #define MOUNT_POINT "/opt/npupool-downloads"
-
-enum {
-    FILE_LIMIT = 8,
-};
-
-/* A name that ends in .git is a bare clone. */
-static const struct {
-    const char *repository;
-    const char *files[FILE_LIMIT];
-} STAGED[] = {
-    {"ops-blas", {"ops-tensor.git"}},
-    {"ops-cv",
-     {"opbase.git", "cmake-master-044.tar.gz", "abseil-cpp-20230802.1.tar.gz", "eigen-5.0.0.tar.gz",
-      "json-3.11.3.tar.gz", "makeself-release-2.5.0-patch1.tar.gz", "protobuf-25.1.tar.gz"}},
-};
 
 int downloads_mount(struct toolkit *toolkit, const char *folder, struct message *error)
 {
@@ -40,12 +26,12 @@ static bool is_staged(const char *folder, const char *name)
     return path && access(path, R_OK) == 0;
 }
 
-/* A pool that teaches neither repository needs none of this, so a gap only warns. */
+/* A pool that teaches no repository needs none of this, so a gap only warns. */
 void downloads_check(const char *folder)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(STAGED); i++) {
+    for (const struct repository_kind *kind = REPOSITORY_KINDS; kind->name; kind++) {
         g_autoptr(GString) missing = g_string_new(NULL);
-        for (const char *const *name = STAGED[i].files; *name; name++)
+        for (const char *const *name = kind->downloads; name && *name; name++)
             if (!is_staged(folder, *name))
                 g_string_append_printf(missing, "%s%s", missing->len ? ", " : "", *name);
         struct message detail;
@@ -55,6 +41,6 @@ void downloads_check(const char *folder)
                         missing->str);
         else
             MESSAGE_SET(&detail, "its downloads are staged in %s", "所需下载已放入 %s", folder);
-        doctor_report(missing->len > 0 ? DOUBTFUL : HEALTHY, STAGED[i].repository, &detail);
+        doctor_report(missing->len > 0 ? DOUBTFUL : HEALTHY, kind->name, &detail);
     }
 }

@@ -7,11 +7,8 @@
 if [ -x "$ASCEND_HOME_PATH/bin/npu-opbuild" ]; then
     export BASH_ENV=${0%/*}/build-script.bash PATH=${0%/*}/shells:$PATH
 fi
-if [ -n "$NPUPOOL_CHECKOUT" ] && [ "$NPUPOOL_BACKEND" = npu ]; then
-    # The repository's build clones from the staged copies, which another user owns.
-    printf '[url "file://%s/"]\ninsteadOf = https://gitcode.com/cann/\n[safe]\ndirectory = *\n' \
-        "$DOWNLOADS" >"$HOME/.gitconfig"
-fi
+# shellcheck source=worker/programs/recipes/repositories/checkout.bash
+[ -z "$NPUPOOL_CHECKOUT" ] || . "$RECIPES/repositories/checkout.bash"
 
 export ASCEND_INSTALL_PATH=$ASCEND_HOME_PATH ASCEND_HOME_DIR=$ASCEND_HOME_PATH
 export ASCEND_CUSTOM_OPP_PATH=$PACKAGE LD_LIBRARY_PATH=$PACKAGE/op_api/lib:$LD_LIBRARY_PATH

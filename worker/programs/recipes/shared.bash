@@ -2,11 +2,12 @@
 # What the recipes share. A recipe is named after a layout, and is run as `RECIPE build|test PLACE`.
 # A build exits 70 for a fault of the toolkit or the host.
 
+RECIPES=${BASH_SOURCE[0]%/*}
 # shellcheck source=worker/programs/recipes/readme.bash
-. "${0%/*}/readme.bash"
+. "$RECIPES/readme.bash"
 
 # shellcheck disable=SC2034 # The recipes use it.
-PACKAGE=$ASCEND_OPP_PATH/vendors/customize DOWNLOADS=/opt/npupool-downloads
+PACKAGE=$ASCEND_OPP_PATH/vendors/customize
 
 # cannot_run ENGLISH CHINESE ends the step as unsupported, with that message.
 cannot_run() {

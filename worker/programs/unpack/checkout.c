@@ -1,6 +1,6 @@
 #include "worker/programs/unpack/checkout.h"
 
-#include "common/repository.h"
+#include "common/repository/repository.h"
 
 char *checkout_find(const struct survey *survey)
 {
@@ -8,7 +8,7 @@ char *checkout_find(const struct survey *survey)
         if (!g_str_has_suffix(survey->files->pdata[i], "/build.sh"))
             continue;
         g_autofree char *folder = g_path_get_dirname(survey->files->pdata[i]);
-        if (repository_identify(folder) != REPOSITORY_NONE)
+        if (repository_identify(folder))
             return g_steal_pointer(&folder);
     }
     return NULL;
@@ -22,13 +22,14 @@ static int describe_operator(cJSON *part, const struct survey *survey, const cha
     if (!found)
         return -1;
     bool is_unit = json_is_true(request, "unit");
-    if (is_unit && found->kind == REPOSITORY_BLAS)
-        return FAIL(error, "ops-blas has no host unit tests.", "ops-blas 没有 Host 侧单元测试。");
+    const char *recipe = is_unit ? found->kind->unit_recipe : found->kind->recipe;
+    if (!recipe)
+        return FAIL(error, "%s has no host unit tests.", "%s 没有 Host 侧单元测试。",
+                    found->kind->name);
     g_autofree char *folder = g_build_filename(root, found->folder, NULL);
     json_set_text(part, "path", survey_relative(survey, folder));
-    const char *operator_layout = is_unit ? "repository-unit" : "repository-example";
-    json_set_text(part, "layout",
-                  found->kind == REPOSITORY_BLAS ? "repository-blas" : operator_layout);
+    g_autofree char *layout = g_build_filename("repositories", recipe, NULL);
+    json_set_text(part, "layout", layout);
     cJSON_AddTrueToObject(part, "builds");
     cJSON_AddTrueToObject(part, "tests");
     cJSON_AddBoolToObject(part, "judges", is_unit);

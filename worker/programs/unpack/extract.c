@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "common/cleanup.h"
-#include "common/upload_limits.h"
+#include "common/upload/rules.h"
 #include "worker/programs/unpack/reader.h"
 
 enum {

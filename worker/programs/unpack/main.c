@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "common/json.h"
+#include "common/upload/rules.h"
 #include "worker/programs/unpack/checkout.h"
 #include "worker/programs/unpack/describe.h"
 #include "worker/programs/unpack/extract.h"
@@ -153,7 +154,7 @@ static char *find_wrapper(const char *folder)
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     g_autofree char *only = NULL;
     for (const char *name = g_dir_read_name(listing); name; name = g_dir_read_name(listing)) {
-        if (g_str_equal(name, "__MACOSX") || g_str_equal(name, ".DS_Store"))
+        if (upload_skips_path(WALK_WRAPPER, name))
             continue;
         if (only || g_str_has_prefix(name, "op_"))
             return NULL;

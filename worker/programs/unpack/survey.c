@@ -2,30 +2,12 @@
 
 #include <string.h>
 
+#include "common/upload/rules.h"
 #include "worker/source/code.h"
 
 enum {
     LISTED_PROJECTS = 4,
 };
-
-static bool holds(const char *folder, const char *name)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    return g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
-/* Hidden names cover .ipynb_checkpoints, .git, editors' histories and macOS's ._ files. */
-static bool is_decoy(const char *folder, const char *name)
-{
-    if (name[0] == '.' || g_str_equal(name, "__MACOSX") || g_str_equal(name, "build_out"))
-        return true;
-    /* A project's own build and tests mirror its layout, but it may lie below such a folder. */
-    bool is_build = g_str_equal(name, "build");
-    if (is_build && holds(folder, "build/CMakeCache.txt"))
-        return true;
-    return (is_build || g_str_equal(name, "tests")) &&
-           (holds(folder, "op_host") || holds(folder, "op_kernel"));
-}
 
 static void list_files(const char *folder, GPtrArray *files)
 {
@@ -34,7 +16,7 @@ static void list_files(const char *folder, GPtrArray *files)
         return;
     for (const char *name = g_dir_read_name(listing); name; name = g_dir_read_name(listing)) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (is_decoy(folder, name) || g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+        if (upload_skips_entry(WALK_SEARCH, path) || g_file_test(path, G_FILE_TEST_IS_SYMLINK))
             continue;
         if (g_file_test(path, G_FILE_TEST_IS_DIR))
             list_files(path, files);

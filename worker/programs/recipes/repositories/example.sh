@@ -1,6 +1,6 @@
 #!/bin/bash
 # One operator of ops-cv or its like, with the examples that call it through aclnn.
-# shellcheck source=worker/programs/recipes/repository.bash
+# shellcheck source=worker/programs/recipes/repositories/repository.bash
 . "${0%/*}/repository.bash"
 
 OWN_API=$PACKAGE/op_api/lib/libown_opapi.so
@@ -51,7 +51,7 @@ run_on_model() {
     [ ! -f "$OWN_API" ] || libraries=("$OWN_API")
     for example in "${examples[@]}"; do
         echo "Running ${example##*/}..."
-        "${0%/*}/caller-file.sh" test "$example" "${libraries[@]}" || return
+        "$RECIPES/caller-file.sh" test "$example" "${libraries[@]}" || return
     done
 }
 

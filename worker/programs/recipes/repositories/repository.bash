@@ -2,7 +2,7 @@
 # What the recipes for operator repositories share. They are run as `RECIPE build|test PLACE
 # FOLDER...`, with the folders that the operator needs, and start at the checkout's top.
 # shellcheck source=worker/programs/recipes/shared.bash
-. "${0%/*}/shared.bash"
+. "${0%/*}/../shared.bash"
 cd "$NPUPOOL_CHECKOUT" || exit
 
 # shellcheck disable=SC2034 # The recipes use them.
@@ -29,7 +29,7 @@ family() {
 run_own_build_script() {
     local archive
     mkdir -p "$HOME/third_party"
-    for archive in "$DOWNLOADS"/*.tar.gz; do
+    for archive in "$NPUPOOL_DOWNLOADS"/*.tar.gz; do
         ln -sf -t "$HOME/third_party" "$archive"
     done
     echo "+ bash build.sh $*"

@@ -1,4 +1,4 @@
-#include "common/repository.h"
+#include "common/repository/repository.h"
 
 #include <fts.h>
 #include <glob.h>
@@ -13,37 +13,27 @@ enum {
     SOURCE_LIMIT_BYTES = 4 << 20,
 };
 
-static const char SHARED_FOLDER[] = "^(blas/common|test/(frame|utils|common)|common|tests)(/|$)";
 static const char SOURCE_FILE[] = "\\.(cpp|cc|h|hpp|inc)$|^CMakeLists\\.txt$";
 /* The ways in which one operator names another's folder. */
 static const char REFERENCE[] =
     "#\\s*include\\s*\"\\K[^\"]*/|\\bDEPENDENCIES\\s\\K[^)]*|CURRENT_SOURCE_DIR}/\\.\\./\\K[\\w/]*";
-static const char *const MANUALS[] = {"docs", "agent"};
 
-/* Each pattern matches a file or folder directly inside the folders that it is for. */
-static const struct {
-    const char *operators; /* What may be left out of an upload. */
-    const char *testable;  /* What --op names. */
-} PATTERNS[] = {
-    [REPOSITORY_BLAS] = {"{blas,test}/*/*", "test/{*,*/*}/CMakeLists.txt"},
-    [REPOSITORY_OPERATORS] = {"*/{*,*/*}/op_*", "*/{*,*/*}/op_{host,kernel,api}"},
-};
-
-static bool has(const char *root, const char *name)
+static bool all_are(const char *root, const char *const *paths, bool present)
 {
-    g_autofree char *path = g_build_filename(root, name, NULL);
-    return g_file_test(path, G_FILE_TEST_EXISTS);
+    for (; paths && *paths; paths++) {
+        g_autofree char *path = g_build_filename(root, *paths, NULL);
+        if (g_file_test(path, G_FILE_TEST_EXISTS) != present)
+            return false;
+    }
+    return true;
 }
 
-enum repository_kind repository_identify(const char *root)
+const struct repository_kind *repository_identify(const char *root)
 {
-    if (!has(root, "build.sh"))
-        return REPOSITORY_NONE;
-    if (has(root, "include/cann_ops_blas.h"))
-        return REPOSITORY_BLAS;
-    return has(root, "common/inc") && has(root, "cmake") && !has(root, "op_host")
-               ? REPOSITORY_OPERATORS
-               : REPOSITORY_NONE;
+    for (const struct repository_kind *kind = REPOSITORY_KINDS; kind->name; kind++)
+        if (all_are(root, kind->has, true) && all_are(root, kind->lacks, false))
+            return kind;
+    return NULL;
 }
 
 bool repository_is_operator_name(const char *name)
@@ -62,7 +52,8 @@ static const char *last_name(const char *folder)
 }
 
 /* Returns the folders that hold a match, but for those that all operators share. */
-static GPtrArray *find_folders(const char *root, const char *pattern)
+static GPtrArray *find_folders(const struct repository_kind *kind, const char *root,
+                               const char *pattern)
 {
     g_autoptr(GString) full = g_string_new(NULL);
     for (const char *letter = root; *letter; letter++)
@@ -74,9 +65,8 @@ static GPtrArray *find_folders(const char *root, const char *pattern)
     GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < matches.gl_pathc; i++) {
         g_autofree char *folder = g_path_get_dirname(matches.gl_pathv[i] + strlen(root) + 1);
-        /* An op_host that holds an op_api is part of an operator, and none itself. */
-        if (!contains(folders, folder) && !g_str_has_suffix(folder, "/op_host") &&
-            !g_regex_match_simple(SHARED_FOLDER, folder, G_REGEX_RAW, 0))
+        if (!contains(folders, folder) &&
+            !g_regex_match_simple(kind->shared, folder, G_REGEX_RAW, 0))
             g_ptr_array_add(folders, g_steal_pointer(&folder));
     }
     return folders;
@@ -143,13 +133,14 @@ static void follow_references(struct repository_operator *found, const char *roo
     }
 }
 
-/* The test test/copy/scopy is for blas/copy, or for the folder that holds scopy_kernel.cpp. */
-static void need_blas_sources(struct repository_operator *found, const char *root)
+/* A test needs its group's namesake among the sources, and any group that holds its operator. */
+static void need_sources(struct repository_operator *found, const char *root)
 {
     g_auto(GStrv) names = g_strsplit(found->folder, "/", -1);
     need(found, names[1]);
-    g_autofree char *pattern = g_strdup_printf("blas/*/{,*/}%s_*.cpp", last_name(found->folder));
-    g_autoptr(GPtrArray) folders = find_folders(root, pattern);
+    g_autoptr(GString) pattern = g_string_new(found->kind->sources);
+    g_string_replace(pattern, "NAME", last_name(found->folder), 1);
+    g_autoptr(GPtrArray) folders = find_folders(found->kind, root, pattern->str);
     for (guint i = 0; i < folders->len; i++) {
         g_auto(GStrv) source_names = g_strsplit(folders->pdata[i], "/", -1);
         need(found, source_names[1]);
@@ -159,15 +150,16 @@ static void need_blas_sources(struct repository_operator *found, const char *roo
 struct repository_operator *repository_find_operator(const char *root, const char *name,
                                                      struct message *error)
 {
-    enum repository_kind kind = repository_identify(root);
-    if (kind == REPOSITORY_NONE) {
+    const struct repository_kind *kind = repository_identify(root);
+    if (!kind) {
         MESSAGE_SET(error,
-                    "--op needs the top folder of a checkout such as ops-blas or ops-cv, which "
-                    "holds its build.sh.",
-                    "--op 需要 ops-blas、ops-cv 等仓库的顶层文件夹，即其 build.sh 所在的文件夹。");
+                    "--op needs the top folder of a checkout such as " REPOSITORY_NAMES(
+                        " or ") ", which holds its build.sh.",
+                    "--op 需要 " REPOSITORY_NAMES(
+                        "、") " 等仓库的顶层文件夹，即其 build.sh 所在的文件夹。");
         return NULL;
     }
-    g_autoptr(GPtrArray) testable = find_folders(root, PATTERNS[kind].testable);
+    g_autoptr(GPtrArray) testable = find_folders(kind, root, kind->testable);
     const char *folder = find_named(testable, name);
     if (!folder) {
         explain_absence(testable, name, error);
@@ -176,13 +168,13 @@ struct repository_operator *repository_find_operator(const char *root, const cha
     struct repository_operator *found = g_new(struct repository_operator, 1);
     *found =
         (struct repository_operator){kind, g_strdup(folder), g_ptr_array_new_with_free_func(g_free),
-                                     find_folders(root, PATTERNS[kind].operators)};
+                                     find_folders(kind, root, kind->operators)};
     need(found, folder);
-    if (kind == REPOSITORY_BLAS)
-        need_blas_sources(found, root);
+    if (kind->sources)
+        need_sources(found, root);
     follow_references(found, root);
-    for (size_t i = 0; i < G_N_ELEMENTS(MANUALS); i++)
-        g_ptr_array_add(found->unneeded, g_strdup(MANUALS[i]));
+    for (const char *const *path = kind->unneeded; path && *path; path++)
+        g_ptr_array_add(found->unneeded, g_strdup(*path));
     return found;
 }
 

@@ -1,6 +1,6 @@
 #!/bin/bash
 # The host unit tests of one operator of ops-cv or its like: its tiling and its shape inference.
-# shellcheck source=worker/programs/recipes/repository.bash
+# shellcheck source=worker/programs/recipes/repositories/repository.bash
 . "${0%/*}/repository.bash"
 
 program=build/tests/ut/op_host/${OPERATOR}_op_host_ut

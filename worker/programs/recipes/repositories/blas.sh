@@ -1,6 +1,6 @@
 #!/bin/bash
 # One operator of ops-blas, with its test. Programs go where the repository's build puts them.
-# shellcheck source=worker/programs/recipes/repository.bash
+# shellcheck source=worker/programs/recipes/repositories/repository.bash
 . "${0%/*}/repository.bash"
 
 case $(architecture) in
