@@ -19,7 +19,7 @@ libraries = $(shell pkg-config --libs $(1))
 COMMON_LIBS = $(call libraries,glib-2.0 libcjson) -lm
 
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wvla -Werror
-PREPROCESS = -D_GNU_SOURCE -I. $(call library_flags,glib-2.0) $(CPPFLAGS)
+PREPROCESS = -D_GNU_SOURCE -I. -isystem kernels/interface $(call library_flags,glib-2.0) $(CPPFLAGS)
 CODEGEN := -fPIC -fstack-protector-strong -ffp-contract=off -ffunction-sections -MD -MP
 C_DIALECT := -std=c11 $(WARNINGS) -Wmissing-prototypes -Wstrict-prototypes
 CXX_DIALECT := -std=c++17 $(WARNINGS) -isystem kernels/toolkit/include

@@ -1,5 +1,5 @@
 MODEL_LIBRARY := $(TOOLKIT)/lib64/libnpumodel.so
-MODEL_OBJECTS := $(call objects,$(wildcard kernels/model/*.c kernels/model/*/*.c))
+MODEL_OBJECTS := $(call objects,$(wildcard kernels/model/*/*.c))
 
 all: $(MODEL_LIBRARY)
 
@@ -7,7 +7,8 @@ $(MODEL_OBJECTS): EXTRA_FLAGS := -fvisibility=hidden -fno-semantic-interposition
 	-fno-trapping-math -fvect-cost-model=dynamic -ftree-vectorize
 
 # Every instruction passes through dozens of small functions in these files.
-$(call objects,$(wildcard $(addprefix kernels/model/,*.c check/*.c time/*.c threads/*.c api/scalar.c api/reach.c))): \
+$(call objects,$(wildcard $(addprefix kernels/model/,machine/*.c launch/*.c check/*.c time/*.c \
+		threads/*.c execute/execute.c api/scalar.c api/reach.c))): \
 	EXTRA_FLAGS += -flto=auto --param=max-inline-insns-auto=80
 
 $(MODEL_LIBRARY): $(MODEL_OBJECTS) $(COMMON)

@@ -3,7 +3,10 @@ toolkit_objects = $(call objects,$(wildcard kernels/toolkit/$(1)/*.c))
 $(OBJ)/kernels/toolkit/%.o: EXTRA_FLAGS += -fvisibility=hidden
 
 TOOLKIT_HEADERS := $(patsubst kernels/toolkit/%,$(TOOLKIT)/%,\
-	$(shell find kernels/toolkit/include -type f))
+	$(shell find kernels/toolkit/include -type f)) \
+	$(patsubst kernels/interface/%,$(TOOLKIT)/include/%,$(wildcard kernels/interface/npupool/*))
+$(TOOLKIT)/include/%: kernels/interface/%
+	install -D -m 644 $< $@
 $(TOOLKIT)/include/%: kernels/toolkit/include/%
 	install -D -m 644 $< $@
 

@@ -4,7 +4,7 @@ import re
 
 from support.paths import ROOT
 
-TABLES = ROOT / "kernels/toolkit/include/npupool"
+TABLES = ROOT / "kernels/interface/npupool"
 PAGE = ROOT / "docs/reference/kernel-api.md"
 MARKER = "<!-- `make docs` writes the rest of this page. -->\n"
 CHIPS = ["910A", "310P", "910B, 910_93", "310B", "950"]

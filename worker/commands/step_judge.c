@@ -108,7 +108,8 @@ static enum verdict find_cause(struct job *job, const struct step *step, const c
     return VERDICT_NONE;
 }
 
-/* Reads what kernels/model/host_crash.c wrote. A test that has passed all the same is only warned.
+/* Reads what kernels/model/launch/host_crash.c wrote. A test that has passed all the same is only
+ * warned.
  */
 static void blame_crash(struct job *job, const struct step *step,
                         const struct step_evidence *evidence, struct step_outcome *outcome)

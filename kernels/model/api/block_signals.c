@@ -1,6 +1,7 @@
 /* Signals from one vector block to another: IBSet and IBWait, and the turns of WaitPreBlock. */
 #include "kernels/model/api/signal_spaces.h"
-#include "kernels/model/report.h"
+#include "kernels/model/launch/issue.h"
+#include "kernels/model/machine/report.h"
 #include "kernels/model/time/timing.h"
 
 enum {

@@ -3,7 +3,7 @@
 
 #include "common/dtype.h"
 #include "kernels/model/api/handles.h"
-#include "kernels/model/report.h"
+#include "kernels/model/machine/report.h"
 
 enum {
     PIPE_BUFFER_LIMIT = 64,

@@ -1,9 +1,9 @@
 #include "kernels/model/api/chip_rules.h"
 
 #include "common/dtype.h"
-#include "kernels/model/report.h"
+#include "kernels/model/machine/report.h"
 
-#include "kernels/toolkit/include/npupool/type_sets.def"
+#include "kernels/interface/npupool/type_sets.def"
 
 enum {
     CORE_KIND_COUNT = 5,
@@ -14,7 +14,7 @@ static const struct {
     int types[CORE_KIND_COUNT];
 } ROUTINES[] = {
 #define NPU_ROUTINE(name, ...) {#name, {__VA_ARGS__}},
-#include "kernels/toolkit/include/npupool/routines.def"
+#include "kernels/interface/npupool/routines.def"
 #undef NPU_ROUTINE
 };
 

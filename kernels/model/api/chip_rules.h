@@ -2,8 +2,8 @@
 #ifndef MODEL_API_CHIP_RULES_H
 #define MODEL_API_CHIP_RULES_H
 
-#include "kernels/model/core.h"
-#include "kernels/toolkit/include/npupool/routines.h"
+#include "kernels/interface/npupool/routines.h"
+#include "kernels/model/machine/core.h"
 
 const char *chip_rules_routine_name(enum npu_routine routine);
 void chip_rules_check_routine(const struct core *core, struct npu_site site,

@@ -3,6 +3,8 @@
 
 #include "common/dtype.h"
 #include "kernels/model/api/handles.h"
+#include "kernels/model/execute/execute.h"
+#include "kernels/model/launch/issue.h"
 
 void npu_set_pad_value(const void *value, size_t size)
 {

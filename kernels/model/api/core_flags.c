@@ -3,7 +3,8 @@
  * core that the group signals gets it once.
  */
 #include "kernels/model/api/signal_spaces.h"
-#include "kernels/model/report.h"
+#include "kernels/model/launch/issue.h"
+#include "kernels/model/machine/report.h"
 #include "kernels/model/time/timing.h"
 
 enum {
@@ -201,8 +202,11 @@ void npu_sync_all(struct npu_site site, bool vector_cores_only,
         check_barrier_by_flags(&call, vector_cores_only);
     else if (core->is_vector)
         check_barrier_in_memory(&call, spaces, participants);
-    scheduler_barrier(core, site,
-                      participants ? (uint32_t)participants
-                                   : cores_at_barrier(core->launch, vector_cores_only));
+    timing_reach_barrier(core);
+    if (scheduler_reach_barrier(core, site,
+                                participants ? (uint32_t)participants
+                                             : cores_at_barrier(core->launch, vector_cores_only)))
+        timing_open_barrier();
+    scheduler_yield(core);
     instruction_issue(core, &(struct instruction){NPU_OP_SyncAll, NPU_PIPE_ALL, .site = site});
 }

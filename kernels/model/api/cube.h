@@ -2,7 +2,7 @@
 #ifndef MODEL_API_CUBE_H
 #define MODEL_API_CUBE_H
 
-#include "kernels/model/instruction.h"
+#include "kernels/model/machine/instruction.h"
 
 /* Each step moves `length` adjacent fractals. */
 void cube_load_fractals(struct npu_site site, const struct npu_tensor *destination,

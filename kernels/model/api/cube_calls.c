@@ -8,8 +8,8 @@
 #include "common/dtype.h"
 #include "kernels/model/api/cube.h"
 #include "kernels/model/api/handles.h"
-#include "kernels/model/fractal.h"
-#include "kernels/model/scheduler.h"
+#include "kernels/model/machine/fractal.h"
+#include "kernels/model/machine/scheduler.h"
 
 enum {
     RESULT_ALIGNMENT = 1024,

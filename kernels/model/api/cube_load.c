@@ -2,8 +2,9 @@
 #include <string.h>
 
 #include "kernels/model/api/cube.h"
-#include "kernels/model/fractal.h"
-#include "kernels/model/scheduler.h"
+#include "kernels/model/launch/issue.h"
+#include "kernels/model/machine/fractal.h"
+#include "kernels/model/machine/scheduler.h"
 
 struct npu_cube_settings *npu_cube_registers(void)
 {

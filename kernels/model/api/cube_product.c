@@ -2,8 +2,9 @@
 #include "kernels/model/api/cube.h"
 #include "kernels/model/api/sync.h"
 #include "kernels/model/execute/blas.h"
-#include "kernels/model/fractal.h"
-#include "kernels/model/scheduler.h"
+#include "kernels/model/launch/issue.h"
+#include "kernels/model/machine/fractal.h"
+#include "kernels/model/machine/scheduler.h"
 
 static struct operand aligned_elements(const struct npu_tensor *tensor, unsigned access,
                                        uint64_t count, unsigned alignment)

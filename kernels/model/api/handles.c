@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "common/dtype.h"
-#include "kernels/model/global_memory.h"
-#include "kernels/model/report.h"
+#include "kernels/model/machine/global_memory.h"
+#include "kernels/model/machine/report.h"
 
 static struct range data_of(const struct core *core)
 {

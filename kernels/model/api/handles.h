@@ -6,7 +6,7 @@
 #define MODEL_API_HANDLES_H
 
 #include "kernels/model/constraints/constraint.h"
-#include "kernels/model/scheduler.h"
+#include "kernels/model/machine/scheduler.h"
 
 /* No address is this high, and no extent that starts below it wraps around. */
 #define ADDRESS_LIMIT (UINT64_C(1) << 57)

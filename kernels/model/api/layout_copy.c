@@ -4,7 +4,8 @@
 
 #include "kernels/model/api/cube.h"
 #include "kernels/model/api/handles.h"
-#include "kernels/model/scheduler.h"
+#include "kernels/model/launch/issue.h"
+#include "kernels/model/machine/scheduler.h"
 
 enum {
     SLICE_RANK_LIMIT = 8,

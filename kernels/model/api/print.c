@@ -5,7 +5,8 @@
 
 #include "common/dtype.h"
 #include "kernels/model/api/handles.h"
-#include "kernels/model/report.h"
+#include "kernels/model/launch/issue.h"
+#include "kernels/model/machine/report.h"
 
 enum {
     VALUES_PER_LINE = 30,

@@ -4,7 +4,7 @@
  */
 #include "kernels/model/api/handles.h"
 #include "kernels/model/api/sync.h"
-#include "kernels/model/report.h"
+#include "kernels/model/machine/report.h"
 
 static struct call begin(struct npu_site site, const char *name, const struct npu_queue *queue)
 {

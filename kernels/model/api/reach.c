@@ -2,19 +2,17 @@
 
 #include <signal.h>
 
+#include "kernels/interface/npupool/reach.h"
 #include "kernels/model/api/scalar.h"
-#include "kernels/model/crash.h"
-#include "kernels/model/global_memory.h"
-#include "kernels/model/scheduler.h"
-#include "kernels/toolkit/include/npupool/reach.h"
+#include "kernels/model/launch/crash.h"
+#include "kernels/model/machine/global_memory.h"
+#include "kernels/model/machine/scheduler.h"
 
 enum {
     FRAME_ALIGNMENT = 64,
     /* No memory is larger than an element can be. */
     ACCESS_LIMIT_BYTES = UINT32_MAX / 8,
 };
-
-uint64_t *npu_operation_counter;
 
 void *npu_frame_enter(uint64_t size)
 {

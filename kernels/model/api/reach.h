@@ -2,7 +2,7 @@
 #ifndef MODEL_API_REACH_H
 #define MODEL_API_REACH_H
 
-#include "kernels/model/core.h"
+#include "kernels/model/machine/core.h"
 
 /* Stops the launch unless the running kernel's program has this function for the model to call. */
 void reach_check_callback(void (*function)(void));

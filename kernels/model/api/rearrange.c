@@ -2,8 +2,9 @@
 #include "kernels/model/execute/rearrange.h"
 #include "kernels/model/api/vector.h"
 #include "kernels/model/api/vector_rules.h"
-#include "kernels/model/range_map.h"
-#include "kernels/model/report.h"
+#include "kernels/model/launch/issue.h"
+#include "kernels/model/machine/range_map.h"
+#include "kernels/model/machine/report.h"
 
 enum {
     BLOCKS_PER_REPEAT = REPEAT_BYTES / BLOCK_BYTES,

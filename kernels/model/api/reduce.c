@@ -5,6 +5,7 @@
 #include "kernels/model/api/vector.h"
 #include "kernels/model/api/vector_rules.h"
 #include "kernels/model/execute/elements.h"
+#include "kernels/model/launch/issue.h"
 #include "kernels/model/threads/backlog.h"
 
 /* Of value and index, in elements. An index alone always takes four bytes. */

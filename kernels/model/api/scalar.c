@@ -4,6 +4,7 @@
 #include "common/float16.h"
 #include "kernels/model/api/handles.h"
 #include "kernels/model/execute/rounding.h"
+#include "kernels/model/launch/issue.h"
 
 enum {
     /* A core that polls global memory lets the others run this often. */

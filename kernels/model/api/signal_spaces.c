@@ -1,6 +1,7 @@
 #include "kernels/model/api/signal_spaces.h"
 
-#include "kernels/model/global_memory.h"
+#include "kernels/model/launch/issue.h"
+#include "kernels/model/machine/global_memory.h"
 
 /* Returns false for the host's memory in `cpu` mode, whose size is not known. */
 static bool find_room(const struct core *core, const uint8_t *address, int64_t *room)

@@ -2,7 +2,8 @@
 #include "kernels/model/api/sync.h"
 
 #include "kernels/model/api/handles.h"
-#include "kernels/model/report.h"
+#include "kernels/model/launch/issue.h"
+#include "kernels/model/machine/report.h"
 
 void sync_set_flag(struct core *core, struct npu_site site, struct flag flag)
 {

@@ -1,7 +1,7 @@
 #ifndef MODEL_API_SYNC_H
 #define MODEL_API_SYNC_H
 
-#include "kernels/model/instruction.h"
+#include "kernels/model/machine/instruction.h"
 
 void sync_set_flag(struct core *core, struct npu_site site, struct flag flag);
 void sync_wait_flag(struct core *core, struct npu_site site, struct flag flag);

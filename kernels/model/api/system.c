@@ -1,5 +1,5 @@
 /* What a kernel can ask about the block that it is. */
-#include "kernels/model/scheduler.h"
+#include "kernels/model/machine/scheduler.h"
 #include "kernels/model/time/timing.h"
 
 int64_t npu_get(enum npu_property property)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "kernels/model/api/vector_rules.h"
+#include "kernels/model/launch/issue.h"
 
 static uint64_t low_bits(uint64_t count)
 {

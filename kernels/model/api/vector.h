@@ -2,7 +2,7 @@
 #ifndef MODEL_API_VECTOR_H
 #define MODEL_API_VECTOR_H
 
-#include "kernels/model/instruction.h"
+#include "kernels/model/machine/instruction.h"
 
 /*
  * Sets the core's mask as the call does, and returns an operand that has the call's lanes and no

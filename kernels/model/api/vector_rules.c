@@ -1,8 +1,9 @@
 #include "kernels/model/api/vector_rules.h"
 
 #include "common/dtype.h"
+#include "kernels/model/launch/issue.h"
 
-#include "kernels/toolkit/include/npupool/type_sets.def"
+#include "kernels/interface/npupool/type_sets.def"
 
 enum {
     CORE_KIND_COUNT = 5,
@@ -12,13 +13,13 @@ enum {
 /* These go by the bit number of the soc_core. */
 static const int TYPES[NPU_OPERATION_COUNT][CORE_KIND_COUNT] = {
 #define NPU_OPERATION(name, executor, flow, ...) {__VA_ARGS__},
-#include "kernels/toolkit/include/npupool/operations.def"
+#include "kernels/interface/npupool/operations.def"
 #undef NPU_OPERATION
 };
 
 static const int16_t CAST_MODES[NPU_OPAQUE + 1][NPU_OPAQUE + 1][CORE_KIND_COUNT] = {
 #define NPU_CAST(source, result, ...) [NPU_##source][NPU_##result] = {__VA_ARGS__},
-#include "kernels/toolkit/include/npupool/casts.def"
+#include "kernels/interface/npupool/casts.def"
 #undef NPU_CAST
 };
 

@@ -7,7 +7,7 @@
 #ifndef MODEL_CHECK_CHECK_H
 #define MODEL_CHECK_CHECK_H
 
-#include "kernels/model/core.h"
+#include "kernels/model/machine/core.h"
 
 void check_begin_launch(const struct npu_launch *launch);
 /* The outputs of a launch that was stopped are not judged. */

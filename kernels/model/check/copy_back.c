@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-#include "kernels/model/global_memory.h"
-#include "kernels/model/report.h"
+#include "kernels/model/machine/global_memory.h"
+#include "kernels/model/machine/report.h"
 
 enum {
     /* Hashing more would slow a launch noticeably. */

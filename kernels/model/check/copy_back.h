@@ -2,7 +2,7 @@
 #ifndef MODEL_CHECK_COPY_BACK_H
 #define MODEL_CHECK_COPY_BACK_H
 
-#include "kernels/toolkit/include/npupool/device.h"
+#include "kernels/interface/npupool/device.h"
 
 void copy_back_begin_launch(const struct npu_launch *launch);
 

@@ -4,7 +4,7 @@
 
 #include "kernels/model/check/state.h"
 #include "kernels/model/constraints/constraint.h"
-#include "kernels/model/report.h"
+#include "kernels/model/machine/report.h"
 
 enum {
     PIPE_COUNT = NPU_PIPE_ALL,

@@ -5,7 +5,7 @@
 #ifndef MODEL_CHECK_FLAGS_H
 #define MODEL_CHECK_FLAGS_H
 
-#include "kernels/model/core.h"
+#include "kernels/model/machine/core.h"
 
 struct flags *flags_new(void);
 void flags_free(struct flags *flags);

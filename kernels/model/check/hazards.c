@@ -9,7 +9,7 @@
 #include "kernels/model/check/races.h"
 #include "kernels/model/check/state.h"
 #include "kernels/model/constraints/constraint.h"
-#include "kernels/model/report.h"
+#include "kernels/model/machine/report.h"
 
 enum {
     /* Twice the depth of a pipe's instruction queue. What is older has surely finished. */

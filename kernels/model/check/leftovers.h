@@ -2,7 +2,7 @@
 #ifndef MODEL_CHECK_LEFTOVERS_H
 #define MODEL_CHECK_LEFTOVERS_H
 
-#include "kernels/model/core.h"
+#include "kernels/model/machine/core.h"
 
 void leftovers_check(struct core *core);
 

@@ -6,14 +6,7 @@
 #define MODEL_CHECK_ORIGINS_H
 
 #include "kernels/model/check/step.h"
-#include "kernels/model/report.h"
-
-/* What a byte holds. */
-enum content {
-    CONTENT_BLANK, /* Nothing has written it. */
-    CONTENT_SOUND,
-    CONTENT_FIRST_ORIGIN, /* This and the numbers above it name origins. */
-};
+#include "kernels/model/machine/report.h"
 
 struct origin {
     uint64_t content;

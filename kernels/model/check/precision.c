@@ -1,8 +1,8 @@
 #include "kernels/model/check/precision.h"
 
 #include "common/float16.h"
-#include "kernels/model/report.h"
-#include "kernels/model/simd.h"
+#include "kernels/model/machine/report.h"
+#include "kernels/model/machine/simd.h"
 
 /* Infinities spread, so only the first is news. */
 static struct {

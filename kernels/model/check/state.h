@@ -2,7 +2,7 @@
 #ifndef MODEL_CHECK_STATE_H
 #define MODEL_CHECK_STATE_H
 
-#include "kernels/model/range_map.h"
+#include "kernels/model/machine/range_map.h"
 
 struct core_checks {
     struct flags *flags;

@@ -3,7 +3,7 @@
 #define MODEL_CHECK_STEP_H
 
 #include "kernels/model/check/tensors.h"
-#include "kernels/model/core.h"
+#include "kernels/model/machine/core.h"
 
 struct footprint {
     const struct operand *operand;

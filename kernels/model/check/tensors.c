@@ -4,8 +4,7 @@
 
 #include <string.h>
 
-#include "kernels/model/check/origins.h"
-#include "kernels/toolkit/include/npupool/program.h"
+#include "kernels/interface/npupool/program.h"
 
 static const struct npu_launch *running_launch;
 static GPtrArray *tensors;

@@ -4,10 +4,17 @@
 
 #include <glib.h>
 
-#include "kernels/model/global_memory.h"
+#include "kernels/model/machine/global_memory.h"
 
 enum {
     FILLER_BYTES = 8,
+};
+
+/* What a byte holds. */
+enum content {
+    CONTENT_BLANK, /* Nothing has written it. */
+    CONTENT_SOUND,
+    CONTENT_FIRST_ORIGIN, /* This and the numbers above it name origins. */
 };
 
 struct global_tensor {

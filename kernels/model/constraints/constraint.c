@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "kernels/model/report.h"
+#include "kernels/model/machine/report.h"
 
 enum {
     ON_910A = SOC_CORE_910A,

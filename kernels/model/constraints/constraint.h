@@ -12,7 +12,7 @@
 #ifndef MODEL_CONSTRAINTS_CONSTRAINT_H
 #define MODEL_CONSTRAINTS_CONSTRAINT_H
 
-#include "kernels/model/core.h"
+#include "kernels/model/machine/core.h"
 
 enum constraint {
 #define RANGE(id, ...) CONSTRAINT_##id,

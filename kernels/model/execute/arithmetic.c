@@ -7,7 +7,7 @@
 #include "kernels/model/execute/estimates.h"
 #include "kernels/model/execute/half_table.h"
 #include "kernels/model/execute/lanes.h"
-#include "kernels/model/simd.h"
+#include "kernels/model/machine/simd.h"
 
 #define LOOP(function, type, expression)                                                           \
     static void function(type *restrict results, const type *firsts, const type *seconds,          \

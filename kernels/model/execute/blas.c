@@ -4,7 +4,7 @@
 #include <dlfcn.h>
 #include <glib.h>
 
-#include "kernels/toolkit/include/npupool/device.h"
+#include "kernels/interface/npupool/device.h"
 
 static __typeof__(cblas_sgemm) *sgemm;
 /* The serial OpenBLAS shares its buffers between callers without a lock. */

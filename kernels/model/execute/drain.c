@@ -4,7 +4,8 @@
 
 #include "common/float16.h"
 #include "kernels/model/execute/elements.h"
-#include "kernels/model/fractal.h"
+#include "kernels/model/execute/execute.h"
+#include "kernels/model/machine/fractal.h"
 
 /* The fields of a packed quantization parameter. The scale keeps 10 bits of its fraction. */
 union quantization {

@@ -7,7 +7,7 @@
 #include "common/dtype.h"
 #include "common/float16.h"
 #include "kernels/model/execute/half_vectors.h"
-#include "kernels/model/simd.h"
+#include "kernels/model/machine/simd.h"
 
 bool elements_are_floats(enum npu_dtype dtype)
 {

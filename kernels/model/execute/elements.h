@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "kernels/toolkit/include/npupool/core.h"
+#include "kernels/interface/npupool/core.h"
 
 /* Holds every value of every integer type. */
 __extension__ typedef __int128 wide_integer;

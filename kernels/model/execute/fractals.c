@@ -1,7 +1,8 @@
 /* Moves matrices into the layouts of the cube core. */
 #include <string.h>
 
-#include "kernels/model/fractal.h"
+#include "kernels/model/execute/execute.h"
+#include "kernels/model/machine/fractal.h"
 
 void execute_make_strips(struct core *core, const struct instruction *instruction)
 {

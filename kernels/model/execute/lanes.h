@@ -2,8 +2,8 @@
 #ifndef MODEL_EXECUTE_LANES_H
 #define MODEL_EXECUTE_LANES_H
 
-#include "kernels/model/core.h"
 #include "kernels/model/execute/elements.h"
+#include "kernels/model/execute/execute.h"
 
 enum {
     CHUNK_LANES = 512,

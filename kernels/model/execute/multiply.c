@@ -4,7 +4,8 @@
 #include "common/float16.h"
 #include "kernels/model/execute/blas.h"
 #include "kernels/model/execute/elements.h"
-#include "kernels/model/fractal.h"
+#include "kernels/model/execute/execute.h"
+#include "kernels/model/machine/fractal.h"
 
 enum {
     /* This many products of bytes add up exactly in a float. */

@@ -1,5 +1,6 @@
 /* Moves elements to other lanes. */
 #include "kernels/model/execute/rearrange.h"
+#include "kernels/model/execute/execute.h"
 
 #include <glib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef MODEL_EXECUTE_ROUNDING_H
 #define MODEL_EXECUTE_ROUNDING_H
 
-#include "kernels/toolkit/include/npupool/core.h"
+#include "kernels/interface/npupool/core.h"
 
 double round_to_integer(double value, enum npu_round_mode mode);
 /* Rounds to a value that float32, float16 or bfloat16 can hold. */

@@ -3,7 +3,8 @@
 #include <string.h>
 
 #include "common/dtype.h"
-#include "kernels/model/core.h"
+#include "kernels/model/execute/execute.h"
+#include "kernels/model/machine/core.h"
 
 enum {
     PROPOSAL_SCORE_FIELD = 4,

@@ -1,8 +1,8 @@
 /* IterateBatch: one product after another, each seen as a part of a wider matrix. */
 #include <glib.h>
 
+#include "kernels/interface/npupool/device.h"
 #include "kernels/model/matmul/products.h"
-#include "kernels/toolkit/include/npupool/device.h"
 
 /* A matrix of the batch: where it starts, and the distance between its rows. In elements. */
 struct member {

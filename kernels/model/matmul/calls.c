@@ -4,10 +4,10 @@
  */
 #include "kernels/model/api/handles.h"
 #include "kernels/model/check/pending.h"
-#include "kernels/model/global_memory.h"
+#include "kernels/model/machine/global_memory.h"
+#include "kernels/model/machine/scheduler.h"
 #include "kernels/model/matmul/order.h"
 #include "kernels/model/matmul/products.h"
-#include "kernels/model/scheduler.h"
 
 enum {
     /* The messages between one block's cores. */

@@ -2,8 +2,8 @@
 
 #include "common/dtype.h"
 #include "kernels/model/api/handles.h"
-#include "kernels/model/fractal.h"
-#include "kernels/model/report.h"
+#include "kernels/model/machine/fractal.h"
+#include "kernels/model/machine/report.h"
 
 enum {
     /* No card's memory holds a matrix with a longer side, or a tile or a step of this length. */

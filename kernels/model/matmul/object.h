@@ -2,8 +2,8 @@
 #ifndef MODEL_MATMUL_OBJECT_H
 #define MODEL_MATMUL_OBJECT_H
 
+#include "kernels/interface/npupool/matmul.h"
 #include "kernels/model/constraints/constraint.h"
-#include "kernels/toolkit/include/npupool/matmul.h"
 
 struct object {
     struct call call;

@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-#include "kernels/model/operand.h"
+#include "kernels/model/machine/operand.h"
 
 /* In tiles. */
 struct grid {

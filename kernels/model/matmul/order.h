@@ -2,7 +2,7 @@
 #ifndef MODEL_MATMUL_ORDER_H
 #define MODEL_MATMUL_ORDER_H
 
-#include "kernels/toolkit/include/npupool/matmul.h"
+#include "kernels/interface/npupool/matmul.h"
 
 /* In elements of the core's share. */
 struct tile {

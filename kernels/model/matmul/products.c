@@ -9,9 +9,10 @@
 
 #include "kernels/model/api/handles.h"
 #include "kernels/model/api/sync.h"
-#include "kernels/model/fractal.h"
+#include "kernels/model/launch/issue.h"
+#include "kernels/model/machine/fractal.h"
+#include "kernels/model/machine/report.h"
 #include "kernels/model/matmul/tiles.h"
-#include "kernels/model/report.h"
 #include "kernels/model/time/timing.h"
 
 enum mailbox {

@@ -9,8 +9,9 @@
 #include "kernels/model/api/reach.h"
 #include "kernels/model/api/sync.h"
 #include "kernels/model/constraints/constraint.h"
-#include "kernels/model/fractal.h"
-#include "kernels/model/report.h"
+#include "kernels/model/launch/issue.h"
+#include "kernels/model/machine/fractal.h"
+#include "kernels/model/machine/report.h"
 
 enum side {
     LEFT,

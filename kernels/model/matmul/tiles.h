@@ -2,7 +2,7 @@
 #ifndef MODEL_MATMUL_TILES_H
 #define MODEL_MATMUL_TILES_H
 
-#include "kernels/model/core.h"
+#include "kernels/model/machine/core.h"
 #include "kernels/model/matmul/order.h"
 
 struct tile_work {

@@ -1,9 +1,9 @@
 /* Reductions and running sums along one axis of a matrix. They never read a row's padding. */
+#include "kernels/interface/npupool/routine_room.h"
 #include "kernels/model/execute/elements.h"
 #include "kernels/model/routines/domains.h"
 #include "kernels/model/routines/formulas.h"
 #include "kernels/model/routines/use.h"
-#include "kernels/toolkit/include/npupool/routine_room.h"
 
 /* Any and All take only zeros and ones. */
 static enum npu_operation combining_operation(enum npu_routine routine)

@@ -1,7 +1,7 @@
 /* AscendDequant, which turns the integer sums of a matrix product back into real numbers. */
+#include "kernels/interface/npupool/device.h"
 #include "kernels/model/routines/terms.h"
 #include "kernels/model/routines/use.h"
-#include "kernels/toolkit/include/npupool/device.h"
 
 void npu_dequantize(struct npu_site site, struct npu_routine_options options,
                     const struct npu_tensor *destination, const struct npu_tensor *source,

@@ -1,9 +1,9 @@
 /* The normalisations, in float32. Padding is computed too, but never reduced. */
+#include "kernels/interface/npupool/device.h"
 #include "kernels/model/api/handles.h"
 #include "kernels/model/routines/domains.h"
 #include "kernels/model/routines/terms.h"
 #include "kernels/model/routines/use.h"
-#include "kernels/toolkit/include/npupool/device.h"
 
 static struct npu_tensor wide_row(struct steps *steps, const struct npu_tensor *tensor,
                                   uint64_t row)

@@ -1,9 +1,9 @@
 /* AscendQuant and AscendAntiQuant, between real numbers and int8. */
 #include <math.h>
 
+#include "kernels/interface/npupool/device.h"
 #include "kernels/model/routines/terms.h"
 #include "kernels/model/routines/use.h"
-#include "kernels/toolkit/include/npupool/device.h"
 
 static struct use use_of(enum npu_routine routine, const struct npu_tensor *destination,
                          const struct npu_tensor *source, const struct npu_channel_scaling *scaling)

@@ -2,9 +2,10 @@
 #include <math.h>
 
 #include "kernels/model/api/handles.h"
+#include "kernels/model/launch/issue.h"
+#include "kernels/model/machine/scheduler.h"
 #include "kernels/model/routines/terms.h"
 #include "kernels/model/routines/use.h"
-#include "kernels/model/scheduler.h"
 
 enum {
     LISTS_PER_MERGE = 4,

@@ -4,7 +4,7 @@
 #include "kernels/model/api/chip_rules.h"
 #include "kernels/model/api/vector.h"
 #include "kernels/model/execute/elements.h"
-#include "kernels/model/scheduler.h"
+#include "kernels/model/machine/scheduler.h"
 
 struct steps steps_begin(struct npu_site site, enum npu_routine routine, enum npu_dtype dtype,
                          uint32_t count)

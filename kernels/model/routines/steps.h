@@ -2,8 +2,8 @@
 #ifndef MODEL_ROUTINES_STEPS_H
 #define MODEL_ROUTINES_STEPS_H
 
-#include "kernels/model/operand.h"
-#include "kernels/toolkit/include/npupool/routines.h"
+#include "kernels/interface/npupool/routines.h"
+#include "kernels/model/machine/operand.h"
 
 /* A copy of this gives its temporaries back when it is dropped, so each turn of a loop makes one.
  */

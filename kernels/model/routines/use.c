@@ -1,10 +1,11 @@
 #include "kernels/model/routines/use.h"
 
 #include "common/dtype.h"
+#include "kernels/interface/npupool/routine_room.h"
 #include "kernels/model/api/chip_rules.h"
 #include "kernels/model/api/handles.h"
-#include "kernels/model/range_map.h"
-#include "kernels/toolkit/include/npupool/routine_room.h"
+#include "kernels/model/launch/issue.h"
+#include "kernels/model/machine/range_map.h"
 
 static struct range range_of(struct part part)
 {

@@ -3,8 +3,8 @@
 #define MODEL_ROUTINES_USE_H
 
 #include "kernels/model/constraints/constraint.h"
+#include "kernels/model/machine/scheduler.h"
 #include "kernels/model/routines/steps.h"
-#include "kernels/model/scheduler.h"
 
 enum {
     USE_TENSOR_LIMIT = 5,

@@ -1,6 +1,6 @@
 #include "kernels/model/threads/backlog.h"
 
-#include "kernels/model/global_memory.h"
+#include "kernels/model/machine/global_memory.h"
 #include "kernels/model/threads/crew.h"
 #include "kernels/model/threads/loans.h"
 

@@ -8,7 +8,7 @@
 #ifndef MODEL_THREADS_BACKLOG_H
 #define MODEL_THREADS_BACKLOG_H
 
-#include "kernels/model/core.h"
+#include "kernels/model/machine/core.h"
 
 void backlog_begin_launch(size_t core_count);
 /* Returns false if the caller must execute the instruction itself. */

@@ -1,4 +1,5 @@
 #include "kernels/model/threads/crew.h"
+#include "kernels/model/execute/execute.h"
 
 enum {
     BATCH_ORDERS = 32,

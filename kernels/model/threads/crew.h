@@ -2,7 +2,7 @@
 #ifndef MODEL_THREADS_CREW_H
 #define MODEL_THREADS_CREW_H
 
-#include "kernels/model/core.h"
+#include "kernels/model/machine/core.h"
 
 /* An instruction, with all that it needs of its core as that was when it was issued. */
 struct order {

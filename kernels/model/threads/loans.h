@@ -5,7 +5,7 @@
 #ifndef MODEL_THREADS_LOANS_H
 #define MODEL_THREADS_LOANS_H
 
-#include "kernels/model/range_map.h"
+#include "kernels/model/machine/range_map.h"
 
 struct loan {
     struct range home; /* Whole pages of one mapping. */

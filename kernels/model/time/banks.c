@@ -1,7 +1,5 @@
 #include "kernels/model/time/banks.h"
 
-#include "kernels/model/time/costs.h"
-
 enum {
     GROUP_COUNT = 16,
     BANK_SHIFT = 16,
@@ -20,7 +18,7 @@ bool banks_apply(const struct core *core, const struct instruction *instruction)
 {
     return instruction->pipe == NPU_PIPE_V && core->soc->family->core == SOC_CORE_A2 &&
            OPERATIONS[instruction->operation].flow == FLOW_LANES &&
-           cost_row_bytes(&instruction->operands[0]) <= REPEAT_BYTES;
+           operand_row_bytes(&instruction->operands[0]) <= REPEAT_BYTES;
 }
 
 static uint16_t rotate(uint16_t groups, unsigned count)
@@ -33,7 +31,8 @@ static inline struct sweep sweep_of(const struct operand *operand, uint64_t repe
 {
     uintptr_t address = (uintptr_t)operand->tensor.address;
     /* A stride of 0 reads one block, however many lanes get it. */
-    unsigned blocks = operand->block_stride ? divide_up(cost_row_bytes(operand), BLOCK_BYTES) : 1;
+    unsigned blocks =
+        operand->block_stride ? divide_up(operand_row_bytes(operand), BLOCK_BYTES) : 1;
     blocks = CLAMP(blocks, 1, REPEAT_BYTES / BLOCK_BYTES);
     struct sweep sweep = {
         .address = address,

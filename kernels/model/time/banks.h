@@ -6,7 +6,7 @@
 #ifndef MODEL_TIME_BANKS_H
 #define MODEL_TIME_BANKS_H
 
-#include "kernels/model/core.h"
+#include "kernels/model/machine/core.h"
 
 /* Tells whether the instruction works in repeats, on a chip whose banks are known. */
 bool banks_apply(const struct core *core, const struct instruction *instruction);

@@ -1,7 +1,6 @@
 #include "kernels/model/time/cache.h"
 
 #include "kernels/model/time/constants.h"
-#include "kernels/model/time/costs.h"
 
 enum {
     CHUNK_LINES = 512,
@@ -134,7 +133,7 @@ struct demand cache_access(struct cache *cache, const struct operand *global, un
         .writes = writes,
         .bypasses = global->tensor.bypasses_l2 & (writes ? ACCESS_WRITE : ACCESS_READ),
     };
-    uint64_t rows = operand_rows(global), row_bytes = cost_row_bytes(global);
+    uint64_t rows = operand_rows(global), row_bytes = operand_row_bytes(global);
     if (global->row_stride == (int64_t)row_bytes) {
         row_bytes *= rows;
         rows = 1;

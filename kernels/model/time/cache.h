@@ -9,7 +9,7 @@
 #ifndef MODEL_TIME_CACHE_H
 #define MODEL_TIME_CACHE_H
 
-#include "kernels/model/core.h"
+#include "kernels/model/machine/core.h"
 
 /* Bytes, by what they ask of memory. */
 struct demand {

@@ -1,6 +1,6 @@
 #include "kernels/model/time/costs.h"
 
-#include "kernels/model/fractal.h"
+#include "kernels/model/machine/fractal.h"
 #include "kernels/model/time/banks.h"
 #include "kernels/model/time/constants.h"
 
@@ -59,7 +59,7 @@ static uint64_t transfer_cycles(const struct core *core, const struct operand *g
 {
     unsigned port_bytes =
         core->soc->memory_bytes_per_cycle * (core->is_cube ? CUBE_PORT_FACTOR : VECTOR_PORT_FACTOR);
-    uint64_t rows = operand_rows(global), row_bytes = cost_row_bytes(global);
+    uint64_t rows = operand_rows(global), row_bytes = operand_row_bytes(global);
     uint64_t sectors = global->row_stride == (int64_t)row_bytes
                            ? divide_up(rows * row_bytes, SECTOR_BYTES)
                            : rows * divide_up(row_bytes, SECTOR_BYTES);
@@ -69,7 +69,7 @@ static uint64_t transfer_cycles(const struct core *core, const struct operand *g
 static void add_line_requests(struct cost *cost, struct cache *cache)
 {
     const struct operand *global = cost->global;
-    uint64_t rows = operand_rows(global), row_bytes = cost_row_bytes(global);
+    uint64_t rows = operand_rows(global), row_bytes = operand_row_bytes(global);
     uint64_t requests = global->row_stride == (int64_t)row_bytes
                             ? divide_up(rows * row_bytes, L2_LINE_BYTES)
                             : rows * divide_up(row_bytes, L2_LINE_BYTES);
@@ -109,7 +109,7 @@ struct cost cost_of(const struct core *core, const struct instruction *instructi
     }
 
     const struct operand *work = &instruction->operands[rate->operand];
-    uint64_t rows = operand_rows(work), row_bytes = cost_row_bytes(work);
+    uint64_t rows = operand_rows(work), row_bytes = operand_row_bytes(work);
     unsigned repeat_bytes = work->tensor.memory == NPU_L0B
                                 ? L0B_BYTES_PER_CYCLE
                                 : PIPE_RATES[instruction->pipe].repeat_bytes;

@@ -16,9 +16,4 @@ struct cost {
 struct cost cost_of(const struct core *core, const struct instruction *instruction,
                     struct cache *cache);
 
-static inline uint64_t cost_row_bytes(const struct operand *operand)
-{
-    return (MIN(operand->row_length, operand->elements) * operand->tensor.element_bits + 7) / 8;
-}
-
 #endif

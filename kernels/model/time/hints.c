@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "kernels/model/report.h"
+#include "kernels/model/machine/report.h"
 
 /* A hint must promise this share of the launch, and this much time. */
 #define LEAST_SHARE 0.2

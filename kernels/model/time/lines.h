@@ -2,7 +2,7 @@
 #ifndef MODEL_TIME_LINES_H
 #define MODEL_TIME_LINES_H
 
-#include "kernels/model/core.h"
+#include "kernels/model/machine/core.h"
 
 enum {
     LINE_CHAINS = 512,

@@ -4,7 +4,8 @@
 
 #include "common/cleanup.h"
 #include "common/json.h"
-#include "kernels/toolkit/include/npupool/profile.h"
+#include "kernels/interface/npupool/profile.h"
+#include "kernels/model/time/trace_file.h"
 
 enum {
     TRACE_LIMIT = 16,
@@ -36,7 +37,7 @@ static void add_trace(cJSON *record, const struct timeline *timeline)
     g_autoptr(FILE) file = open_in_folder(name, "we");
     if (!file)
         return;
-    trace_write(timeline, file);
+    trace_file_write(timeline, file);
     json_set_text(record, "trace", name);
 }
 

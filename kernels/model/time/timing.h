@@ -5,7 +5,7 @@
 #ifndef MODEL_TIME_TIMING_H
 #define MODEL_TIME_TIMING_H
 
-#include "kernels/model/core.h"
+#include "kernels/model/machine/core.h"
 
 void timing_begin_launch(const struct soc *soc, const struct npu_launch *launch, size_t core_count);
 /* A launch that ran to its end gets its hints and its profile. Its cores must still exist. */

@@ -1,16 +1,12 @@
 /*
- * A Chrome trace of bounded size: a process for each core and a thread for each pipe. A core's
- * first instructions are slices of their own, and then one slice for each pipe sums up the rest.
+ * A trace of bounded size. A core's first instructions are slices of their own, and then one slice
+ * for each pipe sums up the rest.
  */
 #ifndef MODEL_TIME_TRACE_H
 #define MODEL_TIME_TRACE_H
 
-#include <stdio.h>
-
 #include "kernels/model/time/lines.h"
 #include "kernels/model/time/pipes.h"
-
-struct timeline;
 
 struct slice {
     const struct line_cost *line; /* Of its first instruction. */
@@ -31,6 +27,5 @@ void trace_init(struct trace *trace, size_t core_count);
 void trace_clear(struct trace *trace);
 void trace_add(struct trace *trace, const struct line_cost *line, struct interval interval,
                uint64_t calls);
-void trace_write(const struct timeline *timeline, FILE *file);
 
 #endif

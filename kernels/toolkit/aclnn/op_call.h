@@ -3,9 +3,9 @@
 #define TOOLKIT_ACLNN_OP_CALL_H
 
 #include "common/json.h"
+#include "kernels/interface/npupool/program.h"
 #include "kernels/toolkit/aclnn/value.h"
 #include "kernels/toolkit/include/npupool/executor.h"
-#include "kernels/toolkit/include/npupool/program.h"
 
 /* One declared input or output, and what the caller gave for it. */
 struct operand {

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "common/dtype.h"
+#include "kernels/interface/npupool/device.h"
 #include "kernels/toolkit/include/aclnn/acl_meta.h"
-#include "kernels/toolkit/include/npupool/device.h"
 
 static bool is_tensor_list(const struct npu_value *value)
 {

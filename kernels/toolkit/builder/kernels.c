@@ -3,6 +3,7 @@
  * file: the variant's macros, the tiling structs, the user's source, and an entry that calls it.
  */
 #include "common/dtype.h"
+#include "kernels/interface/npupool/program.h"
 #include "kernels/toolkit/builder/compiler.h"
 #include "kernels/toolkit/builder/definition.h"
 #include "kernels/toolkit/builder/kernel_options.h"
@@ -10,7 +11,6 @@
 #include "kernels/toolkit/builder/layout.h"
 #include "kernels/toolkit/builder/template_calls.h"
 #include "kernels/toolkit/builder/tiling_structs.h"
-#include "kernels/toolkit/include/npupool/program.h"
 #include "kernels/toolkit/source/files.h"
 
 /* What the variants of one operator share. */

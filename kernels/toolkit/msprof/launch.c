@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "common/cleanup.h"
-#include "kernels/toolkit/include/npupool/profile.h"
+#include "kernels/interface/npupool/profile.h"
 #include "kernels/toolkit/source/files.h"
 
 cJSON *launches_read(const char *folder)

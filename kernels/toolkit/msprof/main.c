@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <sys/wait.h>
 
-#include "kernels/toolkit/include/npupool/profile.h"
+#include "kernels/interface/npupool/profile.h"
 #include "kernels/toolkit/msprof/reports.h"
 
 enum {

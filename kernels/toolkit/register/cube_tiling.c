@@ -2,7 +2,7 @@
  * Chooses a matrix product's tiling. The vendor's own choice is not documented, so this one is
  * simply sound: even shares where there are any, and the largest tiles that fit.
  */
-#include "kernels/toolkit/include/npupool/cube_tiling.h"
+#include "kernels/interface/npupool/cube_tiling.h"
 
 #include <glib.h>
 #include <math.h>

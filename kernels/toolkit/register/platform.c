@@ -1,9 +1,9 @@
-#include "kernels/toolkit/include/npupool/platform.h"
+#include "kernels/interface/npupool/platform.h"
 
 #include <glib.h>
 
 #include "common/protocol/soc.h"
-#include "kernels/toolkit/include/npupool/device.h"
+#include "kernels/interface/npupool/device.h"
 
 /* Tiling also runs in processes that have no device, and need not load the model. */
 #pragma weak npu_soc_name

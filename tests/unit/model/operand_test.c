@@ -1,7 +1,7 @@
 #include <glib.h>
 #include <string.h>
 
-#include "kernels/model/operand.h"
+#include "kernels/model/machine/operand.h"
 #include "tests/unit/unit.h"
 
 static uint8_t memory[1 << 16];

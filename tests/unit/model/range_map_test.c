@@ -1,6 +1,6 @@
 #include <glib.h>
 
-#include "kernels/model/range_map.h"
+#include "kernels/model/machine/range_map.h"
 #include "tests/unit/unit.h"
 
 enum {

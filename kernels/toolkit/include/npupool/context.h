@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "platform.h"
+#include "npupool/platform.h"
 
 #ifdef __cplusplus
 extern "C" {

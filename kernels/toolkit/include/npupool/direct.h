@@ -2,7 +2,7 @@
 #ifndef NPUPOOL_DIRECT_H
 #define NPUPOOL_DIRECT_H
 
-#include "program.h"
+#include "npupool/program.h"
 
 #ifdef __cplusplus
 extern "C" {

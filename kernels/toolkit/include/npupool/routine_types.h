@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "cube_tiling.h"
+#include "npupool/cube_tiling.h"
 
 namespace AscendC
 {

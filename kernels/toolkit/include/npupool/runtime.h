@@ -3,7 +3,7 @@
 #define NPUPOOL_RUNTIME_H
 
 #include "../acl/acl_base.h"
-#include "device.h"
+#include "npupool/device.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -1,5 +1,5 @@
 /* Each page keeps its own sorted runs, which bounds the cost of inserting one. */
-#include "kernels/model/range_map.h"
+#include "kernels/model/machine/range_map.h"
 
 #include <glib.h>
 #include <string.h>

@@ -1,12 +1,12 @@
 /* One AI core: its local memories and registers, and the block that it is running. */
-#ifndef MODEL_CORE_H
-#define MODEL_CORE_H
+#ifndef MODEL_MACHINE_CORE_H
+#define MODEL_MACHINE_CORE_H
 
 #include <glib.h>
 
 #include "common/protocol/soc.h"
-#include "kernels/model/instruction.h"
-#include "kernels/toolkit/include/npupool/program.h"
+#include "kernels/interface/npupool/program.h"
+#include "kernels/model/machine/instruction.h"
 
 enum {
     EVENT_LIMIT = 8,
@@ -22,7 +22,7 @@ struct local_memory {
     uint8_t *base;
     uint32_t size;
     uint32_t allocated; /* By TPipe. More than `size` once the kernel has asked for too much. */
-    uint32_t prepared;  /* The bytes from the start that this block has been given. */
+    uint32_t prepared;  /* The bytes from the start that any block has been given. */
 };
 
 enum buffer_state {
@@ -110,7 +110,7 @@ struct core {
     GHashTable *block_signals;     /* See api/block_signals.c. May be NULL. */
     bool uses_local_pointers;      /* The block has taken a raw pointer to local memory. */
     struct npu_tensor subscripted; /* The latest element of UB that tensor(i) has named. */
-    /* For the kernel's variables: see kernels/toolkit/frontend/confine.h. */
+    /* For the kernel's variables: see npupool/reach.h. */
     struct range stack;
     uint8_t *stack_top;
     uint64_t scalar_operations; /* That the estimate has yet to count. */
@@ -121,7 +121,7 @@ struct core *core_new(const struct soc *soc, const struct npu_launch *launch, un
 void core_free(struct core *core);
 /* Gives the core the state in which a block starts. */
 void core_begin_block(struct core *core, uint32_t block);
-/* Fills the memory up to `end` with garbage where this block has not yet had it. */
+/* Fills the memory up to `end` with garbage where no block has yet had it. */
 void core_prepare_memory(struct core *core, enum npu_memory memory, uint64_t end);
 
 /* The block's number as GetBlockIdx gives it. */

@@ -2,12 +2,12 @@
  * The handler allocates, which is safe here: these signals come from the
  * kernel's own instructions or from its call to abort, never from inside the allocator.
  */
-#include "kernels/model/crash.h"
+#include "kernels/model/launch/crash.h"
 
 #include <signal.h>
 
-#include "kernels/model/frames.h"
-#include "kernels/model/report.h"
+#include "kernels/model/launch/frames.h"
+#include "kernels/model/machine/report.h"
 #include "kernels/model/threads/backlog.h"
 
 static const struct cause {

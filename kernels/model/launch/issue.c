@@ -1,29 +1,9 @@
-#include "kernels/model/instruction.h"
+#include "kernels/model/launch/issue.h"
 
 #include "kernels/model/check/check.h"
-#include "kernels/model/core.h"
+#include "kernels/model/execute/execute.h"
 #include "kernels/model/threads/backlog.h"
 #include "kernels/model/time/timing.h"
-
-const struct operation OPERATIONS[NPU_OPERATION_COUNT] = {
-#define NPU_OPERATION(name, executor, flow, ...) {#name, execute_##executor, FLOW_##flow},
-#include "kernels/toolkit/include/npupool/operations.def"
-#undef NPU_OPERATION
-};
-
-void execute_nothing(struct core *core, const struct instruction *instruction)
-{
-    (void)core;
-    (void)instruction;
-}
-
-void instruction_execute(struct core *core, const struct instruction *instruction,
-                         struct inspection inspection)
-{
-    OPERATIONS[instruction->operation].execute(core, instruction);
-    if (inspection.inspect)
-        inspection.inspect(core, instruction, inspection.turn);
-}
 
 void instruction_issue(struct core *core, const struct instruction *instruction)
 {
@@ -83,4 +63,19 @@ void instruction_issue_access(struct core *core, const struct element_access *ac
 bool instruction_repeats_access(const struct core *core, const struct element_access *access)
 {
     return check_admits_at_once(core, access) && timing_tallies(core, access);
+}
+
+/* As instructions, so that they come after what that block has left to execute. */
+void instruction_wipe_memories(struct core *core)
+{
+    for (enum npu_memory memory = NPU_UB; memory < NPU_MEMORY_COUNT; memory++) {
+        const struct local_memory *local = &core->memories[memory];
+        struct npu_tensor bytes = {local->base, 0, memory, NPU_UINT8, 8, 0};
+        struct instruction fill = {
+            NPU_OP_Duplicate,
+            .operands = {operand_of_elements(&bytes, ACCESS_WRITE, local->prepared)},
+            .operand_count = 1, .scalar = GARBAGE_BYTE};
+        if (local->prepared > 0 && !backlog_takes(core, &fill, (struct inspection){0}))
+            execute_fill(core, &fill);
+    }
 }

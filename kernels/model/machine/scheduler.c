@@ -1,14 +1,11 @@
-#include "kernels/model/scheduler.h"
+#include "kernels/model/machine/scheduler.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <ucontext.h>
 
-#include "kernels/model/check/check.h"
-#include "kernels/model/report.h"
-#include "kernels/model/threads/backlog.h"
-#include "kernels/model/time/timing.h"
-#include "kernels/toolkit/include/npupool/reach.h"
+#include "common/message.h"
+#include "kernels/interface/npupool/reach.h"
 
 enum {
     STACK_BYTES = 2 << 20,
@@ -29,6 +26,7 @@ struct task {
 
 struct schedule {
     ucontext_t context;
+    void (*run_block)(struct core *core);
     struct task *tasks;
     size_t task_count;
     uint32_t blocks_at_once;
@@ -37,6 +35,7 @@ struct schedule {
     bool stopped;
 };
 
+uint64_t *npu_operation_counter;
 _Thread_local struct core *running_core;
 static _Thread_local struct schedule *schedule;
 
@@ -50,17 +49,6 @@ struct core *scheduler_core(void)
     return running_core;
 }
 
-static void call_kernel(const struct core *core)
-{
-    const struct npu_launch *launch = core->launch;
-    if (!launch->program)
-        launch->entry(launch->context);
-    else if (core->is_vector)
-        launch->program->vector_entry();
-    else
-        launch->program->cube_entry();
-}
-
 static void run_blocks(void)
 {
     struct core *core = running_core;
@@ -68,11 +56,7 @@ static void run_blocks(void)
     const struct npu_launch *launch = core->launch;
     for (uint64_t block = core->group; block < launch->blocks; block += schedule->blocks_at_once) {
         core_begin_block(core, block);
-        check_begin_block(core);
-        timing_begin_block(core);
-        call_kernel(core);
-        timing_end_block(core);
-        check_end_block(core);
+        schedule->run_block(core);
     }
     task->finished = true;
 }
@@ -137,14 +121,6 @@ static bool give_each_core_a_turn(void)
     return ran;
 }
 
-static bool all_finished(void)
-{
-    for (size_t i = 0; i < schedule->task_count; i++)
-        if (!schedule->tasks[i].finished)
-            return false;
-    return true;
-}
-
 /* When nothing can run, a core that waits for a queue goes on, to report that it is empty. */
 static bool disappoint_a_waiter(void)
 {
@@ -154,49 +130,39 @@ static bool disappoint_a_waiter(void)
     return false;
 }
 
-static void report_deadlock(const struct task *task)
+size_t scheduler_begin(const struct soc *soc, const struct npu_launch *launch,
+                       void (*run_block)(struct core *core))
 {
-    const struct core *core = task->core;
-    if (core->launch->blocks > schedule->blocks_at_once)
-        REPORT(core, task->barrier_site, FINDING_DEADLOCK, SEVERITY_ERROR,
-               "SyncAll waits for %u blocks, but %s runs only %u at once, so it never ends. "
-               "Launch no more blocks than GetCoreNumAiv gives.",
-               "SyncAll 等待 %u 个 block，但 %s 同时只能运行 %u 个，因此永远等不到。"
-               "启动的 block 数不要超过 GetCoreNumAiv 的返回值。",
-               schedule->barrier_participants, core->soc->name, schedule->blocks_at_once);
-    else
-        REPORT(core, task->barrier_site, FINDING_DEADLOCK, SEVERITY_ERROR,
-               "SyncAll waits for %u blocks, but only %u reach it. "
-               "Every block must call it the same number of times, even one with no work.",
-               "SyncAll 等待 %u 个 block，但只有 %u 个执行到这里。"
-               "每个 block 调用它的次数必须相同，没有任务的 block 也不例外。",
-               schedule->barrier_participants, schedule->barrier_arrivals);
+    schedule = g_new0(struct schedule, 1);
+    schedule->run_block = run_block;
+    create_tasks(soc, launch);
+    return schedule->task_count;
 }
 
-int scheduler_run(const struct soc *soc, const struct npu_launch *launch)
+int scheduler_run(struct deadlock *deadlock)
 {
-    struct schedule this_launch = {0};
-    schedule = &this_launch;
-    create_tasks(soc, launch);
-    timing_begin_launch(soc, launch, this_launch.task_count);
-    backlog_begin_launch(this_launch.task_count);
     while (give_each_core_a_turn() || disappoint_a_waiter())
         continue;
-    backlog_settle();
-    timing_end_launch(all_finished());
-
-    for (size_t i = 0; i < this_launch.task_count; i++) {
-        struct task *task = &this_launch.tasks[i];
-        if (!task->finished && !this_launch.stopped) {
-            report_deadlock(task);
-            this_launch.stopped = true;
-        }
-        munmap(task->stack, STACK_GUARD_BYTES + STACK_BYTES);
-        core_free(task->core);
+    *deadlock = (struct deadlock){0};
+    for (size_t i = 0; i < schedule->task_count && !schedule->stopped; i++) {
+        const struct task *task = &schedule->tasks[i];
+        if (task->finished)
+            continue;
+        *deadlock = (struct deadlock){task->core, task->barrier_site, schedule->barrier_arrivals,
+                                      schedule->barrier_participants, schedule->blocks_at_once};
+        return -1;
     }
-    g_free(this_launch.tasks);
-    schedule = NULL;
-    return this_launch.stopped ? -1 : 0;
+    return schedule->stopped ? -1 : 0;
+}
+
+void scheduler_end(void)
+{
+    for (size_t i = 0; i < schedule->task_count; i++) {
+        munmap(schedule->tasks[i].stack, STACK_GUARD_BYTES + STACK_BYTES);
+        core_free(schedule->tasks[i].core);
+    }
+    g_free(schedule->tasks);
+    g_clear_pointer(&schedule, g_free);
 }
 
 G_GNUC_NO_INLINE void scheduler_yield(struct core *core)
@@ -219,19 +185,17 @@ bool scheduler_wait_for(struct core *core, GQueue *queue)
     return !g_queue_is_empty(queue);
 }
 
-void scheduler_barrier(struct core *core, struct npu_site site, uint32_t participants)
+bool scheduler_reach_barrier(struct core *core, struct npu_site site, uint32_t participants)
 {
     struct task *task = &schedule->tasks[core->index];
     task->awaited_barriers = schedule->opened_barriers + 1;
     task->barrier_site = site;
     schedule->barrier_participants = participants;
-    timing_reach_barrier(core);
-    if (++schedule->barrier_arrivals >= participants) {
-        schedule->barrier_arrivals = 0;
-        schedule->opened_barriers++;
-        timing_open_barrier();
-    }
-    scheduler_yield(core);
+    if (++schedule->barrier_arrivals < participants)
+        return false;
+    schedule->barrier_arrivals = 0;
+    schedule->opened_barriers++;
+    return true;
 }
 
 void scheduler_stop(void)

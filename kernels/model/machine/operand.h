@@ -1,8 +1,8 @@
 /* The addresses that an instruction touches in one tensor. */
-#ifndef MODEL_OPERAND_H
-#define MODEL_OPERAND_H
+#ifndef MODEL_MACHINE_OPERAND_H
+#define MODEL_MACHINE_OPERAND_H
 
-#include "kernels/toolkit/include/npupool/core.h"
+#include "kernels/interface/npupool/core.h"
 
 enum {
     BLOCK_BYTES = 32,
@@ -114,6 +114,13 @@ static inline uint64_t divide_up(uint64_t dividend, uint64_t divisor)
 static inline uint64_t round_up_to_block(uint64_t bytes)
 {
     return (bytes + BLOCK_BYTES - 1) / BLOCK_BYTES * BLOCK_BYTES;
+}
+
+static inline uint64_t operand_row_bytes(const struct operand *operand)
+{
+    uint64_t lanes =
+        operand->row_length < operand->elements ? operand->row_length : operand->elements;
+    return (lanes * operand->tensor.element_bits + 7) / 8;
 }
 
 #endif

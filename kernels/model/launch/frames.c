@@ -1,4 +1,4 @@
-#include "kernels/model/frames.h"
+#include "kernels/model/launch/frames.h"
 
 #include <dlfcn.h>
 #include <execinfo.h>

@@ -1,4 +1,4 @@
-#include "kernels/model/operand.h"
+#include "kernels/model/machine/operand.h"
 
 #include <glib.h>
 

@@ -1,8 +1,8 @@
 /* Where the cube core keeps each element of a matrix. */
-#ifndef MODEL_FRACTAL_H
-#define MODEL_FRACTAL_H
+#ifndef MODEL_MACHINE_FRACTAL_H
+#define MODEL_MACHINE_FRACTAL_H
 
-#include "kernels/model/core.h"
+#include "kernels/model/machine/core.h"
 
 enum {
     FRACTAL_ROWS = 16,

@@ -1,5 +1,5 @@
 /* Reports what the headers find. A core that skips a call has no rules for it. */
-#include "kernels/toolkit/include/npupool/call_rules.h"
+#include "kernels/interface/npupool/call_rules.h"
 
 #include "kernels/model/api/handles.h"
 
@@ -15,7 +15,7 @@ static const struct {
     enum unit unit;
 } CALL_RULES[NPU_CALL_RULE_COUNT] = {
 #define NPU_CALL_RULE(id, call, unit) {CONSTRAINT_##id, call, UNIT_##unit},
-#include "kernels/toolkit/include/npupool/call_rules.def"
+#include "kernels/interface/npupool/call_rules.def"
 #undef NPU_CALL_RULE
 };
 

@@ -1,8 +1,7 @@
-#include "kernels/model/core.h"
+#include "kernels/model/machine/core.h"
 
+#include <string.h>
 #include <sys/mman.h>
-
-#include "kernels/model/threads/backlog.h"
 
 enum {
     MAPPING_BYTES = (NPU_MEMORY_COUNT + 1) * MEMORY_SPACING,
@@ -72,10 +71,8 @@ void core_begin_block(struct core *core, uint32_t block)
     core->subscripted = (struct npu_tensor){0};
     core->stack_top = core->stack.start;
     g_array_set_size(core->buffers, 1);
-    for (size_t i = 0; i < NPU_MEMORY_COUNT; i++) {
+    for (size_t i = 0; i < NPU_MEMORY_COUNT; i++)
         core->memories[i].allocated = 0;
-        core->memories[i].prepared = 0;
-    }
     core->registers = (struct registers){
         .mask = {UINT64_MAX, UINT64_MAX},
         .atomic_operation = NPU_OP_DataCopy,
@@ -85,25 +82,13 @@ void core_begin_block(struct core *core, uint32_t block)
     };
 }
 
-/* As an instruction, so that it comes after what the core's last block has left to execute. */
-G_GNUC_NO_INLINE static void fill_with_garbage(struct core *core, enum npu_memory memory,
-                                               uint32_t start, uint32_t end)
-{
-    struct npu_tensor bytes = {core->memories[memory].base + start, 0, memory, NPU_UINT8, 8, 0};
-    struct instruction fill = {NPU_OP_Duplicate,
-                               .operands = {operand_of_elements(&bytes, ACCESS_WRITE, end - start)},
-                               .operand_count = 1, .scalar = GARBAGE_BYTE};
-    if (!backlog_takes(core, &fill, (struct inspection){0}))
-        execute_fill(core, &fill);
-}
-
 void core_prepare_memory(struct core *core, enum npu_memory memory, uint64_t end)
 {
     struct local_memory *local = &core->memories[memory];
     end = MIN(end, local->size);
     if (end <= local->prepared)
         return;
-    fill_with_garbage(core, memory, local->prepared, end);
+    memset(local->base + local->prepared, GARBAGE_BYTE, end - local->prepared);
     local->prepared = end;
 }
 

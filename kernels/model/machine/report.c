@@ -1,4 +1,4 @@
-#include "kernels/model/report.h"
+#include "kernels/model/machine/report.h"
 
 #include <stdio.h>
 #include <string.h>

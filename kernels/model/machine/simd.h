@@ -1,6 +1,6 @@
 /* Loops that the compiler vectorises once for each instruction set. The loader picks the widest. */
-#ifndef MODEL_SIMD_H
-#define MODEL_SIMD_H
+#ifndef MODEL_MACHINE_SIMD_H
+#define MODEL_MACHINE_SIMD_H
 
 #if defined(__x86_64__)
 #define SIMD_LOOP __attribute__((target_clones("avx2", "default")))

@@ -1,6 +1,6 @@
 /* Turns a signal in a kernel into a report that names the user's line, and stops the launch. */
-#ifndef MODEL_CRASH_H
-#define MODEL_CRASH_H
+#ifndef MODEL_LAUNCH_CRASH_H
+#define MODEL_LAUNCH_CRASH_H
 
 void crash_catch_signals(void);
 /* Gives the signals back to the host program. */

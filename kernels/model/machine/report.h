@@ -2,11 +2,11 @@
  * What the model tells the user: on standard error, and as JSON lines in the file that
  * NPUPOOL_REPORT names. A fault that a loop or many cores repeat is one finding with a count.
  */
-#ifndef MODEL_REPORT_H
-#define MODEL_REPORT_H
+#ifndef MODEL_MACHINE_REPORT_H
+#define MODEL_MACHINE_REPORT_H
 
 #include "common/message.h"
-#include "kernels/model/scheduler.h"
+#include "kernels/model/machine/scheduler.h"
 
 enum finding_kind {
     FINDING_COMPILE,

@@ -2,10 +2,10 @@
  * Gives each byte of a stretch of memory a number, 0 at first. Equal neighbours are kept as one
  * run, so size and cost follow the number of distinct ranges, not of bytes or of changes.
  */
-#ifndef MODEL_RANGE_MAP_H
-#define MODEL_RANGE_MAP_H
+#ifndef MODEL_MACHINE_RANGE_MAP_H
+#define MODEL_MACHINE_RANGE_MAP_H
 
-#include "kernels/model/operand.h"
+#include "kernels/model/machine/operand.h"
 
 struct piece {
     struct range range;

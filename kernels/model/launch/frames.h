@@ -1,10 +1,10 @@
 /* Finds the user's line among the calls that are under way. */
-#ifndef MODEL_FRAMES_H
-#define MODEL_FRAMES_H
+#ifndef MODEL_LAUNCH_FRAMES_H
+#define MODEL_LAUNCH_FRAMES_H
 
 #include <limits.h>
 
-#include "kernels/toolkit/include/npupool/core.h"
+#include "kernels/interface/npupool/core.h"
 
 struct frame_place {
     char file[PATH_MAX];

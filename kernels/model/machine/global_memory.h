@@ -1,9 +1,9 @@
 /* The device's global memory: what aclrtMalloc and GmAlloc hand out. */
-#ifndef MODEL_GLOBAL_MEMORY_H
-#define MODEL_GLOBAL_MEMORY_H
+#ifndef MODEL_MACHINE_GLOBAL_MEMORY_H
+#define MODEL_MACHINE_GLOBAL_MEMORY_H
 
-#include "kernels/model/range_map.h"
-#include "kernels/toolkit/include/npupool/device.h"
+#include "kernels/interface/npupool/device.h"
+#include "kernels/model/machine/range_map.h"
 
 enum written_by {
     WRITTEN_BY_NOBODY,

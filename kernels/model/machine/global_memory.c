@@ -1,4 +1,4 @@
-#include "kernels/model/global_memory.h"
+#include "kernels/model/machine/global_memory.h"
 
 #include <glib.h>
 #include <sys/auxv.h>

@@ -2,11 +2,11 @@
  * The instruction stream. Every Ascend C call becomes an instruction (api/), which the model
  * checks (check/), executes (execute/) and times (time/). Those parts know nothing of each other.
  */
-#ifndef MODEL_INSTRUCTION_H
-#define MODEL_INSTRUCTION_H
+#ifndef MODEL_MACHINE_INSTRUCTION_H
+#define MODEL_MACHINE_INSTRUCTION_H
 
-#include "kernels/model/operand.h"
-#include "kernels/toolkit/include/npupool/cube.h"
+#include "kernels/interface/npupool/cube.h"
+#include "kernels/model/machine/operand.h"
 
 struct core;
 
@@ -92,37 +92,16 @@ enum flow {
 
 struct operation {
     const char *name;
-    void (*execute)(struct core *core, const struct instruction *instruction);
     enum flow flow;
 };
 
 extern const struct operation OPERATIONS[NPU_OPERATION_COUNT];
-
-#define NPU_OPERATION(name, executor, ...)                                                         \
-    void execute_##executor(struct core *core, const struct instruction *instruction);
-#include "kernels/toolkit/include/npupool/operations.def"
-#undef NPU_OPERATION
 
 /* A check's look at what an instruction has computed. It may run later, on another thread. */
 struct inspection {
     void (*inspect)(const struct core *core, const struct instruction *instruction, uint64_t turn);
     uint64_t turn; /* Tells which of two inspections was asked for first. */
 };
-
-/* Computes, at once, and then inspects if that was asked for. */
-void instruction_execute(struct core *core, const struct instruction *instruction,
-                         struct inspection inspection);
-/* Passes the instruction through the model. A fault that would stop a card does not return. */
-void instruction_issue(struct core *core, const struct instruction *instruction);
-/* Tells the checks that a call leaves values of its own in this work space. It takes no time. */
-void instruction_overwrite(struct core *core, struct npu_site site, const char *call,
-                           const struct npu_tensor *space, uint64_t bytes);
-/* Checks an access that a call makes on a card, and that the model can do without. */
-void instruction_check(struct core *core, const struct instruction *instruction);
-/* Issues a scalar access, after which the kernel itself reads or writes the element. */
-void instruction_issue_access(struct core *core, const struct element_access *access);
-/* A shortcut for local memory in a loop. If it returns false, the access must still be issued. */
-bool instruction_repeats_access(const struct core *core, const struct element_access *access);
 
 static inline const char *instruction_name(const struct instruction *instruction)
 {
