@@ -2,9 +2,10 @@
 #ifndef SANDBOX_CGROUP_H
 #define SANDBOX_CGROUP_H
 
+#include "common/message.h"
+#include "sandbox/command.h"
 #include "sandbox/init/protocol.h"
 #include "sandbox/sample.h"
-#include "sandbox/sandbox.h"
 
 /* This process's place for groups, below its own cgroup. */
 struct cgroup_root;

@@ -3,9 +3,8 @@
 #define SANDBOX_HOST_H
 
 #include <glib.h>
+#include <stdbool.h>
 #include <sys/types.h>
-
-#include "sandbox/sandbox.h"
 
 struct sandbox_host {
     char *bubblewrap;

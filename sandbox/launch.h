@@ -4,7 +4,9 @@
 
 #include <sys/types.h>
 
-#include "sandbox/sandbox.h"
+#include "common/message.h"
+#include "sandbox/command.h"
+#include "sandbox/host.h"
 
 struct launch {
     const struct sandbox_host *host;

@@ -8,9 +8,9 @@
 #define SANDBOX_METER_H
 
 #include "sandbox/cgroup.h"
+#include "sandbox/command.h"
 #include "sandbox/init/protocol.h"
 #include "sandbox/sample.h"
-#include "sandbox/sandbox.h"
 
 struct meter {
     const struct sandbox_command *command;

@@ -9,8 +9,8 @@
 #include <glib.h>
 
 #include "common/message.h"
-#include "sandbox/sandbox.h"
 
+struct sandbox_host;
 struct scratch;
 
 /* False when the disk is so full that a command could fail for that alone. */
