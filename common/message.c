@@ -40,6 +40,29 @@ void message_set_errno(struct message *message, const char *format, ...)
     message_set_english(message, "%s: %s", text, reason);
 }
 
+static const char *chinese_of(const struct phrase *phrase)
+{
+    return phrase->zh && *phrase->zh ? phrase->zh : phrase->en;
+}
+
+void message_set_phrase(struct message *message, const struct phrase *phrase)
+{
+    set_both(message, phrase->en ?: "", chinese_of(phrase) ?: "");
+}
+
+int message_place(const char *place, struct message *error)
+{
+    struct message cause = *error;
+    message_format(error->en, "%s: %s", place, cause.en);
+    message_format(error->zh, "%s：%s", place, cause.zh);
+    return -1;
+}
+
+const char *phrase_localized(const struct phrase *phrase)
+{
+    return LOCALIZED(phrase->en, chinese_of(phrase)) ?: "";
+}
+
 const char *message_localized(const struct message *message)
 {
     return LOCALIZED(message->en, message->zh);

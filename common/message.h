@@ -21,6 +21,11 @@ struct message {
     char zh[MESSAGE_CAPACITY];
 };
 
+/* The same pair, for texts that are kept elsewhere. */
+struct phrase {
+    const char *en, *zh;
+};
+
 /*
  * Formats both texts from one argument list, which is evaluated twice and must not point into the
  * message itself. Chinese can reorder the arguments with `%2$s`.
@@ -42,7 +47,12 @@ struct message {
 void message_format(char text[MESSAGE_CAPACITY], const char *format, ...) G_GNUC_PRINTF(2, 3);
 void message_set_english(struct message *message, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void message_set_errno(struct message *message, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void message_set_phrase(struct message *message, const struct phrase *phrase);
+/* Puts the place of an error before its cause. Returns -1. */
+int message_place(const char *place, struct message *error);
 const char *message_localized(const struct message *message);
+/* English stands in for Chinese that is missing, and "" for both. */
+const char *phrase_localized(const struct phrase *phrase);
 
 /* In JSON a message is two members, KEY and KEY_zh. */
 void message_add_to_json(cJSON *object, const char *key, const struct message *message);

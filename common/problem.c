@@ -89,7 +89,7 @@ static int add_operator(cJSON *problem, struct origin origin, struct message *er
         return FAIL(error, "%s: this must be a list of one operator, as msopgen reads it.",
                     "%s：必须是只含一个算子的列表，格式与 msopgen 的输入相同。", path);
     if (operator_check(operators->child, error) < 0)
-        return schema_fail_at(path, error);
+        return message_place(path, error);
     json_set(problem, "operator", cJSON_DetachItemFromArray(operators, 0));
     return 0;
 }
@@ -112,7 +112,7 @@ static int add_case(cJSON *cases, const cJSON *written, const cJSON *definition,
         return FAIL(error, "%s: an earlier case has this name.", "%s：与前面的用例重名。", place);
     cJSON *test_case = problem_case_parse(written, definition, settings, error);
     if (!test_case)
-        return schema_fail_at(place, error);
+        return message_place(place, error);
     cJSON_AddItemToArray(cases, test_case);
     return 0;
 }
@@ -193,7 +193,7 @@ static int add_settings(cJSON *problem, struct origin origin, struct message *er
         add_precision(problem, settings, error) < 0 ||
         add_forbidden_calls(problem, settings, error) < 0 ||
         add_cases(problem, settings, error) < 0)
-        return schema_fail_at(path, error);
+        return message_place(path, error);
     json_set_text(problem, "title", json_string(settings, "title", ""));
     json_set_text(problem, "title_zh", json_string(settings, "title_zh", ""));
     cJSON_AddBoolToObject(problem, "default", json_is_true(settings, "default"));

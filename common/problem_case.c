@@ -106,7 +106,7 @@ static int parse_tensors(cJSON *tensors, const cJSON *written, const cJSON *desc
         cJSON *tensor =
             parse_tensor(name, json_member(written, name), members, default_shape, error);
         if (!tensor)
-            return schema_fail_at(name, error);
+            return message_place(name, error);
         cJSON_AddItemToArray(tensors, tensor);
     }
     return 0;
@@ -133,7 +133,7 @@ static int finish_inputs(cJSON *inputs, const cJSON *settings, struct message *e
     cJSON *input;
     cJSON_ArrayForEach (input, inputs) {
         if (problem_input_check(input, error) < 0)
-            return schema_fail_at(json_string(input, "name", ""), error);
+            return message_place(json_string(input, "name", ""), error);
         cJSON_AddBoolToObject(input, "tiling", is_listed(input, settings, "tiling_inputs"));
         if (is_listed(input, settings, "writable_inputs"))
             cJSON_AddTrueToObject(input, "writable");
@@ -150,10 +150,10 @@ static int add_tensors(cJSON *test_case, const cJSON *written, const cJSON *defi
     cJSON *outputs = cJSON_AddArrayToObject(test_case, "outputs");
     if (parse_tensors(inputs, json_member(written, "inputs"), input_descriptions, INPUT_MEMBERS,
                       NULL, error) < 0)
-        return schema_fail_at("inputs", error);
+        return message_place("inputs", error);
     if (parse_tensors(outputs, json_member(written, "outputs"), output_descriptions, OUTPUT_MEMBERS,
                       json_member(inputs->child, "shape"), error) < 0)
-        return schema_fail_at("outputs", error);
+        return message_place("outputs", error);
     int variant = operator_find_variant(definition, test_case);
     if (variant < 0)
         return FAIL(error, "operator.json does not have this combination of types.",
@@ -201,11 +201,11 @@ static int fill_case(cJSON *test_case, const cJSON *written, const cJSON *defini
     if (add_tensors(test_case, written, definition, error) < 0)
         return -1;
     if (finish_inputs(json_member(test_case, "inputs"), settings, error) < 0)
-        return schema_fail_at("inputs", error);
+        return message_place("inputs", error);
     if (parse_attributes(cJSON_AddArrayToObject(test_case, "attributes"),
                          json_member(written, "attributes"), json_member(definition, "attr"),
                          error) < 0)
-        return schema_fail_at("attributes", error);
+        return message_place("attributes", error);
     return 0;
 }
 
@@ -214,7 +214,7 @@ static int add_thresholds(cJSON *test_case, const cJSON *thresholds, struct mess
     if (!thresholds)
         return 0;
     if (schema_check(thresholds, THRESHOLD_MEMBERS, error) < 0)
-        return schema_fail_at("max_us", error);
+        return message_place("max_us", error);
     const cJSON *threshold;
     cJSON_ArrayForEach (threshold, thresholds)
         if (!isfinite(threshold->valuedouble) || threshold->valuedouble <= 0)

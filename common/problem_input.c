@@ -90,7 +90,7 @@ static int check_parts(const cJSON *input, struct message *error)
     cJSON_ArrayForEach (part, json_member(input, "parts")) {
         g_autofree char *place = g_strdup_printf("parts[%d]", index++);
         if (check_part(problem_tensor_dtype(input), part, error) < 0)
-            return schema_fail_at(place, error);
+            return message_place(place, error);
         total += json_number(part, "length", 0);
     }
     if (total != wanted)

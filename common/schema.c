@@ -61,11 +61,3 @@ int schema_check_names(const cJSON *object, const cJSON *entries, struct message
     g_ptr_array_add(known, NULL);
     return object ? check_keys(object, known, error) : 0;
 }
-
-int schema_fail_at(const char *place, struct message *error)
-{
-    struct message cause = *error;
-    message_format(error->en, "%s: %s", place, cause.en);
-    message_format(error->zh, "%s：%s", place, cause.zh);
-    return -1;
-}

@@ -23,7 +23,4 @@ int schema_check(const cJSON *object, const struct schema_member *members, struc
 /* The same for an object whose keys are the `name`s of a list's entries, and all optional. */
 int schema_check_names(const cJSON *object, const cJSON *entries, struct message *error);
 
-/* Puts the place of an error before its cause. Returns -1. */
-int schema_fail_at(const char *place, struct message *error);
-
 #endif

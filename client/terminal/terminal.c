@@ -3,11 +3,6 @@
 #include <string.h>
 #include <unistd.h>
 
-const char *phrase_localized(const struct phrase *phrase)
-{
-    return LOCALIZED(phrase->en, phrase->zh);
-}
-
 const char *member_localized(const cJSON *object, const char *key)
 {
     g_autofree char *chinese_key = g_strconcat(key, "_zh", NULL);

@@ -10,17 +10,12 @@
 #include "common/json.h"
 
 /* Constant text, for tables. */
-struct phrase {
-    const char *en, *zh;
-};
-
 enum color {
     COLOR_RED = 31,
     COLOR_GREEN = 32,
     COLOR_YELLOW = 33,
 };
 
-const char *phrase_localized(const struct phrase *phrase);
 /* Returns the member KEY or KEY_zh, by the user's language, or "". */
 const char *member_localized(const cJSON *object, const char *key);
 

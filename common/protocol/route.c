@@ -120,7 +120,7 @@ static const cJSON *pick_problem(const cJSON *job, const cJSON *found, const cJS
         return pick_named_problem(problems, asked, operators, error);
     const cJSON *problem = marked ? route_find_problem(problems, marked, error) : NULL;
     if (marked && !problem) {
-        schema_fail_at(PROBLEM_MARKER_FILE, error);
+        message_place(PROBLEM_MARKER_FILE, error);
         return NULL;
     }
     /* A starter that was made into another operator's project still has its old marker. */

@@ -124,6 +124,13 @@ int respond_json(struct request *request, unsigned status, const cJSON *document
     return respond_text(request, status, TYPE_JSON, text);
 }
 
+int respond_typed(struct request *request, unsigned status, const struct record_type *type,
+                  const void *record)
+{
+    g_autoptr(cJSON) document = record_to_json(type, record);
+    return respond_json(request, status, document);
+}
+
 int respond_items(struct request *request, cJSON *items, const char *next)
 {
     g_autoptr(cJSON) page = cJSON_CreateObject();

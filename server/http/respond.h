@@ -24,6 +24,10 @@ int respond_bytes(struct request *request, unsigned status, const char *type, co
                   size_t length);
 int respond_text(struct request *request, unsigned status, const char *type, const char *text);
 int respond_json(struct request *request, unsigned status, const cJSON *document);
+#define respond_record(request, status, name, record)                                              \
+    respond_typed(request, status, name##_type(), (const struct name *){record})
+int respond_typed(struct request *request, unsigned status, const struct record_type *type,
+                  const void *record);
 /* Sends {"items", "next"}. `next` is the cursor of the following page, or NULL. */
 int respond_items(struct request *request, cJSON *items, const char *next);
 /* Sends the file from `offset` to its present end, and takes ownership of the descriptor. */

@@ -28,10 +28,12 @@ struct column {
     const char *name; /* Interned, so that rows need no copy. */
     bool is_boolean;
     bool is_json;
+    const struct field *field;
 };
 
 typedef struct {
     sqlite3_stmt *handle;
+    const struct record_type *type; /* The one that the columns' fields belong to. */
     int column_count;
     struct column columns[];
 } statement;
@@ -155,6 +157,10 @@ static int bind_value(sqlite3_stmt *query, int position, const struct db_value *
         return sqlite3_bind_text(query, position, value->text, -1, SQLITE_TRANSIENT);
     case DB_JSON:
         return sqlite3_bind_text(query, position, json_print(value->json), -1, g_free);
+    case DB_RECORD:
+        return sqlite3_bind_text(
+            query, position, value->record ? record_print(value->record_type, value->record) : NULL,
+            -1, g_free);
     case DB_BYTES:
         return sqlite3_bind_blob64(query, position, g_bytes_get_data(value->bytes, NULL) ?: "",
                                    g_bytes_get_size(value->bytes), SQLITE_STATIC);
@@ -174,6 +180,7 @@ static statement *compile(struct db *db, const char *sql, struct message *error)
     int count = sqlite3_column_count(query);
     statement *compiled = g_malloc(sizeof *compiled + count * sizeof(struct column));
     compiled->handle = query;
+    compiled->type = NULL;
     compiled->column_count = count;
     for (int i = 0; i < count; i++) {
         const char *declared = sqlite3_column_decltype(query, i);
@@ -243,6 +250,74 @@ static cJSON *read_row(const statement *prepared)
     for (int i = 0; i < prepared->column_count; i++)
         cJSON_AddItemToObjectCS(row, prepared->columns[i].name, read_column(prepared, i));
     return row;
+}
+
+static int match_columns(statement *prepared, const struct record_type *type, struct message *error)
+{
+    if (g_steal_pointer(&prepared->type) != type) {
+        for (int i = 0; i < prepared->column_count; i++) {
+            struct column *column = &prepared->columns[i];
+            column->field = record_fields(type);
+            while (column->field->name && !g_str_equal(column->field->name, column->name))
+                column->field++;
+            if (!column->field->name)
+                return FAIL_INTERNAL(error, "database: a %s has no member %s, in: %s", type->name,
+                                     column->name, sqlite3_sql(prepared->handle));
+        }
+    }
+    prepared->type = type;
+    return 0;
+}
+
+static void read_member(const struct field *field, void *record, sqlite3_value *value)
+{
+    int type = sqlite3_value_type(value);
+    cJSON scalar = {.type = cJSON_NULL};
+    if (type == SQLITE_TEXT)
+        scalar = (cJSON){.type = cJSON_String, .valuestring = (char *)sqlite3_value_text(value)};
+    else if (type != SQLITE_NULL)
+        scalar = (cJSON){.type = cJSON_Number, .valuedouble = sqlite3_value_double(value)};
+    bool holds_json =
+        field->form == FORM_LIST || field->kind == FIELD_RECORD || field->kind == FIELD_JSON;
+    g_autoptr(cJSON) parsed = holds_json ? cJSON_Parse(scalar.valuestring) : NULL;
+    field_from_json(field, record, parsed ?: &scalar);
+}
+
+static void *read_record(const statement *prepared)
+{
+    void *record = record_new(prepared->type);
+    for (int i = 0; i < prepared->column_count; i++)
+        read_member(prepared->columns[i].field, record, sqlite3_column_value(prepared->handle, i));
+    return record;
+}
+
+int db_find_record(struct db *db, const struct record_type *type, void **found, const char *sql,
+                   const struct db_value *arguments, struct message *error)
+{
+    g_autoptr(statement) query = prepare(db, sql, arguments, error);
+    int status = query && match_columns(query, type, error) == 0 ? step(db, query, error) : -1;
+    *found = status > 0 ? read_record(query) : NULL;
+    return status < 0 ? -1 : 0;
+}
+
+int db_list_records(struct db *db, const struct record_type *type, struct record_list *list,
+                    const char *sql, const struct db_value *arguments, struct message *error)
+{
+    g_autoptr(statement) query = prepare(db, sql, arguments, error);
+    int status = query && match_columns(query, type, error) == 0 ? step(db, query, error) : -1;
+    for (; status > 0; status = step(db, query, error))
+        LIST_ADD(*list, read_record(query));
+    return status;
+}
+
+int db_list_texts(struct db *db, struct text_list *list, const char *sql,
+                  const struct db_value *arguments, struct message *error)
+{
+    g_autoptr(statement) query = prepare(db, sql, arguments, error);
+    int status = query ? step(db, query, error) : -1;
+    for (; status > 0; status = step(db, query, error))
+        text_list_add(list, (const char *)sqlite3_column_text(query->handle, 0));
+    return status;
 }
 
 int db_script(struct db *db, const char *sql, struct message *error)

@@ -9,7 +9,7 @@
 #ifndef SERVER_STORE_DB_H
 #define SERVER_STORE_DB_H
 
-#include "common/json.h"
+#include "common/record/codec.h"
 
 struct db;
 
@@ -20,6 +20,7 @@ struct db_value {
         DB_REAL,
         DB_TEXT,
         DB_JSON,
+        DB_RECORD,
         DB_BYTES,
     } type;
     union {
@@ -27,8 +28,10 @@ struct db_value {
         double real;
         const char *text;
         const cJSON *json;
+        const void *record;
         GBytes *bytes;
     };
+    const struct record_type *record_type;
 };
 
 /* A NULL text or document is SQL's NULL. A statement without arguments takes NULL for the list. */
@@ -37,6 +40,10 @@ struct db_value {
 #define db_real(value) ((struct db_value){DB_REAL, .real = (value)})
 #define db_text(value) ((struct db_value){DB_TEXT, .text = (value)})
 #define db_json(value) ((struct db_value){DB_JSON, .json = (value)})
+/* Stores the record as JSON. */
+#define db_record(name, value)                                                                     \
+    ((struct db_value){DB_RECORD, .record = (const struct name *){value},                          \
+                       .record_type = name##_type()})
 #define db_bytes(value) ((struct db_value){DB_BYTES, .bytes = (value)})
 
 /* SQL for a time in milliseconds as RFC 3339 text. */
@@ -68,6 +75,23 @@ uint64_t db_shared_read(const struct db *db);
 int db_script(struct db *db, const char *sql, struct message *error);
 /* Returns the number of rows changed. */
 int db_run(struct db *db, const char *sql, const struct db_value *arguments, struct message *error);
+/*
+ * These read rows as records of the named type. Each column goes to the member of its name, and
+ * one that has none is an error. A column for a list or a record holds JSON. `db_find` gives the
+ * first row, or NULL if there is none, and `db_list` adds all rows to a list.
+ */
+#define db_find(db, name, found, ...)                                                              \
+    db_find_record(db, name##_type(), (void **)(struct name **){found}, __VA_ARGS__)
+#define db_list(db, name, list, ...)                                                               \
+    db_list_records(db, name##_type(), (struct record_list *)(struct name##_list *){list},         \
+                    __VA_ARGS__)
+int db_find_record(struct db *db, const struct record_type *type, void **found, const char *sql,
+                   const struct db_value *arguments, struct message *error);
+int db_list_records(struct db *db, const struct record_type *type, struct record_list *list,
+                    const char *sql, const struct db_value *arguments, struct message *error);
+/* Adds the first column of all rows to a list. */
+int db_list_texts(struct db *db, struct text_list *list, const char *sql,
+                  const struct db_value *arguments, struct message *error);
 /* Returns an array of all rows. */
 cJSON *db_select(struct db *db, const char *sql, const struct db_value *arguments,
                  struct message *error);

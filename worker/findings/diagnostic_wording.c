@@ -26,7 +26,7 @@ static const char BILINGUAL[] =
 #define UNKNOWN_FIX_ZH "请检查拼写、命名空间，以及是否包含了声明它的头文件。"
 
 /* The first that matches is taken. \1 is the first group of its pattern. */
-static const struct phrase {
+static const struct translation {
     const char *pattern;
     const char *chinese;
     const char *fix_en, *fix_zh;
