@@ -74,6 +74,13 @@ def test_a_definition_that_cannot_be_used_is_explained(project, old, new, words)
     assert words in first_error(project)
 
 
+def test_a_kernels_error_waits_for_the_hosts(project):
+    replace(project / KERNEL, "\n\n", "\nint first = absent_from_kernel;\n")
+    replace(project / HOST, "\n\n", "\nint second = absent_from_host;\n")
+    output = shell("bash build.sh", project).stderr
+    assert "absent_from_host" in output and "absent_from_kernel" not in output
+
+
 def test_a_missing_kernel_file_is_named_in_both_languages(project):
     (project / KERNEL).rename(project / "op_kernel/add_custom.cpp")
     output = shell("bash build.sh", project).stderr

@@ -22,18 +22,13 @@ struct build {
     const struct soc *soc;
     char *vendor;
     bool is_debug;
-    bool needs_special_functions;
     char *include_folder, *library_folder; /* The toolkit's. */
-    struct runner *runner;
     char *package;     /* Its folder under BUILD_PACKAGES. */
     cJSON *registered; /* What op_host registered. Its code wrote this. */
     cJSON *operators;  /* The same, checked: see definition.h. */
 };
 
-/*
- * `place` is any object with a `file` and a `line`, or NULL for op_host as a whole. Nothing is said
- * of a definition that is only a guess.
- */
+/* `place` is any object with a `file` and a `line`, or NULL for op_host as a whole. */
 #define REFUSE(place, english, chinese, ...)                                                       \
     __extension__({                                                                                \
         struct message reason;                                                                     \

@@ -7,7 +7,6 @@
 #include "kernels/toolkit/source/files.h"
 
 #define HOST_HEADER "npupool/host_prelude.h"
-#define SPECIAL_FUNCTIONS_HEADER "npupool/special_functions.h"
 
 /* Nothing is optimised: compiling takes longer than running does, and the model does the work. */
 static GPtrArray *add_host_command(GPtrArray *commands, const struct build *build,
@@ -20,7 +19,7 @@ static GPtrArray *add_host_command(GPtrArray *commands, const struct build *buil
 
 static GPtrArray *add_front_end(GPtrArray *commands, const char *first_word)
 {
-    g_autofree char *program = prefix_path("bin/npu-cc");
+    g_autofree char *program = prefix_path(COMPILER_FRONT_END);
     return commands_add(commands, program, first_word, NULL);
 }
 
@@ -28,8 +27,6 @@ GPtrArray *compiler_add_host(GPtrArray *commands, const struct build *build, con
 {
     GPtrArray *command = add_host_command(commands, build, source);
     command_append(command, "-include", HOST_HEADER, NULL);
-    if (build->needs_special_functions)
-        command_append(command, "-include", SPECIAL_FUNCTIONS_HEADER, NULL);
     return command;
 }
 

@@ -4,9 +4,11 @@
 
 #include "kernels/toolkit/builder/command.h"
 
+#define COMPILER_FRONT_END "bin/npu-cc"
+
 /*
- * Each adds a command that compiles the source after its precompiled header, and returns it. The
- * source is its first argument. A kernel's command links too, and needs only its -o.
+ * Each adds a command that compiles the source after its precompiled header, and returns it. A
+ * kernel's command links too, and needs only its -o.
  */
 GPtrArray *compiler_add_host(GPtrArray *commands, const struct build *build, const char *source);
 GPtrArray *compiler_add_kernel(GPtrArray *commands, const struct build *build, const char *source);

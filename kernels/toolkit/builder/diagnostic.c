@@ -13,8 +13,6 @@ cJSON *build_place(const char *file, int line)
 
 void build_print_diagnostic(const cJSON *place, const char *severity, const struct message *message)
 {
-    if (json_is_true(place, "is_guess"))
-        return;
     g_autofree char *path = g_canonicalize_filename(json_string(place, "file", "op_host"), NULL);
     g_autoptr(GString) where = g_string_new(path);
     if (json_integer(place, "line", 0) > 0)

@@ -40,6 +40,6 @@ int host_compile(const struct build *build, struct message *error)
     g_autofree char *library = g_build_filename(build->package, LAYOUT_HOST_LIBRARY, NULL);
     if (compiler_link(link, build, library, "register", error) < 0)
         return -1;
-    int result = runner_run(build->runner, compiles, error);
-    return result == 0 ? runner_run(build->runner, links, error) : result;
+    int result = commands_run(compiles, error);
+    return result == 0 ? commands_run(links, error) : result;
 }

@@ -5,9 +5,7 @@
 #include "common/prefix.h"
 #include "kernels/toolkit/builder/compiler.h"
 #include "kernels/toolkit/builder/definition.h"
-#include "kernels/toolkit/builder/head_start.h"
 #include "kernels/toolkit/builder/runner.h"
-#include "kernels/toolkit/builder/special_functions.h"
 
 enum {
     EXIT_PROJECT_FAULT = 1,
@@ -23,7 +21,6 @@ static void build_clear(struct build *build)
     g_free(build->include_folder);
     g_free(build->library_folder);
     g_free(build->package);
-    runner_free(build->runner);
     cJSON_Delete(build->registered);
     cJSON_Delete(build->operators);
 }
@@ -42,32 +39,29 @@ static int remove_earlier_build(struct message *error)
 /* Kernels need the types and tiling structs that only running op_host can tell. */
 static int read_definitions(struct build *build, struct message *error)
 {
-    build->needs_special_functions = special_functions_may_be_named();
     int result = host_compile(build, error);
     if (result == 0)
         result = host_inspect(build, error);
     return result == 0 ? definitions_check(build) : result;
 }
 
-static int plan_kernels_and_api(const struct build *build, GPtrArray *commands,
-                                struct message *error)
-{
-    int result = kernels_plan(build, commands, error);
-    return result == 0 ? api_plan(build, commands, error) : result;
-}
-
 static int compile_project(struct build *build, struct message *error)
 {
-    struct head_start head_start = {0};
-    head_start_begin(&head_start, build);
+    /* Loading clang takes a third of a kernel's compile, and need not wait for op_host. */
+    g_autofree char *program = prefix_path(COMPILER_FRONT_END);
+    g_autoptr(process_t) front_end = process_start_ahead(program, error);
+    if (!front_end)
+        return -1;
     g_autoptr(GPtrArray) commands = commands_new();
     int result = read_definitions(build, error);
     if (result == 0)
-        result = plan_kernels_and_api(build, commands, error);
+        result = kernels_plan(build, commands, error);
+    bool has_kernel = commands->len > 0;
+    if (result == 0)
+        result = api_plan(build, commands, error);
     if (result < 0)
-        g_ptr_array_set_size(commands, 0);
-    head_start_settle(&head_start, build, commands);
-    return result == 0 ? runner_run(build->runner, commands, error) : result;
+        return result;
+    return commands_run_with(has_kernel ? g_steal_pointer(&front_end) : NULL, commands, error);
 }
 
 static int build_project(struct build *build, const char *project, struct message *error)
@@ -99,7 +93,6 @@ int main(int argc, char **argv)
     g_auto(build_t) build = {
         .include_folder = prefix_path("include"),
         .library_folder = prefix_path("lib64"),
-        .runner = runner_new(),
     };
     struct message error;
     int result = g_str_equal(argv[1], "--precompile") ? compiler_precompile(&error)

@@ -4,20 +4,21 @@
 
 #include "kernels/toolkit/builder/command.h"
 
-struct runner *runner_new(void);
-void runner_free(struct runner *runner);
-
 /* Prints what each command wrote, in one piece. A command that fails gives BUILD_REFUSED. */
-int runner_run(struct runner *runner, const GPtrArray *commands, struct message *error);
-/* The same, with a runner of its own. */
 int commands_run(const GPtrArray *commands, struct message *error);
 
 /*
- * Starts one command that may prove needless, if there is a core to spare. Runs neither wait for it
- * nor print what it wrote until it is adopted, which makes it a part of the next.
+ * A program that is slow to load can be started before its arguments are known. It is given the one
+ * argument "-", and must read the true ones from its standard input, each ended by a NUL.
  */
-bool runner_start_early(struct runner *runner, const GPtrArray *command);
-void runner_adopt_early(struct runner *runner);
-void runner_abandon_early(struct runner *runner);
+typedef struct process process_t;
+
+struct process *process_start_ahead(const char *program, struct message *error);
+/* The process, whose program must be the first command's, becomes that command and is freed. */
+int commands_run_with(struct process *ahead, const GPtrArray *commands, struct message *error);
+/* One that has had no arguments ends by itself. */
+void process_free(struct process *process);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(process_t, process_free)
 
 #endif

@@ -8,6 +8,6 @@ all: $(FRONT_END)
 # Its time goes into clang. Optimising and describing clang's headers would triple the build's.
 $(call objects,$(FRONT_END_SOURCES)): EXTRA_FLAGS += $(FRONT_END_FLAGS) -O1 -g1 -Wno-nonnull
 $(FRONT_END_SOURCES:%=$(BUILD)/tidy/%.ok): PREPROCESS += $(FRONT_END_FLAGS)
-$(FRONT_END): $(call objects,$(FRONT_END_SOURCES)) $(COMMON)
+$(FRONT_END): $(call objects,$(FRONT_END_SOURCES) common/protocol/soc.c)
 	mkdir -p $(@D) && $(CXX) $(LINK_FLAGS) -o $@ $^ -L$(CLANG_PREFIX)/lib -lclang-cpp -lLLVM \
 		$(COMMON_LIBS)

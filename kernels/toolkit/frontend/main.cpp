@@ -6,11 +6,13 @@
  *
  * npu-cc SOURCE -o OUTPUT [--soc=CHIP] [--lenient] [--manual-sync] [--launcher-headers=FOLDER]
  *        [--operator] [--forbid=CALL]... [FLAG OF CLANG]...
+ * npu-cc -    (reads such arguments from its standard input, each ended by a NUL)
  * npu-cc --precompile
  *
  * With --operator, the output is a shared library that holds a framework project's kernel. It exits
  * with 1 for a fault of the source, and aborts at one of its own or of the machine.
  */
+#include <iostream>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Program.h>
@@ -36,15 +38,28 @@ static std::string toolkit_path(const char *name)
     return (llvm::sys::path::parent_path(llvm::sys::path::parent_path(path)) + "/" + name).str();
 }
 
-static Request read_request(char **words)
+static std::vector<std::string> read_words(char **arguments)
+{
+    std::vector<std::string> words;
+    for (; *arguments; arguments++) {
+        if (words.empty() && llvm::StringRef(*arguments) == "-")
+            for (std::string word; std::getline(std::cin, word, '\0');)
+                words.push_back(word);
+        else
+            words.emplace_back(*arguments);
+    }
+    return words;
+}
+
+static Request read_request(const std::vector<std::string> &words)
 {
     Request request;
     request.include_folder = toolkit_path("include");
-    request.source = *words;
-    while (*++words) {
-        llvm::StringRef word = *words;
-        if (word == "-o" && words[1])
-            request.output = *++words;
+    request.source = words.front();
+    for (size_t i = 1; i < words.size(); i++) {
+        llvm::StringRef word = words[i];
+        if (word == "-o" && i + 1 < words.size())
+            request.output = words[++i];
         else if (word.consume_front("--soc="))
             request.chip = soc_find(word.data()) ?: request.chip;
         else if (word.consume_front("--forbid="))
@@ -129,13 +144,14 @@ static bool write_library(llvm::Module &module, const std::string &path)
     return is_written;
 }
 
-int main(int argc, char **argv)
+int main(int, char **argv)
 {
-    if (argc < 2) {
+    std::vector<std::string> words = read_words(argv + 1);
+    if (words.empty()) {
         llvm::errs() << "usage: npu-cc SOURCE -o OUTPUT [OPTION]... | --precompile\n";
         return 2;
     }
-    Request request = read_request(argv + 1);
+    Request request = read_request(words);
     llvm::LLVMContext context;
     context.setDiscardValueNames(true);
     if (request.source == "--precompile")

@@ -174,7 +174,7 @@ std::shared_ptr<CompilerInvocation> Reader::make_invocation(Side side)
     llvm::append_range(words, ERRORS_SINCE_CLANG_15);
     llvm::append_range(words, side_flags(request, side));
     if (request.precompiles)
-        words.emplace_back("-w");
+        words.insert(words.end(), {"-w", "-fpch-instantiate-templates"});
     else
         words.insert(words.end(),
                      {"-include",

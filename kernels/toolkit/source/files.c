@@ -1,5 +1,6 @@
 #include "kernels/toolkit/source/files.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 #include "common/prefix.h"
@@ -14,12 +15,8 @@ int file_make_folders(const char *path, struct message *error)
 
 int file_write(const char *path, const char *text, int mode, struct message *error)
 {
-    /* A compiler that started early may be reading the file. */
-    g_autofree char *present = NULL;
-    if (g_file_get_contents(path, &present, NULL, NULL) && g_str_equal(present, text))
-        return 0;
     /* GLib 2.74 would leave the end of a longer file in place. */
-    if (present && truncate(path, 0) < 0)
+    if (truncate(path, 0) < 0 && errno != ENOENT)
         return FAIL_ERRNO(error, "cannot write %s", path);
     if (file_make_folders(path, error) < 0)
         return -1;

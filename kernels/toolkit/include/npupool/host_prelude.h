@@ -5,12 +5,6 @@
 #ifndef NPUPOOL_HOST_PRELUDE_H
 #define NPUPOOL_HOST_PRELUDE_H
 
-/*
- * g++ would instantiate std::beta, std::expint and their kin anew for every file, which takes a
- * fifth of its time. A project that may name one is given special_functions.h as well.
- */
-#define _GLIBCXX_BITS_SPECFUN_H
-
 #include <algorithm>
 #include <cassert>
 #include <climits>
