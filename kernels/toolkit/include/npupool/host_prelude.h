@@ -25,4 +25,7 @@
 #include "register/op_def_registry.h"
 #include "tiling/tiling_api.h"
 
+/* See kernels/toolkit/builder/instantiate_plugin.cpp. */
+#pragma npupool instantiate
+
 #endif

@@ -20,8 +20,7 @@ struct PlatFormInfos : npu_platform {
     }
 
     /* No key belongs to two sections, so the section's name is not needed. */
-    NPUPOOL_WHEN_CALLED void SetPlatformRes(const std::string &,
-                                            const std::map<std::string, std::string> &values)
+    void SetPlatformRes(const std::string &, const std::map<std::string, std::string> &values)
     {
         for (const auto &entry : values)
             npu_platform_set(this, entry.first.c_str(), entry.second.c_str());

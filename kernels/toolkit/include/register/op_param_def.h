@@ -116,19 +116,19 @@ public:
     {
         return SetList("formats", formats);
     }
-    NPUPOOL_WHEN_CALLED OpParamDef &DataType(const std::vector<ge::DataType> &types)
+    OpParamDef &DataType(const std::vector<ge::DataType> &types)
     {
         return SetList("dtypes", types);
     }
-    NPUPOOL_WHEN_CALLED OpParamDef &Format(const std::vector<ge::Format> &formats)
+    OpParamDef &Format(const std::vector<ge::Format> &formats)
     {
         return SetList("formats", formats);
     }
-    NPUPOOL_WHEN_CALLED OpParamDef &DataTypeList(const std::vector<ge::DataType> &types)
+    OpParamDef &DataTypeList(const std::vector<ge::DataType> &types)
     {
         return SetList("any_dtypes", types);
     }
-    NPUPOOL_WHEN_CALLED OpParamDef &FormatList(const std::vector<ge::Format> &formats)
+    OpParamDef &FormatList(const std::vector<ge::Format> &formats)
     {
         return SetList("any_formats", formats);
     }
@@ -158,7 +158,7 @@ public:
     {
         return SetList("initial_values", std::initializer_list<ScalarVar>{value});
     }
-    NPUPOOL_WHEN_CALLED OpParamDef &InitValue(const std::vector<ScalarVar> &values)
+    OpParamDef &InitValue(const std::vector<ScalarVar> &values)
     {
         return SetList("initial_values", values);
     }
@@ -181,15 +181,15 @@ public:
         return Type("int").SetNumber("default", static_cast<double>(value));
     }
     OpAttrDef &String(const char *value = "") { return Type("string").SetText("default", value); }
-    NPUPOOL_WHEN_CALLED OpAttrDef &ListBool(const std::vector<bool> &values = {})
+    OpAttrDef &ListBool(const std::vector<bool> &values = {})
     {
         return Type("list_bool").SetList("default", values);
     }
-    NPUPOOL_WHEN_CALLED OpAttrDef &ListFloat(const std::vector<float> &values = {})
+    OpAttrDef &ListFloat(const std::vector<float> &values = {})
     {
         return Type("list_float").SetList("default", values);
     }
-    NPUPOOL_WHEN_CALLED OpAttrDef &ListInt(const std::vector<int64_t> &values = {})
+    OpAttrDef &ListInt(const std::vector<int64_t> &values = {})
     {
         return Type("list_int").SetList("default", values);
     }

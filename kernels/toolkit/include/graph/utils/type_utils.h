@@ -24,7 +24,7 @@ public:
         return name ? name : "UNDEFINED";
     }
 
-    NPUPOOL_WHEN_CALLED static std::string FormatToSerialString(Format format)
+    static std::string FormatToSerialString(Format format)
     {
         static const std::map<Format, const char *> names = {
             {FORMAT_NCHW, "NCHW"},
