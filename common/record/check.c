@@ -75,7 +75,15 @@ static int check_value(const struct field *field, const char *name, const cJSON 
                    ? 0
                    : refuse_type(name, "a time with its zone, such as 2030-07-31T18:00:00+08:00",
                                  "带时区的时间，如 2030-07-31T18:00:00+08:00", error);
+    case FIELD_JSON:
+        if (field->json_type == cJSON_Array && !cJSON_IsArray(value))
+            return refuse_type(name, "a list in [ ]", "用 [ ] 括起的列表", error);
+        return field->json_type == cJSON_Object && !cJSON_IsObject(value)
+                   ? refuse_type(name, "an object in { }", "用 { } 括起的对象", error)
+                   : 0;
     case FIELD_RECORD:
+        if (!cJSON_IsObject(value) && field->form == FORM_ONE)
+            return refuse_type(name, "an object in { }", "用 { } 括起的对象", error);
         return record_check(field->type(), value, error) < 0 ? message_place(name, error) : 0;
     case FIELD_INTEGER:
     case FIELD_NUMBER: {

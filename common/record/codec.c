@@ -63,6 +63,9 @@ cJSON *record_to_json(const struct record_type *type, const void *record)
 {
     if (!record)
         return cJSON_CreateNull();
+    FOR_EACH_FIELD (field, type)
+        if (field->is_original && !field_is_empty(field, record))
+            return field_to_json(field, record);
     cJSON *object = cJSON_CreateObject();
     FOR_EACH_FIELD (field, type)
         if (field->presence == PRESENCE_OPTIONAL ? !field_is_empty(field, record)
@@ -162,7 +165,9 @@ void *record_from_json(const struct record_type *type, const cJSON *object)
 {
     void *record = record_new(type);
     FOR_EACH_FIELD (field, type)
-        if (field->presence != PRESENCE_INTERNAL)
+        if (field->is_original)
+            field_from_json(field, record, object);
+        else if (field->presence != PRESENCE_INTERNAL)
             field_from_json(field, record, json_member(object, field_key(field)));
     return record;
 }

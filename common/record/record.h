@@ -56,6 +56,9 @@ struct field {
     double least, most;    /* Of a number. `most` also limits a text's bytes. 0 is no limit. */
     bool is_line;          /* A short printable text, which loses the spaces around it. */
     const char *schema;    /* The JSON Schema of a FIELD_JSON. */
+    int json_type;         /* cJSON_Array or cJSON_Object, if a FIELD_JSON must be one. */
+    bool is_original; /* An internal FIELD_JSON that keeps the object read, to be written as it was.
+                       */
     const char *doc, *doc_zh;
     const char *value_name; /* What a command's help calls the value. */
     unsigned traits;        /* Bits whose meaning the record gives. */
