@@ -205,6 +205,13 @@ SOURCE = FRAME + """
     mm.IterateAll<false>(w, 0, false, waits)
 CASE(unawaited, AHEAD(true); COPY_RESULT; mm.WaitIterateAll())
 CASE(unasked, AHEAD(false); COPY_RESULT; mm.End())
+CASE(ended, AHEAD(false); mm.End(); COPY_RESULT)
+#define LOCALLY(wait) START(With<CFG_NORM, MatmulType<P::VECOUT, CubeFormat::ND, half>>); \\
+    LocalTensor<half> ones = local<half>(1024); Duplicate(ones, half(1), 1024); \\
+    mm.SetTensorA(ones); mm.SetTensorB(in()); auto w = global<float>(given[2]); \\
+    mm.IterateAll<false>(w, 0, false, true); wait; PipeBarrier<PIPE_ALL>(); COPY_RESULT
+CASE(local_unawaited, LOCALLY())
+CASE(local_awaited, LOCALLY(mm.WaitIterateAll()))
 CASE(awaited, AHEAD(true); mm.WaitIterateAll(); COPY_RESULT)
 CASE(followed, AHEAD(false); Plain next; next.Init(&t); next.SetTensorA(in());
      next.SetTensorB(in()); next.Iterate(); COPY_RESULT)
@@ -230,14 +237,14 @@ def run(kernels, name):
                        kind=MIX_1_1, workspace_bytes=4096)
 
 
-@pytest.mark.parametrize("name", ["unawaited", "unasked"])
+@pytest.mark.parametrize("name", ["unawaited", "unasked", "ended", "local_unawaited"])
 def test_an_asynchronous_result_is_not_there_before_the_wait(kernels, name):
-    result = run(kernels, name)
-    (error,) = result.errors
-    assert "WaitIterateAll" in error["message"] and not (result.output == 32).any()
+    (error,) = run(kernels, name).errors
+    assert error["kind"] == "core_race" and "WaitIterateAll" in error["message"]
 
 
-@pytest.mark.parametrize("name", ["awaited", "followed", "left_running", "stored_tiling"])
+@pytest.mark.parametrize("name", ["awaited", "local_awaited", "followed",
+                                  "left_running", "stored_tiling"])
 def test_the_result_arrives(kernels, name):
     result = run(kernels, name)
     assert not result.errors and (result.output == 32).all()

@@ -36,9 +36,6 @@ struct npu_cube_settings {
     /* Of unit flags: whether any Mmad has had one, and the latest one's result if it had. */
     bool has_flagged_product;
     const void *flagged_result;
-    /* The Matmul whose asynchronous product is yet to be made, if they are put off. */
-    bool defers_matmuls;
-    struct npu_matmul *deferred_matmul;
 };
 
 struct npu_cube_settings *npu_cube_registers(void);

@@ -96,15 +96,14 @@ struct npu_matmul {
     bool holds_partial_sum;
     uint32_t products, results;
     struct npu_staging staged[2];
-    struct npu_matmul_request deferred;
     struct npu_tile_request request; /* Here, where the kernel can read it. */
 };
 
 /* Tells whether this core's part of the kernel ends at REGIST_MATMUL_OBJ. */
 bool npu_matmul_is_bystander(bool cube_only);
 void npu_matmul_register(struct npu_site site, uint64_t workspace, uint32_t objects);
-/* Makes the asynchronous product that has been put off, if there is one. */
-void npu_matmul_settle(struct npu_site site);
+/* Waits for the asynchronous products that this core has asked for. */
+void npu_matmul_wait(struct npu_site site);
 /* The inputs or the shape have changed: the next tile is the first, and nothing is staged. */
 void npu_matmul_restart(struct npu_site site, struct npu_matmul *matmul);
 /* Computes the next tile, into `sum` if that is not NULL. Returns false after the last. */

@@ -24,6 +24,8 @@ void *npu_reach(const char *file, int line, void *address, uint64_t size, unsign
 /* Takes room in the core's stack memory, and gives it back. */
 void *npu_frame_enter(uint64_t size);
 void npu_frame_leave(void *frame);
+/* Stops the kernel for a divisor of 0, as only some processors would. */
+void npu_check_divisor(uint64_t divisor);
 /* Where the running core's scalar operations are counted. */
 extern uint64_t *npu_operation_counter;
 

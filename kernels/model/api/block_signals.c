@@ -1,8 +1,7 @@
 /* Signals from one vector block to another: IBSet and IBWait, and the turns of WaitPreBlock. */
 #include "kernels/model/api/signal_spaces.h"
-#include "kernels/model/launch/issue.h"
+#include "kernels/model/api/sync.h"
 #include "kernels/model/machine/report.h"
-#include "kernels/model/time/timing.h"
 
 enum {
     /* Passes the turn from block to block. A kernel's own events are not negative. */
@@ -11,10 +10,10 @@ enum {
 
 static void free_queue(void *queue)
 {
-    g_queue_free(queue);
+    g_queue_free_full(queue, g_free);
 }
 
-/* The launch's first core keeps them all, each as the cycle at which it was sent. */
+/* The launch's first core keeps them all, each a `struct signal`. */
 static GQueue *signals_of(uint32_t block, int32_t event)
 {
     struct core *keeper = scheduler_core_at(0);
@@ -29,10 +28,7 @@ static GQueue *signals_of(uint32_t block, int32_t event)
 static void send(struct core *core, struct npu_site site, uint32_t block, int32_t event)
 {
     npu_pipe_barrier(site, NPU_PIPE_ALL);
-    instruction_issue(core,
-                      &(struct instruction){NPU_OP_CrossCoreSetFlag, NPU_PIPE_S, .site = site});
-    g_queue_push_tail(signals_of(block, event),
-                      GSIZE_TO_POINTER(timing_pipe_idle_cycle(core, NPU_PIPE_S)));
+    g_queue_push_tail(signals_of(block, event), sync_send_signal(core, site, NPU_PIPE_S));
 }
 
 static void await(struct core *core, struct npu_site site, uint32_t block, int32_t event)
@@ -46,9 +42,7 @@ static void await(struct core *core, struct npu_site site, uint32_t block, int32
                         "NotifyNextBlock.",
                         "这里等待的其他 block 的信号永远不会到来。每个 IBWait 都要有 block 和事件 "
                         "ID 相同的 IBSet，每个 WaitPreBlock 都要有对应的 NotifyNextBlock。");
-    instruction_issue(
-        core, &(struct instruction){NPU_OP_CrossCoreWaitFlag, NPU_PIPE_S, site,
-                                    .signal_cycle = GPOINTER_TO_SIZE(g_queue_pop_head(signals))});
+    sync_take_signal(core, site, signals);
 }
 
 static int64_t vector_blocks(const struct call *call)

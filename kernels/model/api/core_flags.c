@@ -3,12 +3,15 @@
  * core that the group signals gets it once.
  */
 #include "kernels/model/api/signal_spaces.h"
+#include "kernels/model/api/sync.h"
 #include "kernels/model/launch/issue.h"
 #include "kernels/model/machine/report.h"
 #include "kernels/model/time/timing.h"
 
 enum {
     COUNTER_LIMIT = 15,
+    /* Signals take memory, so a core that is this far ahead of its group lets the others run. */
+    LEAD_LIMIT = 1024,
     /* The flags that these use on a card, one bit each. */
     BARRIER_FLAGS = 0xf << 11,
     FIRST_MATMUL_FLAGS = 3,
@@ -69,18 +72,18 @@ static void deliver_if_complete(const struct call *call, unsigned mode, unsigned
     for (size_t i = 0; (other = scheduler_core_at(i)); i++)
         if (sends_with(sender, other, mode) && g_queue_is_empty(unanswered(other, mode, id)))
             return;
-    size_t cycle = 0;
+    struct signal all = {0};
     for (size_t i = 0; (other = scheduler_core_at(i)); i++) {
-        size_t set_at = sends_with(sender, other, mode)
-                            ? GPOINTER_TO_SIZE(g_queue_pop_head(unanswered(other, mode, id)))
-                            : 0;
-        cycle = MAX(cycle, set_at);
+        if (!sends_with(sender, other, mode))
+            continue;
+        g_autofree struct signal *one = g_queue_pop_head(unanswered(other, mode, id));
+        signal_join(&all, one);
     }
     for (size_t i = 0; (other = scheduler_core_at(i)); i++) {
         if (!receives(sender, other, mode, id))
             continue;
         GQueue *received = &other->received_flags[received_id(sender, mode, id)];
-        g_queue_push_tail(received, GSIZE_TO_POINTER(cycle));
+        g_queue_push_tail(received, g_memdup2(&all, sizeof all));
         other->received_site = call->site;
         REQUIRE(call, CORE_FLAG_COUNT, received->length <= COUNTER_LIMIT, 0);
     }
@@ -141,9 +144,9 @@ void npu_set_core_flag(struct npu_site site, unsigned mode, enum npu_pipe pipe, 
         npu_pipe_barrier(site, pipe);
         pipe = NPU_PIPE_S;
     }
-    instruction_issue(core, &(struct instruction){NPU_OP_CrossCoreSetFlag, pipe, .site = site});
-    g_queue_push_tail(unanswered(core, mode, id),
-                      GSIZE_TO_POINTER(timing_pipe_idle_cycle(core, pipe)));
+    if (unanswered(core, mode, id)->length >= LEAD_LIMIT)
+        scheduler_yield(core);
+    g_queue_push_tail(unanswered(core, mode, id), sync_send_signal(core, site, pipe));
     deliver_if_complete(&call, mode, id);
 }
 
@@ -159,9 +162,7 @@ void npu_wait_core_flag(struct npu_site site, unsigned id)
             "involves must call CrossCoreSetFlag with that id.",
             "CrossCoreWaitFlag 等待的标记 %u 永远不会到来。该模式涉及的每个核都必须用同一 ID 调用 CrossCoreSetFlag。",
             id);
-    instruction_issue(
-        core, &(struct instruction){NPU_OP_CrossCoreWaitFlag, NPU_PIPE_S, site,
-                                    .signal_cycle = GPOINTER_TO_SIZE(g_queue_pop_head(received))});
+    sync_take_signal(core, site, received);
 }
 
 static uint32_t cores_at_barrier(const struct npu_launch *launch, bool vector_cores_only)
@@ -202,6 +203,8 @@ void npu_sync_all(struct npu_site site, bool vector_cores_only,
         check_barrier_by_flags(&call, vector_cores_only);
     else if (core->is_vector)
         check_barrier_in_memory(&call, spaces, participants);
+    instruction_check(core,
+                      &(struct instruction){NPU_OP_CrossCoreSetFlag, NPU_PIPE_S, .site = site});
     timing_reach_barrier(core);
     if (scheduler_reach_barrier(core, site,
                                 participants ? (uint32_t)participants

@@ -29,6 +29,12 @@ void npu_frame_leave(void *frame)
     running_core->stack_top = frame;
 }
 
+void npu_check_divisor(uint64_t divisor)
+{
+    if (divisor == 0)
+        crash_stop_kernel(SIGFPE);
+}
+
 void reach_check_callback(void (*function)(void))
 {
     const struct core *core = scheduler_core();

@@ -4,6 +4,7 @@
 #include "kernels/model/api/handles.h"
 #include "kernels/model/launch/issue.h"
 #include "kernels/model/machine/report.h"
+#include "kernels/model/time/timing.h"
 
 void sync_set_flag(struct core *core, struct npu_site site, struct flag flag)
 {
@@ -19,6 +20,22 @@ void sync_imply_flag(struct core *core, struct npu_site site, enum npu_pipe from
 void sync_wait_flag(struct core *core, struct npu_site site, struct flag flag)
 {
     instruction_issue(core, &(struct instruction){NPU_OP_WaitFlag, flag.to, site, .flag = flag});
+}
+
+struct signal *sync_send_signal(struct core *core, struct npu_site site, enum npu_pipe pipe)
+{
+    struct signal *signal = g_new0(struct signal, 1);
+    instruction_issue(core,
+                      &(struct instruction){NPU_OP_CrossCoreSetFlag, pipe, site, .signal = signal});
+    signal->cycle = timing_pipe_idle_cycle(core, pipe);
+    return signal;
+}
+
+void sync_take_signal(struct core *core, struct npu_site site, GQueue *signals)
+{
+    g_autofree struct signal *signal = g_queue_pop_head(signals);
+    instruction_issue(
+        core, &(struct instruction){NPU_OP_CrossCoreWaitFlag, NPU_PIPE_S, site, .signal = signal});
 }
 
 static int event_count(const struct core *core)

@@ -57,28 +57,20 @@ static void check_global(const struct step *step, const struct footprint *footpr
         report_excess(step, footprint, SEVERITY_WARNING);
 }
 
-/* The compare register and Matmul's mailboxes are addressed as global memory is. */
-static bool is_the_models(struct range extent)
+/*
+ * The compare register and Matmul's mailboxes are addressed as global memory is. In `cpu` mode a
+ * kernel shares the host's memory, as it does with the vendor's toolkit.
+ */
+static void check_unallocated(const struct step *step, struct range extent)
 {
-    struct core *core;
-    for (size_t i = 0; (core = scheduler_core_at(i)); i++) {
-        const struct local_memory *scratch = &core->memories[NPU_SCRATCH];
-        uint8_t *bits = core->registers.compare_bits;
-        if (range_holds((struct range){scratch->base, scratch->base + scratch->size}, extent) ||
-            range_holds((struct range){bits, bits + BLOCK_BYTES}, extent))
-            return true;
-    }
-    return false;
-}
-
-/* In `cpu` mode a kernel shares the host's memory, as it does with the vendor's toolkit. */
-static void check_unallocated(const struct step *step, const struct footprint *footprint)
-{
-    const struct npu_program *program = step->core->launch->program;
-    if (core_is_confined(step->core) && !is_the_models(footprint->extent) &&
-        !range_holds((struct range){program->data_start, program->data_end}, footprint->extent))
+    struct core *core = step->core;
+    const struct npu_program *program = core->launch->program;
+    uint8_t *bits = core->registers.compare_bits;
+    if (core_is_confined(core) && !range_holds(core->mailboxes, extent) &&
+        !range_holds((struct range){bits, bits + BLOCK_BYTES}, extent) &&
+        !range_holds((struct range){program->data_start, program->data_end}, extent))
         REPORT_AND_STOP(
-            step->core, step->instruction->site, FINDING_OUT_OF_BOUNDS,
+            core, step->instruction->site, FINDING_OUT_OF_BOUNDS,
             "%s reaches an address that is not in the device's memory. Check the offset, and pass "
             "the kernel only memory from aclrtMalloc.",
             "%s 访问的地址不在 Device 内存中。请检查偏移，并且只把 aclrtMalloc 申请的内存传给核函数。",
@@ -162,7 +154,7 @@ void bounds_check(const struct step *step)
         if (footprint->tensor)
             check_global(step, footprint);
         else if (operand->tensor.memory == NPU_GLOBAL)
-            check_unallocated(step, footprint);
+            check_unallocated(step, footprint->extent);
         if (operand->tensor.memory != NPU_GLOBAL)
             check_local(step->core, instruction, operand, footprint->extent);
         if (footprint->buffer)

@@ -31,6 +31,7 @@ void check_begin_launch(const struct npu_launch *launch)
 {
     core_states = g_ptr_array_new_with_free_func(free_core_state);
     tensors_begin_launch(launch);
+    order_begin_launch();
     races_begin_launch();
 }
 
@@ -48,6 +49,7 @@ void check_end_launch(bool completed)
 void check_begin_block(struct core *core)
 {
     if (!core->checks) {
+        g_assert(core->index < CORE_LIMIT);
         core->checks = g_new0(struct core_checks, 1);
         core->checks->flags = flags_new();
         core->checks->hazards = hazards_new();
@@ -65,7 +67,7 @@ void check_begin_block(struct core *core)
 
 void check_end_block(struct core *core)
 {
-    races_settle_scalar_write();
+    races_settle_store();
     permits_revoke(true);
     flags_end_block(core);
     leftovers_check(core);
@@ -100,7 +102,7 @@ bool check_admits_at_once(const struct core *core, const struct element_access *
 
 bool check_admits(struct core *core, const struct element_access *access)
 {
-    races_settle_scalar_write();
+    races_settle_store();
     return access->route != ROUTE_UNCACHED && permits_admit(core, access);
 }
 
@@ -119,7 +121,7 @@ G_GNUC_NO_INLINE static struct inspection check_operands(struct core *core,
     data_cache_check(&step);
     hazards_check(&step);
     flow_read(&step);
-    races_check_writes(&step);
+    races_check(&step);
     bool is_sound = flow_write(&step);
     permits_grant(&step);
     return precision_check(&step, is_sound);
@@ -127,9 +129,9 @@ G_GNUC_NO_INLINE static struct inspection check_operands(struct core *core,
 
 struct inspection check_issue(struct core *core, const struct instruction *instruction)
 {
-    races_settle_scalar_write();
+    races_settle_store();
     permits_follow(core, instruction);
-    races_follow_signals(core, instruction);
+    order_follow(core, instruction);
     if (instruction->operand_count > 0)
         return check_operands(core, instruction);
     if (instruction->operation == NPU_OP_DataCacheCleanAndInvalid)

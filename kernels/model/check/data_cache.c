@@ -135,9 +135,10 @@ G_GNUC_NO_INLINE static void check_unflushed(const struct step *step,
         struct range range = operand_range(footprint->operand, &span);
         for (struct piece piece = {0};
              range_map_next(&footprint->tensor->cache_writers, range, &piece);) {
-            const struct core *writer = races_ordered_writer(step->core, piece.value);
-            if (writer && !(is_cached && writer == step->core))
-                check_stores_of(step, footprint, writer, piece.range);
+            union visit writer = {piece.value};
+            if (writer.exists && !order_races(step->core, writer) &&
+                !(is_cached && writer.core == step->core->index))
+                check_stores_of(step, footprint, scheduler_core_at(writer.core), piece.range);
         }
     }
 }

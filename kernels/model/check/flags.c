@@ -67,6 +67,11 @@ uint64_t flags_count_instruction(struct flags *flags, enum npu_pipe pipe)
     return ++flags->issued[pipe];
 }
 
+uint64_t flags_issued(const struct flags *flags, enum npu_pipe pipe)
+{
+    return flags->issued[pipe];
+}
+
 const uint64_t *flags_finished_before(const struct flags *flags, enum npu_pipe pipe)
 {
     return flags->before[pipe].finished;
@@ -101,6 +106,14 @@ void flags_order(struct flags *flags, enum npu_pipe from, enum npu_pipe to)
 {
     struct clock end = end_of_pipe(flags, from);
     hold_until(flags, to, &end);
+}
+
+void flags_await(struct flags *flags, const uint32_t finished[NPU_PIPE_ALL])
+{
+    struct clock clock = {0};
+    for (size_t i = 0; i < PIPE_COUNT; i++)
+        clock.finished[i] = finished[i];
+    hold_until(flags, NPU_PIPE_S, &clock);
 }
 
 static struct event *event_of(struct flags *flags, struct flag flag)
@@ -254,8 +267,6 @@ void flags_follow(struct core *core, const struct instruction *instruction)
         follow_barrier(core, instruction->pipe);
     else if (operation == NPU_OP_ImpliedFlag)
         flags_order(core->checks->flags, instruction->flag.from, instruction->flag.to);
-    else if (operation == NPU_OP_CrossCoreSetFlag) /* Another core may answer it. */
-        flags_order(core->checks->flags, instruction->pipe, NPU_PIPE_S);
     if (operation != NPU_OP_SetFlag && operation != NPU_OP_WaitFlag)
         return;
     if (instruction->flag.from >= NPU_PIPE_ALL || instruction->flag.to >= NPU_PIPE_ALL)

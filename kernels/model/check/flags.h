@@ -16,10 +16,13 @@ void flags_end_block(struct core *core);
 
 /* Numbers the pipe's next instruction, from 1. */
 uint64_t flags_count_instruction(struct flags *flags, enum npu_pipe pipe);
+uint64_t flags_issued(const struct flags *flags, enum npu_pipe pipe);
 /* For each pipe, how many of its instructions must be over before this pipe's next one starts. */
 const uint64_t *flags_finished_before(const struct flags *flags, enum npu_pipe pipe);
 /* Does what a SetFlag and its WaitFlag would. */
 void flags_order(struct flags *flags, enum npu_pipe from, enum npu_pipe to);
+/* Puts all that follows after this many instructions of each pipe. */
+void flags_await(struct flags *flags, const uint32_t finished[NPU_PIPE_ALL]);
 
 const char *pipe_name(enum npu_pipe pipe);
 

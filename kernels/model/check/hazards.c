@@ -25,7 +25,7 @@ struct past_access {
     uint64_t call_number;
     const char *name;
     bool is_atomic, is_gather, writes;
-    uint32_t epoch;
+    uint32_t waits;
     const struct operand *sparse; /* NULL if it touched its whole extent. */
 };
 
@@ -95,8 +95,8 @@ static struct range find_shared_bytes(const struct operand *a, const struct oper
 
 static enum severity severity_between_pipes(const struct step *step, const struct past_access *past)
 {
-    /* A wait for another core may order the two through that core, where the clocks do not go. */
-    bool has_waited = past->epoch != step->core->checks->epoch;
+    /* A wait for another core takes time, and the vendor's own kernels count on that. */
+    bool has_waited = past->waits != step->core->checks->waits;
     /* The vendor's own kernels for the 950 put no flags around a Gather. */
     bool is_doubtful = step->core->soc->family->core == SOC_CORE_950 &&
                        (past->is_gather || step->instruction->operation == NPU_OP_Gather);
@@ -253,7 +253,7 @@ static void remember(const struct step *step, const struct uses *uses)
             .is_atomic = is_atomic,
             .is_gather = step->instruction->operation == NPU_OP_Gather,
             .writes = use->writes,
-            .epoch = checks->epoch,
+            .waits = checks->waits,
             .sparse = sparse,
         };
     }

@@ -1,7 +1,5 @@
 #include "kernels/model/check/origins.h"
 
-#include "kernels/model/check/state.h"
-
 enum {
     ORIGIN_LIMIT = 256,
 };
@@ -34,8 +32,7 @@ uint64_t origins_count(const struct step *step, const struct footprint *footprin
         .block = core_block_index(step->core),
         .tensor = footprint->tensor,
         .range = range,
-        .core_index = step->core->index,
-        .epoch = step->core->checks->epoch,
+        .visit = order_visit(step->core, step->instruction->pipe, site),
         .count = 1,
         .is_uncached = step->instruction->route == ROUTE_UNCACHED,
         .is_scalar_access = step->instruction->pipe == NPU_PIPE_S,

@@ -5,6 +5,7 @@
 #ifndef MODEL_CHECK_ORIGINS_H
 #define MODEL_CHECK_ORIGINS_H
 
+#include "kernels/model/check/order.h"
 #include "kernels/model/check/step.h"
 #include "kernels/model/machine/report.h"
 
@@ -17,8 +18,7 @@ struct origin {
     const struct global_tensor *tensor; /* The one that was accessed, if any. */
     /* Of its first occurrence. */
     struct range range;
-    unsigned core_index;
-    uint32_t epoch;
+    union visit visit;
     struct message message; /* What happened, and the usual fix. */
     uint64_t count;
     int scalar_line; /* Where the scalar unit read the value, if it did. */

@@ -129,7 +129,7 @@ static struct range readable_range(const struct step *step, const struct range_m
     bool starts_sound = tensor->role == NPU_ARGUMENT_INPUT || tensor->role == NPU_ARGUMENT_UNKNOWN;
     if (starts_sound && !tensor->writers.pages)
         return tensor->range;
-    return sound_part(contents, races_undisputed_start(step->core, tensor, ahead));
+    return sound_part(contents, races_undisputed_start(step->core, tensor, ahead, false));
 }
 
 void permits_grant(const struct step *step)
@@ -157,7 +157,7 @@ void permits_grant(const struct step *step)
         permit.range = readable_range(step, contents, ahead);
     } else {
         permit.contents = contents;
-        permit.range = tensor ? races_undisputed_start(step->core, tensor, ahead)
+        permit.range = tensor ? races_undisputed_start(step->core, tensor, ahead, true)
                               : range_overlap(footprint->bounds, contents->covered);
     }
     if (range_bytes(permit.range) == 0)

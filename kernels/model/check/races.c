@@ -1,7 +1,4 @@
-/*
- * Each byte remembers its last writer, and a core's epoch counts the barriers that it has passed.
- * Blocks that take turns on one core are one writer.
- */
+/* Each byte remembers its last writer, and the first reader that is not known to be over. */
 #include "kernels/model/check/races.h"
 
 #include <string.h>
@@ -9,100 +6,105 @@
 #include "kernels/model/check/place.h"
 #include "kernels/model/check/state.h"
 
-enum {
-    EPOCH_BITS = 18,
-    LINE_BITS = 18,
-};
-
-/* The value of a range map, which for bytes that nobody has written is 0. */
-union writer {
-    uint64_t value;
-    struct {
-        uint64_t exists : 1, is_atomic : 1, core : 9, block : 17;
-        uint64_t epoch : EPOCH_BITS, line : LINE_BITS;
-    };
-};
-
+/* The latest store, as far as it has yet to be judged. */
 static struct {
-    struct global_tensor *tensor; /* NULL if no store is pending. */
+    struct global_tensor *tensor; /* NULL if there is none. */
     const struct core *core;
     struct npu_site site;
-    struct range range;
-    uint64_t old_bytes;
+    union visit writer;
     bool is_certain;
-} scalar_write;
+    GArray *ranges;
+    GByteArray *old_bytes; /* Of one range after another. */
+} store;
 
 /* A core has looked at an integer that another wrote, as a hand-made barrier or lock does. */
 static bool cores_signal;
-static bool cores_use_flags;
-static uint32_t latest_epoch;
 
 void races_begin_launch(void)
 {
-    cores_signal = cores_use_flags = false;
-    latest_epoch = 0;
-    scalar_write.tensor = NULL;
-}
-
-void races_follow_signals(const struct core *core, const struct instruction *instruction)
-{
-    enum npu_operation operation = instruction->operation;
-    struct core_checks *checks = core->checks;
-    if (operation == NPU_OP_SyncAll || operation == NPU_OP_CrossCoreWaitFlag) {
-        /* A flag orders only some cores. Past one, no two share an epoch, so none is accused. */
-        cores_use_flags |= operation == NPU_OP_CrossCoreWaitFlag;
-        checks->epoch = (cores_use_flags ? latest_epoch : checks->epoch) + 1;
-        latest_epoch = MAX(latest_epoch, checks->epoch);
-        checks->may_be_polling = false;
+    cores_signal = false;
+    store.tensor = NULL;
+    if (!store.ranges) {
+        store.ranges = g_array_new(false, false, sizeof(struct range));
+        store.old_bytes = g_byte_array_new();
     }
-    if ((operation == NPU_OP_DataCacheCleanAndInvalid && !core_is_confined(core)) ||
-        instruction->route == ROUTE_UNCACHED)
-        checks->may_be_polling = true;
 }
 
-static union writer writer_at(const struct core *core, struct npu_site site, bool is_atomic)
+/* Cuts the range short where the map's value changes, and returns that value. */
+static uint64_t first_value(const struct range_map *map, struct range *range)
 {
-    return (union writer){.exists = true,
-                          .is_atomic = is_atomic,
-                          .core = core->index,
-                          .block = core_block_index(core),
-                          .epoch = core->checks->epoch,
-                          .line = site.line};
+    struct piece piece = {0};
+    if (range_map_surely_holds(map, *range, map->recent.value))
+        return map->recent.value;
+    if (map->pages && range_map_next(map, *range, &piece))
+        range->end = piece.range.end;
+    return piece.value;
 }
 
-static bool races_with(union writer other, unsigned core_index, uint32_t epoch)
+static union visit first_visit(const struct range_map *map, struct range *range)
 {
-    return other.exists && other.core != core_index && other.epoch == epoch % (1U << EPOCH_BITS);
+    return (union visit){first_value(map, range)};
 }
 
-const struct core *races_ordered_writer(const struct core *core, uint64_t value)
-{
-    union writer writer = {value};
-    bool is_ordered = writer.exists && !races_with(writer, core->index, core->checks->epoch);
-    return is_ordered ? scheduler_core_at(writer.core) : NULL;
-}
-
-/* A core that skips its cache may be signalling. In `cpu` mode that shows only as a flush. */
 static enum severity severity_for(const struct core *core)
 {
-    return cores_signal || core->checks->may_be_polling ? SEVERITY_WARNING : SEVERITY_ERROR;
+    return cores_signal || core->checks->known.follows_polling ? SEVERITY_WARNING : SEVERITY_ERROR;
 }
 
+/* A block's cube core and vector cores may have one number. */
+static const char *side_of(union visit visit)
+{
+    const struct core *core = scheduler_core_at(visit.core);
+    return core->is_vector || core->launch->kind == NPU_KERNEL_CUBE ? "" : " (AIC)";
+}
+
+static void add_remedy(struct message *message, union visit one, union visit other)
+{
+    if (!message)
+        return;
+    const struct core *a = scheduler_core_at(one.core), *b = scheduler_core_at(other.core);
+    struct message remedy;
+    if (a->is_cube == b->is_cube)
+        MESSAGE_SET(&remedy, " Call SyncAll between the two.", "请在两者之间调用 SyncAll。");
+    else if (a->drives_cube || b->drives_cube)
+        MESSAGE_SET(&remedy,
+                    " Ask an asynchronous Matmul call for a wait, and call WaitIterateAll or "
+                    "WaitIterateBatch. Another vector core then needs SyncAll.",
+                    "异步调用 Matmul 时请要求等待，并调用 WaitIterateAll 或 WaitIterateBatch。"
+                    "其他 Vector 核此后还需要 SyncAll。");
+    else
+        MESSAGE_SET(&remedy,
+                    " Put CrossCoreSetFlag after the first, on the pipe that it uses, and "
+                    "CrossCoreWaitFlag before the second.",
+                    "请在前一次访问之后，在它所用的流水上调用 CrossCoreSetFlag，"
+                    "并在后一次访问之前调用 CrossCoreWaitFlag。");
+    g_strlcat(message->en, remedy.en, sizeof message->en);
+    g_strlcat(message->zh, remedy.zh, sizeof message->zh);
+}
+
+#define NAMES(visit) (unsigned)(visit).block, side_of(visit)
+
 static void describe_read(struct message *message, const struct global_tensor *tensor,
-                          struct range range, uint32_t block, union writer other)
+                          struct range range, union visit reader, union visit writer)
 {
     MESSAGE_AT(message, place_in_tensor(tensor, range),
-               "Block %2$u reads %1$s, which block %3$u writes at line %4$u, and either may come "
-               "first. Call SyncAll between the write and the read.",
-               "block %2$u 读取%1$s，而 block %3$u 在第 %4$u 行写入这些数据，两者的先后不确定。"
-               "请在写入和读取之间调用 SyncAll。",
-               block, (unsigned)other.block, (unsigned)other.line);
+               "Block %2$u%3$s reads %1$s, which block %4$u%5$s writes at line %6$u, and either "
+               "may come first.",
+               "block %2$u%3$s 读取%1$s，而 block %4$u%5$s 在第 %6$u 行写入这些数据，"
+               "两者的先后不确定。",
+               NAMES(reader), NAMES(writer), (unsigned)writer.line);
+    add_remedy(message, reader, writer);
 }
 
 static bool could_be_signal(const struct operand *operand)
 {
     enum npu_dtype dtype = operand->tensor.dtype;
     return dtype == NPU_INT32 || dtype == NPU_UINT32 || dtype == NPU_INT64 || dtype == NPU_UINT64;
+}
+
+static union visit visit_of(const struct step *step)
+{
+    return order_visit(step->core, step->instruction->pipe, step->instruction->site);
 }
 
 void races_find_in_read(GArray *doubts, const struct step *step, const struct footprint *footprint,
@@ -114,19 +116,15 @@ void races_find_in_read(GArray *doubts, const struct step *step, const struct fo
         step->instruction->route == ROUTE_UNCACHED)
         return;
     for (struct piece piece = {0}; range_map_next(&footprint->tensor->writers, range, &piece);) {
-        union writer other = {piece.value};
-        if (!races_with(other, core->index, core->checks->epoch)) {
-            if (other.exists && other.core != core->index)
-                range_map_set(&footprint->tensor->readers, piece.range,
-                              writer_at(core, step->instruction->site, false).value);
+        union visit writer = {piece.value};
+        if (!order_races(core, writer))
             continue;
-        }
         cores_signal |= could_be_signal(footprint->operand) && !core_is_confined(core);
         struct message *message;
         struct piece doubt = {piece.range,
                               origins_count(step, footprint, piece.range, FINDING_CORE_RACE,
                                             severity_for(core), &message)};
-        describe_read(message, footprint->tensor, piece.range, core_block_index(core), other);
+        describe_read(message, footprint->tensor, piece.range, visit_of(step), writer);
         if (origins_get(doubt.value))
             origins_get(doubt.value)->could_be_signal = could_be_signal(footprint->operand);
         g_array_append_val(doubts, doubt);
@@ -140,138 +138,47 @@ void races_follow_scalar_read(const struct origin *origin)
 
 void races_review(struct origin *origin)
 {
-    for (struct piece piece = {0};
-         origin->kind == FINDING_UNINITIALIZED && origin->tensor && !origin->is_uncached &&
-         range_map_next(&origin->tensor->writers, origin->range, &piece);) {
-        union writer other = {piece.value};
-        if (!other.is_atomic && races_with(other, origin->core_index, origin->epoch)) {
-            origin->kind = FINDING_CORE_RACE;
-            origin->severity = SEVERITY_ERROR;
-            describe_read(&origin->message, origin->tensor, piece.range, origin->block, other);
-        }
-    }
     if (origin->kind == FINDING_CORE_RACE && cores_signal)
         origin->severity = SEVERITY_WARNING;
 }
 
-static void report_writes(const struct core *core, struct npu_site site,
-                          const struct global_tensor *tensor, struct piece shared, bool differs)
+/* Blank and raced bytes are left out, since they are doubts, which count only if they are used. */
+static void note_read(const struct step *step, const struct footprint *footprint)
 {
-    union writer other = {shared.value};
-    uint32_t block = core_block_index(core);
-    if (!differs) {
-        MESSAGE_AT(report_count(core, site, FINDING_CORE_RACE, SEVERITY_WARNING),
-                   place_in_tensor(tensor, shared.range),
-                   "Block %2$u writes %1$s, as block %3$u does at line %4$u. The result is the "
-                   "same in either order, but the work is done twice. Give each block its own "
-                   "part, by GetBlockIdx.",
-                   "block %2$u 写入%1$s，block %3$u 也在第 %4$u 行写入这里。两者的先后不影响结果，"
-                   "但工作重复了。请用 GetBlockIdx 给每个 block 分配各自的部分。",
-                   block, (unsigned)other.block, (unsigned)other.line);
+    struct global_tensor *tensor = footprint->tensor;
+    /* Matrices are read many times and in short rows, which would cost more than the copy. */
+    if (!footprint->is_dense && !tensor->writers.pages)
         return;
+    union visit reader = visit_of(step);
+    reader.could_be_signal = could_be_signal(footprint->operand);
+    for (struct span span = {0}; span_next(&span, footprint->operand, 1);) {
+        struct range all = range_overlap(operand_range(footprint->operand, &span), tensor->range);
+        for (struct range run = all; run.start < all.end; run = (struct range){run.end, all.end})
+            if (!order_races(step->core, first_visit(&tensor->readers, &run)) &&
+                !order_races(step->core, first_visit(&tensor->writers, &run)) &&
+                first_value(&tensor->contents, &run) != CONTENT_BLANK)
+                range_map_set(&tensor->readers, run, reader.value);
     }
-    /* Nothing may ever read this part of a workspace. */
-    bool is_workspace = tensor->role == NPU_ARGUMENT_WORKSPACE;
-    MESSAGE_AT(
-        report_count(core, site, FINDING_CORE_RACE,
-                     is_workspace ? SEVERITY_WARNING : severity_for(core)),
-        place_in_tensor(tensor, shared.range),
-        "Block %2$u writes %1$s, where block %3$u writes other values at line %4$u, and "
-        "either may come last. Give each block its own part, with DataCopyPad for an "
-        "unaligned end, or call SyncAll between the writes.",
-        "block %2$u 写入%1$s，而 block %3$u 在第 %4$u 行向这里写入不同的值，两者的先后不确定。"
-        "请让每个 block 只写自己的部分（结尾不对齐时用 DataCopyPad），"
-        "或在两次写入之间调用 SyncAll。",
-        block, (unsigned)other.block, (unsigned)other.line);
 }
 
-/* Whether a store, which has yet to be executed, changes these bytes of a span. */
-static bool store_changes(const struct step *step, const struct span *span, struct range range)
-{
-    const struct operand *operands = step->instruction->operands;
-    if (step->count < 2 || operands[1].tensor.dtype != operands[0].tensor.dtype)
-        return false;
-    const uint8_t *source = operand_address(&operands[1], span->row, span->lane) +
-                            (range.start - operand_address(&operands[0], span->row, span->lane));
-    size_t bytes = range_bytes(range);
-    if (step->instruction->operation == NPU_OP_SetAtomicAdd)
-        return source[0] != 0 || memcmp(source, source + 1, bytes - 1) != 0;
-    return memcmp(source, range.start, bytes) != 0;
-}
-
-static void note_write(struct global_tensor *tensor, struct range range, union writer writer,
-                       struct npu_site site)
+/* A read of blank memory was a race, if another core then writes there. */
+static void note_write(const struct core *core, struct npu_site site, struct global_tensor *tensor,
+                       struct range range, union visit writer)
 {
     range_map_set(&tensor->writers, range, writer.value);
     tensor->last_write = site;
-    tensor->last_writing_block = writer.block;
-}
-
-/* A read that only strays into the start of another core's part is probably not used. */
-static void check_readers(const struct step *step, const struct global_tensor *tensor,
-                          const struct span *span, struct range range)
-{
-    const struct core *core = step->core;
-    for (struct piece piece = {0}; range_map_next(&tensor->readers, range, &piece);) {
-        union writer reader = {piece.value};
-        if (!races_with(reader, core->index, core->checks->epoch) ||
-            !store_changes(step, span, piece.range))
-            continue;
-        MESSAGE_AT(
-            report_count(core, step->instruction->site, FINDING_CORE_RACE,
-                         range_holds(piece.range, range) ? severity_for(core) : SEVERITY_WARNING),
-            place_in_tensor(tensor, piece.range),
-            "Block %2$u overwrites %1$s, which block %3$u may not yet have read at line "
-            "%4$u. Call SyncAll between the read and the write.",
-            "block %2$u 改写%1$s时，block %3$u 在第 %4$u 行的读取可能还没有完成。"
-            "请在读取和写入之间调用 SyncAll。",
-            core_block_index(core), (unsigned)reader.block, (unsigned)reader.line);
-    }
-}
-
-static void check_store(const struct step *step, struct global_tensor *tensor)
-{
-    const struct core *core = step->core;
-    const struct instruction *instruction = step->instruction;
-    union writer writer = writer_at(core, instruction->site, step_is_atomic(step));
-    bool has_lanes = OPERATIONS[instruction->operation].flow == FLOW_LANES;
-    for (struct span span = {0};
-         span_next(&span, instruction->operands, has_lanes ? MIN(step->count, 2) : 1);) {
-        struct range range = operand_range(&instruction->operands[0], &span);
-        for (struct piece piece = {0}; range_map_next(&tensor->writers, range, &piece);) {
-            union writer other = {piece.value};
-            if (races_with(other, core->index, core->checks->epoch) &&
-                !(other.is_atomic && writer.is_atomic))
-                report_writes(core, instruction->site, tensor, piece,
-                              has_lanes && store_changes(step, &span, piece.range));
+    tensor->last_writing_block = core_block_index(core);
+    struct origin *origin;
+    for (uint64_t content = CONTENT_FIRST_ORIGIN; (origin = origins_get(content)); content++) {
+        if (origin->tensor == tensor && origin->kind == FINDING_UNINITIALIZED &&
+            !origin->is_uncached && !writer.is_atomic && range_meets(origin->range, range) &&
+            order_races(core, origin->visit)) {
+            origin->kind = FINDING_CORE_RACE;
+            origin->severity = SEVERITY_ERROR;
+            describe_read(&origin->message, tensor, range_overlap(origin->range, range),
+                          origin->visit, writer);
         }
-        if (tensor->readers.pages && has_lanes)
-            check_readers(step, tensor, &span, range);
-        note_write(tensor, range, writer, instruction->site);
     }
-}
-
-void races_check_writes(const struct step *step)
-{
-    const struct footprint *footprint = &step->footprints[0];
-    if (!footprint->tensor || !(footprint->operand->access & ACCESS_WRITE))
-        return;
-    if (step->instruction->pipe != NPU_PIPE_S) {
-        check_store(step, footprint->tensor);
-        return;
-    }
-    if (step->instruction->route == ROUTE_UNCACHED) {
-        note_write(footprint->tensor, footprint->extent,
-                   writer_at(step->core, step->instruction->site, true), step->instruction->site);
-        return;
-    }
-    scalar_write.tensor = footprint->tensor;
-    scalar_write.core = step->core;
-    scalar_write.site = step->instruction->site;
-    scalar_write.range = footprint->extent;
-    scalar_write.is_certain = step_surely_writes(step, footprint);
-    memcpy(&scalar_write.old_bytes, footprint->extent.start,
-           MIN(range_bytes(footprint->extent), sizeof scalar_write.old_bytes));
 }
 
 struct range races_cache_lines(struct range range)
@@ -283,69 +190,191 @@ struct range races_cache_lines(struct range range)
 void races_note_scalar_writes(const struct core *core, struct npu_site site,
                               struct global_tensor *tensor, struct range range)
 {
-    union writer writer = writer_at(core, site, false);
+    union visit writer = order_visit(core, NPU_PIPE_S, site);
     range_map_set(&tensor->cache_writers, races_cache_lines(range), writer.value);
-    note_write(tensor, range, writer, site);
+    note_write(core, site, tensor, range, writer);
 }
 
 /* One run of each map, so that finely divided memory costs no more to search. */
 struct range races_undisputed_start(const struct core *core, const struct global_tensor *tensor,
-                                    struct range range)
+                                    struct range range, bool writes)
 {
-    const struct range_map *maps[] = {&tensor->writers, &tensor->cache_writers};
-    for (size_t i = 0; i < G_N_ELEMENTS(maps); i++) {
-        struct piece piece = {0};
-        if (!range_map_next(maps[i], range, &piece) ||
-            races_with((union writer){piece.value}, core->index, core->checks->epoch))
-            return (struct range){0};
-        range = piece.range;
+    bool is_disputed = order_races(core, first_visit(&tensor->writers, &range)) ||
+                       order_races(core, first_visit(&tensor->cache_writers, &range)) ||
+                       (writes && order_races(core, first_visit(&tensor->readers, &range)));
+    return is_disputed ? (struct range){0} : range;
+}
+
+static struct message *count_race(bool is_sure)
+{
+    return report_count(store.core, store.site, FINDING_CORE_RACE,
+                        is_sure ? severity_for(store.core) : SEVERITY_WARNING);
+}
+
+static void report_writes(struct range shared, union visit other, bool differs)
+{
+    if (!differs) {
+        MESSAGE_AT(
+            count_race(false), place_in_tensor(store.tensor, shared),
+            "Block %2$u%3$s writes %1$s, as block %4$u%5$s does at line %6$u. The result is "
+            "the same in either order, but the work is done twice. Give each block its own "
+            "part, by GetBlockIdx.",
+            "block %2$u%3$s 写入%1$s，block %4$u%5$s 也在第 %6$u 行写入这里。"
+            "两者的先后不影响结果，但工作重复了。请用 GetBlockIdx 给每个 block 分配各自的部分。",
+            NAMES(store.writer), NAMES(other), (unsigned)other.line);
+        return;
     }
-    return range;
+    /* Nothing may ever read this part of a workspace. */
+    struct message *message = count_race(store.tensor->role != NPU_ARGUMENT_WORKSPACE);
+    MESSAGE_AT(message, place_in_tensor(store.tensor, shared),
+               "Block %2$u%3$s writes %1$s, where block %4$u%5$s writes other values at line %6$u, "
+               "and either may come last. Give each block its own part, with DataCopyPad for an "
+               "unaligned end, or order the writes.",
+               "block %2$u%3$s 写入%1$s，而 block %4$u%5$s 在第 %6$u 行向这里写入不同的值，"
+               "两者的先后不确定。请让每个 block 只写自己的部分（结尾不对齐时用 DataCopyPad），"
+               "或确定两次写入的先后。",
+               NAMES(store.writer), NAMES(other), (unsigned)other.line);
+    add_remedy(message, store.writer, other);
+}
+
+/*
+ * A read may stray past its core's part, or fetch a tile too many, and not use those bytes. It
+ * surely uses the place where it starts, and a whole store's worth of what it was passed.
+ */
+static bool is_surely_used(struct range read, struct range stored, union visit reader,
+                           union visit last_writer)
+{
+    bool is_whole = range_holds(read, stored) && store.writer.pipe != NPU_PIPE_S;
+    if (is_whole && last_writer.exists && last_writer.core != reader.core)
+        return true;
+    struct range before = {read.start - 1, read.start};
+    bool starts_here = !order_races(store.core, first_visit(&store.tensor->readers, &before));
+    return !reader.could_be_signal &&
+           (reader.pipe == NPU_PIPE_S ||
+            (starts_here && (is_whole || range_bytes(read) >= CACHE_LINE_BYTES)));
+}
+
+static void report_overwrite(struct range read, union visit reader, bool is_sure)
+{
+    struct message *message = count_race(is_sure);
+    MESSAGE_AT(message, place_in_tensor(store.tensor, read),
+               "Block %2$u%3$s overwrites %1$s, which block %4$u%5$s may not yet have read at line "
+               "%6$u.",
+               "block %2$u%3$s 改写%1$s时，block %4$u%5$s 在第 %6$u 行的读取可能还没有完成。",
+               NAMES(store.writer), NAMES(reader), (unsigned)reader.line);
+    add_remedy(message, store.writer, reader);
 }
 
 /* Each core writes a whole line of its own cache back, over what the other core stored. */
-static void check_cache_line(const struct global_tensor *tensor)
+static void check_cache_line(struct range stored)
 {
-    const struct core *core = scalar_write.core;
-    struct piece piece = {0};
-    range_map_next(&tensor->cache_writers, races_cache_lines(scalar_write.range), &piece);
-    union writer other = {piece.value};
+    const struct global_tensor *tensor = store.tensor;
+    struct range line = range_overlap(races_cache_lines(stored), tensor->range);
+    union visit other = first_visit(&tensor->cache_writers, &line);
     /* A core sees its own stores whatever the others do, so a table of its own notes is safe. */
     bool may_be_notes = tensor->role == NPU_ARGUMENT_UNKNOWN && tensor->is_read_by_scalars;
-    if (races_with(other, core->index, core->checks->epoch))
-        MESSAGE_AT(report_count(core, scalar_write.site, FINDING_CORE_RACE,
-                                may_be_notes ? SEVERITY_WARNING : severity_for(core)),
-                   place_in_tensor(tensor, piece.range),
+    if (order_races(store.core, other))
+        MESSAGE_AT(count_race(!may_be_notes), place_in_tensor(tensor, line),
                    "Blocks %2$u and %3$u (line %4$u) both store scalars in %1$s, which are one "
                    "64-byte cache line, so either can wipe out the other's. Give each block whole "
                    "lines, or store with DataCopyPad.",
                    "block %2$u 和 block %3$u（第 %4$u 行）都用标量方式写入%1$s，"
                    "这些字节同属一个 64 字节的 Cache Line，彼此可能互相覆盖。"
                    "请让每个 block 独占整条 Cache Line，或改用 DataCopyPad 写出。",
-                   core_block_index(core), (unsigned)other.block, (unsigned)other.line);
+                   (unsigned)store.writer.block, (unsigned)other.block, (unsigned)other.line);
 }
 
-G_GNUC_NO_INLINE static void judge_scalar_write(struct global_tensor *tensor)
+static bool is_raced_write(union visit other)
 {
-    if (!range_holds(tensor->range, scalar_write.range))
-        return;
-    const struct core *core = scalar_write.core;
-    struct range range = scalar_write.range;
-    bool differs = memcmp(&scalar_write.old_bytes, range.start,
-                          MIN(range_bytes(range), sizeof scalar_write.old_bytes)) != 0;
-    if (!differs && !scalar_write.is_certain)
-        return;
-    struct piece piece = {0};
-    range_map_next(&tensor->writers, range, &piece);
-    if (races_with((union writer){piece.value}, core->index, core->checks->epoch))
-        report_writes(core, scalar_write.site, tensor, piece, differs);
-    else if (differs)
-        check_cache_line(tensor);
-    races_note_scalar_writes(core, scalar_write.site, tensor, range);
+    return order_races(store.core, other) && !(other.is_atomic && store.writer.is_atomic);
 }
 
-void races_settle_scalar_write(void)
+static void judge_range(struct range all, const uint8_t *old_bytes)
 {
-    if (scalar_write.tensor)
-        judge_scalar_write(g_steal_pointer(&scalar_write.tensor));
+    bool is_scalar = store.writer.pipe == NPU_PIPE_S;
+    if (!store.is_certain && memcmp(old_bytes, all.start, range_bytes(all)) == 0)
+        return;
+    for (struct range run = all; run.start < all.end; run = (struct range){run.end, all.end}) {
+        union visit other = first_visit(&store.tensor->writers, &run);
+        union visit reader = first_visit(&store.tensor->readers, &run);
+        bool differs = memcmp(old_bytes + (run.start - all.start), run.start, range_bytes(run));
+        if (is_raced_write(other))
+            report_writes(run, other, differs);
+        else if (differs && is_scalar)
+            check_cache_line(run);
+        if (differs && order_races(store.core, reader))
+            report_overwrite(run, reader, is_surely_used(run, all, reader, other));
+    }
+    if (is_scalar)
+        races_note_scalar_writes(store.core, store.site, store.tensor, all);
+    else
+        note_write(store.core, store.site, store.tensor, all, store.writer);
+}
+
+G_GNUC_NO_INLINE static void judge_store(void)
+{
+    const uint8_t *old_bytes = store.old_bytes->data;
+    for (guint i = 0; i < store.ranges->len; i++) {
+        struct range range = g_array_index(store.ranges, struct range, i);
+        judge_range(range, old_bytes);
+        old_bytes += range_bytes(range);
+    }
+    store.tensor = NULL;
+}
+
+void races_settle_store(void)
+{
+    if (store.tensor)
+        judge_store();
+}
+
+static bool is_disputed(const struct global_tensor *tensor, struct range all)
+{
+    for (struct range run = all; run.start < all.end; run = (struct range){run.end, all.end})
+        if (is_raced_write(first_visit(&tensor->writers, &run)) ||
+            order_races(store.core, first_visit(&tensor->readers, &run)))
+            return true;
+    return false;
+}
+
+static void check_store(const struct step *step, const struct footprint *footprint)
+{
+    const struct instruction *instruction = step->instruction;
+    bool is_uncached = instruction->route == ROUTE_UNCACHED;
+    store.core = step->core;
+    store.site = instruction->site;
+    store.writer = visit_of(step);
+    store.writer.is_atomic = is_uncached || step_is_atomic(step);
+    store.is_certain = step_surely_writes(step, footprint);
+    for (struct span span = {0}; span_next(&span, footprint->operand, 1);) {
+        struct range range =
+            range_overlap(operand_range(footprint->operand, &span), footprint->bounds);
+        if (is_uncached || range_bytes(range) == 0 ||
+            (instruction->pipe != NPU_PIPE_S && !is_disputed(footprint->tensor, range))) {
+            note_write(store.core, store.site, footprint->tensor, range, store.writer);
+            continue;
+        }
+        if (!store.tensor) {
+            g_array_set_size(store.ranges, 0);
+            g_byte_array_set_size(store.old_bytes, 0);
+        }
+        store.tensor = footprint->tensor;
+        g_array_append_val(store.ranges, range);
+        g_byte_array_append(store.old_bytes, range.start, range_bytes(range));
+    }
+}
+
+void races_check(const struct step *step)
+{
+    const struct instruction *instruction = step->instruction;
+    for (const struct footprint *at = step->footprints; at < step->footprints + step->count; at++) {
+        if (!at->tensor)
+            continue;
+        if (at == step->footprints && at->operand->access & ACCESS_WRITE)
+            check_store(step, at);
+        else if (at->operand->access == ACCESS_READ && !step_is_atomic(step) &&
+                 instruction->route != ROUTE_UNCACHED &&
+                 instruction->operation != NPU_OP_DumpTensor)
+            note_read(step, at);
+    }
 }

@@ -30,9 +30,9 @@ struct global_tensor {
     bool is_read_by_scalars;
     struct range_map contents;      /* Of `enum content`. */
     struct range_map dropped;       /* The origins of what truncated stores left out. */
-    struct range_map writers;       /* Kept by races.c. */
+    struct range_map writers;       /* Of `union visit`. Kept by races.c. */
     struct range_map cache_writers; /* The same, for scalar writes, in whole cache lines. */
-    struct range_map readers;       /* The same, for reads of what another core wrote. */
+    struct range_map readers;       /* The same, for reads. */
     struct npu_site last_write;
     uint32_t last_writing_block;
 };

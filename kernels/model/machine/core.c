@@ -52,10 +52,10 @@ void core_free(struct core *core)
     munmap(core->memories[NPU_GLOBAL].base, MAPPING_BYTES);
     g_array_unref(core->buffers);
     for (size_t id = 0; id < G_N_ELEMENTS(core->received_flags); id++)
-        g_queue_clear(&core->received_flags[id]);
+        g_queue_clear_full(&core->received_flags[id], g_free);
     for (size_t mode = 0; mode < CORE_FLAG_MODES; mode++)
         for (size_t id = 0; id < CORE_FLAG_LIMIT; id++)
-            g_queue_clear(&core->sent_flags[mode][id]);
+            g_queue_clear_full(&core->sent_flags[mode][id], g_free);
     g_clear_pointer(&core->block_signals, g_hash_table_unref);
     g_aligned_free(core);
 }

@@ -95,6 +95,7 @@ struct core {
     const void *last_matmul;  /* The Matmul object whose data the cube unit holds. */
     uint32_t shared_products; /* That a vector core has asked for, or a cube core has made. */
     bool drives_cube;         /* A vector core whose cube core only serves its Matmul calls. */
+    struct range mailboxes;   /* Where its Matmul passes local tensors, as if in global memory. */
     GArray *buffers;          /* A buffer's number is its index, and 0 is no buffer. */
     struct registers registers;
     struct usage usage;
@@ -104,7 +105,7 @@ struct core {
     } reduced; /* By the latest reduction, once the backlog is settled. */
     const struct instruction *instruction; /* The one in progress. */
     uint32_t global_reads;
-    /* Flags between cores, each as the cycle at which it was set. */
+    /* Flags between cores, each a `struct signal`. */
     GQueue sent_flags[CORE_FLAG_MODES][CORE_FLAG_LIMIT], received_flags[2 * CORE_FLAG_LIMIT];
     struct npu_site received_site; /* Where the latest of those was set. */
     GHashTable *block_signals;     /* See api/block_signals.c. May be NULL. */

@@ -7,6 +7,7 @@
 
 #include "kernels/interface/npupool/cube.h"
 #include "kernels/model/machine/operand.h"
+#include "kernels/model/machine/signal.h"
 
 struct core;
 
@@ -59,7 +60,7 @@ struct instruction {
         const struct npu_image_call *image;
         struct npu_product product;
         struct npu_drain_shape drain;
-        uint64_t signal_cycle;  /* When the flag that another core set is up. */
+        struct signal *signal;  /* Between cores. A set with none is an arrival at SyncAll. */
         uint8_t *offset_origin; /* The address from which a gather or scatter counts. */
         /* The bytes that a padded load fills with `scalar` around each row. */
         struct {

@@ -1,9 +1,8 @@
 /*
- * The calls of a Matmul object. An asynchronous product is put off until the kernel waits for it or
- * makes another call of any Matmul, so a kernel that reads its result too soon does not find it.
+ * The calls of a Matmul object. An asynchronous product is made at once too, but nothing orders it
+ * before what its caller does next, so a kernel that does not wait for it has a race.
  */
 #include "kernels/model/api/handles.h"
-#include "kernels/model/check/pending.h"
 #include "kernels/model/machine/global_memory.h"
 #include "kernels/model/machine/scheduler.h"
 #include "kernels/model/matmul/order.h"
@@ -12,8 +11,6 @@
 enum {
     /* The messages between one block's cores. */
     LEAST_SYSTEM_WORKSPACE_BYTES = 16 * 1024,
-    /* Whatever its format, a result starts with this much of its first row. */
-    FIRST_RUN = 8,
 };
 
 bool npu_matmul_is_bystander(bool cube_only)
@@ -57,40 +54,16 @@ void npu_matmul_restart(struct npu_site site, struct npu_matmul *matmul)
     products_restart(matmul);
 }
 
-static void make_product(struct object *object, const struct npu_matmul_request *request)
+void npu_matmul_wait(struct npu_site site)
 {
-    struct npu_matmul_output output = object_output(object, &request->output);
-    if (request->is_batch)
-        products_batch(object, &output, request->left_count, request->right_count);
-    else
-        products_all(object, &output);
-}
-
-void npu_matmul_settle(struct npu_site site)
-{
-    struct npu_matmul *home = g_steal_pointer(&scheduler_core()->registers.cube.deferred_matmul);
-    if (!home)
-        return;
-    struct object object;
-    object_open(&object, site, "Matmul", home);
-    struct npu_matmul_request request = object.state.deferred;
-    object.was_requested = true;
-    make_product(&object, &request);
-    object_close(&object);
-}
-
-static void begin(struct object *object, struct npu_site site, const char *name,
-                  struct npu_matmul *matmul)
-{
-    npu_matmul_settle(site);
-    object_open(object, site, name, matmul);
+    products_await(call_begin(site, "Matmul").core, site);
 }
 
 bool npu_matmul_iterate(struct npu_site site, struct npu_matmul *matmul, bool accumulates,
                         const struct npu_tensor *given_sum)
 {
     struct object object;
-    begin(&object, site, "Iterate", matmul);
+    object_open(&object, site, "Iterate", matmul);
     const struct npu_matmul *state = &object.state;
     if (given_sum) {
         handles_check_tensor(&object.call, given_sum);
@@ -113,7 +86,7 @@ bool npu_matmul_run_ahead(struct npu_site site, struct npu_matmul *matmul,
                           const struct npu_tensor *workspace)
 {
     struct object object;
-    begin(&object, site, "Iterate", matmul);
+    object_open(&object, site, "Iterate", matmul);
     struct npu_matmul *state = &object.state;
     if (!state->is_running_ahead) {
         uint64_t bytes = (uint64_t)MAX(state->single.m, 0) * MAX(state->single.n, 0) *
@@ -136,7 +109,7 @@ void npu_matmul_take_tile(struct npu_site site, struct npu_matmul *matmul,
                           const struct npu_matmul_output *given)
 {
     struct object object;
-    begin(&object, site, "GetTensorC", matmul);
+    object_open(&object, site, "GetTensorC", matmul);
     struct npu_matmul_output output = object_output(&object, given);
     if (object.state.is_running_ahead && output.tensor.memory == NPU_UB)
         REQUIRE(&object.call, MATMUL_RESULT_WORKSPACE, object.state.has_result_workspace, 0);
@@ -148,7 +121,7 @@ uint64_t npu_matmul_park_tile(struct npu_site site, struct npu_matmul *matmul,
                               const struct npu_matmul_output *workspace)
 {
     struct object object;
-    begin(&object, site, "GetTensorC", matmul);
+    object_open(&object, site, "GetTensorC", matmul);
     const struct npu_matmul *state = &object.state;
     struct npu_matmul_output output = object_output(&object, workspace);
     REQUIRE(&object.call, MATMUL_RESULT_WORKSPACE, output.tensor.address != NULL, 0);
@@ -161,32 +134,17 @@ uint64_t npu_matmul_park_tile(struct npu_site site, struct npu_matmul *matmul,
     return offset;
 }
 
-/* Inputs in local memory are sent when the call is made, which the model does not put off. */
-static bool may_defer(const struct object *object, const struct npu_matmul_request *request)
-{
-    const struct npu_matmul *state = &object->state;
-    return object->call.core->registers.cube.defers_matmuls &&
-           products_are_served(object->call.core) && !state->is_shared &&
-           request->output.tensor.memory == NPU_GLOBAL && state->left.tensor.memory == NPU_GLOBAL &&
-           state->right.tensor.memory == NPU_GLOBAL && state->bias.memory == NPU_GLOBAL;
-}
-
 void npu_matmul_ask(struct npu_site site, struct npu_matmul *matmul,
                     const struct npu_matmul_request *given)
 {
     struct object object;
     struct npu_matmul_request request = *given;
-    begin(&object, site, request.is_batch ? "IterateBatch" : "IterateAll", matmul);
-    if (request.is_asynchronous && may_defer(&object, &request)) {
-        struct npu_matmul_output output = object_output(&object, &request.output);
-        struct npu_axes single = object.state.single;
-        if (!output.atomic && single.m > 0 && single.n > 0)
-            pending_mark(&object.call, &output.tensor, MIN(single.n, FIRST_RUN));
-        products_request(&object);
-        object.state.deferred = request;
-        object.call.core->registers.cube.deferred_matmul = matmul;
-    } else {
-        make_product(&object, &request);
-    }
+    object_open(&object, site, request.is_batch ? "IterateBatch" : "IterateAll", matmul);
+    object.is_asynchronous = request.is_asynchronous;
+    struct npu_matmul_output output = object_output(&object, &request.output);
+    if (request.is_batch)
+        products_batch(&object, &output, request.left_count, request.right_count);
+    else
+        products_all(&object, &output);
     object_close(&object);
 }

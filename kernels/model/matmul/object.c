@@ -128,7 +128,7 @@ void object_open(struct object *object, struct npu_site site, const char *name,
     const struct call *call = &object->call;
     handles_check_memory(call, home, sizeof *home);
     object->home = home;
-    object->was_requested = false;
+    object->is_asynchronous = false;
     object->state = *home;
     const struct npu_matmul *matmul = &object->state;
     REQUIRE(call, MATMUL_REGISTERED, matmul->left.tensor.element_bits != 0, 0);

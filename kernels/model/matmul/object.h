@@ -9,7 +9,7 @@ struct object {
     struct call call;
     struct npu_matmul *home;
     struct npu_matmul state;
-    bool was_requested; /* The cube core was told to begin by an earlier call. */
+    bool is_asynchronous; /* The call returns without waiting for the cube core. */
 };
 
 /* Checks its bytes, and the tiling and the shape against their constraints. */

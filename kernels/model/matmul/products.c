@@ -11,6 +11,7 @@
 #include "kernels/model/api/sync.h"
 #include "kernels/model/launch/issue.h"
 #include "kernels/model/machine/fractal.h"
+#include "kernels/model/machine/range_map.h"
 #include "kernels/model/machine/report.h"
 #include "kernels/model/matmul/tiles.h"
 #include "kernels/model/time/timing.h"
@@ -51,8 +52,8 @@ static struct core *cube_core_of(struct core *caller, struct npu_site site)
 static struct npu_tensor mailbox_for(const struct core *caller, enum mailbox mailbox,
                                      struct npu_tensor like)
 {
-    const struct local_memory *scratch = &caller->memories[NPU_SCRATCH];
-    like.address = scratch->base + (size_t)mailbox * scratch->size / MAILBOX_COUNT;
+    like.address =
+        caller->mailboxes.start + mailbox * range_bytes(caller->mailboxes) / MAILBOX_COUNT;
     like.memory = NPU_GLOBAL;
     like.buffer = 0;
     return like;
@@ -63,7 +64,7 @@ static struct npu_tensor post(struct core *caller, struct npu_site site, enum ma
 {
     if (!tensor.address || tensor.memory == NPU_GLOBAL)
         return tensor;
-    if (bytes > caller->memories[NPU_SCRATCH].size / MAILBOX_COUNT)
+    if (bytes > range_bytes(caller->mailboxes) / MAILBOX_COUNT)
         npu_report_unsupported("Matmul with an input of more than 256 KiB in L1");
     struct npu_tensor posted = mailbox_for(caller, mailbox, tensor);
     sync_imply_flag(caller, site, NPU_PIPE_V, NPU_PIPE_MTE3);
@@ -75,20 +76,30 @@ static struct npu_tensor post(struct core *caller, struct npu_site site, enum ma
 
 /* Has `to` go on no sooner than `from` has finished with this pipe. */
 static void signal_core(struct core *from, enum npu_pipe pipe, struct core *to,
-                        struct npu_site site)
+                        struct npu_site site, bool is_timed)
 {
     if (from == to)
         return;
-    instruction_issue(from, &(struct instruction){NPU_OP_CrossCoreSetFlag, pipe, .site = site});
-    instruction_issue(to,
-                      &(struct instruction){NPU_OP_CrossCoreWaitFlag, NPU_PIPE_S, site,
-                                            .signal_cycle = timing_pipe_idle_cycle(from, pipe)});
+    void (*issue)(struct core *, const struct instruction *) =
+        is_timed ? instruction_issue : instruction_check;
+    struct signal signal = {0};
+    issue(from, &(struct instruction){NPU_OP_CrossCoreSetFlag, pipe, site, .routine = "Matmul",
+                                      .signal = &signal});
+    signal.cycle = timing_pipe_idle_cycle(from, pipe);
+    issue(to, &(struct instruction){NPU_OP_CrossCoreWaitFlag, NPU_PIPE_S, site, .routine = "Matmul",
+                                    .signal = &signal});
 }
 
 void products_request(struct object *object)
 {
     struct core *caller = object->call.core;
-    signal_core(caller, NPU_PIPE_MTE3, cube_core_of(caller, object->call.site), object->call.site);
+    struct npu_site site = object->call.site;
+    signal_core(caller, NPU_PIPE_MTE3, cube_core_of(caller, site), site, true);
+}
+
+void products_await(struct core *caller, struct npu_site site)
+{
+    signal_core(cube_core_of(caller, site), NPU_PIPE_FIX, caller, site, true);
 }
 
 /* Makes the cube core the running one, until `end_work`. */
@@ -97,9 +108,13 @@ static struct tile_work begin_work(struct object *object)
     struct core *caller = object->call.core;
     struct npu_site site = object->call.site;
     struct npu_matmul *matmul = &object->state;
+    struct core *cube = cube_core_of(caller, site);
+    const struct local_memory *scratch = &caller->memories[NPU_SCRATCH];
+    cube->mailboxes = caller->mailboxes =
+        (struct range){scratch->base, scratch->base + scratch->size};
     struct tile_work work = {
         site,
-        cube_core_of(caller, site),
+        cube,
         matmul,
         &object->home->request,
         post(caller, site, MAILBOX_LEFT, matmul->left.tensor, matmul->left.local_bytes),
@@ -107,7 +122,7 @@ static struct tile_work begin_work(struct object *object)
         post(caller, site, MAILBOX_BIAS, matmul->bias,
              matmul->single.n * tensor_element_bytes(&matmul->bias)),
     };
-    if (!matmul->is_running_ahead && !object->was_requested)
+    if (!matmul->is_running_ahead)
         products_request(object);
     running_core = work.core;
     /* All objects use the same buffers, so another's turn leaves nothing of this one's. */
@@ -126,7 +141,7 @@ static struct tile_work begin_work(struct object *object)
 static void end_work(struct core *caller, const struct tile_work *work)
 {
     running_core = caller;
-    signal_core(work->core, NPU_PIPE_FIX, caller, work->site);
+    products_await(caller, work->site);
 }
 
 /* The place of a tile in the result, in elements, and the distance between its rows or strips. */
@@ -236,6 +251,8 @@ bool products_iterate(struct object *object, bool accumulates, const struct npu_
     tiles_multiply(&work, order_locate(matmul, number), accumulates, sum);
     matmul->is_tile_waiting = true;
     running_core = object->call.core;
+    /* The caller may now refill the inputs, though its time goes on until it takes the tile. */
+    signal_core(work.core, NPU_PIPE_M, object->call.core, work.site, false);
     return true;
 }
 
@@ -270,31 +287,33 @@ static bool is_made_already(struct core *caller, struct npu_site site,
         return false;
     if (output->tensor.memory != NPU_GLOBAL)
         npu_report_unsupported("IBSHARE of both matrices with a result in local memory");
-    if (++caller->shared_products > cube->shared_products) {
-        cube->shared_products++;
-        return false;
-    }
-    signal_core(cube, NPU_PIPE_FIX, caller, site);
-    return true;
+    bool is_made = ++caller->shared_products <= cube->shared_products;
+    cube->shared_products += !is_made;
+    return is_made;
 }
 
-void products_all(struct object *object, const struct npu_matmul_output *output)
+static void make_all(struct object *object, struct npu_matmul_output rest)
 {
     struct core *caller = object->call.core;
-    struct npu_matmul *matmul = &object->state;
-    products_restart(matmul);
-    if (matmul->outputs_parts)
-        npu_report_unsupported("IterateAll with isPartialOutput");
-    if (matmul->is_shared && is_made_already(caller, object->call.site, output))
-        return;
     struct tile_work work = begin_work(object);
-    struct npu_matmul_output rest = *output;
-    for (int32_t number = 0; (number = order_next(matmul, number)) >= 0; number++) {
-        struct tile tile = order_locate(matmul, number);
+    for (int32_t number = 0; (number = order_next(work.matmul, number)) >= 0; number++) {
+        struct tile tile = order_locate(work.matmul, number);
         tiles_multiply(&work, tile, false, NULL);
         deliver(caller, &work, tile, &rest);
         if (rest.is_sequential)
             rest = products_output_from(&rest, (uint64_t)tile.rows * tile.columns);
     }
-    end_work(caller, &work);
+    running_core = caller;
+}
+
+void products_all(struct object *object, const struct npu_matmul_output *output)
+{
+    struct npu_matmul *matmul = &object->state;
+    products_restart(matmul);
+    if (matmul->outputs_parts)
+        npu_report_unsupported("IterateAll with isPartialOutput");
+    if (!matmul->is_shared || !is_made_already(object->call.core, object->call.site, output))
+        make_all(object, *output);
+    if (!object->is_asynchronous || output->tensor.memory != NPU_GLOBAL)
+        products_await(object->call.core, object->call.site);
 }

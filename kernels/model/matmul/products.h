@@ -10,6 +10,8 @@ void products_restart(struct npu_matmul *matmul);
 bool products_are_served(const struct core *caller);
 /* Lets the cube core begin once the caller's stores so far have ended. */
 void products_request(struct object *object);
+/* Lets the caller go on once its cube core has written all that it was asked for. */
+void products_await(struct core *caller, struct npu_site site);
 bool products_iterate(struct object *object, bool accumulates, const struct npu_tensor *sum);
 void products_take_tile(struct object *object, const struct npu_matmul_output *output);
 void products_all(struct object *object, const struct npu_matmul_output *output);

@@ -80,7 +80,7 @@ void pipes_order(struct pipes *pipes, const struct instruction *instruction)
     else if (instruction->operation == NPU_OP_ImpliedFlag)
         delay(&pipe->free_at, pipes_idle_cycle(pipes, instruction->flag.from));
     else if (instruction->operation == NPU_OP_CrossCoreWaitFlag)
-        delay(&pipe->free_at, instruction->signal_cycle);
+        delay(&pipe->free_at, instruction->signal->cycle);
     else
         pipe->free_at = idle_at(pipe);
 }

@@ -138,6 +138,137 @@ FAULT(hand_made_barrier, blocks = 2)
     Store(y, b);
 }
 
+FAULT(overwrites_the_input_of_an_earlier_block, blocks = 2)
+{
+    if (block == 0)
+        Double(); // cause
+    if (!faulty)
+        SyncAll();
+    Duplicate(b, TWO, N);
+    if (block == 1)
+        Store(x[256], b, 256); // warning core_race "Block 1 overwrites bytes 512 to 1023 of x1"
+}
+
+FAULT(moves_the_input_in_place, blocks = 2)
+{
+    Load(a, x[block ? 0 : 256], block ? 0 : 256); // cause
+    if (!faulty)
+        SyncAll();
+    Muls(b, a, TWO, 256);
+    if (block == 0) {
+        Store(y[256], b, 256);
+        return;
+    }
+    Double(0, 256);
+    Store(x[256], a, 256); // error core_race "Block 1 overwrites bytes 512 to 1023 of x1"
+}
+
+FAULT(overwrites_a_scalar_of_an_earlier_block, blocks = 2)
+{
+    if (block == 0)
+        y.SetValue(0, 2 * float(x.GetValue(0))); // cause
+    DataCacheCleanAndInvalid<half, CacheLine::ENTIRE_DATA_CACHE>(y);
+    if (!faulty)
+        SyncAll();
+    if (block == 1) {
+        Double(1, N - 1);
+        x.SetValue(0, 0); // error core_race "Block 1 overwrites bytes 0 to 1 of x1"
+    }
+}
+
+/* These have a cube core and two vector cores, which mode 1 joins. */
+
+FAULT(flag_is_set_on_the_wrong_pipe, kind = 3)
+{
+    if ASCEND_IS_AIC
+        return;
+    Load(a, x);
+    if (block == 0)
+        DataCopy(workspace, a, N); // cause
+    faulty ? CrossCoreSetFlag<1, PIPE_V>(0) : CrossCoreSetFlag<1, PIPE_MTE3>(0);
+    CrossCoreWaitFlag(0);
+    Load(a, workspace); // error core_race "Block 1 reads"
+    Muls(b, a, TWO, N);
+    Store(y, b, block * N);
+}
+
+FAULT(store_follows_its_flag, kind = 3)
+{
+    if ASCEND_IS_AIC
+        return;
+    Load(a, x);
+    for (bool is_early : {true, false}) {
+        if (is_early == faulty)
+            CrossCoreSetFlag<1, PIPE_MTE3>(0);
+        if (is_early && block == 0)
+            Store(workspace, a); // cause
+    }
+    CrossCoreWaitFlag(0);
+    Load(a, workspace); // error core_race "Block 1 reads"
+    Muls(b, a, TWO, N);
+    Store(y, b, block * N);
+}
+
+FAULT(flag_joins_only_one_pair, kind = 3, blocks = 2)
+{
+    if ASCEND_IS_AIC
+        return;
+    Load(a, x);
+    if (block == 0)
+        Store(workspace, a); // cause
+    faulty ? CrossCoreSetFlag<1, PIPE_MTE3>(0) : CrossCoreSetFlag<0, PIPE_MTE3>(0);
+    CrossCoreWaitFlag(0);
+    if (block < 3)
+        return;
+    Load(a, workspace); // error core_race "Block 3 reads"
+    Muls(b, a, TWO, N);
+    Store(y, b);
+}
+
+FAULT(flag_does_not_hold_up_its_sender, kind = 3)
+{
+    if ASCEND_IS_AIC
+        return;
+    Double(block * 256, 256);
+    DataCopy(workspace[block * N], b, 256); // cause
+    CrossCoreSetFlag<1, PIPE_MTE3>(0);
+    if (!faulty)
+        CrossCoreWaitFlag(0);
+    Duplicate(b, TWO, N); // error missing_sync "MTE3_V"
+    if (faulty)
+        CrossCoreWaitFlag(0);
+}
+
+SOUND(order_passes_through_the_cube_core, kind = 3)
+{
+    if ASCEND_IS_AIC {
+        CrossCoreWaitFlag(0);
+        CrossCoreSetFlag<2, PIPE_FIX>(1);
+        return;
+    }
+    Load(a, x);
+    Store(workspace[block * 256], a[block * 256], 256);
+    CrossCoreSetFlag<2, PIPE_MTE3>(0);
+    CrossCoreWaitFlag(1);
+    Load(a, workspace);
+    Muls(b, a, TWO, N);
+    Store(y, b, block * N);
+}
+
+FAULT(second_barrier_does_not_order_the_first, blocks = 2)
+{
+    Load(a, x);
+    SyncAll();
+    if (block == 0)
+        Store(workspace, a); // cause
+    if (!faulty)
+        SyncAll();
+    Load(a, workspace); // error core_race "Block 1 reads"
+    Muls(b, a, TWO, N);
+    Store(y, b, block * N);
+    SyncAll();
+}
+
 SOUND(blocks_of_one_core_take_turns, blocks = 49)
 {
     if (block == 0)

@@ -104,7 +104,6 @@ public:
         NPU_REQUIRE_TYPE(Mmad, typename A::T);
         NPU_USES_CUBE_CORE(A, !npupool::matmul_is_cube_only);
         refuse_unmodelled_settings();
-        npu_matmul_settle(site);
         state = {tiling ? *tiling : TCubeTiling(), npupool::matrix_of<A, Callbacks::CopyA1>(),
                  npupool::matrix_of<B, Callbacks::CopyB1>(), npupool::matrix_of<C>()};
 #define NPU_FIELD(name) state.tiling.name = fixed.name == -1 ? state.tiling.name : fixed.name;
@@ -142,7 +141,7 @@ public:
     void SetOrgShape(int m, int n, int ka, int kb, int kc = 0, NPU_SITE)
     {
         NPU_DEMAND(MATMUL_SHAPE_FIRST, !has_new_inputs);
-        restart(site);
+        npu_matmul_restart(site, &state);
         state.whole_m = m;
         state.whole_n = n;
         state.whole_ka = ka;
@@ -157,7 +156,7 @@ public:
 
     void SetTail(int m = -1, int n = -1, int k = -1, NPU_SITE)
     {
-        restart(site);
+        npu_matmul_restart(site, &state);
         state.single = {m == -1 ? state.single.m : m, n == -1 ? state.single.n : n,
                         k == -1 ? state.single.k : k};
         NPU_DEMAND(MATMUL_EMPTY_SHAPE,
@@ -188,15 +187,13 @@ public:
     {
         npu_report_unsupported("SetTensorB with a scalar");
     }
-    void SetUserDefInfo(uint64_t word, NPU_SITE)
+    void SetUserDefInfo(uint64_t word)
     {
-        npu_matmul_settle(site);
         state.user_words[0] = word;
     }
     void SetSelfDefineData(uint64_t word, NPU_SITE)
     {
         NPU_DEMAND(MATMUL_DATA_FIRST, !has_new_inputs);
-        npu_matmul_settle(site);
         state.user_words[1] = word;
     }
 
@@ -205,25 +202,22 @@ public:
     {
         NPU_DEMAND(MATMUL_BIAS_OFF, may_have_bias);
         Rules::check_bias(site, tensor, state.single.n);
-        npu_matmul_settle(site);
         state.bias = tensor.place;
     }
 
-    void DisableBias(NPU_SITE)
+    void DisableBias()
     {
-        npu_matmul_settle(site);
         state.bias = {};
     }
-    void ClearBias(NPU_SITE)
+    void ClearBias()
     {
-        DisableBias(site);
+        DisableBias();
     }
 
     template <typename Offset>
     void SetQuantVector(const npupool::Tensor<uint64_t, Offset> &tensor, NPU_SITE)
     {
         NPU_DEMAND(MATMUL_QUANTIZE_FIRST, !state.is_tile_waiting);
-        npu_matmul_settle(site);
         npupool::refuse_if(tensor.place.memory != NPU_GLOBAL, "SetQuantVector with a LocalTensor");
         state.quantizations = tensor.place;
     }
@@ -231,7 +225,6 @@ public:
     void SetQuantScalar(uint64_t quantization, NPU_SITE)
     {
         NPU_DEMAND(MATMUL_QUANTIZE_FIRST, !state.is_tile_waiting);
-        npu_matmul_settle(site);
         state.scales = true;
         state.quantization = quantization;
     }
@@ -239,7 +232,6 @@ public:
     void SetHF32(bool enabled = false, int32_t rounding = 0, NPU_SITE)
     {
         NPU_DEMAND(MATMUL_HF32, !enabled || !npupool::matmul_is_served());
-        npu_matmul_settle(site);
         state.uses_hf32 = enabled;
         state.hf32_ties_away = rounding;
     }
@@ -349,7 +341,7 @@ public:
     GlobalTensor<Output> GetBatchTensorC(uint32_t batchA, uint32_t batchB, bool = false, NPU_SITE)
     {
         NPU_DEMAND(BATCH_RESULT, !sync);
-        npu_matmul_settle(site);
+        npu_matmul_wait(site);
         return workspace[taken_batches++ * ::max(batchA, batchB) * state.single.m * state.single.n];
     }
 
@@ -362,7 +354,7 @@ public:
     void End(NPU_SITE)
     {
         has_new_inputs = false;
-        restart(site);
+        npu_matmul_restart(site, &state);
     }
 
     template <typename T>
@@ -391,7 +383,7 @@ public:
     {
         NPU_DEMAND(MATMUL_WAIT, signals_due > 0 || !npupool::matmul_is_served());
         signals_due -= signals_due > 0;
-        npu_matmul_settle(site);
+        npu_matmul_wait(site);
     }
 
     void WaitIterateBatch(NPU_SITE)
@@ -417,19 +409,13 @@ private:
         refuse_if(Callbacks::DataCopyOut != nullptr, "Matmul with a DataCopyOut callback");
     }
 
-    void restart(npupool::Site site)
-    {
-        npu_matmul_settle(site);
-        npu_matmul_restart(site, &state);
-    }
-
     template <typename Type, typename Tensor>
     void set_input(npupool::Site site, npu_matrix &matrix, const Tensor &tensor, bool transposes)
     {
         NPU_DEMAND(MATMUL_TRANSPOSED, !transposes || Type::isTrans);
         NPU_DEMAND(MATMUL_NOT_TRANSPOSED,
                    transposes || !Type::isTrans || sizeof(typename Type::T) == 2);
-        restart(site);
+        npu_matmul_restart(site, &state);
         has_new_inputs = true;
         matrix.tensor = tensor.place;
         matrix.local_bytes = tensor.bytes;
@@ -474,42 +460,21 @@ namespace matmul = AscendC;
 namespace npupool
 {
 
-/* What REGIST_MATMUL_OBJ leaves in its scope. Asynchronous products are made by the end of that. */
-class MatmulService
+/* Objects alternate with their tilings. One alone may be given its tiling later, by Init. */
+template <typename Object, typename Tiling = const TCubeTiling *, typename... Rest>
+void start_matmuls(Site site, Object &object, Tiling tiling = nullptr, Rest &...rest)
 {
-public:
-    template <typename... Arguments>
-    MatmulService(Site site, uint64_t workspace, Arguments &&...arguments) : site(site)
-    {
-        npu_matmul_register(site, workspace, (sizeof...(arguments) + 1) / 2);
-        start(arguments...);
-        npu_cube_registers()->defers_matmuls = true;
-    }
+    object.Init(tiling, nullptr, site);
+    if constexpr (sizeof...(rest) > 0)
+        npupool::start_matmuls(site, rest...);
+}
 
-    ~MatmulService()
-    {
-        npu_matmul_settle(site);
-        npu_cube_registers()->defers_matmuls = false;
-    }
-
-private:
-    /* Objects alternate with their tilings. One alone may be given its tiling later, by Init. */
-    template <typename Object>
-    void start(Object &object)
-    {
-        start(object, static_cast<const TCubeTiling *>(nullptr));
-    }
-
-    template <typename Object, typename Tiling, typename... Rest>
-    void start(Object &object, Tiling tiling, Rest &...rest)
-    {
-        object.Init(tiling, nullptr, site);
-        if constexpr (sizeof...(rest) > 0)
-            start(rest...);
-    }
-
-    Site site;
-};
+template <typename... Arguments>
+void register_matmuls(Site site, uint64_t workspace, Arguments &&...arguments)
+{
+    npu_matmul_register(site, workspace, (sizeof...(arguments) + 1) / 2);
+    npupool::start_matmuls(site, arguments...);
+}
 
 } // namespace npupool
 
@@ -520,14 +485,9 @@ private:
 #define NPU_MATMUL_WORKSPACE(workspace) 0
 #endif
 
-#define NPU_MATMUL_SERVICE(number) NPU_MATMUL_NUMBERED(number)
-#define NPU_MATMUL_NUMBERED(number) npu_matmul_service_##number
 #define REGIST_MATMUL_OBJ(pipe, workspace, ...)                                                    \
     if (npu_matmul_is_bystander(::npupool::matmul_is_cube_only))                                   \
         return;                                                                                    \
-    ::npupool::MatmulService NPU_MATMUL_SERVICE(__COUNTER__)                                       \
-    {                                                                                              \
-        ::npupool::Site(), NPU_MATMUL_WORKSPACE(workspace), __VA_ARGS__                            \
-    }
+    ::npupool::register_matmuls(::npupool::Site(), NPU_MATMUL_WORKSPACE(workspace), __VA_ARGS__)
 
 #endif
