@@ -11,7 +11,7 @@
 #include "common/problem.h"
 #include "common/protocol/route.h"
 #include "common/protocol/verdict.h"
-#include "worker/proof/task.h"
+#include "worker/proof/proof.h"
 
 struct local {
     const cJSON *offer;
@@ -77,17 +77,18 @@ static void on_stages(void *context, const cJSON *stages)
     print_event("job", local->job);
 }
 
-static cJSON *route(void *context, const cJSON *found)
+static int route(void *context, const cJSON *found, cJSON **assignment,
+                 struct message *error G_GNUC_UNUSED)
 {
     struct local *local = context;
-    cJSON *assignment = route_assign(local->job, found, local->problems,
-                                     json_member(local->offer, "socs"), &local->refusal);
-    if (!assignment)
-        return NULL;
-    const char *problem = json_string(json_member(assignment, "problem"), "id", NULL);
+    *assignment = route_assign(local->job, found, local->problems,
+                               json_member(local->offer, "socs"), &local->refusal);
+    if (!*assignment)
+        return 0;
+    const char *problem = json_string(json_member(*assignment, "problem"), "id", NULL);
     json_set_text(local->job, "problem", problem);
-    json_set_text(local->job, "soc", json_string(assignment, "soc", NULL));
-    return assignment;
+    json_set_text(local->job, "soc", json_string(*assignment, "soc", NULL));
+    return 0;
 }
 
 static int keep_artifacts(void *context, int archive_fd, struct message *error)
@@ -176,7 +177,7 @@ int local_run(struct pipeline *pipeline, const cJSON *request, const char *archi
     if (!problems || cancel_on_signals(error) < 0)
         return -1;
 
-    g_autoptr(cJSON) offer = pipeline_offer(pipeline);
+    g_autoptr(cJSON) offer = backend_offer(pipeline->backend);
     g_autoptr(cJSON) job = new_job(request, offer);
     g_autoptr(GString) partial = g_string_new(NULL);
     struct local local = {.offer = offer,
@@ -193,7 +194,8 @@ int local_run(struct pipeline *pipeline, const cJSON *request, const char *archi
         .keep_artifacts = artifacts_path ? keep_artifacts : NULL,
     };
     g_autoptr(cJSON) asked = cJSON_Duplicate(job, true);
-    g_autoptr(cJSON) result = task_run(pipeline, asked, upload_fd, &owner);
+    g_autoptr(cJSON) result =
+        (route_is_check(asked) ? proof_run : pipeline_run)(pipeline, asked, upload_fd, &owner);
     finish_job(&local, result);
     return 0;
 }

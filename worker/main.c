@@ -128,7 +128,8 @@ static void hide_token(struct pipeline *pipeline, const char *token_file)
 {
     g_autofree char *folder = g_path_get_dirname(token_file);
     g_autofree char *admin_token = g_build_filename(folder, "admin.token", NULL);
-    pipeline_hide(pipeline, g_file_test(admin_token, G_FILE_TEST_EXISTS) ? folder : token_file);
+    sandbox_host_hide(pipeline->host,
+                      g_file_test(admin_token, G_FILE_TEST_EXISTS) ? folder : token_file);
 }
 
 /* With two slots for a chip, one job builds while another runs. */
@@ -136,7 +137,7 @@ static int count_slots(const struct pipeline *pipeline, const struct options *op
 {
     if (options->slots != SLOTS_UNSET)
         return options->slots;
-    g_autoptr(cJSON) offer = pipeline_offer(pipeline);
+    g_autoptr(cJSON) offer = backend_offer(pipeline->backend);
     return MAX(2 * cJSON_GetArraySize(json_member(offer, "chips")), 1);
 }
 

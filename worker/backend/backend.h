@@ -1,12 +1,14 @@
-/* A backend is some CANN toolkits and the chips that they drive. The stages know nothing more. */
+/*
+ * A backend is some toolkits and the devices that they drive. Stages know it only by this
+ * interface, which cpu/ and npu/ fill in.
+ */
 #ifndef WORKER_BACKEND_BACKEND_H
 #define WORKER_BACKEND_BACKEND_H
 
-#include <glib.h>
-
-#include "common/message.h"
+#include "common/json.h"
+#include "common/protocol/soc.h"
 #include "sandbox/scratch.h"
-#include "worker/backend/toolkit.h"
+#include "worker/backend/program.h"
 
 /* Members left NULL take their defaults. All but the name are for cards. */
 struct backend_options {
@@ -17,28 +19,33 @@ struct backend_options {
     char *downloads; /* What operator repositories would download. */
 };
 
-struct backend {
-    const char *name;
-    const char *timing;  /* "measured" or "estimated". */
-    GPtrArray *toolkits; /* Of `struct toolkit`. The first is the default. */
-    char *missing_api;   /* What the toolkits lack of CANN, for missing_api.h, or NULL. */
-    struct chips *chips; /* NULL for the CPU model, which stands in for every chip. */
-    struct scratch *scratch;
+struct device_request {
+    const struct soc *soc;
+    const char *chip; /* Its id in the offer, or NULL for any. */
+    int cancel_fd;
+    struct scratch *scratch; /* For what the device's runtime writes. */
 };
 
-struct backend *backend_open(const struct backend_options *options, struct sandbox_host *host,
-                             struct message *error);
-void backend_close(struct backend *backend);
+struct backend {
+    const char *name;
+    const char *timing; /* "measured" or "estimated". */
+    /* How often to time a case, after the launch that judges it. With 0, that launch is timed. */
+    unsigned timed_samples;
+    struct sandbox_host *host;
+    GPtrArray *toolkits; /* Of `struct toolkit`. The first is the default. */
+
+    /* Adds the "socs" that can run now and, if they are real, the "chips". */
+    void (*offer_devices)(const struct backend *backend, cJSON *offer);
+    /* Waits for a device. Fails once cancelled, or with "CHIP: reason" if none is healthy. */
+    struct device *(*take_device)(const struct backend *backend,
+                                  const struct device_request *request, struct message *error);
+    void (*close)(struct backend *backend);
+};
+
 /* A version of NULL gives the default. */
 const struct toolkit *backend_find_toolkit(const struct backend *backend, const char *version,
                                            struct message *error);
 /* Returns what can run now: {"backend", "toolkits": [versions], "socs": [names], "chips"}. */
 cJSON *backend_offer(const struct backend *backend);
-
-/* Each backend fills in the members that follow its name. */
-int backend_cpu_describe(struct backend *backend, const struct backend_options *options,
-                         struct sandbox_host *host, struct message *error);
-int backend_npu_describe(struct backend *backend, const struct backend_options *options,
-                         struct sandbox_host *host, struct message *error);
 
 #endif

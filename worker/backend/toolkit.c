@@ -2,22 +2,22 @@
 
 #include <string.h>
 
-#include "worker/job/job.h"
+#include "worker/backend/mounts.h"
 
 struct toolkit *toolkit_new(const char *version, const char *folder)
 {
     struct toolkit *toolkit = g_new0(struct toolkit, 1);
     toolkit->version = g_strdup(version);
     toolkit->folder = g_strdup(folder);
-    toolkit->mounts = g_array_new(false, false, sizeof(struct sandbox_mount));
+    toolkit->mounts = mounts_new(NULL, 0);
     g_autofree char *latest = g_build_filename(folder, "latest", NULL);
     if (g_file_test(latest, G_FILE_TEST_IS_DIR)) {
-        toolkit->script = BACKEND_ROOT "/set_env.sh";
-        job_add_mount(toolkit->mounts, toolkit->folder, BACKEND_ROOT, SANDBOX_READ_ONLY);
+        toolkit->script = TOOLKIT_ROOT "/set_env.sh";
+        mounts_add(toolkit->mounts, toolkit->folder, TOOLKIT_ROOT, SANDBOX_READ_ONLY);
     } else {
-        toolkit->script = BACKEND_TOOLKIT "/set_env.sh";
-        job_add_mount(toolkit->mounts, toolkit->folder, BACKEND_TOOLKIT, SANDBOX_READ_ONLY);
-        job_add_mount(toolkit->mounts, toolkit->script, BACKEND_ROOT "/set_env.sh", SANDBOX_LINK);
+        toolkit->script = TOOLKIT_LATEST "/set_env.sh";
+        mounts_add(toolkit->mounts, toolkit->folder, TOOLKIT_LATEST, SANDBOX_READ_ONLY);
+        mounts_add(toolkit->mounts, toolkit->script, TOOLKIT_ROOT "/set_env.sh", SANDBOX_LINK);
     }
     return toolkit;
 }
@@ -28,16 +28,17 @@ void toolkit_free(void *element)
     g_free(toolkit->version);
     g_free(toolkit->folder);
     g_free(toolkit->harness);
+    g_free(toolkit->missing_api);
     g_array_unref(toolkit->mounts);
     g_free(toolkit);
 }
 
 void toolkit_add_alias(struct toolkit *toolkit, const char *path)
 {
-    const struct sandbox_mount *mounts = &g_array_index(toolkit->mounts, struct sandbox_mount, 0);
+    const struct sandbox_mount *mounts = mounts_first(toolkit->mounts);
     for (guint i = 0; i < toolkit->mounts->len; i++) {
         if (g_str_has_prefix(mounts[i].target, path) && strchr("/", mounts[i].target[strlen(path)]))
             return;
     }
-    job_add_mount(toolkit->mounts, mounts[0].target, g_intern_string(path), SANDBOX_LINK);
+    mounts_add(toolkit->mounts, mounts[0].target, g_intern_string(path), SANDBOX_LINK);
 }

@@ -3,11 +3,13 @@
 #include <fts.h>
 #include <limits.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/cleanup.h"
+#include "common/protocol/route.h"
 #include "common/protocol/workspace.h"
-#include "worker/backend/backend.h"
 #include "worker/programs/unpack/layout.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FTS, fts_close)
@@ -37,7 +39,7 @@ static void entry_free(void *data)
 
 bool workspace_is_in_use(const struct job *job)
 {
-    return !job->is_graded && json_string(job->request, "workspace", NULL) &&
+    return !route_is_graded(job->request) && json_string(job->request, "workspace", NULL) &&
            !g_str_equal(json_string(job->request, "kind", ""), "import");
 }
 
@@ -210,26 +212,41 @@ static const char *kind_of(mode_t mode)
     return S_ISLNK(mode) ? "link" : "folder";
 }
 
-static cJSON *add_change(cJSON *changes, const char *path, const char *kind)
+static cJSON *add_change(cJSON *changes, const char *path, const char *kind, size_t bytes)
 {
     cJSON *change = cJSON_CreateObject();
     json_set_text(change, "path", path);
     json_set_text(change, "kind", kind);
+    cJSON_AddNumberToObject(change, "bytes", (double)bytes);
     cJSON_AddItemToArray(changes, change);
     return change;
 }
 
-static int add_written(struct job *job, cJSON *changes, const struct entry *entry,
-                       struct message *error)
+static int add_written(struct job *job, cJSON *changes, GByteArray *contents,
+                       const struct entry *entry, struct message *error)
 {
     g_autoptr(GBytes) content = read_content(job, entry, error);
     if (!content)
         return -1;
-    g_autofree char *encoded =
-        g_base64_encode(g_bytes_get_data(content, NULL), g_bytes_get_size(content));
-    cJSON *change = add_change(changes, entry->path, kind_of(entry->status.st_mode));
-    json_set_text(change, "content", encoded);
+    size_t size = g_bytes_get_size(content);
+    g_byte_array_append(contents, g_bytes_get_data(content, NULL), size);
+    cJSON *change = add_change(changes, entry->path, kind_of(entry->status.st_mode), size);
     cJSON_AddNumberToObject(change, "order", entry->order);
+    return 0;
+}
+
+static int hand_over(struct job *job, const cJSON *changes, const GByteArray *contents,
+                     struct message *error)
+{
+    g_autofree char *list = json_print(changes);
+    g_autoptr(FILE) file = fdopen(memfd_create("changes", MFD_CLOEXEC), "w");
+    if (!file || fprintf(file, "%s\n", list) < 0 ||
+        (contents->len > 0 && fwrite(contents->data, contents->len, 1, file) != 1) ||
+        fflush(file) != 0)
+        return FAIL_ERRNO(error, "cannot make room for the changes");
+    if (job->owner->keep_changes(job->owner->context, fileno(file), error) < 0)
+        return -1;
+    cJSON_AddTrueToObject(job->result, "changes");
     return 0;
 }
 
@@ -242,13 +259,22 @@ int workspace_keep_changes(struct job *job, GHashTable *stock, struct message *e
     apply_limits(job, written);
     number_by_time(written);
 
-    cJSON *changes = cJSON_AddArrayToObject(job->result, "changes");
+    g_autoptr(cJSON) changes = cJSON_CreateArray();
+    g_autoptr(GByteArray) contents = g_byte_array_new();
     g_autoptr(GList) removed = listing.has_gaps ? NULL : g_hash_table_get_keys(stock);
     for (const GList *path = removed; path; path = path->next)
-        add_change(changes, path->data, "removed");
+        add_change(changes, path->data, "removed", 0);
     int status = listing.has_gaps ? FAIL(error, "a folder cannot be read", "有文件夹无法读取") : 0;
     for (unsigned i = 0; i < written->len; i++)
-        if (add_written(job, changes, written->pdata[i], error) < 0)
+        if (add_written(job, changes, contents, written->pdata[i], error) < 0)
             status = -1;
+    struct message cause, note;
+    if (changes->child && hand_over(job, changes, contents, &cause) < 0) {
+        message_format(note.en,
+                       "What the job wrote could not be kept, so the workspace is as it was: %s",
+                       cause.en);
+        message_format(note.zh, "无法保留作业写入的文件，工作区保持原样：%s", cause.zh);
+        job_add_note(job, &note);
+    }
     return status;
 }

@@ -5,10 +5,9 @@
 #include <sys/statvfs.h>
 
 #include "common/prefix.h"
+#include "worker/backend/ending.h"
 #include "worker/doctor/doctor_backend.h"
 #include "worker/doctor/doctor_report.h"
-#include "worker/job/ending.h"
-#include "worker/job/job.h"
 
 #define MODEL_TOOLKIT "/opt/ascend-toolkit"
 
@@ -25,20 +24,20 @@ static const struct tool {
     const char *backend; /* NULL if both need it. */
 } TOOLS[] = {
     {"g++",
-     "echo '#include <string>\nint main() { return std::string().size(); }' >trial.cpp && "
-     "g++ -std=c++17 trial.cpp -o trial && ./trial && g++ -dumpfullversion",
+     "echo '#include <string>\nint main() { return std::string().size(); }' >sample.cpp && "
+     "g++ -std=c++17 sample.cpp -o sample && ./sample && g++ -dumpfullversion",
      "g++ binutils", NULL},
     {"linker",
-     "echo 'int trial;' >trial.c && gcc -c -fPIC trial.c && gcc -shared trial.o -o bfd.so && "
-     "gcc -shared -fuse-ld=gold trial.o -o gold.so && ld --version | head -n 1",
+     "echo 'int sample;' >sample.c && gcc -c -fPIC sample.c && gcc -shared sample.o -o bfd.so && "
+     "gcc -shared -fuse-ld=gold sample.o -o gold.so && ld --version | head -n 1",
      "binutils", NULL},
     {"clang",
-     "echo '__global__ __aicore__ void trial() {}' >trial.asc && "
-     "npu_cc=" MODEL_TOOLKIT "/latest/bin/npu-cc && $npu_cc trial.asc -o trial.o && "
+     "echo '__global__ __aicore__ void sample() {}' >sample.asc && "
+     "npu_cc=" MODEL_TOOLKIT "/latest/bin/npu-cc && $npu_cc sample.asc -o sample.o && "
      "grep -aom 1 'libclang-cpp[.0-9a-z]*' $npu_cc",
      "libclang-cpp19 libllvm19 libclang-common-19-dev", "cpu"},
     {"CMake",
-     "echo 'cmake_minimum_required(VERSION 3.16)' >trial.cmake && cmake -P trial.cmake && "
+     "echo 'cmake_minimum_required(VERSION 3.16)' >sample.cmake && cmake -P sample.cmake && "
      "make --version >/dev/null && cmake --version | head -n 1",
      "cmake make", "npu"},
     {"NumPy",
@@ -92,30 +91,23 @@ static enum health check_space(void)
     return doctor_report(HEALTHY, subject, &detail);
 }
 
-static void collect_output(void *output, const char *bytes, size_t length)
-{
-    g_string_append_len(output, bytes, (gssize)length);
-}
-
 static enum health check_tool(struct sandbox_host *host, const struct tool *tool)
 {
     g_autoptr(GString) output = g_string_new(NULL);
     g_autofree char *toolkit = prefix_path("lib/npupool/ascend-toolkit");
-    const struct sandbox_command command = {
+    const struct program program = {
         .mounts = &(struct sandbox_mount){toolkit, MODEL_TOOLKIT, SANDBOX_READ_ONLY},
         .mount_count = g_strcmp0(tool->backend, "cpu") == 0,
         .argv = (const char *const[]){"bash", "-c", tool->script, NULL},
-        .limits = job_limits(&(struct job_command){0}),
-        .cancel_fd = -1,
-        .on_output = collect_output,
-        .context = output,
+        .is_quiet = true,
+        .output = output,
     };
-    struct sandbox_usage usage;
+    struct program_end end;
     struct message detail;
-    if (sandbox_run(host, &command, &usage, &detail) < 0)
+    if (program_run(program, &(struct program_caller){host, .cancel_fd = -1}, &end, &detail) < 0)
         return doctor_report(BROKEN, tool->name, &detail);
     g_strstrip(output->str);
-    if (ending_is_success(&usage)) {
+    if (ending_is_success(&end.usage)) {
         message_set_english(&detail, "%s", output->str);
         return doctor_report(HEALTHY, tool->name, &detail);
     }

@@ -1,13 +1,11 @@
 #include "worker/doctor/doctor_backend.h"
 
-#include <stdlib.h>
-
 #include "common/json.h"
 #include "common/protocol/soc.h"
 #include "worker/backend/npu/cann.h"
-#include "worker/backend/npu/downloads.h"
 #include "worker/backend/npu/driver.h"
 #include "worker/doctor/doctor_report.h"
+#include "worker/doctor/downloads.h"
 #include "worker/proof/self_test.h"
 
 /* The vendor does not document these lists, so a mismatch only warns, and the kernel decides. */
@@ -38,16 +36,19 @@ static enum health check_driver(const char *sysroot, const struct toolkit *toolk
     return doctor_report(DOUBTFUL, subject, &detail);
 }
 
-static void check_toolkits(const struct backend *backend, const char *sysroot)
+static void check_toolkits(const struct backend *backend, const struct backend_options *options)
 {
+    bool has_cards = g_str_equal(backend->name, "npu");
     for (guint i = 0; i < backend->toolkits->len; i++) {
         const struct toolkit *toolkit = backend->toolkits->pdata[i];
         struct message detail;
         MESSAGE_SET(&detail, "%s in %s", "%s，位于 %s", toolkit->version, toolkit->folder);
         doctor_report(HEALTHY, LOCALIZED("toolkit", "工具包"), &detail);
-        if (backend->chips)
-            check_driver(sysroot, toolkit);
+        if (has_cards)
+            check_driver(driver_sysroot(options->sysroot), toolkit);
     }
+    if (has_cards)
+        downloads_check(options->downloads);
 }
 
 static enum health check_kernel(struct pipeline *pipeline, const struct self_test *test,
@@ -76,8 +77,8 @@ static int check_chip(struct pipeline *pipeline, const cJSON *chip, const cJSON 
     }
     int failures = 0;
     for (const cJSON *next = toolkits->child; next; next = tries_all ? next->next : NULL) {
-        struct self_test test = {next->valuestring, json_string(chip, "soc", ""),
-                                 (int)strtol(id, NULL, 10), .cancel_fd = -1};
+        struct self_test test = {next->valuestring, json_string(chip, "soc", ""), id,
+                                 .cancel_fd = -1};
         failures += check_kernel(pipeline, &test, subject) == BROKEN;
     }
     return failures;
@@ -85,10 +86,10 @@ static int check_chip(struct pipeline *pipeline, const cJSON *chip, const cJSON 
 
 static int check_kernels(struct pipeline *pipeline)
 {
-    g_autoptr(cJSON) offer = pipeline_offer(pipeline);
+    g_autoptr(cJSON) offer = backend_offer(pipeline->backend);
     const cJSON *toolkits = json_member(offer, "toolkits");
     if (!json_member(offer, "chips")) {
-        struct self_test test = {toolkits->child->valuestring, SOCS[0].name, -1, -1};
+        struct self_test test = {toolkits->child->valuestring, SOCS[0].name, .cancel_fd = -1};
         return check_kernel(pipeline, &test, LOCALIZED("grading", "判题")) == BROKEN;
     }
     int failures = 0;
@@ -107,9 +108,7 @@ int doctor_check_backend(const struct backend_options *options)
     struct pipeline *pipeline = pipeline_open(options, &detail);
     if (!pipeline)
         return doctor_report(BROKEN, LOCALIZED("backend", "后端"), &detail) == BROKEN;
-    check_toolkits(pipeline_backend(pipeline), driver_sysroot(options->sysroot));
-    if (pipeline_backend(pipeline)->chips)
-        downloads_check(options->downloads);
+    check_toolkits(pipeline->backend, options);
     int failures = check_kernels(pipeline);
     pipeline_close(pipeline);
     return failures;

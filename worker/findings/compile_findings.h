@@ -6,7 +6,7 @@
 
 /* Gives `compile_error` or `unsupported`, and why, if the build failed with an error in `output`.
  */
-enum verdict compile_findings_read(struct job *job, const char *output, bool build_failed,
-                                   struct message *summary);
+enum verdict compile_findings_read(struct job *job, const GPtrArray *sources, const char *output,
+                                   bool build_failed, struct message *summary);
 
 #endif

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "common/cleanup.h"
-#include "worker/backend/backend.h"
 #include "worker/findings/finding.h"
 #include "worker/source/sources.h"
 
@@ -24,7 +23,7 @@ static const char *const NUMBERS[] = {"core", "count", NULL};
 
 struct reader {
     struct job *job;
-    const struct job_case *test_case;
+    struct report_subject subject;
     struct report *report;
 };
 
@@ -63,7 +62,7 @@ static bool repeats_advice(const struct job *job, const cJSON *finding)
 static void take_finding(const struct reader *reader, const cJSON *claimed, const char *kind,
                          const char *severity)
 {
-    bool hidden = reader->test_case->hidden;
+    bool hidden = reader->subject.is_hidden;
     bool is_advice = strcmp(kind, "performance") == 0;
     if (hidden && is_advice)
         return; /* Without its numbers it would teach nothing. */
@@ -74,9 +73,9 @@ static void take_finding(const struct reader *reader, const cJSON *claimed, cons
     else
         message_from_json(&message, claimed, "message");
     cJSON *finding = finding_new(kind, severity, &message);
-    json_set_text(finding, "case", json_string(reader->test_case->definition, "name", NULL));
+    json_set_text(finding, "case", reader->subject.name);
     const struct source *source =
-        sources_find(reader->job->sources, json_string(claimed, "file", ""));
+        sources_find(reader->subject.sources, json_string(claimed, "file", ""));
     if (source)
         source_mark_finding(source, json_integer(claimed, "line", 0), finding);
     for (const char *const *key = NUMBERS; *key && !hidden; key++) {
@@ -102,7 +101,7 @@ static void take_unsupported(const struct reader *reader, const char *name)
     struct message message;
     finding_explain_unsupported(name, &message);
     offer_verdict(reader->report,
-                  reader->test_case->hidden ? VERDICT_RUNTIME_ERROR : VERDICT_UNSUPPORTED,
+                  reader->subject.is_hidden ? VERDICT_RUNTIME_ERROR : VERDICT_UNSUPPORTED,
                   &message);
 }
 
@@ -119,7 +118,7 @@ static void take_entry(const struct reader *reader, const cJSON *entry)
         take_unsupported(reader, json_string(entry, "unsupported", NULL));
 }
 
-void report_read(struct job *job, const struct job_case *test_case, const char *path,
+void report_read(struct job *job, struct report_subject subject, const char *path,
                  struct report *report)
 {
     report->verdict = VERDICT_NONE;
@@ -129,7 +128,7 @@ void report_read(struct job *job, const struct job_case *test_case, const char *
     if (!file)
         return;
     fd_steal(&fd);
-    struct reader reader = {job, test_case, report};
+    struct reader reader = {job, subject, report};
     char line[LINE_LIMIT_BYTES];
     for (int count = 0; count < LINE_LIMIT && fgets(line, sizeof line, file); count++) {
         /* A message may quote a file name that is not UTF-8. */

@@ -14,8 +14,15 @@ struct report {
     struct message message;
 };
 
+/* The case, or the test, that a report is about. */
+struct report_subject {
+    const char *name; /* NULL for the job as a whole. */
+    bool is_hidden;
+    const GPtrArray *sources;
+};
+
 /* Adds the findings to the job. A file that is not there is an empty report. */
-void report_read(struct job *job, const struct job_case *test_case, const char *path,
+void report_read(struct job *job, struct report_subject subject, const char *path,
                  struct report *report);
 
 #endif

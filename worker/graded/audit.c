@@ -6,16 +6,16 @@
 #include "worker/source/code.h"
 #include "worker/source/sources.h"
 
-static int refuse(struct job *job, const struct source *source, gint64 line, const char *name,
-                  struct message *error)
+static enum verdict refuse(struct grading *grading, const struct source *source, gint64 line,
+                           const char *name, struct message *message)
 {
-    MESSAGE_SET(error, "This problem forbids the built-in %s. Compute it with other calls.",
+    MESSAGE_SET(message, "This problem forbids the built-in %s. Compute it with other calls.",
                 "本题禁止使用内置的 %s，请用其他接口实现。", name);
-    cJSON *finding = finding_new("compile", "error", error);
+    cJSON *finding = finding_new("compile", "error", message);
     source_mark_finding(source, line, finding);
-    finding_summarize(finding, error);
-    job_add_finding(job, finding);
-    return job_fail(job, VERDICT_COMPILE_ERROR, error);
+    finding_summarize(finding, message);
+    job_add_finding(grading->job, finding);
+    return VERDICT_COMPILE_ERROR;
 }
 
 /* A function or macro of the learner's own may have the name, as the method `Sinh` often does. */
@@ -50,17 +50,17 @@ static gint64 find_call(const struct source *source, const char *name, bool must
     return line;
 }
 
-int audit_sources(struct job *job, struct message *error)
+enum verdict audit_sources(struct grading *grading, struct message *message)
 {
     const cJSON *name;
-    cJSON_ArrayForEach (name, json_member(job->problem, "forbidden_calls")) {
-        bool is_own = is_defined_by_learner(job->sources, name->valuestring);
-        for (guint i = 0; i < job->sources->len; i++) {
-            const struct source *source = job->sources->pdata[i];
+    cJSON_ArrayForEach (name, json_member(grading->problem, "forbidden_calls")) {
+        bool is_own = is_defined_by_learner(grading->sources, name->valuestring);
+        for (guint i = 0; i < grading->sources->len; i++) {
+            const struct source *source = grading->sources->pdata[i];
             gint64 line = source_is_host(source) ? 0 : find_call(source, name->valuestring, is_own);
             if (line > 0)
-                return refuse(job, source, line, name->valuestring, error);
+                return refuse(grading, source, line, name->valuestring, message);
         }
     }
-    return 0;
+    return VERDICT_NONE;
 }

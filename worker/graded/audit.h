@@ -2,12 +2,12 @@
 #ifndef WORKER_GRADED_AUDIT_H
 #define WORKER_GRADED_AUDIT_H
 
-#include "worker/job/job.h"
+#include "worker/graded/grading.h"
 
 /*
- * Ends the job as compile_error at a forbidden call. The CPU model's compiler also finds those that
+ * Gives compile_error at a forbidden call. The CPU model's compiler also finds those that
  * macros and aliases hide, but a card's cannot be asked to.
  */
-int audit_sources(struct job *job, struct message *error);
+enum verdict audit_sources(struct grading *grading, struct message *message);
 
 #endif

@@ -3,14 +3,11 @@
 #include "worker/graded/case_maker.h"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <string.h>
-#include <sys/eventfd.h>
 #include <sys/stat.h>
 
 #include "common/cleanup.h"
-#include "common/prefix.h"
-#include "worker/pool/lease_request.h"
+#include "common/event.h"
 
 #define PIPE "reference/calls"
 #define REQUEST "reference/request.json"
@@ -35,7 +32,7 @@ struct case_maker {
     /* The thread's own, until it sets ended_fd. */
     GString *output; /* What the reference printed for the latest job. */
     int status;
-    struct sandbox_usage usage;
+    struct program_end end;
     struct message error;
 };
 
@@ -56,35 +53,30 @@ static void *supervise(void *context)
     const char *const argv[] = {
         "/usr/bin/python3",
         "-I",
-        (JOB_LIBEXEC "/serve_cases.py"),
+        (PROGRAM_LIBEXEC "/serve_cases.py"),
         PIPE,
         REQUEST,
         SOURCE,
         MADE,
         NULL,
     };
-    g_autofree char *libexec = prefix_path("lib/npupool/libexec");
     const struct sandbox_mount mounts[] = {
-        {libexec, JOB_LIBEXEC, SANDBOX_READ_ONLY},
         {scratch_path(maker->scratch, "reference"), "/job/reference", SANDBOX_READ_ONLY},
         {scratch_path(maker->scratch, "work"), "/job/work", SANDBOX_WRITABLE},
     };
-    const struct job_command limited = {.limits = {.wall_ms = LIFETIME_S * 1000,
-                                                   .memory_bytes = (int64_t)MEMORY_LIMIT_MIB << 20,
-                                                   .disk_bytes = (int64_t)DISK_LIMIT_MIB << 20}};
-    const struct sandbox_command command = {
+    const struct program program = {
         .argv = argv,
         /* OpenBLAS would otherwise start a thread for every core while NumPy loads. */
-        .environment = (const char *const[]){"LANG=C.UTF-8", "OPENBLAS_NUM_THREADS=1", NULL},
+        .environment = (const char *const[]){"OPENBLAS_NUM_THREADS=1", NULL},
         .directory = "/job",
         .mounts = mounts,
         .mount_count = G_N_ELEMENTS(mounts),
-        .limits = job_limits(&limited),
-        .cancel_fd = maker->stop_fd,
-        .on_output = take_output,
-        .context = maker,
+        .limits = {.wall_ms = LIFETIME_S * 1000,
+                   .memory_bytes = (int64_t)MEMORY_LIMIT_MIB << 20,
+                   .disk_bytes = (int64_t)DISK_LIMIT_MIB << 20},
     };
-    maker->status = sandbox_run(maker->host, &command, &maker->usage, &maker->error);
+    const struct program_caller caller = {maker->host, maker->stop_fd, take_output, maker};
+    maker->status = program_run(program, &caller, &maker->end, &maker->error);
     event_set(maker->ended_fd);
     return NULL;
 }
@@ -170,7 +162,7 @@ static int explain_end(struct case_maker *maker, struct message *error)
     }
     if (!scratch_disk_has_room())
         return FAIL(error, "the worker's disk is full", "worker 的磁盘已满");
-    if (maker->usage.end != SANDBOX_EXITED)
+    if (maker->end.usage.end != SANDBOX_EXITED)
         return fail_at_limit(error);
     return FAIL(error, "The problem's reference failed. Tell the problem's author: %s",
                 "题目的参考实现运行失败，请联系出题人：%s", g_strchomp(maker->output->str));
@@ -196,7 +188,7 @@ static int await_answer(struct case_maker *maker, struct job *job, struct messag
     };
     TEMP_FAILURE_RETRY(poll(events, EVENT_COUNT, TIME_LIMIT_S * 1000));
     if (events[CANCEL].revents)
-        return job_fail_as_cancelled(job, error);
+        return FAIL_INTERNAL(error, "the wait for the reference was cancelled");
     if (events[ENDED].revents)
         return explain_end(maker, error);
     return events[ANSWER].revents ? eventfd_read(maker->answer_fd, &(eventfd_t){0})

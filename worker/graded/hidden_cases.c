@@ -37,35 +37,37 @@ static bool is_shown_member(const struct job *job, const char *name)
 }
 
 /* The message follows from what is shown anyway, since even an exit status is eight chosen bits. */
-static void reword(const struct job *job, struct job_case *test_case, const cJSON *cause)
+static void reword(const struct job *job, cJSON *test_case, enum verdict ended, const cJSON *cause)
 {
-    for (cJSON *member = test_case->result->child, *next; member; member = next) {
+    for (cJSON *member = test_case->child, *next; member; member = next) {
         next = member->next;
         if (!is_shown_member(job, member->string))
-            cJSON_Delete(cJSON_DetachItemViaPointer(test_case->result, member));
+            cJSON_Delete(cJSON_DetachItemViaPointer(test_case, member));
     }
-    if (test_case->verdict == VERDICT_ACCEPTED)
+    if (ended == VERDICT_ACCEPTED)
         return;
-    const char *verdict = verdict_name(test_case->verdict);
+    const char *verdict = verdict_name(ended);
     struct message message;
     message_format(message.en, "A hidden case ended in %s, and shows no details.", verdict);
     message_format(message.zh, "某个隐藏用例的结果为“%s”，详情不公开。", glossary_chinese(verdict));
     if (cause)
         finding_summarize(cause, &message);
-    message_add_to_json(test_case->result, "message", &message);
+    message_add_to_json(test_case, "message", &message);
 }
 
 void hidden_cases_withhold(struct job *job)
 {
     cJSON *findings = json_member(job->result, "findings");
-    for (struct job_case *each = job->cases; each < job->cases + job->case_count; each++) {
-        if (!each->hidden)
+    cJSON *each;
+    cJSON_ArrayForEach (each, json_member(job->result, "cases")) {
+        if (!json_is_true(each, "hidden"))
             continue;
-        const char *name = json_string(each->definition, "name", "");
-        bool is_shown = job->verdict == VERDICT_NONE && each->verdict != VERDICT_NONE;
+        const char *name = json_string(each, "name", "");
+        enum verdict verdict = verdict_find(json_string(each, "verdict", NULL));
+        bool is_shown = job->verdict == VERDICT_NONE && verdict != VERDICT_NONE;
         const cJSON *cause = is_shown ? find_cause(findings, name) : NULL;
         drop_findings(findings, name, cause);
         if (is_shown)
-            reword(job, each, cause);
+            reword(job, each, verdict, cause);
     }
 }

@@ -3,12 +3,11 @@
 #include <math.h>
 
 #include "common/problem_case.h"
-#include "worker/backend/backend.h"
 
 /* The L2 cache is about four times as fast as memory. The rest is a margin for what we misjudge. */
 static const double PEAK_OVER_MEMORY_RATE = 8;
 
-static double output_bytes(const struct job_case *test_case)
+static double output_bytes(const struct graded_case *test_case)
 {
     double bytes = 0;
     const cJSON *output;
@@ -18,14 +17,14 @@ static double output_bytes(const struct job_case *test_case)
 }
 
 /* An operator need not read all of its inputs, but it must write all of its outputs. */
-static bool is_possible(const struct soc *soc, const struct job_case *test_case, double time_us)
+static bool is_possible(const struct soc *soc, const struct graded_case *test_case, double time_us)
 {
     double bytes_per_us =
         PEAK_OVER_MEMORY_RATE * soc->memory_bytes_per_cycle * soc->cube_cores * soc->clock_mhz;
     return time_us >= output_bytes(test_case) / bytes_per_us;
 }
 
-static void refuse_time(struct job *job, struct job_case *test_case)
+static void refuse_time(struct grading *grading, struct graded_case *test_case)
 {
     json_set(test_case->result, "kernel_us", cJSON_CreateNull());
     cJSON_DeleteItemFromObjectCaseSensitive(test_case->result, "spread");
@@ -34,11 +33,11 @@ static void refuse_time(struct job *job, struct job_case *test_case)
         &note,
         "The time of the case \"%s\" is refused: it does not cover writing the outputs on %s.",
         "用例“%s”的耗时不予采信：它不足以在 %s 上写完输出。",
-        json_string(test_case->definition, "name", ""), job->soc->name);
-    job_add_note(job, &note);
+        json_string(test_case->definition, "name", ""), grading->job->soc->name);
+    job_add_note(grading->job, &note);
 }
 
-static void hold_to_threshold(struct job_case *test_case, double limit_us)
+static void hold_to_threshold(struct graded_case *test_case, double limit_us)
 {
     double time_us = json_number(test_case->result, "kernel_us", INFINITY);
     if (time_us <= limit_us)
@@ -52,10 +51,10 @@ static void hold_to_threshold(struct job_case *test_case, double limit_us)
         MESSAGE_SET(&reason,
                     "The output is right, but no time shows that the kernel keeps within %g us.",
                     "输出正确，但没有可采信的耗时能证明核函数不超过 %g 微秒。", limit_us);
-    job_judge_case(test_case, VERDICT_TIME_LIMIT, &reason);
+    grading_judge_case(test_case, VERDICT_TIME_LIMIT, &reason);
 }
 
-void kernel_time_judge(struct job *job, struct job_case *test_case)
+void kernel_time_judge(struct grading *grading, struct graded_case *test_case)
 {
     if (test_case->verdict != VERDICT_NONE)
         return;
@@ -63,12 +62,12 @@ void kernel_time_judge(struct job *job, struct job_case *test_case)
         struct message reason;
         MESSAGE_SET(&reason, "The output did not come from a kernel: msprof saw no launch.",
                     "输出并非来自核函数：msprof 没有记录到任何核函数启动。");
-        job_judge_case(test_case, VERDICT_WRONG_ANSWER, &reason);
+        grading_judge_case(test_case, VERDICT_WRONG_ANSWER, &reason);
         return;
     }
     double time_us = json_number(test_case->result, "kernel_us", NAN);
-    if (!isnan(time_us) && !is_possible(job->soc, test_case, time_us))
-        refuse_time(job, test_case);
+    if (!isnan(time_us) && !is_possible(grading->job->soc, test_case, time_us))
+        refuse_time(grading, test_case);
     const cJSON *thresholds = json_member(test_case->definition, "max_us");
-    hold_to_threshold(test_case, json_number(thresholds, job->backend->timing, INFINITY));
+    hold_to_threshold(test_case, json_number(thresholds, grading->job->backend->timing, INFINITY));
 }

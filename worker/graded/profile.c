@@ -38,21 +38,21 @@ static const struct {
 static const char *const PIPES[] = {"S", "V", "M", "MTE1", "MTE2", "MTE3", "FIX", NULL};
 
 /* Returns the path, within the scratch folder, of the first file that fits the pattern. */
-static char *find_file(struct job *job, const char *folder, const char *pattern)
+static char *find_file(struct grading *grading, const char *folder, const char *pattern)
 {
     struct message ignored;
-    g_auto(GStrv) names = scratch_list(job->scratch, folder, &ignored);
+    g_auto(GStrv) names = scratch_list(grading->job->scratch, folder, &ignored);
     for (char **name = names; name && *name; name++)
         if (g_pattern_match_simple(pattern, *name))
             return g_build_filename(folder, *name, NULL);
     return NULL;
 }
 
-static GBytes *read_file(struct job *job, const char *folder, const char *pattern)
+static GBytes *read_file(struct grading *grading, const char *folder, const char *pattern)
 {
     struct message ignored;
-    g_autofree char *path = find_file(job, folder, pattern);
-    return path ? scratch_read(job->scratch, path, FILE_LIMIT_BYTES, &ignored) : NULL;
+    g_autofree char *path = find_file(grading, folder, pattern);
+    return path ? scratch_read(grading->job->scratch, path, FILE_LIMIT_BYTES, &ignored) : NULL;
 }
 
 static void set_rounded(cJSON *object, const char *key, double value)
@@ -80,9 +80,9 @@ static cJSON *describe_pipes(const cJSON *task)
     return pipes;
 }
 
-static cJSON *describe_line(const struct job *job, const cJSON *claimed)
+static cJSON *describe_line(const struct grading *grading, const cJSON *claimed)
 {
-    const struct source *source = sources_find(job->sources, json_string(claimed, "file", ""));
+    const struct source *source = sources_find(grading->sources, json_string(claimed, "file", ""));
     const char *operation = json_string(claimed, "operation", "");
     const char *pipe = json_string(claimed, "pipe", "");
     if (!source || !g_strv_contains(PIPES, pipe) ||
@@ -97,7 +97,7 @@ static cJSON *describe_line(const struct job *job, const cJSON *claimed)
     return line;
 }
 
-static void add_estimate(struct job *job, const cJSON *estimate, cJSON *profile)
+static void add_estimate(struct grading *grading, const cJSON *estimate, cJSON *profile)
 {
     cJSON *lines = cJSON_AddArrayToObject(profile, "lines");
     set_rounded(profile, "memory_bound_us", json_number(estimate, "memory_bound_us", NAN));
@@ -106,7 +106,7 @@ static void add_estimate(struct job *job, const cJSON *estimate, cJSON *profile)
     const cJSON *claimed;
     cJSON_ArrayForEach (claimed, json_member(estimate, "lines"))
         if (count++ < LINE_LIMIT)
-            cJSON_AddItemToArray(lines, describe_line(job, claimed));
+            cJSON_AddItemToArray(lines, describe_line(grading, claimed));
 }
 
 /* A launch is `count` rows from `first`. Returns their total time, and finds the longest. */
@@ -137,9 +137,9 @@ static void add_spread(cJSON *result, const double *sorted_us, int count)
     set_rounded(spread, "max_us", sorted_us[count - 1]);
 }
 
-void profile_read(struct job *job, struct job_case *test_case, const char *folder)
+void profile_read(struct grading *grading, struct graded_case *test_case, const char *folder)
 {
-    g_autoptr(GBytes) summary = read_file(job, folder, SUMMARY_PATTERN);
+    g_autoptr(GBytes) summary = read_file(grading, folder, SUMMARY_PATTERN);
     g_autoptr(cJSON) tasks = summary ? op_summary_parse(summary) : NULL;
     test_case->lacks_launch = cJSON_GetArraySize(tasks) == 0;
     int launches = MAX(test_case->timed_launches, 1);
@@ -158,7 +158,7 @@ void profile_read(struct job *job, struct job_case *test_case, const char *folde
     qsort(times_us, count, sizeof *times_us, compare_times);
     double median_us = (times_us[(count - 1) / 2] + times_us[count / 2]) / 2;
     set_rounded(test_case->result, "kernel_us", median_us);
-    g_autoptr(GBytes) text = read_file(job, folder, ESTIMATE_PATTERN);
+    g_autoptr(GBytes) text = read_file(grading, folder, ESTIMATE_PATTERN);
     g_autoptr(cJSON) estimate = text ? cJSON_Parse(g_bytes_get_data(text, NULL)) : NULL;
     if (test_case->hidden)
         return;
@@ -166,13 +166,14 @@ void profile_read(struct job *job, struct job_case *test_case, const char *folde
         add_spread(test_case->result, times_us, count);
     cJSON *profile = cJSON_AddObjectToObject(test_case->result, "profile");
     json_set(profile, "pipes", describe_pipes(longest));
-    add_estimate(job, estimate, profile);
+    add_estimate(grading, estimate, profile);
 }
 
-static const struct job_case *slowest_profiled_case(const struct job *job)
+static const struct graded_case *slowest_profiled_case(const struct grading *grading)
 {
-    const struct job_case *slowest = NULL;
-    for (const struct job_case *each = job->cases; each < job->cases + job->case_count; each++)
+    const struct graded_case *slowest = NULL;
+    for (const struct graded_case *each = grading->cases;
+         each < grading->cases + grading->case_count; each++)
         if (json_member(each->result, "profile") &&
             (!slowest || json_number(each->result, "kernel_us", 0) >
                              json_number(slowest->result, "kernel_us", 0)))
@@ -180,21 +181,22 @@ static const struct job_case *slowest_profiled_case(const struct job *job)
     return slowest;
 }
 
-void profile_keep_trace(struct job *job, const char *results)
+void profile_keep_trace(struct grading *grading)
 {
-    const struct job_case *slowest = slowest_profiled_case(job);
-    if (!slowest || !job->owner->keep_artifacts)
+    const struct graded_case *slowest = slowest_profiled_case(grading);
+    if (!slowest || !grading->job->owner->keep_artifacts)
         return;
-    g_autofree char *folder = g_strdup_printf("%s/%d", results, slowest->number);
-    g_autofree char *trace = find_file(job, folder, TRACE_PATTERN);
+    g_autofree char *folder =
+        g_strdup_printf("%s/%d", slowest->timed_launches ? TIMED_RESULTS : "out", slowest->number);
+    g_autofree char *trace = find_file(grading, folder, TRACE_PATTERN);
     struct message cause, note;
     if (!trace)
         return;
-    if (artifacts_keep_one(job, trace, TRACE_ARTIFACT, TRACE_LIMIT_BYTES, &cause) == 0) {
+    if (artifacts_keep_one(grading->job, trace, TRACE_ARTIFACT, TRACE_LIMIT_BYTES, &cause) == 0) {
         json_set_text(json_member(slowest->result, "profile"), "trace", TRACE_ARTIFACT);
         return;
     }
     message_format(note.en, "The timeline could not be kept: %s", cause.en);
     message_format(note.zh, "无法保留时间线：%s", cause.zh);
-    job_add_note(job, &note);
+    job_add_note(grading->job, &note);
 }

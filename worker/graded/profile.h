@@ -5,11 +5,11 @@
 #ifndef WORKER_GRADED_PROFILE_H
 #define WORKER_GRADED_PROFILE_H
 
-#include "worker/job/job.h"
+#include "worker/graded/grading.h"
 
 /* `folder` is msprof's output, within the scratch folder. Without a summary there is no time. */
-void profile_read(struct job *job, struct job_case *test_case, const char *folder);
-/* Keeps the trace of the slowest public case as an artifact. Case N's output is in RESULTS/N. */
-void profile_keep_trace(struct job *job, const char *results);
+void profile_read(struct grading *grading, struct graded_case *test_case, const char *folder);
+/* Keeps the trace of the slowest public case as an artifact. */
+void profile_keep_trace(struct grading *grading);
 
 #endif

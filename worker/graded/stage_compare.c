@@ -5,10 +5,10 @@
 #include "common/cleanup.h"
 #include "common/problem_case.h"
 #include "worker/graded/comparison.h"
+#include "worker/graded/grading.h"
 #include "worker/graded/guesses.h"
 #include "worker/graded/kernel_time.h"
 #include "worker/graded/timed_launches.h"
-#include "worker/job/job.h"
 
 /* The scratch folders of one launch's tensors. */
 struct launch {
@@ -25,11 +25,11 @@ static void launch_clear(struct launch *launch)
 }
 
 /* Opens FOLDER/KIND_I.bin, which must have exactly this size. */
-static int open_tensor(struct job *job, const char *folder, const char *kind, int index,
+static int open_tensor(struct grading *grading, const char *folder, const char *kind, int index,
                        size_t size, struct message *error)
 {
     g_autofree char *path = g_strdup_printf("%s/%s_%d.bin", folder, kind, index);
-    cleanup_fd int fd = scratch_open_file(job->scratch, path, error);
+    cleanup_fd int fd = scratch_open_file(grading->job->scratch, path, error);
     if (fd < 0)
         return -1;
     if (lseek(fd, 0, SEEK_END) != (off_t)size)
@@ -46,10 +46,10 @@ static GMappedFile *map_file(int fd, struct message *error)
     return file;
 }
 
-static GMappedFile *map_tensor(struct job *job, const char *folder, const char *kind, int index,
-                               size_t size, struct message *error)
+static GMappedFile *map_tensor(struct grading *grading, const char *folder, const char *kind,
+                               int index, size_t size, struct message *error)
 {
-    cleanup_fd int fd = open_tensor(job, folder, kind, index, size, error);
+    cleanup_fd int fd = open_tensor(grading, folder, kind, index, size, error);
     return fd < 0 ? NULL : map_file(fd, error);
 }
 
@@ -110,9 +110,9 @@ static void add_input_values(cJSON *lists, const cJSON *input, GMappedFile *file
 }
 
 /* A mismatch shows the inputs that have a real number at its position. */
-static int add_mismatches(struct job *job, struct job_case *test_case, const char *input_folder,
-                          const cJSON *output, const struct comparison *comparison,
-                          struct message *error)
+static int add_mismatches(struct grading *grading, struct graded_case *test_case,
+                          const char *input_folder, const cJSON *output,
+                          const struct comparison *comparison, struct message *error)
 {
     cJSON *lists = cJSON_AddObjectToObject(test_case->result, "mismatches");
     describe_mismatches(cJSON_AddArrayToObject(lists, "first"), output, comparison->first,
@@ -126,7 +126,7 @@ static int add_mismatches(struct job *job, struct job_case *test_case, const cha
             problem_tensor_dtype(input)->dtype == DTYPE_COMPLEX64)
             continue;
         g_autoptr(GMappedFile) file =
-            map_tensor(job, input_folder, "input", i, problem_tensor_bytes(input), error);
+            map_tensor(grading, input_folder, "input", i, problem_tensor_bytes(input), error);
         if (!file)
             return -1;
         add_input_values(lists, input, file);
@@ -165,20 +165,20 @@ static void note_limit_used(cJSON *result, double share)
     json_set(result, "limit_used", cJSON_CreateNumber(largest));
 }
 
-static void judge_wrong(struct job_case *test_case, const cJSON *output,
+static void judge_wrong(struct graded_case *test_case, const cJSON *output,
                         const struct message *cause)
 {
     const char *name = json_string(output, "name", "");
     struct message reason;
     message_format(reason.en, "Output %s is wrong: %s", name, cause->en);
     message_format(reason.zh, "输出 %s 错误：%s", name, cause->zh);
-    job_judge_case(test_case, VERDICT_WRONG_ANSWER, &reason);
+    grading_judge_case(test_case, VERDICT_WRONG_ANSWER, &reason);
 }
 
 /* Any input of the output's size may be the one that is copied. */
-static int try_guesses(struct job *job, struct job_case *test_case, const struct launch *launch,
-                       const cJSON *output, struct comparison_request request,
-                       struct message *error)
+static int try_guesses(struct grading *grading, struct graded_case *test_case,
+                       const struct launch *launch, const cJSON *output,
+                       struct comparison_request request, struct message *error)
 {
     g_autoptr(GPtrArray) copies =
         g_ptr_array_new_with_free_func((GDestroyNotify)g_mapped_file_unref);
@@ -189,35 +189,36 @@ static int try_guesses(struct job *job, struct job_case *test_case, const struct
             problem_tensor_elements(input) != request.elements)
             continue;
         GMappedFile *file =
-            map_tensor(job, launch->inputs, "input", i, problem_tensor_bytes(output), error);
+            map_tensor(grading, launch->inputs, "input", i, problem_tensor_bytes(output), error);
         if (!file)
             return -1;
         g_ptr_array_add(copies, file);
     }
-    guesses_try(job->result, json_string(test_case->definition, "name", ""), request, copies);
+    guesses_try(grading->job->result, json_string(test_case->definition, "name", ""), request,
+                copies);
     return 0;
 }
 
-static int compare_output(struct job *job, struct job_case *test_case, const struct launch *launch,
-                          int index, struct message *error)
+static int compare_output(struct grading *grading, struct graded_case *test_case,
+                          const struct launch *launch, int index, struct message *error)
 {
     const cJSON *output = cJSON_GetArrayItem(json_member(test_case->definition, "outputs"), index);
     struct comparison_request request = {
-        .rule = precision_find(json_string(job->problem, "precision", "")),
-        .divisor_offset = json_number(job->problem, "divisor_offset", 0),
+        .rule = precision_find(json_string(grading->problem, "precision", "")),
+        .divisor_offset = json_number(grading->problem, "divisor_offset", 0),
         .type = problem_tensor_dtype(output),
         .elements = problem_tensor_elements(output),
     };
     if (!request.rule)
         return FAIL_INTERNAL(error, "This worker does not know the problem's precision rule.");
     g_autoptr(GMappedFile) expected =
-        map_tensor(job, launch->expected, "output", index,
+        map_tensor(grading, launch->expected, "output", index,
                    comparison_expected_bytes(request.type, request.elements), error);
     if (!expected)
         return -1;
     g_autoptr(GMappedFile) tolerances = NULL;
     if (precision_needs_tolerances(request.rule)) {
-        tolerances = map_tensor(job, launch->expected, "tolerance", index,
+        tolerances = map_tensor(grading, launch->expected, "tolerance", index,
                                 request.elements * sizeof *request.tolerances, error);
         if (!tolerances)
             return -1;
@@ -225,7 +226,7 @@ static int compare_output(struct job *job, struct job_case *test_case, const str
     }
     struct message cause;
     cleanup_fd int fd =
-        open_tensor(job, launch->actual, "output", index, problem_tensor_bytes(output), &cause);
+        open_tensor(grading, launch->actual, "output", index, problem_tensor_bytes(output), &cause);
     if (fd < 0) {
         MESSAGE_SET(&cause, "the program ended without producing it.",
                     "程序结束时没有产生该输出。");
@@ -238,8 +239,8 @@ static int compare_output(struct job *job, struct job_case *test_case, const str
 
     request.expected = g_mapped_file_get_contents(expected);
     request.actual = g_mapped_file_get_contents(actual);
-    if (json_is_true(job->request, "guesses") &&
-        try_guesses(job, test_case, launch, output, request, error) < 0)
+    if (json_is_true(grading->job->request, "guesses") &&
+        try_guesses(grading, test_case, launch, output, request, error) < 0)
         return -1;
     struct comparison comparison;
     bool is_wrong = comparison_run(&request, &comparison, &cause) < 0;
@@ -253,10 +254,10 @@ static int compare_output(struct job *job, struct job_case *test_case, const str
     if (!is_wrong || json_member(test_case->result, "mismatches"))
         return 0;
     json_set(test_case->result, "series", describe_series(output, &comparison));
-    return add_mismatches(job, test_case, launch->inputs, output, &comparison, error);
+    return add_mismatches(grading, test_case, launch->inputs, output, &comparison, error);
 }
 
-static void judge_changed(struct job_case *test_case, const cJSON *input, const char *before,
+static void judge_changed(struct graded_case *test_case, const cJSON *input, const char *before,
                           const char *after)
 {
     size_t size = problem_tensor_dtype(input)->size, elements = problem_tensor_elements(input);
@@ -271,22 +272,22 @@ static void judge_changed(struct job_case *test_case, const cJSON *input, const 
                 "核函数改写了输入 %1$s：%3$zu 个值中有 %2$zu 个被改变，第一个位于下标 %4$zu。"
                 "核函数只能写入输出和 workspace。",
                 json_string(input, "name", ""), changed, elements, first);
-    job_judge_case(test_case, VERDICT_WRONG_ANSWER, &reason);
+    grading_judge_case(test_case, VERDICT_WRONG_ANSWER, &reason);
 }
 
 /* The runner saves an input only if the kernel changed it, and was not allowed to. */
-static int compare_input(struct job *job, struct job_case *test_case, const struct launch *launch,
-                         int index, struct message *error)
+static int compare_input(struct grading *grading, struct graded_case *test_case,
+                         const struct launch *launch, int index, struct message *error)
 {
     const cJSON *input = cJSON_GetArrayItem(json_member(test_case->definition, "inputs"), index);
     size_t bytes = problem_tensor_bytes(input);
     struct message absence;
-    cleanup_fd int fd = open_tensor(job, launch->actual, "input", index, bytes, &absence);
+    cleanup_fd int fd = open_tensor(grading, launch->actual, "input", index, bytes, &absence);
     if (fd < 0)
         return 0;
     g_autoptr(GMappedFile) after = map_file(fd, error);
     g_autoptr(GMappedFile) before =
-        after ? map_tensor(job, launch->inputs, "input", index, bytes, error) : NULL;
+        after ? map_tensor(grading, launch->inputs, "input", index, bytes, error) : NULL;
     if (!before)
         return -1;
     judge_changed(test_case, input, g_mapped_file_get_contents(before),
@@ -295,8 +296,8 @@ static int compare_input(struct job *job, struct job_case *test_case, const stru
 }
 
 /* The result's counts are those of the last launch compared. `subfolder` is "" or "/K". */
-static int compare_launch(struct job *job, struct job_case *test_case, const char *results,
-                          const char *subfolder, struct message *error)
+static int compare_launch(struct grading *grading, struct graded_case *test_case,
+                          const char *results, const char *subfolder, struct message *error)
 {
     __attribute__((cleanup(launch_clear))) struct launch launch = {
         .inputs = g_strdup_printf("cases/%d%s", test_case->number, subfolder),
@@ -308,34 +309,36 @@ static int compare_launch(struct job *job, struct job_case *test_case, const cha
     /* These come first, since a changed input is often why an output is wrong. */
     int inputs = cJSON_GetArraySize(json_member(test_case->definition, "inputs"));
     for (int index = 0; index < inputs; index++)
-        if (compare_input(job, test_case, &launch, index, error) < 0)
+        if (compare_input(grading, test_case, &launch, index, error) < 0)
             return -1;
     int outputs = cJSON_GetArraySize(json_member(test_case->definition, "outputs"));
     for (int index = 0; index < outputs; index++)
-        if (compare_output(job, test_case, &launch, index, error) < 0)
+        if (compare_output(grading, test_case, &launch, index, error) < 0)
             return -1;
     return 0;
 }
 
-static int compare_case(struct job *job, struct job_case *test_case, struct message *error)
+static int compare_case(struct grading *grading, struct graded_case *test_case,
+                        struct message *error)
 {
-    if (compare_launch(job, test_case, "out", "", error) < 0)
+    if (compare_launch(grading, test_case, "out", "", error) < 0)
         return -1;
     for (int i = 0; i < test_case->timed_launches && test_case->verdict == VERDICT_NONE; i++) {
         g_autofree char *subfolder = g_strdup_printf("/%d", i);
-        if (compare_launch(job, test_case, TIMED_RESULTS, subfolder, error) < 0)
+        if (compare_launch(grading, test_case, TIMED_RESULTS, subfolder, error) < 0)
             return -1;
     }
-    kernel_time_judge(job, test_case);
-    job_judge_case(test_case, VERDICT_ACCEPTED, NULL);
+    kernel_time_judge(grading, test_case);
+    grading_judge_case(test_case, VERDICT_ACCEPTED, NULL);
     return 0;
 }
 
-int stage_compare(struct job *job, struct message *error)
+enum verdict stage_compare(void *context, struct message *message)
 {
-    for (size_t i = 0; i < job->case_count; i++) {
-        if (job->cases[i].has_outputs && compare_case(job, &job->cases[i], error) < 0)
-            return -1;
+    struct grading *grading = context;
+    for (size_t i = 0; i < grading->case_count; i++) {
+        if (grading->cases[i].has_outputs && compare_case(grading, &grading->cases[i], message) < 0)
+            return job_explain_failure(grading->job, message);
     }
-    return 0;
+    return VERDICT_NONE;
 }

@@ -2,11 +2,9 @@
  * Runs the kernel on each case that was tiled. A stub that replays the record is mounted over the
  * learner's tiling library, so their host code never meets the inputs. Times come from msprof.
  */
-#include <math.h>
-
+#include "worker/graded/harness_run.h"
 #include "worker/graded/profile.h"
 #include "worker/graded/timed_launches.h"
-#include "worker/graded/trial.h"
 
 #define CASE "/job/case"
 #define TILING "/job/tiling"
@@ -15,76 +13,73 @@ enum {
     PROFILER_WORDS = 2, /* Those before the runner in its command. */
 };
 
-static int run_runner(struct job *job, struct trial_series *series, struct job_case *test_case,
-                      bool is_profiled, int launches, struct message *error)
+/* Makes the launch that judges the case, or else its timed launches. */
+static enum verdict run_runner(struct grading *grading, struct graded_case *test_case,
+                               bool is_timing, struct message *message)
 {
+    struct job *job = grading->job;
+    g_autofree char *results =
+        g_strdup_printf("%s/%d", is_timing ? TIMED_RESULTS : "out", test_case->number);
     g_autofree char *inputs = g_strdup_printf("cases/%d", test_case->number);
     g_autofree char *tiling = g_strdup_printf("tiling/%d", test_case->number);
     g_autofree char *replay = g_build_filename(job->toolkit->harness, "libreplay.so", NULL);
     const struct sandbox_mount mounts[] = {
         {scratch_path(job->scratch, inputs), CASE, SANDBOX_READ_ONLY},
         {scratch_path(job->scratch, tiling), TILING, SANDBOX_READ_ONLY},
-        {replay, TRIAL_TILING_LIBRARY, SANDBOX_READ_ONLY},
+        {replay, HARNESS_TILING_LIBRARY, SANDBOX_READ_ONLY},
     };
-    g_autofree char *count = g_strdup_printf("%d", launches);
-    const char *const argv[] = {(JOB_LIBEXEC "/profiler"),
-                                TRIAL_RESULTS,
-                                (JOB_LIBEXEC "/runner"),
+    g_autofree char *count = g_strdup_printf("%d", is_timing ? test_case->timed_launches : 0);
+    const char *const argv[] = {(PROGRAM_LIBEXEC "/profiler"),
+                                HARNESS_RESULTS,
+                                (PROGRAM_LIBEXEC "/runner"),
                                 CASE,
-                                (JOB_PACKAGE "/op_api/lib/libcust_opapi.so"),
-                                (TILING "/" TRIAL_RECORD),
-                                TRIAL_RESULTS,
+                                (PACKAGE_FOLDER "/op_api/lib/libcust_opapi.so"),
+                                (TILING "/" HARNESS_RECORD),
+                                HARNESS_RESULTS,
                                 count,
                                 NULL};
-    int finished = trial_run(job, series, test_case, is_profiled ? argv : argv + PROFILER_WORDS,
-                             mounts, G_N_ELEMENTS(mounts), error);
-    g_autofree char *results = g_strdup_printf("%s/%d", series->results, test_case->number);
-    if (finished > 0 && is_profiled)
-        profile_read(job, test_case, results);
-    return finished;
+    bool is_profiled = is_timing || job->backend->timed_samples == 0;
+    struct harness_run run = {
+        .subject = {"The kernel", "核函数"},
+        .program = {.argv = is_profiled ? argv : argv + PROFILER_WORDS,
+                    .mounts = mounts,
+                    .mount_count = G_N_ELEMENTS(mounts),
+                    .budget = &job->device_time,
+                    .device = job->device},
+        .results = results,
+        .is_optional = is_timing,
+    };
+    enum verdict verdict = harness_run(grading, test_case, &run, message);
+    if (run.has_finished && is_profiled)
+        profile_read(grading, test_case, results);
+    if (!is_timing)
+        test_case->has_outputs = run.has_finished;
+    else if (!run.has_finished)
+        test_case->timed_launches = 0;
+    return verdict;
 }
 
-/* The model's estimate is the same for every launch, so its one launch is profiled. */
-static int run_cases(struct job *job, struct trial_series *series, bool hidden,
-                     struct message *error)
+static enum verdict run_cases(struct grading *grading, bool hidden, struct message *message)
 {
-    for (struct job_case *next = job->cases; next < job->cases + job->case_count; next++) {
-        if (next->verdict != VERDICT_NONE || next->hidden != hidden)
-            continue;
-        int finished = run_runner(job, series, next, !job->chip, 0, error);
-        if (finished < 0)
-            return -1;
-        next->has_outputs = finished > 0;
-    }
-    return 0;
+    enum verdict verdict = VERDICT_NONE;
+    for (size_t i = 0; i < grading->case_count && verdict == VERDICT_NONE; i++)
+        if (grading->cases[i].verdict == VERDICT_NONE && grading->cases[i].hidden == hidden)
+            verdict = run_runner(grading, &grading->cases[i], false, message);
+    return verdict;
 }
 
-static int run_hidden_cases(struct job *job, struct trial_series *series, struct message *error)
+/* msprof can be slow to start and to export. It gets the time that is left, and costs no case. */
+static enum verdict time_cases(struct grading *grading, struct message *message)
 {
-    int64_t earlier_tiling_us = job->tiling_us;
-    if (stage_tile_hidden(job, error) < 0)
-        return -1;
-    if (job->chip) /* It was held meanwhile. */
-        series->spent_us += job->tiling_us - earlier_tiling_us;
-    return run_cases(job, series, true, error);
-}
-
-/* A card's msprof is slow to start and to export. It gets the time that is left, and costs no case.
- */
-static int time_cases(struct job *job, struct trial_series *series, struct message *error)
-{
-    series->results = TIMED_RESULTS;
-    series->is_optional = true;
     int untimed = 0;
-    for (struct job_case *next = job->cases; next < job->cases + job->case_count; next++) {
+    for (size_t i = 0; i < grading->case_count; i++) {
+        struct graded_case *next = &grading->cases[i];
         if (next->verdict != VERDICT_NONE || next->timed_launches == 0)
             continue;
-        int finished = run_runner(job, series, next, true, next->timed_launches, error);
-        if (finished < 0)
-            return -1;
-        if (!finished)
-            next->timed_launches = 0;
-        untimed += !finished && next->verdict == VERDICT_NONE;
+        enum verdict verdict = run_runner(grading, next, true, message);
+        if (verdict != VERDICT_NONE)
+            return verdict;
+        untimed += next->timed_launches == 0 && next->verdict == VERDICT_NONE;
     }
     if (untimed > 0) {
         struct message note;
@@ -95,27 +90,18 @@ static int time_cases(struct job *job, struct trial_series *series, struct messa
             "受作业的资源限制，有 %d 个用例未能计时。判题结果不受影响，更长的时间限制"
             "可为 msprof 留出更多时间。",
             untimed);
-        job_add_note(job, &note);
+        job_add_note(grading->job, &note);
     }
-    return 0;
+    return VERDICT_NONE;
 }
 
-int stage_run(struct job *job, struct message *error)
+enum verdict stage_run(void *context, struct message *message)
 {
-    double limit_ms = ceil(json_number(job->assignment, "time_limit_s", 0) * 1000);
-    struct trial_series series = {
-        .subject = {"The kernel", "核函数"},
-        .results = "out",
-        .uses_device = true,
-        .limit_ms = (int64_t)CLAMP(limit_ms, 1, G_MAXINT),
-    };
-    int status = run_cases(job, &series, false, error);
-    if (status == 0)
-        status = run_hidden_cases(job, &series, error);
-    if (status == 0 && job->chip)
-        status = time_cases(job, &series, error);
-    json_set(job->result, "device_us", cJSON_CreateNumber((double)series.spent_us));
-    if (status >= 0)
-        profile_keep_trace(job, series.results);
-    return status < 0 ? -1 : 0;
+    struct grading *grading = context;
+    enum verdict verdict =
+        run_cases(grading, false, message) ?: stage_tile_hidden(grading, message);
+    verdict = verdict ?: run_cases(grading, true, message) ?: time_cases(grading, message);
+    if (verdict == VERDICT_NONE)
+        profile_keep_trace(grading);
+    return verdict;
 }

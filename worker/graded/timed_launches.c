@@ -4,7 +4,6 @@
 #include "worker/graded/comparison.h"
 
 enum {
-    MOST_SAMPLES = 10,
     FEWEST_SAMPLES = 3,
     DISK_BUDGET_MIB = 2048, /* For the tensors of all the job's timed launches. */
 };
@@ -24,15 +23,17 @@ static size_t launch_bytes(const cJSON *definition, bool has_tolerances)
     return bytes;
 }
 
-void timed_launches_plan(struct job *job)
+void timed_launches_plan(struct grading *grading)
 {
-    const struct precision_rule *rule = precision_find(json_string(job->problem, "precision", ""));
+    const struct precision_rule *rule =
+        precision_find(json_string(grading->problem, "precision", ""));
     bool has_tolerances = rule && precision_needs_tolerances(rule);
-    for (size_t i = 0; i < job->case_count; i++) {
-        size_t share_bytes = ((size_t)DISK_BUDGET_MIB << 20) / job->case_count;
-        size_t bytes = launch_bytes(job->cases[i].definition, has_tolerances);
-        size_t launches = MIN(share_bytes / MAX(bytes, 1), TIMED_WARM_UPS + MOST_SAMPLES);
-        job->cases[i].timed_launches =
+    for (size_t i = 0; i < grading->case_count; i++) {
+        size_t share_bytes = ((size_t)DISK_BUDGET_MIB << 20) / grading->case_count;
+        size_t bytes = launch_bytes(grading->cases[i].definition, has_tolerances);
+        size_t launches =
+            MIN(share_bytes / MAX(bytes, 1), TIMED_WARM_UPS + grading->job->backend->timed_samples);
+        grading->cases[i].timed_launches =
             launches < TIMED_WARM_UPS + FEWEST_SAMPLES ? 0 : (int)launches;
     }
 }

@@ -6,7 +6,7 @@
 #ifndef WORKER_GRADED_TIMED_LAUNCHES_H
 #define WORKER_GRADED_TIMED_LAUNCHES_H
 
-#include "worker/job/job.h"
+#include "worker/graded/grading.h"
 
 /* The scratch folder of their outputs. */
 #define TIMED_RESULTS "timed"
@@ -15,7 +15,8 @@ enum {
     TIMED_WARM_UPS = 3, /* The first launches, whose times are dropped. */
 };
 
-/* Sets each case's `timed_launches`: fewer for large tensors, and 0 if too few would fit. */
-void timed_launches_plan(struct job *job);
+/* Sets each case's `timed_launches`: fewer for large tensors, and 0 if too few would fit or the
+ * backend wants none. */
+void timed_launches_plan(struct grading *grading);
 
 #endif

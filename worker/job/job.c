@@ -4,6 +4,8 @@
 #include <sys/sendfile.h>
 
 #include "common/cleanup.h"
+#include "common/event.h"
+#include "worker/backend/ending.h"
 
 enum {
     LOG_LIMIT_BYTES = 1 << 20,
@@ -13,29 +15,51 @@ enum {
 static const char LOG_CUT[] =
     "\n[The log is cut here, at 1 MiB. 日志已达 1 MiB，其余部分不再记录。]\n";
 
-int job_fail(struct job *job, enum verdict verdict, const struct message *message)
+enum verdict job_explain_failure(const struct job *job, struct message *message)
+{
+    if (event_wait(job->owner->cancel_fd, 0))
+        return VERDICT(VERDICT_CANCELLED, message, "The job was cancelled.", "作业已取消。");
+    const struct message cause = *message;
+    message_format(message->en, "The service failed, and your code is not the cause: %s", cause.en);
+    message_format(message->zh, "服务出错，与你的代码无关：%s", cause.zh);
+    return VERDICT_SYSTEM_ERROR;
+}
+
+void job_conclude(struct job *job, enum verdict verdict, const struct message *message)
 {
     JOB_LOCK(job);
     if (job->verdict == VERDICT_NONE) {
         job->verdict = verdict;
         job->message = *message;
     }
-    return -1;
 }
 
-int job_fail_as_cancelled(struct job *job, struct message *error)
+cJSON *job_bare_result(enum verdict verdict, const struct message *reason)
 {
-    return JOB_FAIL(job, VERDICT_CANCELLED, error, "The job was cancelled.", "作业已取消。");
+    cJSON *result = cJSON_CreateObject();
+    json_set_text(result, "verdict", verdict_name(verdict));
+    message_add_to_json(result, "message", reason);
+    return result;
 }
 
-void job_judge_case(struct job_case *test_case, enum verdict verdict, const struct message *message)
+static void take_log(void *job, const char *bytes, size_t length)
 {
-    if (test_case->verdict != VERDICT_NONE)
-        return;
-    test_case->verdict = verdict;
-    json_set_text(test_case->result, "verdict", verdict_name(verdict));
-    if (message)
-        message_add_to_json(test_case->result, "message", message);
+    job_log(job, bytes, length);
+}
+
+int job_run(struct job *job, struct program program, struct program_end *end, struct message *error)
+{
+    const struct program_caller caller = {job->backend->host, job->owner->cancel_fd, take_log, job};
+    if (program_run(program, &caller, end, error) < 0)
+        return -1;
+    if (*end->note.en)
+        job_add_note(job, &end->note);
+    if (end->usage.end == SANDBOX_CANCELLED)
+        return FAIL_INTERNAL(error, "the program was cancelled");
+    if (!ending_is_success(&end->usage) && !ending_is_limit(&end->usage) &&
+        !scratch_disk_has_room())
+        return FAIL(error, "the worker's disk is full", "worker 的磁盘已满");
+    return 0;
 }
 
 int job_copy_file(struct job *job, int fd, off_t length, const char *relative,
@@ -69,6 +93,16 @@ void job_add_note(struct job *job, const struct message *note)
     cJSON *item = cJSON_CreateObject();
     message_add_to_json(item, "message", note);
     cJSON_AddItemToArray(json_member(job->result, "notes"), item);
+}
+
+void job_add_notes(struct job *job, const cJSON *notes)
+{
+    const cJSON *item;
+    cJSON_ArrayForEach (item, notes) {
+        struct message note;
+        message_from_json(&note, item, "message");
+        job_add_note(job, &note);
+    }
 }
 
 void job_add_finding(struct job *job, cJSON *finding)

@@ -1,10 +1,10 @@
 #include "worker/pool/lease.h"
 
 #include <sodium.h>
-#include <sys/eventfd.h>
 #include <sys/mman.h>
 
 #include "common/cleanup.h"
+#include "common/event.h"
 #include "common/log.h"
 #include "worker/pool/lease_progress.h"
 #include "worker/pool/lease_request.h"
@@ -127,30 +127,49 @@ static void log_failure(const struct lease *lease, const struct message *error)
         log_warning(json_string(lease->job, "id", NULL), "%s", error->en);
 }
 
-/* Returns NULL if the job does not go on here. */
-static cJSON *ask_to_go_on(struct lease *lease, struct http_request request)
+static void take_stages(void *lease, const cJSON *stages)
+{
+    lease_progress_set_stages(((struct lease *)lease)->progress, stages);
+}
+
+static void take_log(void *lease, const char *bytes, size_t length)
+{
+    lease_progress_add_log(((struct lease *)lease)->progress, bytes, length);
+}
+
+/*
+ * Gives no answer if the job is to leave. The server would end a cancelled job by itself, and so
+ * without its notes, such as the one on a log that was cut.
+ */
+static int ask_to_go_on(struct lease *lease, struct http_request request, cJSON **answer,
+                        struct message *error)
 {
     /* The answer may end the job, and its log with it. */
     lease_progress_flush(lease->progress);
+    if (event_wait(lease->cancel_fd, 0))
+        return FAIL_INTERNAL(error, "the job was cancelled");
     g_auto(http_response) response = {0};
-    struct message error;
-    if (send_main(lease, request, PATIENCE_FOR_VERDICT, &response, &error) < 0) {
-        log_failure(lease, &error);
-        return NULL;
-    }
-    return g_steal_pointer(&response.json);
+    if (send_main(lease, request, PATIENCE_FOR_VERDICT, &response, error) < 0)
+        log_failure(lease, error);
+    else
+        *answer = g_steal_pointer(&response.json);
+    return 0;
 }
 
-cJSON *lease_route(struct lease *lease, const cJSON *found)
+static int route(void *lease, const cJSON *found, cJSON **assignment, struct message *error)
 {
-    return ask_to_go_on(lease, (struct http_request){.path = "/route", .json = found});
+    return ask_to_go_on(lease, (struct http_request){.path = "/route", .json = found}, assignment,
+                        error);
 }
 
-double lease_take_device(struct lease *lease)
+static int grant_device(void *lease, double *limit_s, struct message *error)
 {
-    g_autoptr(cJSON) answer =
-        ask_to_go_on(lease, (struct http_request){.method = "POST", .path = "/device"});
-    return json_number(answer, "time_limit_s", 0);
+    g_autoptr(cJSON) answer = NULL;
+    const struct http_request request = {.method = "POST", .path = "/device"};
+    if (ask_to_go_on(lease, request, &answer, error) < 0)
+        return -1;
+    *limit_s = json_number(answer, "time_limit_s", 0);
+    return 0;
 }
 
 static int send_file(struct lease *lease, const char *path, int fd, struct message *error)
@@ -160,14 +179,28 @@ static int send_file(struct lease *lease, const char *path, int fd, struct messa
     return send_main(lease, request, PATIENCE_FOR_FILES, &response, error);
 }
 
-int lease_send_artifacts(struct lease *lease, int archive_fd, struct message *error)
+static int send_artifacts(void *lease, int archive_fd, struct message *error)
 {
     return send_file(lease, "/artifacts", archive_fd, error);
 }
 
-int lease_send_changes(struct lease *lease, int fd, struct message *error)
+static int send_changes(void *lease, int fd, struct message *error)
 {
     return send_file(lease, "/changes", fd, error);
+}
+
+struct job_owner lease_as_owner(struct lease *lease, int cancel_fd)
+{
+    return (struct job_owner){
+        .context = lease,
+        .cancel_fd = cancel_fd,
+        .on_stages = take_stages,
+        .on_log = take_log,
+        .route = route,
+        .grant_device = grant_device,
+        .keep_artifacts = send_artifacts,
+        .keep_changes = send_changes,
+    };
 }
 
 int lease_send_result(struct lease *lease, const cJSON *result, struct message *error)

@@ -8,6 +8,7 @@
 #define WORKER_POOL_LEASE_H
 
 #include "common/http.h"
+#include "worker/job/owner.h"
 
 /* A slot's connections, one for each of its threads. They outlast its leases. */
 struct lease_links {
@@ -34,12 +35,8 @@ void lease_free(struct lease *lease);
 
 /* Returns a descriptor of the job's archive. */
 int lease_download(struct lease *lease, struct message *error);
-/* Returns the assignment, or NULL if the job does not go on here. */
-cJSON *lease_route(struct lease *lease, const cJSON *found);
-/* Returns the seconds for which the job may hold a device, or 0 if it does not go on here. */
-double lease_take_device(struct lease *lease);
-int lease_send_artifacts(struct lease *lease, int archive_fd, struct message *error);
-int lease_send_changes(struct lease *lease, int fd, struct message *error);
+/* Returns the owner of the lease's job, which asks the server for what it needs. */
+struct job_owner lease_as_owner(struct lease *lease, int cancel_fd);
 /* Fails if the server still waits for a result. A failure is logged. */
 int lease_send_result(struct lease *lease, const cJSON *result, struct message *error);
 /* Gives the job back to the queue. It does nothing if the lease has ended already. */

@@ -4,7 +4,7 @@
 
 #include "worker/pool/lease.h"
 
-/* Sends the rest of the log, a workspace's changes, and then what is left of the result. */
+/* Sends the rest of the log, and then the result. */
 void lease_deliver(struct lease *lease, cJSON *result);
 
 #endif

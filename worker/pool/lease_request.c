@@ -1,10 +1,9 @@
 #include "worker/pool/lease_request.h"
 
-#include <poll.h>
 #include <stdatomic.h>
-#include <sys/eventfd.h>
 #include <unistd.h>
 
+#include "common/event.h"
 #include "common/log.h"
 
 enum {
@@ -16,16 +15,6 @@ enum {
 
 /* Shared by all threads, so that one outage is one line. */
 static atomic_bool server_is_away;
-
-void event_set(int fd)
-{
-    eventfd_write(fd, 1);
-}
-
-bool event_wait(int fd, int timeout_ms)
-{
-    return poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, timeout_ms) > 0;
-}
 
 /* The server's own fault, such as a full disk, may pass, and a result is worth the wait. */
 static bool is_worth_repeating(const struct http_request *request, const http_response *response)

@@ -19,8 +19,4 @@ int lease_request(const struct lease *lease, struct http_connection *connection,
                   struct http_request request, enum patience patience, int give_up_fd,
                   http_response *response, struct message *error);
 
-/* Events are eventfds that stay readable once they are set. */
-void event_set(int fd);
-bool event_wait(int fd, int timeout_ms);
-
 #endif

@@ -4,17 +4,15 @@
 #include <sodium.h>
 #include <stdatomic.h>
 #include <sys/epoll.h>
-#include <sys/eventfd.h>
 
 #include "common/cleanup.h"
+#include "common/event.h"
 #include "common/log.h"
-#include "common/protocol/verdict.h"
+#include "common/protocol/route.h"
 #include "sandbox/scratch.h"
 #include "worker/pool/lease_delivery.h"
-#include "worker/pool/lease_progress.h"
-#include "worker/pool/lease_request.h"
+#include "worker/proof/proof.h"
 #include "worker/proof/self_test.h"
-#include "worker/proof/task.h"
 
 enum {
     ROOM_CHECK_INTERVAL_MS = 1000,
@@ -48,33 +46,6 @@ static void on_stop_signal(int number)
         stop_slots();
 }
 
-static void on_stages(void *context, const cJSON *stages)
-{
-    const struct lease *lease = context;
-    lease_progress_set_stages(lease->progress, stages);
-}
-
-static void on_log(void *context, const char *bytes, size_t length)
-{
-    const struct lease *lease = context;
-    lease_progress_add_log(lease->progress, bytes, length);
-}
-
-static cJSON *on_route(void *context, const cJSON *found)
-{
-    return lease_route(context, found);
-}
-
-static double on_take_device(void *context)
-{
-    return lease_take_device(context);
-}
-
-static int on_artifacts(void *context, int archive_fd, struct message *error)
-{
-    return lease_send_artifacts(context, archive_fd, error);
-}
-
 /* Returns a descriptor that is readable while either of these is. */
 static int watch_either(int first_fd, int second_fd, struct message *error)
 {
@@ -86,34 +57,20 @@ static int watch_either(int first_fd, int second_fd, struct message *error)
     return fd_steal(&fd);
 }
 
-static cJSON *system_error(const struct message *cause)
-{
-    struct message text;
-    MESSAGE_SET(&text, "The worker could not start the job: %s", "worker 无法开始此作业：%s",
-                cause->en);
-    cJSON *result = cJSON_CreateObject();
-    json_set_text(result, "verdict", verdict_name(VERDICT_SYSTEM_ERROR));
-    message_add_to_json(result, "message", &text);
-    return result;
-}
-
 static cJSON *run_job(struct slot *slot, struct lease *lease)
 {
     struct message error;
     cleanup_fd int cancel_fd = watch_either(lease->cancel_fd, stop_fd, &error);
     cleanup_fd int upload_fd = cancel_fd < 0 ? -1 : lease_download(lease, &error);
-    if (upload_fd < 0)
-        return system_error(&error);
-    struct job_owner owner = {
-        .context = lease,
-        .cancel_fd = cancel_fd,
-        .on_stages = on_stages,
-        .on_log = on_log,
-        .route = on_route,
-        .keep_artifacts = on_artifacts,
-        .take_device = on_take_device,
-    };
-    return task_run(slot->pipeline, lease->job, upload_fd, &owner);
+    if (upload_fd < 0) {
+        struct message reason;
+        MESSAGE_SET(&reason, "The worker could not start the job: %s", "worker 无法开始此作业：%s",
+                    error.en);
+        return job_bare_result(VERDICT_SYSTEM_ERROR, &reason);
+    }
+    const struct job_owner owner = lease_as_owner(lease, cancel_fd);
+    return (route_is_check(lease->job) ? proof_run : pipeline_run)(slot->pipeline, lease->job,
+                                                                   upload_fd, &owner);
 }
 
 /* A job that the worker's own stop cut short has no verdict yet, and goes to another worker. */
@@ -132,7 +89,7 @@ static void serve_lease(struct slot *slot, struct lease *lease)
 
 static cJSON *make_offer(const struct slot *slot)
 {
-    cJSON *offer = pipeline_offer(slot->pipeline);
+    cJSON *offer = backend_offer(slot->pipeline->backend);
     g_autofree char *usual_name =
         g_strconcat(g_get_host_name(), "-", json_string(offer, "backend", ""), NULL);
     json_set_text(offer, "worker", slot->worker_name ? slot->worker_name : usual_name);

@@ -37,7 +37,7 @@ static void add_check(struct proof *proof, struct check check)
     message_add_to_json(row, "message", &check.text);
     cJSON_AddItemToArray(json_member(proof->stages->child, "checks"), row);
     if (check.outcome == OUTCOME_FAILED && !proof->result)
-        proof->result = proof_bare_result(VERDICT_WRONG_ANSWER, &check.text);
+        proof->result = job_bare_result(VERDICT_WRONG_ANSWER, &check.text);
     announce(proof);
 }
 
@@ -48,7 +48,7 @@ static cJSON *grade(struct proof *proof, const cJSON *project, bool tries_guesse
         struct message reason;
         message_from_json(&reason, result, "message");
         cJSON_Delete(proof->result);
-        proof->result = proof_bare_result(VERDICT_CANCELLED, &reason);
+        proof->result = job_bare_result(VERDICT_CANCELLED, &reason);
         proof->is_cancelled = true;
     }
     proof->gradings_done++;
@@ -153,7 +153,7 @@ static cJSON *finish(struct proof *proof, int64_t start_us)
     json_set_text(stage, "state", proof->result ? "failed" : "done");
     json_set(stage, "wall_ms",
              cJSON_CreateNumber(round((double)(g_get_monotonic_time() - start_us) / 1000)));
-    cJSON *result = proof->result ?: proof_bare_result(VERDICT_ACCEPTED, &PASSED);
+    cJSON *result = proof->result ?: job_bare_result(VERDICT_ACCEPTED, &PASSED);
     json_set(result, "stages", proof->stages);
     return result;
 }
@@ -168,11 +168,11 @@ cJSON *proof_run(struct pipeline *pipeline, const cJSON *job, int upload_fd,
     const cJSON *files = json_member(upload, "files");
     g_autoptr(cJSON) problem = upload ? problem_parse(id, files, &error) : NULL;
     if (!problem || problem_solutions_check(id, files, &error) < 0)
-        return proof_bare_result(VERDICT_INVALID_SUBMISSION, &error);
+        return job_bare_result(VERDICT_INVALID_SUBMISSION, &error);
 
     g_autoptr(GString) log = g_string_new(NULL);
     struct proof proof = {
-        .grader = {pipeline_model(pipeline), job, owner->cancel_fd, problem, log},
+        .grader = {pipeline, job, owner->cancel_fd, problem, log},
         .owner = owner,
         .files = files,
         .seeds = (unsigned)MAX(json_integer(job, "seeds", PROBLEM_DEFAULT_SEEDS), 1),

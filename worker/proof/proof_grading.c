@@ -5,15 +5,7 @@
 
 #include "common/cleanup.h"
 #include "common/json.h"
-#include "common/protocol/route.h"
 #include "common/tar.h"
-
-struct grading {
-    const struct proof_grader *grader;
-    const cJSON *request;
-    char *soc;
-    struct message refusal;
-};
 
 cJSON *proof_project(const cJSON *files, const char *part)
 {
@@ -24,14 +16,6 @@ cJSON *proof_project(const cJSON *files, const char *part)
         if (g_str_has_prefix(file->string, prefix))
             json_set_text(project, file->string + strlen(prefix), file->valuestring);
     return project;
-}
-
-cJSON *proof_bare_result(enum verdict verdict, const struct message *reason)
-{
-    cJSON *result = cJSON_CreateObject();
-    json_set_text(result, "verdict", verdict_name(verdict));
-    message_add_to_json(result, "message", reason);
-    return result;
 }
 
 static bool add_file(struct archive *writer, const cJSON *file)
@@ -61,48 +45,24 @@ static int pack(const cJSON *project, struct message *error)
     return fd_steal(&fd);
 }
 
-static void on_stages(void *context G_GNUC_UNUSED, const cJSON *stages G_GNUC_UNUSED) {}
-
-static void on_log(void *context, const char *bytes, size_t length)
-{
-    const struct grading *grading = context;
-    g_string_append_len(grading->grader->log, bytes, (gssize)length);
-}
-
-static cJSON *route(void *context, const cJSON *found)
-{
-    struct grading *grading = context;
-    g_autoptr(cJSON) offer = pipeline_offer(grading->grader->pipeline);
-    g_autoptr(cJSON) problems = cJSON_CreateArray();
-    cJSON_AddItemToArray(problems, cJSON_Duplicate(grading->grader->problem, true));
-    cJSON *assignment = route_assign(grading->request, found, problems, json_member(offer, "socs"),
-                                     &grading->refusal);
-    grading->soc = g_strdup(json_string(assignment, "soc", NULL));
-    return assignment;
-}
-
 cJSON *proof_grade(const struct proof_grader *grader, const cJSON *project, bool tries_guesses)
 {
     g_autoptr(cJSON) request = cJSON_Duplicate(grader->job, true);
     json_set_text(request, "kind", "submit");
-    json_set_text(request, "problem", json_string(grader->problem, "id", NULL));
     json_set(request, "guesses", cJSON_CreateBool(tries_guesses));
     g_string_truncate(grader->log, 0);
 
-    struct grading grading = {.grader = grader, .request = request};
-    cleanup_fd int upload_fd = pack(project, &grading.refusal);
+    struct message error;
+    cleanup_fd int upload_fd = pack(project, &error);
     if (upload_fd < 0)
-        return proof_bare_result(VERDICT_SYSTEM_ERROR, &grading.refusal);
-    const struct job_owner owner = {
-        .context = &grading,
+        return job_bare_result(VERDICT_SYSTEM_ERROR, &error);
+    const struct own_job own = {
+        .backend = grader->pipeline->model,
+        .request = request,
+        .problem = grader->problem,
+        .upload_fd = upload_fd,
         .cancel_fd = grader->cancel_fd,
-        .on_stages = on_stages,
-        .on_log = on_log,
-        .route = route,
+        .log = grader->log,
     };
-    cJSON *result = pipeline_run(grader->pipeline, request, upload_fd, &owner)
-                        ?: proof_bare_result(VERDICT_INVALID_SUBMISSION, &grading.refusal);
-    json_set_text(result, "soc", grading.soc);
-    g_free(grading.soc);
-    return result;
+    return pipeline_grade(grader->pipeline, &own);
 }

@@ -17,7 +17,5 @@ struct proof_grader {
 cJSON *proof_project(const cJSON *files, const char *part);
 /* Returns the result, with its "soc". Our own faults are the verdict system_error. */
 cJSON *proof_grade(const struct proof_grader *grader, const cJSON *project, bool tries_guesses);
-/* Returns a result that has nothing but these. */
-cJSON *proof_bare_result(enum verdict verdict, const struct message *reason);
 
 #endif

@@ -6,8 +6,6 @@
 #include "common/json.h"
 #include "common/prefix.h"
 #include "common/problem.h"
-#include "common/protocol/route.h"
-#include "worker/pipeline/rehearsal.h"
 
 enum {
     TIME_LIMIT_S = 300,
@@ -17,25 +15,11 @@ enum {
 static cJSON *make_request(const struct self_test *test)
 {
     cJSON *request = cJSON_CreateObject();
-    json_set_text(request, "problem", "sinh");
+    json_set_text(request, "soc", test->soc);
     json_set_text(request, "toolkit", test->toolkit);
-    cJSON_AddNumberToObject(request, "chip", test->chip);
     cJSON_AddNumberToObject(request, "time_limit_s", TIME_LIMIT_S);
     cJSON_AddFalseToObject(request, "precheck");
     return request;
-}
-
-static cJSON *assign(const cJSON *request, const char *soc, struct message *error)
-{
-    g_autofree char *folder = prefix_path("share/npupool/problems/sinh");
-    cJSON *problem = problem_load(folder, error);
-    if (!problem)
-        return NULL;
-    g_autoptr(cJSON) problems = cJSON_CreateArray();
-    cJSON_AddItemToArray(problems, problem);
-    g_autoptr(cJSON) found = cJSON_Parse("{\"operators\": [\"SinhCustom\"], \"socs\": []}");
-    g_autoptr(cJSON) socs = cJSON_CreateStringArray(&soc, 1);
-    return route_assign(request, found, problems, socs, error);
 }
 
 static int check_result(const cJSON *result, struct message *cause)
@@ -59,12 +43,14 @@ cJSON *self_test_run(struct pipeline *pipeline, const struct self_test *test, st
         return NULL;
     }
     g_autoptr(cJSON) request = make_request(test);
-    g_autoptr(cJSON) assignment = assign(request, test->soc, error);
-    if (!assignment)
+    g_autofree char *folder = prefix_path("share/npupool/problems/sinh");
+    g_autoptr(cJSON) problem = problem_load(folder, error);
+    if (!problem)
         return NULL;
     g_autoptr(GString) log = g_string_new(NULL);
-    g_autoptr(cJSON) result = rehearsal_run(
-        pipeline, &(struct rehearsal){request, assignment, upload_fd, test->cancel_fd, log});
+    const struct own_job own = {pipeline->backend, test->chip,      request, problem,
+                                upload_fd,         test->cancel_fd, log};
+    g_autoptr(cJSON) result = pipeline_grade(pipeline, &own);
     struct message cause;
     if (check_result(result, &cause) == 0)
         return cJSON_DetachItemFromArray(json_member(result, "cases"), 0);
@@ -79,7 +65,7 @@ cJSON *self_test_run(struct pipeline *pipeline, const struct self_test *test, st
 
 int self_test_all(struct pipeline *pipeline, int cancel_fd, struct message *error)
 {
-    g_autoptr(cJSON) offer = pipeline_offer(pipeline);
+    g_autoptr(cJSON) offer = backend_offer(pipeline->backend);
     const cJSON *socs = json_member(offer, "socs");
     if (!socs->child)
         return FAIL(error, "No chip is healthy. `npu-worker doctor --backend npu` says why.",
@@ -87,7 +73,7 @@ int self_test_all(struct pipeline *pipeline, int cancel_fd, struct message *erro
     const cJSON *toolkit, *soc;
     cJSON_ArrayForEach (toolkit, json_member(offer, "toolkits")) {
         cJSON_ArrayForEach (soc, socs) {
-            struct self_test test = {toolkit->valuestring, soc->valuestring, -1, cancel_fd};
+            struct self_test test = {toolkit->valuestring, soc->valuestring, NULL, cancel_fd};
             g_autoptr(cJSON) passed = self_test_run(pipeline, &test, error);
             if (!passed)
                 return -1;

@@ -7,8 +7,8 @@
 struct self_test {
     const char *toolkit; /* A version. */
     const char *soc;
-    int chip;      /* -1 for any. */
-    int cancel_fd; /* -1 for none. */
+    const char *chip; /* Its id, or NULL for any. */
+    int cancel_fd;
 };
 
 /* Fails unless the kernel is accepted, and on a card also timed. Returns the case's result. */

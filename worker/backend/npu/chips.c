@@ -1,14 +1,14 @@
 #include "worker/backend/npu/chips.h"
 
-#include <poll.h>
-
 #include "common/cleanup.h"
+#include "common/event.h"
 #include "common/log.h"
+#include "worker/backend/mounts.h"
 #include "worker/backend/npu/chip_lock.h"
 #include "worker/backend/npu/driver.h"
 #include "worker/backend/npu/error_codes.h"
+#include "worker/backend/npu/held_chip.h"
 #include "worker/backend/npu/smi.h"
-#include "worker/job/job.h"
 
 enum {
     REVIEW_INTERVAL_US = 15 * 1000 * 1000,
@@ -18,6 +18,7 @@ enum {
 
 struct chip {
     int number;
+    char id[16]; /* The number, as offers name it. */
     const struct soc *soc;
     GArray *mounts;
     bool is_healthy;
@@ -62,10 +63,11 @@ static int add_chip(struct chips *chips, const struct smi_chip *listed, struct m
         return FAIL(error, "Chip %d is a %s, which npupool does not know. --chips leaves it out.",
                     "芯片 %d 的型号是 %s，npupool 不支持。可用 --chips 将其排除。", listed->number,
                     listed->name);
-    GArray *mounts = g_array_new(false, false, sizeof(struct sandbox_mount));
+    GArray *mounts = mounts_new(NULL, 0);
     driver_add_nodes(chips->sysroot, listed->number, mounts);
-    chips->all[chips->count++] =
-        (struct chip){.number = listed->number, .soc = soc, .mounts = mounts, .is_healthy = true};
+    struct chip *chip = &chips->all[chips->count++];
+    *chip = (struct chip){listed->number, .soc = soc, .mounts = mounts, .is_healthy = true};
+    g_snprintf(chip->id, sizeof chip->id, "%d", chip->number);
     return 0;
 }
 
@@ -160,17 +162,18 @@ static int check_listing(const struct chip *chip, const GArray *listed, struct m
     return driver_check_nodes(chip->mounts, fault);
 }
 
-static int probe(const struct chips *chips, const struct chip *chip, struct chip_lease *lease,
-                 struct message *fault)
+static int probe(const struct chip *chip, struct held_chip *held, struct message *fault)
 {
     g_autofree char *soc = g_strconcat("NPUPOOL_SOC=", chip->soc->name, NULL);
-    const struct job_command command = {
-        .argv = (const char *const[]){(JOB_LIBEXEC "/probe"), NULL},
+    const struct program program = {
+        .argv = (const char *const[]){(PROGRAM_LIBEXEC "/probe"), NULL},
         .environment = (const char *const[]){soc, NULL},
         .limits = {.wall_ms = PROBE_LIMIT_MS},
-        .uses_toolkit = true,
+        .toolkit = held->chips->toolkit,
+        .device = &held->device,
     };
-    if (job_run_errand(chips->host, chips->toolkit, lease, &command, fault) == 0)
+    held->scratch = NULL;
+    if (program_run_checked(program, held->chips->host, fault) == 0)
         return 0;
     const struct message output = *fault;
     if (!error_codes_explain(output.en, fault))
@@ -178,31 +181,52 @@ static int probe(const struct chips *chips, const struct chip *chip, struct chip
     return -1;
 }
 
-/* Returns 1 with the lease, or 0 if another holds the chip. */
-static int try_lease(const struct chips *chips, const struct chip *chip, struct chip_lease *lease,
-                     struct message *error)
+static int examine_and_release(struct device *device, struct message *error)
+{
+    g_autofree struct held_chip *held = (struct held_chip *)device;
+    struct chips *chips = held->chips;
+    struct chip *chip = find_chip(chips, held->number);
+    struct message fault;
+    g_autoptr(GArray) listed = smi_list(chips->sysroot, &fault);
+    if (check_listing(chip, listed, &fault) < 0 ||
+        (held->is_suspect && probe(chip, held, &fault) < 0))
+        set_health(chips, chip, &fault);
+    bool is_well = is_healthy(chips, chip, error);
+    chip_lock_release(held->lock_fd);
+    return is_well ? 0 : -1;
+}
+
+/* Returns 1 if the chip is now held, or 0 if another holds it. */
+static int try_to_hold(struct chips *chips, const struct chip *chip, struct held_chip *held,
+                       struct message *error)
 {
     cleanup_fd int fd = chip_lock_open(chips->sysroot, chip->number, error);
     if (fd < 0)
         return -1;
     if (!chip_lock_try(fd))
         return 0;
-    *lease = (struct chip_lease){chip->number, chip->mounts, .lock_fd = fd_steal(&fd)};
+    *held = (struct held_chip){
+        .device = {.is_exclusive = true, .run = held_chip_run, .release = examine_and_release},
+        .chips = chips,
+        .number = chip->number,
+        .nodes = chip->mounts,
+        .lock_fd = fd_steal(&fd),
+    };
     return 1;
 }
 
 /* A chip that another holds keeps the health that it has. */
 static void probe_if_free(struct chips *chips, struct chip *chip)
 {
-    struct chip_lease lease;
+    struct held_chip held;
     struct message fault;
-    int leased = try_lease(chips, chip, &lease, &fault);
-    if (leased < 0)
+    int is_held = try_to_hold(chips, chip, &held, &fault);
+    if (is_held < 0)
         set_health(chips, chip, &fault);
-    if (leased <= 0)
+    if (is_held <= 0)
         return;
-    set_health(chips, chip, probe(chips, chip, &lease, &fault) < 0 ? &fault : NULL);
-    chip_lock_release(lease.lock_fd);
+    set_health(chips, chip, probe(chip, &held, &fault) < 0 ? &fault : NULL);
+    chip_lock_release(held.lock_fd);
 }
 
 static void review(struct chips *chips, bool probes_healthy)
@@ -243,8 +267,7 @@ void chips_describe(struct chips *chips, cJSON *socs, cJSON *list)
     g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&chips->health_lock);
     for (const struct chip *chip = chips->all; chip < chips->all + chips->count; chip++) {
         cJSON *item = cJSON_CreateObject();
-        g_autofree char *id = g_strdup_printf("%d", chip->number);
-        json_set_text(item, "id", id);
+        json_set_text(item, "id", chip->id);
         json_set_text(item, "soc", chip->soc->name);
         json_set(item, "healthy", cJSON_CreateBool(chip->is_healthy));
         json_set_text(item, "detail", chip->is_healthy ? "" : message_localized(&chip->fault));
@@ -254,19 +277,19 @@ void chips_describe(struct chips *chips, cJSON *socs, cJSON *list)
     }
 }
 
-/* Returns 1 with the lease, or 0 if every chip that would do is held. */
-static int try_take(struct chips *chips, const struct soc *soc, int number,
-                    struct chip_lease *lease, struct message *error)
+/* Returns 1 if a chip is now held, or 0 if others hold every chip that would do. */
+static int try_take(struct chips *chips, const struct device_request *request,
+                    struct held_chip *held, struct message *error)
 {
-    int status = FAIL(error, "This worker has no %s.", "此工作节点没有 %s。", soc->name);
+    int status = FAIL(error, "This worker has no %s.", "此工作节点没有 %s。", request->soc->name);
     for (const struct chip *chip = chips->all; chip < chips->all + chips->count; chip++) {
-        if (chip->soc != soc || (number >= 0 && chip->number != number) ||
+        if (chip->soc != request->soc || !g_str_equal(request->chip ?: chip->id, chip->id) ||
             !is_healthy(chips, chip, error))
             continue;
-        status = try_lease(chips, chip, lease, error);
+        status = try_to_hold(chips, chip, held, error);
         /* Its last holder may have set it aside just before letting go. */
         if (status > 0 && !is_healthy(chips, chip, error)) {
-            chip_lock_release(lease->lock_fd);
+            chip_lock_release(held->lock_fd);
             status = 0;
         }
         if (status != 0)
@@ -275,28 +298,15 @@ static int try_take(struct chips *chips, const struct soc *soc, int number,
     return status;
 }
 
-int chips_take(struct chips *chips, const struct soc *soc, int number, int cancel_fd,
-               struct chip_lease *lease, struct message *error)
+struct device *chips_take(struct chips *chips, const struct device_request *request,
+                          struct message *error)
 {
-    struct pollfd cancel = {.fd = cancel_fd, .events = POLLIN};
-    for (;;) {
-        int status = try_take(chips, soc, number, lease, error);
-        if (status != 0)
-            return status < 0 ? -1 : 0;
-        if (poll(&cancel, 1, TAKE_RETRY_MS) > 0)
-            return FAIL_INTERNAL(error, "the wait for a chip was cancelled");
-    }
-}
-
-int chips_release(struct chips *chips, struct chip_lease *lease, struct message *error)
-{
-    struct chip *chip = find_chip(chips, lease->number);
-    struct message fault;
-    g_autoptr(GArray) listed = smi_list(chips->sysroot, &fault);
-    if (check_listing(chip, listed, &fault) < 0 ||
-        (lease->is_suspect && probe(chips, chip, lease, &fault) < 0))
-        set_health(chips, chip, &fault);
-    bool is_well = is_healthy(chips, chip, error);
-    chip_lock_release(lease->lock_fd);
-    return is_well ? 0 : -1;
+    struct held_chip held = {0};
+    int status = try_take(chips, request, &held, error);
+    while (status == 0)
+        status = event_wait(request->cancel_fd, TAKE_RETRY_MS)
+                     ? FAIL_INTERNAL(error, "the wait for a chip was cancelled")
+                     : try_take(chips, request, &held, error);
+    held.scratch = request->scratch;
+    return status < 0 ? NULL : g_memdup2(&held, sizeof held);
 }

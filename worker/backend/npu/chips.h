@@ -7,20 +7,9 @@
 #ifndef WORKER_BACKEND_NPU_CHIPS_H
 #define WORKER_BACKEND_NPU_CHIPS_H
 
-#include "common/json.h"
-#include "common/protocol/soc.h"
-#include "sandbox/sandbox.h"
-#include "worker/backend/toolkit.h"
+#include "worker/backend/backend.h"
 
 struct chips;
-
-/* One holder's sole use of a chip. */
-struct chip_lease {
-    int number;
-    const GArray *mounts; /* Of `struct sandbox_mount`. */
-    int lock_fd;
-    bool is_suspect; /* A command failed on it. */
-};
 
 /* `wanted` is a list of numbers between commas, or NULL for every chip that npu-smi lists. */
 struct chips *chips_open(const char *sysroot, const char *wanted, struct message *error);
@@ -35,13 +24,8 @@ void chips_close(struct chips *chips);
  */
 void chips_describe(struct chips *chips, cJSON *socs, cJSON *list);
 
-/*
- * Waits for a healthy chip of this kind, and of this number unless that is -1. Fails if there is
- * none, with "NUMBER: reason", or once `cancel_fd` is readable.
- */
-int chips_take(struct chips *chips, const struct soc *soc, int number, int cancel_fd,
-               struct chip_lease *lease, struct message *error);
-/* Examines the chip and lets go of it. Fails, with "NUMBER: reason", if it has been set aside. */
-int chips_release(struct chips *chips, struct chip_lease *lease, struct message *error);
+/* Is the backend's `take_device`. A chip is examined when it is released. */
+struct device *chips_take(struct chips *chips, const struct device_request *request,
+                          struct message *error);
 
 #endif

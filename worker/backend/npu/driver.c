@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "worker/job/job.h"
+#include "worker/backend/mounts.h"
 
 enum {
     CHIP_NUMBER_LIMIT = 1024,
@@ -93,7 +93,7 @@ static void add_if_present(const char *sysroot, const char *path, enum sandbox_a
                            GArray *mounts)
 {
     if (host_has(sysroot, path))
-        job_add_mount(mounts, host_path(sysroot, path), path, access);
+        mounts_add(mounts, host_path(sysroot, path), path, access);
 }
 
 void driver_add_files(const char *sysroot, GArray *mounts)
@@ -103,17 +103,17 @@ void driver_add_files(const char *sysroot, GArray *mounts)
     struct message ignored;
     g_autofree char *smi = driver_find_smi(sysroot, &ignored);
     if (smi)
-        job_add_mount(mounts, g_intern_string(smi), SMI_PATHS[0], SANDBOX_READ_ONLY);
+        mounts_add(mounts, g_intern_string(smi), SMI_PATHS[0], SANDBOX_READ_ONLY);
 }
 
 void driver_add_nodes(const char *sysroot, int number, GArray *mounts)
 {
-    job_add_mount(mounts, host_path(sysroot, chip_node(number)), chip_node(number), SANDBOX_DEVICE);
+    mounts_add(mounts, host_path(sysroot, chip_node(number)), chip_node(number), SANDBOX_DEVICE);
     /* The 310B has a manager that is meant for containers. */
     const char *manager = "/dev/davinci_manager";
     const char *confined = "/dev/davinci_manager_docker";
-    job_add_mount(mounts, host_path(sysroot, host_has(sysroot, confined) ? confined : manager),
-                  manager, SANDBOX_DEVICE);
+    mounts_add(mounts, host_path(sysroot, host_has(sysroot, confined) ? confined : manager),
+               manager, SANDBOX_DEVICE);
     for (size_t i = 0; i < G_N_ELEMENTS(SHARED_NODES); i++)
         add_if_present(sysroot, SHARED_NODES[i], SANDBOX_DEVICE, mounts);
     for (size_t i = 0; i < G_N_ELEMENTS(SYSFS_FOLDERS); i++)

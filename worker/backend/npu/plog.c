@@ -3,22 +3,21 @@
 #include <string.h>
 
 #include "common/cleanup.h"
-#include "worker/backend/npu/error_codes.h"
 
 /* The runtime's other folders say only that it started and stopped. */
 #define DEBUG_LOGS "debug/plog"
 
 enum {
-    /* For all the processes of one command. */
+    /* For all the processes of one program. */
     PLOG_LIMIT_BYTES = 32 << 10,
     PLOG_LIMIT_FILES = 8,
 };
 
 /* A project may ask for the debug level, and then the error comes after megabytes. */
-static void append_end(struct job *job, const char *path, off_t limit, GString *text)
+static void append_end(struct scratch *scratch, const char *path, off_t limit, GString *text)
 {
     struct message ignored;
-    cleanup_fd int fd = scratch_open_file(job->scratch, path, &ignored);
+    cleanup_fd int fd = scratch_open_file(scratch, path, &ignored);
     off_t size = fd < 0 ? 0 : lseek(fd, 0, SEEK_END);
     off_t start = MAX(size - limit, 0);
     g_autofree char *bytes = g_malloc(limit);
@@ -31,18 +30,16 @@ static void append_end(struct job *job, const char *path, off_t limit, GString *
     g_string_append_printf(text, "%s\n", g_strchomp(valid));
 }
 
-void plog_report(struct job *job, const char *folder, const char *output)
+GString *plog_read(struct scratch *scratch, const char *folder)
 {
     g_autofree char *logs = g_build_filename(folder, DEBUG_LOGS, NULL);
-    struct message message;
-    g_auto(GStrv) names = scratch_list(job->scratch, logs, &message);
+    struct message absent;
+    g_auto(GStrv) names = scratch_list(scratch, logs, &absent);
     guint count = names ? MIN(g_strv_length(names), PLOG_LIMIT_FILES) : 0;
-    g_autoptr(GString) text = g_string_new(NULL);
+    GString *text = g_string_new(NULL);
     for (guint i = 0; i < count; i++) {
         g_autofree char *path = g_build_filename(logs, names[i], NULL);
-        append_end(job, path, PLOG_LIMIT_BYTES / count, text);
+        append_end(scratch, path, PLOG_LIMIT_BYTES / count, text);
     }
-    job_log(job, text->str, text->len);
-    if (error_codes_explain(output, &message) || error_codes_explain(text->str, &message))
-        job_add_note(job, &message);
+    return text;
 }

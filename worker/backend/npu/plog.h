@@ -1,16 +1,14 @@
-/* The log that the vendor's runtime writes of each process, and the errors that a run met. */
+/* The log that the vendor's runtime writes of each process. */
 #ifndef WORKER_BACKEND_NPU_PLOG_H
 #define WORKER_BACKEND_NPU_PLOG_H
 
-#include "worker/job/job.h"
+#include "sandbox/scratch.h"
 
-/* Where a command on a chip sees the folder for it. */
+/* Where a program on a chip sees the folder for it, and what tells the runtime so. */
 #define PLOG_FOLDER "/job/plog"
+#define PLOG_VARIABLE "ASCEND_PROCESS_LOG_PATH"
 
-/*
- * Adds the end of each plog below the scratch folder `folder` to the job's log. The first error
- * code in them or in the command's `output` becomes a note.
- */
-void plog_report(struct job *job, const char *folder, const char *output);
+/* Returns the end of each plog below the folder, as it goes into a job's log. */
+GString *plog_read(struct scratch *scratch, const char *folder);
 
 #endif

@@ -1,23 +1,9 @@
-#include "worker/backend/npu/downloads.h"
+#include "worker/doctor/downloads.h"
 
 #include <unistd.h>
 
 #include "common/repository/kinds.h"
 #include "worker/doctor/doctor_report.h"
-#include "worker/job/job.h"
-
-/* recipes/repositories/checkout.bash names it too. */
-#define MOUNT_POINT "/opt/npupool-downloads"
-
-int downloads_mount(struct toolkit *toolkit, const char *folder, struct message *error)
-{
-    if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
-        return FAIL(error, "--downloads names %s, which is no folder.",
-                    "--downloads 指定的 %s 不是文件夹。", folder);
-    g_autofree char *path = g_canonicalize_filename(folder, NULL);
-    job_add_mount(toolkit->mounts, g_intern_string(path), MOUNT_POINT, SANDBOX_READ_ONLY);
-    return 0;
-}
 
 static bool is_staged(const char *folder, const char *name)
 {

@@ -1,6 +1,6 @@
 /* Says what it means for a job when a sandbox that runs the learner's code ends badly. */
-#ifndef WORKER_JOB_ENDING_H
-#define WORKER_JOB_ENDING_H
+#ifndef WORKER_BACKEND_ENDING_H
+#define WORKER_BACKEND_ENDING_H
 
 #include "common/message.h"
 #include "common/protocol/verdict.h"

@@ -1,11 +1,19 @@
-/*
- * The model goes first: a job bound for a card is graded on the CPU model, where each case is one
- * plain launch, so that a definite fault costs no card time and hangs no card. The model is not the
- * card, so all else that it may conclude is dropped.
- */
+#include "worker/graded/precheck.h"
+
 #include "worker/findings/finding.h"
-#include "worker/job/job.h"
-#include "worker/pipeline/rehearsal.h"
+
+cJSON *precheck_request(const struct job *job)
+{
+    cJSON *request = cJSON_Duplicate(job->request, true);
+    cJSON_DeleteItemFromObjectCaseSensitive(request, "toolkit");
+    json_set_text(request, "soc", job->soc->name);
+    json_set_text(request, "seed", json_string(job->assignment, "seed", NULL));
+    json_set(request, "time_limit_s",
+             cJSON_CreateNumber(json_number(job->assignment, "time_limit_s", 0)));
+    /* A stop here uses no attempt, so it must tell nothing of the hidden cases. */
+    json_set(request, "practice", cJSON_CreateTrue());
+    return request;
+}
 
 /* The model's compiler is not the card's, so its errors prove nothing. */
 static const cJSON *find_definite_fault(const cJSON *result)
@@ -27,8 +35,13 @@ static const cJSON *find_definite_fault(const cJSON *result)
     return unwritten;
 }
 
-static int stop_job(struct job *job, const cJSON *result, const cJSON *fault, struct message *error)
+enum verdict precheck_judge(struct job *job, const cJSON *result, const GString *log,
+                            struct message *message)
 {
+    const cJSON *fault = find_definite_fault(result);
+    if (!fault)
+        return VERDICT_NONE;
+    job_log(job, log->str, log->len);
     const cJSON *finding;
     cJSON_ArrayForEach (finding, json_member(result, "findings"))
         job_add_finding(job, cJSON_Duplicate(finding, true));
@@ -41,24 +54,7 @@ static int stop_job(struct job *job, const cJSON *result, const cJSON *fault, st
         "跳过预检提交，即可直接上卡运行。");
     job_add_note(job, &note);
     json_set_text(job->result, "stopped_by", "precheck");
-    finding_summarize(fault, error);
+    finding_summarize(fault, message);
     bool is_unwritten = g_str_equal(json_string(fault, "kind", ""), "unwritten_output");
-    return job_fail(job, is_unwritten ? VERDICT_WRONG_ANSWER : VERDICT_RUNTIME_ERROR, error);
-}
-
-int stage_precheck(struct job *job, struct message *error)
-{
-    g_autoptr(cJSON) request = cJSON_Duplicate(job->request, true);
-    cJSON_DeleteItemFromObjectCaseSensitive(request, "toolkit");
-    /* A stop here uses no attempt, so it must tell nothing of the hidden cases. */
-    json_set(request, "practice", cJSON_CreateTrue());
-    g_autoptr(GString) log = g_string_new(NULL);
-    const struct rehearsal rehearsal = {request, job->assignment, job->upload_fd,
-                                        job->owner->cancel_fd, log};
-    g_autoptr(cJSON) result = rehearsal_run(job->model, &rehearsal);
-    const cJSON *fault = find_definite_fault(result);
-    if (!fault)
-        return 0;
-    job_log(job, log->str, log->len);
-    return stop_job(job, result, fault, error);
+    return is_unwritten ? VERDICT_WRONG_ANSWER : VERDICT_RUNTIME_ERROR;
 }

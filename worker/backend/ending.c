@@ -1,4 +1,4 @@
-#include "worker/job/ending.h"
+#include "worker/backend/ending.h"
 
 #include <signal.h>
 

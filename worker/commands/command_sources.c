@@ -1,4 +1,4 @@
-#include "worker/commands/step_sources.h"
+#include "worker/commands/command_sources.h"
 
 #include <string.h>
 
@@ -20,13 +20,14 @@ static bool part_holds(const cJSON *part, const char *path)
     return path[strlen(place)] == '/' || path[strlen(place)] == '\0';
 }
 
-/* Projects side by side have files of one name, so findings are placed among a step's own. */
-static GPtrArray *read_present(struct job *job, const cJSON *part, struct message *error)
+/* Projects side by side have files of one name, so findings are placed among a command's own. */
+GPtrArray *command_sources_read(struct job *job, const cJSON *parts, const cJSON *part,
+                                struct message *error)
 {
     g_auto(GStrv) paths = scratch_list(job->scratch, "project", error);
     if (!paths)
         return NULL;
-    const cJSON *package = cJSON_GetArrayItem(job->parts, (int)json_integer(part, "package", -1));
+    const cJSON *package = cJSON_GetArrayItem(parts, (int)json_integer(part, "package", -1));
     GPtrArray *sources = sources_new();
     size_t room = LIMIT_BYTES;
     for (char **path = paths; *path && sources->len < LIMIT_FILES; path++) {
@@ -41,13 +42,6 @@ static GPtrArray *read_present(struct job *job, const cJSON *part, struct messag
             sources_add(sources, *path, text);
     }
     return sources;
-}
-
-int step_sources_read(struct job *job, const cJSON *part, struct message *error)
-{
-    g_clear_pointer(&job->sources, g_ptr_array_unref);
-    job->sources = read_present(job, part, error);
-    return job->sources ? 0 : -1;
 }
 
 static gboolean have_one_path(const void *first, const void *second)
@@ -66,21 +60,22 @@ static const struct source *find_original(const GPtrArray *sources, const struct
     return sources_find(twins, copy->path);
 }
 
-/* A step may leave a folder that cannot be read, which is no fault of ours. */
-void step_sources_add_written(struct job *job, const cJSON *part)
+/* A command may leave a folder that cannot be read, which is no fault of ours. */
+void command_sources_add_written(struct job *job, const cJSON *parts, const cJSON *part,
+                                 GPtrArray *sources)
 {
     struct message unreadable;
-    g_autoptr(GPtrArray) present = read_present(job, part, &unreadable);
+    g_autoptr(GPtrArray) present = command_sources_read(job, parts, part, &unreadable);
     for (guint i = 0; present && i < present->len; i++) {
         const struct source *now = present->pdata[i];
         guint index;
-        if (g_ptr_array_find_with_equal_func(job->sources, now, have_one_path, &index)) {
-            struct source *before = job->sources->pdata[index];
+        if (g_ptr_array_find_with_equal_func(sources, now, have_one_path, &index)) {
+            struct source *before = sources->pdata[index];
             g_bytes_unref(before->text);
             before->text = g_bytes_ref(now->text);
         } else {
-            const struct source *original = find_original(job->sources, now);
-            sources_add(job->sources, now->path, g_bytes_ref(now->text))->original = original;
+            const struct source *original = find_original(sources, now);
+            sources_add(sources, now->path, g_bytes_ref(now->text))->original = original;
         }
     }
 }

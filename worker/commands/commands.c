@@ -1,0 +1,224 @@
+#include "worker/commands/commands.h"
+
+#include "worker/commands/command.h"
+#include "worker/commands/workspace.h"
+#include "worker/job/artifacts.h"
+#include "worker/job/stage.h"
+#include "worker/programs/unpack/parts.h"
+
+static void announce(struct job *job, const char *action, const cJSON *part)
+{
+    g_autofree char *line = g_strdup_printf("==> %s %s\n", action, json_string(part, "path", ""));
+    job_log(job, line, strlen(line));
+}
+
+static int count_parts(const cJSON *parts, const char *ability)
+{
+    int count = 0;
+    const cJSON *part;
+    cJSON_ArrayForEach (part, parts)
+        count += json_is_true(part, ability);
+    return count;
+}
+
+static enum verdict check_parts(const cJSON *parts, struct message *message)
+{
+    if (cJSON_GetArraySize(parts) > PARTS_LIMIT)
+        return VERDICT(VERDICT_INVALID_SUBMISSION, message,
+                       "The upload holds more than %d projects and tests. Send one's folder.",
+                       "上传的内容包含超过 %d 个工程和测试。请上传其中一个文件夹。", PARTS_LIMIT);
+    if (count_parts(parts, "builds") > 0)
+        return VERDICT_NONE;
+    const char *call = json_string(cJSON_GetArrayItem(parts, 0), "calls", NULL);
+    if (call)
+        return VERDICT(VERDICT_UNSUPPORTED, message,
+                       "The test calls %s, for an operator that the upload does not hold, and a "
+                       "test job has no others. Send the folder that holds both the test and "
+                       "the operator's project.",
+                       "测试调用了 %s，但上传的内容中没有对应的算子，测试作业也不提供其他算子。"
+                       "请上传同时包含测试和算子工程的文件夹。",
+                       call);
+    if (count_parts(parts, "tests") > 0)
+        return VERDICT(VERDICT_INVALID_SUBMISSION, message,
+                       "The upload holds a test, but no project for it to call. Send the folder "
+                       "that holds both. Anything else can be run as a command.",
+                       "上传的内容中有测试，但没有它要调用的工程。请上传同时包含两者的文件夹。"
+                       "其他内容可以作为命令运行。");
+    return VERDICT(VERDICT_INVALID_SUBMISSION, message,
+                   "The upload holds no project. Send a folder that holds op_host and op_kernel, "
+                   "a kernel with its run.sh or CMakeLists.txt, or an .asc program. Anything else "
+                   "can be run as a command.",
+                   "上传的内容中没有工程。请上传包含 op_host 和 op_kernel、包含核函数及其 run.sh "
+                   "或 CMakeLists.txt，或包含 .asc 程序的文件夹。其他内容可以作为命令运行。");
+}
+
+/* A test job builds only what its tests need. With no test, it still says whether all builds. */
+static bool is_needed_by_tests(const cJSON *parts, const cJSON *built)
+{
+    if (json_is_true(built, "tests"))
+        return !json_is_true(built, "test_builds");
+    const cJSON *part;
+    cJSON_ArrayForEach (part, parts) {
+        if (json_is_true(part, "tests") &&
+            json_integer(part, "package", -1) == json_integer(built, "package", -1))
+            return true;
+    }
+    return count_parts(parts, "tests") == 0;
+}
+
+/* Makes the outcome the job's. */
+static enum verdict adopt(struct job *job, const struct command_outcome *outcome,
+                          struct message *message)
+{
+    if (!outcome->was_cut)
+        json_set(job->result, "exit_code", cJSON_CreateNumber(outcome->exit_code));
+    *message = outcome->message;
+    return outcome->verdict == VERDICT_ACCEPTED ? VERDICT_COMPLETED : outcome->verdict;
+}
+
+static enum verdict build(void *context, struct message *message)
+{
+    struct commands *commands = context;
+    struct job *job = commands->job;
+    enum verdict refusal = check_parts(commands->parts, message);
+    if (refusal != VERDICT_NONE)
+        return refusal;
+    bool precedes_tests = !g_str_equal(json_string(job->request, "kind", ""), "build");
+    struct command_outcome outcome = {0};
+    const cJSON *part;
+    cJSON_ArrayForEach (part, commands->parts) {
+        if (!json_is_true(part, "builds") ||
+            (precedes_tests && !is_needed_by_tests(commands->parts, part)))
+            continue;
+        announce(job, "build 编译", part);
+        const struct command command = {COMMAND_BUILD, .part = part};
+        if (command_run(commands, &command, &outcome, message) < 0)
+            return job_explain_failure(job, message);
+        if (!command_has_succeeded(&outcome))
+            return adopt(job, &outcome, message);
+    }
+    return precedes_tests ? VERDICT_NONE : adopt(job, &outcome, message);
+}
+
+static void add_case(struct job *job, const cJSON *part, const struct command_outcome *outcome)
+{
+    cJSON *result = cJSON_CreateObject();
+    json_set_text(result, "name", json_string(part, "path", NULL));
+    json_set_text(result, "verdict", verdict_name(outcome->verdict));
+    message_add_to_json(result, "message", &outcome->message);
+    json_set(result, "exit_code",
+             outcome->was_cut ? cJSON_CreateNull() : cJSON_CreateNumber(outcome->exit_code));
+    cJSON_AddItemToArray(json_member(job->result, "cases"), result);
+}
+
+/* A known fault matters more than a bare exit status, and that more than a test that cannot run. */
+static int gravity(const struct command_outcome *outcome)
+{
+    if (command_has_succeeded(outcome))
+        return outcome->verdict == VERDICT_ACCEPTED ? 1 : 2;
+    if (outcome->verdict == VERDICT_UNSUPPORTED)
+        return 3;
+    return outcome->verdict == VERDICT_COMPLETED ? 4 : 5;
+}
+
+static enum verdict test(void *context, struct message *message)
+{
+    struct commands *commands = context;
+    struct job *job = commands->job;
+    int count = count_parts(commands->parts, "tests");
+    if (count == 0)
+        return VERDICT(VERDICT_INVALID_SUBMISSION, message,
+                       "The project builds, but the upload has no test. If AclNNInvocation or "
+                       "another test lies beside the project, send the folder that holds both.",
+                       "工程编译成功，但上传的内容中没有测试。如果 AclNNInvocation "
+                       "等测试目录与工程并列，请上传同时包含两者的文件夹。");
+    struct command_outcome worst = {0};
+    int worst_gravity = 0;
+    const cJSON *part;
+    cJSON_ArrayForEach (part, commands->parts) {
+        if (!json_is_true(part, "tests"))
+            continue;
+        announce(job, "test 测试", part);
+        struct command_outcome outcome;
+        const struct command command = {COMMAND_TEST, .part = part};
+        if (command_run(commands, &command, &outcome, message) < 0)
+            return job_explain_failure(job, message);
+        add_case(job, part, &outcome);
+        if (gravity(&outcome) > worst_gravity)
+            worst = outcome;
+        worst_gravity = MAX(gravity(&outcome), worst_gravity);
+    }
+    if (worst.verdict == VERDICT_ACCEPTED && count > 1)
+        MESSAGE_SET(&worst.message, "All %d tests passed.", "%d 个测试全部通过。", count);
+    return adopt(job, &worst, message);
+}
+
+static enum verdict execute(void *context, struct message *message)
+{
+    struct commands *commands = context;
+    struct job *job = commands->job;
+    g_auto(GStrv) argv = NULL;
+    if (!g_shell_parse_argv(json_string(job->request, "command", ""), NULL, &argv, NULL))
+        return JOB_BLAME_US(job, message, "the job has no command");
+    const struct command command = {COMMAND_EXEC, .argv = (const char *const *)argv};
+    struct command_outcome outcome;
+    if (command_run(commands, &command, &outcome, message) < 0)
+        return job_explain_failure(job, message);
+    return adopt(job, &outcome, message);
+}
+
+/* All its work was to unpack the upload, which is then kept as the workspace's changes. */
+static enum verdict import(void *context, struct message *message)
+{
+    const struct commands *commands = context;
+    json_set(commands->job->result, "exit_code", cJSON_CreateNumber(0));
+    return VERDICT(VERDICT_COMPLETED, message, "The upload is unpacked into the workspace.",
+                   "上传的内容已解包到工作区。");
+}
+
+static const struct stage BUILD[] = {{.name = "build", .run = build}, {0}};
+static const struct stage TEST[] = {{.name = "run", .run = test, .takes_device = true}, {0}};
+static const struct stage EXEC[] = {{.name = "run", .run = execute, .takes_device = true}, {0}};
+static const struct stage IMPORT[] = {{.name = "import", .run = import}, {0}};
+
+static int run_stages(struct commands *commands, struct message *error)
+{
+    struct job *job = commands->job;
+    const char *kind = json_string(job->request, "kind", "");
+    if (g_str_equal(kind, "build")) {
+        stages_run(job, BUILD, commands);
+    } else if (g_str_equal(kind, "test")) {
+        stages_run(job, BUILD, commands);
+        stages_run(job, TEST, commands);
+    } else if (g_str_equal(kind, "exec")) {
+        if (json_string(job->request, "op", NULL))
+            stages_run(job, BUILD, commands);
+        stages_run(job, EXEC, commands);
+    } else if (g_str_equal(kind, "import")) {
+        stages_run(job, IMPORT, commands);
+    } else {
+        return FAIL_INTERNAL(error, "this worker knows no job of the kind %s", kind);
+    }
+    return 0;
+}
+
+/* The verdict stands even if the files are lost, since the commands did run. */
+int commands_run(struct job *job, const cJSON *parts, const char *python, struct message *error)
+{
+    struct commands commands = {.job = job, .parts = parts, .python = python};
+    bool has_workspace = json_string(job->request, "workspace", NULL);
+    if (!(has_workspace ? job->owner->keep_changes : job->owner->keep_artifacts))
+        return run_stages(&commands, error);
+    g_autoptr(GHashTable) stock =
+        (has_workspace ? workspace_open : artifacts_take_stock)(job, error);
+    if (!stock || run_stages(&commands, error) < 0)
+        return -1;
+    struct message cause, note;
+    if (!job->has_left && job->verdict != VERDICT_CANCELLED &&
+        (has_workspace ? workspace_keep_changes : artifacts_keep)(job, stock, &cause) < 0) {
+        message_format(note.en, "What the job wrote could not be kept: %s", cause.en);
+        message_format(note.zh, "无法保留作业写入的文件：%s", cause.zh);
+        job_add_note(job, &note);
+    }
+    return 0;
+}
