@@ -90,11 +90,17 @@ def test_refused_artifacts_become_a_note(start_behind_gateway, status):
     assert "could not be kept" in notes(job)
 
 
-@pytest.mark.parametrize("failing, note", [("artifacts", "not be kept"), ("progress", "the log")])
-def test_a_cancel_ends_the_wait_to_store_files(start_behind_gateway, failing, note):
+@pytest.mark.parametrize("failing, mark, note", [
+    ("artifacts", b"", "not be kept"),
+    ("progress", rb"done\n", "the log"),
+    # The job cannot get past routing meanwhile, and the cancel may find it on either side of that.
+    ("progress", b"unpack", "the log"),
+])
+def test_a_cancel_ends_the_wait_to_store_files(start_behind_gateway, failing, mark, note):
     asked = threading.Event()
     learner = start_behind_gateway(
-        lambda step, _: step == failing and (asked.set() or 500), lease_seconds=3600)
+        lambda step, body: step == failing and mark in body and (asked.set() or 500),
+        lease_seconds=3600)
     job = learner.submit(project(learner), kind="exec", command=WRITER)
     wait_until(asked.is_set)
     learner.post(f"jobs/{job['id']}/cancel").expect(200)

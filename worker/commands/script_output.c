@@ -1,5 +1,6 @@
 #include "worker/commands/script_output.h"
 
+#include "worker/programs/unpack/pass_pattern.h"
 #include "worker/source/code.h"
 
 static const char FAILURE_LINE[] =
@@ -35,7 +36,7 @@ static char *capture(const char *pattern, const char *output)
 
 bool script_output_has_pass(const char *output)
 {
-    return g_regex_match_simple(SCRIPT_OUTPUT_PASS_PATTERN, output, G_REGEX_RAW, 0);
+    return g_regex_match_simple(PASS_PATTERN, output, G_REGEX_RAW, 0);
 }
 
 char *script_output_failure(const char *output)

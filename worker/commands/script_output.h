@@ -6,11 +6,6 @@
 
 #include "common/message.h"
 
-/* The ways in which the vendor's samples, and the tests copied from them, report success. */
-#define SCRIPT_OUTPUT_PASS_PATTERN                                                                 \
-    "(?i)\\b(test|verification|verify result):? pass(ed)?\\b|passed the precision|"                \
-    "\\[  PASSED  \\] [1-9]"
-
 bool script_output_has_pass(const char *output);
 /* Returns the first line that reports wrong values, for g_free, or NULL. */
 char *script_output_failure(const char *output);

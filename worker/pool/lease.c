@@ -7,7 +7,6 @@
 #include "common/event.h"
 #include "common/log.h"
 #include "worker/pool/lease_progress.h"
-#include "worker/pool/lease_request.h"
 
 enum {
     ID_BYTES = 16,

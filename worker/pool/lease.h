@@ -7,26 +7,8 @@
 #ifndef WORKER_POOL_LEASE_H
 #define WORKER_POOL_LEASE_H
 
-#include "common/http.h"
 #include "worker/job/owner.h"
-
-/* A slot's connections, one for each of its threads. They outlast its leases. */
-struct lease_links {
-    struct http_connection *main, *heartbeat, *progress;
-    int stop_fd;  /* Becomes readable when the worker should stop. */
-    int drain_fd; /* Becomes readable, by then or before, when it should take no more jobs. */
-};
-
-struct lease {
-    const struct lease_links *links;
-    char *id;
-    cJSON *job;
-    int cancel_fd; /* Becomes readable when the job should stop. */
-    int end_fd;    /* Becomes readable when the slot has done with the job. */
-    GThread *heartbeat;
-    _Atomic int beat_count; /* How many the server has answered. */
-    struct lease_progress *progress;
-};
+#include "worker/pool/lease_request.h"
 
 /* Waits a while for a job, and gives NULL if none came. It fails only if the server refuses. */
 int lease_take(const struct lease_links *links, const cJSON *offer, struct lease **lease,

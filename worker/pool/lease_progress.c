@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "common/utf8.h"
-#include "worker/pool/lease_request.h"
 
 enum {
     LOG_PIECE_BYTES = 256 << 10,

@@ -2,7 +2,7 @@
 #ifndef WORKER_POOL_LEASE_PROGRESS_H
 #define WORKER_POOL_LEASE_PROGRESS_H
 
-#include "worker/pool/lease.h"
+#include "worker/pool/lease_request.h"
 
 struct lease_progress *lease_progress_start(const struct lease *lease);
 void lease_progress_set_stages(struct lease_progress *progress, const cJSON *stages);

@@ -1,8 +1,26 @@
-/* Requests under a lease's address that outlast a restart of the server. */
+/* A lease, and the requests under its address, which outlast a restart of the server. */
 #ifndef WORKER_POOL_LEASE_REQUEST_H
 #define WORKER_POOL_LEASE_REQUEST_H
 
-#include "worker/pool/lease.h"
+#include "common/http.h"
+
+/* A slot's connections, one for each of its threads. They outlast its leases. */
+struct lease_links {
+    struct http_connection *main, *heartbeat, *progress;
+    int stop_fd;  /* Becomes readable when the worker should stop. */
+    int drain_fd; /* Becomes readable, by then or before, when it should take no more jobs. */
+};
+
+struct lease {
+    const struct lease_links *links;
+    char *id;
+    cJSON *job;
+    int cancel_fd; /* Becomes readable when the job should stop. */
+    int end_fd;    /* Becomes readable when the slot has done with the job. */
+    GThread *heartbeat;
+    _Atomic int beat_count; /* How many the server has answered. */
+    struct lease_progress *progress;
+};
 
 /*
  * How long a request is repeated to a server that is there, as its answers to the heartbeat show.

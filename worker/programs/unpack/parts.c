@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "worker/commands/script_output.h"
+#include "worker/programs/unpack/pass_pattern.h"
 #include "worker/source/code.h"
 
 enum {
@@ -210,7 +210,7 @@ static bool can_print_pass(const struct search *search, const char *place)
         g_autofree char *name = g_match_info_fetch(call, 1);
         g_string_append_printf(names, "|/%s$", name);
     }
-    return mentions(search, place, names->str, SCRIPT_OUTPUT_PASS_PATTERN);
+    return mentions(search, place, names->str, PASS_PATTERN);
 }
 
 static void add_test(struct search *search, const char *place, const struct layout *layout)
