@@ -1,4 +1,3 @@
-/* One case of a problem: from what its author wrote to the full form of common/problem.h. */
 #ifndef COMMON_PROBLEM_CASE_H
 #define COMMON_PROBLEM_CASE_H
 
@@ -7,12 +6,7 @@
 
 enum {
     PROBLEM_MAX_RANK = 8,
-    PROBLEM_MAX_ELEMENTS = 1 << 26,
 };
-
-/* `settings` is the whole of problem.json. */
-cJSON *problem_case_parse(const cJSON *written, const cJSON *definition, const cJSON *settings,
-                          struct message *error);
 
 /* These take an input or an output of a parsed case. */
 size_t problem_tensor_elements(const cJSON *tensor);

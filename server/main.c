@@ -4,7 +4,7 @@
 
 #include "common/cleanup.h"
 #include "common/prefix.h"
-#include "common/problem.h"
+#include "common/problem/folder.h"
 #include "server/exams/backlog.h"
 #include "server/http/daemon.h"
 #include "server/http/listener.h"
@@ -105,12 +105,11 @@ static int run_with_local_worker(struct server *server, struct daemon *daemon, i
     return 0;
 }
 
-static int serve_database(struct server *server, const cJSON *shipped, struct message *error)
+static int serve_database(struct server *server, struct problem_list shipped, struct message *error)
 {
     const struct config *config = server->config;
-    if (problems_add_shipped(server->db, shipped, error) == 0)
-        server->problems = problems_newest(server->db, error);
-    if (!server->problems ||
+    if (problems_add_shipped(server->db, shipped, error) < 0 ||
+        problems_read_newest(server->db, &server->problems, error) < 0 ||
         data_folder_provide_account(config->data, server->db, "admin", ROLE_ADMIN, error) < 0 ||
         data_folder_provide_account(config->data, server->db, "worker", ROLE_WORKER, error) < 0 ||
         leases_prepare(server->db, config->lease_s, error) < 0)
@@ -132,15 +131,17 @@ static int serve_database(struct server *server, const cJSON *shipped, struct me
 static int serve(const struct config *config, struct message *error)
 {
     g_autofree char *problem_folder = prefix_path("share/npupool/problems");
-    g_autoptr(cJSON) shipped = problem_load_all(problem_folder, error);
-    cleanup_fd int lock = shipped ? data_folder_lock(config->data, error) : -1;
+    cleanup_list(problem) shipped = {0};
+    if (problem_load_all(problem_folder, &shipped, error) < 0)
+        return -1;
+    cleanup_fd int lock = data_folder_lock(config->data, error);
     struct db *db = lock < 0 ? NULL : data_folder_open(config->data, error);
     if (!db)
         return -1;
     struct server server = {.config = config, .loop = uv_default_loop(), .db = db};
     server.metrics = metrics_new();
     int status = dispatch_open(&server, error) < 0 ? -1 : serve_database(&server, shipped, error);
-    cJSON_Delete(server.problems);
+    problem_list_clear(&server.problems);
     dispatch_close(&server);
     metrics_free(server.metrics);
     db_close(db);

@@ -8,14 +8,14 @@
 #include "common/cleanup.h"
 #include "common/json.h"
 #include "common/prefix.h"
-#include "common/problem.h"
+#include "common/problem/folder.h"
 #include "common/protocol/route.h"
 #include "common/protocol/verdict.h"
 #include "worker/proof/proof.h"
 
 struct local {
     const cJSON *offer;
-    const cJSON *problems;
+    struct problem_list problems;
     const char *artifacts_path;
     cJSON *job;
     GString *partial; /* The log's last bytes, while they are only the start of a character. */
@@ -154,15 +154,16 @@ static void finish_job(struct local *local, cJSON *result)
 }
 
 /* An author's folder, if there is one, takes the place of the installed problems. */
-static cJSON *load_problems(const char *own_folder, struct message *error)
+static int load_problems(const char *own_folder, struct problem_list *problems,
+                         struct message *error)
 {
     g_autofree char *installed = prefix_path("share/npupool/problems");
     if (!own_folder)
-        return problem_load_all(installed, error);
-    cJSON *problem = problem_load(own_folder, error);
-    cJSON *problems = problem ? cJSON_CreateArray() : NULL;
-    cJSON_AddItemToArray(problems, problem);
-    return problems;
+        return problem_load_all(installed, problems, error);
+    struct problem *problem = problem_load(own_folder, error);
+    if (problem)
+        LIST_ADD(*problems, problem);
+    return problem ? 0 : -1;
 }
 
 int local_run(struct pipeline *pipeline, const cJSON *request, const char *archive_path,
@@ -173,8 +174,9 @@ int local_run(struct pipeline *pipeline, const cJSON *request, const char *archi
     cleanup_fd int upload_fd = open(archive_path, O_RDONLY | O_CLOEXEC);
     if (upload_fd < 0)
         return FAIL_ERRNO(error, "%s", archive_path);
-    g_autoptr(cJSON) problems = load_problems(json_string(request, "problem_folder", NULL), error);
-    if (!problems || cancel_on_signals(error) < 0)
+    cleanup_list(problem) problems = {0};
+    if (load_problems(json_string(request, "problem_folder", NULL), &problems, error) < 0 ||
+        cancel_on_signals(error) < 0)
         return -1;
 
     g_autoptr(cJSON) offer = backend_offer(pipeline->backend);

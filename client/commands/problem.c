@@ -5,8 +5,8 @@
 #include "client/pool/exchange.h"
 #include "client/terminal/interrupt.h"
 #include "client/terminal/prompt.h"
-#include "common/problem.h"
-#include "common/problem_solutions.h"
+#include "common/problem/folder.h"
+#include "common/problem/solutions.h"
 
 enum {
     MOST_SEEDS = 10000,
@@ -16,8 +16,8 @@ enum {
 static cJSON *read_folder(const char *folder, char **id, struct message *error)
 {
     g_autoptr(cJSON) files = problem_read_files(folder, error);
-    g_autoptr(cJSON) problem = files ? problem_parse(folder, files, error) : NULL;
-    *id = g_strdup(json_string(problem, "id", NULL));
+    cleanup_record(problem) problem = files ? problem_parse(folder, files, error) : NULL;
+    *id = problem ? g_strdup(problem->id) : NULL;
     return problem ? g_steal_pointer(&files) : NULL;
 }
 

@@ -1,8 +1,8 @@
 #include "client/command_line/invocation.h"
 #include "client/projects/starter.h"
-#include "common/operator.h"
 #include "common/prefix.h"
-#include "common/problem.h"
+#include "common/problem/definition.h"
+#include "common/problem/parse.h"
 
 #define EXAMPLE "sinh-any"
 
@@ -29,40 +29,33 @@ static cJSON *copy_installed(const char *id, struct message *error)
     return g_steal_pointer(&files);
 }
 
-static char *join_names(const cJSON *entries, const char *suffix)
+static void draft_reference(cJSON *files, const struct operator_definition *definition)
 {
-    GString *text = g_string_new(NULL);
-    const cJSON *entry;
-    cJSON_ArrayForEach (entry, entries)
-        g_string_append_printf(text, "%s%s%s", text->len ? ", " : "",
-                               json_string(entry, "name", ""), suffix);
-    return g_string_free(text, false);
-}
-
-static void draft_reference(cJSON *files, const cJSON *definition)
-{
-    g_autofree char *inputs = join_names(json_member(definition, "input_desc"), "");
-    g_autofree char *attributes = join_names(json_member(definition, "attr"), "");
+    cleanup_list(text) names = {0};
+    FOR_EACH (input, definition->inputs)
+        text_list_add(&names, input->name);
+    FOR_EACH (attribute, definition->attributes)
+        text_list_add(&names, attribute->name);
+    g_autofree char *parameters = text_list_join(names);
     g_autofree char *source = g_strdup_printf(
-        "import numpy as np\n\n\ndef reference(%s%s%s):\n"
+        "import numpy as np\n\n\ndef reference(%s):\n"
         "    raise NotImplementedError(\"return the outputs, computed in np.float64\")\n",
-        inputs, *attributes ? ", " : "", attributes);
+        parameters);
     json_set_text(files, "reference.py", source);
 }
 
-static char *draft_inputs(const cJSON *definition, const char *shape)
+static char *draft_inputs(const struct operator_definition *definition, const char *shape)
 {
     GString *text = g_string_new(NULL);
-    const cJSON *input;
-    cJSON_ArrayForEach (input, json_member(definition, "input_desc"))
+    FOR_EACH (input, definition->inputs)
         g_string_append_printf(text, "%s\n      \"%s\": {\"shape\": %s, \"range\": [0, 2]}",
-                               text->len ? "," : "", json_string(input, "name", ""), shape);
+                               text->len ? "," : "", input->name, shape);
     return g_string_free(text, false);
 }
 
-static void draft_settings(cJSON *files, const cJSON *definition)
+static void draft_settings(cJSON *files, const struct operator_definition *definition)
 {
-    const char *name = json_string(definition, "op", "");
+    const char *name = definition->op;
     g_autofree char *aligned = draft_inputs(definition, "[8, 2048]");
     g_autofree char *ragged = draft_inputs(definition, "[63, 69]");
     g_autofree char *settings = g_strdup_printf(
@@ -114,12 +107,13 @@ static void draft_wrong_solutions(cJSON *files, const cJSON *project)
 static cJSON *draft_from_operator(const char *path, struct message *error)
 {
     g_autoptr(cJSON) entries = json_read_file(path, error);
-    const cJSON *definition = cJSON_IsArray(entries) ? entries->child : entries;
+    cleanup_record(operator_definition) definition =
+        operator_definition_from_json(cJSON_IsArray(entries) ? entries->child : entries);
     g_autoptr(cJSON) project = entries ? starter_generate(path, &SOCS[0], error) : NULL;
-    if (!project || operator_check(definition, error) < 0)
+    if (!project || problem_check_definition(definition, error) < 0)
         return NULL;
     cJSON *files = cJSON_CreateObject();
-    g_autofree char *entry = cJSON_Print(definition);
+    g_autofree char *entry = cJSON_Print(definition->written);
     g_autofree char *list = g_strdup_printf("[%s]\n", entry);
     json_set_text(files, "operator.json", list);
     draft_settings(files, definition);

@@ -2,9 +2,7 @@
 
 #include "client/pool/api.h"
 #include "common/prefix.h"
-#include "common/problem.h"
-#include "common/problem_view.h"
-#include "common/protocol/route.h"
+#include "common/problem/folder.h"
 
 const struct option CATALOG_OPTIONS[] = {
     {"local",
@@ -13,19 +11,22 @@ const struct option CATALOG_OPTIONS[] = {
     {0},
 };
 
-static cJSON *load_installed(struct message *error)
+static int load_installed(struct problem_list *problems, struct message *error)
 {
     g_autofree char *folder = prefix_path("share/npupool/problems");
-    return problem_load_all(folder, error);
+    return problem_load_all(folder, problems, error);
 }
 
 static int list_installed(cJSON *items, struct message *error)
 {
-    g_autoptr(cJSON) problems = load_installed(error);
-    const cJSON *problem;
-    cJSON_ArrayForEach (problem, problems)
-        cJSON_AddItemToArray(items, problem_view_summary(problem));
-    return problems ? 0 : -1;
+    cleanup_list(problem) problems = {0};
+    if (load_installed(&problems, error) < 0)
+        return -1;
+    FOR_EACH (problem, problems) {
+        const struct problem_summary summary = problem_summarize(problem);
+        cJSON_AddItemToArray(items, problem_summary_to_json(&summary));
+    }
+    return 0;
 }
 
 static int list_in_pool(cJSON *items, struct message *error)
@@ -46,11 +47,11 @@ cJSON *catalog_list(const struct invocation *invocation, struct message *error)
 
 static cJSON *get_installed(const char *id, struct message *error)
 {
-    g_autoptr(cJSON) problems = load_installed(error);
-    if (!problems)
-        return NULL;
-    const cJSON *problem = route_find_problem(problems, id, error);
-    return problem ? problem_view_details(problem) : NULL;
+    cleanup_list(problem) problems = {0};
+    const struct problem *problem =
+        load_installed(&problems, error) < 0 ? NULL : problem_find(problems, id, error);
+    cleanup_record(problem_details) details = problem ? problem_show(problem) : NULL;
+    return details ? problem_details_to_json(details) : NULL;
 }
 
 cJSON *catalog_get(const struct invocation *invocation, const char *id, struct message *error)

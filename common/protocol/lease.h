@@ -6,6 +6,7 @@
 #include "common/protocol/result.h"
 
 #define DECLARATIONS "common/protocol/lease.def"
+#include "common/protocol/problem.h"
 #include "common/record/declare.h"
 
 #endif

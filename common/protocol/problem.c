@@ -21,7 +21,8 @@ size_t tensor_bytes(const struct problem_tensor *tensor)
 static bool tensor_fits(const struct problem_tensor *tensor, struct operator_tensor_list declared,
                         size_t index, size_t variant)
 {
-    return !*tensor->dtype || (index < declared.count &&
+    return !*tensor->dtype ||
+           (index < declared.count &&
             tensor_dtype(tensor) == operator_tensor_traits(declared.items[index], variant));
 }
 
@@ -32,7 +33,8 @@ bool problem_case_find_variant(const struct problem_case *test_case,
     for (*variant = 0; *variant < count; ++*variant) {
         bool fits = true;
         for (size_t i = 0; i < test_case->inputs.count; i++)
-            fits &= tensor_fits(&test_case->inputs.items[i]->tensor, definition->inputs, i, *variant);
+            fits &=
+                tensor_fits(&test_case->inputs.items[i]->tensor, definition->inputs, i, *variant);
         for (size_t i = 0; i < test_case->outputs.count; i++)
             fits &= tensor_fits(test_case->outputs.items[i], definition->outputs, i, *variant);
         if (fits)
@@ -49,7 +51,8 @@ char *problem_join_ids(struct problem_list problems)
     return text_list_join(ids);
 }
 
-const struct problem *problem_find(struct problem_list problems, const char *id, struct message *error)
+const struct problem *problem_find(struct problem_list problems, const char *id,
+                                   struct message *error)
 {
     FOR_EACH (problem, problems)
         if (g_str_equal(problem->id, id))
@@ -62,8 +65,8 @@ const struct problem *problem_find(struct problem_list problems, const char *id,
 
 bool problem_has_hidden_cases(const struct problem *problem)
 {
-    FOR_EACH (test_case, problem->cases)
-        if (test_case->hidden)
+    for (size_t i = 0; problem && i < problem->cases.count; i++)
+        if (problem->cases.items[i]->hidden)
             return true;
     return false;
 }

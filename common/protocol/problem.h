@@ -4,7 +4,8 @@
 #include "common/protocol/operator.h"
 
 #define PROBLEM_MARKER_FILE "npupool.json"
-#define PROBLEM_FILES_SCHEMA "{\"type\": \"object\", \"additionalProperties\": {\"type\": \"string\"}}"
+#define PROBLEM_FILES_SCHEMA                                                                       \
+    "{\"type\": \"object\", \"additionalProperties\": {\"type\": \"string\"}}"
 
 #define DECLARATIONS "common/protocol/problem.def"
 #include "common/record/declare.h"
@@ -26,9 +27,11 @@ bool problem_case_find_variant(const struct problem_case *test_case,
                                const struct operator_definition *definition, size_t *variant);
 
 /* The error lists the ids that there are. */
-const struct problem *problem_find(struct problem_list problems, const char *id, struct message *error);
+const struct problem *problem_find(struct problem_list problems, const char *id,
+                                   struct message *error);
 /* Returns the ids with commas between them, for g_free. */
 char *problem_join_ids(struct problem_list problems);
+/* The problem may be NULL. */
 bool problem_has_hidden_cases(const struct problem *problem);
 void problem_drop_hidden_cases(struct problem *problem);
 

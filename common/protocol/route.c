@@ -4,19 +4,7 @@
 #include <sys/random.h>
 
 #include "common/json.h"
-#include "common/problem.h"
 #include "common/protocol/soc.h"
-#include "common/schema.h"
-
-static const char *problem_id(const cJSON *problem)
-{
-    return json_string(problem, "id", "");
-}
-
-static const char *problem_operator(const cJSON *problem)
-{
-    return json_string(json_member(problem, "operator"), "op", "");
-}
 
 static const char *text_of(const cJSON *item)
 {
@@ -32,11 +20,11 @@ static char *join(const cJSON *array, const char *(*name_of)(const cJSON *))
     return g_string_free(list, FALSE);
 }
 
-static bool defines_operator(const cJSON *operators, const cJSON *problem)
+static bool defines_operator(const cJSON *operators, const struct problem *problem)
 {
     const cJSON *name;
     cJSON_ArrayForEach (name, operators)
-        if (strcmp(text_of(name), problem_operator(problem)) == 0)
+        if (strcmp(text_of(name), problem->definition->op) == 0)
             return true;
     return false;
 }
@@ -57,22 +45,10 @@ bool route_takes_device(const cJSON *job)
     return !g_str_equal(kind, "build") && !g_str_equal(kind, "import") && !route_is_check(job);
 }
 
-const cJSON *route_find_problem(const cJSON *problems, const char *id, struct message *error)
+static const struct problem *pick_named_problem(struct problem_list problems, const char *id,
+                                                const cJSON *operators, struct message *error)
 {
-    const cJSON *problem;
-    cJSON_ArrayForEach (problem, problems)
-        if (strcmp(problem_id(problem), id) == 0)
-            return problem;
-    g_autofree char *choices = join(problems, problem_id);
-    MESSAGE_SET(error, "There is no problem named \"%s\". The problems are: %s.",
-                "没有名为“%s”的题目。现有题目：%s。", id, choices);
-    return NULL;
-}
-
-static const cJSON *pick_named_problem(const cJSON *problems, const char *id,
-                                       const cJSON *operators, struct message *error)
-{
-    const cJSON *problem = route_find_problem(problems, id, error);
+    const struct problem *problem = problem_find(problems, id, error);
     if (!problem || defines_operator(operators, problem))
         return problem;
     g_autofree char *names = join(operators, text_of);
@@ -80,18 +56,17 @@ static const cJSON *pick_named_problem(const cJSON *problems, const char *id,
                 "The problem %s asks for the operator %s, but this project defines %s. Submit the "
                 "right project, or choose another problem.",
                 "题目 %s 要求的算子是 %s，但此工程定义的是 %s。请提交对应的工程，或改选其他题目。",
-                id, problem_operator(problem), names);
+                id, problem->definition->op, names);
     return NULL;
 }
 
-static const cJSON *pick_default_problem(const cJSON *problems, const cJSON *operators,
-                                         struct message *error)
+static const struct problem *pick_default_problem(struct problem_list problems,
+                                                  const cJSON *operators, struct message *error)
 {
-    const cJSON *picked = NULL;
+    const struct problem *picked = NULL;
     int count = 0;
-    const cJSON *problem;
-    cJSON_ArrayForEach (problem, problems) {
-        if (json_is_true(problem, "default") && defines_operator(operators, problem)) {
+    FOR_EACH (problem, problems) {
+        if (problem->is_default && defines_operator(operators, problem)) {
             picked = problem;
             count++;
         }
@@ -99,7 +74,7 @@ static const cJSON *pick_default_problem(const cJSON *problems, const cJSON *ope
     if (count == 1)
         return picked;
     g_autofree char *names = join(operators, text_of);
-    g_autofree char *choices = join(problems, problem_id);
+    g_autofree char *choices = problem_join_ids(problems);
     if (count == 0)
         MESSAGE_SET(
             error, "The operator %s has no default problem. Check its name, or choose one of: %s.",
@@ -110,15 +85,15 @@ static const cJSON *pick_default_problem(const cJSON *problems, const cJSON *ope
     return NULL;
 }
 
-static const cJSON *pick_problem(const cJSON *job, const cJSON *found, const cJSON *problems,
-                                 struct message *error)
+static const struct problem *pick_problem(const cJSON *job, const cJSON *found,
+                                          struct problem_list problems, struct message *error)
 {
     const cJSON *operators = json_member(found, "operators");
     const char *asked = json_string(job, "problem", NULL);
     const char *marked = json_string(found, "problem", NULL);
     if (asked)
         return pick_named_problem(problems, asked, operators, error);
-    const cJSON *problem = marked ? route_find_problem(problems, marked, error) : NULL;
+    const struct problem *problem = marked ? problem_find(problems, marked, error) : NULL;
     if (marked && !problem) {
         message_place(PROBLEM_MARKER_FILE, error);
         return NULL;
@@ -184,11 +159,11 @@ static char *make_seed(void)
     return g_compute_checksum_for_data(G_CHECKSUM_SHA256, bytes, sizeof bytes);
 }
 
-cJSON *route_assign(const cJSON *job, const cJSON *found, const cJSON *problems,
+cJSON *route_assign(const cJSON *job, const cJSON *found, struct problem_list problems,
                     const cJSON *offered_socs, struct message *error)
 {
     bool is_graded = route_is_graded(job);
-    const cJSON *problem = is_graded ? pick_problem(job, found, problems, error) : NULL;
+    const struct problem *problem = is_graded ? pick_problem(job, found, problems, error) : NULL;
     if (is_graded && !problem)
         return NULL;
 
@@ -200,7 +175,7 @@ cJSON *route_assign(const cJSON *job, const cJSON *found, const cJSON *problems,
         return NULL;
     g_autofree char *seed = g_strdup(json_string(job, "seed", NULL)) ?: make_seed();
     if (problem)
-        json_set(assignment, "problem", cJSON_Duplicate(problem, true));
+        json_set(assignment, "problem", problem_to_json(problem));
     json_set_text(assignment, "seed", seed);
     json_set_text(assignment, "soc", soc->name);
     cJSON_AddNumberToObject(

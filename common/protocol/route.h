@@ -2,9 +2,7 @@
 #ifndef COMMON_PROTOCOL_ROUTE_H
 #define COMMON_PROTOCOL_ROUTE_H
 
-#include <cjson/cJSON.h>
-
-#include "common/message.h"
+#include "common/protocol/problem.h"
 
 enum {
     ROUTE_DEFAULT_TIME_LIMIT_S = 30,
@@ -18,9 +16,6 @@ bool route_is_graded(const cJSON *job);
 bool route_is_check(const cJSON *job);
 bool route_takes_device(const cJSON *job);
 
-/* Returns the document in the array `problems` that has this id. The error lists the choices. */
-const cJSON *route_find_problem(const cJSON *problems, const char *id, struct message *error);
-
 /*
  * Returns the assignment, {"problem", "seed", "soc", "time_limit_s", "notes"}.
  * A job that is not graded gets no problem. The notes belong in the job's result. NULL means an
@@ -30,7 +25,7 @@ const cJSON *route_find_problem(const cJSON *problems, const char *id, struct me
  * `found` is what the upload holds, {"operators": [names], "socs": [names]}, with the "problem" of
  * its marker file if it has one. `offered_socs` are the chips at hand, best first.
  */
-cJSON *route_assign(const cJSON *job, const cJSON *found, const cJSON *problems,
+cJSON *route_assign(const cJSON *job, const cJSON *found, struct problem_list problems,
                     const cJSON *offered_socs, struct message *error);
 
 #endif

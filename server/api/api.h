@@ -19,7 +19,7 @@ request_handler api_get_job_events;
 /* problems.c */
 request_handler api_list_problems, api_get_problem;
 /* Returns the newest version of the problem in the path. */
-const cJSON *api_find_problem(struct request *request, struct message *error);
+const struct problem *api_find_problem(struct request *request, struct message *error);
 
 /* authoring.c */
 request_handler api_get_whole_problem, api_list_problem_versions, api_push_problem, api_replay_job;

@@ -8,9 +8,10 @@
 #include "server/schedule/dispatch.h"
 #include "server/store/problems.h"
 
-cJSON *api_find_problem_version(struct request *request, double version, struct message *error)
+struct problem *api_find_problem_version(struct request *request, double version,
+                                         struct message *error)
 {
-    cJSON *problem = NULL;
+    struct problem *problem = NULL;
     if (api_find_problem(request, error) &&
         problems_find(request->server->db, request->id, (int64_t)version, &problem, error) == 0 &&
         !problem)
@@ -24,8 +25,8 @@ int api_get_whole_problem(struct request *request, struct message *error)
     double version = 0;
     if (request_number(request, "version", PROBLEM_VERSIONS, &version, error) < 0)
         return -1;
-    g_autoptr(cJSON) problem = api_find_problem_version(request, version, error);
-    return problem ? respond_json(request, MHD_HTTP_OK, problem) : -1;
+    cleanup_record(problem) problem = api_find_problem_version(request, version, error);
+    return problem ? respond_record(request, MHD_HTTP_OK, problem, problem) : -1;
 }
 
 int api_list_problem_versions(struct request *request, struct message *error)

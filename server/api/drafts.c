@@ -1,7 +1,7 @@
 /* A problem's folder that a worker checks, and that can be published once it has passed. */
 #include <string.h>
 
-#include "common/problem_solutions.h"
+#include "common/problem/solutions.h"
 #include "server/api/authoring.h"
 #include "server/api/fields.h"
 #include "server/api/room.h"
@@ -92,7 +92,7 @@ int api_add_draft(struct request *request, struct message *error)
     if (FIELDS_ALLOW(request, error, "files", "seeds") < 0 ||
         fields_number(request, "seeds", SEEDS, &seeds, error) < 0)
         return -1;
-    g_autoptr(cJSON) problem = api_read_problem_files(request, error);
+    cleanup_record(problem) problem = api_read_problem_files(request, error);
     if (!problem || submission_check_queue_place(request, error) < 0)
         return -1;
     int kept = keep_files(request, error);
@@ -122,8 +122,9 @@ int api_list_drafts(struct request *request, struct message *error)
 static int send_draft(struct request *request, struct message *error)
 {
     g_autoptr(cJSON) draft = find_draft(request, request->id, error);
-    g_autoptr(cJSON) problem = cJSON_DetachItemFromObjectCaseSensitive(draft, "document");
-    cJSON *changes = problem ? changes_describe(request->server->db, problem, error) : NULL;
+    g_autoptr(cJSON) document = cJSON_DetachItemFromObjectCaseSensitive(draft, "document");
+    cleanup_record(problem) problem = problem_from_json(document);
+    cJSON *changes = document ? changes_describe(request->server->db, problem, error) : NULL;
     if (!changes)
         return -1;
     json_set(draft, "changes", changes);
@@ -144,8 +145,8 @@ int api_publish_draft(struct request *request, struct message *error)
         return REFUSE(request, MHD_HTTP_CONFLICT, error,
                       "A draft can be published only once it has passed its check.",
                       "草稿通过验证后才能发布。");
-    g_autoptr(cJSON) answer =
-        api_publish_problem(request, json_member(draft, "document"), 0, error);
+    cleanup_record(problem) problem = problem_from_json(json_member(draft, "document"));
+    g_autoptr(cJSON) answer = api_publish_problem(request, problem, 0, error);
     if (!answer || drafts_remove(request->server->db, request->id, error) < 0)
         return -1;
     return api_respond_published(request, answer);

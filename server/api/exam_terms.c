@@ -71,7 +71,7 @@ static int read_problems(struct request *request, cJSON *exam, struct message *e
     cJSON_ArrayForEach (id, given) {
         if (!cJSON_IsString(id) || json_has_text(problems, id->valuestring))
             break;
-        if (!route_find_problem(request->server->problems, id->valuestring, error))
+        if (!problem_find(request->server->problems, id->valuestring, error))
             return request_refuse(request, MHD_HTTP_BAD_REQUEST);
         cJSON_AddItemToArray(problems, json_text(id->valuestring));
     }

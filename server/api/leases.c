@@ -152,18 +152,6 @@ int api_report_progress(struct request *request, struct message *error)
     return respond_empty(request, MHD_HTTP_NO_CONTENT);
 }
 
-/* Returns an array of the one version that a replay asks for. */
-static cJSON *load_pinned_problem(struct db *db, const cJSON *asked, struct message *error)
-{
-    cJSON *problem;
-    if (problems_find(db, json_string(asked, "problem", ""),
-                      json_integer(asked, "problem_version", 0), &problem, error) < 0)
-        return NULL;
-    cJSON *problems = cJSON_CreateArray();
-    cJSON_AddItemToArray(problems, problem);
-    return problems;
-}
-
 /* Gives no assignment if the job has left the worker: refused, or to wait for its target. */
 static int route_job(struct server *server, const cJSON *lease, const cJSON *found,
                      cJSON **assignment, struct message *error)
@@ -174,12 +162,15 @@ static int route_job(struct server *server, const cJSON *lease, const cJSON *fou
         return -1;
     const cJSON *asked = json_member(lease, "asked");
     bool is_pinned = json_member(asked, "problem_version");
-    g_autoptr(cJSON) pinned = is_pinned ? load_pinned_problem(server->db, asked, error) : NULL;
-    if (is_pinned && !pinned)
+    cleanup_record(problem) pinned = NULL;
+    if (is_pinned && problems_find(server->db, json_string(asked, "problem", ""),
+                                   json_integer(asked, "problem_version", 0), &pinned, error) < 0)
         return -1;
+    struct problem_list problems =
+        is_pinned ? (struct problem_list){&pinned, pinned != NULL} : server->problems;
     g_autoptr(cJSON) socs = target_list_socs(known, asked, offer);
     struct message reason;
-    g_autoptr(cJSON) chosen = route_assign(asked, found, pinned ?: server->problems, socs, &reason);
+    g_autoptr(cJSON) chosen = route_assign(asked, found, problems, socs, &reason);
     if (!chosen)
         return queue_reject(server, lease, VERDICT_INVALID_SUBMISSION, &reason, error);
 

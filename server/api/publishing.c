@@ -1,6 +1,6 @@
 /* Makes a problem's next version, from files or from an earlier one, and shows what that would do.
  */
-#include "common/problem.h"
+#include "common/problem/parse.h"
 #include "common/protocol/route.h"
 #include "server/api/api.h"
 #include "server/api/authoring.h"
@@ -12,7 +12,7 @@
 #include "server/problems/differences.h"
 #include "server/store/problems.h"
 
-cJSON *api_read_problem_files(struct request *request, struct message *error)
+struct problem *api_read_problem_files(struct request *request, struct message *error)
 {
     const cJSON *files = json_member(body_json(request), "files");
     if (!cJSON_IsObject(files) || request->id[0] == '.') {
@@ -21,7 +21,7 @@ cJSON *api_read_problem_files(struct request *request, struct message *error)
                "请提供题目 ID 和“files”：从路径到文本的对象。");
         return NULL;
     }
-    g_autoptr(cJSON) problem = problem_parse(request->id, files, error);
+    cleanup_record(problem) problem = problem_parse(request->id, files, error);
     if (problem && problem_check_one_default(request->server->problems, problem, error) == 0)
         return g_steal_pointer(&problem);
     request_refuse(request, MHD_HTTP_BAD_REQUEST);
@@ -29,9 +29,10 @@ cJSON *api_read_problem_files(struct request *request, struct message *error)
 }
 
 /* Whoever agreed to a preview agreed to replace the version that it showed, and no other. */
-static int check_replaced(struct request *request, const cJSON *live, struct message *error)
+static int check_replaced(struct request *request, const struct problem *live,
+                          struct message *error)
 {
-    double newest = json_number(live, "version", 0);
+    double newest = (double)(live ? live->version : 0);
     double seen = newest;
     if (fields_number(request, "replaces", (struct number_range){0, PROBLEM_VERSIONS.most, true},
                       &seen, error) < 0)
@@ -44,7 +45,7 @@ static int check_replaced(struct request *request, const cJSON *live, struct mes
                   "题目现在已是第 %.0f 版，因此未发布任何内容。请重新查看改动。", newest);
 }
 
-static int add_version(struct request *request, const cJSON *problem, int64_t restores,
+static int add_version(struct request *request, const struct problem *problem, int64_t restores,
                        struct message *error)
 {
     struct server *server = request->server;
@@ -52,22 +53,17 @@ static int add_version(struct request *request, const cJSON *problem, int64_t re
         return request_refuse(request, MHD_HTTP_CONFLICT);
     if (problems_add(server->db, problem, request->user.id, restores, error) < 0)
         return -1;
-    cJSON *newest = problems_newest(server->db, error);
-    if (!newest)
-        return -1;
-    cJSON_Delete(server->problems);
-    server->problems = newest;
-    return 0;
+    return problems_read_newest(server->db, &server->problems, error);
 }
 
-cJSON *api_publish_problem(struct request *request, const cJSON *problem, int64_t restores,
+cJSON *api_publish_problem(struct request *request, const struct problem *problem, int64_t restores,
                            struct message *error)
 {
-    const char *id = json_string(problem, "id", "");
-    const cJSON *live = route_find_problem(request->server->problems, id, error);
+    const char *id = problem->id;
+    const struct problem *live = problem_find(request->server->problems, id, error);
     g_autoptr(cJSON) differences = live ? differences_list(live, problem) : NULL;
     bool is_changed = !live || differences->child;
-    double version = json_number(live, "version", 0) + is_changed;
+    double version = (double)(live ? live->version : 0) + is_changed;
     if (is_changed && (check_replaced(request, live, error) < 0 ||
                        add_version(request, problem, restores, error) < 0))
         return NULL;
@@ -88,21 +84,22 @@ int api_push_problem(struct request *request, struct message *error)
 {
     if (FIELDS_ALLOW(request, error, "files", "replaces") < 0)
         return -1;
-    g_autoptr(cJSON) problem = api_read_problem_files(request, error);
+    cleanup_record(problem) problem = api_read_problem_files(request, error);
     g_autoptr(cJSON) answer = problem ? api_publish_problem(request, problem, 0, error) : NULL;
     return answer ? api_respond_published(request, answer) : -1;
 }
 
 /* Returns the document as it was pushed. */
-static cJSON *find_earlier(struct request *request, double version, struct message *error)
+static struct problem *find_earlier(struct request *request, double version, struct message *error)
 {
     if (version == 0) {
         REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "Say which \"version\" to restore.",
                "请用“version”指明要恢复的版本。");
         return NULL;
     }
-    cJSON *problem = api_find_problem_version(request, version, error);
-    cJSON_DeleteItemFromObjectCaseSensitive(problem, "version");
+    struct problem *problem = api_find_problem_version(request, version, error);
+    if (problem)
+        problem->version = 0;
     return problem;
 }
 
@@ -112,7 +109,7 @@ int api_restore_problem(struct request *request, struct message *error)
     if (FIELDS_ALLOW(request, error, "version", "replaces") < 0 ||
         fields_number(request, "version", PROBLEM_VERSIONS, &version, error) < 0)
         return -1;
-    g_autoptr(cJSON) problem = find_earlier(request, version, error);
+    cleanup_record(problem) problem = find_earlier(request, version, error);
     g_autoptr(cJSON) answer =
         problem ? api_publish_problem(request, problem, (int64_t)version, error) : NULL;
     return answer ? api_respond_published(request, answer) : -1;
@@ -125,13 +122,13 @@ static int send_changes(struct request *request, struct message *error)
 }
 
 /* Takes ownership of the document, which may be NULL after a failure. */
-static int preview(struct request *request, cJSON *problem, struct message *error)
+static int preview(struct request *request, struct problem *problem, struct message *error)
 {
     if (!problem)
         return -1;
-    cJSON_Delete(request->state);
+    problem_free(request->state);
     request->state = problem;
-    request->free_state = (GDestroyNotify)cJSON_Delete;
+    request->free_state = (GDestroyNotify)problem_free;
     return offload(request, send_changes, error);
 }
 

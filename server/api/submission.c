@@ -33,7 +33,7 @@ static int check_choice(struct request *request, const char *name, const char *c
 static int check_problem(struct request *request, struct message *error)
 {
     const char *id = request_parameter(request, "problem");
-    if (id && !route_find_problem(request->server->problems, id, error))
+    if (id && !problem_find(request->server->problems, id, error))
         return request_refuse(request, MHD_HTTP_NOT_FOUND);
     return 0;
 }

@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "common/problem_view.h"
 #include "common/protocol/route.h"
 #include "common/protocol/workspace.h"
 #include "server/api/fields.h"
@@ -85,7 +84,7 @@ static int read_fields(struct request *request, char **name, char **problem, str
 
 static int check_problem(struct request *request, const char *id, struct message *error)
 {
-    if (id && !route_find_problem(request->server->problems, id, error))
+    if (id && !problem_find(request->server->problems, id, error))
         return request_refuse(request, MHD_HTTP_NOT_FOUND);
     return 0;
 }
@@ -161,9 +160,10 @@ static int keep_starter(struct request *request, const char *problem_id, struct 
     }
     request->state = starter = g_new(struct starter, 1);
     request->free_state = starter_free;
+    cleanup_record(problem_details) details =
+        problem_show(problem_find(request->server->problems, problem_id, error));
     *starter = (struct starter){
-        .texts =
-            problem_view_starter(route_find_problem(request->server->problems, problem_id, error)),
+        .texts = g_steal_pointer(&details->starter),
         .contents = blob_batch_new(),
     };
     int64_t bytes = 0;

@@ -7,12 +7,7 @@ void server_reload(struct server *server)
 {
     struct message error;
     dispatch_close(server);
-    cJSON *problems =
-        dispatch_open(server, &error) < 0 ? NULL : problems_newest(server->db, &error);
-    if (!problems) {
+    if (dispatch_open(server, &error) < 0 ||
+        problems_read_newest(server->db, &server->problems, &error) < 0)
         SERVER_LOG("%s", error.en);
-        return;
-    }
-    cJSON_Delete(server->problems);
-    server->problems = problems;
 }

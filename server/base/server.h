@@ -5,6 +5,7 @@
 #include <uv.h>
 
 #include "common/log.h"
+#include "common/protocol/problem.h"
 #include "server/base/config.h"
 #include "server/store/db.h"
 
@@ -12,7 +13,7 @@ struct server {
     const struct config *config;
     uv_loop_t *loop;
     struct db *db;
-    cJSON *problems; /* The newest version of each. A push replaces the array. */
+    struct problem_list problems; /* The newest version of each. A push replaces them. */
     struct topics *topics;
     struct dispatch *dispatch;
     struct connections *connections;

@@ -128,7 +128,7 @@ int entry_check(struct request *request, const cJSON *asked, struct message *err
     if (!named || !may_count(named))
         return explain_refusal(request, id, named ? named->outlook : OUTLOOK_NOT_ENTERED, error);
     if (request->user.role == ROLE_LEARNER && prospects_decide_cases(prospects) == CASES_PUBLIC &&
-        has_hidden_cases(route_find_problem(request->server->problems, job.problem, error)))
+        problem_has_hidden_cases(problem_find(request->server->problems, job.problem, error)))
         return REFUSE(
             request, MHD_HTTP_CONFLICT, error,
             "Another exam of yours limits the attempts at this problem. Until you have "

@@ -15,11 +15,9 @@ static void add_problem_choice(struct html *html)
     html_add(html, "<label>%s\n<select name=\"problem\">\n<option value=\"\">%s</option>\n",
              HTML_SAY(html, "Problem", "题目"),
              HTML_SAY(html, "By the operator's name", "按算子名自动选择"));
-    const cJSON *problem;
-    cJSON_ArrayForEach (problem, html->request->server->problems) {
-        const char *id = json_string(problem, "id", "");
-        html_add(html, "<option value=\"%s\">%s: %s</option>\n", id, id,
-                 html_member(html, problem, "title"));
+    FOR_EACH (problem, html->request->server->problems) {
+        html_add(html, "<option value=\"%s\">%s: %s</option>\n", problem->id, problem->id,
+                 HTML_SAY(html, problem->title.en, problem->title.zh));
     }
     html_add(html, "</select></label>\n");
 }

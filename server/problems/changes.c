@@ -67,10 +67,10 @@ static void tell_of_effects(cJSON *changes, const struct problem_impact *impact)
     add_effect(changes, &text);
 }
 
-cJSON *changes_describe(struct db *db, const cJSON *problem, struct message *error)
+cJSON *changes_describe(struct db *db, const struct problem *problem, struct message *error)
 {
-    const char *id = json_string(problem, "id", "");
-    g_autoptr(cJSON) live = NULL;
+    const char *id = problem->id;
+    cleanup_record(problem) live = NULL;
     if (problems_find(db, id, 0, &live, error) < 0)
         return NULL;
     g_autoptr(cJSON) differences = live ? differences_list(live, problem) : cJSON_CreateArray();
@@ -84,7 +84,7 @@ cJSON *changes_describe(struct db *db, const cJSON *problem, struct message *err
 
     cJSON *changes = cJSON_CreateObject();
     json_set_text(changes, "id", id);
-    cJSON_AddNumberToObject(changes, "replaces", json_number(live, "version", 0));
+    cJSON_AddNumberToObject(changes, "replaces", (double)(live ? live->version : 0));
     cJSON_AddBoolToObject(changes, "changed", replaces || !live);
     cJSON_AddBoolToObject(changes, "grading_changes", !impact.grades_alike);
     json_set(changes, "differences", g_steal_pointer(&differences));

@@ -2,9 +2,10 @@
 #ifndef SERVER_PROBLEMS_CHANGES_H
 #define SERVER_PROBLEMS_CHANGES_H
 
+#include "common/protocol/problem.h"
 #include "server/store/db.h"
 
 /* Returns the API's ProblemChanges. It only reads, and grows with the problem's results. */
-cJSON *changes_describe(struct db *db, const cJSON *problem, struct message *error);
+cJSON *changes_describe(struct db *db, const struct problem *problem, struct message *error);
 
 #endif

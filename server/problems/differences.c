@@ -106,9 +106,11 @@ static void compare_cases(cJSON *differences, const cJSON *old, const cJSON *new
         add(differences, CASES.key, &REORDERED);
 }
 
-cJSON *differences_list(const cJSON *old, const cJSON *new)
+cJSON *differences_list(const struct problem *before, const struct problem *after)
 {
     static const struct part STARTER = {"starter", "Files of the starter", "初始工程文件", false};
+    g_autoptr(cJSON) old = problem_to_json(before);
+    g_autoptr(cJSON) new = problem_to_json(after);
     cJSON *differences = cJSON_CreateArray();
     const cJSON *member;
     cJSON_ArrayForEach (member, new) {
@@ -120,8 +122,5 @@ cJSON *differences_list(const cJSON *old, const cJSON *new)
         else
             compare_values(differences, key, json_member(old, key), member);
     }
-    cJSON_ArrayForEach (member, old)
-        if (!json_member(new, member->string) && !g_str_equal(member->string, "version"))
-            compare_values(differences, member->string, member, NULL);
     return differences;
 }

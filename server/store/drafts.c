@@ -8,10 +8,10 @@
     " FROM problem_drafts CROSS JOIN jobs ON jobs.id = job_id JOIN users ON users.id = user_id"
 // clang-format on
 
-int drafts_add(struct db *db, const char *id, const cJSON *problem, struct message *error)
+int drafts_add(struct db *db, const char *id, const struct problem *problem, struct message *error)
 {
     return db_run(db, "INSERT INTO problem_drafts VALUES (?1, ?2 ->> 'id', ?2)",
-                  DB_ARGS(db_text(id), db_json(problem)), error);
+                  DB_ARGS(db_text(id), db_record(problem, problem)), error);
 }
 
 int drafts_remove(struct db *db, const char *id, struct message *error)

@@ -3,9 +3,10 @@
 #ifndef SERVER_STORE_DRAFTS_H
 #define SERVER_STORE_DRAFTS_H
 
+#include "common/protocol/problem.h"
 #include "server/store/db.h"
 
-int drafts_add(struct db *db, const char *id, const cJSON *problem, struct message *error);
+int drafts_add(struct db *db, const char *id, const struct problem *problem, struct message *error);
 int drafts_remove(struct db *db, const char *id, struct message *error);
 
 /* Returns them as the API shows them, newest first. */

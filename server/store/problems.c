@@ -3,8 +3,8 @@
 #include "server/store/exams.h"
 #include "server/store/secret.h"
 
-static const char *const GRADING_MEMBERS[] = {"operator",        "precision", "divisor_offset",
-                                              "forbidden_calls", "cases",     "reference"};
+#define DECLARATIONS "server/store/problems.def"
+#include "common/record/declare.h"
 
 // clang-format off
 #define NEWEST(column, condition)                                                                  \
@@ -13,9 +13,8 @@ static const char *const GRADING_MEMBERS[] = {"operator",        "precision", "d
     "(SELECT count(DISTINCT user_id) FROM ranked_times JOIN users ON id = user_id"                 \
     " WHERE problem = ?1 AND grading_hash = " hash " AND NOT disabled)"
 
-/* Staff who restore what npud last brought get its upgrades again. */
-static const char IS_STAFFS[] =
-    "SELECT " NEWEST("document", "") " IS NOT " NEWEST("document", " AND author_id IS NULL");
+#define SELECT_DOCUMENT(condition)                                                                 \
+    "SELECT document FROM problem_versions WHERE problem = ?" condition " ORDER BY version DESC"
 
 static const char SELECT_VERSIONS[] =
     "SELECT version, name AS author, display_name AS author_display_name, restores, "
@@ -24,8 +23,8 @@ static const char SELECT_VERSIONS[] =
     " WHERE problem = ? ORDER BY version DESC";
 
 static const char SELECT_GRADINGS[] =
-    "SELECT max(version) AS newest, grading_hash, document FROM problem_versions"
-    " WHERE problem = ? GROUP BY grading_hash ORDER BY newest DESC";
+    "SELECT max(version) AS version, grading_hash, document FROM problem_versions"
+    " WHERE problem = ? GROUP BY grading_hash ORDER BY 1 DESC";
 
 /* It gives no row if the grading hash ?2 is the present one. */
 static const char WEIGH[] =
@@ -41,33 +40,35 @@ static const char SELECT_EXAMS[] =
     " FROM exams WHERE " EXAM_MAY_HAVE("?1") " ORDER BY id";
 // clang-format on
 
-static cJSON *pick_grading(const cJSON *problem)
+/* It borrows from the problem. */
+static struct problem pick_grading(const struct problem *problem)
 {
-    cJSON *members = cJSON_CreateArray();
-    for (size_t i = 0; i < G_N_ELEMENTS(GRADING_MEMBERS); i++)
-        cJSON_AddItemReferenceToArray(members, json_member(problem, GRADING_MEMBERS[i]));
-    return members;
+    return (struct problem){.definition = problem->definition,
+                            .precision = problem->precision,
+                            .divisor_offset = problem->divisor_offset,
+                            .forbidden_calls = problem->forbidden_calls,
+                            .cases = problem->cases,
+                            .reference = problem->reference};
 }
 
-/* A version that grades alike lends its hash, which the order of an object's keys would change. */
-static char *hash_grading(struct db *db, const cJSON *problem, struct message *error)
+/* A version that grades alike lends its hash, which another way of writing it would change. */
+static char *hash_grading(struct db *db, const struct problem *problem, struct message *error)
 {
-    g_autoptr(cJSON) versions =
-        db_select(db, SELECT_GRADINGS, DB_ARGS(db_text(json_string(problem, "id", NULL))), error);
-    if (!versions)
+    cleanup_list(stored_problem) versions = {0};
+    if (db_list(db, stored_problem, &versions, SELECT_GRADINGS, DB_ARGS(db_text(problem->id)),
+                error) < 0)
         return NULL;
-    g_autoptr(cJSON) grading = pick_grading(problem);
-    const cJSON *version;
-    cJSON_ArrayForEach (version, versions) {
-        g_autoptr(cJSON) known = pick_grading(json_member(version, "document"));
-        if (cJSON_Compare(grading, known, true))
-            return g_strdup(json_string(version, "grading_hash", ""));
+    const struct problem grading = pick_grading(problem);
+    FOR_EACH (version, versions) {
+        const struct problem known = pick_grading(version->document);
+        if (record_equal(problem_type(), &grading, &known))
+            return g_strdup(version->grading_hash);
     }
-    g_autofree char *text = json_print(grading);
+    g_autofree char *text = record_print(problem_type(), &grading);
     return secret_hash(text);
 }
 
-int problems_add(struct db *db, const cJSON *problem, int64_t author_id, int64_t restores,
+int problems_add(struct db *db, const struct problem *problem, int64_t author_id, int64_t restores,
                  struct message *error)
 {
     g_autofree char *hash = hash_grading(db, problem, error);
@@ -76,57 +77,67 @@ int problems_add(struct db *db, const cJSON *problem, int64_t author_id, int64_t
     return db_run(
         db,
         "INSERT INTO problem_versions"
-        " SELECT ?1, coalesce(version, 0) + 1, nullif(?2, 0), now_ms(), ?3, ?4, nullif(?5, 0)"
-        " FROM (SELECT max(version) AS version, document FROM problem_versions"
-        " WHERE problem = ?1) WHERE document IS NOT ?4",
-        DB_ARGS(db_text(json_string(problem, "id", NULL)), db_integer(author_id), db_text(hash),
-                db_json(problem), db_integer(restores)),
+        " SELECT ?1, coalesce(max(version), 0) + 1, nullif(?2, 0), now_ms(), ?3, ?4, nullif(?5, 0)"
+        " FROM problem_versions WHERE problem = ?1",
+        DB_ARGS(db_text(problem->id), db_integer(author_id), db_text(hash),
+                db_record(problem, problem), db_integer(restores)),
         error);
 }
 
-int problems_add_shipped(struct db *db, const cJSON *shipped, struct message *error)
+/* Staff who restore what npud last brought get its upgrades again. */
+static int add_if_upgrade(struct db *db, const struct problem *problem, struct message *error)
+{
+    cleanup_record(stored_problem) newest = NULL;
+    cleanup_record(stored_problem) shipped = NULL;
+    if (db_find(db, stored_problem, &newest, SELECT_DOCUMENT(""), DB_ARGS(db_text(problem->id)),
+                error) < 0 ||
+        db_find(db, stored_problem, &shipped, SELECT_DOCUMENT(" AND author_id IS NULL"),
+                DB_ARGS(db_text(problem->id)), error) < 0)
+        return -1;
+    bool is_staffs = !record_equal(stored_problem_type(), newest, shipped);
+    bool is_known = newest && record_equal(problem_type(), newest->document, problem);
+    return is_staffs || is_known ? 0 : problems_add(db, problem, 0, 0, error);
+}
+
+int problems_add_shipped(struct db *db, struct problem_list shipped, struct message *error)
 {
     g_autoptr(db_transaction) transaction = db_begin(db, error);
     if (!transaction)
         return -1;
-    const cJSON *problem;
-    cJSON_ArrayForEach (problem, shipped) {
-        int64_t is_staffs =
-            db_count(db, IS_STAFFS, DB_ARGS(db_text(json_string(problem, "id", NULL))), error);
-        if (is_staffs < 0 || (!is_staffs && problems_add(db, problem, 0, 0, error) < 0))
+    FOR_EACH (problem, shipped)
+        if (add_if_upgrade(db, problem, error) < 0)
             return -1;
-    }
     return db_commit(transaction, error);
 }
 
-static cJSON *take_document(cJSON *row)
+static struct problem *take_document(struct stored_problem *row)
 {
-    cJSON *problem = cJSON_DetachItemFromObjectCaseSensitive(row, "document");
-    json_set(problem, "version", cJSON_DetachItemFromObjectCaseSensitive(row, "version"));
-    return problem;
+    row->document->version = row->version;
+    return g_steal_pointer(&row->document);
 }
 
-cJSON *problems_newest(struct db *db, struct message *error)
+int problems_read_newest(struct db *db, struct problem_list *problems, struct message *error)
 {
-    g_autoptr(cJSON) rows = db_select(
-        db,
-        "SELECT max(version) AS version, document FROM problem_versions GROUP BY problem ORDER BY problem",
-        NULL, error);
-    cJSON *problems = rows ? cJSON_CreateArray() : NULL;
-    cJSON *row;
-    cJSON_ArrayForEach (row, rows)
-        cJSON_AddItemToArray(problems, take_document(row));
-    return problems;
+    cleanup_list(stored_problem) rows = {0};
+    if (db_list(
+            db, stored_problem, &rows,
+            "SELECT max(version) AS version, document FROM problem_versions GROUP BY problem ORDER BY problem",
+            NULL, error) < 0)
+        return -1;
+    problem_list_clear(problems);
+    FOR_EACH (row, rows)
+        LIST_ADD(*problems, take_document(row));
+    return 0;
 }
 
-int problems_find(struct db *db, const char *id, int64_t version, cJSON **problem,
+int problems_find(struct db *db, const char *id, int64_t version, struct problem **problem,
                   struct message *error)
 {
-    g_autoptr(cJSON) row = NULL;
-    int status = db_get(db, &row,
-                        "SELECT version, document FROM problem_versions"
-                        " WHERE problem = ? AND ? IN (0, version) ORDER BY version DESC",
-                        DB_ARGS(db_text(id), db_integer(version)), error);
+    cleanup_record(stored_problem) row = NULL;
+    int status = db_find(db, stored_problem, &row,
+                         "SELECT version, document FROM problem_versions"
+                         " WHERE problem = ? AND ? IN (0, version) ORDER BY version DESC",
+                         DB_ARGS(db_text(id), db_integer(version)), error);
     *problem = row ? take_document(row) : NULL;
     return status;
 }
@@ -136,15 +147,14 @@ cJSON *problems_list_versions(struct db *db, const char *id, struct message *err
     return db_select(db, SELECT_VERSIONS, DB_ARGS(db_text(id)), error);
 }
 
-int problems_weigh(struct db *db, const cJSON *problem, struct problem_impact *impact,
+int problems_weigh(struct db *db, const struct problem *problem, struct problem_impact *impact,
                    struct message *error)
 {
     g_autofree char *hash = hash_grading(db, problem, error);
     if (!hash)
         return -1;
     g_autoptr(cJSON) row = NULL;
-    if (db_get(db, &row, WEIGH, DB_ARGS(db_text(json_string(problem, "id", NULL)), db_text(hash)),
-               error) < 0)
+    if (db_get(db, &row, WEIGH, DB_ARGS(db_text(problem->id), db_text(hash)), error) < 0)
         return -1;
     *impact = (struct problem_impact){.grades_alike = !row};
     impact->leaving = (int)json_integer(row, "leaving", 0);
@@ -152,11 +162,10 @@ int problems_weigh(struct db *db, const cJSON *problem, struct problem_impact *i
     return 0;
 }
 
-cJSON *problems_list_exams(struct db *db, const cJSON *problem, struct message *error)
+cJSON *problems_list_exams(struct db *db, const struct problem *problem, struct message *error)
 {
     g_autofree char *hash = hash_grading(db, problem, error);
     if (!hash)
         return NULL;
-    return db_select(db, SELECT_EXAMS,
-                     DB_ARGS(db_text(json_string(problem, "id", NULL)), db_text(hash)), error);
+    return db_select(db, SELECT_EXAMS, DB_ARGS(db_text(problem->id), db_text(hash)), error);
 }

@@ -10,10 +10,25 @@ import numpy as np
 from support.paths import BUILD, PROBLEMS, ROOT
 
 MESSAGE_CAPACITY = 1024
-SIZES = b"""
+SHIM = b"""
+#include "common/problem/folder.h"
 #include "worker/graded/comparison.h"
 const size_t COMPARISON_BYTES = sizeof(struct comparison);
 const size_t LIMIT_USED_OFFSET = offsetof(struct comparison, limit_used);
+
+char *print_problem_load(const char *folder, struct message *error)
+{
+    struct problem *problem = problem_load(folder, error);
+    return problem ? record_print(problem_type(), problem) : NULL;
+}
+
+char *print_problem_load_all(const char *folder, struct message *error)
+{
+    struct problem_list problems = {0};
+    if (problem_load_all(folder, &problems, error) < 0)
+        return NULL;
+    return json_print(record_list_to_json(problem_type(), ANY_LIST(problems)));
+}
 """
 
 
@@ -39,27 +54,27 @@ class Refused(Exception):
 
 class Grading:
     def __init__(self, folder):
-        names = ("worker/graded/comparison.o", "common/problem_folder.o")
-        objects = [BUILD / "obj" / name for name in names]
         path = folder / "libgrading.so"
-        command = ["gcc", "-shared", "-o", path, *objects, BUILD / "obj/libcommon.a"]
+        objects = [BUILD / "obj" / name for name in ("worker/graded/comparison.o", "libcommon.a")]
         flags = subprocess.check_output("pkg-config --cflags --libs glib-2.0 libcjson".split())
-        command += ["-I", ROOT, "-x", "c", "-", *flags.split(), "-lm"]
-        subprocess.run(command, input=SIZES, check=True)
+        command = ["gcc", "-shared", "-fPIC", "-o", path, "-I", ROOT, "-x", "c", "-", "-x", "none"]
+        command += [*objects, *flags.split(), "-lm"]
+        subprocess.run(command, input=SHIM, check=True)
         self.library = ctypes.CDLL(path)
         self.comparison_bytes = ctypes.c_size_t.in_dll(self.library, "COMPARISON_BYTES").value
         self.limit_used_offset = ctypes.c_size_t.in_dll(self.library, "LIMIT_USED_OFFSET").value
-        for name in ("problem_load", "problem_load_all", "precision_find", "dtype_find"):
+        for name in ("precision_find", "dtype_find"):
             getattr(self.library, name).restype = ctypes.c_void_p
-        self.library.json_print.restype = ctypes.c_char_p
 
     def load(self, folder, function="problem_load"):
         error = Message()
-        document = getattr(self.library, function)(bytes(folder), ctypes.byref(error))
+        loader = getattr(self.library, f"print_{function}")
+        loader.restype = ctypes.c_char_p
+        document = loader(bytes(folder), ctypes.byref(error))
         if not document:
             assert error.zh != error.en
             raise Refused(error.en.decode())
-        return json.loads(self.library.json_print(ctypes.c_void_p(document)))
+        return json.loads(document)
 
     def passes(self, rule, dtype, expected, actual, divisor_offset=0, tolerances=None):
         """Takes the arrays as the compare stage finds them in its files."""

@@ -2,7 +2,7 @@
 #ifndef WORKER_GRADED_COMPARISON_H
 #define WORKER_GRADED_COMPARISON_H
 
-#include "common/precision.h"
+#include "common/problem/precision.h"
 
 enum {
     COMPARISON_KEPT = 5,

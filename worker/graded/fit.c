@@ -1,65 +1,63 @@
 #include "worker/graded/fit.h"
 
-#include "common/operator.h"
+/* Returns such text as "x, y" of one member of each record, for g_free. */
+#define JOIN(list, member)                                                                         \
+    ({                                                                                             \
+        cleanup_list(text) texts = {0};                                                            \
+        FOR_EACH (entry, list)                                                                     \
+            text_list_add(&texts, entry->member);                                                  \
+        text_list_join(texts);                                                                     \
+    })
 
-/* Returns such text as "x, y", for g_free. */
-static char *join_members(const cJSON *entries, const char *key)
+/* Takes ownership of the two lists of names. */
+static int refuse_count(const char *call, size_t given, char *given_names, size_t wanted,
+                        char *wanted_names, struct message *error)
 {
-    GString *text = g_string_new(NULL);
-    const cJSON *entry;
-    cJSON_ArrayForEach (entry, entries)
-        g_string_append_printf(text, "%s%s", text->len ? ", " : "", json_string(entry, key, "?"));
-    return g_string_free(text, false);
-}
-
-static int check_count(const cJSON *wanted, const cJSON *given, const char *call,
-                       struct message *error)
-{
-    if (cJSON_GetArraySize(wanted) == cJSON_GetArraySize(given))
-        return 0;
-    g_autofree char *wanted_names = join_members(wanted, "name");
-    g_autofree char *given_names = join_members(given, "name");
-    return FAIL(error,
-                "The definition in op_host has %d %s(...) [%s], but the problem has %d [%s]. "
+    MESSAGE_SET(error,
+                "The definition in op_host has %zu %s(...) [%s], but the problem has %zu [%s]. "
                 "Make them agree; the names may differ.",
-                "op_host 中的算子定义有 %d 个 %s(...) [%s]，而题目要求 %d 个 [%s]。"
+                "op_host 中的算子定义有 %zu 个 %s(...) [%s]，而题目要求 %zu 个 [%s]。"
                 "请改为一致，名称可以不同。",
-                cJSON_GetArraySize(given), call, given_names, cJSON_GetArraySize(wanted),
-                wanted_names);
+                given, call, given_names, wanted, wanted_names);
+    g_free(given_names);
+    g_free(wanted_names);
+    return -1;
 }
+
+#define CHECK_COUNT(call, given, wanted, error)                                                    \
+    ((given).count == (wanted).count ? 0                                                           \
+                                     : refuse_count(call, (given).count, JOIN(given, name),        \
+                                                    (wanted).count, JOIN(wanted, name), error))
 
 /* A list of tensors and an output that is also an input each change the aclnn call's parameters. */
-static int check_plain_tensors(const cJSON *definition, struct message *error)
+static int check_plain_tensors(struct operator_tensor_list tensors, struct text_list *names,
+                               struct message *error)
 {
-    const char *const sides[] = {"input_desc", "output_desc"};
-    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < G_N_ELEMENTS(sides); i++) {
-        const cJSON *tensor;
-        cJSON_ArrayForEach (tensor, json_member(definition, sides[i])) {
-            const char *name = json_string(tensor, "name", "");
-            if (g_str_equal(json_string(tensor, "param_type", ""), "dynamic"))
-                return FAIL(error,
-                            "\"%s\" is DYNAMIC in op_host, but the problem passes one tensor. "
-                            "Use ParamType(REQUIRED).",
-                            "op_host 中的“%s”是 DYNAMIC，而题目只传入一个张量。"
-                            "请改用 ParamType(REQUIRED)。",
-                            name);
-            if (!g_hash_table_add(names, (char *)name))
-                return FAIL(error,
-                            "Two tensors in op_host are named \"%s\", but the problem's are "
-                            "separate. Give each its own name.",
-                            "op_host 中有两个张量都叫“%s”，而题目中的张量相互独立。"
-                            "请使用不同的名称。",
-                            name);
-        }
+    FOR_EACH (tensor, tensors) {
+        if (g_strcmp0(tensor->param_type, "dynamic") == 0)
+            return FAIL(error,
+                        "\"%s\" is DYNAMIC in op_host, but the problem passes one tensor. "
+                        "Use ParamType(REQUIRED).",
+                        "op_host 中的“%s”是 DYNAMIC，而题目只传入一个张量。"
+                        "请改用 ParamType(REQUIRED)。",
+                        tensor->name);
+        if (text_list_has(*names, tensor->name))
+            return FAIL(error,
+                        "Two tensors in op_host are named \"%s\", but the problem's are "
+                        "separate. Give each its own name.",
+                        "op_host 中有两个张量都叫“%s”，而题目中的张量相互独立。"
+                        "请使用不同的名称。",
+                        tensor->name);
+        text_list_add(names, tensor->name);
     }
     return 0;
 }
 
-static int check_attribute_types(const cJSON *wanted, const cJSON *given, struct message *error)
+static int check_attribute_types(struct operator_attribute_list given,
+                                 struct operator_attribute_list wanted, struct message *error)
 {
-    g_autofree char *wanted_types = join_members(wanted, "type");
-    g_autofree char *given_types = join_members(given, "type");
+    g_autofree char *wanted_types = JOIN(wanted, type);
+    g_autofree char *given_types = JOIN(given, type);
     if (g_str_equal(wanted_types, given_types))
         return 0;
     return FAIL(error,
@@ -68,13 +66,13 @@ static int check_attribute_types(const cJSON *wanted, const cJSON *given, struct
                 "op_host 中各属性的类型为 [%s]，而题目依次要求 [%s]。", given_types, wanted_types);
 }
 
-static int check_tensor_types(const cJSON *test_case, const cJSON *definition,
-                              struct message *error)
+static int check_tensor_types(const struct problem_case *test_case,
+                              const struct operator_definition *definition, struct message *error)
 {
-    if (operator_find_variant(definition, test_case) >= 0)
+    if (problem_case_find_variant(test_case, definition, &(size_t){0}))
         return 0;
-    g_autofree char *inputs = join_members(json_member(test_case, "inputs"), "dtype");
-    g_autofree char *outputs = join_members(json_member(test_case, "outputs"), "dtype");
+    g_autofree char *inputs = JOIN(test_case->inputs, tensor.dtype);
+    g_autofree char *outputs = JOIN(test_case->outputs, dtype);
     return FAIL(error,
                 "The problem calls the operator with (%s) -> (%s), which the definition in op_host "
                 "does not take. Add these types at one position of its DataType lists.",
@@ -83,43 +81,38 @@ static int check_tensor_types(const cJSON *test_case, const cJSON *definition,
                 inputs, outputs);
 }
 
-int fit_check(const cJSON *problem, const cJSON *definition, struct message *error)
+int fit_check(const struct problem *problem, const struct operator_definition *given,
+              struct message *error)
 {
-    static const struct {
-        const char *key;
-        const char *call;
-    } LISTS[] = {{"input_desc", "Input"}, {"output_desc", "Output"}, {"attr", "Attr"}};
-    const cJSON *wanted = json_member(problem, "operator");
-    for (size_t i = 0; i < G_N_ELEMENTS(LISTS); i++)
-        if (check_count(json_member(wanted, LISTS[i].key), json_member(definition, LISTS[i].key),
-                        LISTS[i].call, error) < 0)
-            return -1;
-    if (check_plain_tensors(definition, error) < 0 ||
-        check_attribute_types(json_member(wanted, "attr"), json_member(definition, "attr"), error) <
-            0)
+    const struct operator_definition *wanted = problem->definition;
+    cleanup_list(text) names = {0};
+    if (CHECK_COUNT("Input", given->inputs, wanted->inputs, error) < 0 ||
+        CHECK_COUNT("Output", given->outputs, wanted->outputs, error) < 0 ||
+        CHECK_COUNT("Attr", given->attributes, wanted->attributes, error) < 0 ||
+        check_plain_tensors(given->inputs, &names, error) < 0 ||
+        check_plain_tensors(given->outputs, &names, error) < 0 ||
+        check_attribute_types(given->attributes, wanted->attributes, error) < 0)
         return -1;
-    const cJSON *test_case;
-    cJSON_ArrayForEach (test_case, json_member(problem, "cases"))
-        if (check_tensor_types(test_case, definition, error) < 0)
+    FOR_EACH (test_case, problem->cases)
+        if (check_tensor_types(test_case, given, error) < 0)
             return -1;
     return 0;
 }
 
-static void append_tensor_parameters(GString *types, const cJSON *tensors)
+static void append_tensor_parameters(GString *types, size_t count)
 {
-    for (int i = 0; i < cJSON_GetArraySize(tensors); i++)
+    for (size_t i = 0; i < count; i++)
         g_string_append(types, "aclTensor*, ");
 }
 
-static char *wanted_parameters(const cJSON *definition)
+static char *wanted_parameters(const struct operator_definition *definition)
 {
     GString *types = g_string_new(NULL);
-    append_tensor_parameters(types, json_member(definition, "input_desc"));
-    const cJSON *attribute;
-    cJSON_ArrayForEach (attribute, json_member(definition, "attr"))
+    append_tensor_parameters(types, definition->inputs.count);
+    FOR_EACH (attribute, definition->attributes)
         g_string_append_printf(types, "%s, ",
-                               operator_attribute_parameter(json_string(attribute, "type", "")));
-    append_tensor_parameters(types, json_member(definition, "output_desc"));
+                               attribute_parameter(attribute_kind_find(attribute->type)));
+    append_tensor_parameters(types, definition->outputs.count);
     g_string_append(types, "uint64_t*, aclOpExecutor**");
     return g_string_free(types, false);
 }
@@ -143,10 +136,9 @@ static char *declared_parameters(const char *headers, const char *name, const ch
     return g_string_free(types, false);
 }
 
-int fit_check_call(const cJSON *problem, const char *headers, struct message *error)
+int fit_check_call(const struct problem *problem, const char *headers, struct message *error)
 {
-    const cJSON *definition = json_member(problem, "operator");
-    const char *name = json_string(definition, "op", "");
+    const char *name = problem->definition->op;
     /* The runner prefers the same form. */
     g_autofree char *declared = declared_parameters(headers, name, "Tensor");
     if (!declared)
@@ -154,7 +146,7 @@ int fit_check_call(const cJSON *problem, const char *headers, struct message *er
     if (!declared)
         return FAIL(error, "The build made no aclnn%1$s. Register the operator with OP_ADD(%1$s).",
                     "编译没有生成 aclnn%1$s。请用 OP_ADD(%1$s) 注册算子。", name);
-    g_autofree char *wanted = wanted_parameters(definition);
+    g_autofree char *wanted = wanted_parameters(problem->definition);
     if (g_str_equal(declared, wanted))
         return 0;
     return FAIL(error,

@@ -225,7 +225,8 @@ static enum verdict check_generated_call(struct grading *grading, struct message
             return job_explain_failure(grading->job, message);
         g_string_append(headers, g_bytes_get_data(header, NULL));
     }
-    if (fit_check_call(grading->problem, headers->str, message) < 0)
+    cleanup_record(problem) problem = problem_from_json(grading->problem);
+    if (fit_check_call(problem, headers->str, message) < 0)
         return VERDICT_INVALID_SUBMISSION;
     return VERDICT_NONE;
 }
@@ -253,7 +254,9 @@ enum verdict stage_build(void *context, struct message *message)
         audit_sources(grading, message) ?: get_package(grading, definition ?: wanted, message);
     if (verdict != VERDICT_NONE)
         return verdict;
-    if (definition && fit_check(grading->problem, definition, message) < 0)
+    cleanup_record(problem) problem = problem_from_json(grading->problem);
+    cleanup_record(operator_definition) given = operator_definition_from_json(definition);
+    if (definition && fit_check(problem, given, message) < 0)
         return VERDICT_INVALID_SUBMISSION;
     return check_generated_call(grading, message);
 }

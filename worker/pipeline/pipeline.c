@@ -202,10 +202,9 @@ static int route_own_job(void *context, const cJSON *found, cJSON **assignment,
     g_autoptr(cJSON) request = cJSON_Duplicate(own->request, true);
     json_set_text(request, "problem", json_string(own->problem, "id", NULL));
     g_autoptr(cJSON) offer = backend_offer(own->backend);
-    g_autoptr(cJSON) problems = cJSON_CreateArray();
-    cJSON_AddItemReferenceToArray(problems, (cJSON *)own->problem);
+    cleanup_record(problem) problem = problem_from_json(own->problem);
     *assignment =
-        route_assign(request, found, problems, json_member(offer, "socs"), &routing->refusal);
+        route_assign(request, found, (struct problem_list){&problem, 1}, json_member(offer, "socs"), &routing->refusal);
     routing->soc = soc_find(json_string(*assignment, "soc", ""));
     return 0;
 }

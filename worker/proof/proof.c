@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "common/problem.h"
-#include "common/problem_solutions.h"
+#include "common/problem/parse.h"
+#include "common/problem/solutions.h"
 #include "worker/proof/proof_checks.h"
 #include "worker/proof/proof_grading.h"
 
@@ -166,7 +166,8 @@ cJSON *proof_run(struct pipeline *pipeline, const cJSON *job, int upload_fd,
     g_autoptr(cJSON) upload = read_upload(upload_fd, &error);
     const char *id = json_string(upload, "id", "");
     const cJSON *files = json_member(upload, "files");
-    g_autoptr(cJSON) problem = upload ? problem_parse(id, files, &error) : NULL;
+    cleanup_record(problem) parsed = upload ? problem_parse(id, files, &error) : NULL;
+    g_autoptr(cJSON) problem = parsed ? problem_to_json(parsed) : NULL;
     if (!problem || problem_solutions_check(id, files, &error) < 0)
         return job_bare_result(VERDICT_INVALID_SUBMISSION, &error);
 

@@ -5,7 +5,7 @@
 #include "common/cleanup.h"
 #include "common/json.h"
 #include "common/prefix.h"
-#include "common/problem.h"
+#include "common/problem/folder.h"
 
 enum {
     TIME_LIMIT_S = 300,
@@ -44,9 +44,10 @@ cJSON *self_test_run(struct pipeline *pipeline, const struct self_test *test, st
     }
     g_autoptr(cJSON) request = make_request(test);
     g_autofree char *folder = prefix_path("share/npupool/problems/sinh");
-    g_autoptr(cJSON) problem = problem_load(folder, error);
-    if (!problem)
+    cleanup_record(problem) loaded = problem_load(folder, error);
+    if (!loaded)
         return NULL;
+    g_autoptr(cJSON) problem = problem_to_json(loaded);
     g_autoptr(GString) log = g_string_new(NULL);
     const struct own_job own = {pipeline->backend, test->chip,      request, problem,
                                 upload_fd,         test->cancel_fd, log};

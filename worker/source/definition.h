@@ -9,7 +9,8 @@
 #include "common/protocol/soc.h"
 #include "worker/source/sources.h"
 
-/* Returns one entry of msopgen's JSON (common/operator.h), or NULL if the text does not tell. */
+/* Returns one entry of msopgen's JSON (common/protocol/operator.h), or NULL if the text does not
+ * tell. */
 cJSON *definition_read(const GPtrArray *sources, const char *operator_name);
 
 /*

@@ -22,7 +22,10 @@ static cJSON *assign(const char *job_text, const char *found_text, struct messag
 {
     g_autoptr(cJSON) job = parse(job_text);
     g_autoptr(cJSON) found = parse(found_text);
-    g_autoptr(cJSON) problems = parse(PROBLEMS);
+    g_autoptr(cJSON) documents = parse(PROBLEMS);
+    cleanup_list(problem) problems = {0};
+    for (const cJSON *document = documents->child; document; document = document->next)
+        LIST_ADD(problems, problem_from_json(document));
     g_autoptr(cJSON) offered = parse(OFFERED);
     return route_assign(job, found, problems, offered, error);
 }

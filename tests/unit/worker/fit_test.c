@@ -11,10 +11,10 @@ static const char INPUT[] = "{'name': 'source', 'type': ['fp32', 'fp16']}";
 static const char OUTPUT[] = "{'name': 'result', 'type': ['fp16', 'float']}";
 static const char ATTRIBUTE[] = "{'name': 'dim', 'type': 'int'}";
 
-static cJSON *parse_single_quoted(const char *text)
+static void *parse_single_quoted(const struct record_type *type, const char *text)
 {
     g_autofree char *json = g_strdelimit(g_strdup(text), "'", '"');
-    return cJSON_Parse(json);
+    return record_parse(type, json, strlen(json), "text", &(struct message){0});
 }
 
 /* `complaint` is a part of the message, or NULL if the definition fits. */
@@ -30,8 +30,9 @@ static void check(const char *inputs, const char *outputs, const char *attribute
 {
     g_autofree char *text = g_strdup_printf(
         "{'input_desc': [%s], 'output_desc': [%s], 'attr': [%s]}", inputs, outputs, attributes);
-    g_autoptr(cJSON) definition = parse_single_quoted(text);
-    g_autoptr(cJSON) problem = parse_single_quoted(PROBLEM);
+    cleanup_record(operator_definition) definition =
+        parse_single_quoted(operator_definition_type(), text);
+    cleanup_record(problem) problem = parse_single_quoted(problem_type(), PROBLEM);
     struct message error = {0};
     expect(fit_check(problem, definition, &error), &error, complaint);
 }
@@ -66,7 +67,7 @@ UNIT_TEST(the_generated_call_must_have_the_problems_parameters)
         {"int aclnnSumAllGetWorkspaceSize(const aclTensor *x, int64_t axis, " LAST_PARAMETERS,
          "made no aclnnSum."},
     };
-    g_autoptr(cJSON) problem = parse_single_quoted(PROBLEM);
+    cleanup_record(problem) problem = parse_single_quoted(problem_type(), PROBLEM);
     for (size_t i = 0; i < G_N_ELEMENTS(HEADERS); i++) {
         struct message error = {0};
         expect(fit_check_call(problem, HEADERS[i][0], &error), &error, HEADERS[i][1]);

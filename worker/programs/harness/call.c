@@ -22,14 +22,14 @@ static struct argument pointer_argument(const void *pointer)
 }
 
 /* The runtime copies the elements. */
-static const void *create_list(const struct acl *acl, const char *type, const cJSON *list)
+static const void *create_list(const struct acl *acl, enum attribute_kind kind, const cJSON *list)
 {
     int count = cJSON_GetArraySize(list);
     /* One spare element keeps an empty list's address from being null. */
     g_autofree int64_t *integers = g_new0(int64_t, count + 1);
     g_autofree float *reals = g_new0(float, count + 1);
     g_autofree bool *flags = g_new0(bool, count + 1);
-    bool is_integer = g_str_equal(type, "list_int");
+    bool is_integer = kind == ATTRIBUTE_LIST_INT;
     const cJSON *element = list->child;
     for (int i = 0; i < count; i++, element = element->next) {
         integers[i] = is_integer ? (int64_t)element->valuedouble : 0;
@@ -38,24 +38,27 @@ static const void *create_list(const struct acl *acl, const char *type, const cJ
     }
     if (is_integer)
         return acl->aclCreateIntArray(integers, count);
-    if (g_str_equal(type, "list_float"))
+    if (kind == ATTRIBUTE_LIST_FLOAT)
         return acl->aclCreateFloatArray(reals, count);
     return acl->aclCreateBoolArray(flags, count);
 }
 
-static struct argument attribute_argument(const struct acl *acl, const cJSON *attribute)
+static struct argument attribute_argument(const struct acl *acl,
+                                          const struct problem_attribute *attribute)
 {
-    const char *type = json_string(attribute, "type", "");
-    const cJSON *value = json_member(attribute, "value");
-    if (g_str_equal(type, "int"))
+    const cJSON *value = attribute->value;
+    switch (attribute->kind) {
+    case ATTRIBUTE_INT:
         return (struct argument){&ffi_type_sint64, {.integer = (int64_t)value->valuedouble}};
-    if (g_str_equal(type, "float"))
+    case ATTRIBUTE_FLOAT:
         return (struct argument){&ffi_type_double, {.real = value->valuedouble}};
-    if (g_str_equal(type, "bool"))
+    case ATTRIBUTE_BOOL:
         return (struct argument){&ffi_type_uint8, {.flag = cJSON_IsTrue(value)}};
-    if (g_str_equal(type, "string"))
+    case ATTRIBUTE_STRING:
         return pointer_argument(value->valuestring);
-    return pointer_argument(create_list(acl, type, value));
+    default:
+        return pointer_argument(create_list(acl, attribute->kind, value));
+    }
 }
 
 static void append(GArray *arguments, struct argument argument)
@@ -63,17 +66,16 @@ static void append(GArray *arguments, struct argument argument)
     g_array_append_val(arguments, argument);
 }
 
-static GArray *operator_arguments(const struct acl *acl, const cJSON *plan,
+static GArray *operator_arguments(const struct acl *acl, const struct call_plan *plan,
                                   const struct device_tensor *inputs,
                                   const struct device_tensor *outputs)
 {
     GArray *arguments = g_array_new(false, false, sizeof(struct argument));
-    for (int i = 0; i < cJSON_GetArraySize(json_member(plan, "inputs")); i++)
+    for (size_t i = 0; i < plan->inputs.count; i++)
         append(arguments, pointer_argument(inputs[i].handle));
-    const cJSON *attribute;
-    cJSON_ArrayForEach (attribute, json_member(plan, "attributes"))
+    FOR_EACH (attribute, plan->attributes)
         append(arguments, attribute_argument(acl, attribute));
-    for (int i = 0; i < cJSON_GetArraySize(json_member(plan, "outputs")); i++)
+    for (size_t i = 0; i < plan->outputs.count; i++)
         append(arguments, pointer_argument(outputs[i].handle));
     return arguments;
 }
@@ -94,9 +96,9 @@ static aclnnStatus call_with(void *function, GArray *arguments)
     return (aclnnStatus)result;
 }
 
-static void *find_function(void *library, const cJSON *plan, const char *suffix)
+static void *find_function(void *library, const struct call_plan *plan, const char *suffix)
 {
-    g_autofree char *name = g_strconcat("aclnn", json_string(plan, "operator", ""), suffix, NULL);
+    g_autofree char *name = g_strconcat("aclnn", plan->op, suffix, NULL);
     return dlsym(library, name);
 }
 
@@ -120,8 +122,8 @@ static enum harness_status run_kernel(const struct acl *acl, launch_function *la
     return HARNESS_DONE;
 }
 
-enum harness_status call_operator(const struct acl *acl, void *library, const cJSON *plan,
-                                  const struct device_tensor *inputs,
+enum harness_status call_operator(const struct acl *acl, void *library,
+                                  const struct call_plan *plan, const struct device_tensor *inputs,
                                   const struct device_tensor *outputs)
 {
     /* With a ValueDepend input, only this variant takes every input as a tensor. */
@@ -130,8 +132,7 @@ enum harness_status call_operator(const struct acl *acl, void *library, const cJ
         prepare = find_function(library, plan, "GetWorkspaceSize");
     launch_function *launch = find_function(library, plan, "");
     if (!prepare || !launch)
-        return harness_fail(HARNESS_NOT_LOADED, "The package has no aclnn%s.",
-                            json_string(plan, "operator", ""));
+        return harness_fail(HARNESS_NOT_LOADED, "The package has no aclnn%s.", plan->op);
 
     uint64_t workspace_bytes = 0;
     aclOpExecutor *executor = NULL;

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "common/problem_case.h"
 #include "worker/programs/harness/poison.h"
 
 enum {
@@ -12,20 +11,20 @@ enum {
 };
 
 /* aclrtMalloc rounds a size up to a block and adds another, and honest kernels write there. */
-static size_t rear_guard_offset(const cJSON *description)
+static size_t rear_guard_offset(const struct problem_tensor *description)
 {
-    size_t blocks = (problem_tensor_bytes(description) + BLOCK_BYTES - 1) / BLOCK_BYTES + 1;
+    size_t blocks = (tensor_bytes(description) + BLOCK_BYTES - 1) / BLOCK_BYTES + 1;
     return GUARD_BYTES + blocks * BLOCK_BYTES;
 }
 
-static size_t guarded_bytes(const cJSON *description)
+static size_t guarded_bytes(const struct problem_tensor *description)
 {
     return rear_guard_offset(description) + GUARD_BYTES;
 }
 
-static char *make_poison(const cJSON *description, size_t bytes)
+static char *make_poison(const struct problem_tensor *description, size_t bytes)
 {
-    const struct dtype_traits *type = problem_tensor_dtype(description);
+    const struct dtype_traits *type = tensor_dtype(description);
     char *poison = g_malloc(bytes);
     memcpy(poison, poison_element(type->dtype), type->size);
     for (size_t filled = type->size; filled < bytes; filled *= 2)
@@ -33,17 +32,17 @@ static char *make_poison(const cJSON *description, size_t bytes)
     return poison;
 }
 
-static aclTensor *create_handle(const struct acl *acl, const cJSON *description, void *address)
+static aclTensor *create_handle(const struct acl *acl, const struct problem_tensor *description,
+                                void *address)
 {
-    const cJSON *shape = json_member(description, "shape");
-    int rank = cJSON_GetArraySize(shape);
-    int64_t dimensions[PROBLEM_MAX_RANK] = {0};
-    int64_t strides[PROBLEM_MAX_RANK] = {0};
+    int rank = (int)description->shape.count;
+    int64_t dimensions[TENSOR_MAX_RANK] = {0};
+    int64_t strides[TENSOR_MAX_RANK] = {0};
     for (int axis = rank - 1; axis >= 0; axis--) {
-        dimensions[axis] = (int64_t)cJSON_GetArrayItem(shape, axis)->valuedouble;
+        dimensions[axis] = description->shape.items[axis];
         strides[axis] = axis == rank - 1 ? 1 : strides[axis + 1] * dimensions[axis + 1];
     }
-    aclDataType type = (aclDataType)problem_tensor_dtype(description)->dtype;
+    aclDataType type = (aclDataType)tensor_dtype(description)->dtype;
     return acl->aclCreateTensor(dimensions, rank, type, strides, 0, ACL_FORMAT_ND, dimensions, rank,
                                 address);
 }
@@ -64,7 +63,7 @@ static enum harness_status upload(const struct acl *acl, struct device_tensor *t
 enum harness_status device_tensor_load(const struct acl *acl, struct device_tensor *input,
                                        const char *path)
 {
-    size_t size = problem_tensor_bytes(input->description);
+    size_t size = tensor_bytes(input->description);
     input->loaded = g_mapped_file_new(path, false, NULL);
     if (!input->loaded || g_mapped_file_get_length(input->loaded) != size)
         return harness_fail(HARNESS_BROKEN, "Cannot read %zu bytes from %s.", size, path);
@@ -87,11 +86,11 @@ static enum harness_status download(const struct acl *acl, const struct device_t
     return HARNESS_DONE;
 }
 
-static enum harness_status write_elements(const cJSON *description, const char *elements,
-                                          const char *path)
+static enum harness_status write_elements(const struct problem_tensor *description,
+                                          const char *elements, const char *path)
 {
     g_autoptr(GError) cause = NULL;
-    if (!g_file_set_contents_full(path, elements, problem_tensor_bytes(description),
+    if (!g_file_set_contents_full(path, elements, tensor_bytes(description),
                                   G_FILE_SET_CONTENTS_NONE, 0644, &cause))
         return harness_fail(HARNESS_BROKEN, "%s", cause->message);
     return HARNESS_DONE;
@@ -100,7 +99,7 @@ static enum harness_status write_elements(const cJSON *description, const char *
 enum harness_status device_tensor_save(const struct acl *acl, const struct device_tensor *output,
                                        const char *path)
 {
-    const cJSON *description = output->description;
+    const struct problem_tensor *description = output->description;
     size_t size = guarded_bytes(description);
     g_autofree char *bytes = g_malloc(size);
     enum harness_status status = download(acl, output, bytes, size);
@@ -118,7 +117,7 @@ enum harness_status device_tensor_save_if_changed(const struct acl *acl,
                                                   const struct device_tensor *input,
                                                   const char *path)
 {
-    size_t size = problem_tensor_bytes(input->description);
+    size_t size = tensor_bytes(input->description);
     g_autofree char *bytes = g_malloc(size);
     enum harness_status status = download(acl, input, bytes, size);
     if (status != HARNESS_DONE ||

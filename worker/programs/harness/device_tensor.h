@@ -2,11 +2,11 @@
 #ifndef WORKER_PROGRAMS_HARNESS_DEVICE_TENSOR_H
 #define WORKER_PROGRAMS_HARNESS_DEVICE_TENSOR_H
 
-#include "common/json.h"
+#include "common/protocol/problem.h"
 #include "worker/programs/harness/acl.h"
 
 struct device_tensor {
-    const cJSON *description; /* An input or an output of the plan. */
+    const struct problem_tensor *description;
     void *allocation;
     aclTensor *handle;
     GMappedFile *loaded; /* An input's elements as they were before the call. */

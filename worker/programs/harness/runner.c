@@ -15,21 +15,18 @@ struct arguments {
     int launches;
 };
 
-/* The array ends with a tensor that has no description. */
-static struct device_tensor *describe_tensors(const cJSON *descriptions)
+static enum harness_status launch_once(const struct acl *acl, void *library,
+                                       const struct call_plan *plan, const char *input_folder,
+                                       const char *output_folder)
 {
-    int count = cJSON_GetArraySize(descriptions);
-    struct device_tensor *tensors = g_new0(struct device_tensor, count + 1);
-    for (int i = 0; i < count; i++)
-        tensors[i].description = cJSON_GetArrayItem(descriptions, i);
-    return tensors;
-}
-
-static enum harness_status launch_once(const struct acl *acl, void *library, const cJSON *plan,
-                                       const char *input_folder, const char *output_folder)
-{
-    g_autofree struct device_tensor *inputs = describe_tensors(json_member(plan, "inputs"));
-    g_autofree struct device_tensor *outputs = describe_tensors(json_member(plan, "outputs"));
+    /* Each array ends with a tensor that has no description. */
+    g_autofree struct device_tensor *inputs = g_new0(struct device_tensor, plan->inputs.count + 1);
+    g_autofree struct device_tensor *outputs =
+        g_new0(struct device_tensor, plan->outputs.count + 1);
+    for (size_t i = 0; i < plan->inputs.count; i++)
+        inputs[i].description = &plan->inputs.items[i]->tensor;
+    for (size_t i = 0; i < plan->outputs.count; i++)
+        outputs[i].description = plan->outputs.items[i];
     enum harness_status status = HARNESS_DONE;
     for (int i = 0; status == HARNESS_DONE && inputs[i].description; i++) {
         g_autofree char *path = g_strdup_printf("%s/input_%d.bin", input_folder, i);
@@ -45,7 +42,7 @@ static enum harness_status launch_once(const struct acl *acl, void *library, con
     }
     for (int i = 0; status == HARNESS_DONE && inputs[i].description; i++) {
         g_autofree char *path = g_strdup_printf("%s/input_%d.bin", output_folder, i);
-        if (!json_is_true(inputs[i].description, "writable"))
+        if (!plan->inputs.items[i]->writable)
             status = device_tensor_save_if_changed(acl, &inputs[i], path);
     }
     for (int i = 0; inputs[i].description; i++)
@@ -56,7 +53,8 @@ static enum harness_status launch_once(const struct acl *acl, void *library, con
 }
 
 /* The device holds one launch's inputs at a time, so no launch can do the work of a later one. */
-static enum harness_status launch_many(const struct acl *acl, void *library, const cJSON *plan,
+static enum harness_status launch_many(const struct acl *acl, void *library,
+                                       const struct call_plan *plan,
                                        const struct arguments *arguments)
 {
     /* The log already has what the kernel prints. */
@@ -72,7 +70,7 @@ static enum harness_status launch_many(const struct acl *acl, void *library, con
     return status;
 }
 
-static enum harness_status run_case(const struct acl *acl, const cJSON *plan,
+static enum harness_status run_case(const struct acl *acl, const struct call_plan *plan,
                                     const struct arguments *arguments)
 {
     bool is_control = g_getenv(HARNESS_CONTROL_VARIABLE);
@@ -95,13 +93,13 @@ int main(int argc, char **argv)
     setlinebuf(stdout);
 
     struct message error;
-    g_autofree char *plan_path = g_build_filename(arguments.case_folder, "plan", "case.json", NULL);
-    g_autoptr(cJSON) plan = json_read_file(plan_path, &error);
+    g_autofree char *plan_folder = g_build_filename(arguments.case_folder, "plan", NULL);
+    cleanup_record(call_plan) plan = call_plan_read(plan_folder, &error);
     if (!plan)
         return harness_fail(HARNESS_BROKEN, "%s", error.en);
     if (access(arguments.record, R_OK) != 0)
         return HARNESS_NO_RECORD;
-    g_setenv(RECORD_OPERATOR_VARIABLE, json_string(plan, "operator", ""), true);
+    g_setenv(RECORD_OPERATOR_VARIABLE, plan->op, true);
     g_setenv(RECORD_PATH_VARIABLE, arguments.record, true);
 
     struct acl acl;

@@ -4,7 +4,7 @@
  */
 #include <stdio.h>
 
-#include "common/problem_case.h"
+#include "worker/programs/harness/plan.h"
 #include "worker/programs/harness/status.h"
 #include "worker/programs/harness/tiling_call.h"
 
@@ -26,31 +26,43 @@ static struct tiling_numbers read_numbers(const cJSON *value, GPtrArray *blocks)
     return (struct tiling_numbers){values, count};
 }
 
-static struct tiling_tensor *read_tensors(const cJSON *list, const char *folder, GPtrArray *blocks)
+static struct tiling_tensor describe_tensor(const struct problem_tensor *tensor)
 {
-    int count = cJSON_GetArraySize(list);
-    struct tiling_tensor *tensors = keep(blocks, g_new0(struct tiling_tensor, count));
-    for (int i = 0; i < count; i++) {
-        const cJSON *tensor = cJSON_GetArrayItem(list, i);
-        tensors[i].dtype = problem_tensor_dtype(tensor)->dtype;
-        tensors[i].shape = read_numbers(json_member(tensor, "shape"), blocks);
-        if (json_is_true(tensor, "tiling"))
-            tensors[i].values_path = keep(blocks, g_strdup_printf("%s/input_%d.bin", folder, i));
+    return (struct tiling_tensor){tensor_dtype(tensor)->dtype, tensor->shape.items,
+                                  tensor->shape.count, NULL};
+}
+
+static struct tiling_tensor *describe_inputs(struct problem_input_list inputs, const char *folder,
+                                             GPtrArray *blocks)
+{
+    struct tiling_tensor *tensors = keep(blocks, g_new(struct tiling_tensor, inputs.count));
+    for (size_t i = 0; i < inputs.count; i++) {
+        tensors[i] = describe_tensor(&inputs.items[i]->tensor);
+        if (inputs.items[i]->tiling)
+            tensors[i].values_path = keep(blocks, g_strdup_printf("%s/input_%zu.bin", folder, i));
     }
     return tensors;
 }
 
-static struct tiling_attribute *read_attributes(const cJSON *list, GPtrArray *blocks)
+static struct tiling_tensor *describe_outputs(struct problem_tensor_list outputs, GPtrArray *blocks)
 {
-    int count = cJSON_GetArraySize(list);
-    struct tiling_attribute *attributes = keep(blocks, g_new(struct tiling_attribute, count));
-    for (int i = 0; i < count; i++) {
-        const cJSON *attribute = cJSON_GetArrayItem(list, i);
+    struct tiling_tensor *tensors = keep(blocks, g_new(struct tiling_tensor, outputs.count));
+    for (size_t i = 0; i < outputs.count; i++)
+        tensors[i] = describe_tensor(outputs.items[i]);
+    return tensors;
+}
+
+static struct tiling_attribute *describe_attributes(struct problem_attribute_list list,
+                                                    GPtrArray *blocks)
+{
+    struct tiling_attribute *attributes = keep(blocks, g_new(struct tiling_attribute, list.count));
+    for (size_t i = 0; i < list.count; i++) {
+        const struct problem_attribute *attribute = list.items[i];
         attributes[i] = (struct tiling_attribute){
-            .name = json_string(attribute, "name", ""),
-            .type = json_string(attribute, "type", ""),
-            .text = json_string(attribute, "value", ""),
-            .numbers = read_numbers(json_member(attribute, "value"), blocks),
+            .name = attribute->name,
+            .type = attribute_kind_name(attribute->kind),
+            .text = cJSON_GetStringValue(attribute->value),
+            .numbers = read_numbers(attribute->value, blocks),
         };
     }
     return attributes;
@@ -65,24 +77,20 @@ int main(int argc, char **argv)
     setlinebuf(stdout);
 
     struct message error;
-    g_autofree char *plan_path = g_build_filename(folder, "case.json", NULL);
-    g_autoptr(cJSON) plan = json_read_file(plan_path, &error);
+    cleanup_record(call_plan) plan = call_plan_read(folder, &error);
     if (!plan)
         return harness_fail(HARNESS_BROKEN, "%s", error.en);
-    const cJSON *inputs = json_member(plan, "inputs");
-    const cJSON *outputs = json_member(plan, "outputs");
-    const cJSON *attributes = json_member(plan, "attributes");
     g_autoptr(GPtrArray) blocks = g_ptr_array_new_with_free_func(g_free);
     return tiling_call(&(struct tiling_request){
-        .operator_name = json_string(plan, "operator", ""),
+        .operator_name = plan->op,
         .library_path = argv[2],
         .soc = argv[3],
         .record_path = argv[4],
-        .inputs = read_tensors(inputs, folder, blocks),
-        .input_count = cJSON_GetArraySize(inputs),
-        .outputs = read_tensors(outputs, folder, blocks),
-        .output_count = cJSON_GetArraySize(outputs),
-        .attributes = read_attributes(attributes, blocks),
-        .attribute_count = cJSON_GetArraySize(attributes),
+        .inputs = describe_inputs(plan->inputs, folder, blocks),
+        .input_count = (int)plan->inputs.count,
+        .outputs = describe_outputs(plan->outputs, blocks),
+        .output_count = (int)plan->outputs.count,
+        .attributes = describe_attributes(plan->attributes, blocks),
+        .attribute_count = (int)plan->attributes.count,
     });
 }

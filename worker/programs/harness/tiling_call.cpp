@@ -23,9 +23,9 @@ static std::vector<Element> elements_of(const tiling_numbers &numbers)
 static gert::StorageShape shape_of(const tiling_tensor &tensor)
 {
     gert::StorageShape shape;
-    for (int64_t dimension : elements_of<int64_t>(tensor.shape)) {
-        shape.MutableOriginShape().AppendDim(dimension);
-        shape.MutableStorageShape().AppendDim(dimension);
+    for (size_t axis = 0; axis < tensor.rank; axis++) {
+        shape.MutableOriginShape().AppendDim(tensor.shape[axis]);
+        shape.MutableStorageShape().AppendDim(tensor.shape[axis]);
     }
     return shape;
 }

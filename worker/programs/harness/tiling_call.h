@@ -18,7 +18,8 @@ struct tiling_numbers {
 
 struct tiling_tensor {
     int dtype;
-    struct tiling_numbers shape;
+    const int64_t *shape;
+    size_t rank;
     const char *values_path; /* NULL unless the tiling function may read this input. */
 };
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "common/presets.h"
-#include "common/problem.h"
+#include "common/protocol/problem.h"
 #include "common/protocol/soc.h"
 #include "worker/source/code.h"
 #include "worker/source/sources.h"

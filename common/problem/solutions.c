@@ -1,10 +1,10 @@
-#include "common/problem_solutions.h"
+#include "common/problem/solutions.h"
 
 #include <fts.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#include "common/problem.h"
+#include "common/problem/parse.h"
 #include "common/upload/rules.h"
 
 enum {

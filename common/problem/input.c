@@ -1,18 +1,9 @@
-#include "common/problem_input.h"
+#include "common/problem/input.h"
 
 #include <float.h>
 #include <math.h>
 
 #include "common/float16.h"
-#include "common/operator.h"
-#include "common/problem_case.h"
-#include "common/schema.h"
-
-static const struct schema_member PART_MEMBERS[] = {
-    {"length", SCHEMA_NUMBER, true},
-    {"range", SCHEMA_LIST, true},
-    {0},
-};
 
 static double largest_float(enum dtype dtype)
 {
@@ -30,7 +21,7 @@ static bool type_holds(const struct dtype_traits *type, const cJSON *number, int
         return fabs(number->valuedouble) <= largest_float(type->dtype);
     int bits = type->dtype == DTYPE_BOOL ? 1 : (int)type->size * 8 - type->is_signed;
     double value = number->valuedouble - slack;
-    return operator_attribute_takes("int", number) && value < ldexp(1, bits) &&
+    return attribute_takes(ATTRIBUTE_INT, number) && value < ldexp(1, bits) &&
            value >= (type->is_signed ? -ldexp(1, bits) : 0);
 }
 
@@ -45,14 +36,14 @@ static int check_range(const struct dtype_traits *type, const cJSON *range, stru
     return 0;
 }
 
-static int check_values(const cJSON *input, struct message *error)
+static int check_values(const cJSON *values, const struct problem_tensor *tensor,
+                        struct message *error)
 {
     static const char *const NON_FINITE[] = {"nan", "inf", "-inf", NULL};
-    const struct dtype_traits *type = problem_tensor_dtype(input);
-    const cJSON *values = json_member(input, "values");
-    if ((size_t)cJSON_GetArraySize(values) != problem_tensor_elements(input))
+    const struct dtype_traits *type = tensor_dtype(tensor);
+    if ((size_t)cJSON_GetArraySize(values) != tensor_elements(tensor))
         return FAIL(error, "\"values\" must list %zu elements, as the shape says.",
-                    "按照形状，“values”必须列出 %zu 个元素。", problem_tensor_elements(input));
+                    "按照形状，“values”必须列出 %zu 个元素。", tensor_elements(tensor));
     const cJSON *value;
     cJSON_ArrayForEach (value, values) {
         bool is_non_finite =
@@ -64,34 +55,34 @@ static int check_values(const cJSON *input, struct message *error)
     return 0;
 }
 
-static int check_part(const struct dtype_traits *type, const cJSON *part, struct message *error)
+static int check_part(const struct dtype_traits *type, const struct written_part *part,
+                      struct message *error)
 {
-    if (schema_check(part, PART_MEMBERS, error) < 0)
-        return -1;
-    const cJSON *length = json_member(part, "length");
-    if (!operator_attribute_takes("int", length) || length->valuedouble < 1)
+    if (part->length < 1 || part->length != floor(part->length))
         return FAIL(error, "\"length\" must be a whole number, 1 or more.",
                     "“length”必须是不小于 1 的整数。");
-    return check_range(type, json_member(part, "range"), error);
+    return check_range(type, part->range, error);
 }
 
-static int check_parts(const cJSON *input, struct message *error)
+static int check_parts(const struct written_input *input, const struct problem_tensor *tensor,
+                       struct message *error)
 {
-    const cJSON *shape = json_member(input, "shape");
-    int rank = cJSON_GetArraySize(shape);
-    double axis = json_number(input, "axis", -1);
+    int rank = (int)tensor->shape.count;
+    double axis = input->axis.is_set ? input->axis.value : -1;
     if (axis != floor(axis) || axis < -rank || axis >= rank)
         return FAIL(error, "the shape has no axis %g to cut into \"parts\".",
                     "该形状没有第 %g 轴，无法按“parts”切分。", axis);
-    double wanted = cJSON_GetArrayItem(shape, ((int)axis + rank) % rank)->valuedouble;
+    double wanted = (double)tensor->shape.items[((int)axis + rank) % rank];
     double total = 0;
     int index = 0;
-    const cJSON *part;
-    cJSON_ArrayForEach (part, json_member(input, "parts")) {
+    const cJSON *json;
+    cJSON_ArrayForEach (json, input->parts) {
         g_autofree char *place = g_strdup_printf("parts[%d]", index++);
-        if (check_part(problem_tensor_dtype(input), part, error) < 0)
+        cleanup_record(written_part) part =
+            record_from_checked_json(written_part_type(), json, error);
+        if (!part || check_part(tensor_dtype(tensor), part, error) < 0)
             return message_place(place, error);
-        total += json_number(part, "length", 0);
+        total += part->length;
     }
     if (total != wanted)
         return FAIL(error, "the lengths of \"parts\" add up to %.0f, but the axis has %.0f.",
@@ -99,20 +90,20 @@ static int check_parts(const cJSON *input, struct message *error)
     return 0;
 }
 
-int problem_input_check(const cJSON *input, struct message *error)
+int problem_input_check(const struct written_input *input, const struct problem_tensor *tensor,
+                        struct message *error)
 {
-    const cJSON *range = json_member(input, "range");
-    bool has_parts = json_member(input, "parts"), has_values = json_member(input, "values");
-    if ((range != NULL) + has_parts + has_values != 1)
+    if ((input->range != NULL) + (input->parts != NULL) + (input->values != NULL) != 1)
         return FAIL(error, "give one of \"range\", \"parts\" and \"values\".",
                     "请给出“range”“parts”和“values”之一。");
-    if (json_member(input, "axis") && !has_parts)
+    if (input->axis.is_set && !input->parts)
         return FAIL(error, "\"axis\" is for \"parts\" only.", "“axis”只能与“parts”一起使用。");
-    const struct dtype_traits *type = problem_tensor_dtype(input);
-    if (json_is_true(input, "evenly") && (has_values || !type->is_float))
+    const struct dtype_traits *type = tensor_dtype(tensor);
+    if (input->evenly && (input->values || !type->is_float))
         return FAIL(error, "\"evenly\" is for floating-point values drawn from a range.",
                     "“evenly”只用于从范围中抽取的浮点数。");
-    if (range)
-        return check_range(type, range, error);
-    return has_parts ? check_parts(input, error) : check_values(input, error);
+    if (input->range)
+        return check_range(type, input->range, error);
+    return input->parts ? check_parts(input, tensor, error)
+                        : check_values(input->values, tensor, error);
 }

@@ -1,4 +1,4 @@
-#include "common/shares.h"
+#include "common/problem/shares.h"
 
 #include <math.h>
 

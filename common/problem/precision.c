@@ -1,4 +1,4 @@
-#include "common/precision.h"
+#include "common/problem/precision.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Counts errors as shares of their limit, so that the largest ones can be ranked without a sort. */
-#ifndef COMMON_SHARES_H
-#define COMMON_SHARES_H
+#ifndef COMMON_PROBLEM_SHARES_H
+#define COMMON_PROBLEM_SHARES_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,8 +1,8 @@
-/* Reads problems from the disk. common/problem.c checks what their files say. */
+#include "common/problem/folder.h"
+
 #include <glib/gstdio.h>
 #include <string.h>
 
-#include "common/problem.h"
 #include "common/upload/rules.h"
 
 enum {
@@ -108,26 +108,25 @@ cJSON *problem_read_files(const char *folder, struct message *error)
     return g_steal_pointer(&files);
 }
 
-cJSON *problem_load(const char *folder, struct message *error)
+struct problem *problem_load(const char *folder, struct message *error)
 {
     g_autoptr(cJSON) files = problem_read_files(folder, error);
     return files ? problem_parse(folder, files, error) : NULL;
 }
 
-cJSON *problem_load_all(const char *folder, struct message *error)
+int problem_load_all(const char *folder, struct problem_list *problems, struct message *error)
 {
     g_autoptr(GPtrArray) names = list_folder(folder, error);
     if (!names)
-        return NULL;
-    g_autoptr(cJSON) problems = cJSON_CreateArray();
+        return -1;
     for (guint i = 0; i < names->len; i++) {
         g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
         if (!g_file_test(path, G_FILE_TEST_IS_DIR))
             continue;
-        g_autoptr(cJSON) problem = problem_load(path, error);
-        if (!problem || problem_check_one_default(problems, problem, error) < 0)
-            return NULL;
-        cJSON_AddItemToArray(problems, g_steal_pointer(&problem));
+        cleanup_record(problem) problem = problem_load(path, error);
+        if (!problem || problem_check_one_default(*problems, problem, error) < 0)
+            return -1;
+        LIST_ADD(*problems, g_steal_pointer(&problem));
     }
-    return g_steal_pointer(&problems);
+    return 0;
 }

@@ -1,13 +1,13 @@
 /* The named rules that say whether an output is close enough. docs/problems.md states them. */
-#ifndef COMMON_PRECISION_H
-#define COMMON_PRECISION_H
+#ifndef COMMON_PROBLEM_PRECISION_H
+#define COMMON_PROBLEM_PRECISION_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
 #include "common/dtype.h"
 #include "common/message.h"
-#include "common/shares.h"
+#include "common/problem/shares.h"
 
 struct precision_rule;
 
