@@ -5,13 +5,23 @@
 #include "client/command_line/invocation.h"
 #include "client/terminal/interrupt.h"
 
+#define ROW(name) extern const struct command name;
+#include "client/commands/lists/all.def"
+#undef ROW
+
+static const struct command *const COMMANDS[] = {
+#define ROW(name) &name,
+#include "client/commands/lists/all.def"
+    NULL,
+};
+
 static int run_without_command(const struct invocation *invocation, struct message *error)
 {
     g_autofree char *words = g_strjoinv(" ", invocation->arguments);
-    if (!help_is_group(words))
+    if (!help_is_group(COMMANDS, words))
         return FAIL_USAGE(error, "\"%s\" is not a command. See `npuctl help`.",
                           "没有“%s”这个命令。请查看 `npuctl help`。", words);
-    help_print_group(invocation->wants_help ? stdout : stderr, words);
+    help_print_group(COMMANDS, invocation->wants_help ? stdout : stderr, words);
     if (invocation->wants_help)
         return STATUS_SUCCESS;
     return FAIL_USAGE(error, "Choose one of these commands.", "请从以上命令中选择一个。");
@@ -41,7 +51,7 @@ int main(int argument_count G_GNUC_UNUSED, char **arguments)
 {
     struct message error = {0};
     g_auto(Invocation) invocation = {0};
-    int status = invocation_parse(&invocation, arguments + 1, &error);
+    int status = invocation_parse(&invocation, COMMANDS, arguments + 1, &error);
     if (status == 0)
         status = run(&invocation, &error);
     if (status < 0) {

@@ -5,6 +5,7 @@ $(BIN)/npud: $(call objects,$(wildcard server/*.c server/*/*.c)) $(COMMON)
 	$(link)
 
 # What EMBED_TEXT takes in.
+$(OBJ)/server/routes/description.o: server/routes/description.json
 $(OBJ)/server/pages/html.o: web/plain.css web/icon.svg
 $(OBJ)/server/store/migrate.o: $(wildcard server/store/migrations/*.sql) $(OBJ)/server/store/002.sql
 $(OBJ)/server/store/migrate.o: EXTRA_FLAGS = -Wa,-I$(OBJ)/server/store
@@ -13,8 +14,8 @@ $(OBJ)/server/store/002.sql: $(sort $(wildcard server/store/migrations/002/*.sql
 
 # The parts of openapi.json, as one JSON array. Their folder changes when one is added or removed.
 API_PARTS := $(OBJ)/server/api/openapi-parts.json
-$(OBJ)/server/api/description.o: $(API_PARTS)
-$(OBJ)/server/api/description.o: EXTRA_FLAGS = -Wa,-I$(dir $(API_PARTS))
+$(OBJ)/server/routes/description.o: $(API_PARTS)
+$(OBJ)/server/routes/description.o: EXTRA_FLAGS = -Wa,-I$(dir $(API_PARTS))
 $(API_PARTS): $(sort $(wildcard server/api/openapi/*.json)) server/api/openapi
 	@mkdir -p $(@D)
 	{ mark='['; for part in $(filter %.json,$^); do echo "$$mark"; cat $$part; mark=,; done; echo ']'; } >$@

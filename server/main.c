@@ -13,6 +13,7 @@
 #include "server/monitoring/metrics.h"
 #include "server/pages/html.h"
 #include "server/readiness.h"
+#include "server/routes/description.h"
 #include "server/routes/routes.h"
 #include "server/schedule/dispatch.h"
 #include "server/store/data_folder.h"
@@ -139,11 +140,13 @@ static int serve(const struct config *config, struct message *error)
     if (!db)
         return -1;
     struct server server = {.config = config, .loop = uv_default_loop(), .db = db};
+    server.topics = topics_new();
     server.metrics = metrics_new();
     int status = dispatch_open(&server, error) < 0 ? -1 : serve_database(&server, shipped, error);
     problem_list_clear(&server.problems);
     dispatch_close(&server);
     metrics_free(server.metrics);
+    topics_free(server.topics);
     db_close(db);
     return status;
 }
@@ -159,6 +162,10 @@ static int run_command(const struct config *config, struct message *error)
         return backup_copy_pool(config->data, config->backup, error);
     case COMMAND_RESTORE:
         return backup_copy_pool(config->backup, config->data, error);
+    case COMMAND_OPENAPI: {
+        g_autofree char *description = description_print(ROUTE_TABLES);
+        return puts(description) < 0 ? FAIL_ERRNO(error, "cannot print") : 0;
+    }
     default:
         return serve(config, error);
     }

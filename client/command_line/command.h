@@ -6,7 +6,7 @@
 #define CLIENT_COMMAND_LINE_COMMAND_H
 
 #include "client/terminal/terminal.h"
-#include "common/json.h"
+#include "common/record/record.h"
 
 /* npuctl's exit statuses. */
 enum status {
@@ -35,15 +35,14 @@ struct command {
     /* Both lists end in an empty row, and may be NULL. */
     const struct option *options;
     const struct option *shared_options;
+    /* Each member that has a Chinese text, and none of these traits, is an option too. */
+    const struct record_type *(*record_options)(void);
+    unsigned unwanted_traits;
     /* Returns the exit status, or fails. */
     int (*run)(const struct invocation *invocation, struct message *error);
 };
 
-/* Ends in NULL. */
-extern const struct command *const COMMANDS[];
-/* The options that every command takes. */
-extern const struct option GLOBAL_OPTIONS[];
-
+const char *command_option_name(const struct field *field);
 /* Returns all the options that a command takes, as `const struct option *`. */
 GPtrArray *command_options(const struct command *command);
 

@@ -27,20 +27,20 @@ static bool is_in_group(const struct command *command, const char *words)
            (g_str_has_prefix(command->name, words) && command->name[strlen(words)] == ' ');
 }
 
-bool help_is_group(const char *words)
+bool help_is_group(const struct command *const *commands, const char *words)
 {
-    for (const struct command *const *command = COMMANDS; *command; command++)
+    for (const struct command *const *command = commands; *command; command++)
         if (is_in_group(*command, words))
             return true;
     return false;
 }
 
-void help_print_group(FILE *stream, const char *words)
+void help_print_group(const struct command *const *commands, FILE *stream, const char *words)
 {
     terminal_print(
         stream, LOCALIZED("Usage: npuctl COMMAND [OPTIONS]\n\n", "用法：npuctl 命令 [选项]\n\n"));
     g_autoptr(Table) table = table_new(2);
-    for (const struct command *const *command = COMMANDS; *command; command++) {
+    for (const struct command *const *command = commands; *command; command++) {
         if (!is_in_group(*command, words))
             continue;
         table_add(table, "%s %s", (*command)->name, (*command)->arguments);

@@ -6,7 +6,7 @@
 
 void help_print_command(const struct command *command);
 /* Tells whether some commands' names start with these words, such as "admin". "" is all of them. */
-bool help_is_group(const char *words);
-void help_print_group(FILE *stream, const char *words);
+bool help_is_group(const struct command *const *commands, const char *words);
+void help_print_group(const struct command *const *commands, FILE *stream, const char *words);
 
 #endif

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "common/record/check.h"
+
 /* Takes out the options that may stand anywhere, even before the command's name. */
 static GStrv take_global_options(struct invocation *invocation, char **words)
 {
@@ -103,13 +105,14 @@ static int parse_arguments(struct invocation *invocation, char **words, struct m
     return check_argument_count(invocation, error);
 }
 
-int invocation_parse(struct invocation *invocation, char **words, struct message *error)
+int invocation_parse(struct invocation *invocation, const struct command *const *commands,
+                     char **words, struct message *error)
 {
     *invocation = (struct invocation){
         .options = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
     };
     g_auto(GStrv) rest = take_global_options(invocation, words);
-    for (const struct command *const *command = COMMANDS; *command; command++) {
+    for (const struct command *const *command = commands; *command; command++) {
         size_t name_length = match_name(*command, rest);
         if (name_length == 0)
             continue;
@@ -143,6 +146,57 @@ int invocation_positive_number(const struct invocation *invocation, const char *
     if (*end || !isfinite(*value) || *value <= 0)
         return FAIL_USAGE(error, "--%s takes a number above 0, not \"%s\".",
                           "--%s 的值应为正数，而不是“%s”。", name, text);
+    return 0;
+}
+
+int invocation_time(const struct invocation *invocation, const char *name, enum day_edge edge,
+                    int64_t *time_ms, struct message *error)
+{
+    const char *text = invocation_option(invocation, name);
+    if (!text)
+        return 0;
+    const char *clock = edge == DAY_START ? "T00:00:00" : "T23:59:59";
+    bool lacks_seconds = g_regex_match_simple("[T ]\\d\\d:\\d\\d$", text, 0, 0);
+    g_autofree char *whole = g_strconcat(text,
+                                         !strchr(text, ':') ? clock
+                                         : lacks_seconds    ? ":00"
+                                                            : "",
+                                         NULL);
+    g_autoptr(GTimeZone) zone = g_time_zone_new_local();
+    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(whole, zone);
+    if (!time || g_date_time_to_unix(time) < 0)
+        return FAIL_USAGE(
+            error,
+            "--%s takes a day such as 2030-07-31, or a time such as \"2030-07-31 18:00\", not \"%s\".",
+            "--%s 的值应为 2030-07-31 这样的日期或“2030-07-31 18:00”这样的时间，而不是“%s”。", name,
+            text);
+    *time_ms = g_date_time_to_unix(time) * 1000 + g_date_time_get_microsecond(time) / 1000;
+    return 0;
+}
+
+static int fill_member(const struct invocation *invocation, const struct field *field, void *record,
+                       struct message *error)
+{
+    const char *name = command_option_name(field);
+    const char *text = invocation_option(invocation, name);
+    if (!text || field->kind == FIELD_TIME)
+        return 0;
+    if (field->kind == FIELD_FLAG)
+        text = field->fallback ? "0" : "1";
+    if (field->least > 0 && invocation_positive_number(invocation, name, &(double){0}, error) < 0)
+        return -STATUS_USAGE;
+    /* This is the refusal that the pool would send. */
+    return field_from_text(field, record, field_parameter(field), text, error);
+}
+
+int invocation_fill_any(const struct invocation *invocation, const struct record_type *type,
+                        void *record, struct message *error)
+{
+    FOR_EACH_FIELD (field, type) {
+        int status = fill_member(invocation, field, record, error);
+        if (status < 0)
+            return status;
+    }
     return 0;
 }
 

@@ -13,7 +13,8 @@ typedef struct invocation {
 } Invocation;
 
 /* `words` follow the program's name. `wants_json` is set even when parsing fails. */
-int invocation_parse(struct invocation *invocation, char **words, struct message *error);
+int invocation_parse(struct invocation *invocation, const struct command *const *commands,
+                     char **words, struct message *error);
 void invocation_clear(struct invocation *invocation);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Invocation, invocation_clear)
 
@@ -22,6 +23,23 @@ const char *invocation_option(const struct invocation *invocation, const char *n
 /* Leaves `value` alone if the option was not given. */
 int invocation_positive_number(const struct invocation *invocation, const char *name, double *value,
                                struct message *error);
+/* What a day without a time means. */
+enum day_edge {
+    DAY_START,
+    DAY_END,
+};
+
+/* The same for a day or a time, which is local if it has no zone. */
+int invocation_time(const struct invocation *invocation, const char *name, enum day_edge edge,
+                    int64_t *time_ms, struct message *error);
+/*
+ * Sets each member of a record on the heap whose option was given, but for times. A member's option
+ * is its parameter, with "-" for "_", and with "no-" before a flag that is on by default.
+ */
+#define invocation_fill(invocation, name, record, error)                                           \
+    invocation_fill_any(invocation, name##_type(), (struct name *){record}, error)
+int invocation_fill_any(const struct invocation *invocation, const struct record_type *type,
+                        void *record, struct message *error);
 /* Prints the document if --json was given, and otherwise lets `print` word it. */
 void invocation_print(const struct invocation *invocation, const cJSON *document,
                       void (*print)(const cJSON *document));

@@ -4,6 +4,7 @@
 
 #include "client/terminal/interrupt.h"
 #include "client/terminal/terminal.h"
+#include "common/record/check.h"
 
 enum {
     FIRST_CONTACT_PATIENCE_S = 1,
@@ -54,6 +55,20 @@ char *api_path_with_query(const char *path, const cJSON *parameters)
                                                            : json_print(parameter);
         g_string_append_printf(target, "%c%s=", strchr(target->str, '?') ? '&' : '?',
                                parameter->string);
+        g_string_append_uri_escaped(target, value, NULL, FALSE);
+    }
+    return g_string_free(target, FALSE);
+}
+
+char *api_path_with_any(const char *path, const struct record_type *type, const void *record)
+{
+    GString *target = g_string_new(path);
+    FOR_EACH_FIELD (field, type) {
+        if (field->presence == PRESENCE_INTERNAL || field_is_empty(field, record))
+            continue;
+        g_autofree char *value = field_to_text(field, record);
+        g_string_append_printf(target, "%c%s=", strchr(target->str, '?') ? '&' : '?',
+                               field_parameter(field));
         g_string_append_uri_escaped(target, value, NULL, FALSE);
     }
     return g_string_free(target, FALSE);

@@ -4,6 +4,7 @@
 
 #include "client/pool/credentials.h"
 #include "common/http.h"
+#include "common/record/record.h"
 
 typedef struct api {
     struct http_connection *connection;
@@ -23,6 +24,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Api, api_close)
 char *api_path(const char *collection, const char *id, const char *suffix);
 /* Returns the path with the object's members added to its query, for g_free. */
 char *api_path_with_query(const char *path, const cJSON *parameters);
+/* The same with the members of a record that are not empty. */
+#define api_path_with(path, name, record)                                                          \
+    api_path_with_any(path, name##_type(), (const struct name *){record})
+char *api_path_with_any(const char *path, const struct record_type *type, const void *record);
 
 /* These return the answer's JSON object. `api_repeat` is for requests that do no harm twice. */
 cJSON *api_get(struct api *api, const char *path, struct message *error);

@@ -4,6 +4,7 @@
 
 #include "client/terminal/table.h"
 #include "client/terminal/wording.h"
+#include "common/record/codec.h"
 
 static void set_member(cJSON *object, const char *option, cJSON *value)
 {
@@ -32,26 +33,13 @@ int exchange_copy_number(const struct invocation *invocation, const char *option
 int exchange_copy_time(const struct invocation *invocation, const char *option, enum day_edge edge,
                        cJSON *object, struct message *error)
 {
-    const char *text = invocation_option(invocation, option);
-    if (!text)
+    int64_t time_ms = -1;
+    if (invocation_time(invocation, option, edge, &time_ms, error) < 0)
+        return -STATUS_USAGE;
+    if (!invocation_option(invocation, option))
         return 0;
-    const char *clock = edge == DAY_START ? "T00:00:00" : "T23:59:59";
-    bool lacks_seconds = g_regex_match_simple("[T ]\\d\\d:\\d\\d$", text, 0, 0);
-    g_autofree char *whole = g_strconcat(text,
-                                         !strchr(text, ':') ? clock
-                                         : lacks_seconds    ? ":00"
-                                                            : "",
-                                         NULL);
-    g_autoptr(GTimeZone) zone = g_time_zone_new_local();
-    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(whole, zone);
-    if (!time)
-        return FAIL_USAGE(
-            error,
-            "--%s takes a day such as 2030-07-31, or a time such as \"2030-07-31 18:00\", not \"%s\".",
-            "--%s 的值应为 2030-07-31 这样的日期或“2030-07-31 18:00”这样的时间，而不是“%s”。",
-            option, text);
     g_autofree char *key = g_strconcat(option, "_at", NULL);
-    g_autofree char *timestamp = g_date_time_format_iso8601(time);
+    g_autofree char *timestamp = time_print(time_ms);
     json_set_text(object, key, timestamp);
     return 0;
 }
@@ -76,16 +64,49 @@ int exchange_show(const struct invocation *invocation, const char *method, const
     return STATUS_SUCCESS;
 }
 
-static void print_revoked(const cJSON *answer G_GNUC_UNUSED)
+void *exchange_ask_any(const struct invocation *invocation, const struct record_type *type,
+                       const char *method, const char *path, cJSON *body, struct message *error)
 {
-    terminal_print(stdout, LOCALIZED("Revoked.\n", "已撤销。\n"));
+    g_autoptr(cJSON) owned_body = body;
+    g_autoptr(cJSON) answer = exchange_send(method, path, owned_body, error);
+    if (answer && invocation && invocation->wants_json)
+        terminal_print_json(answer);
+    return answer ? record_from_json(type, answer) : NULL;
+}
+
+int exchange_gather_any(const struct invocation *invocation, const struct record_type *type,
+                        const char *path, struct record_list *list, struct message *error)
+{
+    g_autoptr(cJSON) whole = cJSON_CreateObject();
+    cJSON *items = cJSON_AddArrayToObject(whole, "items");
+    g_autoptr(Api) api = api_open(error);
+    if (!api || api_get_all(api, path, items, error) < 0)
+        return -1;
+    if (invocation && invocation->wants_json)
+        terminal_print_json(whole);
+    *list = record_list_from_json(type, items);
+    return 0;
+}
+
+int exchange_act(const struct invocation *invocation, const char *method, const char *path,
+                 cJSON *body, const char *done, struct message *error)
+{
+    g_autoptr(cJSON) owned_body = body;
+    g_autoptr(cJSON) answer = exchange_send(method, path, owned_body, error);
+    if (!answer)
+        return -1;
+    if (invocation->wants_json)
+        terminal_print_json(answer);
+    else
+        terminal_print(stdout, "%s\n", done);
+    return STATUS_SUCCESS;
 }
 
 int exchange_revoke(const struct invocation *invocation, const char *collection,
                     struct message *error)
 {
     g_autofree char *path = api_path(collection, invocation->arguments[0], "");
-    return exchange_show(invocation, "DELETE", path, NULL, print_revoked, error);
+    return exchange_act(invocation, "DELETE", path, NULL, LOCALIZED("Revoked.", "已撤销。"), error);
 }
 
 static char *format_cell(const cJSON *item, const char *key)

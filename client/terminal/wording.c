@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include <math.h>
-
 #include "common/protocol/glossary.h"
 
 enum {
@@ -26,6 +24,12 @@ char *wording_of_time(const char *timestamp)
     g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(timestamp, NULL);
     g_autoptr(GDateTime) local = time ? g_date_time_to_local(time) : NULL;
     return local ? g_date_time_format(local, "%F %T") : g_strdup(timestamp);
+}
+
+char *wording_of_instant(int64_t time_ms)
+{
+    g_autoptr(GDateTime) local = g_date_time_new_from_unix_local(time_ms / 1000);
+    return local ? g_date_time_format(local, "%F %T") : g_strdup("-");
 }
 
 char *wording_of_card_time(const cJSON *seconds)

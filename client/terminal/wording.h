@@ -10,6 +10,8 @@ const char *wording_of(const char *name);
 const char *wording_of_outcome(const cJSON *job);
 /* Returns an RFC 3339 time as the local clock shows it, for g_free. */
 char *wording_of_time(const char *timestamp);
+/* Returns a time as the local clock shows it, for g_free. */
+char *wording_of_instant(int64_t time_ms);
 /* Returns card time in hours, or in seconds if it is little, for g_free. Null is unlimited. */
 char *wording_of_card_time(const cJSON *seconds);
 /* Rounds a half upwards, as the pages do. printf would round it to even. */

@@ -39,6 +39,14 @@ const struct field *record_fields(const struct record_type *type)
     return &g_array_index(fields, struct field, 0);
 }
 
+const struct field *record_field_at(const struct record_type *type, size_t offset)
+{
+    const struct field *field = record_fields(type);
+    while (field->name && field->offset != offset)
+        field++;
+    return field;
+}
+
 static bool is_pointer(const struct field *field)
 {
     return field->kind == FIELD_TEXT || field->kind == FIELD_RECORD || field->kind == FIELD_JSON;

@@ -59,6 +59,7 @@ struct field {
     int json_type;         /* cJSON_Array or cJSON_Object, if a FIELD_JSON must be one. */
     bool is_original; /* An internal FIELD_JSON that keeps the object read, to be written as it was.
                        */
+    const char *title; /* Makes it a parameter or a schema with a name, in OpenAPI. */
     const char *doc, *doc_zh;
     const char *value_name; /* What a command's help calls the value. */
     unsigned traits;        /* Bits whose meaning the record gives. */
@@ -113,6 +114,9 @@ void phrase_set_message(struct phrase *member, const struct message *message);
 const struct field *record_fields(const struct record_type *type);
 #define FOR_EACH_FIELD(field_, type)                                                               \
     for (const struct field *field_ = record_fields(type); (field_)->name; (field_)++)
+
+/* Returns the field of the member at this offsetof. */
+const struct field *record_field_at(const struct record_type *type, size_t offset);
 
 static inline const char *field_key(const struct field *field)
 {

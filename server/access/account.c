@@ -156,7 +156,7 @@ cJSON *account_find_managed(struct request *request, struct message *error)
                "用户“%s”不存在。", name);
         return NULL;
     }
-    if (account_check_authority(request, role_named(json_string(record, "role", "")), error) < 0)
+    if (account_check_authority(request, role_find(json_string(record, "role", "")), error) < 0)
         return NULL;
     return g_steal_pointer(&record);
 }

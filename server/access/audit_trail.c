@@ -6,7 +6,7 @@
 
 bool audit_trail_covers(const struct route *route)
 {
-    return route->roles && !(route->roles & (ROLE_LEARNER | ROLE_WORKER)) &&
+    return route->roles && !(route->roles & (LEARNERS | WORKERS)) &&
            !g_str_equal(route->method, "GET");
 }
 

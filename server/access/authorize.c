@@ -13,7 +13,7 @@ static int ask_for_token(struct request *request)
 
 static int admit_user(struct request *request, struct message *error)
 {
-    if (!(request->user.role & request->route->roles))
+    if (!(1U << request->user.role & request->route->roles))
         return REFUSE(request, MHD_HTTP_FORBIDDEN, error,
                       "This account's role does not allow that.", "此账号的角色无权执行该操作。");
     request->admitted_in_read = db_shared_read(request->server->db);

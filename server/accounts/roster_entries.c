@@ -127,7 +127,7 @@ cJSON *roster_entries_draft(const cJSON *rows)
 static int check_same_person(const cJSON *entry, const cJSON *user, struct message *fault)
 {
     const char *name = json_string(user, "name", "");
-    if (role_named(json_string(user, "role", "")) != ROLE_LEARNER || json_is_true(user, "disabled"))
+    if (role_find(json_string(user, "role", "")) != ROLE_LEARNER || json_is_true(user, "disabled"))
         return FAIL(fault, "The user \"%s\" exists, and is disabled or not a learner.",
                     "用户“%s”已存在，但已停用或不是学员。", name);
     for (size_t i = 0; i < G_N_ELEMENTS(DETAILS); i++) {

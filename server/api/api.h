@@ -97,7 +97,4 @@ request_handler api_get_statistics;
 /* system.c */
 request_handler api_get_health, api_get_metrics;
 
-/* description.c */
-request_handler api_get_description;
-
 #endif

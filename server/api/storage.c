@@ -34,7 +34,7 @@ static int64_t find_owner(struct request *request, struct message *error)
         return id;
     g_autoptr(cJSON) owner = NULL;
     if (users_read(request->server->db, id, &owner, error) < 0 ||
-        account_check_authority(request, role_named(json_string(owner, "role", "")), error) < 0)
+        account_check_authority(request, role_find(json_string(owner, "role", "")), error) < 0)
         return -1;
     return id;
 }

@@ -91,7 +91,7 @@ int api_make_link(struct request *request, struct message *error)
         fields_number(request, "hours", LIFETIME_HOURS, &hours, error) < 0)
         return -1;
     if (json_is_true(record, "disabled") ||
-        role_named(json_string(record, "role", "")) == ROLE_WORKER)
+        role_find(json_string(record, "role", "")) == ROLE_WORKER)
         return REFUSE(request, MHD_HTTP_CONFLICT, error,
                       "A worker or a disabled user cannot sign in.",
                       "工作节点或已停用的用户不能登录。");

@@ -55,7 +55,7 @@ static int read_role(struct request *request, enum role *role, struct message *e
     if (fields_line(request, "role", &name, error) < 0)
         return -1;
     if (name)
-        *role = role_named(name);
+        *role = role_find(name);
     if (!*role)
         return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
                       "\"role\" must be learner, instructor, admin or worker.",
@@ -110,7 +110,7 @@ int api_add_user(struct request *request, struct message *error)
 
 static int change_access(struct request *request, const cJSON *record, struct message *error)
 {
-    const enum role old_role = role_named(json_string(record, "role", ""));
+    const enum role old_role = role_find(json_string(record, "role", ""));
     enum role role = old_role;
     bool disabled = json_is_true(record, "disabled");
     if (read_role(request, &role, error) < 0 ||

@@ -29,7 +29,8 @@ static const char SUMMARY[] =
     "  npud --data DIR                  Serve\n"
     "  npud --data DIR check            Audit the database, the ledger and the files\n"
     "  npud --data DIR backup FOLDER    Copy the pool, even while it serves, to a new folder\n"
-    "  npud --data DIR restore FOLDER   Fill a new DIR from that backup";
+    "  npud --data DIR restore FOLDER   Fill a new DIR from that backup\n"
+    "  npud openapi                     Print the description of the API";
 
 #define FIELD(name) offsetof(struct config, name)
 
@@ -262,6 +263,8 @@ static int read_command(struct config *config, int count, char **words, struct m
 {
     if (count == 1 && g_str_equal(words[0], "check")) {
         config->command = COMMAND_CHECK;
+    } else if (count == 1 && g_str_equal(words[0], "openapi")) {
+        config->command = COMMAND_OPENAPI;
     } else if (count == 2 && *words[1] &&
                (g_str_equal(words[0], "backup") || g_str_equal(words[0], "restore"))) {
         config->command = g_str_equal(words[0], "backup") ? COMMAND_BACKUP : COMMAND_RESTORE;
@@ -308,7 +311,7 @@ int config_load(struct config *config, int argc, char **argv, struct message *er
     config->listen = g_strdup("127.0.0.1:8080");
     if (read_arguments(config, argc, argv, error) < 0)
         return -1;
-    if (!config->data)
+    if (!config->data && config->command != COMMAND_OPENAPI)
         return FAIL(error, "Name the folder for the pool's state with --data DIR.",
                     "请用 --data DIR 指定保存数据的文件夹。");
     if (!config->tls_certificate != !config->tls_key)

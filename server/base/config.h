@@ -9,6 +9,7 @@ enum command {
     COMMAND_CHECK,
     COMMAND_BACKUP,
     COMMAND_RESTORE,
+    COMMAND_OPENAPI,
 };
 
 struct config {

@@ -7,6 +7,7 @@
 #include "common/log.h"
 #include "common/protocol/problem.h"
 #include "server/base/config.h"
+#include "server/base/topics.h"
 #include "server/store/db.h"
 
 struct server {
@@ -15,6 +16,7 @@ struct server {
     struct db *db;
     struct problem_list problems; /* The newest version of each. A push replaces them. */
     struct topics *topics;
+    struct waits *waits;
     struct dispatch *dispatch;
     struct connections *connections;
     struct spools *spools;

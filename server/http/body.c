@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "common/cleanup.h"
+#include "common/record/check.h"
+#include "common/record/codec.h"
 #include "common/upload/rules.h"
 #include "server/access/authorize.h"
 #include "server/http/spool.h"
@@ -29,6 +31,8 @@ struct body {
     GString *text;
     int overflow_fd; /* Holds a large text until all of it has come. */
     cJSON *json;
+    const struct record_type *type;
+    void *record;
     GChecksum *text_checksum; /* Only with an Idempotency-Key. */
 
     struct MHD_PostProcessor *multipart;
@@ -230,6 +234,10 @@ static int end_json(struct request *request, struct message *error)
     if (!cJSON_IsObject(body->json))
         return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "The body must be a JSON object.",
                       "请求体必须是 JSON 对象。");
+    if (request->route->body_record) {
+        body->type = request->route->body_record();
+        body->record = record_from_json(body->type, body->json);
+    }
     return 0;
 }
 
@@ -280,6 +288,7 @@ static void release_content(struct body *body)
     fd_clear(&body->overflow_fd);
     g_clear_pointer(&body->upload, blob_writer_free);
     g_clear_pointer(&body->json, cJSON_Delete);
+    record_free(body->type, g_steal_pointer(&body->record));
 }
 
 void body_release_content(struct request *request)
@@ -300,6 +309,20 @@ void body_free(struct body *body)
 const cJSON *body_json(const struct request *request)
 {
     return request->body->json;
+}
+
+const void *body_record(const struct request *request)
+{
+    return request->body->record;
+}
+
+int body_check(struct request *request, struct message *error)
+{
+    const struct body *body = request->body;
+    if (body->type && !request->route->is_lenient &&
+        record_check(body->type, body->json, error) < 0)
+        return request_refuse(request, MHD_HTTP_BAD_REQUEST);
+    return 0;
 }
 
 const GString *body_bytes(const struct request *request)

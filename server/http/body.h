@@ -15,12 +15,15 @@ int body_begin(struct request *request, struct message *error);
 bool body_receive(struct request *request, const char *bytes, size_t length);
 /* Returns 1 once the body can be used. After 0 the request waits, and this is called again. */
 int body_end(struct request *request, struct message *error);
+/* Refuses a body that is not the route's record. */
+int body_check(struct request *request, struct message *error);
 /* Once a request is answered, its client may take long to read. */
 void body_release_content(struct request *request);
 void body_free(struct body *body);
 
 /* The JSON object of a route that takes one. */
 const cJSON *body_json(const struct request *request);
+const void *body_record(const struct request *request);
 const GString *body_bytes(const struct request *request);
 /* Gives a request that came with no upload one that the server made, unless it has one by now. */
 int body_supply_upload(struct request *request, GBytes *upload, struct message *error);

@@ -35,7 +35,7 @@ struct daemon {
 struct exchange {
     struct request request;
     bool refused_early;
-    bool has_arrived;
+    bool has_arrived, is_read;
     /* A handler can fail after it has begun to wait. */
     struct message *failure;
 };
@@ -105,7 +105,7 @@ static int admit(struct request *request, struct message *error)
     if (!route->admit)
         return 0;
     request->arrived_ms = arrival_time_ms(request_socket(request));
-    return route->admit(request, error);
+    return request_read_parameters(request, error) < 0 ? -1 : route->admit(request, error);
 }
 
 static failure_explainer *choose_explainer(const struct daemon *daemon,
@@ -138,8 +138,9 @@ static int call_handler(struct request *request, struct message *error)
     return request->response ? 0 : request->route->handle(request, error);
 }
 
-static int handle(struct request *request, struct message *error)
+static int handle(struct exchange *exchange, struct message *error)
 {
+    struct request *request = &exchange->request;
     /* Receiving a body or waiting takes time, in which a token can be revoked. */
     int goes_on = authorize_again(request, error) < 0 ? -1 : body_end(request, error);
     if (goes_on > 0)
@@ -148,6 +149,10 @@ static int handle(struct request *request, struct message *error)
         return goes_on;
     if (audit_trail_covers(request->route) && audit_trail_begin(request, error) < 0)
         return -1;
+    if (!exchange->is_read &&
+        (request_read_parameters(request, error) < 0 || body_check(request, error) < 0))
+        return -1;
+    exchange->is_read = true;
     return idempotency_run(request, call_handler, error);
 }
 
@@ -161,7 +166,7 @@ static enum MHD_Result on_whole_request(struct exchange *exchange)
                                   : arrival_time_ms(request_socket(request));
     exchange->has_arrived = true;
     struct message error;
-    if (!exchange->failure && handle(request, &error) < 0)
+    if (!exchange->failure && handle(exchange, &error) < 0)
         exchange->failure = g_memdup2(&error, sizeof error);
     if (wait_is_sleeping(request)) {
         wait_start_work(request);
@@ -215,6 +220,7 @@ static void on_completed(void *context, struct MHD_Connection *connection G_GNUC
     respond_withdraw(request);
     spool_release(request);
     g_free(request->offloaded);
+    request_free_parameters(request);
     if (request->state)
         request->free_state(request->state);
     g_clear_pointer(&request->body, body_free);
@@ -257,7 +263,7 @@ struct daemon *daemon_start(struct server *server, const struct route *const *ta
     daemon->tables = tables;
     daemon->explain_to_browser = explain_to_browser;
     daemon->connection_limit = raise_connection_limit((unsigned)server->config->max_connections);
-    server->topics = topics_new(server->loop, on_resume, daemon);
+    server->waits = waits_new(server->loop, on_resume, daemon);
     server->connections = connections_new(server->config, daemon->connection_limit);
     server->spools = spools_new();
     server->acts_under_way = g_hash_table_new(g_str_hash, g_str_equal);
@@ -289,11 +295,11 @@ void daemon_stop(struct daemon *daemon)
     uv_close((uv_handle_t *)&daemon->sweep, NULL);
     for (const GSList *port = daemon->ports; port; port = port->next)
         port_leave_loop(port->data);
-    topics_drain(server->topics);
+    waits_drain(server);
     g_clear_slist(&daemon->ports, (GDestroyNotify)port_free);
     /* One more turn finishes closing the handles. */
     uv_run(server->loop, UV_RUN_NOWAIT);
-    g_clear_pointer(&server->topics, topics_free);
+    g_clear_pointer(&server->waits, waits_free);
     g_clear_pointer(&server->connections, connections_free);
     g_clear_pointer(&server->spools, spools_free);
     g_clear_pointer(&server->acts_under_way, g_hash_table_unref);

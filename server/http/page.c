@@ -1,11 +1,24 @@
 #include "server/http/page.h"
 
+#include "common/record/check.h"
 #include "server/http/respond.h"
 
 enum {
     DEFAULT_PAGE_SIZE = 50,
     LARGEST_PAGE_SIZE = 1000,
 };
+
+int page_send(struct request *request, const struct record_type *type, struct record_list list,
+              const struct page_query *page, size_t cursor_offset)
+{
+    g_autofree char *next = NULL;
+    if (page && list.count > (size_t)page->limit) {
+        list.count = page->limit;
+        next = field_to_text(record_field_at(type, cursor_offset), list.items[list.count - 1]);
+    }
+    g_autoptr(cJSON) items = record_list_to_json(type, list);
+    return respond_items(request, items, next);
+}
 
 int page_fetch_count(struct request *request, struct message *error)
 {

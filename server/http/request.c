@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "common/record/check.h"
 #include "server/http/body.h"
 
 enum {
@@ -24,6 +25,54 @@ const char *request_parameter(const struct request *request, const char *name)
 {
     const char *value = look_up(request, MHD_GET_ARGUMENT_KIND, name);
     return value ? value : body_field(request, name);
+}
+
+const void *request_record(record_describer *type, const char *name, const void *record)
+{
+    if (!type || !g_str_equal(type()->name, name))
+        g_error("the handler reads a %s, which its route does not name", name);
+    return record;
+}
+
+const void *request_body_record(const struct request *request)
+{
+    return body_record(request);
+}
+
+static int read_record(struct request *request, record_describer *type,
+                       const char *(*find)(const struct request *request, const char *name),
+                       void **record, struct message *error)
+{
+    if (!type)
+        return 0;
+    *record = record_new(type());
+    FOR_EACH_FIELD (field, type()) {
+        const char *name = field_parameter(field);
+        const char *text = field->presence == PRESENCE_INTERNAL ? NULL : find(request, name);
+        if (!text && field->presence == PRESENCE_REQUIRED)
+            return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "\"%s\" is missing.", "缺少“%s”。",
+                          name);
+        if (text && field_from_text(field, *record, name, text, error) < 0)
+            return request_refuse(request, MHD_HTTP_BAD_REQUEST);
+    }
+    return 0;
+}
+
+int request_read_parameters(struct request *request, struct message *error)
+{
+    const struct route *route = request->route;
+    request_free_parameters(request);
+    if (read_record(request, route->query, request_parameter, &request->query, error) < 0)
+        return -1;
+    return read_record(request, route->headers, request_header, &request->header_values, error);
+}
+
+void request_free_parameters(struct request *request)
+{
+    if (request->query)
+        record_free(request->route->query(), g_steal_pointer(&request->query));
+    if (request->header_values)
+        record_free(request->route->headers(), g_steal_pointer(&request->header_values));
 }
 
 int request_number(struct request *request, const char *name, struct number_range range,

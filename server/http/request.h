@@ -11,44 +11,15 @@
 
 #include "common/number.h"
 #include "server/base/server.h"
+#include "server/http/route.h"
 #include "server/store/users.h"
-
-struct request;
-
-typedef int request_handler(struct request *request, struct message *error);
-typedef void failure_explainer(struct request *request, unsigned status,
-                               const struct message *reason);
-
-enum body_kind {
-    BODY_NONE,
-    BODY_JSON,
-    BODY_LARGE_JSON,
-    BODY_BYTES,  /* A small file, as the body. */
-    BODY_FILE,   /* The same, which may be empty, on its way to be kept like an upload. */
-    BODY_UPLOAD, /* A file, as the body or as the multipart field "file". */
-    BODY_FORM,   /* A multipart upload whose token is a field, ahead of the file. */
-};
-
-struct route {
-    const char *method;
-    const char *path; /* One segment may be "{id}". A last segment "*" is any rest, or none. */
-    unsigned roles;   /* Bits of enum role. 0 needs no token. */
-    request_handler *handle;
-    enum body_kind body;
-    /* May refuse before the body is read. */
-    request_handler *admit;
-    failure_explainer *explain; /* NULL for the usual. */
-    /* Its handler stores the Idempotency-Key with the job that it makes, for good. */
-    bool keeps_own_keys;
-    /* May refuse to let an upload grow to this size. */
-    int (*take_room)(struct request *request, int64_t bytes, struct message *error);
-};
 
 struct request {
     struct server *server;
     struct MHD_Connection *connection;
     const struct route *route;
-    char *id; /* The path's "{id}". */
+    char *id;                    /* The path's "{id}". */
+    void *query, *header_values; /* The records that the route names. */
     struct user user;
     uint64_t admitted_in_read; /* The db_shared_read that showed who the user is. */
     struct body *body;
@@ -84,6 +55,21 @@ static inline int request_refuse(struct request *request, unsigned status)
     request->refusal_status = status;
     return -1;
 }
+
+/* These give the records that the route's row names, read and checked. They cannot fail. */
+#define request_query(request, name)                                                               \
+    ((const struct name *)request_record((request)->route->query, #name, (request)->query))
+#define request_headers(request, name)                                                             \
+    ((const struct name *)request_record((request)->route->headers, #name,                         \
+                                         (request)->header_values))
+#define request_body(request, name)                                                                \
+    ((const struct name *)request_record((request)->route->body_record, #name,                     \
+                                         request_body_record(request)))
+const void *request_record(record_describer *type, const char *name, const void *record);
+const void *request_body_record(const struct request *request);
+/* Reads the query and the headers anew. A form's fields are there only once the body is. */
+int request_read_parameters(struct request *request, struct message *error);
+void request_free_parameters(struct request *request);
 
 /* Both return NULL for what is absent or empty. A parameter is in the query or in the form. */
 const char *request_header(const struct request *request, const char *name);

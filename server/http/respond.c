@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "common/disk.h"
+#include "common/protocol/query.h"
 #include "server/http/spool.h"
 
 enum {
@@ -156,12 +157,9 @@ void respond_name_download(struct request *request, const char *name)
 
 static void respond_problem(struct request *request, unsigned status, const struct message *reason)
 {
-    g_autoptr(cJSON) problem = cJSON_CreateObject();
-    json_set_text(problem, "type", "about:blank");
-    json_set_text(problem, "title", MHD_get_reason_phrase_for(status));
-    cJSON_AddNumberToObject(problem, "status", status);
-    message_add_to_json(problem, "detail", reason);
-    g_autofree char *text = json_print(problem);
+    struct refusal refusal = {
+        "about:blank", MHD_get_reason_phrase_for(status), status, {reason->en, reason->zh}};
+    g_autofree char *text = record_print(refusal_type(), &refusal);
     respond_text(request, status, "application/problem+json", text);
 }
 

@@ -9,22 +9,21 @@ enum {
     COSTLY_THREADS = 2,
     LONG_THREADS = 4,
     COSTLY_QUEUE_LENGTH = 2048,
+    /* A client that has left holds its connection until its wait is over. */
+    LONGEST_WAIT_S = 300,
 };
 
-struct topics {
-    uv_loop_t *loop;
-    GHashTable *sleepers; /* From a topic to a GQueue of struct wait, which is never empty. */
+struct waits {
     struct lane *disk_lane, *costly_lane, *long_lane;
     resume_handler *on_resume;
     void *context;
 };
 
 struct wait {
+    struct sleeper sleeper;
     struct request *request;
-    struct topics *topics;
+    struct server *server;
     bool sleeping;
-    char *topic;
-    GList link;
     uv_timer_t timer;
     uint64_t deadline_ms; /* 0 before the first wait. */
     void (*work)(struct request *request);
@@ -32,44 +31,36 @@ struct wait {
     int64_t owner;
 };
 
-struct topics *topics_new(uv_loop_t *loop, resume_handler *on_resume, void *context)
+struct waits *waits_new(uv_loop_t *loop, resume_handler *on_resume, void *context)
 {
     /* libuv reads this when it is first given work. */
     g_autofree char *threads = g_strdup_printf("%d", DISK_THREADS + COSTLY_THREADS + LONG_THREADS);
     g_setenv("UV_THREADPOOL_SIZE", threads, true);
-    struct topics *topics = g_new(struct topics, 1);
-    *topics = (struct topics){
-        .loop = loop,
-        .sleepers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+    struct waits *waits = g_new(struct waits, 1);
+    *waits = (struct waits){
         .disk_lane = lane_new(loop, DISK_THREADS),
         .costly_lane = lane_new(loop, COSTLY_THREADS),
         .long_lane = lane_new(loop, LONG_THREADS),
         .on_resume = on_resume,
         .context = context,
     };
-    return topics;
+    return waits;
 }
 
-void topics_free(struct topics *topics)
+void waits_free(struct waits *waits)
 {
-    g_hash_table_unref(topics->sleepers);
-    lane_free(topics->disk_lane);
-    lane_free(topics->costly_lane);
-    lane_free(topics->long_lane);
-    g_free(topics);
+    lane_free(waits->disk_lane);
+    lane_free(waits->costly_lane);
+    lane_free(waits->long_lane);
+    g_free(waits);
 }
 
-static struct wait *wait_of(struct request *request)
+void waits_drain(struct server *server)
 {
-    if (!request->wait) {
-        struct wait *wait = g_new0(struct wait, 1);
-        wait->request = request;
-        wait->topics = request->server->topics;
-        uv_timer_init(wait->topics->loop, &wait->timer);
-        wait->link.data = wait->timer.data = wait;
-        request->wait = wait;
-    }
-    return request->wait;
+    lane_drain(server->waits->long_lane);
+    lane_drain(server->waits->costly_lane);
+    lane_drain(server->waits->disk_lane);
+    topics_wake_all(server->topics);
 }
 
 static void suspend(struct wait *wait)
@@ -80,67 +71,35 @@ static void suspend(struct wait *wait)
 
 static void resume(struct wait *wait)
 {
+    const struct waits *waits = wait->server->waits;
     wait->sleeping = false;
     MHD_resume_connection(wait->request->connection);
-    wait->topics->on_resume(wait->topics->context, wait->request->connection);
+    waits->on_resume(waits->context, wait->request->connection);
 }
 
-static void leave_topic(struct wait *wait)
+static void on_wake(struct sleeper *sleeper)
 {
-    GQueue *queue = g_hash_table_lookup(wait->topics->sleepers, wait->topic);
-    g_queue_unlink(queue, &wait->link);
-    if (g_queue_is_empty(queue))
-        g_hash_table_remove(wait->topics->sleepers, wait->topic);
-    g_clear_pointer(&wait->topic, g_free);
+    struct wait *wait = (struct wait *)sleeper;
     uv_timer_stop(&wait->timer);
     resume(wait);
 }
 
 static void on_deadline(uv_timer_t *timer)
 {
-    leave_topic(timer->data);
+    struct wait *wait = timer->data;
+    topics_wake_sleeper(wait->server->topics, &wait->sleeper);
 }
 
-void topics_wake(struct topics *topics, const char *topic)
+static struct wait *wait_of(struct request *request)
 {
-    GQueue *queue = g_hash_table_lookup(topics->sleepers, topic);
-    for (guint left = queue ? queue->length : 0; left > 0; left--)
-        leave_topic(g_queue_peek_head(queue));
-}
-
-bool topics_wake_one(struct topics *topics, const char *topic)
-{
-    GQueue *queue = g_hash_table_lookup(topics->sleepers, topic);
-    if (!queue)
-        return false;
-    leave_topic(g_queue_peek_head(queue));
-    return true;
-}
-
-void topics_wake_user(struct topics *topics, int64_t user_id)
-{
-    g_autoptr(GPtrArray) theirs = g_ptr_array_new();
-    GHashTableIter queues;
-    g_hash_table_iter_init(&queues, topics->sleepers);
-    for (GQueue *queue; g_hash_table_iter_next(&queues, NULL, (void **)&queue);) {
-        for (const GList *link = queue->head; link; link = link->next) {
-            struct wait *wait = link->data;
-            if (wait->request->user.id == user_id)
-                g_ptr_array_add(theirs, wait);
-        }
+    if (!request->wait) {
+        struct wait *wait = g_new(struct wait, 1);
+        *wait = (struct wait){.request = request, .server = request->server};
+        uv_timer_init(wait->server->loop, &wait->timer);
+        wait->timer.data = wait;
+        request->wait = wait;
     }
-    for (guint i = 0; i < theirs->len; i++)
-        leave_topic(theirs->pdata[i]);
-}
-
-void topics_drain(struct topics *topics)
-{
-    lane_drain(topics->long_lane);
-    lane_drain(topics->costly_lane);
-    lane_drain(topics->disk_lane);
-    g_autoptr(GList) names = g_hash_table_get_keys(topics->sleepers);
-    for (const GList *name = names; name; name = name->next)
-        topics_wake(topics, name->data);
+    return request->wait;
 }
 
 bool wait_for_topic(struct request *request, const char *topic, double seconds)
@@ -148,19 +107,14 @@ bool wait_for_topic(struct request *request, const char *topic, double seconds)
     if (seconds <= 0)
         return false;
     struct wait *wait = wait_of(request);
-    uint64_t now_ms = uv_now(wait->topics->loop);
+    uint64_t now_ms = uv_now(wait->server->loop);
     if (!wait->deadline_ms)
-        wait->deadline_ms = now_ms + (uint64_t)(seconds * 1000);
+        wait->deadline_ms = now_ms + (uint64_t)(MIN(seconds, LONGEST_WAIT_S) * 1000);
     if (now_ms >= wait->deadline_ms)
         return false;
 
-    GQueue *queue = g_hash_table_lookup(wait->topics->sleepers, topic);
-    if (!queue) {
-        queue = g_new0(GQueue, 1);
-        g_hash_table_insert(wait->topics->sleepers, g_strdup(topic), queue);
-    }
-    g_queue_push_tail_link(queue, &wait->link);
-    wait->topic = g_strdup(topic);
+    wait->sleeper = (struct sleeper){.user_id = request->user.id, .wake = on_wake};
+    topics_add(wait->server->topics, topic, &wait->sleeper);
     uv_timer_start(&wait->timer, on_deadline, wait->deadline_ms - now_ms, 0);
     suspend(wait);
     return true;
@@ -202,23 +156,23 @@ void wait_start_work(struct request *request)
 
 int wait_for_work(struct request *request, void (*work)(struct request *request))
 {
-    wait_in_lane(request, request->server->topics->disk_lane, (intptr_t)request, work);
+    wait_in_lane(request, request->server->waits->disk_lane, (intptr_t)request, work);
     return 0;
 }
 
 void wait_for_costly_work(struct request *request, void (*work)(struct request *request))
 {
-    wait_in_lane(request, request->server->topics->costly_lane, (intptr_t)request, work);
+    wait_in_lane(request, request->server->waits->costly_lane, (intptr_t)request, work);
 }
 
 bool wait_costly_work_is_full(const struct request *request)
 {
-    return lane_count_tasks(request->server->topics->costly_lane) >= COSTLY_QUEUE_LENGTH;
+    return lane_count_tasks(request->server->waits->costly_lane) >= COSTLY_QUEUE_LENGTH;
 }
 
 void wait_for_long_work(struct request *request, void (*work)(struct request *request))
 {
-    wait_in_lane(request, request->server->topics->long_lane, request->user.id, work);
+    wait_in_lane(request, request->server->waits->long_lane, request->user.id, work);
 }
 
 bool wait_is_sleeping(const struct request *request)

@@ -1,8 +1,4 @@
-/*
- * Lets a request sleep, at no cost, until something happens. Its handler is then called again.
- *
- * A topic is any name that a waiter and a waker agree on, such as a job's id.
- */
+/* Lets a request sleep, at no cost, until something happens. Its handler is then called again. */
 #ifndef SERVER_HTTP_WAIT_H
 #define SERVER_HTTP_WAIT_H
 
@@ -11,19 +7,14 @@
 /* It is called whenever a connection has work for libmicrohttpd again. */
 typedef void resume_handler(void *context, struct MHD_Connection *connection);
 
-struct topics *topics_new(uv_loop_t *loop, resume_handler *on_resume, void *context);
-void topics_free(struct topics *topics);
-void topics_wake(struct topics *topics, const char *topic);
-/* Wakes the request that has slept longest. Returns false if there is none. */
-bool topics_wake_one(struct topics *topics, const char *topic);
-/* Wakes the requests of a user whose access has changed. */
-void topics_wake_user(struct topics *topics, int64_t user_id);
+struct waits *waits_new(uv_loop_t *loop, resume_handler *on_resume, void *context);
+void waits_free(struct waits *waits);
 /* Resumes every request, since libmicrohttpd cannot stop while one is suspended. */
-void topics_drain(struct topics *topics);
+void waits_drain(struct server *server);
 
 /*
  * Sleeps until the topic is woken, and returns true. Returns false instead once `seconds` have
- * passed since the request first waited.
+ * passed since the request first waited. A very long wait is cut short.
  */
 bool wait_for_topic(struct request *request, const char *topic, double seconds);
 /* Makes the next wait count as the first. */

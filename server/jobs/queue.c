@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "server/exams/judge.h"
-#include "server/http/wait.h"
 #include "server/monitoring/metrics.h"
 #include "server/schedule/billing.h"
 #include "server/schedule/dispatch.h"

@@ -6,7 +6,7 @@
 
 const struct route PAGE_ROUTES[] = {
     {"GET", "/plain", ANYONE, pages_show_form, .explain = pages_show_failure},
-    {"POST", "/", USERS, pages_submit_form, BODY_FORM, .explain = pages_show_failure,
+    {"POST", "/", USERS, pages_submit_form, .body = BODY_FORM, .explain = pages_show_failure,
      .keeps_own_keys = true, .take_room = room_take},
     {"GET", "/results/{id}", ANYONE, pages_show_result, .explain = pages_show_failure},
     {"GET", "/certificates/{id}", ANYONE, pages_show_certificate, .explain = pages_show_failure},

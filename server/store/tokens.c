@@ -65,7 +65,7 @@ int tokens_identify(struct db *db, const char *secret, unsigned kinds, struct us
             " AND hash = ? AND kind & ?",
             DB_ARGS(db_text(hash), db_integer(kinds)), error) < 0)
         return -1;
-    *user = (struct user){json_integer(row, "user_id", 0), role_named(json_string(row, "role", "")),
+    *user = (struct user){json_integer(row, "user_id", 0), role_find(json_string(row, "role", "")),
                           json_integer(row, "id", 0)};
     if (json_integer(row, "unused_ms", 0) > USE_PRECISION_MS)
         note_use(db, user->token_id);
@@ -78,7 +78,7 @@ int tokens_confirm(struct db *db, const struct user *user, struct message *error
     if (db_get(db, &row, "SELECT role" FROM_WORKING_TOKENS " AND tokens.id = ?",
                DB_ARGS(db_integer(user->token_id)), error) < 0)
         return -1;
-    return role_named(json_string(row, "role", "")) == user->role;
+    return role_find(json_string(row, "role", "")) == user->role;
 }
 
 cJSON *tokens_list(struct db *db, int64_t user_id, struct message *error)

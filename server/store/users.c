@@ -1,31 +1,13 @@
 #include "server/store/users.h"
 
-#include <string.h>
-
 enum {
     REMEMBERED_PLACES = 32,
 };
-
-/* In the order of the roles' bits. */
-static const char *const ROLE_NAMES[] = {"learner", "instructor", "admin", "worker"};
 
 #define SELECT_DESCRIPTION                                                                         \
     "SELECT name, role, display_name, student_number, disabled, has_password,"                     \
     " used_us / 1e6 AS card_seconds_used,"                                                         \
     " iif(unlimited, NULL, balance_us / 1e6) AS card_seconds_left FROM users"
-
-enum role role_named(const char *name)
-{
-    for (size_t bit = 0; bit < G_N_ELEMENTS(ROLE_NAMES); bit++)
-        if (strcmp(name, ROLE_NAMES[bit]) == 0)
-            return 1 << bit;
-    return 0;
-}
-
-static const char *role_name(enum role role)
-{
-    return ROLE_NAMES[__builtin_ctz(role)];
-}
 
 int64_t users_find(struct db *db, const char *name, struct message *error)
 {

@@ -2,15 +2,8 @@
 #ifndef SERVER_STORE_USERS_H
 #define SERVER_STORE_USERS_H
 
+#include "common/protocol/accounts/user.h"
 #include "server/store/db.h"
-
-/* The values are bits, so that a route can admit several. People's rise with their rights. */
-enum role {
-    ROLE_LEARNER = 1 << 0,
-    ROLE_INSTRUCTOR = 1 << 1,
-    ROLE_ADMIN = 1 << 2,
-    ROLE_WORKER = 1 << 3,
-};
 
 struct user {
     int64_t id; /* 0 for nobody. */
@@ -23,9 +16,6 @@ struct user_details {
     const char *display_name;
     const char *student_number;
 };
-
-/* Returns 0 for a name that is no role's. */
-enum role role_named(const char *name);
 
 /* Both return the user's id. Names that differ only in case are the same, and 0 means nobody. */
 int64_t users_find(struct db *db, const char *name, struct message *error);

@@ -6,10 +6,11 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from support.accounts import add_user_with_password, cookie_header, sign_in
-from support.openapi import DESCRIPTION, OPERATIONS, check_answer
+from support.openapi import check_answer, description, operations
 from support.paths import ROOT
 from support.pool import Answer, Client
 
+DESCRIPTION, OPERATIONS = description(), operations()
 ROLES = ["learner", "instructor", "admin", "worker"]
 GUARDED = {
     route: operation for route, operation in OPERATIONS.items() if "security" not in operation
