@@ -1,5 +1,9 @@
 #include "client/pool/catalog.h"
 #include "client/projects/starter.h"
+#include "common/protocol/problem.h"
+
+#define DECLARATIONS "client/commands/init.def"
+#include "common/record/declare.h"
 
 static bool is_definition_file(const char *argument)
 {
@@ -26,44 +30,44 @@ static void print_next_steps(const struct invocation *invocation, const cJSON *f
 
 static void print_json(const cJSON *files, const char *id, const char *folder)
 {
-    g_autoptr(cJSON) document = cJSON_CreateObject();
-    json_set_text(document, "problem", is_definition_file(id) ? NULL : id);
-    json_set_text(document, "folder", folder);
-    cJSON *names = cJSON_AddArrayToObject(document, "files");
+    cleanup_list(text) names = {0};
     const cJSON *file;
     cJSON_ArrayForEach (file, files)
-        cJSON_AddItemToArray(names, json_text(file->string));
+        text_list_add(&names, file->string);
+    g_autoptr(cJSON) document = init_answer_to_json(
+        &(struct init_answer){is_definition_file(id) ? NULL : id, folder, names});
     terminal_print_json(document);
 }
 
-/* Both return {"id", "definition", "starter"}, as a problem has them. */
-static cJSON *read_problem(const struct invocation *invocation, const char *id,
-                           struct message *error)
+static struct problem_details *read_problem(const struct invocation *invocation, const char *id,
+                                            struct message *error)
 {
-    g_autoptr(cJSON) problem = catalog_get(invocation, id, error);
-    if (!problem)
+    g_autoptr(cJSON) shown = catalog_get(invocation, id, error);
+    if (!shown)
         return NULL;
-    cJSON *files = json_member(problem, "starter");
-    if (!cJSON_IsObject(files)) {
+    cleanup_record(problem_details) problem = problem_details_from_json(shown);
+    if (!cJSON_IsObject(problem->starter)) {
         MESSAGE_SET(error, "The problem %s has no starter.", "题目 %s 没有起始工程。", id);
         return NULL;
     }
-    json_set_text(files, "PROBLEM.md", member_localized(problem, "statement"));
-    json_set_text(problem, "id", id);
+    json_set_text(problem->starter, "PROBLEM.md", phrase_localized(&problem->statement));
+    text_set(&problem->summary.id, id);
     return g_steal_pointer(&problem);
 }
 
-static cJSON *read_definition(const char *path, const struct soc *soc, struct message *error)
+/* Gives an id, a definition and a starter, as a problem has them. */
+static struct problem_details *read_definition(const char *path, const struct soc *soc,
+                                               struct message *error)
 {
     g_autoptr(cJSON) entries = json_read_file(path, error);
     cJSON *files = entries ? starter_generate(path, soc, error) : NULL;
     if (!files)
         return NULL;
-    const cJSON *first = cJSON_IsArray(entries) ? entries->child : entries;
-    cJSON *source = cJSON_CreateObject();
-    json_set_text(source, "id", json_string(first, "op", ""));
-    json_set(source, "definition", cJSON_Duplicate(first, true));
-    json_set(source, "starter", files);
+    struct problem_details *source = problem_details_new();
+    source->definition =
+        operator_definition_read(cJSON_IsArray(entries) ? entries->child : entries);
+    source->summary.id = g_strdup(source->definition->op);
+    source->starter = files;
     return source;
 }
 
@@ -75,13 +79,14 @@ static int run(const struct invocation *invocation, struct message *error)
     if (!soc)
         return FAIL_USAGE(error, "\"%s\" is no known chip. Try Ascend910B1.",
                           "无法识别芯片型号“%s”，可以试试 Ascend910B1。", spelling);
-    g_autoptr(cJSON) source = is_definition_file(id) ? read_definition(id, soc, error)
-                                                     : read_problem(invocation, id, error);
+    cleanup_record(problem_details) source = is_definition_file(id)
+                                                 ? read_definition(id, soc, error)
+                                                 : read_problem(invocation, id, error);
     if (!source)
         return is_definition_file(id) ? -STATUS_USAGE : -1;
-    const char *folder = invocation->arguments[1] ?: json_string(source, "id", "");
-    cJSON *files = json_member(source, "starter");
-    starter_add_editor_flags(files, json_member(source, "definition"), soc);
+    const char *folder = invocation->arguments[1] ?: source->summary.id;
+    cJSON *files = source->starter;
+    starter_add_editor_flags(files, source->definition, soc);
 
     int status = starter_write(files, folder, error);
     if (status < 0)

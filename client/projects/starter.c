@@ -7,7 +7,6 @@
 
 #include "client/command_line/command.h"
 #include "client/projects/paths.h"
-#include "common/dtype.h"
 #include "common/prefix.h"
 
 #define TOOLKIT "lib/npupool/ascend-toolkit/latest"
@@ -54,20 +53,18 @@ cJSON *starter_generate(const char *definition_path, const struct soc *soc, stru
 }
 
 /* An editor shows one variant, so each tensor has its first type. */
-static void add_type_macros(GString *flags, const cJSON *tensors)
+static void add_type_macros(GString *flags, struct operator_tensor_list tensors)
 {
-    const cJSON *tensor;
-    cJSON_ArrayForEach (tensor, tensors) {
-        const cJSON *types = json_member(tensor, "type");
-        const char *type = cJSON_GetStringValue(cJSON_IsArray(types) ? types->child : types);
-        const struct dtype_traits *traits = type ? dtype_find(type) : NULL;
-        g_autofree char *name = g_ascii_strup(json_string(tensor, "name", ""), -1);
+    FOR_EACH (tensor, tensors) {
+        const struct dtype_traits *traits = operator_tensor_traits(tensor, 0);
+        g_autofree char *name = g_ascii_strup(tensor->name, -1);
         if (traits && traits->kernel_name)
             g_string_append_printf(flags, "-DDTYPE_%s=%s\n", name, traits->kernel_name);
     }
 }
 
-void starter_add_editor_flags(cJSON *files, const cJSON *definition, const struct soc *soc)
+void starter_add_editor_flags(cJSON *files, const struct operator_definition *definition,
+                              const struct soc *soc)
 {
     g_autofree char *include = prefix_path(TOOLKIT "/include");
     g_autofree char *common =
@@ -82,8 +79,8 @@ void starter_add_editor_flags(cJSON *files, const cJSON *definition, const struc
             g_string_append_printf(kernel, "-include\n../%s\n", file->string);
     g_string_append_printf(kernel, "-Wno-narrowing\n-D__CCE_AICORE__=%d\n-D__NPU_ARCH__=%d\n",
                            soc->family->cce_aicore, soc->family->npu_arch);
-    add_type_macros(kernel, json_member(definition, "input_desc"));
-    add_type_macros(kernel, json_member(definition, "output_desc"));
+    add_type_macros(kernel, definition->inputs);
+    add_type_macros(kernel, definition->outputs);
     json_set_text(files, "op_host/compile_flags.txt", host);
     json_set_text(files, "op_kernel/compile_flags.txt", kernel->str);
 }

@@ -11,6 +11,12 @@ static int check_name(const char *name, struct text_list *names, struct message 
     return 0;
 }
 
+/* Reading passes over an entry of the wrong kind, so these are counted in what was written. */
+static size_t count_written(const cJSON *object, const char *key)
+{
+    return (size_t)cJSON_GetArraySize(json_member(object, key));
+}
+
 static int check_tensor(const struct operator_tensor *tensor, size_t variants,
                         struct message *error)
 {
@@ -18,16 +24,19 @@ static int check_tensor(const struct operator_tensor *tensor, size_t variants,
     if (!g_str_equal(tensor->param_type ?: "required", "required"))
         return FAIL(error, "the param_type of \"%s\" must be \"required\".",
                     "“%s”的 param_type 必须是 \"required\"。", name);
-    if (variants == 0 || tensor->types.count != variants)
+    if (variants == 0 || tensor->types.count != variants ||
+        count_written(tensor->written, "type") != variants)
         return FAIL(error, "\"%s\" needs a \"type\" list as long as every other tensor's.",
                     "“%s”需要 \"type\" 列表，且长度与其他张量的相同。", name);
     for (size_t variant = 0; variant < variants; variant++)
         if (!operator_tensor_traits(tensor, variant))
             return FAIL(error, "type %zu of \"%s\" is unknown.",
                         "“%2$s”的第 %1$zu 个类型无法识别。", variant + 1, name);
+    size_t plain = 0;
     FOR_EACH (format, tensor->formats)
-        if (!g_str_equal(format, "ND"))
-            return FAIL(error, "the format of \"%s\" must be ND.", "“%s”的格式必须是 ND。", name);
+        plain += g_str_equal(format, "ND");
+    if (plain != count_written(tensor->written, "format"))
+        return FAIL(error, "the format of \"%s\" must be ND.", "“%s”的格式必须是 ND。", name);
     return 0;
 }
 
@@ -40,20 +49,6 @@ static int check_attribute(const struct operator_attribute *attribute, struct me
         "the type of \"%s\" must be int, float, bool, string, list_int, list_float or list_bool.",
         "“%s”的类型必须是 int、float、bool、string、list_int、list_float 或 list_bool。",
         attribute->name);
-}
-
-/* Reading passes over an entry that is no object. That is one without a name. */
-static int check_entries(const cJSON *written, struct text_list *names, struct message *error)
-{
-    FOR_EACH_FIELD (field, operator_definition_type()) {
-        const cJSON *list =
-            field->form == FORM_LIST ? json_member(written, field_key(field)) : NULL;
-        const cJSON *entry;
-        cJSON_ArrayForEach (entry, list)
-            if (!cJSON_IsObject(entry) || !cJSON_IsArray(list))
-                return check_name("", names, error);
-    }
-    return 0;
 }
 
 int problem_check_definition(const struct operator_definition *definition, struct message *error)
@@ -75,5 +70,9 @@ int problem_check_definition(const struct operator_definition *definition, struc
     FOR_EACH (attribute, definition->attributes)
         if (check_name(attribute->name, &names, error) < 0 || check_attribute(attribute, error) < 0)
             return -1;
-    return check_entries(definition->written, &names, error);
+    size_t written = count_written(definition->written, "input_desc") +
+                     count_written(definition->written, "output_desc") +
+                     count_written(definition->written, "attr");
+    /* An entry that is no object has no name. The first of the names is the operator's. */
+    return written == names.count - 1 ? 0 : check_name("", &names, error);
 }

@@ -53,7 +53,29 @@ bool attribute_takes(enum attribute_kind kind, const cJSON *value)
     return cJSON_IsArray(value);
 }
 
-const struct dtype_traits *operator_tensor_traits(const struct operator_tensor *tensor, size_t variant)
+static void split_words(struct text_list *list, const char *bare)
+{
+    g_autofree char *joined = bare ? g_strdup(bare) : text_list_join(*list);
+    g_auto(GStrv) words = g_strsplit(joined, ",", 0);
+    text_list_clear(list);
+    for (char **word = words; *word; word++)
+        text_list_add(list, g_strstrip(*word));
+}
+
+struct operator_definition *operator_definition_read(const cJSON *entry)
+{
+    struct operator_definition *definition = operator_definition_from_json(entry);
+    const struct operator_tensor_list sides[] = {definition->inputs, definition->outputs};
+    for (size_t i = 0; i < G_N_ELEMENTS(sides); i++)
+        FOR_EACH (tensor, sides[i]) {
+            split_words(&tensor->types, json_string(tensor->written, "type", NULL));
+            split_words(&tensor->formats, json_string(tensor->written, "format", NULL));
+        }
+    return definition;
+}
+
+const struct dtype_traits *operator_tensor_traits(const struct operator_tensor *tensor,
+                                                  size_t variant)
 {
     return variant < tensor->types.count ? dtype_find(tensor->types.items[variant]) : NULL;
 }
