@@ -32,6 +32,11 @@ enum attribute_kind attribute_kind_parse(const char *spelling)
     return ATTRIBUTE_NONE;
 }
 
+const char *attribute_other_name(enum attribute_kind kind)
+{
+    return ATTRIBUTES[kind].other_name;
+}
+
 const char *attribute_method(enum attribute_kind kind)
 {
     return ATTRIBUTES[kind].method;

@@ -17,6 +17,7 @@ const struct dtype_traits *operator_tensor_traits(const struct operator_tensor *
 
 /* Takes each spelling that msopgen does, in any case. Gives ATTRIBUTE_NONE for any other. */
 enum attribute_kind attribute_kind_parse(const char *spelling);
+const char *attribute_other_name(enum attribute_kind kind);
 /* Returns the method of OpAttrDef that declares it. */
 const char *attribute_method(enum attribute_kind kind);
 /* Returns the C type in which the aclnn call takes the attribute, or NULL if no problem can pass

@@ -18,19 +18,20 @@ all: $(TOOLKIT)/bin/atc
 $(TOOLKIT)/bin/atc: kernels/toolkit/atc/atc.sh
 	install -D $< $@
 
+DESCRIPTION := $(call toolkit_objects,description)
 REGISTER_LIBRARY := $(TOOLKIT)/lib64/libregister.so
 ACL_LIBRARY := $(TOOLKIT)/lib64/libascendcl.so
 ACLNN_LIBRARY := $(TOOLKIT)/lib64/libnnopbase.so
-$(REGISTER_LIBRARY): $(call toolkit_objects,register) $(COMMON)
+$(REGISTER_LIBRARY): $(call toolkit_objects,register) $(DESCRIPTION) $(COMMON)
 	$(link_shared)
 $(ACL_LIBRARY): $(call toolkit_objects,acl) $(COMMON) $(MODEL_LIBRARY)
 	$(link_shared)
-$(ACLNN_LIBRARY): $(call toolkit_objects,aclnn) $(COMMON) $(ACL_LIBRARY) $(REGISTER_LIBRARY) \
+$(ACLNN_LIBRARY): $(call toolkit_objects,aclnn) $(DESCRIPTION) $(COMMON) $(ACL_LIBRARY) $(REGISTER_LIBRARY) \
 		$(MODEL_LIBRARY)
 	$(link_shared)
 
 OP_COMPILER_LIBRARY := $(TOOLKIT)/lib64/libacl_op_compiler.so
-$(OP_COMPILER_LIBRARY): $(call toolkit_objects,op_compiler) $(COMMON) $(ACLNN_LIBRARY) \
+$(OP_COMPILER_LIBRARY): $(call toolkit_objects,op_compiler) $(DESCRIPTION) $(COMMON) $(ACLNN_LIBRARY) \
 		$(ACL_LIBRARY) $(MODEL_LIBRARY)
 	$(link_shared)
 
@@ -39,7 +40,7 @@ BUILDER := $(TOOLKIT)/bin/npu-opbuild
 $(MSOPGEN): $(call toolkit_objects,msopgen) $(call toolkit_objects,source) $(COMMON)
 	$(link)
 $(BUILDER): $(call toolkit_objects,builder) $(call toolkit_objects,source) \
-		$(call objects,kernels/toolkit/register/template_key.c) $(COMMON) $(REGISTER_LIBRARY)
+		$(DESCRIPTION) $(COMMON) $(REGISTER_LIBRARY)
 	$(link) $(call libraries,libseccomp) -Wl,-rpath,'$$ORIGIN/../lib64'
 $(call unit_programs,toolkit): $(call toolkit_objects,source)
 

@@ -13,7 +13,7 @@ int fit_check(const struct problem *problem, const struct operator_definition *g
 
 /*
  * Checks the call that the build generated, in the text of the package's aclnn headers. This also
- * covers a definition that only running the host code reveals.
+ * covers what a definition does not show, such as an input that is a scalar.
  */
 int fit_check_call(const struct problem *problem, const char *headers, struct message *error);
 

@@ -1,6 +1,7 @@
 /* Builds the learner's sources in a scaffold of the toolkit's, and installs the package. */
 #include <string.h>
 
+#include "common/project/ops_info.h"
 #include "worker/backend/ending.h"
 #include "worker/findings/compile_findings.h"
 #include "worker/graded/audit.h"
@@ -12,13 +13,15 @@
 #include "worker/source/sources.h"
 
 #define INPUTS "/job/sources"
-#define API_HEADERS PACKAGE_VENDORS "/customize/op_api/include"
+#define PACKAGE PACKAGE_VENDORS "/customize"
+#define API_HEADERS PACKAGE "/op_api/include"
 
 enum {
     SOURCES_LIMIT_MIB = 32,
     SOURCES_LIMIT_FILES = 2000,
     CMAKE_LIMIT_BYTES = 1 << 20,
     API_HEADERS_LIMIT_BYTES = 1 << 20,
+    OPS_INFO_LIMIT_BYTES = 4 << 20,
     EXIT_TOOLKIT_FAULT = 70, /* Of build-package.sh. */
 };
 
@@ -84,13 +87,13 @@ static char *carry_options(struct grading *grading)
 }
 
 /* Returns every file that the build is given, as a `struct source` with its path under INPUTS. */
-static GPtrArray *list_inputs(struct grading *grading, const cJSON *definition)
+static GPtrArray *list_inputs(struct grading *grading)
 {
     GPtrArray *inputs = sources_new();
     for (guint i = 0; i < grading->sources->len; i++)
         add_source(inputs, grading->sources->pdata[i], grading->job->soc);
     add_text(inputs, "options.cmake", carry_options(grading));
-    g_autofree char *entry = json_print(definition);
+    g_autofree char *entry = json_print(json_member(grading->problem, "operator"));
     add_text(inputs, "operator.json", g_strdup_printf("[%s]", entry));
     return inputs;
 }
@@ -192,10 +195,9 @@ static void reuse_package(struct grading *grading)
                           &unused);
 }
 
-static enum verdict get_package(struct grading *grading, const cJSON *definition,
-                                struct message *message)
+static enum verdict get_package(struct grading *grading, struct message *message)
 {
-    g_autoptr(GPtrArray) inputs = list_inputs(grading, definition);
+    g_autoptr(GPtrArray) inputs = list_inputs(grading);
     g_autofree char *key = make_key(grading, inputs);
     grading->package = package_cache_find(grading->packages, key);
     if (grading->package) {
@@ -231,6 +233,24 @@ static enum verdict check_generated_call(struct grading *grading, struct message
     return VERDICT_NONE;
 }
 
+/* The build has run op_host, and so knows the learner's definition however it is written. */
+static enum verdict check_fit(struct grading *grading, struct message *message)
+{
+    struct message misfit, call;
+    g_autofree char *path = ops_info_path(PACKAGE, grading->job->soc);
+    g_autoptr(GBytes) text =
+        scratch_read(grading->package->scratch, path, OPS_INFO_LIMIT_BYTES, &misfit);
+    g_autoptr(cJSON) listed = text ? cJSON_Parse(g_bytes_get_data(text, NULL)) : NULL;
+    cleanup_record(problem) problem = problem_from_json(grading->problem);
+    cleanup_record(operator_definition) definition = ops_info_find(listed, problem->definition->op);
+    if (!definition || fit_check(problem, definition, &misfit) == 0)
+        return check_generated_call(grading, message);
+    bool call_differs = check_generated_call(grading, &call) == VERDICT_INVALID_SUBMISSION;
+    message_format(message->en, "%s%s%s", misfit.en, call_differs ? " " : "", call_differs ? call.en : "");
+    message_format(message->zh, "%s%s", misfit.zh, call_differs ? call.zh : "");
+    return VERDICT_INVALID_SUBMISSION;
+}
+
 static void add_fingerprint(struct grading *grading)
 {
     cJSON *fingerprint =
@@ -247,16 +267,6 @@ enum verdict stage_build(void *context, struct message *message)
         return verdict;
     if (!json_is_true(grading->job->request, "practice"))
         add_fingerprint(grading);
-    /* Where the text does not tell, the problem's definition gives as good a scaffold. */
-    const cJSON *wanted = json_member(grading->problem, "operator");
-    g_autoptr(cJSON) definition = definition_read(grading->sources, json_string(wanted, "op", ""));
-    verdict =
-        audit_sources(grading, message) ?: get_package(grading, definition ?: wanted, message);
-    if (verdict != VERDICT_NONE)
-        return verdict;
-    cleanup_record(problem) problem = problem_from_json(grading->problem);
-    cleanup_record(operator_definition) given = operator_definition_from_json(definition);
-    if (definition && fit_check(problem, given, message) < 0)
-        return VERDICT_INVALID_SUBMISSION;
-    return check_generated_call(grading, message);
+    return audit_sources(grading, message)
+               ?: get_package(grading, message) ?: check_fit(grading, message);
 }

@@ -24,7 +24,7 @@ void aclopDestroyAttr(const aclopAttr *attr)
     g_free((aclopAttr *)attr);
 }
 
-static aclError set(aclopAttr *attr, const char *name, const char *type, const void *values,
+static aclError set(aclopAttr *attr, const char *name, enum attribute_kind type, const void *values,
                     int count, size_t size)
 {
     if (!attr || !name || count < 0 || (count > 0 && !values))
@@ -37,22 +37,22 @@ static aclError set(aclopAttr *attr, const char *name, const char *type, const v
 
 aclError aclopSetAttrBool(aclopAttr *attr, const char *name, uint8_t value)
 {
-    return set(attr, name, "bool", &(bool){value}, 1, sizeof(bool));
+    return set(attr, name, ATTRIBUTE_BOOL, &(bool){value}, 1, sizeof(bool));
 }
 
 aclError aclopSetAttrInt(aclopAttr *attr, const char *name, int64_t value)
 {
-    return set(attr, name, "int", &value, 1, sizeof value);
+    return set(attr, name, ATTRIBUTE_INT, &value, 1, sizeof value);
 }
 
 aclError aclopSetAttrFloat(aclopAttr *attr, const char *name, float value)
 {
-    return set(attr, name, "float", &(double){value}, 1, sizeof(double));
+    return set(attr, name, ATTRIBUTE_FLOAT, &(double){value}, 1, sizeof(double));
 }
 
 aclError aclopSetAttrString(aclopAttr *attr, const char *name, const char *value)
 {
-    return set(attr, name, "string", value, 1, value ? strlen(value) + 1 : 0);
+    return set(attr, name, ATTRIBUTE_STRING, value, 1, value ? strlen(value) + 1 : 0);
 }
 
 aclError aclopSetAttrDataType(aclopAttr *attr, const char *name, aclDataType value)
@@ -65,15 +65,15 @@ aclError aclopSetAttrListBool(aclopAttr *attr, const char *name, int count, cons
     g_autofree bool *truths = values && count > 0 ? g_new(bool, count) : NULL;
     for (int i = 0; truths && i < count; i++)
         truths[i] = values[i];
-    return set(attr, name, "list_bool", truths, count, sizeof *truths);
+    return set(attr, name, ATTRIBUTE_LIST_BOOL, truths, count, sizeof *truths);
 }
 
 aclError aclopSetAttrListInt(aclopAttr *attr, const char *name, int count, const int64_t *values)
 {
-    return set(attr, name, "list_int", values, count, sizeof *values);
+    return set(attr, name, ATTRIBUTE_LIST_INT, values, count, sizeof *values);
 }
 
 aclError aclopSetAttrListFloat(aclopAttr *attr, const char *name, int count, const float *values)
 {
-    return set(attr, name, "list_float", values, count, sizeof *values);
+    return set(attr, name, ATTRIBUTE_LIST_FLOAT, values, count, sizeof *values);
 }

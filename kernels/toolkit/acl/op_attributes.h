@@ -2,12 +2,12 @@
 #ifndef TOOLKIT_ACL_OP_ATTRIBUTES_H
 #define TOOLKIT_ACL_OP_ATTRIBUTES_H
 
-#include <glib.h>
+#include "common/protocol/operator.h"
 
 #include "kernels/toolkit/include/acl/acl_op.h"
 
 struct op_attribute {
-    const char *type; /* As a definition names it, such as "list_int". */
+    enum attribute_kind type;
     size_t count;
     void *values; /* As an aclnn call takes them: one float is a double. */
 };

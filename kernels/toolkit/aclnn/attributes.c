@@ -11,13 +11,13 @@ union number {
 };
 
 /* Stores the number as an attribute of this type holds it, and returns its size. */
-static size_t number_set(union number *number, const char *type, double value)
+static size_t number_set(union number *number, enum attribute_kind type, double value)
 {
-    if (g_str_has_suffix(type, "float")) {
+    if (type == ATTRIBUTE_FLOAT || type == ATTRIBUTE_LIST_FLOAT) {
         number->real = (float)value;
         return sizeof number->real;
     }
-    if (g_str_has_suffix(type, "bool")) {
+    if (type == ATTRIBUTE_BOOL || type == ATTRIBUTE_LIST_BOOL) {
         number->truth = value != 0;
         return sizeof number->truth;
     }
@@ -25,7 +25,7 @@ static size_t number_set(union number *number, const char *type, double value)
     return sizeof number->integer;
 }
 
-static void add_number(struct npu_context *context, const char *type, double value)
+static void add_number(struct npu_context *context, enum attribute_kind type, double value)
 {
     union number number;
     size_t size = number_set(&number, type, value);
@@ -37,41 +37,40 @@ static void add_text(struct npu_context *context, const char *text)
     npu_context_add_attribute(context, text, strlen(text) + 1);
 }
 
-static void add_default_list(struct npu_context *context, const char *type, const cJSON *list)
+static void add_default_list(struct npu_context *context, enum attribute_kind type, struct number_list list)
 {
     g_autoptr(GByteArray) elements = g_byte_array_new();
     size_t size = 0;
-    const cJSON *element;
-    cJSON_ArrayForEach (element, list) {
+    FOR_EACH (element, list) {
         union number number;
-        size = number_set(&number, type, element->valuedouble);
+        size = number_set(&number, type, element);
         g_byte_array_append(elements, (const guint8 *)&number, size);
     }
-    npu_context_add_list_attribute(context, elements->data, cJSON_GetArraySize(list), size);
+    npu_context_add_list_attribute(context, elements->data, list.count, size);
 }
 
-static void add_default(struct npu_context *context, const char *type, const cJSON *declaration)
+static void add_default(struct npu_context *context, enum attribute_kind type, const struct op_parameter *declaration)
 {
-    if (g_str_has_prefix(type, "list_"))
-        add_default_list(context, type, json_member(declaration, "default"));
-    else if (g_str_equal(type, "string"))
-        add_text(context, json_string(declaration, "default", ""));
+    if (type >= ATTRIBUTE_LIST_INT)
+        add_default_list(context, type, declaration->default_list);
+    else if (type == ATTRIBUTE_STRING)
+        add_text(context, declaration->default_text ?: "");
     else
-        add_number(context, type, json_number(declaration, "default", 0));
+        add_number(context, type, declaration->default_number);
 }
 
-static void add_given(struct npu_context *context, const char *type, const void *argument)
+static void add_given(struct npu_context *context, enum attribute_kind type, const void *argument)
 {
-    if (g_str_has_prefix(type, "list_")) {
+    if (type >= ATTRIBUTE_LIST_INT) {
         const struct npu_value *array = argument;
         npu_context_add_list_attribute(context, array->data,
                                        array->description.shape.origin.dims[0],
                                        aclDataTypeSize(array->data_dtype));
-    } else if (g_str_equal(type, "string")) {
+    } else if (type == ATTRIBUTE_STRING) {
         add_text(context, argument);
-    } else if (g_str_equal(type, "float")) {
+    } else if (type == ATTRIBUTE_FLOAT) {
         add_number(context, type, *(const double *)argument);
-    } else if (g_str_equal(type, "bool")) {
+    } else if (type == ATTRIBUTE_BOOL) {
         add_number(context, type, *(const bool *)argument);
     } else {
         npu_context_add_attribute(context, argument, sizeof(int64_t));
@@ -80,18 +79,16 @@ static void add_given(struct npu_context *context, const char *type, const void 
 
 aclnnStatus op_call_add_attributes(struct op_call *call, const void *const *arguments)
 {
-    const cJSON *declaration;
-    cJSON_ArrayForEach (declaration, json_member(call->description, "attributes")) {
-        const char *type = json_string(declaration, "type", "");
+    FOR_EACH (declaration, call->description->attributes) {
         const void *argument = *arguments++;
         if (argument)
-            add_given(call->context, type, argument);
-        else if (json_is_true(declaration, "optional"))
-            add_default(call->context, type, declaration);
+            add_given(call->context, declaration->type, argument);
+        else if (op_parameter_is_optional(declaration))
+            add_default(call->context, declaration->type, declaration);
         else
             return STATUS_FAIL(ACLNN_ERR_PARAM_NULLPTR, "%s needs the attribute %s, which is null.",
                                "%s 的必选属性 %s 是空指针。", call->op_type,
-                               json_string(declaration, "name", ""));
+                               declaration->name);
     }
     return ACLNN_SUCCESS;
 }

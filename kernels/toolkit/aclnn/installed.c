@@ -2,7 +2,7 @@
 #include <dlfcn.h>
 #include <glib.h>
 
-#include "kernels/toolkit/builder/layout.h"
+#include "kernels/toolkit/description/layout.h"
 #include "kernels/toolkit/include/npupool/executor.h"
 
 static GStrv list_packages(void)

@@ -60,7 +60,7 @@ static void *place_tensor(struct packed *packed, const struct operand *operand, 
 
     /* The model takes an output for unwritten, which one that starts with values is not. */
     enum npu_argument_role role = operand->is_output ? NPU_ARGUMENT_OUTPUT : NPU_ARGUMENT_INPUT;
-    if (operand->initial_element || json_is_true(operand->declaration, "in_place"))
+    if (operand->initial_element || operand->is_in_place)
         role = NPU_ARGUMENT_UNKNOWN;
     describe(packed, (struct npu_argument){operand->name, address, size, role, tensor->dtype});
     return address;
@@ -91,7 +91,7 @@ static void *place_list(struct packed *packed, const struct operand *operand)
 static void add_operand(struct packed *packed, const struct operand *operand)
 {
     void *pointer = NULL;
-    if (json_is_true(operand->declaration, "dynamic"))
+    if (op_parameter_is_dynamic(operand->declaration))
         pointer = place_list(packed, operand);
     else if (operand->count > 0)
         pointer = place_tensor(packed, operand, 0);
@@ -140,7 +140,7 @@ aclnnStatus op_call_launch(const struct op_call *call, void *workspace)
     for (guint i = 0; i < packed.pointers->len; i++)
         values[i] = (struct npu_kernel_value){&packed.pointers->pdata[i], sizeof(void *)};
     npu_runtime_launch(&(struct npu_launch){
-        .kernel_name = json_string(call->description, "function", ""),
+        .kernel_name = call->description->function,
         .operator_type = call->op_type,
         .program = call->program,
         .values = values,

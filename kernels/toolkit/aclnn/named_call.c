@@ -3,39 +3,28 @@
 #include "kernels/toolkit/aclnn/executor.h"
 #include "kernels/toolkit/include/npupool/registry.h"
 
-static const void *declared_form(const struct npu_any_attribute *given, const cJSON *declaration)
+static const void *declared_form(const struct npu_any_attribute *given, enum attribute_kind type)
 {
-    const char *type = json_string(declaration, "type", "");
-    if (g_str_equal(type, "int"))
+    if (type == ATTRIBUTE_INT)
         return &given->integer;
-    if (g_str_equal(type, "float"))
+    if (type == ATTRIBUTE_FLOAT)
         return &given->real;
-    return g_str_equal(type, "bool") ? &given->truth : given->text_or_array;
-}
-
-static void add_tensors(GPtrArray *arguments, const cJSON *declarations,
-                        const struct npu_value *const *given, size_t count)
-{
-    for (size_t i = 0; i < (size_t)cJSON_GetArraySize(declarations); i++)
-        g_ptr_array_add(arguments, i < count ? (void *)given[i] : NULL);
+    return type == ATTRIBUTE_BOOL ? &given->truth : given->text_or_array;
 }
 
 /* Returns the one row that op_call_new takes. */
-static GPtrArray *list_arguments(const char *description, const struct npu_named_call *call)
+static const void **list_arguments(const char *description, const struct npu_named_call *call)
 {
-    g_autoptr(cJSON) definition = cJSON_Parse(description);
-    GPtrArray *arguments = g_ptr_array_new();
-    add_tensors(arguments, json_member(definition, "inputs"), call->inputs, call->input_count);
-    size_t next = 0;
-    const cJSON *declaration;
-    cJSON_ArrayForEach (declaration, json_member(definition, "attributes")) {
-        bool is_given = next < call->attribute_count;
-        g_ptr_array_add(arguments,
-                        is_given ? (void *)declared_form(&call->attributes[next++], declaration)
-                                 : NULL);
-    }
-    add_tensors(arguments, json_member(definition, "outputs"), call->outputs, call->output_count);
-    return arguments;
+    cleanup_record(op_description) op = op_description_parse(description);
+    const void **inputs = g_new0(const void *, op_tensor_count(op) + op->attributes.count);
+    const void **attributes = inputs + op->inputs.count, **outputs = attributes + op->attributes.count;
+    for (size_t i = 0; i < MIN(op->inputs.count, call->input_count); i++)
+        inputs[i] = call->inputs[i];
+    for (size_t i = 0; i < MIN(op->attributes.count, call->attribute_count); i++)
+        attributes[i] = declared_form(&call->attributes[i], op->attributes.items[i]->type);
+    for (size_t i = 0; i < MIN(op->outputs.count, call->output_count); i++)
+        outputs[i] = call->outputs[i];
+    return inputs;
 }
 
 /* An operator that no package has is one of a card's built-in ones. */
@@ -68,8 +57,8 @@ aclnnStatus npu_executor_add_kernel(aclOpExecutor *executor, const struct npu_na
         status = place_all(executor, call->outputs, call->output_count);
     if (status != ACLNN_SUCCESS)
         return status;
-    g_autoptr(GPtrArray) arguments = list_arguments(description, call);
-    return executor_add_kernel(executor, description, (const void *const *)arguments->pdata);
+    g_autofree const void **arguments = list_arguments(description, call);
+    return executor_add_kernel(executor, description, arguments);
 }
 
 static void adopt_shapes(const struct operand *output)
@@ -87,9 +76,9 @@ aclnnStatus npu_infer_shapes(const struct npu_named_call *call)
     const char *description = find_description(call->op_type);
     if (!description)
         return ACLNN_ERR_INNER_FIND_KERNEL_ERROR;
-    g_autoptr(GPtrArray) arguments = list_arguments(description, call);
+    g_autofree const void **arguments = list_arguments(description, call);
     g_autoptr(op_call_t) bound = NULL;
-    aclnnStatus status = op_call_new(&bound, description, (const void *const *)arguments->pdata);
+    aclnnStatus status = op_call_new(&bound, description, arguments);
     if (status != ACLNN_SUCCESS)
         return status;
     npu_context_function infer = npu_implementation_of(call->op_type)->infer_shape;

@@ -2,16 +2,16 @@
 #ifndef TOOLKIT_ACLNN_OP_CALL_H
 #define TOOLKIT_ACLNN_OP_CALL_H
 
-#include "common/json.h"
 #include "kernels/interface/npupool/program.h"
 #include "kernels/toolkit/aclnn/value.h"
+#include "kernels/toolkit/description/description.h"
 #include "kernels/toolkit/include/npupool/executor.h"
 
 /* One declared input or output, and what the caller gave for it. */
 struct operand {
-    const cJSON *declaration;
+    const struct op_parameter *declaration;
     const char *name;
-    bool is_output;
+    bool is_output, is_in_place;
     const struct npu_value *value; /* The caller's own, so valid only while the call is prepared. */
     struct npu_host_tensor *tensors; /* In the context. */
     void **addresses;                /* NULL for a tensor whose values are still on the host. */
@@ -20,7 +20,7 @@ struct operand {
 };
 
 struct op_call {
-    cJSON *description;
+    struct op_description *description;
     const char *op_type;
     struct operand *operands; /* The inputs, then the outputs: the kernel's own order. */
     size_t operand_count;
@@ -45,8 +45,6 @@ aclnnStatus op_call_launch(const struct op_call *call, void *workspace);
 
 /* variant.c: picks the variant whose types and formats are those of the operands. */
 aclnnStatus op_call_choose_variant(struct op_call *call);
-/* Returns the chosen entry of the description's `kernels`. */
-const cJSON *op_call_binary(const struct op_call *call);
 int operand_dtype(const struct operand *operand, int variant);
 
 /* attributes.c: gives the context the caller's attributes, or their defaults. */

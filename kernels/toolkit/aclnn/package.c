@@ -4,7 +4,7 @@
 #include "common/protocol/soc.h"
 #include "kernels/toolkit/acl/status.h"
 #include "kernels/toolkit/aclnn/op_call.h"
-#include "kernels/toolkit/builder/layout.h"
+#include "kernels/toolkit/description/layout.h"
 #include "kernels/toolkit/include/npupool/registry.h"
 
 /* Callers sometimes copy libcust_opapi.so out of its package, so the environment is searched too.
@@ -25,7 +25,7 @@ static GStrv package_candidates(const struct op_call *call, const char *descript
     if (g_getenv("ASCEND_OPP_PATH")) {
         g_autofree char *package =
             g_build_filename(g_getenv("ASCEND_OPP_PATH"), "vendors",
-                             json_string(call->description, "vendor", ""), NULL);
+                             call->description->vendor, NULL);
         g_strv_builder_add(folders, package);
     }
     return g_strv_builder_end(folders);
@@ -45,13 +45,13 @@ static aclnnStatus load_from(struct op_call *call, const char *package, const ch
 
 aclnnStatus op_call_load_package(struct op_call *call, const char *description)
 {
-    const char *built_for = json_string(call->description, "soc", "");
+    const char *built_for = call->description->soc;
     if (soc_find(npu_soc_name())->family != soc_find(built_for)->family)
         return STATUS_FAIL(
             ACLNN_ERR_INNER_FIND_KERNEL_ERROR, "%s was built for %s, but the device is %s.",
             "%s 是为 %s 编译的，但当前设备是 %s。", call->op_type, built_for, npu_soc_name());
 
-    const char *kernel = json_string(op_call_binary(call), "path", NULL);
+    const char *kernel = call->description->kernels.items[call->variant]->path;
     if (!kernel) {
         npu_report_unsupported("DataType");
         return STATUS_FAIL(ACLNN_ERR_INNER_FIND_KERNEL_ERROR,

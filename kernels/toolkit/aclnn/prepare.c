@@ -14,25 +14,19 @@ void op_call_free(struct op_call *call)
         g_free(call->operands[i].addresses);
     g_free(call->operands);
     npu_context_free(call->context);
-    cJSON_Delete(call->description);
+    op_description_free(call->description);
     g_free(call);
-}
-
-static int declared_count(const struct op_call *call, const char *list)
-{
-    return cJSON_GetArraySize(json_member(call->description, list));
 }
 
 static void add_operands(struct op_call *call, bool are_outputs, const void *const *arguments)
 {
-    const cJSON *declaration;
-    cJSON_ArrayForEach (declaration,
-                        json_member(call->description, are_outputs ? "outputs" : "inputs")) {
+    FOR_EACH (declaration, are_outputs ? call->description->outputs : call->description->inputs) {
         const struct npu_value *value = *arguments++;
         call->operands[call->operand_count++] = (struct operand){
             .declaration = declaration,
-            .name = json_string(declaration, "name", ""),
+            .name = declaration->name,
             .is_output = are_outputs,
+            .is_in_place = op_tensor_is_in_place(call->description, declaration),
             .value = value,
             .addresses = g_new0(void *, value_count(value)),
             .count = value_count(value),
@@ -43,28 +37,27 @@ static void add_operands(struct op_call *call, bool are_outputs, const void *con
 static struct op_call *read_description(const char *description, const void *const *arguments)
 {
     struct op_call *call = g_new0(struct op_call, 1);
-    call->description = cJSON_Parse(description);
-    call->op_type = json_string(call->description, "name", "");
-    npu_prefer_soc(json_string(call->description, "soc", ""));
+    call->description = op_description_parse(description);
+    call->op_type = call->description->name;
+    npu_prefer_soc(call->description->soc);
     call->context = npu_context_new();
     call->context->platform = npu_platform_find(npu_soc_name());
     npu_context_set_names(call->context, call->op_type, call->op_type);
 
-    int inputs = declared_count(call, "inputs");
-    call->operands = g_new(struct operand, inputs + declared_count(call, "outputs"));
+    call->operands = g_new(struct operand, op_tensor_count(call->description));
     add_operands(call, false, arguments);
-    add_operands(call, true, arguments + inputs + declared_count(call, "attributes"));
+    add_operands(call, true, arguments + call->description->inputs.count + call->description->attributes.count);
     return call;
 }
 
 static aclnnStatus check_operand(const struct op_call *call, const struct operand *operand)
 {
-    if (!operand->value && !json_is_true(operand->declaration, "optional"))
+    if (!operand->value && !op_parameter_is_optional(operand->declaration))
         return STATUS_FAIL(ACLNN_ERR_PARAM_NULLPTR, "%s needs %s, which is null.",
                            "%s 的必选参数 %s 是空指针。", call->op_type, operand->name);
     for (size_t i = 0; i < operand->count; i++) {
         if (npu_value_is_contiguous(value_instance(operand->value, i)) ||
-            !json_integer(operand->declaration, "auto_contiguous", 0))
+            !operand->declaration->auto_contiguous.value)
             continue;
         npu_report_unsupported("AutoContiguous");
         return STATUS_FAIL(ACLNN_ERR_INNER, "The CPU model cannot make %s contiguous.",
@@ -94,12 +87,11 @@ static void describe_instance(struct op_call *call, struct operand *operand, siz
 /* InitValue gives one number, or one for each position of the DataType list. */
 static void describe_initial_value(struct op_call *call, struct operand *operand)
 {
-    const cJSON *values = json_member(operand->declaration, "initial_values");
-    if (!operand->is_output || cJSON_GetArraySize(values) == 0)
+    struct number_list values = operand->declaration->initial_values;
+    if (!operand->is_output || values.count == 0)
         return;
-    const cJSON *value = cJSON_GetArrayItem(values, call->variant % cJSON_GetArraySize(values));
     struct npu_host_tensor element = {.dtype = operand_dtype(operand, call->variant)};
-    npu_context_set_values(call->context, &element, ACL_DOUBLE, &value->valuedouble);
+    npu_context_set_values(call->context, &element, ACL_DOUBLE, &values.items[call->variant % values.count]);
     operand->initial_element = element.values;
 }
 
@@ -118,7 +110,7 @@ static void describe_operands(struct op_call *call)
             npu_ports_tensor(ports, ports->tensor_count);
     }
     call->is_empty = call->context->outputs.tensor_count > 0 &&
-                     !json_integer(call->description, "launch_when_empty", 0);
+                     !call->description->launch_when_empty;
     size_t inputs = call->context->inputs.declared_count;
     for (size_t i = 0; i < call->operand_count; i++) {
         struct operand *operand = &call->operands[i];
@@ -133,13 +125,9 @@ static void describe_operands(struct op_call *call)
 /* A template kernel exists only for the keys that its project selected. */
 static aclnnStatus check_tiling_key(const struct op_call *call)
 {
-    const cJSON *keys = json_member(op_call_binary(call), "keys");
+    const struct op_kernel *kernel = call->description->kernels.items[call->variant];
     g_autofree char *wanted = g_strdup_printf("%" G_GUINT64_FORMAT, call->context->tiling_key);
-    const cJSON *key;
-    cJSON_ArrayForEach (key, keys)
-        if (g_str_equal(key->valuestring, wanted))
-            return ACLNN_SUCCESS;
-    if (!keys)
+    if (!kernel->is_template || text_list_has(kernel->keys, wanted))
         return ACLNN_SUCCESS;
     return STATUS_FAIL(ACLNN_ERR_INNER_FIND_KERNEL_ERROR,
                        "%s has no kernel for the tiling key %s. Check ASCENDC_TPL_SEL.",
@@ -178,7 +166,7 @@ aclnnStatus op_call_tile(struct op_call *call)
 /* Binds the arguments to the declarations, and loads the variant that fits them. */
 static aclnnStatus bind(struct op_call *call, const char *description, const void *const *arguments)
 {
-    aclnnStatus status = op_call_add_attributes(call, arguments + declared_count(call, "inputs"));
+    aclnnStatus status = op_call_add_attributes(call, arguments + call->description->inputs.count);
     for (size_t i = 0; status == ACLNN_SUCCESS && i < call->operand_count; i++)
         status = check_operand(call, &call->operands[i]);
     if (status == ACLNN_SUCCESS)

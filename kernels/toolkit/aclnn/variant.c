@@ -3,22 +3,17 @@
 #include "kernels/toolkit/acl/status.h"
 #include "kernels/toolkit/aclnn/op_call.h"
 
-static int declared_at(const struct operand *operand, const char *list, int variant)
-{
-    return cJSON_GetArrayItem(json_member(operand->declaration, list), variant)->valueint;
-}
-
 int operand_dtype(const struct operand *operand, int variant)
 {
-    return declared_at(operand, "dtypes", variant);
+    return (int)operand->declaration->dtypes.items[variant];
 }
 
 static bool tensor_fits(const struct op_call *call, const struct operand *operand,
                         const struct npu_host_tensor *tensor, int variant)
 {
-    int format = declared_at(operand, "formats", variant);
+    int format = (int)operand->declaration->formats.items[variant];
     bool any_plain_format =
-        !json_integer(call->description, "strict_formats", 0) && !npu_format_is_blocked(format);
+        !call->description->strict_formats && !npu_format_is_blocked(format);
     return tensor->dtype == operand_dtype(operand, variant) &&
            (tensor->storage_format == format ||
             (any_plain_format && !npu_format_is_blocked(tensor->storage_format)));
@@ -27,10 +22,11 @@ static bool tensor_fits(const struct op_call *call, const struct operand *operan
 /* Host values are converted to the variant's type. This is the type that they would rather have. */
 static int preferred_dtype(const struct op_call *call, const struct operand *operand, int variant)
 {
-    int64_t input = json_integer(operand->declaration, "to_input", -1);
-    if (input >= 0)
-        return operand_dtype(&call->operands[input], variant);
-    return (int)json_integer(operand->declaration, "to_dtype", operand->value->description.dtype);
+    const struct op_parameter *declared = operand->declaration;
+    if (declared->to_input)
+        return operand_dtype(
+            &call->operands[op_parameter_index(call->description->inputs, declared->to_input)], variant);
+    return declared->to_dtype.is_set ? (int)declared->to_dtype.value : operand->value->description.dtype;
 }
 
 /* Returns -1 if a tensor does not fit, and otherwise how many host values get their preference. */
@@ -73,7 +69,7 @@ static aclnnStatus refuse_types(const struct op_call *call)
 
 aclnnStatus op_call_choose_variant(struct op_call *call)
 {
-    int variants = cJSON_GetArraySize(json_member(call->description, "kernels"));
+    int variants = (int)call->description->kernels.count;
     int best_rating = -1;
     for (int variant = 0; variant < variants; variant++) {
         int rating = rate_variant(call, variant);
@@ -83,9 +79,4 @@ aclnnStatus op_call_choose_variant(struct op_call *call)
         }
     }
     return best_rating < 0 ? refuse_types(call) : ACLNN_SUCCESS;
-}
-
-const cJSON *op_call_binary(const struct op_call *call)
-{
-    return cJSON_GetArrayItem(json_member(call->description, "kernels"), call->variant);
 }

@@ -1,24 +1,20 @@
 /* Generates each operator's aclnn header, and the library whose functions call the executor. */
-#include "common/dtype.h"
 #include "kernels/toolkit/builder/compiler.h"
 #include "kernels/toolkit/builder/definition.h"
-#include "kernels/toolkit/builder/layout.h"
+#include "kernels/toolkit/description/layout.h"
 #include "kernels/toolkit/source/files.h"
 #include "kernels/toolkit/source/names.h"
 
 #define API_SOURCE BUILD_FOLDER "/generated/aclnn.c"
 
-static const struct {
-    const char *name;
-    const char *parameter;
-} ATTRIBUTE_TYPES[] = {
-    {"int", "int64_t "},
-    {"float", "double "},
-    {"bool", "bool "},
-    {"string", "char *"},
-    {"list_int", "const aclIntArray *"},
-    {"list_float", "const aclFloatArray *"},
-    {"list_bool", "const aclBoolArray *"},
+static const char *const ATTRIBUTE_TYPES[ATTRIBUTE_COUNT] = {
+    [ATTRIBUTE_INT] = "int64_t ",
+    [ATTRIBUTE_FLOAT] = "double ",
+    [ATTRIBUTE_BOOL] = "bool ",
+    [ATTRIBUTE_STRING] = "char *",
+    [ATTRIBUTE_LIST_INT] = "const aclIntArray *",
+    [ATTRIBUTE_LIST_FLOAT] = "const aclFloatArray *",
+    [ATTRIBUTE_LIST_BOOL] = "const aclBoolArray *",
 };
 
 /* One GetWorkspaceSize function while it is being written. */
@@ -33,73 +29,61 @@ struct signature {
 
 struct api {
     GString *header, *source;
-    const cJSON *definition;
-    const char *op_type;
+    const struct op_description *op;
 };
 
-static const char *attribute_type(const cJSON *attribute)
+static const char *tensor_type(const struct signature *signature, const struct op_parameter *tensor,
+                               bool is_in_place)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(ATTRIBUTE_TYPES); i++)
-        if (g_str_equal(json_string(attribute, "type", ""), ATTRIBUTE_TYPES[i].name))
-            return ATTRIBUTE_TYPES[i].parameter;
-    return NULL;
-}
-
-static const char *tensor_type(const struct signature *signature, const cJSON *tensor)
-{
-    bool is_dynamic = json_is_true(tensor, "dynamic");
-    if (json_is_true(tensor, "in_place"))
-        return is_dynamic ? "aclTensorList *" : "aclTensor *";
-    if (is_dynamic)
+    if (is_in_place)
+        return op_parameter_is_dynamic(tensor) ? "aclTensorList *" : "aclTensor *";
+    if (op_parameter_is_dynamic(tensor))
         return "const aclTensorList *";
-    if (json_integer(tensor, "scalar", 0))
+    if (tensor->scalar)
         return "const aclScalar *";
-    if (json_integer(tensor, "scalar_list", 0))
+    if (tensor->scalar_list)
         return "const aclScalarList *";
-    if (!json_integer(tensor, "value_depend", 0) || signature->takes_value_tensors)
+    if (!tensor->value_depend.value || signature->takes_value_tensors)
         return "const aclTensor *";
-    int dtype = json_member(tensor, "dtypes")->child->valueint;
+    int64_t dtype = tensor->dtypes.items[0];
     if (dtype == DTYPE_BOOL)
         return "const aclBoolArray *";
     return dtype == DTYPE_FLOAT32 ? "const aclFloatArray *" : "const aclIntArray *";
 }
 
 /* Parameters are numbered by their place in the definition, so an output can name its input. */
-static void add_parameter(struct signature *signature, const cJSON *parameter, const char *type,
+static void add_parameter(struct signature *signature, const struct op_parameter *parameter, const char *type,
                           const char *suffix)
 {
     int number = signature->count++;
-    if (json_integer(parameter, "version", 0) > signature->version) {
+    if (parameter->version > signature->version) {
         g_string_append(signature->arguments, "NULL, ");
         return;
     }
     g_string_append_printf(signature->declared, "\n    %s%s%s,", type,
-                           json_string(parameter, "name", ""), suffix);
+                           parameter->name, suffix);
     g_string_append_printf(signature->defined, "%sp%d, ", type, number);
     g_string_append_printf(signature->arguments, "%sp%d, ", g_str_has_suffix(type, "*") ? "" : "&",
                            number);
 }
 
-static void add_parameters(struct signature *signature, const cJSON *definition)
+static void add_parameters(struct signature *signature, const struct op_description *op)
 {
-    const cJSON *inputs = json_member(definition, "inputs");
-    const cJSON *parameter;
-    cJSON_ArrayForEach (parameter, inputs)
-        add_parameter(signature, parameter, tensor_type(signature, parameter),
-                      json_is_true(parameter, "in_place") ? "Ref" : "In");
-    cJSON_ArrayForEach (parameter, json_member(definition, "attributes"))
-        add_parameter(signature, parameter, attribute_type(parameter), "Attr");
-
-    g_autoptr(GPtrArray) tensors = definition_tensors(definition);
-    cJSON_ArrayForEach (parameter, json_member(definition, "outputs")) {
-        const cJSON *namesake = definition_find(inputs, json_string(parameter, "name", ""));
-        guint input;
-        if (!g_ptr_array_find(tensors, namesake, &input))
-            add_parameter(signature, parameter, tensor_type(signature, parameter), "Out");
-        else if (json_integer(namesake, "version", 0) > signature->version)
+    FOR_EACH (input, op->inputs) {
+        bool is_in_place = op_tensor_is_in_place(op, input);
+        add_parameter(signature, input, tensor_type(signature, input, is_in_place),
+                      is_in_place ? "Ref" : "In");
+    }
+    FOR_EACH (attribute, op->attributes)
+        add_parameter(signature, attribute, ATTRIBUTE_TYPES[attribute->type], "Attr");
+    FOR_EACH (output, op->outputs) {
+        size_t namesake = op_parameter_index(op->inputs, output->name);
+        if (namesake == op->inputs.count)
+            add_parameter(signature, output, tensor_type(signature, output, false), "Out");
+        else if (op->inputs.items[namesake]->version > signature->version)
             g_string_append(signature->arguments, "NULL, ");
         else
-            g_string_append_printf(signature->arguments, "p%u, ", input);
+            g_string_append_printf(signature->arguments, "p%zu, ", namesake);
     }
 }
 
@@ -110,7 +94,7 @@ static void print_prepare(const struct api *api, const char *function, int64_t v
     g_autoptr(GString) defined = g_string_new(NULL);
     g_autoptr(GString) arguments = g_string_new(NULL);
     struct signature signature = {version, takes_value_tensors, declared, defined, arguments, 0};
-    add_parameters(&signature, api->definition);
+    add_parameters(&signature, api->op);
     const char *form = takes_value_tensors ? "Tensor" : "";
     g_string_append_printf(api->header,
                            "aclnnStatus %s%sGetWorkspaceSize(%s\n"
@@ -125,7 +109,7 @@ static void print_prepare(const struct api *api, const char *function, int64_t v
         "    return npu_executor_prepare(" LAYOUT_DESCRIPTION_PREFIX
         "%s, arguments, size, executor);\n"
         "}\n",
-        function, form, defined->str, arguments->str, api->op_type);
+        function, form, defined->str, arguments->str, api->op->name);
 }
 
 static void print_launch(const struct api *api, const char *function)
@@ -140,28 +124,33 @@ static void print_launch(const struct api *api, const char *function)
         "%s\n{\n    return npu_executor_launch(workspace, workspaceSize, executor);\n}\n", head);
 }
 
-static bool any_parameter_has(const cJSON *definition, const char *key, int64_t value)
+static bool has_version(struct op_parameter_list parameters, int version)
 {
-    const char *const lists[] = {"inputs", "attributes", "outputs"};
-    const cJSON *parameter;
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        cJSON_ArrayForEach (parameter, json_member(definition, lists[i]))
-            if (json_integer(parameter, key, 0) == value)
-                return true;
+    FOR_EACH (parameter, parameters)
+        if (parameter->version == version)
+            return true;
+    return false;
+}
+
+static bool depends_on_values(const struct op_description *op)
+{
+    for (size_t i = 0; i < op_tensor_count(op); i++)
+        if (op_tensor(op, i)->value_depend.value)
+            return true;
     return false;
 }
 
 /* Version 0 is aclnnOp in aclnn_op.h, and version 2 is aclnnOpV2 in aclnn_op_v2.h. */
-static int print_version(const struct build *build, const cJSON *definition, int version,
+static int print_version(const struct build *build, const struct op_description *op, int version,
                          GString *source, struct message *error)
 {
     g_autoptr(GString) header = g_string_new(NULL);
-    struct api api = {header, source, definition, json_string(definition, "name", "")};
+    struct api api = {header, source, op};
     g_autofree char *name =
-        version > 0 ? g_strdup_printf("%sV%d", api.op_type, version) : g_strdup(api.op_type);
+        version > 0 ? g_strdup_printf("%sV%d", op->name, version) : g_strdup(op->name);
     g_autofree char *function = g_strconcat("aclnn", name, NULL);
     print_prepare(&api, function, version, false);
-    if (any_parameter_has(definition, "value_depend", 1))
+    if (depends_on_values(op))
         print_prepare(&api, function, version, true);
     print_launch(&api, function);
 
@@ -173,25 +162,24 @@ static int print_version(const struct build *build, const cJSON *definition, int
     return text ? file_write(path, text, 0666, error) : -1;
 }
 
-static int print_operator(const struct build *build, const cJSON *definition, GString *source,
+static int print_operator(const struct build *build, const struct op_description *op, GString *source,
                           struct message *error)
 {
-    const cJSON *attribute;
-    cJSON_ArrayForEach (attribute, json_member(definition, "attributes"))
-        if (!attribute_type(attribute))
+    FOR_EACH (attribute, op->attributes)
+        if (!ATTRIBUTE_TYPES[attribute->type])
             return REFUSE(
-                attribute,
+                &attribute->place,
                 "The attribute %s needs a type that aclnn can pass: Int, Float, Bool, String, ListInt, ListFloat or ListBool.",
                 "属性 %s 需要 aclnn 能传递的类型：Int、Float、Bool、String、ListInt、ListFloat 或 ListBool。",
-                json_string(attribute, "name", ""));
+                attribute->name);
 
-    g_autofree char *description = json_print(definition);
+    g_autofree char *description = record_print(op_description_type(), op);
     g_autofree char *quoted = g_strescape(description, NULL);
     g_string_append_printf(source, "\nconst char " LAYOUT_DESCRIPTION_PREFIX "%s[] = \"%s\";\n",
-                           json_string(definition, "name", ""), quoted);
+                           op->name, quoted);
     for (int version = 0; version <= DEFINITION_VERSION_LIMIT; version++)
-        if ((version == 0 || any_parameter_has(definition, "version", version)) &&
-            print_version(build, definition, version, source, error) < 0)
+        if ((version == 0 || has_version(op->inputs, version) || has_version(op->attributes, version) || has_version(op->outputs, version)) &&
+            print_version(build, op, version, source, error) < 0)
             return -1;
     return 0;
 }
@@ -199,9 +187,8 @@ static int print_operator(const struct build *build, const cJSON *definition, GS
 int api_plan(const struct build *build, GPtrArray *commands, struct message *error)
 {
     g_autoptr(GString) source = g_string_new("#include \"npupool/executor.h\"\n");
-    const cJSON *definition;
-    cJSON_ArrayForEach (definition, build->operators) {
-        int result = print_operator(build, definition, source, error);
+    FOR_EACH (op, build->registry->operators) {
+        int result = print_operator(build, op, source, error);
         if (result < 0)
             return result;
     }

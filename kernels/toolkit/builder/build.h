@@ -8,8 +8,8 @@
 #ifndef TOOLKIT_BUILDER_BUILD_H
 #define TOOLKIT_BUILDER_BUILD_H
 
-#include "common/json.h"
 #include "common/protocol/soc.h"
+#include "kernels/toolkit/description/description.h"
 
 enum {
     BUILD_REFUSED = -2,
@@ -24,34 +24,35 @@ struct build {
     bool is_debug;
     char *include_folder, *library_folder; /* The toolkit's. */
     char *package;     /* Its folder under BUILD_PACKAGES. */
-    cJSON *registered; /* What op_host registered. Its code wrote this. */
-    cJSON *operators;  /* The same, checked: see definition.h. */
+    struct op_registry *registry; /* Written by the code of op_host: see definition.h. */
 };
 
-/* `place` is any object with a `file` and a `line`, or NULL for op_host as a whole. */
+/* A `place` that is NULL stands for op_host as a whole. */
 #define REFUSE(place, english, chinese, ...)                                                       \
     __extension__({                                                                                \
         struct message reason;                                                                     \
         MESSAGE_SET(&reason, english, chinese, ##__VA_ARGS__);                                     \
-        build_print_diagnostic(place, "error", &reason);                                           \
+        build_print_error(place, &reason);                                           \
         BUILD_REFUSED;                                                                             \
     })
 
-void build_print_diagnostic(const cJSON *place, const char *severity,
-                            const struct message *message);
-cJSON *build_place(const char *file, int line);
+void build_print_error(const struct op_place *place, const struct message *message);
 
 /* Reads the chip, the vendor's name and the build type from CMakePresets.json. */
 int presets_read(struct build *build);
 /* Compiles and links op_host. */
 int host_compile(const struct build *build, struct message *error);
-/* Loads the host library in a confined child, and sets `registered`. */
+/* Loads the host library in a confined child, and sets `registry`. */
 int host_inspect(struct build *build, struct message *error);
+
+/* Gives the operator a kernel for each variant, and each tensor a type and a format for each. */
+int variants_expand(struct op_description *op);
 
 /* These write sources, and add the commands that compile them. */
 int kernels_plan(const struct build *build, GPtrArray *commands, struct message *error);
 int api_plan(const struct build *build, GPtrArray *commands, struct message *error);
 
+int ops_info_write(const struct build *build, struct message *error);
 /* Makes the installer, and returns its path. */
 char *installer_make(const struct build *build, struct message *error);
 

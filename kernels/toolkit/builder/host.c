@@ -2,8 +2,8 @@
 #include <glob.h>
 
 #include "kernels/toolkit/builder/compiler.h"
-#include "kernels/toolkit/builder/layout.h"
 #include "kernels/toolkit/builder/runner.h"
+#include "kernels/toolkit/description/layout.h"
 #include "kernels/toolkit/source/files.h"
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(glob_t, globfree)

@@ -15,7 +15,7 @@
 
 #include "common/cleanup.h"
 #include "kernels/toolkit/builder/build.h"
-#include "kernels/toolkit/builder/layout.h"
+#include "kernels/toolkit/description/layout.h"
 #include "kernels/toolkit/include/npupool/registry.h"
 
 enum {
@@ -94,8 +94,8 @@ static bool read_answer(int pipe_end, GString *answer)
 static int take_answer(struct build *build, const GString *answer, int status)
 {
     struct message syntax;
-    build->registered = json_parse(answer->str, answer->len, "op_host", &syntax);
-    if (build->registered)
+    build->registry = record_parse(op_registry_type(), answer->str, answer->len, "op_host", &syntax);
+    if (build->registry)
         return 0;
     const char *cause = answer->len > 1 ? answer->str + 1 : "exit";
     if (WIFSIGNALED(status) && WTERMSIG(status) != SIGKILL)

@@ -21,8 +21,7 @@ static void build_clear(struct build *build)
     g_free(build->include_folder);
     g_free(build->library_folder);
     g_free(build->package);
-    cJSON_Delete(build->registered);
-    cJSON_Delete(build->operators);
+    op_registry_free(build->registry);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(build_t, build_clear)
@@ -73,6 +72,8 @@ static int build_project(struct build *build, const char *project, struct messag
         result = remove_earlier_build(error);
     if (result == 0)
         result = compile_project(build, error);
+    if (result == 0)
+        result = ops_info_write(build, error);
     if (result < 0)
         return result;
     g_autofree char *installer = installer_make(build, error);

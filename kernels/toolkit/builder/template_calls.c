@@ -2,10 +2,7 @@
 
 #include <inttypes.h>
 
-#include "common/dtype.h"
-#include "kernels/toolkit/builder/definition.h"
 #include "kernels/toolkit/include/npupool/template_key.h"
-#include "kernels/toolkit/register/template_key.h"
 
 enum {
     PARAMETER_LIMIT = 64,
@@ -15,103 +12,98 @@ enum {
 /* A walk over every combination of one selection's values. */
 struct walk {
     GString *code;
-    cJSON *keys;
-    const cJSON *definition, *parameters, *selection;
-    int variant;
-    unsigned argument_count;
+    const struct op_description *op;
+    struct template_parameter_list declared, selected;
+    size_t variant, argument_count;
     uint64_t chosen[PARAMETER_LIMIT];
     int visited;
 };
 
-static bool is_kind(const cJSON *parameter, enum npu_template_kind kind)
+static uint64_t resolve(const struct walk *walk, int64_t kind, int64_t value)
 {
-    return json_integer(parameter, "kind", -1) == kind;
+    if (value < NPU_TEMPLATE_INPUT ||
+        (kind != NPU_TEMPLATE_DATATYPE && kind != NPU_TEMPLATE_FORMAT))
+        return value;
+    struct op_parameter_list side =
+        value < NPU_TEMPLATE_OUTPUT ? walk->op->inputs : walk->op->outputs;
+    if ((size_t)value % NPU_TEMPLATE_INPUT >= side.count)
+        return UINT64_MAX;
+    const struct op_parameter *tensor = side.items[value % NPU_TEMPLATE_INPUT];
+    return (kind == NPU_TEMPLATE_DATATYPE ? tensor->dtypes : tensor->formats).items[walk->variant];
 }
 
-static uint64_t resolve(const struct walk *walk, const cJSON *parameter, const cJSON *value)
+static int print_instance(struct walk *walk)
 {
-    bool is_type = is_kind(parameter, NPU_TEMPLATE_DATATYPE);
-    if (value->valueint < NPU_TEMPLATE_INPUT ||
-        !(is_type || is_kind(parameter, NPU_TEMPLATE_FORMAT)))
-        return (uint64_t)CLAMP(value->valuedouble, 0, 0x1p63);
-    const char *side = value->valueint < NPU_TEMPLATE_OUTPUT ? "inputs" : "outputs";
-    const cJSON *tensor = cJSON_GetArrayItem(json_member(walk->definition, side),
-                                             value->valueint % NPU_TEMPLATE_INPUT);
-    return tensor ? (uint64_t)definition_variant_value(tensor, is_type ? "dtypes" : "formats",
-                                                       walk->variant)
-                  : UINT64_MAX;
-}
-
-static bool add_key(cJSON *keys, const char *key)
-{
-    const cJSON *earlier;
-    cJSON_ArrayForEach (earlier, keys)
-        if (g_str_equal(earlier->valuestring, key))
-            return false;
-    return cJSON_AddItemToArray(keys, cJSON_CreateString(key));
-}
-
-static int print_instance(struct walk *walk, size_t count)
-{
-    uint64_t key = template_key_pack(walk->parameters, walk->chosen, count);
+    uint64_t key = template_key_pack(walk->declared, walk->chosen, walk->declared.count);
     if (key == UINT64_MAX)
         return REFUSE(
-            walk->definition,
+            &walk->op->place,
             "ASCENDC_TPL_SEL selects a value that ASCENDC_TPL_ARGS_DECL does not declare, or that does not fit its bits.",
             "ASCENDC_TPL_SEL 选择的取值未在 ASCENDC_TPL_ARGS_DECL 中声明，或超出了位宽。");
     g_autofree char *digits = g_strdup_printf("%" PRIu64, key);
-    if (!add_key(walk->keys, digits))
+    struct text_list *keys = &walk->op->kernels.items[walk->variant]->keys;
+    if (text_list_has(*keys, digits))
         return 0;
+    text_list_add(keys, digits);
     g_string_append_printf(walk->code, "case %sULL: npupool::enter_operator<%s<", digits,
-                           json_string(walk->definition, "function", ""));
-    for (size_t i = 0; i < count; i++) {
+                           walk->op->function);
+    for (size_t i = 0; i < walk->declared.count; i++) {
         const struct dtype_traits *type = dtype_traits((int)walk->chosen[i]);
         g_string_append(walk->code, i > 0 ? ", " : "");
-        if (type && is_kind(cJSON_GetArrayItem(walk->parameters, (int)i), NPU_TEMPLATE_DATATYPE))
+        if (type && walk->declared.items[i]->kind == NPU_TEMPLATE_DATATYPE)
             g_string_append(walk->code, type->kernel_name);
         else
             g_string_append_printf(walk->code, "%" PRIu64, walk->chosen[i]);
     }
-    g_string_append_printf(walk->code, ">, %u>(); break; ", walk->argument_count);
+    g_string_append_printf(walk->code, ">, %zu>(); break; ", walk->argument_count);
     return 0;
 }
 
-static int choose(struct walk *walk, const cJSON *parameter, size_t index)
+static struct integer_list selected_values(const struct walk *walk, const char *name)
+{
+    FOR_EACH (parameter, walk->selected)
+        if (g_str_equal(parameter->name, name))
+            return parameter->values;
+    return (struct integer_list){0};
+}
+
+static int choose(struct walk *walk, size_t index)
 {
     if (index == PARAMETER_LIMIT || walk->visited > INSTANCE_LIMIT)
-        return REFUSE(walk->definition, "A template kernel has at most %d instances.",
+        return REFUSE(&walk->op->place, "A template kernel has at most %d instances.",
                       "模板核函数最多有 %d 个实例。", INSTANCE_LIMIT);
-    if (!parameter) {
+    if (index == walk->declared.count) {
         walk->visited++;
-        return print_instance(walk, index);
+        return print_instance(walk);
     }
-    const char *name = json_string(parameter, "name", "");
-    const cJSON *values = json_member(definition_find(walk->selection, name), "values");
-    if (cJSON_GetArraySize(values) == 0)
-        return REFUSE(walk->definition, "An ASCENDC_TPL_ARGS_SEL gives no value for %s.",
-                      "有一组 ASCENDC_TPL_ARGS_SEL 没有给出 %s 的取值。", name);
-    const cJSON *value;
-    cJSON_ArrayForEach (value, values) {
-        walk->chosen[index] = resolve(walk, parameter, value);
-        if (choose(walk, parameter->next, index + 1) < 0)
+    const struct template_parameter *parameter = walk->declared.items[index];
+    struct integer_list values = selected_values(walk, parameter->name);
+    if (values.count == 0)
+        return REFUSE(&walk->op->place, "An ASCENDC_TPL_ARGS_SEL gives no value for %s.",
+                      "有一组 ASCENDC_TPL_ARGS_SEL 没有给出 %s 的取值。", parameter->name);
+    FOR_EACH (value, values) {
+        walk->chosen[index] = resolve(walk, parameter->kind, value);
+        if (choose(walk, index + 1) < 0)
             return BUILD_REFUSED;
     }
     return 0;
 }
 
-int template_calls_print(GString *code, cJSON *keys, const cJSON *definition, int variant,
-                         unsigned argument_count)
+int template_calls_print(GString *code, const struct op_description *op, size_t variant,
+                         size_t argument_count)
 {
     struct walk walk = {
         .code = code,
-        .keys = keys,
-        .definition = definition,
-        .parameters = json_member(definition, "template"),
+        .op = op,
+        .declared = op->template_arguments->parameters,
         .variant = variant,
         .argument_count = argument_count,
     };
-    cJSON_ArrayForEach (walk.selection, json_member(definition, "selections"))
-        if (choose(&walk, walk.parameters->child, 0) < 0)
+    op->kernels.items[variant]->is_template = true;
+    FOR_EACH (selection, op->selections) {
+        walk.selected = selection->parameters;
+        if (choose(&walk, 0) < 0)
             return BUILD_REFUSED;
+    }
     return 0;
 }

@@ -6,9 +6,9 @@
 
 /*
  * Appends one `case KEY: function<…>(arguments); break;` for each instance that the project selects
- * for this variant, all on one line, and adds each key to `keys` as a string.
+ * for this variant, all on one line, and gives their keys to the variant's kernel.
  */
-int template_calls_print(GString *code, cJSON *keys, const cJSON *definition, int variant,
-                         unsigned argument_count);
+int template_calls_print(GString *code, const struct op_description *op, size_t variant,
+                         size_t argument_count);
 
 #endif

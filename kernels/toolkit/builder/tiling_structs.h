@@ -4,6 +4,6 @@
 
 #include "kernels/toolkit/builder/build.h"
 
-int tiling_structs_print(GString *code, const cJSON *layouts, const cJSON *definition);
+int tiling_structs_print(GString *code, struct tiling_field_list layouts, const struct op_description *op);
 
 #endif

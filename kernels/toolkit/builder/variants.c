@@ -2,104 +2,99 @@
  * A tensor gives its types, and likewise its formats, in one of three ways: DataType lists one for
  * each position, DataTypeList those that go with everything else, and Follow names an input.
  */
-#include "kernels/toolkit/builder/definition.h"
+#include "kernels/toolkit/builder/build.h"
 
 enum {
     VARIANT_LIMIT = 1024,
+    FORMAT_ND = 2,
 };
 
-static const struct column {
-    const char *by_position, *with_any, *follows;
-    const char *method;
-    bool is_required;
-} COLUMNS[] = {
-    {"dtypes", "any_dtypes", "dtypes_follow", "DataType", true},
-    {"formats", "any_formats", "formats_follow", "Format", false},
+/* The types of a tensor, or its formats. */
+struct column {
+    struct integer_list *by_position, with_any;
+    const char *follows, *method;
 };
 
 struct expansion {
-    const cJSON *inputs;
-    int positions;
-    int combinations; /* Of the lists that go with everything else. */
-    int stride;       /* How many variants in a row share a value of the next such list. */
+    const struct op_description *op;
+    size_t positions;
+    size_t combinations; /* Of the lists that go with everything else. */
+    size_t stride;       /* How many variants in a row share a value of the next such list. */
 };
 
-static int list_length(const cJSON *tensor, const char *key)
+static struct column column_of(struct op_parameter *tensor, bool of_types)
 {
-    return cJSON_GetArraySize(json_member(tensor, key));
+    if (of_types)
+        return (struct column){&tensor->dtypes, tensor->any_dtypes, tensor->dtypes_follow,
+                               "DataType"};
+    return (struct column){&tensor->formats, tensor->any_formats, tensor->formats_follow, "Format"};
 }
 
-static int measure(struct expansion *expansion, const cJSON *tensor, const struct column *column)
+static int measure(struct expansion *expansion, size_t index, bool of_types)
 {
-    const char *name = json_string(tensor, "name", "");
-    if (json_member(tensor, column->follows))
+    struct op_parameter *tensor = op_tensor(expansion->op, index);
+    struct column column = column_of(tensor, of_types);
+    if (column.follows)
         return 0;
-    int length = list_length(tensor, column->by_position);
-    if (list_length(tensor, column->with_any) > 0)
-        expansion->combinations *= MIN(list_length(tensor, column->with_any), VARIANT_LIMIT + 1);
-    else if (length == 0 && column->is_required)
-        return REFUSE(tensor, "%s has no %s.", "%s 没有设置 %s。", name, column->method);
+    size_t length = column.by_position->count;
+    if (column.with_any.count > 0)
+        expansion->combinations *= column.with_any.count;
+    else if (length == 0 && of_types)
+        return REFUSE(&tensor->place, "%s has no %s.", "%s 没有设置 %s。", tensor->name,
+                      column.method);
     else if (expansion->positions == 0)
         expansion->positions = length;
     else if (length > 0 && length != expansion->positions)
         return REFUSE(
-            tensor,
-            "The %s of %s lists %d, but the lists before it have %d. Every DataType and Format must be equally long.",
-            "%2$s 的 %1$s 有 %3$d 项，而前面的列表有 %4$d 项。所有 DataType 和 Format 的长度必须相同。",
-            column->method, name, length, expansion->positions);
-    if ((int64_t)expansion->combinations * MAX(expansion->positions, 1) > VARIANT_LIMIT)
-        return REFUSE(tensor, "An operator has at most %d combinations of types and formats.",
+            &tensor->place,
+            "The %s of %s lists %zu, but the lists before it have %zu. Every DataType and Format must be equally long.",
+            "%2$s 的 %1$s 有 %3$zu 项，而前面的列表有 %4$zu 项。所有 DataType 和 Format 的长度必须相同。",
+            column.method, tensor->name, length, expansion->positions);
+    if (expansion->combinations * MAX(expansion->positions, 1) > VARIANT_LIMIT)
+        return REFUSE(&tensor->place,
+                      "An operator has at most %d combinations of types and formats.",
                       "一个算子最多有 %d 种类型与格式的组合。", VARIANT_LIMIT);
     return 0;
 }
 
-/* Gives each variant a value of the list, and moves to the next after `stride` variants. */
-static cJSON *spread(const struct expansion *expansion, const cJSON *list, int stride)
+/* Gives each variant a value of a list, and moves to the next after `stride` variants. */
+static int fill(struct expansion *expansion, size_t index, bool of_types)
 {
-    cJSON *values = cJSON_CreateArray();
-    int length = cJSON_GetArraySize(list);
-    for (int variant = 0; variant < expansion->positions * expansion->combinations; variant++) {
-        int value = length > 0 ? cJSON_GetArrayItem(list, variant / stride % length)->valueint
-                               : DEFINITION_FORMAT_ND;
-        cJSON_AddItemToArray(values, cJSON_CreateNumber(value));
-    }
-    return values;
-}
-
-static int fill(struct expansion *expansion, cJSON *tensor, const struct column *column)
-{
-    const cJSON *list = json_member(tensor, column->by_position);
-    int stride = 1;
-    if (json_member(tensor, column->follows)) {
-        const char *name = json_string(tensor, column->follows, "");
-        const cJSON *input = definition_find(expansion->inputs, name);
-        if (!json_is_true(input, "is_expanded"))
-            return REFUSE(tensor, "Follow names \"%s\", which is no earlier input.",
-                          "Follow 指定的“%s”不是前面定义的输入。", name);
-        list = json_member(input, column->by_position);
-    } else if (list_length(tensor, column->with_any) > 0) {
-        list = json_member(tensor, column->with_any);
+    const struct op_description *op = expansion->op;
+    struct column column = column_of(op_tensor(op, index), of_types);
+    struct integer_list list = *column.by_position, values = {0};
+    size_t stride = 1;
+    if (column.follows) {
+        size_t input = op_parameter_index(op->inputs, column.follows);
+        if (input >= MIN(index, op->inputs.count))
+            return REFUSE(&op_tensor(op, index)->place,
+                          "Follow names \"%s\", which is no earlier input.",
+                          "Follow 指定的“%s”不是前面定义的输入。", column.follows);
+        list = *column_of(op->inputs.items[input], of_types).by_position;
+    } else if (column.with_any.count > 0) {
+        list = column.with_any;
         stride = expansion->stride;
-        expansion->stride *= cJSON_GetArraySize(list);
+        expansion->stride *= list.count;
     }
-    json_set(tensor, column->by_position, spread(expansion, list, stride));
+    for (size_t variant = 0; variant < op->kernels.count; variant++)
+        LIST_ADD(values, list.count > 0 ? list.items[variant / stride % list.count] : FORMAT_ND);
+    g_free(column.by_position->items);
+    *column.by_position = values;
     return 0;
 }
 
-int variants_expand(cJSON *definition)
+int variants_expand(struct op_description *op)
 {
-    g_autoptr(GPtrArray) tensors = definition_tensors(definition);
-    struct expansion expansion = {.inputs = json_member(definition, "inputs"), .combinations = 1};
-    for (guint i = 0; i < tensors->len; i++)
-        for (size_t column = 0; column < G_N_ELEMENTS(COLUMNS); column++)
-            if (measure(&expansion, tensors->pdata[i], &COLUMNS[column]) < 0)
-                return BUILD_REFUSED;
-    expansion.stride = expansion.positions = MAX(expansion.positions, 1);
-    for (guint i = 0; i < tensors->len; i++) {
-        for (size_t column = 0; column < G_N_ELEMENTS(COLUMNS); column++)
-            if (fill(&expansion, tensors->pdata[i], &COLUMNS[column]) < 0)
-                return BUILD_REFUSED;
-        json_set(tensors->pdata[i], "is_expanded", cJSON_CreateTrue());
-    }
+    struct expansion expansion = {.op = op, .combinations = 1};
+    for (size_t i = 0; i < op_tensor_count(op); i++)
+        if (measure(&expansion, i, true) < 0 || measure(&expansion, i, false) < 0)
+            return BUILD_REFUSED;
+    expansion.stride = MAX(expansion.positions, 1);
+    op_kernel_list_clear(&op->kernels);
+    while (op->kernels.count < expansion.stride * expansion.combinations)
+        LIST_ADD(op->kernels, op_kernel_new());
+    for (size_t i = 0; i < op_tensor_count(op); i++)
+        if (fill(&expansion, i, true) < 0 || fill(&expansion, i, false) < 0)
+            return BUILD_REFUSED;
     return 0;
 }

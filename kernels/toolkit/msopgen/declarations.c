@@ -1,84 +1,75 @@
 #include "kernels/toolkit/msopgen/declarations.h"
 
-#include "common/dtype.h"
 #include "kernels/toolkit/source/names.h"
 
-static const struct attribute_type {
-    const char *name, *other_name;
-    const char *method;
-} ATTRIBUTE_TYPES[] = {
-    {"int", "int64", "Int"},
-    {"float", "float32", "Float"},
-    {"bool", "boolean", "Bool"},
-    {"string", "str", "String"},
-    {"list_int", "listInt", "ListInt"},
-    {"list_float", "listFloat", "ListFloat"},
-    {"list_bool", "listBool", "ListBool"},
-    {"list_list_int", "listListInt", "ListListInt"},
-};
-
-static const char *name_of(const cJSON *parameter)
+/* People write a list of one as a bare string, and the entries of a longer one with commas. */
+static void spell_out_list(cJSON *tensor, const char *key)
 {
-    return json_string(parameter, "name", "");
+    const cJSON *written = json_member(tensor, key), *part;
+    if (!written)
+        return;
+    g_autoptr(GString) joined = g_string_new(cJSON_GetStringValue(written));
+    cJSON_ArrayForEach (part, written)
+        g_string_append_printf(joined, "%s%s", joined->len ? "," : "", cJSON_GetStringValue(part) ?: "?");
+    g_auto(GStrv) words = g_strsplit(joined->str, ",", 0);
+    cJSON *list = cJSON_CreateArray();
+    for (char **word = words; *word; word++)
+        cJSON_AddItemToArray(list, json_text(g_strstrip(*word)));
+    json_set(tensor, key, list);
+}
+
+struct operator_definition *declarations_read(cJSON *entry)
+{
+    cJSON *const sides[] = {json_member(entry, "input_desc"), json_member(entry, "output_desc")};
+    cJSON *tensor;
+    for (size_t i = 0; i < G_N_ELEMENTS(sides); i++)
+        cJSON_ArrayForEach (tensor, sides[i]) {
+            spell_out_list(tensor, "type");
+            spell_out_list(tensor, "format");
+        }
+    return operator_definition_from_json(entry);
 }
 
 /* Prints `this->Method("name")`, and returns the ops::Option of the parameter. */
-static char *print_head(GString *code, const char *method, const cJSON *parameter,
+static char *print_head(GString *code, const char *method, const char *name, const char *presence,
                         struct message *error)
 {
-    g_autofree char *option = g_ascii_strup(json_string(parameter, "param_type", "required"), -1);
-    if (!name_is_identifier(name_of(parameter))) {
+    g_autofree char *option = g_ascii_strup(presence ?: "required", -1);
+    if (!name_is_identifier(name)) {
         MESSAGE_SET(error, "the name \"%s\" must be a C identifier.",
-                    "名称“%s”必须是合法的 C 标识符。", name_of(parameter));
+                    "名称“%s”必须是合法的 C 标识符。", name);
         return NULL;
     }
     if (!g_strv_contains((const char *[]){"REQUIRED", "OPTIONAL", "DYNAMIC", NULL}, option)) {
         MESSAGE_SET(error, "the param_type of \"%s\" must be required, optional or dynamic.",
-                    "“%s”的 param_type 必须是 required、optional 或 dynamic。", name_of(parameter));
+                    "“%s”的 param_type 必须是 required、optional 或 dynamic。", name);
         return NULL;
     }
-    g_string_append_printf(code, "        this->%s(\"%s\")", method, name_of(parameter));
+    g_string_append_printf(code, "        this->%s(\"%s\")", method, name);
     return g_steal_pointer(&option);
 }
 
-/* People write a list of one as a bare string, and the entries of a longer one with commas. */
-static GStrv words_of(const cJSON *tensor, const char *key, const char *fallback)
-{
-    g_autoptr(GString) joined = g_string_new(NULL);
-    const cJSON *word;
-    cJSON_ArrayForEach (word, json_member(tensor, key))
-        g_string_append_printf(joined, "%s%s", joined->len ? "," : "",
-                               cJSON_IsString(word) ? word->valuestring : "?");
-    GStrv words =
-        g_strsplit(joined->len ? joined->str : json_string(tensor, key, fallback), ",", 0);
-    for (char **each = words; *each; each++)
-        g_strstrip(*each);
-    return words;
-}
-
-static int print_tensor(GString *code, const char *method, const cJSON *tensor,
+static int print_tensor(GString *code, const char *method, const struct operator_tensor *tensor,
                         struct message *error)
 {
-    g_autofree char *option = print_head(code, method, tensor, error);
+    g_autofree char *option = print_head(code, method, tensor->name, tensor->param_type, error);
     if (!option)
         return -1;
-    g_auto(GStrv) types = words_of(tensor, "type", "");
-    g_auto(GStrv) formats = words_of(tensor, "format", "ND");
-    guint format_count = g_strv_length(formats);
-    if (!types[0] || (format_count != 1 && format_count != g_strv_length(types)))
+    struct text_list types = tensor->types, formats = tensor->formats;
+    if (types.count == 0 || (formats.count > 1 && formats.count != types.count))
         return FAIL(error, "\"%s\" needs a list of types, and one format for all or for each.",
                     "“%s”需要 type 列表；format 要么只有一项，要么与 type 一一对应。",
-                    name_of(tensor));
+                    tensor->name);
 
     g_autoptr(GString) type_list = g_string_new(NULL);
     g_autoptr(GString) format_list = g_string_new(NULL);
-    for (guint i = 0; types[i]; i++) {
-        const struct dtype_traits *type = dtype_find(types[i]);
-        g_autofree char *format = g_ascii_strup(formats[i % format_count], -1);
+    for (size_t i = 0; i < types.count; i++) {
+        const struct dtype_traits *type = dtype_find(types.items[i]);
+        g_autofree char *format = g_ascii_strup(formats.count ? formats.items[i % formats.count] : "ND", -1);
         if (!type || !name_is_identifier(format))
             return FAIL(error, "\"%s\" has the unknown type or format \"%s\".",
-                        "“%s”的类型或格式“%s”无法识别。", name_of(tensor),
-                        type ? format : types[i]);
+                        "“%s”的类型或格式“%s”无法识别。", tensor->name,
+                        type ? format : types.items[i]);
         g_string_append_printf(type_list, "%sge::%s", i > 0 ? ", " : "", type->graph_name);
         g_string_append_printf(format_list, "%sge::FORMAT_%s", i > 0 ? ", " : "", format);
     }
@@ -92,11 +83,11 @@ static int print_tensor(GString *code, const char *method, const cJSON *tensor,
 }
 
 /* JSON's literals are C++'s, but for the brackets. People also quote numbers and lists. */
-static char *default_literal(const cJSON *value, const struct attribute_type *type)
+static char *default_literal(const cJSON *value, enum attribute_kind kind)
 {
-    if (!value || cJSON_IsNull(value))
+    if (!value)
         return g_strdup("");
-    if (g_str_equal(type->name, "string"))
+    if (kind == ATTRIBUTE_STRING)
         return cJSON_IsString(value) ? json_print(value) : NULL;
     g_autofree char *text =
         cJSON_IsString(value) ? g_ascii_strdown(value->valuestring, -1) : json_print(value);
@@ -105,54 +96,48 @@ static char *default_literal(const cJSON *value, const struct attribute_type *ty
     return g_strdelimit(g_strdelimit(g_steal_pointer(&text), "[", '{'), "]", '}');
 }
 
-static int print_attribute(GString *code, const cJSON *attribute, struct message *error)
+static int print_attribute(GString *code, const struct operator_attribute *attribute,
+                           struct message *error)
 {
-    g_autofree char *option = print_head(code, "Attr", attribute, error);
+    g_autofree char *option = print_head(code, "Attr", attribute->name, attribute->param_type, error);
     if (!option)
         return -1;
-    const char *name = json_string(attribute, "type", "");
-    for (size_t i = 0; i < G_N_ELEMENTS(ATTRIBUTE_TYPES); i++) {
-        const struct attribute_type *type = &ATTRIBUTE_TYPES[i];
-        if (g_ascii_strcasecmp(name, type->name) != 0 &&
-            g_ascii_strcasecmp(name, type->other_name) != 0)
-            continue;
-        g_autofree char *literal = default_literal(json_member(attribute, "default_value"), type);
-        if (!literal)
-            return FAIL(error, "the default_value of \"%s\" is no %s.",
-                        "“%s”的 default_value 不是 %s 类型。", name_of(attribute), type->name);
-        g_string_append_printf(code, ".AttrType(%s).%s(%s);\n", option, type->method, literal);
-        return 0;
-    }
-    return FAIL(error, "the attribute \"%s\" has the unknown type \"%s\".",
-                "属性“%s”的类型“%s”无法识别。", name_of(attribute), name);
+    enum attribute_kind kind = attribute_kind_parse(attribute->type);
+    if (kind == ATTRIBUTE_NONE)
+        return FAIL(error, "the attribute \"%s\" has the unknown type \"%s\".",
+                    "属性“%s”的类型“%s”无法识别。", attribute->name, attribute->type);
+    g_autofree char *literal = default_literal(attribute->default_value, kind);
+    if (!literal)
+        return FAIL(error, "the default_value of \"%s\" is no %s.",
+                    "“%s”的 default_value 不是 %s 类型。", attribute->name, attribute_kind_name(kind));
+    g_string_append_printf(code, ".AttrType(%s).%s(%s);\n", option, attribute_method(kind), literal);
+    return 0;
 }
 
-int declarations_print(const cJSON *entry, GString *statements, GString *parameters,
-                       struct message *error)
+int declarations_print(const struct operator_definition *definition, GString *statements,
+                       GString *parameters, struct message *error)
 {
-    if (!name_is_identifier(json_string(entry, "op", "")))
+    if (!name_is_identifier(definition->op))
         return FAIL(error, "\"op\" must give the operator's name, as a C identifier.",
                     "\"op\" 必须给出算子名称，且是合法的 C 标识符。");
-    if (cJSON_GetArraySize(json_member(entry, "output_desc")) == 0)
+    if (definition->outputs.count == 0)
         return FAIL(error, "\"output_desc\" must list at least one tensor.",
                     "\"output_desc\" 必须至少列出一个张量。");
-    g_autoptr(GHashTable) inputs = g_hash_table_new(g_str_hash, g_str_equal);
-    const cJSON *parameter;
-    cJSON_ArrayForEach (parameter, json_member(entry, "input_desc")) {
-        if (print_tensor(statements, "Input", parameter, error) < 0)
+    cleanup_list(text) inputs = {0};
+    FOR_EACH (input, definition->inputs) {
+        if (print_tensor(statements, "Input", input, error) < 0)
             return -1;
-        g_hash_table_add(inputs, (char *)name_of(parameter));
-        g_string_append_printf(parameters, "GM_ADDR %s, ", name_of(parameter));
+        text_list_add(&inputs, input->name);
+        g_string_append_printf(parameters, "GM_ADDR %s, ", input->name);
     }
-    cJSON_ArrayForEach (parameter, json_member(entry, "output_desc")) {
-        if (print_tensor(statements, "Output", parameter, error) < 0)
+    FOR_EACH (output, definition->outputs) {
+        if (print_tensor(statements, "Output", output, error) < 0)
             return -1;
-        bool in_place = g_hash_table_contains(inputs, name_of(parameter));
-        g_string_append_printf(parameters, "GM_ADDR %s%s, ", name_of(parameter),
-                               in_place ? "_ref" : "");
+        g_string_append_printf(parameters, "GM_ADDR %s%s, ", output->name,
+                               text_list_has(inputs, output->name) ? "_ref" : "");
     }
-    cJSON_ArrayForEach (parameter, json_member(entry, "attr"))
-        if (print_attribute(statements, parameter, error) < 0)
+    FOR_EACH (attribute, definition->attributes)
+        if (print_attribute(statements, attribute, error) < 0)
             return -1;
     return 0;
 }

@@ -90,13 +90,13 @@ static int add_file(struct project *project, const char *name, const char *templ
     return 0;
 }
 
-static int add_operator(struct project *project, const cJSON *entry, struct message *error)
+static int add_operator(struct project *project, const struct operator_definition *definition, struct message *error)
 {
     g_autoptr(GString) statements = g_string_new(NULL);
     g_autoptr(GString) parameters = g_string_new(NULL);
-    if (declarations_print(entry, statements, parameters, error) < 0)
+    if (declarations_print(definition, statements, parameters, error) < 0)
         return -1;
-    const char *op_type = json_string(entry, "op", "");
+    const char *op_type = definition->op;
     g_autofree char *file = name_to_snake_case(op_type);
     const char *replacements[] = {"OP",           op_type,         "FILE",    file,
                                   "PARAMETERS",   parameters->str, "CONFIGS", project->configs->str,
@@ -116,11 +116,12 @@ static int add_operators(struct project *project, struct message *error)
     g_autoptr(cJSON) entries = json_read_file(options->input, error);
     if (!entries)
         return -1;
-    for (const cJSON *entry = cJSON_IsArray(entries) ? entries->child : entries; entry;
+    for (cJSON *entry = cJSON_IsArray(entries) ? entries->child : entries; entry;
          entry = entry->next) {
+        cleanup_record(operator_definition) definition = declarations_read(entry);
         bool is_wanted =
-            !options->op_type || g_str_equal(options->op_type, json_string(entry, "op", ""));
-        if (is_wanted && add_operator(project, entry, error) < 0)
+            !options->op_type || g_str_equal(options->op_type, definition->op);
+        if (is_wanted && add_operator(project, definition, error) < 0)
             return -1;
     }
     if (g_hash_table_size(project->files) == 0)

@@ -1,13 +1,13 @@
 /* libacl_op_compiler: turns a call by name into the aclnn call of the installed operator. */
-#include "common/json.h"
 #include "kernels/toolkit/acl/op_attributes.h"
 #include "kernels/toolkit/acl/status.h"
+#include "kernels/toolkit/description/description.h"
 #include "kernels/toolkit/include/acl/acl_op_compiler.h"
 #include "kernels/toolkit/include/npupool/executor.h"
 
 /* The caller's inputs or outputs, in one row whichever declaration each belongs to. */
 struct tensors {
-    const char *list; /* The definition's member that declares them. */
+    const char *side;
     aclError mismatch;
     int count;
     const aclTensorDesc *const *descriptions;
@@ -16,14 +16,14 @@ struct tensors {
 
 typedef struct call {
     const char *op_type;
-    cJSON *definition;
+    struct op_description *op;
     GPtrArray *arguments; /* For the executor. */
     GPtrArray *values;    /* Those of them that were made here. */
 } Call;
 
 static void call_clear(struct call *call)
 {
-    cJSON_Delete(call->definition);
+    op_description_free(call->op);
     g_ptr_array_unref(call->arguments);
     g_ptr_array_unref(call->values);
 }
@@ -66,14 +66,12 @@ static aclTensorList *make_list(const struct tensors *tensors, int first, int co
 }
 
 /* A dynamic declaration takes the tensors that the others leave. */
-static aclError add_tensors(struct call *call, const struct tensors *tensors)
+static aclError add_tensors(struct call *call, struct op_parameter_list declarations, const struct tensors *tensors)
 {
-    const cJSON *declarations = json_member(call->definition, tensors->list);
-    int surplus = tensors->count - cJSON_GetArraySize(declarations);
+    int surplus = tensors->count - (int)declarations.count;
     int next = 0, dynamic_count = 0;
-    const cJSON *declaration;
-    cJSON_ArrayForEach (declaration, declarations) {
-        if (!json_is_true(declaration, "dynamic")) {
+    FOR_EACH (declaration, declarations) {
+        if (!op_parameter_is_dynamic(declaration)) {
             add_value(call, make_tensor(tensors, next++));
             continue;
         }
@@ -87,17 +85,17 @@ static aclError add_tensors(struct call *call, const struct tensors *tensors)
     if (dynamic_count > 1 || next < tensors->count)
         return STATUS_FAIL(tensors->mismatch, "%s cannot take these %d %s.",
                            "%s 无法接受这 %d 个 %s。", call->op_type, tensors->count,
-                           tensors->list);
+                           tensors->side);
     return ACL_SUCCESS;
 }
 
 static void add_attribute(struct call *call, const struct op_attribute *given)
 {
-    if (g_str_equal(given->type, "list_int"))
+    if (given->type == ATTRIBUTE_LIST_INT)
         add_value(call, aclCreateIntArray(given->values, given->count));
-    else if (g_str_equal(given->type, "list_float"))
+    else if (given->type == ATTRIBUTE_LIST_FLOAT)
         add_value(call, aclCreateFloatArray(given->values, given->count));
-    else if (g_str_equal(given->type, "list_bool"))
+    else if (given->type == ATTRIBUTE_LIST_BOOL)
         add_value(call, aclCreateBoolArray(given->values, given->count));
     else
         g_ptr_array_add(call->arguments, given->values);
@@ -105,15 +103,13 @@ static void add_attribute(struct call *call, const struct op_attribute *given)
 
 static aclError add_attributes(struct call *call, const aclopAttr *attr)
 {
-    const cJSON *declaration;
-    cJSON_ArrayForEach (declaration, json_member(call->definition, "attributes")) {
-        const char *name = json_string(declaration, "name", "");
-        const char *type = json_string(declaration, "type", "");
+    FOR_EACH (declaration, call->op->attributes) {
+        const char *name = declaration->name;
         const struct op_attribute *given = attr ? g_hash_table_lookup(attr->by_name, name) : NULL;
-        if (given && !g_str_equal(given->type, type))
+        if (given && given->type != declaration->type)
             return STATUS_FAIL(ACL_ERROR_OP_ATTR_NOT_MATCH,
                                "The attribute %s is declared as %s, but was set as %s.",
-                               "属性 %s 声明为 %s，但设置的是 %s。", name, type, given->type);
+                               "属性 %s 声明为 %s，但设置的是 %s。", name, attribute_kind_name(declaration->type), attribute_kind_name(given->type));
         if (given)
             add_attribute(call, given);
         else
@@ -165,13 +161,13 @@ aclError aclopCompileAndExecute(const char *opType, int numInputs,
                            "No installed package has the operator %s, and the CPU model has no "
                            "operators of its own.",
                            "已安装的算子包中没有 %s，CPU 模型也不带内置算子。", opType);
-    g_auto(Call) call = {opType, cJSON_Parse(description), g_ptr_array_new(),
+    g_auto(Call) call = {opType, op_description_parse(description), g_ptr_array_new(),
                          g_ptr_array_new_with_free_func(destroy_value)};
-    aclError status = add_tensors(&call, &given);
+    aclError status = add_tensors(&call, call.op->inputs, &given);
     if (status == ACL_SUCCESS)
         status = add_attributes(&call, attr);
     if (status == ACL_SUCCESS)
-        status = add_tensors(&call, &wanted);
+        status = add_tensors(&call, call.op->outputs, &wanted);
     return status == ACL_SUCCESS ? launch(description, &call) : status;
 }
 

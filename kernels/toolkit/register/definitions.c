@@ -3,6 +3,7 @@
  * constructors, which the loader runs one at a time.
  */
 #include <glib.h>
+#include <math.h>
 
 #include "common/json.h"
 #include "kernels/toolkit/include/npupool/registry.h"
@@ -46,9 +47,17 @@ void npu_node_set_text(struct npu_node *node, const char *key, const char *text)
     json_set_text((cJSON *)node, key, text);
 }
 
+/* JSON has no infinity, so a record reads one from a text. */
+static cJSON *make_number(double number)
+{
+    if (isfinite(number))
+        return cJSON_CreateNumber(number);
+    return json_text(isnan(number) ? "nan" : number > 0 ? "inf" : "-inf");
+}
+
 void npu_node_set_number(struct npu_node *node, const char *key, double number)
 {
-    json_set((cJSON *)node, key, cJSON_CreateNumber(number));
+    json_set((cJSON *)node, key, make_number(number));
 }
 
 void npu_node_clear_list(struct npu_node *node, const char *key)
@@ -58,7 +67,7 @@ void npu_node_clear_list(struct npu_node *node, const char *key)
 
 void npu_node_append_number(struct npu_node *node, const char *key, double number)
 {
-    cJSON_AddItemToArray(json_member((cJSON *)node, key), cJSON_CreateNumber(number));
+    cJSON_AddItemToArray(json_member((cJSON *)node, key), make_number(number));
 }
 
 void npu_node_merge(struct npu_node *node, const struct npu_node *other)

@@ -49,8 +49,3 @@ char *template_fill(const char *name, const char *const *replacements, struct me
     }
     return g_string_free(text, false);
 }
-
-const char *text_skip_byte_order_mark(const char *text)
-{
-    return g_str_has_prefix(text, "\xEF\xBB\xBF") ? text + 3 : text;
-}

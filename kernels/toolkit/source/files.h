@@ -13,7 +13,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FTS, fts_close)
 int file_make_folders(const char *path, struct message *error);
 int file_write(const char *path, const char *text, int mode, struct message *error);
 char *file_read(const char *path, struct message *error);
-const char *text_skip_byte_order_mark(const char *text);
 
 /*
  * Returns the toolkit's share/NAME with each @KEY@ replaced. `replacements` holds keys and values

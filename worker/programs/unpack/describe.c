@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "common/presets.h"
+#include "common/project/presets.h"
 #include "common/protocol/problem.h"
 #include "common/protocol/soc.h"
 #include "worker/source/code.h"

@@ -96,6 +96,7 @@ int64_t npu_shape_elements(const struct npu_shape *shape);
 /* Returns -1 and NULL for a type that the model lacks. */
 int npu_dtype_size(int dtype);
 const char *npu_dtype_graph_name(int dtype);
+const char *npu_format_name(int format);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

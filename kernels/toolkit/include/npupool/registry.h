@@ -24,7 +24,7 @@ struct npu_implementation *npu_implementation_of(const char *op_type);
 /* Loads a package's host library. Returns NULL, or the loader's complaint. */
 const char *npu_load_host_library(const char *path);
 
-/* Definitions are a JSON document, which the builder checks. A node is one of its objects. */
+/* Definitions are the JSON of kernels/toolkit/description/. A node is one of its objects. */
 struct npu_node;
 
 struct npu_node *npu_definition(const char *op_type);

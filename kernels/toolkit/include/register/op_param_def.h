@@ -174,24 +174,24 @@ class OpAttrDef : public NodeView<OpAttrDef>
 {
 public:
     OpAttrDef &AttrType(Option option) { return SetNumber("option", option); }
-    OpAttrDef &Bool(bool value = false) { return Type("bool").SetNumber("default", value); }
-    OpAttrDef &Float(float value = 0) { return Type("float").SetNumber("default", value); }
+    OpAttrDef &Bool(bool value = false) { return Type("bool").SetNumber("default_number", value); }
+    OpAttrDef &Float(float value = 0) { return Type("float").SetNumber("default_number", value); }
     OpAttrDef &Int(int64_t value = 0)
     {
-        return Type("int").SetNumber("default", static_cast<double>(value));
+        return Type("int").SetNumber("default_number", static_cast<double>(value));
     }
-    OpAttrDef &String(const char *value = "") { return Type("string").SetText("default", value); }
+    OpAttrDef &String(const char *value = "") { return Type("string").SetText("default_text", value); }
     OpAttrDef &ListBool(const std::vector<bool> &values = {})
     {
-        return Type("list_bool").SetList("default", values);
+        return Type("list_bool").SetList("default_list", values);
     }
     OpAttrDef &ListFloat(const std::vector<float> &values = {})
     {
-        return Type("list_float").SetList("default", values);
+        return Type("list_float").SetList("default_list", values);
     }
     OpAttrDef &ListInt(const std::vector<int64_t> &values = {})
     {
-        return Type("list_int").SetList("default", values);
+        return Type("list_int").SetList("default_list", values);
     }
     OpAttrDef &ListListInt(const std::vector<std::vector<int64_t>> & = {})
     {

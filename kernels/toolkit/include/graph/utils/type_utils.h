@@ -24,25 +24,7 @@ public:
         return name ? name : "UNDEFINED";
     }
 
-    static std::string FormatToSerialString(Format format)
-    {
-        static const std::map<Format, const char *> names = {
-            {FORMAT_NCHW, "NCHW"},
-            {FORMAT_NHWC, "NHWC"},
-            {FORMAT_ND, "ND"},
-            {FORMAT_NC1HWC0, "NC1HWC0"},
-            {FORMAT_FRACTAL_Z, "FRACTAL_Z"},
-            {FORMAT_HWCN, "HWCN"},
-            {FORMAT_NDHWC, "NDHWC"},
-            {FORMAT_FRACTAL_NZ, "FRACTAL_NZ"},
-            {FORMAT_NCDHW, "NCDHW"},
-            {FORMAT_NDC1HWC0, "NDC1HWC0"},
-            {FORMAT_FRACTAL_Z_3D, "FRACTAL_Z_3D"},
-            {FORMAT_NC, "NC"},
-            {FORMAT_NCL, "NCL"},
-        };
-        return names.count(format) ? names.at(format) : "RESERVED";
-    }
+    static std::string FormatToSerialString(Format format) { return npu_format_name(format); }
 };
 
 } // namespace ge

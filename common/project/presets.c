@@ -1,4 +1,4 @@
-#include "common/presets.h"
+#include "common/project/presets.h"
 
 /* CMake takes a variable as a string, or as an object with a `value`. */
 const char *presets_variable(const cJSON *presets, const char *name, const char *fallback)

@@ -1,6 +1,6 @@
 /* A framework project's CMakePresets.json. */
-#ifndef COMMON_PRESETS_H
-#define COMMON_PRESETS_H
+#ifndef COMMON_PROJECT_PRESETS_H
+#define COMMON_PROJECT_PRESETS_H
 
 #include "common/json.h"
 
