@@ -56,14 +56,9 @@ $(TOOLKIT_TEMPLATES): $(TOOLKIT)/share/%: kernels/toolkit/%
 
 include kernels/toolkit/frontend/build.mk
 
-INSTANTIATE_PLUGIN := $(TOOLKIT)/lib64/npu-instantiate.so
-$(INSTANTIATE_PLUGIN): $(call objects,kernels/toolkit/builder/instantiate_plugin.cpp)
-	$(link_shared)
-all: $(INSTANTIATE_PLUGIN)
-
 TOOLKIT_PRECOMPILED := $(OBJ)/kernels/toolkit/precompiled.ok
 $(TOOLKIT_PRECOMPILED): $(TOOLKIT_HEADERS) kernels/toolkit/builder/compiler.c common/protocol/soc.c \
-		$(FRONT_END) $(INSTANTIATE_PLUGIN) | $(BUILDER)
+		$(FRONT_END) | $(BUILDER)
 	$(BUILDER) --precompile && touch $@
 
 # The other names under which projects link these libraries and look for these folders.

@@ -61,13 +61,12 @@ int compiler_link(GPtrArray *command, const struct build *build, const char *pat
 }
 
 /* g++ tries each file of the folder HEADER.gch, and reads the header itself if none fits. */
-static int precompile_host(const char *plugin_option, struct message *error)
+static int add_output(GPtrArray *command, const char *header, const char *name,
+                      struct message *error)
 {
-    const char *header = "include/" HOST_HEADER, *path = "include/" HOST_HEADER ".gch/host";
-    g_autoptr(GPtrArray) commands = commands_new();
-    command_append(add_host_command(commands, &(struct build){.include_folder = "include"}, header),
-                   "-o", path, plugin_option, NULL);
-    return file_make_folders(path, error) < 0 ? -1 : commands_run(commands, error);
+    g_autofree char *path = g_strdup_printf("%s.gch/%s", header, name);
+    command_append(command, "-o", path, NULL);
+    return file_make_folders(path, error);
 }
 
 int compiler_precompile(struct message *error)
@@ -76,11 +75,12 @@ int compiler_precompile(struct message *error)
     g_autofree char *toolkit = prefix_path("");
     if (chdir(toolkit) < 0)
         return FAIL_ERRNO(error, "cannot enter %s", toolkit);
-    /* With a g++ that cannot load the plugin, builds are only slower. */
-    if (precompile_host("-fplugin=lib64/npu-instantiate.so", error) < 0 &&
-        precompile_host(NULL, error) < 0)
-        return -1;
+    struct build *build = &(struct build){.include_folder = "include"};
+    const char *host = "include/" HOST_HEADER;
+
     g_autoptr(GPtrArray) commands = commands_new();
+    if (add_output(add_host_command(commands, build, host), host, "host", error) < 0)
+        return -1;
     add_front_end(commands, "--precompile");
     return commands_run(commands, error);
 }

@@ -3,6 +3,7 @@
 
 #include "kernels/toolkit/builder/compiler.h"
 #include "kernels/toolkit/builder/runner.h"
+#include "kernels/toolkit/builder/special_functions.h"
 #include "kernels/toolkit/description/layout.h"
 #include "kernels/toolkit/source/files.h"
 
@@ -31,10 +32,13 @@ int host_compile(const struct build *build, struct message *error)
     g_autoptr(GPtrArray) compiles = commands_new();
     g_autoptr(GPtrArray) links = commands_new();
     GPtrArray *link = commands_add(links, "g++", NULL);
+    bool needs_special_functions = special_functions_may_be_named();
     for (size_t i = 0; i < sources.gl_pathc; i++) {
         g_autofree char *object = g_strdup_printf(BUILD_FOLDER "/%s.o", sources.gl_pathv[i]);
         if (add_compile(build, compiles, sources.gl_pathv[i], object, error) < 0)
             return -1;
+        if (needs_special_functions)
+            command_append(compiles->pdata[i], "-include", "npupool/special_functions.h", NULL);
         command_append(link, object, NULL);
     }
     g_autofree char *library = g_build_filename(build->package, LAYOUT_HOST_LIBRARY, NULL);

@@ -11,11 +11,11 @@ class Shape
 {
 public:
     Shape() = default;
-    explicit Shape(const std::vector<int64_t> &dims) : dims_(dims) {}
+    NPUPOOL_WHEN_CALLED explicit Shape(const std::vector<int64_t> &dims) : dims_(dims) {}
 
     size_t GetDimNum() const { return dims_.size(); }
     int64_t GetDim(size_t index) const { return index < dims_.size() ? dims_[index] : 0; }
-    std::vector<int64_t> GetDims() const { return dims_; }
+    NPUPOOL_WHEN_CALLED std::vector<int64_t> GetDims() const { return dims_; }
 
 private:
     std::vector<int64_t> dims_;

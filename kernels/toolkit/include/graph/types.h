@@ -9,6 +9,12 @@
 
 #include "npupool/context.h"
 
+/*
+ * g++ instantiates what an inline function uses again for every file, even from a precompiled
+ * header and if nothing calls the function. This makes it a template, which costs only when called.
+ */
+#define NPUPOOL_WHEN_CALLED template <typename = void>
+
 namespace ge
 {
 

@@ -5,6 +5,12 @@
 #ifndef NPUPOOL_HOST_PRELUDE_H
 #define NPUPOOL_HOST_PRELUDE_H
 
+/*
+ * g++ would instantiate std::beta, std::expint and their kin anew for every file, which adds
+ * almost half to its time. A project that may name one is given special_functions.h as well.
+ */
+#define _GLIBCXX_BITS_SPECFUN_H
+
 #include <algorithm>
 #include <cassert>
 #include <climits>
@@ -24,8 +30,5 @@
 #include "graph/utils/type_utils.h"
 #include "register/op_def_registry.h"
 #include "tiling/tiling_api.h"
-
-/* See kernels/toolkit/builder/instantiate_plugin.cpp. */
-#pragma npupool instantiate
 
 #endif

@@ -20,7 +20,8 @@ struct PlatFormInfos : npu_platform {
     }
 
     /* No key belongs to two sections, so the section's name is not needed. */
-    void SetPlatformRes(const std::string &, const std::map<std::string, std::string> &values)
+    NPUPOOL_WHEN_CALLED void SetPlatformRes(const std::string &,
+                                            const std::map<std::string, std::string> &values)
     {
         for (const auto &entry : values)
             npu_platform_set(this, entry.first.c_str(), entry.second.c_str());

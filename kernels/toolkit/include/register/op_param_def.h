@@ -116,19 +116,19 @@ public:
     {
         return SetList("formats", formats);
     }
-    OpParamDef &DataType(const std::vector<ge::DataType> &types)
+    NPUPOOL_WHEN_CALLED OpParamDef &DataType(const std::vector<ge::DataType> &types)
     {
         return SetList("dtypes", types);
     }
-    OpParamDef &Format(const std::vector<ge::Format> &formats)
+    NPUPOOL_WHEN_CALLED OpParamDef &Format(const std::vector<ge::Format> &formats)
     {
         return SetList("formats", formats);
     }
-    OpParamDef &DataTypeList(const std::vector<ge::DataType> &types)
+    NPUPOOL_WHEN_CALLED OpParamDef &DataTypeList(const std::vector<ge::DataType> &types)
     {
         return SetList("any_dtypes", types);
     }
-    OpParamDef &FormatList(const std::vector<ge::Format> &formats)
+    NPUPOOL_WHEN_CALLED OpParamDef &FormatList(const std::vector<ge::Format> &formats)
     {
         return SetList("any_formats", formats);
     }
@@ -158,7 +158,7 @@ public:
     {
         return SetList("initial_values", std::initializer_list<ScalarVar>{value});
     }
-    OpParamDef &InitValue(const std::vector<ScalarVar> &values)
+    NPUPOOL_WHEN_CALLED OpParamDef &InitValue(const std::vector<ScalarVar> &values)
     {
         return SetList("initial_values", values);
     }
@@ -180,16 +180,19 @@ public:
     {
         return Type("int").SetNumber("default_number", static_cast<double>(value));
     }
-    OpAttrDef &String(const char *value = "") { return Type("string").SetText("default_text", value); }
-    OpAttrDef &ListBool(const std::vector<bool> &values = {})
+    OpAttrDef &String(const char *value = "")
+    {
+        return Type("string").SetText("default_text", value);
+    }
+    NPUPOOL_WHEN_CALLED OpAttrDef &ListBool(const std::vector<bool> &values = {})
     {
         return Type("list_bool").SetList("default_list", values);
     }
-    OpAttrDef &ListFloat(const std::vector<float> &values = {})
+    NPUPOOL_WHEN_CALLED OpAttrDef &ListFloat(const std::vector<float> &values = {})
     {
         return Type("list_float").SetList("default_list", values);
     }
-    OpAttrDef &ListInt(const std::vector<int64_t> &values = {})
+    NPUPOOL_WHEN_CALLED OpAttrDef &ListInt(const std::vector<int64_t> &values = {})
     {
         return Type("list_int").SetList("default_list", values);
     }

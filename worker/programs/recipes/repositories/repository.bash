@@ -50,5 +50,5 @@ compile_each() {
 compile_host_code() {
     compile_each "$1" g++ -std=gnu++17 -fPIC -g1 -fvisibility=hidden -fno-strict-aliasing \
         -isystem "$ASCEND_HOME_PATH/include" -include npupool/host_prelude.h \
-        -I. -Icommon/inc -Icommon/inc/op_api "${@:2}"
+        -include npupool/special_functions.h -I. -Icommon/inc -Icommon/inc/op_api "${@:2}"
 }
