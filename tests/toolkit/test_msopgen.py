@@ -86,3 +86,14 @@ def test_earlier_work_is_never_overwritten(tmp_path):
 def test_wrong_usage_shows_the_command_line(tmp_path):
     run = shell("msopgen gen -i op.json", tmp_path)
     assert run.returncode == 2 and "-c ai_core-SOC" in run.stderr
+
+
+def test_the_package_lists_its_operators_parameters(tmp_path):
+    generate(tmp_path, [RICH])
+    succeed("bash project/build.sh", tmp_path)
+    (path,) = tmp_path.glob("project/**/tbe/config/ascend910b/aic-ascend910b-ops-info.json")
+    listed = json.loads(path.read_text())["AddRMSNorm"]
+    assert listed["input2"] == {"name": "extras", "paramType": "dynamic", "dtype": "bfloat16,int8",
+                                "format": "ND,ND"}
+    assert listed["attr"] == {"list": "epsilon,axes,keep,default,count"}
+    assert listed["attr_axes"] == {"paramType": "optional", "type": "listInt"}
