@@ -3,7 +3,6 @@
 
 #include "common/dtype.h"
 #include "kernels/model/api/handles.h"
-#include "kernels/model/execute/execute.h"
 #include "kernels/model/launch/issue.h"
 
 void npu_set_pad_value(const void *value, size_t size)
@@ -253,10 +252,12 @@ static void pad_compact_load(const struct call *call, struct npu_tensor tail, ui
     if (fill.operands[0].elements == 0 || size > sizeof fill.scalar)
         return;
     fill.operands[0].alignment = 1;
-    if (padding->value)
-        memcpy(&fill.scalar, padding->value, size);
-    instruction_check(call->core, &fill);
-    instruction_execute(call->core, &fill, (struct inspection){0});
+    if (!padding->value) {
+        instruction_check(call->core, &fill);
+        return;
+    }
+    memcpy(&fill.scalar, padding->value, size);
+    instruction_perform(call->core, &fill);
 }
 
 void npu_data_copy_pad(struct npu_site site, const struct npu_tensor *destination,

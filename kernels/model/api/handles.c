@@ -5,6 +5,7 @@
 #include "common/dtype.h"
 #include "kernels/model/machine/global_memory.h"
 #include "kernels/model/machine/report.h"
+#include "kernels/model/threads/backlog.h"
 
 static struct range data_of(const struct core *core)
 {
@@ -48,8 +49,10 @@ static size_t reach_from(const struct core *core, const void *address)
     struct range home = contains(core->stack, address) ? core->stack : data_of(core);
     const struct allocation *allocation =
         contains(home, address) ? NULL : global_memory_find_allocation(address);
-    if (allocation)
+    if (allocation) {
+        backlog_await(core, NPU_GLOBAL, address);
         home = allocation->readable;
+    }
     return contains(home, address) ? (size_t)(home.end - (const uint8_t *)address) : 0;
 }
 

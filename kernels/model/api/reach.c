@@ -7,6 +7,7 @@
 #include "kernels/model/launch/crash.h"
 #include "kernels/model/machine/global_memory.h"
 #include "kernels/model/machine/scheduler.h"
+#include "kernels/model/threads/backlog.h"
 
 enum {
     FRAME_ALIGNMENT = 64,
@@ -97,6 +98,7 @@ static void confine(struct core *core, enum npu_memory memory, uint8_t *address,
                           : (struct range){buffer->base, buffer->base + buffer->size},
                address, size))
         crash_stop_kernel(SIGSEGV);
+    backlog_await(core, memory, address);
     if (!allocation)
         core_prepare_memory(core, NPU_UB, address + size - buffer->base);
 }
@@ -115,6 +117,15 @@ static enum npu_operation operation_of(unsigned manner)
     return manner & NPU_REACH_READS ? NPU_OP_Subscript : NPU_OP_SetValue;
 }
 
+/* A reference is checked once, where a function is given it, as a plain read and write. */
+static void note_reference(struct core *core, enum npu_memory memory, const uint8_t *address)
+{
+    struct allocation *allocation = global_memory_find_allocation(address);
+    if (allocation)
+        allocation->is_referenced = true;
+    core->is_referenced |= memory == NPU_UB;
+}
+
 G_GNUC_NO_INLINE static void *reach_further(const char *file, int line, uint8_t *address,
                                             uint64_t size, unsigned manner)
 {
@@ -129,6 +140,8 @@ G_GNUC_NO_INLINE static void *reach_further(const char *file, int line, uint8_t 
         crash_stop_kernel(SIGSEGV);
     enum npu_memory memory = memory_of(core, address, manner);
     address = locate(core, memory, address);
+    if (manner == (NPU_REACH_READS | NPU_REACH_WRITES))
+        note_reference(core, memory, address);
     if (!file) {
         confine(core, memory, address, size);
         return address;

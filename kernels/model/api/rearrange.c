@@ -5,6 +5,7 @@
 #include "kernels/model/launch/issue.h"
 #include "kernels/model/machine/range_map.h"
 #include "kernels/model/machine/report.h"
+#include "kernels/model/threads/backlog.h"
 
 enum {
     BLOCKS_PER_REPEAT = REPEAT_BYTES / BLOCK_BYTES,
@@ -46,6 +47,7 @@ static void prepare_to_read(const struct call *call, const struct operand *opera
             "%s reads its offsets or its pattern from outside UB. Check that tensor and "
             "the element count.",
             "%s 的偏移或掩码 Tensor 超出了 UB。请检查该 Tensor 和元素个数。", call->name);
+    backlog_settle();
     core_prepare_memory(call->core, NPU_UB, extent.end - memory->base);
 }
 

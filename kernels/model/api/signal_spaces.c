@@ -2,6 +2,7 @@
 
 #include "kernels/model/launch/issue.h"
 #include "kernels/model/machine/global_memory.h"
+#include "kernels/model/threads/backlog.h"
 
 /* Returns false for the host's memory in `cpu` mode, whose size is not known. */
 static bool find_room(const struct core *core, const uint8_t *address, int64_t *room)
@@ -36,6 +37,7 @@ void signal_spaces_check_cleared(const struct call *call, const struct npu_signa
     struct npu_tensor bytes = *spaces->global;
     bytes.address += first_slot * BLOCK_BYTES;
     bytes.element_bits = 8;
+    backlog_await(call->core, NPU_GLOBAL, bytes.address);
     instruction_check(call->core, &(struct instruction){NPU_OP_GetValue,
                                                         NPU_PIPE_S,
                                                         call->site,

@@ -5,6 +5,7 @@
 #include "kernels/model/check/races.h"
 #include "kernels/model/check/state.h"
 #include "kernels/model/constraints/constraint.h"
+#include "kernels/model/threads/backlog.h"
 
 enum {
     LINE_COUNT = 256,
@@ -114,6 +115,8 @@ static void check_stores_of(const struct step *step, const struct footprint *foo
     for (const uint8_t *start = line_start(range.start); start < range.end;
          start += CACHE_LINE_BYTES) {
         const struct cache_line *line = find_line(writer, footprint->tensor, start);
+        if (line)
+            backlog_await(step->core, NPU_GLOBAL, range.start);
         if (!line || !any_changed(line, line->stored))
             continue;
         REQUIRE(&call, UNFLUSHED_WRITE,

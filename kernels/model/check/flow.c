@@ -6,6 +6,7 @@
 #include "kernels/model/check/place.h"
 #include "kernels/model/check/races.h"
 #include "kernels/model/check/truncation.h"
+#include "kernels/model/threads/backlog.h"
 
 /* Of `struct piece`: those of one source's span, and those of the whole destination. */
 static GArray *doubts, *results;
@@ -86,6 +87,7 @@ static struct filter filter_of(const struct instruction *instruction, size_t sou
 
 static bool is_zero(const struct operand *operand, const struct span *span, uint64_t lane)
 {
+    backlog_settle();
     const uint8_t *element = operand_address(operand, span->row, span->lane + lane);
     uint8_t bits = operand->tensor.element_bits == 1 ? *element >> (span->lane + lane) % 8 & 1 : 0;
     for (size_t i = 0; i < tensor_element_bytes(&operand->tensor); i++)

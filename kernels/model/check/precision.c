@@ -1,5 +1,7 @@
 #include "kernels/model/check/precision.h"
 
+#include <pthread.h>
+
 #include "common/float16.h"
 #include "kernels/model/machine/report.h"
 #include "kernels/model/machine/simd.h"
@@ -11,7 +13,7 @@ static struct {
     struct npu_site site;
     const char *name;
 } overflow;
-G_LOCK_DEFINE_STATIC(overflow);
+static pthread_mutex_t overflow_lock = PTHREAD_MUTEX_INITIALIZER;
 static uint64_t turns;
 
 static bool can_overflow(const struct instruction *instruction)
@@ -50,14 +52,14 @@ static void look_for_overflow(const struct core *core, const struct instruction 
     /* The largest finite value, which a chip that saturates gives, comes just before infinity. */
     if (!holds_magnitude(&instruction->operands[0], FLOAT16_INFINITY - core->registers.saturates))
         return;
-    G_LOCK(overflow);
+    pthread_mutex_lock(&overflow_lock);
     if (overflow.turn == 0 || turn < overflow.turn) {
         overflow.turn = turn;
         overflow.block = core_block_index(core);
         overflow.site = instruction->site;
         overflow.name = instruction_name(instruction);
     }
-    G_UNLOCK(overflow);
+    pthread_mutex_unlock(&overflow_lock);
 }
 
 void precision_end_launch(void)

@@ -5,6 +5,7 @@
 
 #include "kernels/model/check/place.h"
 #include "kernels/model/check/state.h"
+#include "kernels/model/threads/backlog.h"
 
 /* The latest store, as far as it has yet to be judged. */
 static struct {
@@ -313,6 +314,7 @@ static void judge_range(struct range all, const uint8_t *old_bytes)
 
 G_GNUC_NO_INLINE static void judge_store(void)
 {
+    backlog_await(store.core, NPU_GLOBAL, store.tensor->range.start);
     const uint8_t *old_bytes = store.old_bytes->data;
     for (guint i = 0; i < store.ranges->len; i++) {
         struct range range = g_array_index(store.ranges, struct range, i);
@@ -359,6 +361,7 @@ static void check_store(const struct step *step, const struct footprint *footpri
             g_byte_array_set_size(store.old_bytes, 0);
         }
         store.tensor = footprint->tensor;
+        backlog_await(store.core, NPU_GLOBAL, range.start);
         g_array_append_val(store.ranges, range);
         g_byte_array_append(store.old_bytes, range.start, range_bytes(range));
     }

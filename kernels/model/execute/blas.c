@@ -3,12 +3,13 @@
 #include <cblas.h>
 #include <dlfcn.h>
 #include <glib.h>
+#include <pthread.h>
 
 #include "kernels/interface/npupool/device.h"
 
 static __typeof__(cblas_sgemm) *sgemm;
 /* The serial OpenBLAS shares its buffers between callers without a lock. */
-G_LOCK_DEFINE_STATIC(sgemm);
+static pthread_mutex_t sgemm_lock = PTHREAD_MUTEX_INITIALIZER;
 
 void blas_load(void)
 {
@@ -29,8 +30,8 @@ void blas_load(void)
 void blas_multiply(float *result, const float *left, const float *right, int m, int n, int k,
                    int stride)
 {
-    G_LOCK(sgemm);
+    pthread_mutex_lock(&sgemm_lock);
     sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, m, n, k, 1, left, stride, right, stride, 0,
           result, n);
-    G_UNLOCK(sgemm);
+    pthread_mutex_unlock(&sgemm_lock);
 }

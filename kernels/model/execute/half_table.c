@@ -1,5 +1,6 @@
 #include "kernels/model/execute/half_table.h"
 
+#include <pthread.h>
 #include <string.h>
 
 enum {
@@ -30,9 +31,12 @@ void half_table_compute(struct half_table *table, const struct core *core,
         return;
     }
     bool saturates = core->registers.saturates;
-    if (g_once_init_enter(&table->results[saturates]))
-        g_once_init_leave(&table->results[saturates], tabulate(formula, saturates));
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    if (!table->results[saturates])
+        table->results[saturates] = tabulate(formula, saturates);
     const uint16_t *results = table->results[saturates];
+    pthread_mutex_unlock(&lock);
 
     for (struct chunk chunk = {0}; chunk_next(&chunk, instruction);) {
         uint16_t halves[CHUNK_LANES];

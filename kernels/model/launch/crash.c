@@ -8,7 +8,6 @@
 
 #include "kernels/model/launch/frames.h"
 #include "kernels/model/machine/report.h"
-#include "kernels/model/threads/backlog.h"
 
 static const struct cause {
     int signal;
@@ -46,13 +45,9 @@ void crash_stop_kernel(int number)
     stop(scheduler_core(), number, NULL);
 }
 
-static void on_signal(int number, siginfo_t *details, void *context)
+static void on_signal(int number, siginfo_t *details G_GNUC_UNUSED, void *context)
 {
     struct core *core = running_core;
-    /* A host thread waits in that call for the launch to end, and with it every loan. */
-    if (number == SIGSEGV &&
-        (core ? backlog_mends_fault(details->si_addr) : npu_global_contains(details->si_addr, 1)))
-        return;
     if (!core) {
         crash_release_signals();
         raise(number);

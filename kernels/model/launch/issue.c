@@ -5,13 +5,21 @@
 #include "kernels/model/threads/backlog.h"
 #include "kernels/model/time/timing.h"
 
-void instruction_issue(struct core *core, const struct instruction *instruction)
+void instruction_perform(struct core *core, const struct instruction *instruction)
 {
+    bool computes = instruction->operand_count > 0;
+    if (computes && !backlog_is_empty() && !backlog_can_take(instruction->operation))
+        backlog_settle();
     core->instruction = instruction;
     struct inspection inspection = check_issue(core, instruction);
-    if (instruction->operand_count > 0 && !backlog_takes(core, instruction, inspection))
+    if (computes && !backlog_takes(core, instruction, inspection))
         instruction_execute(core, instruction, inspection);
     core->instruction = NULL;
+}
+
+void instruction_issue(struct core *core, const struct instruction *instruction)
+{
+    instruction_perform(core, instruction);
     timing_issue(core, instruction);
 }
 
@@ -54,6 +62,7 @@ G_GNUC_NO_INLINE static void check_in_full(struct core *core, const struct eleme
 
 void instruction_issue_access(struct core *core, const struct element_access *access)
 {
+    backlog_await(core, access->tensor->memory, access->element.start);
     if (G_UNLIKELY(!check_admits(core, access)))
         check_in_full(core, access);
     if (G_UNLIKELY(!timing_tallies(core, access)))
@@ -62,7 +71,7 @@ void instruction_issue_access(struct core *core, const struct element_access *ac
 
 bool instruction_repeats_access(const struct core *core, const struct element_access *access)
 {
-    return check_admits_at_once(core, access) && timing_tallies(core, access);
+    return backlog_is_empty() && check_admits_at_once(core, access) && timing_tallies(core, access);
 }
 
 /* As instructions, so that they come after what that block has left to execute. */

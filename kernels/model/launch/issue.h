@@ -6,6 +6,8 @@
 
 /* Passes the instruction through the model. A fault that would stop a card does not return. */
 void instruction_issue(struct core *core, const struct instruction *instruction);
+/* The same for a part of another instruction, which takes no time of its own. */
+void instruction_perform(struct core *core, const struct instruction *instruction);
 /* Tells the checks that a call leaves values of its own in this work space. It takes no time. */
 void instruction_overwrite(struct core *core, struct npu_site site, const char *call,
                            const struct npu_tensor *space, uint64_t bytes);

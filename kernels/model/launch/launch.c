@@ -3,6 +3,7 @@
 
 #include "common/dtype.h"
 #include "kernels/model/check/check.h"
+#include "kernels/model/execute/execute.h"
 #include "kernels/model/launch/crash.h"
 #include "kernels/model/launch/issue.h"
 #include "kernels/model/machine/global_memory.h"
@@ -108,7 +109,7 @@ static int run_cores(const struct soc *soc, const struct npu_launch *launch)
 {
     size_t core_count = scheduler_begin(soc, launch, run_block);
     timing_begin_launch(soc, launch, core_count);
-    backlog_begin_launch(core_count);
+    backlog_begin_launch(core_count, instruction_execute);
     struct deadlock deadlock;
     int status = scheduler_run(&deadlock);
     backlog_settle();

@@ -110,6 +110,7 @@ struct core {
     struct npu_site received_site; /* Where the latest of those was set. */
     GHashTable *block_signals;     /* See api/block_signals.c. May be NULL. */
     bool uses_local_pointers;      /* The block has taken a raw pointer to local memory. */
+    bool is_referenced; /* The kernel has made a plain reference to its UB, whose uses go unseen. */
     struct npu_tensor subscripted; /* The latest element of UB that tensor(i) has named. */
     /* For the kernel's variables: see npupool/reach.h. */
     struct range stack;

@@ -25,7 +25,8 @@ struct allocation {
     /* The last store of a launch that did not say what this memory is for. */
     struct npu_site last_write;
     uint32_t last_writing_block;
-    bool is_used; /* Some kernel's instruction has read or written it. */
+    bool is_used;       /* Some kernel's instruction has read or written it. */
+    bool is_referenced; /* Some kernel has made a plain reference to it, whose uses go unseen. */
     /* The first parameter that it was given as while unused, and the hash of its bytes then. */
     const char *parameter;
     uint64_t hash;

@@ -104,6 +104,9 @@ struct inspection {
     uint64_t turn; /* Tells which of two inspections was asked for first. */
 };
 
+typedef void instruction_executor(struct core *core, const struct instruction *instruction,
+                                  struct inspection inspection);
+
 static inline const char *instruction_name(const struct instruction *instruction)
 {
     if (instruction->route == ROUTE_POINTER)

@@ -4,6 +4,7 @@
 
 #include "common/dtype.h"
 #include "kernels/model/routines/use.h"
+#include "kernels/model/threads/backlog.h"
 
 enum {
     ANY_CHIP = ~0,
@@ -57,6 +58,7 @@ void domains_check(const struct steps *steps, enum npu_routine routine, size_t n
     const struct domain *domain = &DOMAINS[routine];
     if (!(domain->chips & scheduler_core()->soc->family->core) || domain->source != number)
         return;
+    backlog_await(scheduler_core(), values.memory, values.address);
     /* Kernels compute on padding that nothing wrote, and drop the results. */
     uint64_t unwritten = UINT64_MAX / UINT8_MAX * GARBAGE_BYTE;
     double garbage = dtype_load(values.dtype, &unwritten);

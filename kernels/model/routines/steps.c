@@ -5,6 +5,7 @@
 #include "kernels/model/api/vector.h"
 #include "kernels/model/execute/elements.h"
 #include "kernels/model/machine/scheduler.h"
+#include "kernels/model/threads/backlog.h"
 
 struct steps steps_begin(struct npu_site site, enum npu_routine routine, enum npu_dtype dtype,
                          uint32_t count)
@@ -248,5 +249,6 @@ float steps_peek(struct npu_tensor temporary)
     /* With no elements, no step has written the temporary or checked its place. */
     if (temporary.address >= scratch->base + scratch->size)
         return 0;
+    backlog_settle();
     return (float)dtype_load(temporary.dtype, temporary.address);
 }

@@ -1,12 +1,10 @@
 #include "kernels/model/threads/backlog.h"
 
 #include "kernels/model/machine/global_memory.h"
+#include "kernels/model/threads/claims.h"
 #include "kernels/model/threads/crew.h"
-#include "kernels/model/threads/loans.h"
 
 enum {
-    /* More would only wait for the launching thread. */
-    THREAD_LIMIT = 8,
     /* Handing an instruction over costs as much as computing about this many bytes. */
     HANDOVER_BYTES = 2048,
     FIRST_PATIENCE_BYTES = 4 << 20,
@@ -15,16 +13,24 @@ enum {
 /* Launches run one at a time. */
 static struct {
     size_t core_count;
-    struct crew *crew; /* NULL while instructions are executed at once. */
+    instruction_executor *execute;
+    struct crew *crew;  /* NULL while instructions are executed at once. */
+    GHashTable *claims; /* By allocation, for as long as the crew. */
     /* Threads start when they would have gained this much, which doubles each time they stop. */
     int64_t forgone_bytes, patience_bytes;
 } backlog;
 
-void backlog_begin_launch(size_t core_count)
+void backlog_begin_launch(size_t core_count, instruction_executor *execute)
 {
+    backlog.execute = execute;
     backlog.core_count = core_count;
     backlog.forgone_bytes = 0;
     backlog.patience_bytes = FIRST_PATIENCE_BYTES;
+}
+
+bool backlog_is_empty(void)
+{
+    return !backlog.crew;
 }
 
 void backlog_settle(void)
@@ -32,21 +38,23 @@ void backlog_settle(void)
     if (!backlog.crew)
         return;
     crew_finish(g_steal_pointer(&backlog.crew));
-    loans_return_all();
+    g_clear_pointer(&backlog.claims, g_hash_table_unref);
     backlog.forgone_bytes = 0;
     backlog.patience_bytes *= 2;
 }
 
-bool backlog_mends_fault(const void *address)
+void backlog_await(const struct core *core, enum npu_memory memory, const void *address)
 {
-    if (!loans_hold(address))
-        return false;
-    backlog_settle();
-    return true;
+    if (G_LIKELY(!backlog.crew))
+        return;
+    if (memory == NPU_GLOBAL
+            ? g_hash_table_contains(backlog.claims, global_memory_find_allocation(address))
+            : crew_has_worked_for(backlog.crew, core))
+        backlog_settle();
 }
 
 /* These reach memory only through their operands, and of the core's state change only `reduced`. */
-static bool is_self_contained(enum npu_operation operation)
+bool backlog_can_take(enum npu_operation operation)
 {
     switch (operation) {
     case NPU_OP_Brcb:
@@ -66,9 +74,11 @@ G_GNUC_NO_INLINE static void start_crew(void)
 {
     const char *wish = g_getenv("NPUPOOL_THREADS");
     uint64_t threads = wish ? g_ascii_strtoull(wish, NULL, 10) : g_get_num_processors();
-    threads = MIN(MIN(threads, THREAD_LIMIT), backlog.core_count);
-    backlog.crew = threads > 1 ? crew_new(threads, backlog.core_count) : NULL;
-    if (!backlog.crew)
+    threads = MIN(MIN(threads, CREW_THREAD_LIMIT), backlog.core_count);
+    backlog.crew = threads > 1 ? crew_new(threads, backlog.core_count, backlog.execute) : NULL;
+    if (backlog.crew)
+        backlog.claims = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)claims_free);
+    else
         backlog.patience_bytes = INT64_MAX;
 }
 
@@ -82,55 +92,46 @@ static void count_forgone_gain(const struct instruction *instruction)
         start_crew();
 }
 
-static struct range home_of(const struct core *core, const struct npu_tensor *tensor)
+/* Returns false if another thread cannot be given the operand now. */
+static bool claim(const struct core *core, const struct operand *operand)
 {
-    if (tensor->memory != NPU_GLOBAL) {
-        const struct local_memory *local = &core->memories[tensor->memory];
-        return (struct range){local->base, local->base + local->size};
+    if (operand->tensor.memory != NPU_GLOBAL) {
+        const struct local_memory *local = &core->memories[operand->tensor.memory];
+        return !core->is_referenced &&
+               range_holds((struct range){local->base, local->base + local->size},
+                           operand_extent(operand));
     }
-    const struct allocation *allocation = global_memory_find_allocation(tensor->address);
-    return allocation
-               ? (struct range){allocation->start, allocation->start + allocation->padded_size}
-               : (struct range){0};
-}
-
-/* Returns NULL if another thread cannot be given the operand now. */
-static const struct loan *borrow(const struct core *core, const struct operand *operand)
-{
-    struct range home = home_of(core, &operand->tensor);
-    if (range_bytes(home) == 0 || !range_holds(home, operand_extent(operand)))
-        return NULL;
-    struct loan *loan = loans_take(home);
-    bool is_shared = operand->tensor.memory == NPU_GLOBAL;
-    return loan && (!is_shared || loan_claim(loan, operand, core->index)) ? loan : NULL;
+    struct allocation *allocation = global_memory_find_allocation(operand->tensor.address);
+    if (!allocation || allocation->is_referenced)
+        return false;
+    struct range memory = {allocation->start, allocation->start + allocation->padded_size};
+    struct claims *claims = g_hash_table_lookup(backlog.claims, allocation);
+    if (!claims)
+        g_hash_table_insert(backlog.claims, allocation, claims = claims_new(memory));
+    return range_holds(memory, operand_extent(operand)) && claims_add(claims, operand, core->index);
 }
 
 G_GNUC_NO_INLINE static bool hand_over(struct core *core, const struct instruction *instruction,
                                        struct inspection inspection)
 {
-    ptrdiff_t shifts[OPERAND_LIMIT] = {0};
     for (size_t i = 0; i < instruction->operand_count; i++) {
-        const struct loan *loan = borrow(core, &instruction->operands[i]);
-        if (!loan) {
+        if (!claim(core, &instruction->operands[i])) {
             backlog_settle();
             return false;
         }
-        shifts[i] = loan->shift;
     }
     struct order *order = crew_add(backlog.crew, core);
     order->instruction = *instruction;
     order->inspection = inspection;
     order->registers = core->registers;
     order->block = core->block;
-    for (size_t i = 0; i < instruction->operand_count; i++)
-        order->instruction.operands[i].tensor.address += shifts[i];
     return true;
 }
 
 bool backlog_takes(struct core *core, const struct instruction *instruction,
                    struct inspection inspection)
 {
-    if (!is_self_contained(instruction->operation))
+    if (!backlog_can_take(instruction->operation) || !core_is_confined(core))
         return false;
     if (backlog.crew)
         return hand_over(core, instruction, inspection);

@@ -1,5 +1,6 @@
 #include "kernels/model/threads/crew.h"
-#include "kernels/model/execute/execute.h"
+
+#include <pthread.h>
 
 enum {
     BATCH_ORDERS = 32,
@@ -20,71 +21,96 @@ struct track {
     bool is_manned;
 };
 
+/* GLib's locks would be invisible to ThreadSanitizer. */
 struct crew {
-    GThreadPool *threads;
+    instruction_executor *execute;
+    pthread_t threads[CREW_THREAD_LIMIT];
+    unsigned thread_count;
     struct track **tracks; /* By core. NULL for a core with no orders yet. */
     size_t core_count;
     struct track *open_track;
     struct batch *open_batch; /* Still the launching thread's own. */
-    GMutex lock;              /* Guards the rest, and each track's batches. */
-    GCond batch_done;
+    pthread_mutex_t lock;     /* Guards the rest, and each track's batches. */
+    pthread_cond_t has_work, has_room;
+    GQueue waiting_tracks;
     size_t pending_batches;
+    bool is_finishing;
 };
 
-static void execute_batch(struct track *track, const struct batch *batch)
+static void execute_batch(const struct crew *crew, struct track *track, const struct batch *batch)
 {
     for (const struct order *order = batch->orders; order < batch->orders + batch->count; order++) {
         track->stand_in.registers = order->registers;
         track->stand_in.block = order->block;
-        instruction_execute(&track->stand_in, &order->instruction, order->inspection);
+        crew->execute(&track->stand_in, &order->instruction, order->inspection);
     }
 }
 
-static void man_track(void *track_pointer, void *crew_pointer)
+/* The caller holds the lock. */
+static void work_off(struct crew *crew, struct track *track)
 {
-    struct track *track = track_pointer;
-    struct crew *crew = crew_pointer;
-    g_mutex_lock(&crew->lock);
     for (struct batch *batch; (batch = g_queue_pop_head(&track->batches));) {
-        g_mutex_unlock(&crew->lock);
-        execute_batch(track, batch);
+        pthread_mutex_unlock(&crew->lock);
+        execute_batch(crew, track, batch);
         g_aligned_free(batch);
-        g_mutex_lock(&crew->lock);
+        pthread_mutex_lock(&crew->lock);
         /* The launching thread sleeps long and then issues much, so that it seldom has to wake. */
         if (--crew->pending_batches == PENDING_BATCH_LIMIT * 3 / 4)
-            g_cond_signal(&crew->batch_done);
+            pthread_cond_signal(&crew->has_room);
     }
     track->is_manned = false;
-    g_mutex_unlock(&crew->lock);
 }
 
-struct crew *crew_new(unsigned threads, size_t core_count)
+static void *work(void *pointer)
 {
-    struct crew *crew = g_new0(struct crew, 1);
-    g_mutex_init(&crew->lock);
-    g_cond_init(&crew->batch_done);
-    crew->tracks = g_new0(struct track *, core_count);
-    crew->core_count = core_count;
-    /* A host program that forks later would wait for spare threads that it does not have. */
-    g_thread_pool_set_max_unused_threads(0);
-    crew->threads = g_thread_pool_new(man_track, crew, (int)threads, true, NULL);
-    if (g_thread_pool_get_num_threads(crew->threads) > 0)
-        return crew;
-    crew_finish(crew);
+    struct crew *crew = pointer;
+    pthread_mutex_lock(&crew->lock);
+    while (crew->waiting_tracks.length > 0 || !crew->is_finishing) {
+        if (crew->waiting_tracks.length > 0)
+            work_off(crew, g_queue_pop_head(&crew->waiting_tracks));
+        else
+            pthread_cond_wait(&crew->has_work, &crew->lock);
+    }
+    pthread_mutex_unlock(&crew->lock);
     return NULL;
+}
+
+struct crew *crew_new(unsigned threads, size_t core_count, instruction_executor *execute)
+{
+    struct crew *crew = g_new(struct crew, 1);
+    *crew = (struct crew){.execute = execute,
+                          .tracks = g_new0(struct track *, core_count),
+                          .core_count = core_count,
+                          .lock = PTHREAD_MUTEX_INITIALIZER,
+                          .has_work = PTHREAD_COND_INITIALIZER,
+                          .has_room = PTHREAD_COND_INITIALIZER};
+    while (crew->thread_count < threads &&
+           pthread_create(&crew->threads[crew->thread_count], NULL, work, crew) == 0)
+        crew->thread_count++;
+    if (crew->thread_count == 0)
+        g_clear_pointer(&crew, crew_finish);
+    return crew;
+}
+
+bool crew_has_worked_for(const struct crew *crew, const struct core *core)
+{
+    return crew->tracks[core->index];
 }
 
 static void hand_over_open_batch(struct crew *crew)
 {
     struct track *track = crew->open_track;
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&crew->lock);
+    pthread_mutex_lock(&crew->lock);
     g_queue_push_tail(&track->batches, g_steal_pointer(&crew->open_batch));
-    if (!track->is_manned)
-        g_thread_pool_push(crew->threads, track, NULL);
+    if (!track->is_manned) {
+        g_queue_push_tail(&crew->waiting_tracks, track);
+        pthread_cond_signal(&crew->has_work);
+    }
     track->is_manned = true;
     crew->pending_batches++;
     while (crew->pending_batches >= PENDING_BATCH_LIMIT)
-        g_cond_wait(&crew->batch_done, &crew->lock);
+        pthread_cond_wait(&crew->has_room, &crew->lock);
+    pthread_mutex_unlock(&crew->lock);
 }
 
 static struct track *track_of(struct crew *crew, struct core *core)
@@ -114,7 +140,12 @@ void crew_finish(struct crew *crew)
 {
     if (crew->open_batch)
         hand_over_open_batch(crew);
-    g_thread_pool_free(crew->threads, false, true);
+    pthread_mutex_lock(&crew->lock);
+    crew->is_finishing = true;
+    pthread_cond_broadcast(&crew->has_work);
+    pthread_mutex_unlock(&crew->lock);
+    for (unsigned i = 0; i < crew->thread_count; i++)
+        pthread_join(crew->threads[i], NULL);
     for (size_t i = 0; i < crew->core_count; i++) {
         struct track *track = crew->tracks[i];
         if (track)
@@ -122,7 +153,5 @@ void crew_finish(struct crew *crew)
         g_aligned_free(track);
     }
     g_free(crew->tracks);
-    g_cond_clear(&crew->batch_done);
-    g_mutex_clear(&crew->lock);
     g_free(crew);
 }
