@@ -1,4 +1,5 @@
-# Installing, packaging, and the checks that are too slow for `make test`. See docs/install.md.
+# Installing, packaging, and the checks that are too slow for `make test`.
+# See docs/operator/install.md.
 .PHONY: install installed-files uninstall deb bundle cross-build lint-container \
 	test-deb test-bundle test-source test-guide test-aarch64 test-aarch64-bundle test-cgroup2
 

@@ -53,9 +53,10 @@ $(BUILD)/tidy/%.c.ok: %.c $(OBJ)/%.o .clang-tidy
 $(BUILD)/tidy/%.cpp.ok: %.cpp $(OBJ)/%.o .clang-tidy
 	$(call tidy,$(CXX_DIALECT))
 
-docs:
+docs: all
 	PYTHONPATH=tests $(PYTHON) -m support.api_page
 	PYTHONPATH=tests $(PYTHON) -m support.constraints_page
+	NPUPOOL_BUILD=$(abspath $(BUILD)) PYTHONPATH=tests $(PYTHON) -m support.reference_pages
 
 format:
 	clang-format -i $(C_SOURCES)

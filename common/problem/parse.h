@@ -1,4 +1,4 @@
-/* Makes a checked problem of its folder's texts. docs/problems.md describes the folder. */
+/* Makes a checked problem of its folder's texts. See docs/reference/problem-format.md. */
 #ifndef COMMON_PROBLEM_PARSE_H
 #define COMMON_PROBLEM_PARSE_H
 

@@ -1,4 +1,4 @@
-/* The named rules that say whether an output is close enough. docs/problems.md states them. */
+/* The named rules that say whether an output is close enough. See docs/reference/precision.md. */
 #ifndef COMMON_PROBLEM_PRECISION_H
 #define COMMON_PROBLEM_PRECISION_H
 

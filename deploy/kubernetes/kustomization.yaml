@@ -1,4 +1,5 @@
-# Everything. Leave out the components that your cluster has no use for. See docs/kubernetes.md.
+# Everything. Leave out the components that your cluster has no use for.
+# See docs/operator/kubernetes.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: npupool

@@ -25,7 +25,7 @@ def command_names(environment):
 
 
 def test_the_manual_has_every_command_and_option(nobody):
-    manual = (ROOT / "docs/npuctl.md").read_text()
+    manual = (ROOT / "docs/reference/npuctl.md").read_text()
     assert "admin user add" in command_names(nobody)
     for name in command_names(nobody):
         assert f"`{name}" in manual

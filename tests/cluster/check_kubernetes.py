@@ -74,7 +74,7 @@ def succeed(run):
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
     for program in "etcd", "kube-apiserver", "kubectl":
-        assert shutil.which(program), f"{program} is not on PATH. See docs/kubernetes.md."
+        assert shutil.which(program), f"{program} is not on PATH. See docs/contributor/testing.md."
     cluster = Cluster(tmp_path_factory.mktemp("kubernetes"))
     try:
         cluster.start()

@@ -24,7 +24,7 @@ def change_settings(server, example):
 
 
 def add_slots(server):
-    (override,) = examples_under("The services", language="ini")
+    (override,) = examples_under("Run more jobs at once", "workers", "ini")
     server.put("/etc/systemd/system/npu-worker@cpu.service.d", {"override.conf": override})
     server.run("sudo systemctl daemon-reload && sudo systemctl restart npu-worker@cpu")
     assert "--slots" in server.run("systemctl status --full npu-worker@cpu")
@@ -33,12 +33,12 @@ def add_slots(server):
 
 def mend_a_bad_setting(server):
     change_settings(server, "cpu_rate = much")
-    assert "line " in server.attempt(commands_under("Settings")).stdout
+    assert "line " in server.attempt(commands_under("Apply a change", "configure")).stdout
     assert server.attempt("sudo systemctl restart npud").returncode != 0
     assert unit_property(server, "npud", "ActiveState") == "failed"
     change_settings(server, "cpu_rate = 0.2")
-    change_settings(server, examples_under("Retention", "operate", "ini")[0])
-    assert "upload_days = 90" in server.run(commands_under("Settings"))
+    change_settings(server, examples_under("Delete old files automatically", "storage", "ini")[0])
+    assert "upload_days = 90" in server.run(commands_under("Apply a change", "configure"))
 
 
 def turn_on_tls(server, folder):
@@ -54,7 +54,7 @@ def turn_on_tls(server, folder):
 
 
 def add_accounts(server, authority):
-    script, logins = commands_under("Accounts and access", "accounts").split("\n\n")
+    script, logins = commands_under("Manage accounts", "accounts").split("\n\n")
     link, invite = re.findall(rf"'{URL}/\S+#\S+'", server.run(script))
     by_link, by_invite, by_password = logins.replace(EXAMPLE_URL, URL).splitlines()
     with_authority = examples_under("TLS", "network")[1].splitlines()[0]
@@ -71,7 +71,7 @@ def add_a_machine(site, server, authority):
     token = server.run("sudo cat /var/lib/npupool/worker.token")
     other.put("/home/operator", {"worker.token": token, "ca.pem": authority})
     other.run(bundle_commands().splitlines()[0])
-    join = commands_under("More machines").strip().replace(EXAMPLE_URL, URL)
+    join = commands_under("Add a machine", "workers").strip().replace(EXAMPLE_URL, URL)
     other.run(join.replace("npupool-setup", "/opt/npupool/bin/npupool-setup") + " --ca-file ca.pem")
     server.run("sudo systemctl stop npupool-workers.target")
     wait_until(lambda: unit_property(server, "npu-worker@cpu", "ActiveState") == "inactive")
@@ -85,17 +85,17 @@ def count_jobs(server):
 
 
 def back_up_and_restore(server):
-    server.run(commands_under("Backups", "operate"))
+    server.run(commands_under("Make a backup", "backups"))
     backed_up = count_jobs(server)
     assert_grades(server)
-    server.run(commands_under("Restoring", "operate"))
+    server.run(commands_under("Restore a backup", "backups"))
     assert count_jobs(server) == backed_up
     assert_grades(server)
-    server.run(commands_under("Checking", "operate"))
+    server.run(commands_under("Check for damage", "backups"))
 
 
 def remove(machine):
-    machine.run(commands_under("Upgrading and removing"))
+    machine.run(commands_under("Remove it", "upgrading"))
     assert machine.run("systemctl list-units --no-legend --state=active,failed 'npu*'") == ""
     assert machine.run("find /usr/local/bin /etc/systemd/system -type l -name 'npu*'") == ""
 

@@ -1,7 +1,6 @@
 """TLS, nginx, and clients that hold connections."""
 
 import contextlib
-import re
 import select
 import socket
 import ssl
@@ -11,8 +10,9 @@ import pytest
 
 from support.accounts import add_user_with_password, cookie_header, cookies_of, sign_in
 from support.edits import SOLUTION
+from support.guide import examples_under
 from support.npuctl import npuctl
-from support.paths import BIN, ROOT
+from support.paths import BIN
 from support.pool import DEADLINE_S, Client, wait_until
 from support.tls import start_tls_pool
 
@@ -69,7 +69,7 @@ def test_bad_settings_stop_the_start(keys, tmp_path, settings, named):
 
 def write_nginx_settings(folder, keys, port, pool):
     """Uses the manual's own settings."""
-    site = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/network.md").read_text(), re.S)[1]
+    (site,) = examples_under("Behind nginx", "network", "nginx")
     site = site.replace("443", f"127.0.0.1:{port}").replace("/etc/npupool", str(keys))
     site = site.replace("http://127.0.0.1:8080", pool.url)
     kinds = "client_body", "proxy", "fastcgi", "uwsgi", "scgi"

@@ -9,7 +9,8 @@ SINH_CUSTOM = {"SinhCustom": PROBLEMS / "sinh/solution"}
 
 
 def examples_under(heading, page="install", language="sh"):
-    section = (ROOT / f"docs/{page}.md").read_text().split(f"# {heading}\n")[1].split("\n## ")[0]
+    text = (ROOT / f"docs/operator/{page}.md").read_text()
+    section = text.split(f"# {heading}\n")[1].split("\n## ")[0]
     return re.findall(rf"```{language}\n(.*?)```", section, re.DOTALL)
 
 

@@ -1,4 +1,5 @@
-# One worker for each four unfinished jobs. docs/kubernetes.md says how the metric gets here.
+# One worker for each four unfinished jobs.
+# docs/operator/kubernetes.md says how the metric gets here.
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
 metadata:

@@ -1,5 +1,5 @@
 /*
- * Finds a kernel's faults from its instructions. docs/findings.md gives the rules.
+ * Finds a kernel's faults from its instructions. docs/reference/checks.md gives the rules.
  *
  * A false error is worse than a missed one. Kernels also use signals of their own, and in `cpu`
  * mode raw pointers, which no instruction shows. Whatever those could explain is a warning at most.

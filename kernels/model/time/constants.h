@@ -1,6 +1,6 @@
 /*
- * Every number in the timing model that is not a chip's own or an operation's. docs/timing.md gives
- * the source of each, and the error that they leave.
+ * Every number in the timing model that is not a chip's own or an operation's.
+ * docs/reference/timing.md gives the source of each, and the error that they leave.
  */
 #ifndef MODEL_TIME_CONSTANTS_H
 #define MODEL_TIME_CONSTANTS_H
