@@ -2,22 +2,22 @@
 
 #include <fcntl.h>
 #include <signal.h>
-#include <sys/eventfd.h>
 #include <sys/sendfile.h>
 
 #include "common/cleanup.h"
-#include "common/json.h"
+#include "common/event.h"
 #include "common/prefix.h"
 #include "common/problem/folder.h"
-#include "common/protocol/route.h"
-#include "common/protocol/verdict.h"
+#include "common/protocol/job.h"
+#include "common/utf8.h"
 #include "worker/proof/proof.h"
 
 struct local {
-    const cJSON *offer;
+    const struct backend *backend;
+    const struct job_request *request;
     struct problem_list problems;
     const char *artifacts_path;
-    cJSON *job;
+    struct job_summary summary; /* It borrows its texts. */
     GString *partial; /* The log's last bytes, while they are only the start of a character. */
     struct message refusal;
 };
@@ -27,7 +27,7 @@ static int cancel_fd = -1;
 
 static void cancel(int signal G_GNUC_UNUSED)
 {
-    eventfd_write(cancel_fd, 1);
+    event_set(cancel_fd);
 }
 
 /* A reader that has gone away cancels the job too, and its files are still removed. */
@@ -43,10 +43,10 @@ static int cancel_on_signals(struct message *error)
     return 0;
 }
 
-static void print_event(const char *name, const cJSON *value)
+static void print_line(const cJSON *event)
 {
-    g_autofree char *text = json_print(value);
-    printf("{\"%s\":%s}\n", name, text);
+    g_autofree char *text = json_print(event);
+    puts(text);
     fflush(stdout);
 }
 
@@ -55,39 +55,46 @@ static void print_log(GString *pending, size_t length)
     if (length == 0)
         return;
     g_autofree char *text = g_utf8_make_valid(pending->str, (gssize)length);
-    g_autoptr(cJSON) value = cJSON_CreateString(text);
-    print_event("log", value);
+    g_autoptr(cJSON) event = local_event_to_json(&(struct local_event){.log = text});
+    print_line(event);
     g_string_erase(pending, 0, (gssize)length);
+}
+
+static void print_job(const struct local *local, const struct job_result *result)
+{
+    struct job_document job = {.summary = local->summary, .report = result->report};
+    g_autoptr(cJSON) event = local_event_to_json(&(struct local_event){.job = &job});
+    /* No pool shows these, so they are no part of a job's document. */
+    cJSON *guesses =
+        result->guesses.count ? cJSON_AddObjectToObject(event->child, "guesses") : NULL;
+    FOR_EACH (outcomes, result->guesses)
+        json_set(guesses, outcomes->case_name, guess_outcomes_to_json(outcomes));
+    print_line(event);
 }
 
 static void on_log(void *context, const char *bytes, size_t length)
 {
     GString *pending = ((struct local *)context)->partial;
     g_string_append_len(pending, bytes, (gssize)length);
-    const char *end = pending->str + pending->len;
-    const char *last = g_utf8_find_prev_char(pending->str, end);
-    bool is_cut = last && *last && g_utf8_get_char_validated(last, end - last) == (gunichar)-2;
-    print_log(pending, (is_cut ? last : end) - pending->str);
+    print_log(pending, utf8_whole_length(pending->str, pending->len));
 }
 
-static void on_stages(void *context, const cJSON *stages)
+static void on_stages(void *local, struct stage_report_list stages)
 {
-    struct local *local = context;
-    json_set(local->job, "stages", cJSON_Duplicate(stages, true));
-    print_event("job", local->job);
+    print_job(local, &(struct job_result){.report.stages = stages});
 }
 
-static int route(void *context, const cJSON *found, cJSON **assignment,
+static int route(void *context, const struct upload_facts *found, struct assignment **assignment,
                  struct message *error G_GNUC_UNUSED)
 {
     struct local *local = context;
-    *assignment = route_assign(local->job, found, local->problems,
-                               json_member(local->offer, "socs"), &local->refusal);
-    if (!*assignment)
-        return 0;
-    const char *problem = json_string(json_member(*assignment, "problem"), "id", NULL);
-    json_set_text(local->job, "problem", problem);
-    json_set_text(local->job, "soc", json_string(*assignment, "soc", NULL));
+    *assignment =
+        pipeline_assign(local->backend, local->request, found, local->problems, &local->refusal);
+    if (*assignment) {
+        const struct problem *problem = (*assignment)->problem;
+        local->summary.problem = g_intern_string(problem ? problem->id : NULL);
+        local->summary.soc = g_intern_string((*assignment)->soc);
+    }
     return 0;
 }
 
@@ -103,54 +110,38 @@ static int keep_artifacts(void *context, int archive_fd, struct message *error)
     return 0;
 }
 
-static void stamp(cJSON *job, const char *key)
+static struct job_summary begin_summary(const struct job_options *options,
+                                        enum backend_kind backend)
 {
-    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    g_autofree char *text = g_date_time_format_iso8601(now);
-    json_set_text(job, key, text);
+    int64_t now_ms = g_get_real_time() / 1000;
+    return (struct job_summary){
+        .id = "local",
+        .user = g_get_user_name(),
+        .kind = options->kind,
+        .state = JOB_RUNNING,
+        .problem = options->problem,
+        .practice = options->practice,
+        .command = options->command,
+        .backend = backend,
+        .soc = options->soc,
+        .toolkit = options->toolkit,
+        .created_ms = now_ms,
+        .started_ms = now_ms,
+    };
 }
 
-static void merge(cJSON *job, const cJSON *members)
+static void end_summary(struct job_summary *summary, const struct job_result *result)
 {
-    const cJSON *member;
-    cJSON_ArrayForEach (member, members)
-        json_set(job, member->string, cJSON_Duplicate(member, true));
-}
-
-static cJSON *new_job(const cJSON *request, const cJSON *offer)
-{
-    cJSON *job = cJSON_Parse(
-        "{\"id\": \"local\", \"kind\": \"submit\", \"state\": \"running\", \"verdict\": null, "
-        "\"message\": null, \"message_zh\": null, \"problem\": null, \"practice\": false, "
-        "\"score\": null, \"exit_code\": null, \"command\": null, \"soc\": null, \"card_seconds\": 0, \"finished_at\": null, "
-        "\"notes\": [], \"stages\": [], \"cases\": [], \"findings\": [], \"artifacts\": []}");
-    merge(job, request);
-    json_set_text(job, "user", g_get_user_name());
-    json_set_text(job, "backend", json_string(offer, "backend", NULL));
-    stamp(job, "created_at");
-    stamp(job, "started_at");
-    return job;
-}
-
-/* A result of NULL means that routing refused the upload. */
-static void finish_job(struct local *local, cJSON *result)
-{
-    if (result) {
-        double card_seconds = json_number(result, "device_us", 0) / G_USEC_PER_SEC;
-        cJSON_DeleteItemFromObjectCaseSensitive(result, "device_us");
-        cJSON_DeleteItemFromObjectCaseSensitive(result, "fingerprint");
-        json_set(local->job, "card_seconds", cJSON_CreateNumber(card_seconds));
-        merge(local->job, result);
-    } else {
-        json_set_text(local->job, "verdict", verdict_name(VERDICT_INVALID_SUBMISSION));
-        message_add_to_json(local->job, "message", &local->refusal);
-        if (route_is_graded(local->job))
-            json_set(local->job, "score", cJSON_CreateNumber(0));
-    }
-    json_set_text(local->job, "state", "finished");
-    stamp(local->job, "finished_at");
-    print_log(local->partial, local->partial->len);
-    print_event("job", local->job);
+    summary->state = JOB_FINISHED;
+    summary->verdict = result->verdict;
+    summary->message = result->message;
+    summary->score =
+        (struct maybe_number){result->score, job_kind_is(summary->kind, KIND_IS_GRADED)};
+    summary->exit_code = result->exit_code;
+    summary->stopped_by = result->stopped_by;
+    summary->soc = result->soc ?: summary->soc;
+    summary->card_seconds = result->device_us / G_USEC_PER_SEC;
+    summary->finished_ms = g_get_real_time() / 1000;
 }
 
 /* An author's folder, if there is one, takes the place of the installed problems. */
@@ -166,27 +157,26 @@ static int load_problems(const char *own_folder, struct problem_list *problems,
     return problem ? 0 : -1;
 }
 
-int local_run(struct pipeline *pipeline, const cJSON *request, const char *archive_path,
-              const char *artifacts_path, struct message *error)
+int local_run(struct pipeline *pipeline, const struct job_request *request,
+              const char *archive_path, const char *artifacts_path, struct message *error)
 {
-    if (!cJSON_IsObject(request))
-        return FAIL_INTERNAL(error, "--job takes a JSON object");
     cleanup_fd int upload_fd = open(archive_path, O_RDONLY | O_CLOEXEC);
     if (upload_fd < 0)
         return FAIL_ERRNO(error, "%s", archive_path);
     cleanup_list(problem) problems = {0};
-    if (load_problems(json_string(request, "problem_folder", NULL), &problems, error) < 0 ||
+    if (load_problems(request->problem_folder, &problems, error) < 0 ||
         cancel_on_signals(error) < 0)
         return -1;
 
-    g_autoptr(cJSON) offer = backend_offer(pipeline->backend);
-    g_autoptr(cJSON) job = new_job(request, offer);
     g_autoptr(GString) partial = g_string_new(NULL);
-    struct local local = {.offer = offer,
-                          .problems = problems,
-                          .artifacts_path = artifacts_path,
-                          .job = job,
-                          .partial = partial};
+    struct local local = {
+        .backend = pipeline->backend,
+        .request = request,
+        .problems = problems,
+        .artifacts_path = artifacts_path,
+        .summary = begin_summary(&request->options, pipeline->backend->kind),
+        .partial = partial,
+    };
     struct job_owner owner = {
         .context = &local,
         .cancel_fd = cancel_fd,
@@ -195,9 +185,12 @@ int local_run(struct pipeline *pipeline, const cJSON *request, const char *archi
         .route = route,
         .keep_artifacts = artifacts_path ? keep_artifacts : NULL,
     };
-    g_autoptr(cJSON) asked = cJSON_Duplicate(job, true);
-    g_autoptr(cJSON) result =
-        (route_is_check(asked) ? proof_run : pipeline_run)(pipeline, asked, upload_fd, &owner);
-    finish_job(&local, result);
+    bool is_check = request->options.kind == JOB_CHECK;
+    cleanup_record(job_result) result =
+        (is_check ? proof_run : pipeline_run)(pipeline, request, upload_fd, &owner)
+            ?: result_of_verdict(VERDICT_INVALID_SUBMISSION, &local.refusal);
+    print_log(partial, partial->len);
+    end_summary(&local.summary, result);
+    print_job(&local, result);
     return 0;
 }

@@ -5,7 +5,7 @@
 
 #include "common/cleanup.h"
 #include "common/http.h"
-#include "common/json.h"
+#include "common/record/check.h"
 #include "common/repository/kinds.h"
 #include "worker/doctor/doctor.h"
 #include "worker/local.h"
@@ -118,9 +118,13 @@ static int run_local(struct pipeline *pipeline, const struct options *options,
                      struct message *error)
 {
     const char *text = options->job ? options->job : "{}";
-    g_autoptr(cJSON) request = json_parse(text, strlen(text), "--job", error);
-    return request ? local_run(pipeline, request, options->words[1], options->artifacts, error)
-                   : -1;
+    g_autoptr(cJSON) json = json_parse(text, strlen(text), "--job", error);
+    if (!json)
+        return -1;
+    cleanup_record(job_request) request = record_from_checked_json(job_request_type(), json, error);
+    if (!request)
+        return message_place("--job", error);
+    return local_run(pipeline, request, options->words[1], options->artifacts, error);
 }
 
 /* A worker that the server started finds its token in the server's own folder. */
@@ -137,8 +141,8 @@ static int count_slots(const struct pipeline *pipeline, const struct options *op
 {
     if (options->slots != SLOTS_UNSET)
         return options->slots;
-    g_autoptr(cJSON) offer = backend_offer(pipeline->backend);
-    return MAX(2 * cJSON_GetArraySize(json_member(offer, "chips")), 1);
+    cleanup_record(offer) offer = backend_offer(pipeline->backend);
+    return MAX(2 * (int)offer->chips.count, 1);
 }
 
 static int run_jobs(const struct options *options, struct message *error)

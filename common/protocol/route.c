@@ -168,9 +168,10 @@ cJSON *route_assign(const cJSON *job, const cJSON *found, struct problem_list pr
         return NULL;
 
     g_autoptr(cJSON) assignment = cJSON_CreateObject();
+    bool has_definition = cJSON_GetArraySize(json_member(found, "operators")) > 0;
     const struct soc *soc =
-        pick_soc(json_string(job, "soc", NULL), json_member(found, "socs"), offered_socs,
-                 cJSON_AddArrayToObject(assignment, "notes"), error);
+        pick_soc(json_string(job, "soc", NULL), has_definition ? json_member(found, "socs") : NULL,
+                 offered_socs, cJSON_AddArrayToObject(assignment, "notes"), error);
     if (!soc)
         return NULL;
     g_autofree char *seed = g_strdup(json_string(job, "seed", NULL)) ?: make_seed();

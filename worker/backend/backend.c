@@ -13,15 +13,12 @@ const struct toolkit *backend_find_toolkit(const struct backend *backend, const 
     return NULL;
 }
 
-cJSON *backend_offer(const struct backend *backend)
+struct offer *backend_offer(const struct backend *backend)
 {
-    cJSON *offer = cJSON_CreateObject();
-    json_set_text(offer, "backend", backend->name);
-    cJSON *versions = cJSON_AddArrayToObject(offer, "toolkits");
-    for (guint i = 0; i < backend->toolkits->len; i++) {
-        const struct toolkit *toolkit = backend->toolkits->pdata[i];
-        cJSON_AddItemToArray(versions, json_text(toolkit->version));
-    }
+    struct offer *offer = offer_new();
+    offer->backend = backend->kind;
+    for (guint i = 0; i < backend->toolkits->len; i++)
+        text_list_add(&offer->toolkits, ((struct toolkit *)backend->toolkits->pdata[i])->version);
     backend->offer_devices(backend, offer);
     return offer;
 }

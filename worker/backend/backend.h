@@ -5,7 +5,7 @@
 #ifndef WORKER_BACKEND_BACKEND_H
 #define WORKER_BACKEND_BACKEND_H
 
-#include "common/json.h"
+#include "common/protocol/lease.h"
 #include "common/protocol/soc.h"
 #include "sandbox/scratch.h"
 #include "worker/backend/program.h"
@@ -27,15 +27,15 @@ struct device_request {
 };
 
 struct backend {
-    const char *name;
-    const char *timing; /* "measured" or "estimated". */
+    enum backend_kind kind;
+    enum timing timing;
     /* How often to time a case, after the launch that judges it. With 0, that launch is timed. */
     unsigned timed_samples;
     struct sandbox_host *host;
     GPtrArray *toolkits; /* Of `struct toolkit`. The first is the default. */
 
-    /* Adds the "socs" that can run now and, if they are real, the "chips". */
-    void (*offer_devices)(const struct backend *backend, cJSON *offer);
+    /* Adds the SoCs that can run now and, if they are real, the chips. */
+    void (*offer_devices)(const struct backend *backend, struct offer *offer);
     /* Waits for a device. Fails once cancelled, or with "CHIP: reason" if none is healthy. */
     struct device *(*take_device)(const struct backend *backend,
                                   const struct device_request *request, struct message *error);
@@ -45,7 +45,7 @@ struct backend {
 /* A version of NULL gives the default. */
 const struct toolkit *backend_find_toolkit(const struct backend *backend, const char *version,
                                            struct message *error);
-/* Returns what can run now: {"backend", "toolkits": [versions], "socs": [names], "chips"}. */
-cJSON *backend_offer(const struct backend *backend);
+/* Returns what can run now. It does not name the worker. */
+struct offer *backend_offer(const struct backend *backend);
 
 #endif

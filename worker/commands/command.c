@@ -52,7 +52,7 @@ static GStrv make_environment(const struct commands *commands)
         {"NPUPOOL_CHECKOUT", checkout ?: ""},
         {"HOME", HOME},
         {"NPUPOOL_SOC", job->soc->name},
-        {"NPUPOOL_BACKEND", job->backend->name},
+        {"NPUPOOL_BACKEND", backend_kind_name(job->backend->kind)},
         {"NPUPOOL_REPORT", REPORTS "/" REPORT},
         {"NPUPOOL_CRASH_REPORT", REPORTS "/" CRASH_REPORT},
         {"NPUPOOL_PYTHON", commands->python ?: ""},

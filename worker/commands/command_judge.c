@@ -25,7 +25,7 @@ static const struct ending_subject SUBJECTS[] = {
 bool command_has_succeeded(const struct command_outcome *outcome)
 {
     return (outcome->verdict == VERDICT_COMPLETED || outcome->verdict == VERDICT_ACCEPTED) &&
-           outcome->exit_code == 0;
+           outcome->exit_code.value == 0;
 }
 
 static int exit_code_of(const struct sandbox_usage *usage)
@@ -127,11 +127,12 @@ static void blame_crash(struct job *job, const struct command *command,
     ending_explain(&usage, &evidence->end.limits, (struct ending_subject){"The program", "程序"},
                    &message);
     bool has_passed = outcome->verdict == VERDICT_ACCEPTED;
-    cJSON *finding = finding_new("crash", has_passed ? "warning" : "error", &message);
-    json_set_text(finding, "case", json_string(command->part, "path", NULL));
+    struct finding *finding =
+        finding_make(FINDING_CRASH, has_passed ? SEVERITY_WARNING : SEVERITY_ERROR, &message);
+    text_set(&finding->case_name, json_string(command->part, "path", NULL));
     const struct source *source = *fields[3] ? sources_find(evidence->sources, fields[3]) : NULL;
     if (source)
-        source_mark_finding(source, strtol(fields[2], NULL, 10), finding);
+        source_locate(source, strtol(fields[2], NULL, 10), &finding->at);
     if (!has_passed) {
         outcome->verdict = VERDICT_RUNTIME_ERROR;
         finding_summarize(finding, &outcome->message);
@@ -143,10 +144,9 @@ static void blame_crash(struct job *job, const struct command *command,
 static void blame_unwritten_output(const struct job *job, const struct command *command,
                                    struct message *message)
 {
-    const cJSON *finding;
-    cJSON_ArrayForEach (finding, json_member(job->result, "findings")) {
-        if (!g_str_equal(json_string(finding, "kind", ""), "unwritten_output") ||
-            !g_str_equal(json_string(finding, "case", ""), json_string(command->part, "path", "")))
+    FOR_EACH (finding, job->result->report.findings) {
+        if (finding->kind != FINDING_UNWRITTEN_OUTPUT ||
+            g_strcmp0(finding->case_name, json_string(command->part, "path", NULL)) != 0)
             continue;
         struct message printed = *message, gap;
         finding_summarize(finding, &gap);
@@ -159,10 +159,10 @@ static void blame_unwritten_output(const struct job *job, const struct command *
 void command_judge(struct job *job, const struct command *command,
                    const struct command_evidence *evidence, struct command_outcome *outcome)
 {
-    outcome->exit_code = exit_code_of(&evidence->end.usage);
-    outcome->verdict = judge_words(command, evidence, outcome->exit_code, &outcome->message);
+    int exit_code = exit_code_of(&evidence->end.usage);
+    outcome->verdict = judge_words(command, evidence, exit_code, &outcome->message);
     bool was_cut = ending_is_limit(&evidence->end.usage);
-    outcome->was_cut = was_cut;
+    outcome->exit_code = (struct maybe_integer){exit_code, .is_set = !was_cut};
     struct report cause = {.verdict = VERDICT_NONE};
     if (!was_cut)
         cause.verdict = find_cause(job, command, evidence, outcome, &cause.message);

@@ -25,8 +25,7 @@ struct command_outcome {
     /* `completed` if nothing is known against it, and `accepted` if a test says that it passed. */
     enum verdict verdict;
     struct message message;
-    bool was_cut; /* A limit ended it, so it has no exit code. */
-    int exit_code;
+    struct maybe_integer exit_code; /* Unset if a limit ended it. */
 };
 
 /* Adds the findings to the job. */

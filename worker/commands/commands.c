@@ -70,8 +70,7 @@ static bool is_needed_by_tests(const cJSON *parts, const cJSON *built)
 static enum verdict adopt(struct job *job, const struct command_outcome *outcome,
                           struct message *message)
 {
-    if (!outcome->was_cut)
-        json_set(job->result, "exit_code", cJSON_CreateNumber(outcome->exit_code));
+    job->result->exit_code = outcome->exit_code;
     *message = outcome->message;
     return outcome->verdict == VERDICT_ACCEPTED ? VERDICT_COMPLETED : outcome->verdict;
 }
@@ -83,7 +82,7 @@ static enum verdict build(void *context, struct message *message)
     enum verdict refusal = check_parts(commands->parts, message);
     if (refusal != VERDICT_NONE)
         return refusal;
-    bool precedes_tests = !g_str_equal(json_string(job->request, "kind", ""), "build");
+    bool precedes_tests = job->request->options.kind != JOB_BUILD;
     struct command_outcome outcome = {0};
     const cJSON *part;
     cJSON_ArrayForEach (part, commands->parts) {
@@ -102,13 +101,13 @@ static enum verdict build(void *context, struct message *message)
 
 static void add_case(struct job *job, const cJSON *part, const struct command_outcome *outcome)
 {
-    cJSON *result = cJSON_CreateObject();
-    json_set_text(result, "name", json_string(part, "path", NULL));
-    json_set_text(result, "verdict", verdict_name(outcome->verdict));
-    message_add_to_json(result, "message", &outcome->message);
-    json_set(result, "exit_code",
-             outcome->was_cut ? cJSON_CreateNull() : cJSON_CreateNumber(outcome->exit_code));
-    cJSON_AddItemToArray(json_member(job->result, "cases"), result);
+    const struct case_result result = {
+        .name = json_string(part, "path", NULL),
+        .verdict = outcome->verdict,
+        .message = {outcome->message.en, outcome->message.zh},
+        .exit_code = outcome->exit_code,
+    };
+    LIST_ADD(job->result->report.cases, case_result_copy(&result));
 }
 
 /* A known fault matters more than a bare exit status, and that more than a test that cannot run. */
@@ -158,7 +157,7 @@ static enum verdict execute(void *context, struct message *message)
     struct commands *commands = context;
     struct job *job = commands->job;
     g_auto(GStrv) argv = NULL;
-    if (!g_shell_parse_argv(json_string(job->request, "command", ""), NULL, &argv, NULL))
+    if (!g_shell_parse_argv(job->request->options.command ?: "", NULL, &argv, NULL))
         return JOB_BLAME_US(job, message, "the job has no command");
     const struct command command = {COMMAND_EXEC, .argv = (const char *const *)argv};
     struct command_outcome outcome;
@@ -171,54 +170,44 @@ static enum verdict execute(void *context, struct message *message)
 static enum verdict import(void *context, struct message *message)
 {
     const struct commands *commands = context;
-    json_set(commands->job->result, "exit_code", cJSON_CreateNumber(0));
+    commands->job->result->exit_code = some_integer(0);
     return VERDICT(VERDICT_COMPLETED, message, "The upload is unpacked into the workspace.",
                    "上传的内容已解包到工作区。");
 }
 
-static const struct stage BUILD[] = {{.name = "build", .run = build}, {0}};
-static const struct stage TEST[] = {{.name = "run", .run = test, .takes_device = true}, {0}};
-static const struct stage EXEC[] = {{.name = "run", .run = execute, .takes_device = true}, {0}};
-static const struct stage IMPORT[] = {{.name = "import", .run = import}, {0}};
-
-static int run_stages(struct commands *commands, struct message *error)
-{
-    struct job *job = commands->job;
-    const char *kind = json_string(job->request, "kind", "");
-    if (g_str_equal(kind, "build")) {
-        stages_run(job, BUILD, commands);
-    } else if (g_str_equal(kind, "test")) {
-        stages_run(job, BUILD, commands);
-        stages_run(job, TEST, commands);
-    } else if (g_str_equal(kind, "exec")) {
-        if (json_string(job->request, "op", NULL))
-            stages_run(job, BUILD, commands);
-        stages_run(job, EXEC, commands);
-    } else if (g_str_equal(kind, "import")) {
-        stages_run(job, IMPORT, commands);
-    } else {
-        return FAIL_INTERNAL(error, "this worker knows no job of the kind %s", kind);
-    }
-    return 0;
-}
+static const struct stage *const STAGES[JOB_COUNT] = {
+    [JOB_BUILD] = (const struct stage[]){{STAGE_BUILD, .run = build}, {0}},
+    [JOB_TEST] = (const struct stage[]){{STAGE_BUILD, .run = build},
+                                        {STAGE_RUN, test, .takes_device = true},
+                                        {0}},
+    [JOB_EXEC] = (const struct stage[]){{STAGE_BUILD, .run = build},
+                                        {STAGE_RUN, execute, .takes_device = true},
+                                        {0}},
+    [JOB_IMPORT] = (const struct stage[]){{STAGE_IMPORT, .run = import}, {0}},
+};
 
 /* The verdict stands even if the files are lost, since the commands did run. */
 int commands_run(struct job *job, const cJSON *parts, const char *python, struct message *error)
 {
-    struct commands commands = {.job = job, .parts = parts, .python = python};
-    bool has_workspace = json_string(job->request, "workspace", NULL);
-    if (!(has_workspace ? job->owner->keep_changes : job->owner->keep_artifacts))
-        return run_stages(&commands, error);
-    g_autoptr(GHashTable) stock =
-        (has_workspace ? workspace_open : artifacts_take_stock)(job, error);
-    if (!stock || run_stages(&commands, error) < 0)
-        return -1;
-    struct message cause, note;
-    if (!job->has_left && job->verdict != VERDICT_CANCELLED &&
-        (has_workspace ? workspace_keep_changes : artifacts_keep)(job, stock, &cause) < 0) {
-        message_format(note.en, "What the job wrote could not be kept: %s", cause.en);
-        message_format(note.zh, "无法保留作业写入的文件：%s", cause.zh);
-        job_add_note(job, &note);
+    const struct job_options *options = &job->request->options;
+    const struct stage *stages = STAGES[options->kind];
+    if (!stages)
+        return FAIL_INTERNAL(error, "this worker does not know the job's kind");
+    /* A command is preceded by a build only for one operator of a repository. */
+    stages += options->kind == JOB_EXEC && !options->op;
+
+    bool has_workspace = job->request->workspace;
+    g_autoptr(GHashTable) stock = NULL;
+    if (has_workspace ? job->owner->keep_changes : job->owner->keep_artifacts) {
+        stock = (has_workspace ? workspace_open : artifacts_take_stock)(job, error);
+        if (!stock)
+            return -1;
     }
+    stages_run(job, stages, &(struct commands){.job = job, .parts = parts, .python = python});
+    struct message cause;
+    if (stock && !job->has_left && job->result->verdict != VERDICT_CANCELLED &&
+        (has_workspace ? workspace_keep_changes : artifacts_keep)(job, stock, &cause) < 0)
+        job_note_failure(job, "What the job wrote could not be kept: ", "无法保留作业写入的文件：",
+                         &cause);
     return 0;
 }

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "common/cleanup.h"
-#include "common/protocol/route.h"
+#include "common/protocol/changes.h"
 #include "common/protocol/workspace.h"
 #include "worker/programs/unpack/layout.h"
 
@@ -39,8 +39,8 @@ static void entry_free(void *data)
 
 bool workspace_is_in_use(const struct job *job)
 {
-    return !route_is_graded(job->request) && json_string(job->request, "workspace", NULL) &&
-           !g_str_equal(json_string(job->request, "kind", ""), "import");
+    enum job_kind kind = job->request->options.kind;
+    return job->request->workspace && !job_kind_is(kind, KIND_IS_GRADED) && kind != JOB_IMPORT;
 }
 
 static bool is_entry(const FTSENT *node)
@@ -75,7 +75,7 @@ static void list_folder(struct job *job, const char *folder, const char *prefix,
 
 static char *state_path(const struct job *job, const char *top, const char *name)
 {
-    return g_build_filename(top, job->backend->name, name, NULL);
+    return g_build_filename(top, backend_kind_name(job->backend->kind), name, NULL);
 }
 
 static struct listing list_workspace(struct job *job)
@@ -205,24 +205,14 @@ static GBytes *read_content(struct job *job, const struct entry *entry, struct m
     return length < 0 ? NULL : g_bytes_new(target, length);
 }
 
-static const char *kind_of(mode_t mode)
+static enum change_kind kind_of(mode_t mode)
 {
     if (S_ISREG(mode))
-        return mode & S_IXUSR ? "program" : "file";
-    return S_ISLNK(mode) ? "link" : "folder";
+        return mode & S_IXUSR ? CHANGE_PROGRAM : CHANGE_FILE;
+    return S_ISLNK(mode) ? CHANGE_LINK : CHANGE_FOLDER;
 }
 
-static cJSON *add_change(cJSON *changes, const char *path, const char *kind, size_t bytes)
-{
-    cJSON *change = cJSON_CreateObject();
-    json_set_text(change, "path", path);
-    json_set_text(change, "kind", kind);
-    cJSON_AddNumberToObject(change, "bytes", (double)bytes);
-    cJSON_AddItemToArray(changes, change);
-    return change;
-}
-
-static int add_written(struct job *job, cJSON *changes, GByteArray *contents,
+static int add_written(struct job *job, struct workspace_change_list *changes, GByteArray *contents,
                        const struct entry *entry, struct message *error)
 {
     g_autoptr(GBytes) content = read_content(job, entry, error);
@@ -230,15 +220,17 @@ static int add_written(struct job *job, cJSON *changes, GByteArray *contents,
         return -1;
     size_t size = g_bytes_get_size(content);
     g_byte_array_append(contents, g_bytes_get_data(content, NULL), size);
-    cJSON *change = add_change(changes, entry->path, kind_of(entry->status.st_mode), size);
-    cJSON_AddNumberToObject(change, "order", entry->order);
+    const struct workspace_change change = {entry->path, kind_of(entry->status.st_mode),
+                                            (int64_t)size, entry->order};
+    LIST_ADD(*changes, workspace_change_copy(&change));
     return 0;
 }
 
-static int hand_over(struct job *job, const cJSON *changes, const GByteArray *contents,
-                     struct message *error)
+static int hand_over(struct job *job, struct workspace_change_list changes,
+                     const GByteArray *contents, struct message *error)
 {
-    g_autofree char *list = json_print(changes);
+    g_autoptr(cJSON) json = record_list_to_json(workspace_change_type(), ANY_LIST(changes));
+    g_autofree char *list = json_print(json);
     g_autoptr(FILE) file = fdopen(memfd_create("changes", MFD_CLOEXEC), "w");
     if (!file || fprintf(file, "%s\n", list) < 0 ||
         (contents->len > 0 && fwrite(contents->data, contents->len, 1, file) != 1) ||
@@ -246,7 +238,7 @@ static int hand_over(struct job *job, const cJSON *changes, const GByteArray *co
         return FAIL_ERRNO(error, "cannot make room for the changes");
     if (job->owner->keep_changes(job->owner->context, fileno(file), error) < 0)
         return -1;
-    cJSON_AddTrueToObject(job->result, "changes");
+    job->result->changes = true;
     return 0;
 }
 
@@ -259,22 +251,20 @@ int workspace_keep_changes(struct job *job, GHashTable *stock, struct message *e
     apply_limits(job, written);
     number_by_time(written);
 
-    g_autoptr(cJSON) changes = cJSON_CreateArray();
+    cleanup_list(workspace_change) changes = {0};
     g_autoptr(GByteArray) contents = g_byte_array_new();
     g_autoptr(GList) removed = listing.has_gaps ? NULL : g_hash_table_get_keys(stock);
     for (const GList *path = removed; path; path = path->next)
-        add_change(changes, path->data, "removed", 0);
+        LIST_ADD(changes, workspace_change_copy(
+                              &(struct workspace_change){path->data, .kind = CHANGE_REMOVED}));
     int status = listing.has_gaps ? FAIL(error, "a folder cannot be read", "有文件夹无法读取") : 0;
     for (unsigned i = 0; i < written->len; i++)
-        if (add_written(job, changes, contents, written->pdata[i], error) < 0)
+        if (add_written(job, &changes, contents, written->pdata[i], error) < 0)
             status = -1;
-    struct message cause, note;
-    if (changes->child && hand_over(job, changes, contents, &cause) < 0) {
-        message_format(note.en,
-                       "What the job wrote could not be kept, so the workspace is as it was: %s",
-                       cause.en);
-        message_format(note.zh, "无法保留作业写入的文件，工作区保持原样：%s", cause.zh);
-        job_add_note(job, &note);
-    }
+    struct message cause;
+    if (changes.count > 0 && hand_over(job, changes, contents, &cause) < 0)
+        job_note_failure(job,
+                         "What the job wrote could not be kept, so the workspace is as it was: ",
+                         "无法保留作业写入的文件，工作区保持原样：", &cause);
     return status;
 }

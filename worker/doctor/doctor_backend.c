@@ -1,7 +1,5 @@
 #include "worker/doctor/doctor_backend.h"
 
-#include "common/json.h"
-#include "common/protocol/soc.h"
 #include "worker/backend/npu/cann.h"
 #include "worker/backend/npu/driver.h"
 #include "worker/doctor/doctor_report.h"
@@ -38,7 +36,7 @@ static enum health check_driver(const char *sysroot, const struct toolkit *toolk
 
 static void check_toolkits(const struct backend *backend, const struct backend_options *options)
 {
-    bool has_cards = g_str_equal(backend->name, "npu");
+    bool has_cards = backend->kind == BACKEND_NPU;
     for (guint i = 0; i < backend->toolkits->len; i++) {
         const struct toolkit *toolkit = backend->toolkits->pdata[i];
         struct message detail;
@@ -55,30 +53,28 @@ static enum health check_kernel(struct pipeline *pipeline, const struct self_tes
                                 const char *subject)
 {
     struct message detail;
-    g_autoptr(cJSON) passed = self_test_run(pipeline, test, &detail);
-    if (!passed)
+    double time_us = self_test_run(pipeline, test, &detail);
+    if (time_us < 0)
         return doctor_report(BROKEN, subject, &detail);
     MESSAGE_SET(&detail, "a known-good kernel passes on %s with toolkit %s, in %.1f µs",
                 "已知正确的核函数在 %s、工具包 %s 上通过，耗时 %.1f µs", test->soc, test->toolkit,
-                json_number(passed, "kernel_us", 0));
+                time_us);
     return doctor_report(HEALTHY, subject, &detail);
 }
 
 /* Returns how many checks failed. A real build is slow, so one chip serves to try every toolkit. */
-static int check_chip(struct pipeline *pipeline, const cJSON *chip, const cJSON *toolkits,
-                      bool tries_all)
+static int check_chip(struct pipeline *pipeline, const struct chip_state *chip,
+                      struct text_list toolkits, bool tries_all)
 {
-    const char *id = json_string(chip, "id", "");
-    g_autofree char *subject = g_strdup_printf(LOCALIZED("chip %s", "芯片 %s"), id);
-    if (!json_is_true(chip, "healthy")) {
+    g_autofree char *subject = g_strdup_printf(LOCALIZED("chip %s", "芯片 %s"), chip->id);
+    if (!chip->healthy) {
         struct message detail;
-        message_set_english(&detail, "%s", json_string(chip, "detail", ""));
+        message_set_english(&detail, "%s", chip->detail);
         return doctor_report(BROKEN, subject, &detail) == BROKEN;
     }
     int failures = 0;
-    for (const cJSON *next = toolkits->child; next; next = tries_all ? next->next : NULL) {
-        struct self_test test = {next->valuestring, json_string(chip, "soc", ""), id,
-                                 .cancel_fd = -1};
+    for (size_t i = 0; i < (tries_all ? toolkits.count : 1); i++) {
+        struct self_test test = {toolkits.items[i], chip->soc, chip->id, .cancel_fd = -1};
         failures += check_kernel(pipeline, &test, subject) == BROKEN;
     }
     return failures;
@@ -86,18 +82,16 @@ static int check_chip(struct pipeline *pipeline, const cJSON *chip, const cJSON 
 
 static int check_kernels(struct pipeline *pipeline)
 {
-    g_autoptr(cJSON) offer = backend_offer(pipeline->backend);
-    const cJSON *toolkits = json_member(offer, "toolkits");
-    if (!json_member(offer, "chips")) {
-        struct self_test test = {toolkits->child->valuestring, SOCS[0].name, .cancel_fd = -1};
+    cleanup_record(offer) offer = backend_offer(pipeline->backend);
+    if (offer->chips.count == 0) {
+        struct self_test test = {offer->toolkits.items[0], SOCS[0].name, .cancel_fd = -1};
         return check_kernel(pipeline, &test, LOCALIZED("grading", "判题")) == BROKEN;
     }
     int failures = 0;
     bool has_tried_all = false;
-    const cJSON *chip;
-    cJSON_ArrayForEach (chip, json_member(offer, "chips")) {
-        failures += check_chip(pipeline, chip, toolkits, !has_tried_all);
-        has_tried_all |= json_is_true(chip, "healthy");
+    FOR_EACH (chip, offer->chips) {
+        failures += check_chip(pipeline, chip, offer->toolkits, !has_tried_all);
+        has_tried_all |= chip->healthy;
     }
     return failures;
 }

@@ -19,16 +19,17 @@ static char *missing_name(const struct job *job, const GPtrArray *sources,
     return missing_api_find(job->toolkit->missing_api, diagnostic, sources);
 }
 
-static cJSON *make_finding(const struct diagnostic *diagnostic, const char *missing)
+static struct finding *make_finding(const struct diagnostic *diagnostic, const char *missing)
 {
     struct message message;
     if (missing)
         finding_explain_unsupported(missing, &message);
     else
         diagnostic_message(diagnostic, &message);
-    cJSON *finding = finding_new("compile", diagnostic->is_error ? "error" : "warning", &message);
+    struct finding *finding = finding_make(
+        FINDING_COMPILE, diagnostic->is_error ? SEVERITY_ERROR : SEVERITY_WARNING, &message);
     if (diagnostic->source)
-        source_mark_finding(diagnostic->source, diagnostic->line, finding);
+        source_locate(diagnostic->source, diagnostic->line, &finding->at);
     return finding;
 }
 
@@ -44,7 +45,7 @@ enum verdict compile_findings_read(struct job *job, const GPtrArray *sources, co
         if (diagnostic->is_error && !build_failed)
             continue;
         g_autofree char *missing = missing_name(job, sources, diagnostic, failed_sources);
-        cJSON *finding = make_finding(diagnostic, missing);
+        struct finding *finding = make_finding(diagnostic, missing);
         /* A missing name sets off other errors, for which the learner is not to blame. */
         if (diagnostic->is_error && verdict != VERDICT_UNSUPPORTED && (missing || !has_place)) {
             verdict = missing ? VERDICT_UNSUPPORTED : VERDICT_COMPILE_ERROR;

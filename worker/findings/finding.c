@@ -1,26 +1,14 @@
 #include "worker/findings/finding.h"
 
-cJSON *finding_new(const char *kind, const char *severity, const struct message *message)
+struct finding *finding_make(enum finding_kind kind, enum severity severity,
+                             const struct message *message)
 {
-    cJSON *finding = cJSON_CreateObject();
-    json_set_text(finding, "kind", kind);
-    json_set_text(finding, "severity", severity);
-    json_set(finding, "file", cJSON_CreateNull());
-    json_set(finding, "line", cJSON_CreateNull());
-    message_add_to_json(finding, "message", message);
-    return finding;
+    return finding_copy(&(struct finding){kind, severity, .message = {message->en, message->zh}});
 }
 
-void finding_summarize(const cJSON *finding, struct message *summary)
+enum verdict finding_verdict(const struct finding *finding)
 {
-    g_autoptr(GString) place = g_string_new(json_string(finding, "file", ""));
-    int line = (int)json_integer(finding, "line", 0);
-    if (line)
-        g_string_append_printf(place, ":%d", line);
-    if (place->len)
-        g_string_append(place, ": ");
-    message_format(summary->en, "%s%s", place->str, json_string(finding, "message", ""));
-    message_format(summary->zh, "%s%s", place->str, json_string(finding, "message_zh", ""));
+    return finding->kind == FINDING_UNWRITTEN_OUTPUT ? VERDICT_WRONG_ANSWER : VERDICT_RUNTIME_ERROR;
 }
 
 void finding_explain_unsupported(const char *name, struct message *message)
@@ -33,23 +21,19 @@ void finding_explain_unsupported(const char *name, struct message *message)
 }
 
 /* A finding that names no case belongs to the job as a whole. */
-static const char *verdict_behind(const cJSON *finding, const cJSON *result)
+static enum verdict verdict_behind(const struct finding *finding, const struct job_result *result)
 {
-    const cJSON *test_case;
-    cJSON_ArrayForEach (test_case, json_member(result, "cases")) {
-        if (g_strcmp0(json_string(test_case, "name", ""), json_string(finding, "case", NULL)) == 0)
-            return json_string(test_case, "verdict", "");
-    }
-    return json_string(result, "verdict", "");
+    FOR_EACH (test_case, result->report.cases)
+        if (g_strcmp0(test_case->name, finding->case_name) == 0)
+            return test_case->verdict;
+    return result->verdict;
 }
 
-void finding_drop_needless_hints(cJSON *result)
+void finding_drop_needless_hints(struct job_result *result)
 {
-    cJSON *findings = json_member(result, "findings");
-    for (int i = cJSON_GetArraySize(findings) - 1; i >= 0; i--) {
-        const cJSON *finding = cJSON_GetArrayItem(findings, i);
-        if (g_str_equal(json_string(finding, "kind", ""), "precision") &&
-            !g_str_equal(verdict_behind(finding, result), "wrong_answer"))
-            cJSON_DeleteItemFromArray(findings, i);
-    }
+    struct finding_list *findings = &result->report.findings;
+    for (size_t i = findings->count; i-- > 0;)
+        if (findings->items[i]->kind == FINDING_PRECISION &&
+            verdict_behind(findings->items[i], result) != VERDICT_WRONG_ANSWER)
+            finding_list_remove(findings, i);
 }

@@ -1,14 +1,15 @@
-/* A finding is one remark on the learner's code: {kind, severity, message, file, line, source}. */
+/* Makes the findings of common/protocol/finding.h, and weeds them. */
 #ifndef WORKER_FINDINGS_FINDING_H
 #define WORKER_FINDINGS_FINDING_H
 
-#include "common/json.h"
+#include "common/protocol/result.h"
 
-cJSON *finding_new(const char *kind, const char *severity, const struct message *message);
-/* Words the finding as one line, "FILE:LINE: message". */
-void finding_summarize(const cJSON *finding, struct message *summary);
+struct finding *finding_make(enum finding_kind kind, enum severity severity,
+                             const struct message *message);
+/* Gives the verdict that an error of this kind earns a case. */
+enum verdict finding_verdict(const struct finding *finding);
 void finding_explain_unsupported(const char *name, struct message *message);
 /* Takes from a finished result the precision hints of whatever gave no wrong answer. */
-void finding_drop_needless_hints(cJSON *result);
+void finding_drop_needless_hints(struct job_result *result);
 
 #endif

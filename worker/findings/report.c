@@ -6,25 +6,19 @@
 #include "worker/findings/finding.h"
 #include "worker/source/sources.h"
 
+#define DECLARATIONS "worker/findings/report.def"
+#include "common/record/declare.h"
+
 enum {
     LINE_LIMIT_BYTES = 16 << 10,
     LINE_LIMIT = 10000,
 };
 
-static const char *const KINDS[] = {"out_of_bounds",     "misaligned",
-                                    "uninitialized",     "unwritten_output",
-                                    "truncated_copy",    "missing_sync",
-                                    "core_race",         "misuse",
-                                    "queue_misuse",      "deadlock",
-                                    "local_memory_full", "precision",
-                                    "performance",       NULL};
-static const char *const SEVERITIES[] = {"error", "warning", "hint", NULL};
-static const char *const NUMBERS[] = {"core", "count", NULL};
-
 struct reader {
     struct job *job;
     struct report_subject subject;
     struct report *report;
+    bool has_unknown_finding;
 };
 
 /* An output that was never written is often only the trace of another fault. */
@@ -48,49 +42,37 @@ static void offer_verdict(struct report *report, enum verdict verdict,
 }
 
 /* Each case would give the same advice on a line again. */
-static bool repeats_advice(const struct job *job, const cJSON *finding)
+static bool repeats_advice(const struct job *job, const struct finding *finding)
 {
-    const cJSON *known;
-    cJSON_ArrayForEach (known, json_member(job->result, "findings"))
-        if (g_str_equal(json_string(known, "kind", ""), "performance") &&
-            g_str_equal(json_string(known, "file", ""), json_string(finding, "file", "")) &&
-            json_integer(known, "line", 0) == json_integer(finding, "line", 0))
+    FOR_EACH (known, job->result->report.findings)
+        if (known->kind == FINDING_PERFORMANCE && known->at.line == finding->at.line &&
+            g_strcmp0(known->at.file, finding->at.file) == 0)
             return true;
     return false;
 }
 
-static void take_finding(const struct reader *reader, const cJSON *claimed, const char *kind,
-                         const char *severity)
+static struct maybe_integer unless_negative(struct maybe_integer number)
 {
-    bool hidden = reader->subject.is_hidden;
-    bool is_advice = strcmp(kind, "performance") == 0;
-    if (hidden && is_advice)
-        return; /* Without its numbers it would teach nothing. */
+    return number.value < 0 ? (struct maybe_integer){0} : number;
+}
+
+static void take_finding(const struct reader *reader, const struct finding *claimed)
+{
     struct message message;
-    if (hidden)
-        MESSAGE_SET(&message, "A hidden case gave the finding %s. Its details are withheld.",
-                    "某个隐藏用例报告了 %s，详情不公开。", kind);
-    else
-        message_from_json(&message, claimed, "message");
-    cJSON *finding = finding_new(kind, severity, &message);
-    json_set_text(finding, "case", reader->subject.name);
-    const struct source *source =
-        sources_find(reader->subject.sources, json_string(claimed, "file", ""));
+    message_set_phrase(&message, &claimed->message);
+    struct finding *finding = finding_make(claimed->kind, claimed->severity, &message);
+    text_set(&finding->case_name, reader->subject.name);
+    finding->core = unless_negative(claimed->core);
+    finding->count = unless_negative(claimed->count);
+    const struct source *source = sources_find(reader->subject.sources, claimed->at.file ?: "");
     if (source)
-        source_mark_finding(source, json_integer(claimed, "line", 0), finding);
-    for (const char *const *key = NUMBERS; *key && !hidden; key++) {
-        int64_t number = json_integer(claimed, *key, -1);
-        if (number >= 0)
-            cJSON_AddNumberToObject(finding, *key, (double)number);
-    }
-    if (strcmp(severity, "error") == 0) {
-        bool unwritten = strcmp(kind, "unwritten_output") == 0;
+        source_locate(source, claimed->at.line, &finding->at);
+    if (finding->severity == SEVERITY_ERROR) {
         finding_summarize(finding, &message);
-        offer_verdict(reader->report, unwritten ? VERDICT_WRONG_ANSWER : VERDICT_RUNTIME_ERROR,
-                      &message);
+        offer_verdict(reader->report, finding_verdict(finding), &message);
     }
-    if (is_advice && repeats_advice(reader->job, finding))
-        cJSON_Delete(finding);
+    if (finding->kind == FINDING_PERFORMANCE && repeats_advice(reader->job, finding))
+        finding_free(finding);
     else
         job_add_finding(reader->job, finding);
 }
@@ -105,17 +87,19 @@ static void take_unsupported(const struct reader *reader, const char *name)
                   &message);
 }
 
-static void take_entry(const struct reader *reader, const cJSON *entry)
+static void take_entry(struct reader *reader, struct report_entry *entry)
 {
-    const cJSON *finding = json_member(entry, "finding");
-    const char *kind = json_string(finding, "kind", "");
-    const char *severity = json_string(finding, "severity", "");
-    if (g_strv_contains(KINDS, kind) && g_strv_contains(SEVERITIES, severity))
-        take_finding(reader, finding, kind, severity);
-    else if (json_member(entry, "crash"))
-        take_finding(reader, json_member(entry, "crash"), "crash", "error");
-    else if (json_string(entry, "unsupported", NULL))
-        take_unsupported(reader, json_string(entry, "unsupported", NULL));
+    if (entry->finding && entry->finding->kind && entry->finding->severity) {
+        take_finding(reader, entry->finding);
+    } else if (entry->crash) {
+        entry->crash->kind = FINDING_CRASH;
+        entry->crash->severity = SEVERITY_ERROR;
+        take_finding(reader, entry->crash);
+    } else if (entry->unsupported) {
+        take_unsupported(reader, entry->unsupported);
+    } else {
+        reader->has_unknown_finding |= entry->finding != NULL;
+    }
 }
 
 void report_read(struct job *job, struct report_subject subject, const char *path,
@@ -128,12 +112,21 @@ void report_read(struct job *job, struct report_subject subject, const char *pat
     if (!file)
         return;
     fd_steal(&fd);
-    struct reader reader = {job, subject, report};
+    struct reader reader = {job, subject, .report = report};
     char line[LINE_LIMIT_BYTES];
     for (int count = 0; count < LINE_LIMIT && fgets(line, sizeof line, file); count++) {
         /* A message may quote a file name that is not UTF-8. */
         g_autofree char *text = g_utf8_make_valid(line, -1);
-        g_autoptr(cJSON) entry = json_parse(text, strlen(text), path, &ignored);
-        take_entry(&reader, entry);
+        cleanup_record(report_entry) entry =
+            record_parse(report_entry_type(), text, strlen(text), path, &ignored);
+        if (entry)
+            take_entry(&reader, entry);
     }
+    static const struct message UNKNOWN = {
+        "The toolkit reported a finding of a kind that this worker does not know.",
+        "工具包报告了一个此 worker 无法识别的问题类型。",
+    };
+    /* From a hidden case, the note would be a signal that the learner's code can send. */
+    if (reader.has_unknown_finding && !subject.is_hidden)
+        job_add_note(job, &UNKNOWN);
 }

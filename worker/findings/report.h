@@ -1,7 +1,6 @@
 /*
  * Reads the JSON lines that a toolkit may leave about one case: findings, a crash, or an API that
- * it lacks. The learner's code ran in the process that wrote them, so nothing in them is trusted,
- * and of a hidden case only the kind and the place of a finding are passed on.
+ * it lacks. The learner's code ran in the process that wrote them, so nothing in them is trusted.
  */
 #ifndef WORKER_FINDINGS_REPORT_H
 #define WORKER_FINDINGS_REPORT_H

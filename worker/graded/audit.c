@@ -11,8 +11,8 @@ static enum verdict refuse(struct grading *grading, const struct source *source,
 {
     MESSAGE_SET(message, "This problem forbids the built-in %s. Compute it with other calls.",
                 "本题禁止使用内置的 %s，请用其他接口实现。", name);
-    cJSON *finding = finding_new("compile", "error", message);
-    source_mark_finding(source, line, finding);
+    struct finding *finding = finding_make(FINDING_COMPILE, SEVERITY_ERROR, message);
+    source_locate(source, line, &finding->at);
     finding_summarize(finding, message);
     job_add_finding(grading->job, finding);
     return VERDICT_COMPILE_ERROR;
@@ -52,14 +52,13 @@ static gint64 find_call(const struct source *source, const char *name, bool must
 
 enum verdict audit_sources(struct grading *grading, struct message *message)
 {
-    const cJSON *name;
-    cJSON_ArrayForEach (name, json_member(grading->problem, "forbidden_calls")) {
-        bool is_own = is_defined_by_learner(grading->sources, name->valuestring);
+    FOR_EACH (name, grading->problem->forbidden_calls) {
+        bool is_own = is_defined_by_learner(grading->sources, name);
         for (guint i = 0; i < grading->sources->len; i++) {
             const struct source *source = grading->sources->pdata[i];
-            gint64 line = source_is_host(source) ? 0 : find_call(source, name->valuestring, is_own);
+            gint64 line = source_is_host(source) ? 0 : find_call(source, name, is_own);
             if (line > 0)
-                return refuse(grading, source, line, name->valuestring, message);
+                return refuse(grading, source, line, name, message);
         }
     }
     return VERDICT_NONE;

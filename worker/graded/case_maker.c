@@ -95,14 +95,14 @@ static int prepare_folders(struct case_maker *maker, struct message *error)
     return maker->pipe_fd < 0 ? FAIL_ERRNO(error, "cannot make a pipe to the reference") : 0;
 }
 
-struct case_maker *case_maker_start(struct sandbox_host *host, const cJSON *problem,
+struct case_maker *case_maker_start(struct sandbox_host *host, const struct problem *problem,
                                     struct message *error)
 {
     struct case_maker *maker = g_new(struct case_maker, 1);
     *maker = (struct case_maker){
         .host = host,
-        .problem_id = g_strdup(json_string(problem, "id", "")),
-        .reference = g_strdup(json_string(problem, "reference", "")),
+        .problem_id = g_strdup(problem->id),
+        .reference = g_strdup(problem->reference),
         .pipe_fd = -1,
         .stop_fd = eventfd(0, EFD_CLOEXEC),
         .answer_fd = eventfd(0, EFD_CLOEXEC),
@@ -133,10 +133,10 @@ void case_maker_stop(struct case_maker *maker)
     g_free(maker);
 }
 
-bool case_maker_serves(const struct case_maker *maker, const cJSON *problem)
+bool case_maker_serves(const struct case_maker *maker, const struct problem *problem)
 {
-    return g_str_equal(maker->problem_id, json_string(problem, "id", "")) &&
-           g_str_equal(maker->reference, json_string(problem, "reference", ""));
+    return g_str_equal(maker->problem_id, problem->id) &&
+           g_str_equal(maker->reference, problem->reference);
 }
 
 bool case_maker_has_ended(const struct case_maker *maker)

@@ -9,10 +9,10 @@
 
 struct case_maker;
 
-struct case_maker *case_maker_start(struct sandbox_host *host, const cJSON *problem,
+struct case_maker *case_maker_start(struct sandbox_host *host, const struct problem *problem,
                                     struct message *error);
 void case_maker_stop(struct case_maker *maker);
-bool case_maker_serves(const struct case_maker *maker, const cJSON *problem);
+bool case_maker_serves(const struct case_maker *maker, const struct problem *problem);
 /*
  * Fills the job's cases/ and expected/. `request` is what make_cases.py reads. After a failure the
  * maker can only be stopped.

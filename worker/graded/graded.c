@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "common/protocol/hidden_cases.h"
 #include "worker/graded/grading.h"
-#include "worker/graded/hidden_cases.h"
 #include "worker/graded/timed_launches.h"
 #include "worker/job/stage.h"
 
@@ -12,38 +12,33 @@ enum {
 };
 
 static const struct stage STAGES[] = {
-    {.name = "build", .run = stage_build},
-    {.name = "data", .run = stage_data, .is_beside_previous = true},
-    {.name = "tile", .run = stage_tile},
-    {.name = "run", .run = stage_run, .takes_device = true},
-    {.name = "compare", .run = stage_compare},
+    {STAGE_BUILD, .run = stage_build},
+    {STAGE_DATA, .run = stage_data, .is_beside_previous = true},
+    {STAGE_TILE, .run = stage_tile},
+    {STAGE_RUN, .run = stage_run, .takes_device = true},
+    {STAGE_COMPARE, .run = stage_compare},
     {0},
 };
 
 static void add_cases(struct grading *grading, bool hidden)
 {
-    const cJSON *definitions = json_member(grading->problem, "cases");
-    for (int number = 0; number < cJSON_GetArraySize(definitions); number++) {
-        const cJSON *definition = cJSON_GetArrayItem(definitions, number);
-        if (json_is_true(definition, "hidden") != hidden)
+    struct job *job = grading->job;
+    for (size_t number = 0; number < grading->problem->cases.count; number++) {
+        const struct problem_case *definition = grading->problem->cases.items[number];
+        if (definition->hidden != hidden)
             continue;
-        cJSON *result = cJSON_CreateObject();
-        json_set_text(result, "name", json_string(definition, "name", NULL));
-        json_set(result, "hidden", cJSON_CreateBool(hidden));
-        json_set(result, "verdict", cJSON_CreateNull());
-        json_set(result, "kernel_us", cJSON_CreateNull());
-        json_set_text(result, "timing", grading->job->backend->timing);
-        cJSON_AddItemToArray(json_member(grading->job->result, "cases"), result);
-        grading->cases[grading->case_count++] = (struct graded_case){
-            .number = number, .definition = definition, .hidden = hidden, .result = result};
+        struct case_result *result = case_result_copy(
+            &(struct case_result){definition->name, hidden, .timing = job->backend->timing});
+        LIST_ADD(job->result->report.cases, result);
+        grading->cases[grading->case_count++] =
+            (struct graded_case){(int)number, definition, .result = result};
     }
 }
 
 int graded_run(struct job *job, const struct graded_caches *caches, struct message *error)
 {
-    const cJSON *problem = json_member(job->assignment, "problem");
-    g_autofree struct graded_case *cases =
-        g_new0(struct graded_case, cJSON_GetArraySize(json_member(problem, "cases")));
+    const struct problem *problem = job->assignment->problem;
+    g_autofree struct graded_case *cases = g_new0(struct graded_case, problem->cases.count);
     struct grading grading = {job,
                               caches->packages,
                               caches->makers,
@@ -51,7 +46,7 @@ int graded_run(struct job *job, const struct graded_caches *caches, struct messa
                               cases,
                               .tiling_time.limit_ms = TILING_LIMIT_MS};
     add_cases(&grading, false);
-    if (!json_is_true(job->request, "practice"))
+    if (!job->request->options.practice)
         add_cases(&grading, true);
     if (grading.case_count == 0)
         return FAIL_INTERNAL(error, "the assignment has no case to run");
@@ -62,44 +57,45 @@ int graded_run(struct job *job, const struct graded_caches *caches, struct messa
     return 0;
 }
 
-static double weight_of(const struct job *job, const char *name)
+static double weight_of(const struct problem *problem, const struct case_result *test_case)
 {
-    const cJSON *definition;
-    cJSON_ArrayForEach (definition, json_member(json_member(job->assignment, "problem"), "cases"))
-        if (g_str_equal(json_string(definition, "name", ""), name))
-            break;
-    return json_number(definition, "weight", 1);
+    FOR_EACH (definition, problem->cases)
+        if (g_str_equal(definition->name, test_case->name))
+            return definition->weight;
+    return 0;
 }
 
 /* The first case that failed gives the job its verdict, and the others their share of the score. */
-static double grade(struct job *job)
+static void grade(struct job *job)
 {
+    struct job_result *result = job->result;
     double total_weight = 0;
     double passed_weight = 0;
-    const cJSON *test_case;
-    cJSON_ArrayForEach (test_case, json_member(job->result, "cases")) {
-        double weight = weight_of(job, json_string(test_case, "name", ""));
-        enum verdict verdict = verdict_find(json_string(test_case, "verdict", NULL));
+    struct message message;
+    FOR_EACH (test_case, result->report.cases) {
+        double weight = weight_of(job->assignment->problem, test_case);
         total_weight += weight;
-        if (verdict == VERDICT_ACCEPTED) {
+        if (test_case->verdict == VERDICT_ACCEPTED) {
             passed_weight += weight;
             continue;
         }
-        struct message message;
-        message_from_json(&message, test_case, "message");
-        job_conclude(job, verdict ?: VERDICT_SYSTEM_ERROR, &message);
+        message_set_phrase(&message, &test_case->message);
+        job_conclude(job, test_case->verdict ?: VERDICT_SYSTEM_ERROR, &message);
     }
-    if (job->verdict != VERDICT_NONE) /* Rounding down keeps 100 for accepted jobs. */
-        return floor(passed_weight / total_weight * 10000) / 100;
-    job->verdict =
-        VERDICT(VERDICT_ACCEPTED, &job->message, "Every case passed.", "所有用例均已通过。");
-    return 100;
+    /* Rounding down keeps 100 for accepted jobs. */
+    result->score = result->verdict ? floor(passed_weight / total_weight * 10000) / 100 : 100;
+    MESSAGE_SET(&message, "Every case passed.", "所有用例均已通过。");
+    job_conclude(job, VERDICT_ACCEPTED, &message);
 }
 
 void graded_conclude(struct job *job)
 {
-    hidden_cases_withhold(job);
-    if (job->verdict != VERDICT_NONE)
-        json_set(job->result, "cases", cJSON_CreateArray());
-    json_set(job->result, "score", cJSON_CreateNumber(job->verdict ? 0 : grade(job)));
+    struct job_report *report = &job->result->report;
+    if (job->result->verdict == VERDICT_NONE) {
+        hidden_cases_withhold(report, job->request->guesses);
+        grade(job);
+    } else {
+        hidden_cases_remove(report);
+        case_result_list_clear(&report->cases);
+    }
 }

@@ -21,21 +21,19 @@
 #define PACKAGE_FOLDER PACKAGE_OPP_VENDORS "/customize"
 
 struct graded_case {
-    int number;              /* N, the case's index among the problem's cases. */
-    const cJSON *definition; /* That element of the problem's cases. */
-    bool hidden;
-    bool has_outputs;   /* The kernel ran to its end, so out/N can be compared. */
-    int timed_launches; /* How many more launches there are: see timed_launches.h. */
-    bool lacks_launch;  /* It ran under msprof, which saw no kernel. */
-    enum verdict verdict;
-    cJSON *result; /* The case's element of the result's `cases`. */
+    int number; /* N, the case's index among the problem's cases. */
+    const struct problem_case *definition;
+    struct case_result *result; /* It is the job's result's. */
+    bool has_outputs;           /* The kernel ran to its end, so out/N can be compared. */
+    int timed_launches;         /* How many more launches there are: see timed_launches.h. */
+    bool lacks_launch;          /* It ran under msprof, which saw no kernel. */
 };
 
 struct grading {
     struct job *job;
     struct package_cache *packages;
     struct idle_makers *makers;
-    const cJSON *problem;
+    const struct problem *problem;
     struct graded_case *cases; /* The public ones come first. A practice job has no others. */
     size_t case_count;
     GPtrArray *sources; /* Of `struct source`, from the build stage on, as is the package. */
@@ -43,9 +41,15 @@ struct grading {
     struct time_budget tiling_time;
 };
 
-/* Sets the case's verdict, unless it has one. The message may be NULL. */
-void grading_judge_case(struct graded_case *test_case, enum verdict verdict,
-                        const struct message *message);
+/* Sets the case's verdict, unless it has one. */
+static inline void grading_fail_case(struct graded_case *test_case, enum verdict verdict,
+                                     const struct message *message)
+{
+    if (test_case->result->verdict != VERDICT_NONE)
+        return;
+    test_case->result->verdict = verdict;
+    phrase_set_message(&test_case->result->message, message);
+}
 
 /* The stages, as job/stage.h runs them. The context of each is the grading. */
 enum verdict stage_build(void *context, struct message *message);

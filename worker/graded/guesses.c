@@ -29,23 +29,19 @@ static bool constant_passes(struct comparison_request request)
     return passes(request, values);
 }
 
-static void record(cJSON *outcomes, const char *guess, bool has_passed)
+void guesses_try(struct guess_outcomes_list *cases, const char *case_name,
+                 struct comparison_request request, const GPtrArray *copies)
 {
-    bool has_failed_before = cJSON_IsFalse(json_member(outcomes, guess));
-    json_set(outcomes, guess, cJSON_CreateBool(has_passed && !has_failed_before));
-}
-
-void guesses_try(cJSON *result, const char *case_name, struct comparison_request request,
-                 const GPtrArray *copies)
-{
-    cJSON *cases = json_member(result, "guesses") ?: cJSON_AddObjectToObject(result, "guesses");
-    cJSON *outcomes = json_member(cases, case_name) ?: cJSON_AddObjectToObject(cases, case_name);
+    if (cases->count == 0 || !g_str_equal(cases->items[cases->count - 1]->case_name, case_name))
+        LIST_ADD(*cases,
+                 guess_outcomes_copy(&(struct guess_outcomes){case_name, true, true, true}));
+    struct guess_outcomes *outcomes = cases->items[cases->count - 1];
     g_autofree char *zeros = g_malloc0_n(request.elements, request.type->size);
-    record(outcomes, "zeros", passes(request, zeros));
+    outcomes->zeros &= passes(request, zeros);
     /* A single element is its own median, which no kernel can know beforehand. */
-    record(outcomes, "constant", request.elements > 1 && constant_passes(request));
+    outcomes->constant &= request.elements > 1 && constant_passes(request);
     bool copy_passes = false;
     for (guint i = 0; i < copies->len; i++)
         copy_passes = copy_passes || passes(request, g_mapped_file_get_contents(copies->pdata[i]));
-    record(outcomes, "copy", copy_passes);
+    outcomes->copy &= copy_passes;
 }

@@ -73,7 +73,7 @@ static int confirm_our_fault(struct grading *grading, const struct harness_run *
 enum verdict harness_run(struct grading *grading, struct graded_case *test_case,
                          struct harness_run *run, struct message *message)
 {
-    run->program.is_quiet = test_case->hidden;
+    run->program.is_quiet = test_case->definition->hidden;
     struct program_end end;
     if (run_program(grading, run->program, run->results, false, &end, message) < 0)
         return job_explain_failure(grading->job, message);
@@ -83,8 +83,8 @@ enum verdict harness_run(struct grading *grading, struct graded_case *test_case,
     /* The model has no part in tiling, so a report from there could only be the learner's own. */
     struct report outcome = {.verdict = VERDICT_NONE};
     g_autofree char *report_path = g_build_filename(run->results, REPORT, NULL);
-    const struct report_subject subject = {json_string(test_case->definition, "name", NULL),
-                                           test_case->hidden, grading->sources};
+    const struct report_subject subject = {test_case->definition->name,
+                                           test_case->definition->hidden, grading->sources};
     if (run->program.device)
         report_read(grading->job, subject, report_path, &outcome);
     if (!report_decides(&outcome, &end.usage))
@@ -98,7 +98,7 @@ enum verdict harness_run(struct grading *grading, struct graded_case *test_case,
         return outcome.verdict;
     }
     if (outcome.verdict != VERDICT_NONE)
-        grading_judge_case(test_case, outcome.verdict, &outcome.message);
+        grading_fail_case(test_case, outcome.verdict, &outcome.message);
     run->has_finished = ending_is_success(&end.usage);
     return VERDICT_NONE;
 }

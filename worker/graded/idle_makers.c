@@ -23,7 +23,7 @@ void idle_makers_free(struct idle_makers *idle)
     g_free(idle);
 }
 
-struct case_maker *idle_makers_take(struct idle_makers *idle, const cJSON *problem)
+struct case_maker *idle_makers_take(struct idle_makers *idle, const struct problem *problem)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&idle->lock);
     for (GList *link = idle->makers.head; link; link = link->next) {

@@ -9,7 +9,7 @@ struct idle_makers;
 struct idle_makers *idle_makers_new(void);
 void idle_makers_free(struct idle_makers *idle);
 /* Returns a maker, which is then the caller's alone, or NULL. */
-struct case_maker *idle_makers_take(struct idle_makers *idle, const cJSON *problem);
+struct case_maker *idle_makers_take(struct idle_makers *idle, const struct problem *problem);
 /* Makes room by stopping the one that has waited longest. */
 void idle_makers_add(struct idle_makers *idle, struct case_maker *maker);
 

@@ -2,49 +2,44 @@
 
 #include "worker/findings/finding.h"
 
-cJSON *precheck_request(const struct job *job)
+struct job_request precheck_request(const struct job *job)
 {
-    cJSON *request = cJSON_Duplicate(job->request, true);
-    cJSON_DeleteItemFromObjectCaseSensitive(request, "toolkit");
-    json_set_text(request, "soc", job->soc->name);
-    json_set_text(request, "seed", json_string(job->assignment, "seed", NULL));
-    json_set(request, "time_limit_s",
-             cJSON_CreateNumber(json_number(job->assignment, "time_limit_s", 0)));
+    struct job_request request = *job->request;
+    request.seed = job->assignment->seed;
+    request.options.toolkit = NULL;
+    request.options.soc = job->soc->name;
+    request.options.time_limit_s = job->assignment->time_limit_s;
     /* A stop here uses no attempt, so it must tell nothing of the hidden cases. */
-    json_set(request, "practice", cJSON_CreateTrue());
+    request.options.practice = true;
     return request;
 }
 
 /* The model's compiler is not the card's, so its errors prove nothing. */
-static const cJSON *find_definite_fault(const cJSON *result)
+static const struct finding *find_definite_fault(const struct job_result *result)
 {
     /* After a call that the model lacks, the kernel's state is not what it would be. */
-    if (g_str_equal(json_string(result, "verdict", ""), verdict_name(VERDICT_UNSUPPORTED)))
+    if (result->verdict == VERDICT_UNSUPPORTED)
         return NULL;
-    const cJSON *unwritten = NULL;
-    const cJSON *finding;
-    cJSON_ArrayForEach (finding, json_member(result, "findings")) {
-        const char *kind = json_string(finding, "kind", "");
-        if (!g_str_equal(json_string(finding, "severity", ""), "error") ||
-            g_str_equal(kind, "compile"))
+    const struct finding *unwritten = NULL;
+    FOR_EACH (finding, result->report.findings) {
+        if (finding->severity != SEVERITY_ERROR || finding->kind == FINDING_COMPILE)
             continue;
-        if (!g_str_equal(kind, "unwritten_output"))
+        if (finding->kind != FINDING_UNWRITTEN_OUTPUT)
             return finding;
-        unwritten = unwritten ? unwritten : finding;
+        unwritten = unwritten ?: finding;
     }
     return unwritten;
 }
 
-enum verdict precheck_judge(struct job *job, const cJSON *result, const GString *log,
+enum verdict precheck_judge(struct job *job, const struct job_result *result, const GString *log,
                             struct message *message)
 {
-    const cJSON *fault = find_definite_fault(result);
+    const struct finding *fault = find_definite_fault(result);
     if (!fault)
         return VERDICT_NONE;
     job_log(job, log->str, log->len);
-    const cJSON *finding;
-    cJSON_ArrayForEach (finding, json_member(result, "findings"))
-        job_add_finding(job, cJSON_Duplicate(finding, true));
+    FOR_EACH (finding, result->report.findings)
+        job_add_finding(job, finding_copy(finding));
     struct message note;
     MESSAGE_SET(
         &note,
@@ -53,8 +48,7 @@ enum verdict precheck_judge(struct job *job, const cJSON *result, const GString 
         "CPU 模型发现了这个错误，因此作业没有上卡运行，也没有消耗提交次数和卡时。"
         "跳过预检提交，即可直接上卡运行。");
     job_add_note(job, &note);
-    json_set_text(job->result, "stopped_by", "precheck");
+    job->result->stopped_by = STOPPED_BY_PRECHECK;
     finding_summarize(fault, message);
-    bool is_unwritten = g_str_equal(json_string(fault, "kind", ""), "unwritten_output");
-    return is_unwritten ? VERDICT_WRONG_ANSWER : VERDICT_RUNTIME_ERROR;
+    return finding_verdict(fault);
 }

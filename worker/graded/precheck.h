@@ -8,10 +8,10 @@
 
 #include "worker/job/job.h"
 
-/* Returns what to ask of the model for a routed job. */
-cJSON *precheck_request(const struct job *job);
+/* Returns what to ask of the model for a routed job. It borrows from the job. */
+struct job_request precheck_request(const struct job *job);
 /* Takes the model's result and log, and gives the job a verdict if they show a definite fault. */
-enum verdict precheck_judge(struct job *job, const cJSON *result, const GString *log,
+enum verdict precheck_judge(struct job *job, const struct job_result *result, const GString *log,
                             struct message *message);
 
 #endif

@@ -1,5 +1,5 @@
 /*
- * Turns what msprof left of a case into its `kernel_us` and, unless it is hidden, its `profile`.
+ * Turns what msprof left of a case into its `kernel_us` and its `profile`.
  * The learner's code could write those files, so only checked numbers and names are passed on.
  */
 #ifndef WORKER_GRADED_PROFILE_H

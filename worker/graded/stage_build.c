@@ -93,7 +93,7 @@ static GPtrArray *list_inputs(struct grading *grading)
     for (guint i = 0; i < grading->sources->len; i++)
         add_source(inputs, grading->sources->pdata[i], grading->job->soc);
     add_text(inputs, "options.cmake", carry_options(grading));
-    g_autofree char *entry = json_print(json_member(grading->problem, "operator"));
+    g_autofree char *entry = record_print(operator_definition_type(), grading->problem->definition);
     add_text(inputs, "operator.json", g_strdup_printf("[%s]", entry));
     return inputs;
 }
@@ -113,9 +113,9 @@ static int write_inputs(struct grading *grading, const GPtrArray *inputs, struct
 static char *forbidden_calls_variable(const struct grading *grading)
 {
     GString *variable = g_string_new("NPUPOOL_FORBIDDEN_CALLS=");
-    const cJSON *name;
-    cJSON_ArrayForEach (name, json_member(grading->problem, "forbidden_calls"))
-        g_string_append_printf(variable, "%s%s", name->valuestring, name->next ? " " : "");
+    const struct text_list names = grading->problem->forbidden_calls;
+    for (size_t i = 0; i < names.count; i++)
+        g_string_append_printf(variable, "%s%s", i ? " " : "", names.items[i]);
     return g_string_free(variable, false);
 }
 
@@ -169,7 +169,7 @@ static void add_to_key(GChecksum *key, const void *bytes, size_t length)
 static char *make_key(const struct grading *grading, const GPtrArray *inputs)
 {
     g_autoptr(GChecksum) key = g_checksum_new(G_CHECKSUM_SHA256);
-    int64_t user_id = json_integer(grading->job->request, "user_id", 0);
+    int64_t user_id = grading->job->owner->user_id;
     add_to_key(key, &user_id, sizeof user_id);
     add_to_key(key, grading->job->toolkit->folder, strlen(grading->job->toolkit->folder));
     add_to_key(key, grading->job->soc->name, strlen(grading->job->soc->name));
@@ -227,8 +227,7 @@ static enum verdict check_generated_call(struct grading *grading, struct message
             return job_explain_failure(grading->job, message);
         g_string_append(headers, g_bytes_get_data(header, NULL));
     }
-    cleanup_record(problem) problem = problem_from_json(grading->problem);
-    if (fit_check_call(problem, headers->str, message) < 0)
+    if (fit_check_call(grading->problem, headers->str, message) < 0)
         return VERDICT_INVALID_SUBMISSION;
     return VERDICT_NONE;
 }
@@ -241,7 +240,7 @@ static enum verdict check_fit(struct grading *grading, struct message *message)
     g_autoptr(GBytes) text =
         scratch_read(grading->package->scratch, path, OPS_INFO_LIMIT_BYTES, &misfit);
     g_autoptr(cJSON) listed = text ? cJSON_Parse(g_bytes_get_data(text, NULL)) : NULL;
-    cleanup_record(problem) problem = problem_from_json(grading->problem);
+    const struct problem *problem = grading->problem;
     cleanup_record(operator_definition) definition = ops_info_find(listed, problem->definition->op);
     if (!definition || fit_check(problem, definition, &misfit) == 0)
         return check_generated_call(grading, message);
@@ -253,10 +252,8 @@ static enum verdict check_fit(struct grading *grading, struct message *message)
 
 static void add_fingerprint(struct grading *grading)
 {
-    cJSON *fingerprint =
-        fingerprint_make(grading->sources, json_member(grading->problem, "starter"));
-    JOB_LOCK(grading->job);
-    json_set(grading->job->result, "fingerprint", fingerprint);
+    g_autoptr(cJSON) made = fingerprint_make(grading->sources, grading->problem->starter);
+    grading->job->result->fingerprint = fingerprint_from_json(made);
 }
 
 enum verdict stage_build(void *context, struct message *message)
@@ -265,7 +262,7 @@ enum verdict stage_build(void *context, struct message *message)
     enum verdict verdict = read_sources(grading, message);
     if (verdict != VERDICT_NONE)
         return verdict;
-    if (!json_is_true(grading->job->request, "practice"))
+    if (!grading->job->request->options.practice)
         add_fingerprint(grading);
     return audit_sources(grading, message)
                ?: get_package(grading, message) ?: check_fit(grading, message);

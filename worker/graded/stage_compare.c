@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "common/cleanup.h"
-#include "common/problem_case.h"
 #include "worker/graded/comparison.h"
 #include "worker/graded/grading.h"
 #include "worker/graded/guesses.h"
 #include "worker/graded/kernel_time.h"
+#include "worker/graded/mismatches.h"
 #include "worker/graded/timed_launches.h"
 
 /* The scratch folders of one launch's tensors. */
@@ -25,10 +25,10 @@ static void launch_clear(struct launch *launch)
 }
 
 /* Opens FOLDER/KIND_I.bin, which must have exactly this size. */
-static int open_tensor(struct grading *grading, const char *folder, const char *kind, int index,
+static int open_tensor(struct grading *grading, const char *folder, const char *kind, size_t index,
                        size_t size, struct message *error)
 {
-    g_autofree char *path = g_strdup_printf("%s/%s_%d.bin", folder, kind, index);
+    g_autofree char *path = g_strdup_printf("%s/%s_%zu.bin", folder, kind, index);
     cleanup_fd int fd = scratch_open_file(grading->job->scratch, path, error);
     if (fd < 0)
         return -1;
@@ -47,167 +47,81 @@ static GMappedFile *map_file(int fd, struct message *error)
 }
 
 static GMappedFile *map_tensor(struct grading *grading, const char *folder, const char *kind,
-                               int index, size_t size, struct message *error)
+                               size_t index, size_t size, struct message *error)
 {
     cleanup_fd int fd = open_tensor(grading, folder, kind, index, size, error);
     return fd < 0 ? NULL : map_file(fd, error);
 }
 
-static cJSON *describe_value(double value)
-{
-    if (isfinite(value))
-        return cJSON_CreateNumber(value);
-    if (isnan(value))
-        return cJSON_CreateString("nan");
-    return cJSON_CreateString(value > 0 ? "inf" : "-inf");
-}
-
-static cJSON *describe_position(const cJSON *shape, size_t index)
-{
-    int position[PROBLEM_MAX_RANK];
-    int rank = cJSON_GetArraySize(shape);
-    for (int axis = rank - 1; axis >= 0; axis--) {
-        size_t length = (size_t)cJSON_GetArrayItem(shape, axis)->valuedouble;
-        position[axis] = (int)(index % length);
-        index /= length;
-    }
-    return cJSON_CreateIntArray(position, rank);
-}
-
-static void describe_mismatches(cJSON *list, const cJSON *output, const struct mismatch *mismatches,
-                                size_t count)
-{
-    for (const struct mismatch *mismatch = mismatches; mismatch < mismatches + count; mismatch++) {
-        cJSON *item = cJSON_CreateObject();
-        json_set_text(item, "output", json_string(output, "name", ""));
-        cJSON_AddNumberToObject(item, "index", (double)mismatch->index);
-        json_set(item, "position",
-                 describe_position(json_member(output, "shape"), mismatch->index));
-        cJSON_AddObjectToObject(item, "inputs");
-        json_set(item, "expected", describe_value(mismatch->expected));
-        json_set(item, "actual", describe_value(mismatch->actual));
-        if (mismatch->part)
-            json_set_text(item, "part", mismatch->part);
-        if (mismatch->unwritten)
-            cJSON_AddTrueToObject(item, "unwritten");
-        cJSON_AddItemToArray(list, item);
-    }
-}
-
-static void add_input_values(cJSON *lists, const cJSON *input, GMappedFile *file)
-{
-    const struct dtype_traits *type = problem_tensor_dtype(input);
-    cJSON *list;
-    cJSON *mismatch;
-    cJSON_ArrayForEach (list, lists) {
-        cJSON_ArrayForEach (mismatch, list) {
-            size_t offset = (size_t)json_integer(mismatch, "index", 0) * type->size;
-            double value = dtype_load(type->dtype, g_mapped_file_get_contents(file) + offset);
-            json_set(json_member(mismatch, "inputs"), json_string(input, "name", ""),
-                     describe_value(value));
-        }
-    }
-}
-
-/* A mismatch shows the inputs that have a real number at its position. */
 static int add_mismatches(struct grading *grading, struct graded_case *test_case,
-                          const char *input_folder, const cJSON *output,
+                          const struct launch *launch, const struct problem_tensor *output,
                           const struct comparison *comparison, struct message *error)
 {
-    cJSON *lists = cJSON_AddObjectToObject(test_case->result, "mismatches");
-    describe_mismatches(cJSON_AddArrayToObject(lists, "first"), output, comparison->first,
-                        comparison->kept);
-    describe_mismatches(cJSON_AddArrayToObject(lists, "worst"), output, comparison->worst,
-                        comparison->kept);
-    const cJSON *inputs = json_member(test_case->definition, "inputs");
-    for (int i = 0; i < cJSON_GetArraySize(inputs); i++) {
-        const cJSON *input = cJSON_GetArrayItem(inputs, i);
-        if (!cJSON_Compare(json_member(input, "shape"), json_member(output, "shape"), true) ||
-            problem_tensor_dtype(input)->dtype == DTYPE_COMPLEX64)
+    test_case->result->series = mismatches_describe_series(output, comparison);
+    test_case->result->mismatches = mismatches_describe(output, comparison);
+    for (size_t i = 0; i < test_case->definition->inputs.count; i++) {
+        const struct problem_tensor *input = &test_case->definition->inputs.items[i]->tensor;
+        if (!mismatches_can_show(input, output))
             continue;
         g_autoptr(GMappedFile) file =
-            map_tensor(grading, input_folder, "input", i, problem_tensor_bytes(input), error);
+            map_tensor(grading, launch->inputs, "input", i, tensor_bytes(input), error);
         if (!file)
             return -1;
-        add_input_values(lists, input, file);
+        mismatches_show_input(test_case->result->mismatches, input,
+                              g_mapped_file_get_contents(file));
     }
     return 0;
 }
 
-static cJSON *describe_series(const cJSON *output, const struct comparison *comparison)
+/* Keeps the largest `limit_used` of all outputs and launches. Rounding up keeps a failure above 1.
+ */
+static void add_counts(struct case_result *result, const struct comparison *comparison)
 {
-    size_t elements = problem_tensor_elements(output);
-    cJSON *series = cJSON_CreateObject();
-    json_set_text(series, "output", json_string(output, "name", ""));
-    cJSON_AddNumberToObject(series, "elements", (double)elements);
-    cJSON_AddNumberToObject(series, "step", (double)comparison->span_length);
-    cJSON *mismatched = cJSON_AddArrayToObject(series, "mismatched");
-    cJSON *unwritten = cJSON_AddArrayToObject(series, "unwritten");
-    cJSON *errors = cJSON_AddArrayToObject(series, "largest_error");
-    for (size_t i = 0; i * comparison->span_length < elements; i++) {
-        const struct error_span *span = &comparison->spans[i];
-        cJSON_AddItemToArray(mismatched, cJSON_CreateNumber((double)span->mismatched));
-        cJSON_AddItemToArray(unwritten, cJSON_CreateNumber((double)span->unwritten));
-        cJSON_AddItemToArray(errors, describe_value(span->largest_error));
-    }
-    return series;
+    double limit_used = ceil(comparison->limit_used * 1000) / 1000;
+    result->limit_used = some_number(fmax(result->limit_used.value, limit_used));
+    result->elements = some_integer(result->elements.value + (int64_t)comparison->values);
+    result->mismatched = some_integer(result->mismatched.value + (int64_t)comparison->mismatched);
 }
 
-static void add_to_count(cJSON *result, const char *key, size_t amount)
-{
-    json_set(result, key, cJSON_CreateNumber(json_number(result, key, 0) + (double)amount));
-}
-
-/* Keeps the largest of all outputs and launches. Rounding up keeps a failure above 1. */
-static void note_limit_used(cJSON *result, double share)
-{
-    double largest = fmax(json_number(result, "limit_used", 0), ceil(share * 1000) / 1000);
-    json_set(result, "limit_used", cJSON_CreateNumber(largest));
-}
-
-static void judge_wrong(struct graded_case *test_case, const cJSON *output,
+static void judge_wrong(struct graded_case *test_case, const struct problem_tensor *output,
                         const struct message *cause)
 {
-    const char *name = json_string(output, "name", "");
     struct message reason;
-    message_format(reason.en, "Output %s is wrong: %s", name, cause->en);
-    message_format(reason.zh, "输出 %s 错误：%s", name, cause->zh);
-    grading_judge_case(test_case, VERDICT_WRONG_ANSWER, &reason);
+    message_format(reason.en, "Output %s is wrong: %s", output->name, cause->en);
+    message_format(reason.zh, "输出 %s 错误：%s", output->name, cause->zh);
+    grading_fail_case(test_case, VERDICT_WRONG_ANSWER, &reason);
 }
 
 /* Any input of the output's size may be the one that is copied. */
 static int try_guesses(struct grading *grading, struct graded_case *test_case,
-                       const struct launch *launch, const cJSON *output,
+                       const struct launch *launch, const struct problem_tensor *output,
                        struct comparison_request request, struct message *error)
 {
     g_autoptr(GPtrArray) copies =
         g_ptr_array_new_with_free_func((GDestroyNotify)g_mapped_file_unref);
-    const cJSON *inputs = json_member(test_case->definition, "inputs");
-    for (int i = 0; i < cJSON_GetArraySize(inputs); i++) {
-        const cJSON *input = cJSON_GetArrayItem(inputs, i);
-        if (problem_tensor_dtype(input) != request.type ||
-            problem_tensor_elements(input) != request.elements)
+    for (size_t i = 0; i < test_case->definition->inputs.count; i++) {
+        const struct problem_tensor *input = &test_case->definition->inputs.items[i]->tensor;
+        if (tensor_dtype(input) != request.type || tensor_elements(input) != request.elements)
             continue;
         GMappedFile *file =
-            map_tensor(grading, launch->inputs, "input", i, problem_tensor_bytes(output), error);
+            map_tensor(grading, launch->inputs, "input", i, tensor_bytes(output), error);
         if (!file)
             return -1;
         g_ptr_array_add(copies, file);
     }
-    guesses_try(grading->job->result, json_string(test_case->definition, "name", ""), request,
-                copies);
+    guesses_try(&grading->job->result->guesses, test_case->definition->name, request, copies);
     return 0;
 }
 
 static int compare_output(struct grading *grading, struct graded_case *test_case,
-                          const struct launch *launch, int index, struct message *error)
+                          const struct launch *launch, size_t index, struct message *error)
 {
-    const cJSON *output = cJSON_GetArrayItem(json_member(test_case->definition, "outputs"), index);
+    const struct problem_tensor *output = test_case->definition->outputs.items[index];
     struct comparison_request request = {
-        .rule = precision_find(json_string(grading->problem, "precision", "")),
-        .divisor_offset = json_number(grading->problem, "divisor_offset", 0),
-        .type = problem_tensor_dtype(output),
-        .elements = problem_tensor_elements(output),
+        .rule = precision_find(grading->problem->precision),
+        .divisor_offset = grading->problem->divisor_offset,
+        .type = tensor_dtype(output),
+        .elements = tensor_elements(output),
     };
     if (!request.rule)
         return FAIL_INTERNAL(error, "This worker does not know the problem's precision rule.");
@@ -226,7 +140,7 @@ static int compare_output(struct grading *grading, struct graded_case *test_case
     }
     struct message cause;
     cleanup_fd int fd =
-        open_tensor(grading, launch->actual, "output", index, problem_tensor_bytes(output), &cause);
+        open_tensor(grading, launch->actual, "output", index, tensor_bytes(output), &cause);
     if (fd < 0) {
         MESSAGE_SET(&cause, "the program ended without producing it.",
                     "程序结束时没有产生该输出。");
@@ -239,28 +153,23 @@ static int compare_output(struct grading *grading, struct graded_case *test_case
 
     request.expected = g_mapped_file_get_contents(expected);
     request.actual = g_mapped_file_get_contents(actual);
-    if (json_is_true(grading->job->request, "guesses") &&
+    if (grading->job->request->guesses &&
         try_guesses(grading, test_case, launch, output, request, error) < 0)
         return -1;
     struct comparison comparison;
     bool is_wrong = comparison_run(&request, &comparison, &cause) < 0;
     if (is_wrong)
         judge_wrong(test_case, output, &cause);
-    note_limit_used(test_case->result, comparison.limit_used);
-    if (test_case->hidden)
+    add_counts(test_case->result, &comparison);
+    if (!is_wrong || test_case->result->mismatches)
         return 0;
-    add_to_count(test_case->result, "elements", comparison.values);
-    add_to_count(test_case->result, "mismatched", comparison.mismatched);
-    if (!is_wrong || json_member(test_case->result, "mismatches"))
-        return 0;
-    json_set(test_case->result, "series", describe_series(output, &comparison));
-    return add_mismatches(grading, test_case, launch->inputs, output, &comparison, error);
+    return add_mismatches(grading, test_case, launch, output, &comparison, error);
 }
 
-static void judge_changed(struct graded_case *test_case, const cJSON *input, const char *before,
-                          const char *after)
+static void judge_changed(struct graded_case *test_case, const struct problem_tensor *input,
+                          const char *before, const char *after)
 {
-    size_t size = problem_tensor_dtype(input)->size, elements = problem_tensor_elements(input);
+    size_t size = tensor_dtype(input)->size, elements = tensor_elements(input);
     size_t changed = 0, first = 0;
     for (size_t i = 0; i < elements; i++)
         if (memcmp(before + i * size, after + i * size, size) != 0 && changed++ == 0)
@@ -271,16 +180,16 @@ static void judge_changed(struct graded_case *test_case, const cJSON *input, con
                 "It may write only to its outputs and its workspace.",
                 "核函数改写了输入 %1$s：%3$zu 个值中有 %2$zu 个被改变，第一个位于下标 %4$zu。"
                 "核函数只能写入输出和 workspace。",
-                json_string(input, "name", ""), changed, elements, first);
-    grading_judge_case(test_case, VERDICT_WRONG_ANSWER, &reason);
+                input->name, changed, elements, first);
+    grading_fail_case(test_case, VERDICT_WRONG_ANSWER, &reason);
 }
 
 /* The runner saves an input only if the kernel changed it, and was not allowed to. */
 static int compare_input(struct grading *grading, struct graded_case *test_case,
-                         const struct launch *launch, int index, struct message *error)
+                         const struct launch *launch, size_t index, struct message *error)
 {
-    const cJSON *input = cJSON_GetArrayItem(json_member(test_case->definition, "inputs"), index);
-    size_t bytes = problem_tensor_bytes(input);
+    const struct problem_tensor *input = &test_case->definition->inputs.items[index]->tensor;
+    size_t bytes = tensor_bytes(input);
     struct message absence;
     cleanup_fd int fd = open_tensor(grading, launch->actual, "input", index, bytes, &absence);
     if (fd < 0)
@@ -304,15 +213,12 @@ static int compare_launch(struct grading *grading, struct graded_case *test_case
         .expected = g_strdup_printf("expected/%d%s", test_case->number, subfolder),
         .actual = g_strdup_printf("%s/%d%s", results, test_case->number, subfolder),
     };
-    cJSON_DeleteItemFromObjectCaseSensitive(test_case->result, "elements");
-    cJSON_DeleteItemFromObjectCaseSensitive(test_case->result, "mismatched");
+    test_case->result->elements = test_case->result->mismatched = (struct maybe_integer){0};
     /* These come first, since a changed input is often why an output is wrong. */
-    int inputs = cJSON_GetArraySize(json_member(test_case->definition, "inputs"));
-    for (int index = 0; index < inputs; index++)
+    for (size_t index = 0; index < test_case->definition->inputs.count; index++)
         if (compare_input(grading, test_case, &launch, index, error) < 0)
             return -1;
-    int outputs = cJSON_GetArraySize(json_member(test_case->definition, "outputs"));
-    for (int index = 0; index < outputs; index++)
+    for (size_t index = 0; index < test_case->definition->outputs.count; index++)
         if (compare_output(grading, test_case, &launch, index, error) < 0)
             return -1;
     return 0;
@@ -323,13 +229,14 @@ static int compare_case(struct grading *grading, struct graded_case *test_case,
 {
     if (compare_launch(grading, test_case, "out", "", error) < 0)
         return -1;
-    for (int i = 0; i < test_case->timed_launches && test_case->verdict == VERDICT_NONE; i++) {
+    for (int i = 0; i < test_case->timed_launches && test_case->result->verdict == VERDICT_NONE;
+         i++) {
         g_autofree char *subfolder = g_strdup_printf("/%d", i);
         if (compare_launch(grading, test_case, TIMED_RESULTS, subfolder, error) < 0)
             return -1;
     }
     kernel_time_judge(grading, test_case);
-    grading_judge_case(test_case, VERDICT_ACCEPTED, NULL);
+    test_case->result->verdict = test_case->result->verdict ?: VERDICT_ACCEPTED;
     return 0;
 }
 

@@ -1,26 +1,26 @@
 /* The data stage: runs the problem's reference, in a sandbox with nothing of the learner's. */
 #include "worker/graded/grading.h"
 
+#define DECLARATIONS "worker/graded/stage_data.def"
+#include "common/record/declare.h"
+
 static char *print_request(const struct grading *grading)
 {
-    g_autoptr(cJSON) request = cJSON_CreateObject();
-    json_set_text(request, "seed", json_string(grading->job->assignment, "seed", NULL));
-    json_set_text(request, "operator",
-                  json_string(json_member(grading->problem, "operator"), "op", NULL));
-    json_set_text(request, "precision", json_string(grading->problem, "precision", NULL));
-    cJSON *cases = cJSON_AddArrayToObject(request, "cases");
+    cleanup_list(wanted_case) cases = {0};
     for (size_t i = 0; i < grading->case_count; i++) {
-        cJSON *test_case = cJSON_Duplicate(grading->cases[i].definition, true);
-        cJSON_AddNumberToObject(test_case, "number", grading->cases[i].number);
-        cJSON_AddNumberToObject(test_case, "timed_launches", grading->cases[i].timed_launches);
-        cJSON_AddItemToArray(cases, test_case);
+        const struct graded_case *each = &grading->cases[i];
+        const struct wanted_case wanted = {*each->definition, each->number, each->timed_launches};
+        LIST_ADD(cases, wanted_case_copy(&wanted));
     }
-    return json_print(request);
+    const struct data_request request = {grading->job->assignment->seed,
+                                         grading->problem->definition->op,
+                                         grading->problem->precision, cases};
+    return record_print(data_request_type(), &request);
 }
 
 static int make_cases(struct grading *grading, struct message *error)
 {
-    if (!json_string(grading->job->assignment, "seed", NULL))
+    if (!*grading->job->assignment->seed)
         return FAIL_INTERNAL(error, "The job was assigned no seed.");
     g_autofree char *request = print_request(grading);
     for (struct case_maker *idle = idle_makers_take(grading->makers, grading->problem);;

@@ -63,7 +63,8 @@ static enum verdict run_cases(struct grading *grading, bool hidden, struct messa
 {
     enum verdict verdict = VERDICT_NONE;
     for (size_t i = 0; i < grading->case_count && verdict == VERDICT_NONE; i++)
-        if (grading->cases[i].verdict == VERDICT_NONE && grading->cases[i].hidden == hidden)
+        if (grading->cases[i].result->verdict == VERDICT_NONE &&
+            grading->cases[i].definition->hidden == hidden)
             verdict = run_runner(grading, &grading->cases[i], false, message);
     return verdict;
 }
@@ -74,12 +75,12 @@ static enum verdict time_cases(struct grading *grading, struct message *message)
     int untimed = 0;
     for (size_t i = 0; i < grading->case_count; i++) {
         struct graded_case *next = &grading->cases[i];
-        if (next->verdict != VERDICT_NONE || next->timed_launches == 0)
+        if (next->result->verdict != VERDICT_NONE || next->timed_launches == 0)
             continue;
         enum verdict verdict = run_runner(grading, next, true, message);
         if (verdict != VERDICT_NONE)
             return verdict;
-        untimed += next->timed_launches == 0 && next->verdict == VERDICT_NONE;
+        untimed += next->timed_launches == 0 && next->result->verdict == VERDICT_NONE;
     }
     if (untimed > 0) {
         struct message note;

@@ -13,11 +13,10 @@ static void read_record(struct grading *grading, struct graded_case *test_case)
     cleanup_fd int fd = scratch_open_file(grading->job->scratch, path, &message);
     struct tiling_record record;
     if (fd >= 0 && read(fd, &record, sizeof record) == sizeof record) {
-        if (!test_case->hidden)
-            cJSON_AddNumberToObject(test_case->result, "blocks", record.blocks);
+        test_case->result->blocks = some_integer(record.blocks);
         return;
     }
-    grading_judge_case(test_case, harness_status_explain(HARNESS_NO_RECORD, &message), &message);
+    grading_fail_case(test_case, harness_status_explain(HARNESS_NO_RECORD, &message), &message);
 }
 
 static enum verdict tile_case(struct grading *grading, struct graded_case *test_case,
@@ -55,7 +54,7 @@ static enum verdict tile_cases(struct grading *grading, bool hidden, struct mess
 {
     enum verdict verdict = VERDICT_NONE;
     for (size_t i = 0; i < grading->case_count && verdict == VERDICT_NONE; i++)
-        if (grading->cases[i].hidden == hidden)
+        if (grading->cases[i].definition->hidden == hidden)
             verdict = tile_case(grading, &grading->cases[i], message);
     return verdict;
 }

@@ -1,6 +1,5 @@
 #include "worker/graded/timed_launches.h"
 
-#include "common/problem_case.h"
 #include "worker/graded/comparison.h"
 
 enum {
@@ -8,25 +7,22 @@ enum {
     DISK_BUDGET_MIB = 2048, /* For the tensors of all the job's timed launches. */
 };
 
-static size_t launch_bytes(const cJSON *definition, bool has_tolerances)
+static size_t launch_bytes(const struct problem_case *definition, bool has_tolerances)
 {
     size_t bytes = 0;
-    const cJSON *tensor;
-    cJSON_ArrayForEach (tensor, json_member(definition, "inputs"))
-        bytes += problem_tensor_bytes(tensor);
-    cJSON_ArrayForEach (tensor, json_member(definition, "outputs")) {
-        bytes += problem_tensor_bytes(tensor);
-        bytes += comparison_expected_bytes(problem_tensor_dtype(tensor),
-                                           problem_tensor_elements(tensor));
-        bytes += has_tolerances ? problem_tensor_elements(tensor) * sizeof(float) : 0;
+    FOR_EACH (input, definition->inputs)
+        bytes += tensor_bytes(&input->tensor);
+    FOR_EACH (tensor, definition->outputs) {
+        bytes += tensor_bytes(tensor);
+        bytes += comparison_expected_bytes(tensor_dtype(tensor), tensor_elements(tensor));
+        bytes += has_tolerances ? tensor_elements(tensor) * sizeof(float) : 0;
     }
     return bytes;
 }
 
 void timed_launches_plan(struct grading *grading)
 {
-    const struct precision_rule *rule =
-        precision_find(json_string(grading->problem, "precision", ""));
+    const struct precision_rule *rule = precision_find(grading->problem->precision);
     bool has_tolerances = rule && precision_needs_tolerances(rule);
     for (size_t i = 0; i < grading->case_count; i++) {
         size_t share_bytes = ((size_t)DISK_BUDGET_MIB << 20) / grading->case_count;

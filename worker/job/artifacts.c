@@ -146,13 +146,10 @@ static int hand_over(struct job *job, const GArray *files, struct message *error
     if (pack(job, files, fd, error) < 0 ||
         job->owner->keep_artifacts(job->owner->context, fd, error) < 0)
         return -1;
-    cJSON *list = cJSON_AddArrayToObject(job->result, "artifacts");
     for (unsigned i = 0; i < files->len; i++) {
         const struct file *file = &g_array_index(files, struct file, i);
-        cJSON *item = cJSON_CreateObject();
-        json_set_text(item, "path", file->path);
-        cJSON_AddNumberToObject(item, "bytes", (double)file->status.st_size);
-        cJSON_AddItemToArray(list, item);
+        const struct artifact artifact = {file->path, file->status.st_size};
+        LIST_ADD(job->result->report.artifacts, artifact_copy(&artifact));
     }
     return 0;
 }

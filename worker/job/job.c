@@ -28,18 +28,10 @@ enum verdict job_explain_failure(const struct job *job, struct message *message)
 void job_conclude(struct job *job, enum verdict verdict, const struct message *message)
 {
     JOB_LOCK(job);
-    if (job->verdict == VERDICT_NONE) {
-        job->verdict = verdict;
-        job->message = *message;
+    if (job->result->verdict == VERDICT_NONE && verdict != VERDICT_NONE) {
+        job->result->verdict = verdict;
+        phrase_set_message(&job->result->message, message);
     }
-}
-
-cJSON *job_bare_result(enum verdict verdict, const struct message *reason)
-{
-    cJSON *result = cJSON_CreateObject();
-    json_set_text(result, "verdict", verdict_name(verdict));
-    message_add_to_json(result, "message", reason);
-    return result;
 }
 
 static void take_log(void *job, const char *bytes, size_t length)
@@ -90,31 +82,34 @@ void job_log(struct job *job, const char *bytes, size_t length)
 void job_add_note(struct job *job, const struct message *note)
 {
     JOB_LOCK(job);
-    cJSON *item = cJSON_CreateObject();
-    message_add_to_json(item, "message", note);
-    cJSON_AddItemToArray(json_member(job->result, "notes"), item);
+    notes_add(&job->result->report.notes, note);
 }
 
-void job_add_notes(struct job *job, const cJSON *notes)
+void job_note_failure(struct job *job, const char *english, const char *chinese,
+                      const struct message *cause)
 {
-    const cJSON *item;
-    cJSON_ArrayForEach (item, notes) {
-        struct message note;
-        message_from_json(&note, item, "message");
-        job_add_note(job, &note);
-    }
+    struct message note;
+    message_format(note.en, "%s%s", english, cause->en);
+    message_format(note.zh, "%s%s", chinese, cause->zh);
+    job_add_note(job, &note);
 }
 
-void job_add_finding(struct job *job, cJSON *finding)
+void job_add_notes(struct job *job, struct note_list notes)
 {
-    const char *file = json_string(finding, "file", NULL);
-    g_autofree char *path = g_build_filename(job->project_folder ?: "", file, NULL);
-    if (file)
-        json_set_text(finding, "path", path);
     JOB_LOCK(job);
-    cJSON *findings = json_member(job->result, "findings");
-    if (cJSON_GetArraySize(findings) < FINDING_LIMIT)
-        cJSON_AddItemToArray(findings, finding);
+    FOR_EACH (note, notes)
+        LIST_ADD(job->result->report.notes, note_copy(note));
+}
+
+void job_add_finding(struct job *job, struct finding *finding)
+{
+    if (finding->at.file) {
+        g_autofree char *path = g_build_filename(job->project_folder ?: "", finding->at.file, NULL);
+        text_set(&finding->path, path);
+    }
+    JOB_LOCK(job);
+    if (job->result->report.findings.count < FINDING_LIMIT)
+        LIST_ADD(job->result->report.findings, finding);
     else
-        cJSON_Delete(finding);
+        finding_free(finding);
 }

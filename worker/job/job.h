@@ -7,7 +7,6 @@
 
 #include <sys/types.h>
 
-#include "common/protocol/verdict.h"
 #include "worker/backend/backend.h"
 #include "worker/job/owner.h"
 
@@ -15,13 +14,13 @@ struct job {
     const struct backend *backend;
     const struct toolkit *toolkit;
     const struct job_owner *owner;
-    const cJSON *request; /* The job as the API shows it. */
+    const struct job_request *request;
     int upload_fd;
     struct scratch *scratch;
     const char *project_folder; /* Where a graded project lay in its upload. NULL for the top. */
 
     /* Known once the job is routed, which follows the unpack stage. */
-    cJSON *assignment;
+    struct assignment *assignment;
     const struct soc *soc;
     bool has_left; /* Its owner has sent it elsewhere, or ended it, so it gets no result here. */
 
@@ -29,9 +28,7 @@ struct job {
     struct time_budget device_time;
 
     GMutex lock; /* For all that follows. */
-    enum verdict verdict;
-    struct message message;
-    cJSON *result;
+    struct job_result *result;
     size_t log_bytes;
 };
 
@@ -50,11 +47,8 @@ enum verdict job_explain_failure(const struct job *job, struct message *message)
 /* The same, for a fault of ours that is worded here. */
 #define JOB_BLAME_US(job, message, ...)                                                            \
     (message_set_english(message, __VA_ARGS__), job_explain_failure(job, message))
-/* Sets the job's verdict, unless it has one. */
+/* Sets the job's verdict, unless it has one or this is VERDICT_NONE. */
 void job_conclude(struct job *job, enum verdict verdict, const struct message *message);
-
-/* Returns a result that has nothing but these. */
-cJSON *job_bare_result(enum verdict verdict, const struct message *reason);
 
 /* Fails if the sandbox does, or if the job is cancelled. */
 int job_run(struct job *job, struct program program, struct program_end *end,
@@ -66,9 +60,11 @@ int job_copy_file(struct job *job, int fd, off_t length, const char *relative,
 /* The log is capped: what comes after the cap is dropped, with a line that says so. */
 void job_log(struct job *job, const char *bytes, size_t length);
 void job_add_note(struct job *job, const struct message *note);
-/* Adds the notes of a document's array. */
-void job_add_notes(struct job *job, const cJSON *notes);
+/* The note is these words and then the cause, each in its language. */
+void job_note_failure(struct job *job, const char *english, const char *chinese,
+                      const struct message *cause);
+void job_add_notes(struct job *job, struct note_list notes);
 /* Takes ownership of the finding. */
-void job_add_finding(struct job *job, cJSON *finding);
+void job_add_finding(struct job *job, struct finding *finding);
 
 #endif

@@ -8,31 +8,29 @@ struct running_stage {
     struct job *job;
     const struct stage *stage;
     void *context;
-    cJSON *entry; /* Its element of the result's `stages`. */
+    struct stage_report *report;
     gint64 start_us;
 };
 
 static void announce(const struct job *job)
 {
     if (job->owner->on_stages)
-        job->owner->on_stages(job->owner->context, json_member(job->result, "stages"));
+        job->owner->on_stages(job->owner->context, job->result->report.stages);
 }
 
 static struct running_stage begin(struct job *job, const struct stage *stage, void *context)
 {
-    cJSON *entry = cJSON_CreateObject();
-    json_set_text(entry, "name", stage->name);
-    json_set_text(entry, "state", "running");
-    json_set(entry, "wall_ms", cJSON_CreateNull());
-    cJSON_AddItemToArray(json_member(job->result, "stages"), entry);
+    struct stage_report *report =
+        stage_report_copy(&(struct stage_report){.name = stage->name, .state = STAGE_RUNNING});
+    LIST_ADD(job->result->report.stages, report);
     announce(job);
-    return (struct running_stage){job, stage, context, entry, g_get_monotonic_time()};
+    return (struct running_stage){job, stage, context, report, g_get_monotonic_time()};
 }
 
 /* The server tries a job again whose result has a sick chip, whatever the stage had found. */
 static enum verdict blame_chip(struct job *job, struct message fault, struct message *message)
 {
-    json_set_text(job->result, "sick_chip", fault.en);
+    text_set(&job->result->sick_chip, fault.en);
     message_format(message->en, "A chip failed, and this run is not charged. Chip %s", fault.en);
     message_format(message->zh, "芯片出现故障，本次运行不计费。芯片 %s", fault.zh);
     return VERDICT_SYSTEM_ERROR;
@@ -63,28 +61,28 @@ static void *perform(void *context)
     enum verdict verdict = running->stage->takes_device
                                ? run_on_device(running, &message)
                                : running->stage->run(running->context, &message);
-    if (verdict != VERDICT_NONE)
-        job_conclude(job, verdict, &message);
+    job_conclude(job, verdict, &message);
     double wall_ms = round((double)(g_get_monotonic_time() - running->start_us) / 100) / 10;
 
     JOB_LOCK(job);
+    struct maybe_integer exit_code = job->result->exit_code;
     bool is_done = verdict == VERDICT_NONE ||
-                   (verdict == VERDICT_COMPLETED && json_integer(job->result, "exit_code", 1) == 0);
-    json_set_text(running->entry, "state", is_done ? "done" : "failed");
-    json_set(running->entry, "wall_ms", cJSON_CreateNumber(wall_ms));
+                   (verdict == VERDICT_COMPLETED && exit_code.is_set && exit_code.value == 0);
+    running->report->state = is_done ? STAGE_DONE : STAGE_FAILED;
+    running->report->wall_ms = some_number(wall_ms);
     announce(job);
     return NULL;
 }
 
 static bool goes_on(const struct job *job)
 {
-    return job->verdict == VERDICT_NONE && !job->has_left;
+    return job->result->verdict == VERDICT_NONE && !job->has_left;
 }
 
 static void ask_for_device_time(struct job *job)
 {
     const struct job_owner *owner = job->owner;
-    double limit_s = json_number(job->assignment, "time_limit_s", 0);
+    double limit_s = job->assignment->time_limit_s;
     struct message error;
     if (owner->grant_device && owner->grant_device(owner->context, &limit_s, &error) < 0)
         job_conclude(job, job_explain_failure(job, &error), &error);
@@ -103,7 +101,7 @@ bool stages_run(struct job *job, const struct stage *stages, void *context)
         GThread *thread = NULL;
         if (stage[1].is_beside_previous) {
             second = begin(job, ++stage, context);
-            thread = g_thread_new(stage->name, perform, &second);
+            thread = g_thread_new(stage_kind_name(stage->name), perform, &second);
         }
         perform(&first);
         g_clear_pointer(&thread, g_thread_join);

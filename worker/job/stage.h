@@ -5,7 +5,7 @@
 #include "worker/job/job.h"
 
 struct stage {
-    const char *name;
+    enum stage_kind name;
     /* Gives VERDICT_NONE for the job to go on, or else its verdict, with the reason in `message`.
      */
     enum verdict (*run)(void *context, struct message *message);

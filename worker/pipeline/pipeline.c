@@ -12,16 +12,18 @@
 static int open_backends(struct pipeline *pipeline, const struct backend_options *options,
                          struct message *error)
 {
-    const char *name = options->name ?: "cpu";
-    if (g_str_equal(name, "cpu")) {
+    switch (backend_kind_find(options->name ?: "cpu")) {
+    case BACKEND_CPU:
         pipeline->backend = pipeline->model = cpu_open(options, pipeline->host, error);
-    } else if (g_str_equal(name, "npu")) {
+        break;
+    case BACKEND_NPU:
         pipeline->backend = npu_open(options, pipeline->host, error);
         if (pipeline->backend)
             pipeline->model = cpu_open(&(struct backend_options){0}, pipeline->host, error);
-    } else {
+        break;
+    default:
         MESSAGE_SET(error, "This worker has no backend named %s. It has cpu and npu.",
-                    "此工作节点没有名为 %s 的后端，可选 cpu 和 npu。", name);
+                    "此工作节点没有名为 %s 的后端，可选 cpu 和 npu。", options->name);
     }
     return pipeline->model ? 0 : -1;
 }
@@ -69,8 +71,8 @@ struct passage {
 static void passage_clear(struct passage *passage)
 {
     g_clear_pointer(&passage->job.scratch, scratch_destroy_soon);
-    cJSON_Delete(passage->job.assignment);
-    cJSON_Delete(passage->job.result);
+    assignment_free(passage->job.assignment);
+    job_result_free(passage->job.result);
     g_mutex_clear(&passage->job.lock);
     cJSON_Delete(passage->unpacked);
 }
@@ -85,54 +87,61 @@ static enum verdict precheck(void *context, struct message *message)
 {
     struct passage *passage = context;
     struct job *job = &passage->job;
-    g_autoptr(cJSON) request = precheck_request(job);
     g_autoptr(GString) log = g_string_new(NULL);
     const struct own_job on_model = {
         .backend = passage->pipeline->model,
-        .request = request,
-        .problem = json_member(job->assignment, "problem"),
+        .request = precheck_request(job),
+        .problem = job->assignment->problem,
+        .user_id = job->owner->user_id,
         .upload_fd = job->upload_fd,
         .cancel_fd = job->owner->cancel_fd,
         .log = log,
     };
-    g_autoptr(cJSON) result = pipeline_grade(passage->pipeline, &on_model);
+    cleanup_record(job_result) result = pipeline_grade(passage->pipeline, &on_model);
     return precheck_judge(job, result, log, message);
 }
 
-static const struct stage UNPACK[] = {{.name = "unpack", .run = unpack}, {0}};
-static const struct stage PRECHECK[] = {{.name = "precheck", .run = precheck}, {0}};
+static const struct stage UNPACK[] = {{STAGE_UNPACK, .run = unpack}, {0}};
+static const struct stage PRECHECK[] = {{STAGE_PRECHECK, .run = precheck}, {0}};
 
-static int route(struct job *job, const cJSON *found, struct message *error)
+static bool is_graded(const struct job *job)
+{
+    return job_kind_is(job->request->options.kind, KIND_IS_GRADED);
+}
+
+static int route(struct job *job, const struct upload_facts *found, struct message *error)
 {
     if (job->owner->route(job->owner->context, found, &job->assignment, error) < 0)
         return -1;
     job->has_left = !job->assignment;
     if (job->has_left)
         return 0;
-    job->soc = soc_find(json_string(job->assignment, "soc", ""));
-    job_add_notes(job, json_member(job->assignment, "notes"));
-    return job->soc ? 0 : FAIL_INTERNAL(error, "the assignment has no known chip");
+    job->soc = soc_find(job->assignment->soc);
+    job_add_notes(job, job->assignment->notes);
+    if (!job->soc || (is_graded(job) && !job->assignment->problem))
+        return FAIL_INTERNAL(error, "the assignment has no known chip, or no problem");
+    return 0;
 }
 
 static int run_stages(struct passage *passage, struct message *error)
 {
     const struct pipeline *pipeline = passage->pipeline;
     struct job *job = &passage->job;
-    job->toolkit =
-        backend_find_toolkit(job->backend, json_string(job->request, "toolkit", NULL), error);
+    job->toolkit = backend_find_toolkit(job->backend, job->request->options.toolkit, error);
     job->scratch = job->toolkit ? scratch_create(pipeline->host, error) : NULL;
     if (!job->scratch)
         return -1;
     if (!stages_run(job, UNPACK, passage))
         return 0;
-    if (route(job, json_member(passage->unpacked, "found"), error) < 0)
+    cleanup_record(upload_facts) found =
+        upload_facts_from_json(json_member(passage->unpacked, "found"));
+    if (route(job, found, error) < 0)
         return -1;
     if (job->has_left)
         return 0;
-    if (!route_is_graded(job->request))
+    if (!is_graded(job))
         return commands_run(job, json_member(passage->unpacked, "parts"), pipeline->python, error);
-    bool wants_precheck =
-        job->backend != pipeline->model && !cJSON_IsFalse(json_member(job->request, "precheck"));
+    bool wants_precheck = job->backend != pipeline->model && job->request->options.precheck;
     if (wants_precheck && !stages_run(job, PRECHECK, passage))
         return 0;
     return graded_run(job, &pipeline->caches, error);
@@ -142,33 +151,35 @@ static int run_stages(struct passage *passage, struct message *error)
 static void own_up_to_host_fault(struct job *job)
 {
     int fault = job->scratch ? scratch_host_fault(job->scratch) : 0;
-    if (!fault || job->verdict == VERDICT_CANCELLED || job->verdict == VERDICT_SYSTEM_ERROR)
+    enum verdict verdict = job->result->verdict;
+    if (!fault || verdict == VERDICT_CANCELLED || verdict == VERDICT_SYSTEM_ERROR)
         return;
-    message_set_english(&job->message, "cannot open a file of the job: %s", g_strerror(fault));
-    job->verdict = job_explain_failure(job, &job->message);
+    struct message reason;
+    job->result->verdict =
+        JOB_BLAME_US(job, &reason, "cannot open a file of the job: %s", g_strerror(fault));
+    phrase_set_message(&job->result->message, &reason);
 }
 
-static cJSON *finish_result(struct job *job)
+static struct job_result *finish_result(struct job *job)
 {
     own_up_to_host_fault(job);
-    if (route_is_graded(job->request))
+    if (is_graded(job))
         graded_conclude(job);
-    json_set_text(job->result, "verdict", verdict_name(job->verdict));
-    message_add_to_json(job->result, "message", &job->message);
-    cJSON_AddNumberToObject(job->result, "device_us", (double)job->device_time.spent_us);
+    job->result->device_us = (double)job->device_time.spent_us;
     finding_drop_needless_hints(job->result);
     return g_steal_pointer(&job->result);
 }
 
-static cJSON *run_on(struct pipeline *pipeline, const struct backend *backend, const cJSON *request,
-                     int upload_fd, const struct job_owner *owner)
+static struct job_result *run_on(struct pipeline *pipeline, const struct backend *backend,
+                                 const struct job_request *request, int upload_fd,
+                                 const struct job_owner *owner)
 {
     __attribute__((cleanup(passage_clear))) struct passage passage = {
         .pipeline = pipeline,
         .job = {.backend = backend, .owner = owner, .request = request, .upload_fd = upload_fd},
     };
     struct job *job = &passage.job;
-    job->result = cJSON_Parse("{\"notes\": [], \"stages\": [], \"cases\": [], \"findings\": []}");
+    job->result = job_result_new();
     g_mutex_init(&job->lock);
     struct message error;
     if (run_stages(&passage, &error) < 0)
@@ -176,10 +187,22 @@ static cJSON *run_on(struct pipeline *pipeline, const struct backend *backend, c
     return job->has_left ? NULL : finish_result(job);
 }
 
-cJSON *pipeline_run(struct pipeline *pipeline, const cJSON *request, int upload_fd,
-                    const struct job_owner *owner)
+struct job_result *pipeline_run(struct pipeline *pipeline, const struct job_request *request,
+                                int upload_fd, const struct job_owner *owner)
 {
     return run_on(pipeline, pipeline->backend, request, upload_fd, owner);
+}
+
+struct assignment *pipeline_assign(const struct backend *backend, const struct job_request *request,
+                                   const struct upload_facts *found, struct problem_list problems,
+                                   struct message *refusal)
+{
+    cleanup_record(offer) offer = backend_offer(backend);
+    g_autoptr(cJSON) asked = job_request_to_json(request);
+    g_autoptr(cJSON) facts = upload_facts_to_json(found);
+    g_autoptr(cJSON) socs = cJSON_CreateStringArray(offer->socs.items, (int)offer->socs.count);
+    g_autoptr(cJSON) assignment = route_assign(asked, facts, problems, socs, refusal);
+    return assignment ? assignment_from_json(assignment) : NULL;
 }
 
 struct own_routing {
@@ -194,33 +217,33 @@ static void keep_own_log(void *context, const char *bytes, size_t length)
     g_string_append_len(routing->own->log, bytes, (gssize)length);
 }
 
-static int route_own_job(void *context, const cJSON *found, cJSON **assignment,
-                         struct message *error G_GNUC_UNUSED)
+static int route_own_job(void *context, const struct upload_facts *found,
+                         struct assignment **assignment, struct message *error G_GNUC_UNUSED)
 {
     struct own_routing *routing = context;
     const struct own_job *own = routing->own;
-    g_autoptr(cJSON) request = cJSON_Duplicate(own->request, true);
-    json_set_text(request, "problem", json_string(own->problem, "id", NULL));
-    g_autoptr(cJSON) offer = backend_offer(own->backend);
-    cleanup_record(problem) problem = problem_from_json(own->problem);
-    *assignment =
-        route_assign(request, found, (struct problem_list){&problem, 1}, json_member(offer, "socs"), &routing->refusal);
-    routing->soc = soc_find(json_string(*assignment, "soc", ""));
+    struct job_request request = own->request;
+    request.options.problem = own->problem->id;
+    const struct problem_list problems = {(struct problem **)&own->problem, 1};
+    *assignment = pipeline_assign(own->backend, &request, found, problems, &routing->refusal);
+    routing->soc = *assignment ? soc_find((*assignment)->soc) : NULL;
     return 0;
 }
 
-cJSON *pipeline_grade(struct pipeline *pipeline, const struct own_job *own)
+struct job_result *pipeline_grade(struct pipeline *pipeline, const struct own_job *own)
 {
     struct own_routing routing = {.own = own};
     const struct job_owner owner = {
         .context = &routing,
+        .user_id = own->user_id,
         .cancel_fd = own->cancel_fd,
         .chip = own->chip,
         .on_log = keep_own_log,
         .route = route_own_job,
     };
-    cJSON *result = run_on(pipeline, own->backend, own->request, own->upload_fd, &owner)
-                        ?: job_bare_result(VERDICT_INVALID_SUBMISSION, &routing.refusal);
-    json_set_text(result, "soc", routing.soc ? routing.soc->name : NULL);
+    struct job_result *result =
+        run_on(pipeline, own->backend, &own->request, own->upload_fd, &owner)
+            ?: result_of_verdict(VERDICT_INVALID_SUBMISSION, &routing.refusal);
+    text_set(&result->soc, routing.soc ? routing.soc->name : NULL);
     return result;
 }

@@ -21,21 +21,27 @@ void pipeline_close(struct pipeline *pipeline);
 int pipeline_use_python(struct pipeline *pipeline, const char *folder, struct message *error);
 
 /* Returns the result, whose verdict also covers our own faults, or NULL if the job left. */
-cJSON *pipeline_run(struct pipeline *pipeline, const cJSON *request, int upload_fd,
-                    const struct job_owner *owner);
+struct job_result *pipeline_run(struct pipeline *pipeline, const struct job_request *request,
+                                int upload_fd, const struct job_owner *owner);
+
+/* Routes a job among the backend's own chips, for an owner that has no pool to ask. */
+struct assignment *pipeline_assign(const struct backend *backend, const struct job_request *request,
+                                   const struct upload_facts *found, struct problem_list problems,
+                                   struct message *refusal);
 
 /* A graded job whose owner is the worker itself. Nobody watches it, and nobody pays for it. */
 struct own_job {
     const struct backend *backend;
     const char *chip; /* Its id, or NULL for any. */
-    const cJSON *request;
-    const cJSON *problem;
+    struct job_request request;
+    const struct problem *problem;
+    int64_t user_id;
     int upload_fd;
     int cancel_fd;
     GString *log;
 };
 
-/* Returns the result, with its "soc". */
-cJSON *pipeline_grade(struct pipeline *pipeline, const struct own_job *own);
+/* Returns the result, with its `soc`. */
+struct job_result *pipeline_grade(struct pipeline *pipeline, const struct own_job *own);
 
 #endif

@@ -37,10 +37,10 @@ static enum verdict run_unpacker(struct job *job, struct message *message)
     g_autoptr(GString) output = g_string_new(NULL);
     const struct program program = {
         .argv = (const char *const[]){(PROGRAM_LIBEXEC "/unpack"),
-                                      json_string(job->request, "kind", "submit"),
+                                      job_kind_name(job->request->options.kind),
                                       workspace_is_in_use(job) ? "workspace" : "upload",
-                                      json_string(job->request, "op", NULL),
-                                      json_is_true(job->request, "unit") ? "--unit" : NULL, NULL},
+                                      job->request->options.op,
+                                      job->request->options.unit ? "--unit" : NULL, NULL},
         .directory = mount.target,
         .mounts = &mount,
         .mount_count = 1,
@@ -88,7 +88,8 @@ enum verdict unpack_upload(struct job *job, cJSON **unpacked, struct message *me
     if (!*unpacked ||
         scratch_move_folder(job->scratch, FOLDER "/" UNPACK_PROJECT, "project", message) < 0)
         return job_explain_failure(job, message);
-    job_add_notes(job, json_member(*unpacked, "notes"));
+    cleanup_record(job_report) report = job_report_from_json(*unpacked);
+    job_add_notes(job, report->notes);
     job->project_folder = json_string(*unpacked, "folder", NULL);
     return VERDICT_NONE;
 }

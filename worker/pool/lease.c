@@ -28,17 +28,18 @@ static void *keep_alive(void *context)
     struct lease *lease = context;
     struct http_connection *connection = lease->links->heartbeat;
     http_connection_set_abort_fd(connection, lease->end_fd);
-    g_autoptr(cJSON) beat = cJSON_CreateObject();
-    struct http_request request = {.path = "/heartbeat", .json = beat};
     g_auto(http_response) response = {0};
     struct message error;
-    while (lease_request(lease, connection, request, PATIENCE_FOR_VERDICT, lease->end_fd, &response,
-                         &error) == 0) {
-        lease->beat_count++;
-        if (json_is_true(response.json, "cancel")) {
+    for (struct heartbeat beat = {0};; lease->beat_count++) {
+        g_autoptr(cJSON) json = heartbeat_to_json(&beat);
+        if (lease_request(lease, connection,
+                          (struct http_request){.path = "/heartbeat", .json = json},
+                          PATIENCE_FOR_VERDICT, lease->end_fd, &response, &error) < 0)
+            break;
+        cleanup_record(heartbeat_answer) answer = heartbeat_answer_from_json(response.json);
+        beat.cancelling |= answer->cancel;
+        if (answer->cancel)
             event_set(lease->cancel_fd);
-            json_set(beat, "cancelling", cJSON_CreateTrue());
-        }
     }
     event_set(lease->cancel_fd);
     return NULL;
@@ -64,14 +65,15 @@ static struct lease *lease_new(const struct lease_links *links, struct message *
     return lease;
 }
 
-int lease_take(const struct lease_links *links, const cJSON *offer, struct lease **taken,
+int lease_take(const struct lease_links *links, const struct offer *offer, struct lease **taken,
                struct message *error)
 {
     *taken = NULL;
     struct lease *lease = lease_new(links, error);
     if (!lease)
         return -1;
-    struct http_request request = {.method = "PUT", .path = "?wait=25", .json = offer};
+    g_autoptr(cJSON) json = offer_to_json(offer);
+    struct http_request request = {.method = "PUT", .path = "?wait=25", .json = json};
     g_auto(http_response) response = {0};
     http_connection_set_abort_fd(links->main, links->drain_fd);
     int status = lease_request(lease, links->main, request, PATIENCE_FOR_VERDICT, links->drain_fd,
@@ -85,7 +87,9 @@ int lease_take(const struct lease_links *links, const cJSON *offer, struct lease
         lease_free(lease);
         return gave_up ? 0 : status;
     }
-    lease->job = g_steal_pointer(&response.json);
+    lease->job = leased_job_from_json(response.json);
+    /* A newer server's kind of job must not be taken for the default one. */
+    lease->job->asked.options.kind = job_kind_find(json_string(response.json, "kind", NULL));
     lease->heartbeat = g_thread_new("heartbeat", keep_alive, lease);
     lease->progress = lease_progress_start(lease);
     *taken = lease;
@@ -102,7 +106,7 @@ void lease_free(struct lease *lease)
     }
     fd_clear(&lease->cancel_fd);
     fd_clear(&lease->end_fd);
-    cJSON_Delete(lease->job);
+    leased_job_free(lease->job);
     g_free(lease->id);
     g_free(lease);
 }
@@ -123,10 +127,10 @@ int lease_download(struct lease *lease, struct message *error)
 static void log_failure(const struct lease *lease, const struct message *error)
 {
     if (!event_wait(lease->links->stop_fd, 0))
-        log_warning(json_string(lease->job, "id", NULL), "%s", error->en);
+        log_warning(lease->job->id, "%s", error->en);
 }
 
-static void take_stages(void *lease, const cJSON *stages)
+static void take_stages(void *lease, struct stage_report_list stages)
 {
     lease_progress_set_stages(((struct lease *)lease)->progress, stages);
 }
@@ -155,10 +159,16 @@ static int ask_to_go_on(struct lease *lease, struct http_request request, cJSON 
     return 0;
 }
 
-static int route(void *lease, const cJSON *found, cJSON **assignment, struct message *error)
+static int route(void *lease, const struct upload_facts *found, struct assignment **assignment,
+                 struct message *error)
 {
-    return ask_to_go_on(lease, (struct http_request){.path = "/route", .json = found}, assignment,
-                        error);
+    g_autoptr(cJSON) json = upload_facts_to_json(found);
+    g_autoptr(cJSON) answer = NULL;
+    const struct http_request request = {.path = "/route", .json = json};
+    if (ask_to_go_on(lease, request, &answer, error) < 0)
+        return -1;
+    *assignment = answer ? assignment_from_json(answer) : NULL;
+    return 0;
 }
 
 static int grant_device(void *lease, double *limit_s, struct message *error)
@@ -167,7 +177,8 @@ static int grant_device(void *lease, double *limit_s, struct message *error)
     const struct http_request request = {.method = "POST", .path = "/device"};
     if (ask_to_go_on(lease, request, &answer, error) < 0)
         return -1;
-    *limit_s = json_number(answer, "time_limit_s", 0);
+    cleanup_record(device_grant) grant = device_grant_from_json(answer);
+    *limit_s = grant->time_limit_s;
     return 0;
 }
 
@@ -192,6 +203,7 @@ struct job_owner lease_as_owner(struct lease *lease, int cancel_fd)
 {
     return (struct job_owner){
         .context = lease,
+        .user_id = lease->job->user_id,
         .cancel_fd = cancel_fd,
         .on_stages = take_stages,
         .on_log = take_log,
@@ -202,14 +214,39 @@ struct job_owner lease_as_owner(struct lease *lease, int cancel_fd)
     };
 }
 
-int lease_send_result(struct lease *lease, const cJSON *result, struct message *error)
+/* Fails if the server still waits for a result. A failure is logged. */
+static int send_result(struct lease *lease, const struct job_result *result, struct message *error)
 {
     g_auto(http_response) response = {0};
-    struct http_request request = {.path = "/result", .json = result};
+    g_autoptr(cJSON) json = job_result_to_json(result);
+    /* An empty list says nothing, and is left out. */
+    for (cJSON *member = json->child, *next; member; member = next) {
+        next = member->next;
+        if (cJSON_IsArray(member) && !member->child)
+            cJSON_Delete(cJSON_DetachItemViaPointer(json, member));
+    }
+    struct http_request request = {.path = "/result", .json = json};
     if (send_main(lease, request, PATIENCE_FOR_VERDICT, &response, error) == 0)
         return 0;
     log_failure(lease, error);
     return response.status == STATUS_GONE || response.aborted ? 0 : -1;
+}
+
+void lease_deliver(struct lease *lease, struct job_result *result)
+{
+    struct message note, cause;
+    MESSAGE_SET(&note, "The server did not take all of the log.", "服务器未能接收完整的日志。");
+    if (!lease_progress_end(g_steal_pointer(&lease->progress)))
+        notes_add(&result->report.notes, &note);
+    if (send_result(lease, result, &cause) == 0)
+        return;
+    record_replace(job_report_type(), &result->report, job_report_new());
+    g_clear_pointer(&result->fingerprint, fingerprint_free);
+    message_format(note.en, "The server took the verdict, but not its details: %s", cause.en);
+    message_format(note.zh, "服务器已记录结果，但未能接收其详情：%s", cause.zh);
+    notes_add(&result->report.notes, &note);
+    /* If this fails too, the lease expires, and the job counts as having lost its worker. */
+    send_result(lease, result, &cause);
 }
 
 void lease_release(struct lease *lease)

@@ -11,7 +11,7 @@
 #include "worker/pool/lease_request.h"
 
 /* Waits a while for a job, and gives NULL if none came. It fails only if the server refuses. */
-int lease_take(const struct lease_links *links, const cJSON *offer, struct lease **lease,
+int lease_take(const struct lease_links *links, const struct offer *offer, struct lease **lease,
                struct message *error);
 void lease_free(struct lease *lease);
 
@@ -19,8 +19,8 @@ void lease_free(struct lease *lease);
 int lease_download(struct lease *lease, struct message *error);
 /* Returns the owner of the lease's job, which asks the server for what it needs. */
 struct job_owner lease_as_owner(struct lease *lease, int cancel_fd);
-/* Fails if the server still waits for a result. A failure is logged. */
-int lease_send_result(struct lease *lease, const cJSON *result, struct message *error);
+/* Sends the rest of the log, and then the result. What is refused becomes a note on the job. */
+void lease_deliver(struct lease *lease, struct job_result *result);
 /* Gives the job back to the queue. It does nothing if the lease has ended already. */
 void lease_release(struct lease *lease);
 

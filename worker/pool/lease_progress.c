@@ -16,7 +16,7 @@ struct lease_progress {
 
     GMutex mutex; /* For all that follows. */
     GCond changed;
-    cJSON *stages; /* NULL once they are sent. */
+    struct stage_report_list stages; /* Empty once they are sent. */
     GString *log;
     bool sending;
     bool ending;
@@ -33,7 +33,7 @@ static size_t sendable_log_length(const struct lease_progress *progress)
 
 static bool has_news(const struct lease_progress *progress)
 {
-    return progress->stages || sendable_log_length(progress) > 0;
+    return progress->stages.count > 0 || sendable_log_length(progress) > 0;
 }
 
 /* Waits for news. Returns NULL at the end. */
@@ -50,11 +50,9 @@ static cJSON *next_report(struct lease_progress *progress)
     size_t length = sendable_log_length(progress);
     g_autofree char *text = g_utf8_make_valid(progress->log->str, (gssize)length);
     g_string_erase(progress->log, 0, (gssize)length);
-    cJSON *report = cJSON_CreateObject();
-    cJSON_AddStringToObject(report, "log", text);
-    cJSON_AddNumberToObject(report, "log_offset", (double)progress->sent_bytes);
-    if (progress->stages)
-        json_set(report, "stages", g_steal_pointer(&progress->stages));
+    cJSON *report = progress_report_to_json(
+        &(struct progress_report){progress->stages, text, (int64_t)progress->sent_bytes});
+    stage_report_list_clear(&progress->stages);
     progress->sent_bytes += strlen(text);
     progress->sending = true;
     return report;
@@ -90,11 +88,12 @@ struct lease_progress *lease_progress_start(const struct lease *lease)
     return progress;
 }
 
-void lease_progress_set_stages(struct lease_progress *progress, const cJSON *stages)
+void lease_progress_set_stages(struct lease_progress *progress, struct stage_report_list stages)
 {
     g_mutex_lock(&progress->mutex);
-    cJSON_Delete(progress->stages);
-    progress->stages = cJSON_Duplicate(stages, true);
+    stage_report_list_clear(&progress->stages);
+    FOR_EACH (stage, stages)
+        LIST_ADD(progress->stages, stage_report_copy(stage));
     g_cond_broadcast(&progress->changed);
     g_mutex_unlock(&progress->mutex);
 }

@@ -5,7 +5,7 @@
 #include "worker/pool/lease_request.h"
 
 struct lease_progress *lease_progress_start(const struct lease *lease);
-void lease_progress_set_stages(struct lease_progress *progress, const cJSON *stages);
+void lease_progress_set_stages(struct lease_progress *progress, struct stage_report_list stages);
 void lease_progress_add_log(struct lease_progress *progress, const char *bytes, size_t length);
 /* Returns when the server has all that came before, or when it cannot be sent. */
 void lease_progress_flush(struct lease_progress *progress);

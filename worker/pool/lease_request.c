@@ -47,7 +47,7 @@ int lease_request(const struct lease *lease, struct http_connection *connection,
 {
     g_autofree char *path = g_strconcat("/api/v1/worker/leases/", lease->id, request.path, NULL);
     request.path = path;
-    const char *job_id = json_string(lease->job, "id", NULL);
+    const char *job_id = lease->job ? lease->job->id : NULL;
     int beats_at_failure = -1;
     for (int delay_ms = FIRST_RETRY_MS;; delay_ms = MIN(2 * delay_ms, LONGEST_RETRY_MS)) {
         if (request.download_fd && empty_file(*request.download_fd, error) < 0)

@@ -3,6 +3,7 @@
 #define WORKER_POOL_LEASE_REQUEST_H
 
 #include "common/http.h"
+#include "common/protocol/lease.h"
 
 /* A slot's connections, one for each of its threads. They outlast its leases. */
 struct lease_links {
@@ -14,7 +15,7 @@ struct lease_links {
 struct lease {
     const struct lease_links *links;
     char *id;
-    cJSON *job;
+    struct leased_job *job;
     int cancel_fd; /* Becomes readable when the job should stop. */
     int end_fd;    /* Becomes readable when the slot has done with the job. */
     GThread *heartbeat;

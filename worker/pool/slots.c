@@ -8,9 +8,8 @@
 #include "common/cleanup.h"
 #include "common/event.h"
 #include "common/log.h"
-#include "common/protocol/route.h"
 #include "sandbox/scratch.h"
-#include "worker/pool/lease_delivery.h"
+#include "worker/pool/lease.h"
 #include "worker/proof/proof.h"
 #include "worker/proof/self_test.h"
 
@@ -57,7 +56,7 @@ static int watch_either(int first_fd, int second_fd, struct message *error)
     return fd_steal(&fd);
 }
 
-static cJSON *run_job(struct slot *slot, struct lease *lease)
+static struct job_result *run_job(struct slot *slot, struct lease *lease)
 {
     struct message error;
     cleanup_fd int cancel_fd = watch_either(lease->cancel_fd, stop_fd, &error);
@@ -66,33 +65,34 @@ static cJSON *run_job(struct slot *slot, struct lease *lease)
         struct message reason;
         MESSAGE_SET(&reason, "The worker could not start the job: %s", "worker 无法开始此作业：%s",
                     error.en);
-        return job_bare_result(VERDICT_SYSTEM_ERROR, &reason);
+        return result_of_verdict(VERDICT_SYSTEM_ERROR, &reason);
     }
     const struct job_owner owner = lease_as_owner(lease, cancel_fd);
-    return (route_is_check(lease->job) ? proof_run : pipeline_run)(slot->pipeline, lease->job,
-                                                                   upload_fd, &owner);
+    const struct job_request *request = &lease->job->asked;
+    return (request->options.kind == JOB_CHECK ? proof_run : pipeline_run)(slot->pipeline, request,
+                                                                           upload_fd, &owner);
 }
 
 /* A job that the worker's own stop cut short has no verdict yet, and goes to another worker. */
 static void serve_lease(struct slot *slot, struct lease *lease)
 {
-    const char *job_id = json_string(lease->job, "id", NULL);
+    const char *job_id = lease->job->id;
     log_event("job_taken", "job", job_id);
-    g_autoptr(cJSON) result = run_job(slot, lease);
+    cleanup_record(job_result) result = run_job(slot, lease);
     if (result && !event_wait(stop_fd, 0)) {
-        log_event("job_done", "job", job_id, "verdict", json_string(result, "verdict", NULL));
+        log_event("job_done", "job", job_id, "verdict", verdict_name(result->verdict));
         lease_deliver(lease, result);
     }
     if (event_wait(stop_fd, 0))
         lease_release(lease);
 }
 
-static cJSON *make_offer(const struct slot *slot)
+static struct offer *make_offer(const struct slot *slot)
 {
-    cJSON *offer = backend_offer(slot->pipeline->backend);
-    g_autofree char *usual_name =
-        g_strconcat(g_get_host_name(), "-", json_string(offer, "backend", ""), NULL);
-    json_set_text(offer, "worker", slot->worker_name ? slot->worker_name : usual_name);
+    struct offer *offer = backend_offer(slot->pipeline->backend);
+    offer->worker =
+        g_strdup(slot->worker_name)
+            ?: g_strconcat(g_get_host_name(), "-", backend_kind_name(offer->backend), NULL);
     return offer;
 }
 
@@ -110,7 +110,7 @@ static void *run_slot(void *context)
     struct slot *slot = context;
     while (slot->status == 0 && !event_wait(drain_fd, 0)) {
         struct lease *lease;
-        g_autoptr(cJSON) offer = make_offer(slot);
+        cleanup_record(offer) offer = make_offer(slot);
         slot->status = lease_take(&slot->links, offer, &lease, &slot->error);
         if (!lease)
             continue;

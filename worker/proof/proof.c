@@ -7,64 +7,57 @@
 #include "worker/proof/proof_checks.h"
 #include "worker/proof/proof_grading.h"
 
-static const char *const OUTCOME_NAMES[] = {
-    [OUTCOME_PASSED] = "passed", [OUTCOME_WARNING] = "warning", [OUTCOME_FAILED] = "failed"};
-
 struct proof {
     struct proof_grader grader;
-    const struct job_owner *owner;
     const cJSON *files;
     unsigned seeds;
-    unsigned gradings_done;
-    cJSON *stages; /* Of one stage. */
-    cJSON *result; /* NULL until something has failed. */
+    struct stage_report *stage;
+    struct job_result *result; /* NULL until something has failed. */
     bool is_cancelled;
 };
 
-static void announce(const struct proof *proof)
+static void announce(struct proof *proof)
 {
-    json_set(proof->stages->child, "gradings_done", cJSON_CreateNumber(proof->gradings_done));
-    proof->owner->on_stages(proof->owner->context, proof->stages);
+    const struct job_owner *owner = proof->grader.owner;
+    owner->on_stages(owner->context, (struct stage_report_list){&proof->stage, 1});
 }
 
 static void add_check(struct proof *proof, struct check check)
 {
     if (proof->is_cancelled)
         return;
-    cJSON *row = cJSON_CreateObject();
-    json_set_text(row, "name", check.name);
-    json_set_text(row, "outcome", OUTCOME_NAMES[check.outcome]);
-    message_add_to_json(row, "message", &check.text);
-    cJSON_AddItemToArray(json_member(proof->stages->child, "checks"), row);
-    if (check.outcome == OUTCOME_FAILED && !proof->result)
-        proof->result = job_bare_result(VERDICT_WRONG_ANSWER, &check.text);
+    const struct problem_check row = {check.name, check.outcome, {check.text.en, check.text.zh}};
+    LIST_ADD(proof->stage->checks, problem_check_copy(&row));
+    if (check.outcome == CHECK_FAILED && !proof->result)
+        proof->result = result_of_verdict(VERDICT_WRONG_ANSWER, &check.text);
     announce(proof);
 }
 
-static cJSON *grade(struct proof *proof, const cJSON *project, bool tries_guesses)
+static struct job_result *grade(struct proof *proof, const cJSON *project, bool tries_guesses)
 {
-    cJSON *result = proof_grade(&proof->grader, project, tries_guesses);
-    if (check_verdict_of(result) == VERDICT_CANCELLED) {
-        struct message reason;
-        message_from_json(&reason, result, "message");
-        cJSON_Delete(proof->result);
-        proof->result = job_bare_result(VERDICT_CANCELLED, &reason);
+    struct job_result *result = proof_grade(&proof->grader, project, tries_guesses);
+    if (result->verdict == VERDICT_CANCELLED) {
+        job_result_free(proof->result);
+        proof->result =
+            job_result_copy(&(struct job_result){VERDICT_CANCELLED, .message = result->message});
         proof->is_cancelled = true;
     }
-    proof->gradings_done++;
+    proof->stage->gradings_done.value++;
     announce(proof);
     return result;
 }
 
 /* Its author needs the failed grading whole, with its cases, findings and log. */
-static void adopt_result(struct proof *proof, cJSON *result)
+static void adopt_result(struct proof *proof, struct job_result *result)
 {
-    static const char *const UNWANTED[] = {"fingerprint", "guesses", "device_us"};
-    for (size_t i = 0; i < G_N_ELEMENTS(UNWANTED); i++)
-        cJSON_DeleteItemFromObjectCaseSensitive(result, UNWANTED[i]);
-    cJSON_Delete(proof->result);
+    g_clear_pointer(&result->fingerprint, fingerprint_free);
+    guess_outcomes_list_clear(&result->guesses);
+    stage_report_list_clear(&result->report.stages);
+    result->device_us = 0;
+    job_result_free(proof->result);
     proof->result = result;
-    proof->owner->on_log(proof->owner->context, proof->grader.log->str, proof->grader.log->len);
+    const struct job_owner *owner = proof->grader.owner;
+    owner->on_log(owner->context, proof->grader.log->str, proof->grader.log->len);
 }
 
 /* Returns whether it passes. Nothing else is worth trying against a problem that it fails. */
@@ -72,21 +65,21 @@ static bool try_solution(struct proof *proof)
 {
     g_autoptr(cJSON) project = proof_project(proof->files, "solution");
     g_auto(Evidence) evidence = {0};
-    g_autoptr(cJSON) result = NULL;
+    cleanup_record(job_result) result = NULL;
     unsigned graded = 0;
     do {
-        cJSON_Delete(result);
+        job_result_free(result);
         result = grade(proof, project, true);
         evidence_add(&evidence, result);
-    } while (++graded < proof->seeds && check_verdict_of(result) == VERDICT_ACCEPTED);
+    } while (++graded < proof->seeds && result->verdict == VERDICT_ACCEPTED);
     add_check(proof, check_solution((struct series){"solution", graded, proof->seeds, result}));
-    if (check_verdict_of(result) != VERDICT_ACCEPTED) {
+    if (result->verdict != VERDICT_ACCEPTED) {
         adopt_result(proof, g_steal_pointer(&result));
         return false;
     }
     add_check(proof, check_margin(&evidence));
     for (enum guess guess = 0; guess < GUESS_COUNT; guess++)
-        if (guess != GUESS_COPY || !json_is_true(proof->grader.problem, "copy_is_right"))
+        if (guess != GUESS_COPY || !proof->grader.problem->copy_is_right)
             add_check(proof, check_guess(&evidence, guess));
     return true;
 }
@@ -101,28 +94,27 @@ static void try_wrong(struct proof *proof, const char *part)
         replaces_a_file |= json_member(project, file->string) != NULL;
         json_set_text(project, file->string, file->valuestring);
     }
-    g_autoptr(cJSON) result = NULL;
+    cleanup_record(job_result) result = NULL;
     unsigned graded = 0;
     do {
-        cJSON_Delete(result);
+        job_result_free(result);
         result = grade(proof, project, false);
     } while (++graded < proof->seeds && check_is_caught(result));
-    proof->gradings_done += proof->seeds - graded;
+    proof->stage->gradings_done.value += proof->seeds - graded;
     struct series series = {part, graded, proof->seeds, result};
     add_check(proof, check_wrong(series, replaces_a_file));
 }
 
 static void try_starter(struct proof *proof)
 {
-    g_autoptr(cJSON) result = grade(proof, json_member(proof->grader.problem, "starter"), false);
+    cleanup_record(job_result) result = grade(proof, proof->grader.problem->starter, false);
     add_check(proof, check_starter(result));
 }
 
 static void try_all(struct proof *proof)
 {
     g_autoptr(GPtrArray) wrong = problem_solutions_list_wrong(proof->files);
-    json_set(proof->stages->child, "gradings",
-             cJSON_CreateNumber(proof->seeds * (1 + wrong->len) + 1));
+    proof->stage->gradings = some_integer((int64_t)proof->seeds * (1 + wrong->len) + 1);
     announce(proof);
     if (!try_solution(proof))
         return;
@@ -146,39 +138,35 @@ static cJSON *read_upload(int fd, struct message *error)
                       "upload", error);
 }
 
-static cJSON *finish(struct proof *proof, int64_t start_us)
+static struct job_result *finish(struct proof *proof, int64_t start_us)
 {
     static const struct message PASSED = {"The problem passed its check.", "题目已通过验证。"};
-    cJSON *stage = proof->stages->child;
-    json_set_text(stage, "state", proof->result ? "failed" : "done");
-    json_set(stage, "wall_ms",
-             cJSON_CreateNumber(round((double)(g_get_monotonic_time() - start_us) / 1000)));
-    cJSON *result = proof->result ?: job_bare_result(VERDICT_ACCEPTED, &PASSED);
-    json_set(result, "stages", proof->stages);
+    proof->stage->state = proof->result ? STAGE_FAILED : STAGE_DONE;
+    proof->stage->wall_ms = some_number(round((double)(g_get_monotonic_time() - start_us) / 1000));
+    struct job_result *result = proof->result ?: result_of_verdict(VERDICT_ACCEPTED, &PASSED);
+    LIST_ADD(result->report.stages, proof->stage);
     return result;
 }
 
-cJSON *proof_run(struct pipeline *pipeline, const cJSON *job, int upload_fd,
-                 const struct job_owner *owner)
+struct job_result *proof_run(struct pipeline *pipeline, const struct job_request *request,
+                             int upload_fd, const struct job_owner *owner)
 {
     int64_t start_us = g_get_monotonic_time();
     struct message error;
     g_autoptr(cJSON) upload = read_upload(upload_fd, &error);
     const char *id = json_string(upload, "id", "");
     const cJSON *files = json_member(upload, "files");
-    cleanup_record(problem) parsed = upload ? problem_parse(id, files, &error) : NULL;
-    g_autoptr(cJSON) problem = parsed ? problem_to_json(parsed) : NULL;
+    cleanup_record(problem) problem = upload ? problem_parse(id, files, &error) : NULL;
     if (!problem || problem_solutions_check(id, files, &error) < 0)
-        return job_bare_result(VERDICT_INVALID_SUBMISSION, &error);
+        return result_of_verdict(VERDICT_INVALID_SUBMISSION, &error);
 
     g_autoptr(GString) log = g_string_new(NULL);
     struct proof proof = {
-        .grader = {pipeline, job, owner->cancel_fd, problem, log},
-        .owner = owner,
+        .grader = {pipeline, request, owner, problem, log},
         .files = files,
-        .seeds = (unsigned)MAX(json_integer(job, "seeds", PROBLEM_DEFAULT_SEEDS), 1),
-        .stages = cJSON_Parse(
-            "[{\"name\": \"check\", \"state\": \"running\", \"wall_ms\": null, \"checks\": []}]"),
+        .seeds = (unsigned)MAX(request->seeds ?: PROBLEM_DEFAULT_SEEDS, 1),
+        .stage = stage_report_copy(
+            &(struct stage_report){STAGE_CHECK, STAGE_RUNNING, .gradings_done = some_integer(0)}),
     };
     try_all(&proof);
     return finish(&proof, start_us);

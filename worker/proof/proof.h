@@ -6,14 +6,11 @@
 #include "worker/pipeline/pipeline.h"
 
 /*
- * The upload is {"id", "files"}: the texts of a problem's folder, with its solutions. The job may
- * ask for "seeds", a "soc" and each grading's "time_limit_s".
- *
- * The job has one stage, "check", with "gradings", "gradings_done" and the "checks" so far:
- * {name, outcome, message, message_zh}. An outcome is passed, warning or failed. The verdict is
- * accepted if none failed. If the solution did, the result is that of its grading.
+ * The upload is {"id", "files"}: the texts of a problem's folder, with its solutions. The job has
+ * one stage, which tells of the gradings and the checks so far. The verdict is accepted if no check
+ * failed. If the solution did, the result is that of its grading.
  */
-cJSON *proof_run(struct pipeline *pipeline, const cJSON *job, int upload_fd,
-                 const struct job_owner *owner);
+struct job_result *proof_run(struct pipeline *pipeline, const struct job_request *request,
+                             int upload_fd, const struct job_owner *owner);
 
 #endif

@@ -15,30 +15,30 @@ static const struct {
 
 #define CONCLUDE(check, how, ...) ((check).outcome = (how), MESSAGE_SET(&(check).text, __VA_ARGS__))
 
-static void add_guess(Evidence *evidence, enum guess guess, const cJSON *result)
+static void add_guess(Evidence *evidence, enum guess guess, const struct job_result *result)
 {
     bool passes_all = true;
-    const cJSON *outcomes;
-    cJSON_ArrayForEach (outcomes, json_member(result, "guesses")) {
-        bool passes = json_is_true(outcomes, GUESSES[guess].name);
-        passes_all = passes_all && passes;
-        if (passes && !evidence->guesses[guess].passed_case)
-            evidence->guesses[guess].passed_case = g_strdup(outcomes->string);
+    FOR_EACH (outcomes, result->guesses) {
+        const bool passes[] = {[GUESS_ZEROS] = outcomes->zeros,
+                               [GUESS_CONSTANT] = outcomes->constant,
+                               [GUESS_COPY] = outcomes->copy};
+        passes_all = passes_all && passes[guess];
+        if (passes[guess] && !evidence->guesses[guess].passed_case)
+            evidence->guesses[guess].passed_case = g_strdup(outcomes->case_name);
     }
     evidence->guesses[guess].was_accepted |= passes_all;
 }
 
-void evidence_add(Evidence *evidence, const cJSON *result)
+void evidence_add(Evidence *evidence, const struct job_result *result)
 {
     for (enum guess guess = 0; guess < GUESS_COUNT; guess++)
         add_guess(evidence, guess, result);
-    const cJSON *test_case;
-    cJSON_ArrayForEach (test_case, json_member(result, "cases")) {
-        if (json_number(test_case, "limit_used", 0) <= evidence->limit_used)
+    FOR_EACH (test_case, result->report.cases) {
+        if (test_case->limit_used.value <= evidence->limit_used)
             continue;
-        evidence->limit_used = json_number(test_case, "limit_used", 0);
+        evidence->limit_used = test_case->limit_used.value;
         g_free(evidence->tightest_case);
-        evidence->tightest_case = g_strdup(json_string(test_case, "name", ""));
+        evidence->tightest_case = g_strdup(test_case->name);
     }
 }
 
@@ -49,43 +49,36 @@ void evidence_clear(Evidence *evidence)
     g_free(evidence->tightest_case);
 }
 
-enum verdict check_verdict_of(const cJSON *result)
-{
-    return verdict_find(json_string(result, "verdict", NULL));
-}
-
 /* A call that the model lacks says nothing about a case. */
-static const char *find_catching_case(const cJSON *result)
+static const char *find_catching_case(const struct job_result *result)
 {
-    const cJSON *test_case;
-    cJSON_ArrayForEach (test_case, json_member(result, "cases")) {
-        enum verdict verdict = check_verdict_of(test_case);
-        if (verdict >= VERDICT_WRONG_ANSWER && verdict <= VERDICT_OUTPUT_LIMIT)
-            return json_string(test_case, "name", "");
-    }
+    FOR_EACH (test_case, result->report.cases)
+        if (test_case->verdict >= VERDICT_WRONG_ANSWER &&
+            test_case->verdict <= VERDICT_OUTPUT_LIMIT)
+            return test_case->name;
     return NULL;
 }
 
-bool check_is_caught(const cJSON *result)
+bool check_is_caught(const struct job_result *result)
 {
     return find_catching_case(result) != NULL;
 }
 
-static void append_cause(struct check *check, const cJSON *result)
+static void append_cause(struct check *check, const struct job_result *result)
 {
     struct message start = check->text;
-    message_format(check->text.en, "%s %s", start.en, json_string(result, "message", ""));
-    message_format(check->text.zh, "%s%s", start.zh, json_string(result, "message_zh", ""));
+    message_format(check->text.en, "%s %s", start.en, result->message.en);
+    message_format(check->text.zh, "%s%s", start.zh, result->message.zh);
 }
 
 struct check check_solution(struct series series)
 {
     struct check check = {.name = series.part};
-    if (check_verdict_of(series.last) == VERDICT_ACCEPTED)
-        CONCLUDE(check, OUTCOME_PASSED, "The solution passes under %u seeds.",
+    if (series.last->verdict == VERDICT_ACCEPTED)
+        CONCLUDE(check, CHECK_PASSED, "The solution passes under %u seeds.",
                  "参考解在 %u 个种子下均通过。", series.graded);
     else
-        CONCLUDE(check, OUTCOME_FAILED, "The solution fails under seed %u of %u.",
+        CONCLUDE(check, CHECK_FAILED, "The solution fails under seed %u of %u.",
                  "参考解在第 %u 个种子下未通过（共 %u 个）。", series.graded, series.seeds);
     return check;
 }
@@ -95,14 +88,14 @@ struct check check_margin(const Evidence *evidence)
     struct check check = {.name = "margin"};
     double percent = ceil(round(evidence->limit_used * 1000) / 10);
     if (evidence->limit_used > NEAR_THE_LIMIT)
-        CONCLUDE(check, OUTCOME_WARNING,
+        CONCLUDE(check, CHECK_WARNING,
                  "The solution's error reaches %.0f%% of the limit in the case \"%s\", so a right "
                  "answer may fail by chance. Narrow the case's ranges, or choose another rule.",
                  "参考解的误差达到了上限的 %.0f%%（用例“%s”），正确的答案可能偶然不通过。"
                  "请缩小该用例的输入范围，或改用其他精度规则。",
                  percent, evidence->tightest_case);
     else
-        CONCLUDE(check, OUTCOME_PASSED, "The solution's error is at most %.0f%% of the limit.",
+        CONCLUDE(check, CHECK_PASSED, "The solution's error is at most %.0f%% of the limit.",
                  "参考解的误差不超过上限的 %.0f%%。", percent);
     return check;
 }
@@ -113,15 +106,16 @@ struct check check_guess(const Evidence *evidence, enum guess guess)
     const char *passed_case = evidence->guesses[guess].passed_case;
     struct message fate;
     if (evidence->guesses[guess].was_accepted) {
-        check.outcome = OUTCOME_FAILED;
+        check.outcome = CHECK_FAILED;
         MESSAGE_SET(&fate,
                     "would be accepted. Widen the inputs' ranges, or choose a stricter rule.",
                     "也能通过。请扩大输入范围，或改用更严格的精度规则。");
     } else if (passed_case) {
-        check.outcome = OUTCOME_WARNING;
+        check.outcome = CHECK_WARNING;
         MESSAGE_SET(&fate, "fails the problem, but can earn the points of the case \"%s\".",
                     "无法通过本题，但可能得到用例“%s”的分数。", passed_case);
     } else {
+        check.outcome = CHECK_PASSED;
         MESSAGE_SET(&fate, "fails every case.", "无法通过任何用例。");
     }
     message_format(check.text.en, "%s %s", GUESSES[guess].en, fate.en);
@@ -132,29 +126,29 @@ struct check check_guess(const Evidence *evidence, enum guess guess)
 struct check check_wrong(struct series series, bool replaces_a_file)
 {
     struct check check = {.name = series.part};
-    enum verdict verdict = check_verdict_of(series.last);
+    enum verdict verdict = series.last->verdict;
     if (verdict == VERDICT_ACCEPTED && !replaces_a_file) {
-        CONCLUDE(check, OUTCOME_FAILED,
+        CONCLUDE(check, CHECK_FAILED,
                  "%s is accepted, and replaces no file of the solution. Give its files the paths "
                  "that they have in solution/.",
                  "%s 通过了评测，且没有替换参考解的任何文件。其文件路径应与 solution/ 中的一致。",
                  series.part);
     } else if (verdict == VERDICT_ACCEPTED) {
-        CONCLUDE(check, OUTCOME_FAILED,
+        CONCLUDE(check, CHECK_FAILED,
                  "%s is accepted under seed %u of %u. Add a case that shows its mistake, or choose "
                  "a stricter rule.",
                  "%s 在第 %u 个种子下通过了评测（共 %u 个）。"
                  "请增加能暴露其错误的用例，或改用更严格的精度规则。",
                  series.part, series.graded, series.seeds);
     } else if (check_is_caught(series.last)) {
-        CONCLUDE(check, OUTCOME_PASSED, "%s fails under %u seeds, as in the case \"%s\".",
+        CONCLUDE(check, CHECK_PASSED, "%s fails under %u seeds, as in the case \"%s\".",
                  "%s 在 %u 个种子下均未通过，如用例“%s”。", series.part, series.graded,
                  find_catching_case(series.last));
     } else if (verdict == VERDICT_SYSTEM_ERROR) {
-        CONCLUDE(check, OUTCOME_FAILED, "%s could not be graded.", "无法评测 %s。", series.part);
+        CONCLUDE(check, CHECK_FAILED, "%s could not be graded.", "无法评测 %s。", series.part);
         append_cause(&check, series.last);
     } else {
-        CONCLUDE(check, OUTCOME_WARNING,
+        CONCLUDE(check, CHECK_WARNING,
                  "%s does not build or run, which proves nothing about the cases.",
                  "%s 无法编译或运行，不能说明用例是否有效。", series.part);
         append_cause(&check, series.last);
@@ -165,7 +159,7 @@ struct check check_wrong(struct series series, bool replaces_a_file)
 struct check check_without_wrong(void)
 {
     struct check check = {.name = "wrong"};
-    CONCLUDE(check, OUTCOME_WARNING,
+    CONCLUDE(check, CHECK_WARNING,
              "No wrong solution shows that the cases catch mistakes. For each, make a folder "
              "wrong/NAME/ with the solution's files that it changes.",
              "没有错误解，无法证明用例能发现错误。"
@@ -173,17 +167,17 @@ struct check check_without_wrong(void)
     return check;
 }
 
-struct check check_starter(const cJSON *result)
+struct check check_starter(const struct job_result *result)
 {
     struct check check = {.name = "starter"};
-    if (check_verdict_of(result) == VERDICT_ACCEPTED) {
-        CONCLUDE(check, OUTCOME_FAILED, "The starter is accepted as it is.",
+    if (result->verdict == VERDICT_ACCEPTED) {
+        CONCLUDE(check, CHECK_FAILED, "The starter is accepted as it is.",
                  "初始工程无需修改即可通过。");
-    } else if (cJSON_GetArraySize(json_member(result, "cases")) > 0) {
-        CONCLUDE(check, OUTCOME_PASSED, "The starter builds, and does not pass.",
+    } else if (result->report.cases.count > 0) {
+        CONCLUDE(check, CHECK_PASSED, "The starter builds, and does not pass.",
                  "初始工程可以编译，且不能通过。");
     } else {
-        CONCLUDE(check, OUTCOME_WARNING, "The starter does not run.", "初始工程无法运行。");
+        CONCLUDE(check, CHECK_WARNING, "The starter does not run.", "初始工程无法运行。");
         append_cause(&check, result);
     }
     return check;

@@ -2,8 +2,7 @@
 #ifndef WORKER_PROOF_PROOF_CHECKS_H
 #define WORKER_PROOF_PROOF_CHECKS_H
 
-#include "common/json.h"
-#include "common/protocol/verdict.h"
+#include "common/protocol/result.h"
 
 enum guess {
     GUESS_ZEROS,
@@ -14,11 +13,7 @@ enum guess {
 
 struct check {
     const char *name;
-    enum outcome {
-        OUTCOME_PASSED,
-        OUTCOME_WARNING,
-        OUTCOME_FAILED,
-    } outcome;
+    enum check_outcome outcome;
     struct message text;
 };
 
@@ -32,7 +27,7 @@ typedef struct {
     char *tightest_case;
 } Evidence;
 
-void evidence_add(Evidence *evidence, const cJSON *result);
+void evidence_add(Evidence *evidence, const struct job_result *result);
 void evidence_clear(Evidence *evidence);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Evidence, evidence_clear)
 
@@ -40,18 +35,17 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Evidence, evidence_clear)
 struct series {
     const char *part;
     unsigned graded, seeds;
-    const cJSON *last; /* Its result. */
+    const struct job_result *last; /* Its result. */
 };
 
-enum verdict check_verdict_of(const cJSON *result);
 /* Tells whether the project ran, and a case refused it. */
-bool check_is_caught(const cJSON *result);
+bool check_is_caught(const struct job_result *result);
 
 struct check check_solution(struct series series);
 struct check check_margin(const Evidence *evidence);
 struct check check_guess(const Evidence *evidence, enum guess guess);
 struct check check_wrong(struct series series, bool replaces_a_file);
 struct check check_without_wrong(void);
-struct check check_starter(const cJSON *result);
+struct check check_starter(const struct job_result *result);
 
 #endif

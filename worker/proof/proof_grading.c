@@ -45,24 +45,25 @@ static int pack(const cJSON *project, struct message *error)
     return fd_steal(&fd);
 }
 
-cJSON *proof_grade(const struct proof_grader *grader, const cJSON *project, bool tries_guesses)
+struct job_result *proof_grade(const struct proof_grader *grader, const cJSON *project,
+                               bool tries_guesses)
 {
-    g_autoptr(cJSON) request = cJSON_Duplicate(grader->job, true);
-    json_set_text(request, "kind", "submit");
-    json_set(request, "guesses", cJSON_CreateBool(tries_guesses));
     g_string_truncate(grader->log, 0);
 
     struct message error;
     cleanup_fd int upload_fd = pack(project, &error);
     if (upload_fd < 0)
-        return job_bare_result(VERDICT_SYSTEM_ERROR, &error);
-    const struct own_job own = {
+        return result_of_verdict(VERDICT_SYSTEM_ERROR, &error);
+    struct own_job own = {
         .backend = grader->pipeline->model,
-        .request = request,
+        .request = *grader->request,
         .problem = grader->problem,
         .upload_fd = upload_fd,
-        .cancel_fd = grader->cancel_fd,
+        .user_id = grader->owner->user_id,
+        .cancel_fd = grader->owner->cancel_fd,
         .log = grader->log,
     };
+    own.request.options.kind = JOB_SUBMIT;
+    own.request.guesses = tries_guesses;
     return pipeline_grade(grader->pipeline, &own);
 }

@@ -7,15 +7,16 @@
 
 struct proof_grader {
     struct pipeline *pipeline;
-    const cJSON *job; /* The check. */
-    int cancel_fd;
-    const cJSON *problem;
+    const struct job_request *request; /* The check. */
+    const struct job_owner *owner;
+    const struct problem *problem;
     GString *log; /* Of the last grading. */
 };
 
 /* Returns the files below one of the folder's parts, such as "solution", by their paths in it. */
 cJSON *proof_project(const cJSON *files, const char *part);
-/* Returns the result, with its "soc". Our own faults are the verdict system_error. */
-cJSON *proof_grade(const struct proof_grader *grader, const cJSON *project, bool tries_guesses);
+/* Returns the result, with its `soc`. Our own faults are the verdict system_error. */
+struct job_result *proof_grade(const struct proof_grader *grader, const cJSON *project,
+                               bool tries_guesses);
 
 #endif

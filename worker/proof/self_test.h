@@ -11,8 +11,8 @@ struct self_test {
     int cancel_fd;
 };
 
-/* Fails unless the kernel is accepted, and on a card also timed. Returns the case's result. */
-cJSON *self_test_run(struct pipeline *pipeline, const struct self_test *test,
+/* Returns the kernel's time in microseconds. Fails unless it is accepted, and timed. */
+double self_test_run(struct pipeline *pipeline, const struct self_test *test,
                      struct message *error);
 /* Tests each toolkit on each kind of healthy chip. */
 int self_test_all(struct pipeline *pipeline, int cancel_fd, struct message *error);

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "common/json.h"
-
 #include "common/upload/rules.h"
 
 enum {
@@ -123,12 +121,10 @@ char *source_line(const struct source *source, gint64 line)
     return g_strndup(start, MIN(strcspn(start, "\r\n"), QUOTED_LINE_LIMIT));
 }
 
-void source_mark_finding(const struct source *source, gint64 line, cJSON *finding)
+void source_locate(const struct source *source, gint64 line, struct source_line *at)
 {
-    json_set_text(finding, "file", source->path);
     g_autofree char *text = source_line(source, line);
-    if (!text)
-        return;
-    json_set(finding, "line", cJSON_CreateNumber((double)line));
-    json_set_text(finding, "source", text);
+    text_set(&at->file, source->path);
+    text_set(&at->source, text);
+    at->line = text ? line : 0;
 }

@@ -2,9 +2,7 @@
 #ifndef WORKER_SOURCE_SOURCES_H
 #define WORKER_SOURCE_SOURCES_H
 
-#include <cjson/cJSON.h>
-#include <glib.h>
-#include <stdbool.h>
+#include "common/protocol/finding.h"
 
 /* Where a source's path starts from: in the sandbox of a command, and in that of a graded build. */
 #define SOURCES_TOP "/job/project"
@@ -32,7 +30,7 @@ char *source_line(const struct source *source, gint64 line);
 
 /* Returns the source that a compiler or debug information calls `path`, or NULL if it is ours. */
 const struct source *sources_find(const GPtrArray *sources, const char *path);
-/* Gives a finding its file and, if the source has that line, the line's number and text. */
-void source_mark_finding(const struct source *source, gint64 line, cJSON *finding);
+/* Sets the file and, if the source has that line, the line's number and text. */
+void source_locate(const struct source *source, gint64 line, struct source_line *at);
 
 #endif

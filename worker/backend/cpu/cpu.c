@@ -21,11 +21,10 @@ static struct device *take_device(const struct backend *backend G_GNUC_UNUSED,
     return &model;
 }
 
-static void offer_devices(const struct backend *backend G_GNUC_UNUSED, cJSON *offer)
+static void offer_devices(const struct backend *backend G_GNUC_UNUSED, struct offer *offer)
 {
-    cJSON *socs = cJSON_AddArrayToObject(offer, "socs");
     for (size_t i = 0; i < SOC_COUNT; i++)
-        cJSON_AddItemToArray(socs, json_text(SOCS[i].name));
+        text_list_add(&offer->socs, SOCS[i].name);
 }
 
 static void cpu_close(struct backend *backend)
@@ -58,8 +57,8 @@ struct backend *cpu_open(const struct backend_options *options, struct sandbox_h
 {
     struct backend *backend = g_new(struct backend, 1);
     *backend = (struct backend){
-        .name = "cpu",
-        .timing = "estimated",
+        .kind = BACKEND_CPU,
+        .timing = TIMING_ESTIMATED,
         .host = host,
         .toolkits = g_ptr_array_new_with_free_func(toolkit_free),
         .offer_devices = offer_devices,

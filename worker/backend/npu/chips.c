@@ -260,20 +260,16 @@ static void review_if_due(struct chips *chips)
     g_mutex_unlock(&chips->review_lock);
 }
 
-void chips_describe(struct chips *chips, cJSON *socs, cJSON *list)
+void chips_describe(struct chips *chips, struct offer *offer)
 {
     review_if_due(chips);
-    g_autoptr(GHashTable) offered = g_hash_table_new(NULL, NULL);
     g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&chips->health_lock);
     for (const struct chip *chip = chips->all; chip < chips->all + chips->count; chip++) {
-        cJSON *item = cJSON_CreateObject();
-        json_set_text(item, "id", chip->id);
-        json_set_text(item, "soc", chip->soc->name);
-        json_set(item, "healthy", cJSON_CreateBool(chip->is_healthy));
-        json_set_text(item, "detail", chip->is_healthy ? "" : message_localized(&chip->fault));
-        cJSON_AddItemToArray(list, item);
-        if (chip->is_healthy && g_hash_table_add(offered, (void *)chip->soc))
-            cJSON_AddItemToArray(socs, json_text(chip->soc->name));
+        const struct chip_state state = {chip->id, chip->soc->name, chip->is_healthy,
+                                         chip->is_healthy ? "" : message_localized(&chip->fault)};
+        LIST_ADD(offer->chips, chip_state_copy(&state));
+        if (chip->is_healthy && !text_list_has(offer->socs, chip->soc->name))
+            text_list_add(&offer->socs, chip->soc->name);
     }
 }
 

@@ -18,11 +18,8 @@ void chips_start_probing(struct chips *chips, struct sandbox_host *host,
                          const struct toolkit *toolkit);
 void chips_close(struct chips *chips);
 
-/*
- * Adds the healthy chips' names to `socs`, and {"id", "soc", "healthy", "detail"} of every chip to
- * `list`. Now and then it first looks at them again, and takes back those that have recovered.
- */
-void chips_describe(struct chips *chips, cJSON *socs, cJSON *list);
+/* Is the backend's `offer_devices`. Now and then it takes back the chips that have recovered. */
+void chips_describe(struct chips *chips, struct offer *offer);
 
 /* Is the backend's `take_device`. A chip is examined when it is released. */
 struct device *chips_take(struct chips *chips, const struct device_request *request,

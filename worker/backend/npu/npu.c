@@ -78,11 +78,9 @@ static int prepare(struct npu *npu, const struct backend_options *options, struc
     return 0;
 }
 
-static void offer_devices(const struct backend *backend, cJSON *offer)
+static void offer_devices(const struct backend *backend, struct offer *offer)
 {
-    cJSON *socs = cJSON_AddArrayToObject(offer, "socs");
-    chips_describe(((const struct npu *)backend)->chips, socs,
-                   cJSON_AddArrayToObject(offer, "chips"));
+    chips_describe(((const struct npu *)backend)->chips, offer);
 }
 
 static struct device *take_device(const struct backend *backend,
@@ -105,8 +103,8 @@ struct backend *npu_open(const struct backend_options *options, struct sandbox_h
     struct npu *npu = g_new0(struct npu, 1);
     struct backend *backend = &npu->backend;
     *backend = (struct backend){
-        .name = "npu",
-        .timing = "measured",
+        .kind = BACKEND_NPU,
+        .timing = TIMING_MEASURED,
         .timed_samples = TIMED_SAMPLES,
         .host = host,
         .toolkits = g_ptr_array_new_with_free_func(toolkit_free),
