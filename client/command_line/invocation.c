@@ -179,7 +179,7 @@ static int fill_member(const struct invocation *invocation, const struct field *
 {
     const char *name = command_option_name(field);
     const char *text = invocation_option(invocation, name);
-    if (!text || field->kind == FIELD_TIME)
+    if (!text || field->kind == FIELD_TIME || field->kind == FIELD_JSON)
         return 0;
     if (field->kind == FIELD_FLAG)
         text = field->fallback ? "0" : "1";

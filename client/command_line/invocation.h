@@ -33,8 +33,9 @@ enum day_edge {
 int invocation_time(const struct invocation *invocation, const char *name, enum day_edge edge,
                     int64_t *time_ms, struct message *error);
 /*
- * Sets each member of a record on the heap whose option was given, but for times. A member's option
- * is its parameter, with "-" for "_", and with "no-" before a flag that is on by default.
+ * Sets each member of a record on the heap whose option was given, but for times and JSON. A
+ * member's option is its parameter, with "-" for "_", and with "no-" before a flag that is on by
+ * default.
  */
 #define invocation_fill(invocation, name, record, error)                                           \
     invocation_fill_any(invocation, name##_type(), (struct name *){record}, error)

@@ -1,34 +1,34 @@
 #include "client/pool/exchange.h"
+#include "common/protocol/accounts/audit.h"
 
-static void print_page(const cJSON *page)
+static void print_page(const struct audit_page *page)
 {
-    static const struct column COLUMNS[] = {
-        {"at", {"Time", "时间"}},         {"user", {"User", "用户"}},
-        {"address", {"From", "来源"}},    {"status", {"Status", "状态"}},
-        {"method", {"Method", "方法"}},   {"path", {"Path", "路径"}},
-        {"details", {"Details", "详情"}}, {0},
+    static const struct record_column COLUMNS[] = {
+        COLUMN(audit_entry, created_ms, "Time", "时间"),
+        COLUMN(audit_entry, user, "User", "用户"),
+        COLUMN(audit_entry, address, "From", "来源"),
+        COLUMN(audit_entry, status, "Status", "状态"),
+        COLUMN(audit_entry, method, "Method", "方法"),
+        COLUMN(audit_entry, path, "Path", "路径"),
+        COLUMN(audit_entry, details, "Details", "详情"),
+        {0},
     };
-    exchange_print_table(json_member(page, "items"), COLUMNS);
-    if (json_string(page, "next", NULL))
+    columns_print(audit_entry, page->entries, COLUMNS);
+    if (page->next)
         terminal_print(stderr,
                        LOCALIZED("For older entries, add --cursor %s\n",
                                  "加上 --cursor %s 可查看更早的记录\n"),
-                       json_string(page, "next", NULL));
+                       page->next);
 }
 
 static int run(const struct invocation *invocation, struct message *error)
 {
-    g_autoptr(cJSON) query = cJSON_CreateObject();
-    exchange_copy_text(invocation, "user", query);
-    exchange_copy_text(invocation, "cursor", query);
-    if (exchange_copy_number(invocation, "limit", query, error) < 0)
-        return -STATUS_USAGE;
-    g_autofree char *path = api_path_with_query("/admin/audit", query);
-    g_autoptr(cJSON) page = exchange_send("GET", path, NULL, error);
-    if (!page)
-        return -1;
-    invocation_print(invocation, page, print_page);
-    return STATUS_SUCCESS;
+    cleanup_record(audit_query) query = audit_query_new();
+    int status = invocation_fill(invocation, audit_query, query, error);
+    if (status < 0)
+        return status;
+    g_autofree char *path = api_path_with("/admin/audit", audit_query, query);
+    return exchange_tell(invocation, audit_page, "GET", path, NULL, print_page, error);
 }
 
 static const struct option OPTIONS[] = {

@@ -3,11 +3,13 @@
 #include "client/pool/exchange.h"
 #include "client/terminal/table.h"
 #include "client/terminal/wording.h"
+#include "common/protocol/accounts/card_hours.h"
 
-static int set_hours(cJSON *grant, const char *text, bool takes_back, struct message *error)
+static int set_hours(struct grant_request *grant, const char *text, bool takes_back,
+                     struct message *error)
 {
     if (!takes_back && (g_str_equal(text, "unlimited") || g_str_equal(text, "limited"))) {
-        json_set_text(grant, "card_hours", text);
+        grant->card_hours = json_text(text);
         return 0;
     }
     char *end;
@@ -15,18 +17,17 @@ static int set_hours(cJSON *grant, const char *text, bool takes_back, struct mes
     if (*end || !isfinite(hours) || hours <= 0)
         return FAIL_USAGE(error, "HOURS is a number above 0, unlimited or limited, not \"%s\".",
                           "HOURS 应为正数、unlimited 或 limited，而不是“%s”。", text);
-    cJSON_AddNumberToObject(grant, "card_hours", takes_back ? -hours : hours);
+    grant->card_hours = cJSON_CreateNumber(takes_back ? -hours : hours);
     return 0;
 }
 
-static void print_balances(const cJSON *page)
+static void print_balances(const struct granted_users *granted)
 {
     static const struct phrase HEADINGS[] = {{"User", "用户"}, {"Card time left", "剩余卡时"}};
     g_autoptr(Table) table = table_new_with_headings(HEADINGS, G_N_ELEMENTS(HEADINGS));
-    const cJSON *user;
-    cJSON_ArrayForEach (user, json_member(page, "items")) {
-        g_autofree char *left = wording_of_card_time(json_member(user, "card_seconds_left"));
-        table_add(table, "%s", json_string(user, "name", ""));
+    FOR_EACH (user, granted->users) {
+        g_autofree char *left = wording_of_card_time(user->card_seconds_left);
+        table_add(table, "%s", user->name);
         table_add(table, "%s", left);
     }
     table_print(table, stdout, "");
@@ -38,21 +39,17 @@ static int run(const struct invocation *invocation, struct message *error)
     if (!reason)
         return FAIL_USAGE(error, "Say what the grant is for with --reason. Its users see that.",
                           "请用 --reason 说明发放原因，用户可以看到它。");
-    g_autoptr(cJSON) grant = cJSON_CreateObject();
-    json_set_text(grant, invocation_option(invocation, "group") ? "group" : "user",
-                  invocation->arguments[0]);
-    json_set_text(grant, "reason", reason);
+    cleanup_record(grant_request) grant = grant_request_new();
+    text_set(invocation_option(invocation, "group") ? &grant->group : &grant->user,
+             invocation->arguments[0]);
+    text_set(&grant->reason, reason);
+    grant->expires_ms.is_set = invocation_option(invocation, "expires");
     if (set_hours(grant, invocation->arguments[1], invocation_option(invocation, "take-back"),
                   error) < 0 ||
-        exchange_copy_time(invocation, "expires", DAY_END, grant, error) < 0)
+        invocation_time(invocation, "expires", DAY_END, &grant->expires_ms.value, error) < 0)
         return -STATUS_USAGE;
-
-    g_autoptr(Api) api = api_open(error);
-    g_autoptr(cJSON) users = api ? api_post_once(api, "/admin/grants", grant, error) : NULL;
-    if (!users)
-        return -1;
-    invocation_print(invocation, users, print_balances);
-    return STATUS_SUCCESS;
+    return exchange_tell(invocation, granted_users, "POST", "/admin/grants",
+                         grant_request_to_json(grant), print_balances, error);
 }
 
 static const struct option OPTIONS[] = {

@@ -2,11 +2,12 @@
 
 #include "client/pool/exchange.h"
 #include "client/terminal/wording.h"
+#include "common/protocol/accounts/user.h"
 
-static int set_card_hours(cJSON *user, const char *text, struct message *error)
+static int set_card_hours(struct new_user *user, const char *text, struct message *error)
 {
     if (g_str_equal(text, "unlimited")) {
-        json_set_text(user, "card_hours", text);
+        user->card_hours = json_text(text);
         return 0;
     }
     char *end;
@@ -15,82 +16,70 @@ static int set_card_hours(cJSON *user, const char *text, struct message *error)
         return FAIL_USAGE(error,
                           "--card-hours takes a number such as 0.5, or unlimited, not \"%s\".",
                           "--card-hours 的值应为 0.5 这样的数或 unlimited，而不是“%s”。", text);
-    cJSON_AddNumberToObject(user, "card_hours", hours);
+    user->card_hours = cJSON_CreateNumber(hours);
     return 0;
 }
 
-static void print_added(const cJSON *user)
+static void print_added(const struct added_user *added)
 {
     terminal_print(stdout,
                    LOCALIZED("Added %s. This token is shown only once:\n%s\n",
                              "已添加用户 %s。此令牌只显示这一次：\n%s\n"),
-                   json_string(user, "name", ""), json_string(user, "token", ""));
-}
-
-static cJSON *gather_details(const struct invocation *invocation)
-{
-    cJSON *details = cJSON_CreateObject();
-    exchange_copy_text(invocation, "display-name", details);
-    exchange_copy_text(invocation, "student-number", details);
-    exchange_copy_text(invocation, "role", details);
-    return details;
+                   added->user.name, added->token);
 }
 
 static int add(const struct invocation *invocation, struct message *error)
 {
-    g_autoptr(cJSON) request = gather_details(invocation);
-    json_set_text(request, "name", invocation->arguments[0]);
+    cleanup_record(new_user) body = new_user_new();
+    text_set(&body->account.name, invocation->arguments[0]);
     const char *hours = invocation_option(invocation, "card-hours");
-    if (hours && set_card_hours(request, hours, error) < 0)
+    if (hours && set_card_hours(body, hours, error) < 0)
         return -STATUS_USAGE;
-    g_autoptr(cJSON) user = exchange_send("POST", "/admin/users", request, error);
-    if (!user)
-        return -1;
-    invocation_print(invocation, user, print_added);
-    return STATUS_SUCCESS;
+    int status = invocation_fill(invocation, new_user, body, error);
+    if (status < 0)
+        return status;
+    return exchange_tell(invocation, added_user, "POST", "/admin/users", new_user_to_json(body),
+                         print_added, error);
 }
 
-static const struct column COLUMNS[] = {
-    {"name", {"User", "用户"}},
-    {"role", {"Role", "角色"}},
-    {"display_name", {"Full name", "姓名"}},
-    {"student_number", {"Student number", "学号"}},
-    {"has_password", {"Has a password", "已设密码"}},
-    {"disabled", {"Disabled", "已停用"}},
+static const struct record_column COLUMNS[] = {
+    COLUMN(user_profile, name, "User", "用户"),
+    COLUMN(user_profile, role, "Role", "角色"),
+    COLUMN(user_profile, display_name, "Full name", "姓名"),
+    COLUMN(user_profile, student_number, "Student number", "学号"),
+    COLUMN(user_profile, has_password, "Has a password", "已设密码"),
+    COLUMN(user_profile, disabled, "Disabled", "已停用"),
     {0},
 };
 
 static int list(const struct invocation *invocation, struct message *error)
 {
-    g_autoptr(cJSON) query = cJSON_CreateObject();
-    json_set_text(query, "search", invocation->arguments[0] ?: "");
-    g_autofree char *path = api_path_with_query("/admin/users", query);
-    return exchange_list(invocation, path, COLUMNS, error);
-}
-
-static void print_changed(const cJSON *user)
-{
-    g_autoptr(cJSON) users = cJSON_CreateArray();
-    cJSON_AddItemToArray(users, cJSON_Duplicate(user, true));
-    exchange_print_table(users, COLUMNS);
+    cleanup_record(user_query) query = user_query_new();
+    text_set(&query->search, invocation->arguments[0]);
+    g_autofree char *path = api_path_with("/admin/users", user_query, query);
+    return exchange_tabulate(invocation, user_profile, path, COLUMNS, error);
 }
 
 static int change(const struct invocation *invocation, struct message *error)
 {
-    g_autoptr(cJSON) changes = gather_details(invocation);
     bool disables = invocation_option(invocation, "disable") != NULL;
     bool enables = invocation_option(invocation, "enable") != NULL;
     if (disables && enables)
         return FAIL_USAGE(error, "Give either --disable or --enable.",
                           "--disable 和 --enable 只能选一个。");
-    if (disables || enables)
-        cJSON_AddBoolToObject(changes, "disabled", disables);
+    cleanup_record(user_change) body = user_change_new();
+    body->disabled = (struct maybe_flag){disables, disables || enables};
+    int status = invocation_fill(invocation, user_change, body, error);
+    if (status < 0)
+        return status;
     g_autofree char *path = api_path("/admin/users", invocation->arguments[0], "");
-    g_autoptr(cJSON) user = exchange_send("PATCH", path, changes, error);
+    cleanup_record(user_profile) user =
+        exchange_ask(invocation, user_profile, "PATCH", path, user_change_to_json(body), error);
     if (!user)
         return -1;
-    invocation_print(invocation, user, print_changed);
-    if (invocation_option(invocation, "role") && !json_is_true(user, "has_password"))
+    if (!invocation->wants_json)
+        columns_print_one(user_profile, user, COLUMNS);
+    if (invocation_option(invocation, "role") && !user->has_password)
         terminal_print(
             stderr,
             LOCALIZED(
@@ -100,27 +89,25 @@ static int change(const struct invocation *invocation, struct message *error)
     return STATUS_SUCCESS;
 }
 
-static void print_link(const cJSON *link)
+static void print_link(const struct sign_in_link *link)
 {
-    g_autofree char *expiry = wording_of_time(json_string(link, "expires_at", ""));
+    g_autofree char *expiry = wording_of_instant(link->expires_ms);
     terminal_print(stdout,
                    LOCALIZED("With this, %s can set a password once, until %s:\n"
                              "npuctl login '%s'\n",
                              "%s 可用以下命令设置一次密码，有效期至 %s：\nnpuctl login '%s'\n"),
-                   json_string(link, "name", ""), expiry, json_string(link, "url", ""));
+                   link->name, expiry, link->url);
 }
 
 static int make_link(const struct invocation *invocation, struct message *error)
 {
-    g_autoptr(cJSON) terms = cJSON_CreateObject();
-    if (exchange_copy_number(invocation, "hours", terms, error) < 0)
-        return -STATUS_USAGE;
+    cleanup_record(link_request) body = link_request_new();
+    int status = invocation_fill(invocation, link_request, body, error);
+    if (status < 0)
+        return status;
     g_autofree char *path = api_path("/admin/users", invocation->arguments[0], "/link");
-    g_autoptr(cJSON) link = exchange_send("POST", path, terms, error);
-    if (!link)
-        return -1;
-    invocation_print(invocation, link, print_link);
-    return STATUS_SUCCESS;
+    return exchange_tell(invocation, sign_in_link, "POST", path, link_request_to_json(body),
+                         print_link, error);
 }
 
 static const struct option DETAIL_OPTIONS[] = {
@@ -142,11 +129,6 @@ static const struct option ADD_OPTIONS[] = {
 static const struct option SET_OPTIONS[] = {
     {"disable", NULL, {"Shut the user out", "停用该用户"}},
     {"enable", NULL, {"Let the user back in", "重新启用该用户"}},
-    {0},
-};
-
-static const struct option LINK_OPTIONS[] = {
-    {"hours", "H", {"How long it lasts; a week by default", "有效小时数，默认一周"}},
     {0},
 };
 
@@ -180,6 +162,6 @@ const struct command ADMIN_USER_LINK_COMMAND = {
     .name = "admin user link",
     .arguments = "NAME",
     .summary = {"Make a one-time link that sets a password", "创建用于设置密码的一次性链接"},
-    .options = LINK_OPTIONS,
+    .record_options = link_request_type,
     .run = make_link,
 };

@@ -1,37 +1,37 @@
 #include "client/pool/exchange.h"
+#include "common/protocol/webhook.h"
 
 #define WEBHOOKS "/admin/webhooks"
 
-static void print_webhook(const cJSON *webhook)
+static void print_webhook(const struct new_webhook *added)
 {
     terminal_print(stdout,
                    LOCALIZED("Added webhook %.0f. Its signing secret is shown only now:\n%s\n",
                              "已添加 webhook %.0f。签名密钥只显示这一次：\n%s\n"),
-                   json_number(webhook, "id", 0), json_string(webhook, "secret", ""));
+                   (double)added->webhook.id, added->secret);
 }
 
 static int add(const struct invocation *invocation, struct message *error)
 {
-    g_autoptr(cJSON) body = cJSON_CreateObject();
-    json_set_text(body, "url", invocation->arguments[0]);
-    if (invocation_option(invocation, "events")) {
-        g_auto(GStrv) events = g_strsplit(invocation_option(invocation, "events"), ",", -1);
-        json_set(body, "events",
-                 cJSON_CreateStringArray((const char **)events, (int)g_strv_length(events)));
-    }
-    return exchange_show(invocation, "POST", WEBHOOKS, body, print_webhook, error);
+    /* An empty option names one blank event, which the pool refuses. */
+    const char *option = invocation_option(invocation, "events");
+    g_auto(GStrv) events = option ? g_strsplit(*option ? option : " ", ",", -1) : NULL;
+    const struct webhook_request body = {
+        invocation->arguments[0], {(const char **)events, events ? g_strv_length(events) : 0}};
+    return exchange_tell(invocation, new_webhook, "POST", WEBHOOKS, webhook_request_to_json(&body),
+                         print_webhook, error);
 }
 
 static int list(const struct invocation *invocation, struct message *error)
 {
-    static const struct column COLUMNS[] = {
-        {"id", {"Id", "编号"}},
-        {"url", {"Address", "地址"}},
-        {"events", {"Events", "事件"}},
-        {"pending", {"Pending", "待发送"}},
+    static const struct record_column COLUMNS[] = {
+        COLUMN(webhook, id, "Id", "编号"),
+        COLUMN(webhook, url, "Address", "地址"),
+        COLUMN(webhook, events, "Events", "事件"),
+        COLUMN(webhook, pending, "Pending", "待发送"),
         {0},
     };
-    return exchange_list(invocation, WEBHOOKS, COLUMNS, error);
+    return exchange_tabulate(invocation, webhook, WEBHOOKS, COLUMNS, error);
 }
 
 static int remove_webhook(const struct invocation *invocation, struct message *error)
@@ -39,31 +39,28 @@ static int remove_webhook(const struct invocation *invocation, struct message *e
     return exchange_revoke(invocation, WEBHOOKS, error);
 }
 
-static void print_queued(const cJSON *answer G_GNUC_UNUSED)
-{
-    terminal_print(stdout, LOCALIZED("Queued. `npuctl admin webhook log` shows how it went.\n",
-                                     "已加入发送队列。`npuctl admin webhook log` 可查看结果。\n"));
-}
-
 static int ping(const struct invocation *invocation, struct message *error)
 {
     g_autofree char *path = api_path(WEBHOOKS, invocation->arguments[0], "/ping");
-    return exchange_show(invocation, "POST", path, NULL, print_queued, error);
+    return exchange_act(invocation, "POST", path, NULL,
+                        LOCALIZED("Queued. `npuctl admin webhook log` shows how it went.",
+                                  "已加入发送队列。`npuctl admin webhook log` 可查看结果。"),
+                        error);
 }
 
 static int list_deliveries(const struct invocation *invocation, struct message *error)
 {
-    static const struct column COLUMNS[] = {
-        {"created_at", {"Time", "时间"}},
-        {"event", {"Event", "事件"}},
-        {"state", {"State", "状态"}},
-        {"attempts", {"Tries", "尝试次数"}},
-        {"outcome", {"Last outcome", "最近结果"}},
-        {"next_at", {"Next try", "下次尝试"}},
+    static const struct record_column COLUMNS[] = {
+        COLUMN(webhook_delivery, created_ms, "Time", "时间"),
+        COLUMN(webhook_delivery, event, "Event", "事件"),
+        COLUMN(webhook_delivery, state, "State", "状态"),
+        COLUMN(webhook_delivery, attempts, "Tries", "尝试次数"),
+        COLUMN(webhook_delivery, outcome, "Last outcome", "最近结果"),
+        COLUMN(webhook_delivery, next_ms, "Next try", "下次尝试"),
         {0},
     };
     g_autofree char *path = api_path(WEBHOOKS, invocation->arguments[0], "/deliveries");
-    return exchange_list(invocation, path, COLUMNS, error);
+    return exchange_tabulate(invocation, webhook_delivery, path, COLUMNS, error);
 }
 
 static const struct option ADD_OPTIONS[] = {

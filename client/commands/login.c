@@ -3,38 +3,45 @@
 #include "client/pool/exchange.h"
 #include "client/terminal/prompt.h"
 #include "common/cleanup.h"
+#include "common/protocol/accounts/sign_in.h"
+
+#define DECLARATIONS "client/commands/login.def"
+#include "common/record/declare.h"
 
 #define LINK_MARK "/sign-in#"
 #define INVITE_MARK "/join#"
 
-/* Cuts a link down to its pool's address, and puts what follows the mark in the form. */
-static void take_from_link(char *url, const char *mark, cJSON *form, const char *key)
+/* Cuts a link down to its pool's address, and puts what follows the mark in the member. */
+static void take_from_link(char *url, const char *mark, const char **member)
 {
     char *start = strstr(url, mark);
     if (!start)
         return;
-    json_set_text(form, key, start + strlen(mark));
+    text_set(member, start + strlen(mark));
     *start = '\0';
 }
 
-static int read_form(const struct invocation *invocation, struct credentials *credentials,
-                     cJSON *form, struct message *error)
+static bool is_filled(const struct sign_in_form *form)
 {
-    if (invocation_option(invocation, "invite"))
-        json_set_text(form, "code", invocation_option(invocation, "invite"));
+    return !record_equal(sign_in_form_type(), form, &(struct sign_in_form){0});
+}
+
+static int read_form(const struct invocation *invocation, struct credentials *credentials,
+                     struct sign_in_form *form, struct message *error)
+{
+    if (invocation_fill(invocation, sign_in_form, form, error) < 0)
+        return -1;
     if (invocation->arguments[0]) {
         credentials->server = g_strstrip(g_strdup(invocation->arguments[0]));
-        take_from_link(credentials->server, LINK_MARK, form, "key");
-        take_from_link(credentials->server, INVITE_MARK, form, "code");
+        take_from_link(credentials->server, LINK_MARK, &form->key);
+        take_from_link(credentials->server, INVITE_MARK, &form->code);
     }
-    if (invocation_option(invocation, "user") && !json_member(form, "key"))
-        json_set_text(form, "name", invocation_option(invocation, "user"));
-    exchange_copy_text(invocation, "display-name", form);
-    exchange_copy_text(invocation, "student-number", form);
-    if (json_member(form, "code") && !json_member(form, "name"))
+    if (form->key)
+        text_set(&form->name, NULL);
+    if (form->code && !form->name)
         return FAIL(error, "Choose a name for your new account with --user NAME.",
                     "请用 --user 名称 为新账号取名。");
-    if (form->child && invocation_option(invocation, "token-file"))
+    if (is_filled(form) && invocation_option(invocation, "token-file"))
         return FAIL(error, "--token-file needs no name, link or invite beside it.",
                     "使用 --token-file 时，不需要再给出用户名、链接或邀请码。");
     return 0;
@@ -80,52 +87,52 @@ static int use_token(const struct invocation *invocation, struct credentials *cr
     return *user ? 0 : -1;
 }
 
-static int use_form(cJSON *form, struct credentials *credentials, cJSON **user,
+static int use_form(struct sign_in_form *form, struct credentials *credentials, cJSON **user,
                     struct message *error)
 {
     g_clear_pointer(&credentials->token, g_free);
     g_autoptr(Api) api = api_open_as(credentials, error);
     if (!api)
         return -STATUS_USAGE;
-    const char *new_password_path = json_member(form, "key")    ? "/sign-in/link"
-                                    : json_member(form, "code") ? "/sign-in/invite"
-                                                                : NULL;
-    g_autofree char *password = new_password_path ? prompt_new_password(error)
-                                                  : prompt_secret(LOCALIZED("Password", "密码"));
-    if (!password)
+    const char *new_password_path = form->key    ? "/sign-in/link"
+                                    : form->code ? "/sign-in/invite"
+                                                 : NULL;
+    form->password = new_password_path ? prompt_new_password(error)
+                                       : prompt_secret(LOCALIZED("Password", "密码"));
+    if (!form->password)
         return -STATUS_USAGE;
-    json_set_text(form, "password", password);
-    *user = api_post_once(api, new_password_path ?: "/sign-in/password", form, error);
+    g_autoptr(cJSON) body = sign_in_form_to_json(form);
+    *user = api_post_once(api, new_password_path ?: "/sign-in/password", body, error);
     if (!*user)
         return -1;
-    credentials->token = g_strdup(json_string(*user, "token", NULL));
+    cleanup_record(signed_in) answer = signed_in_from_json(*user);
+    credentials->token = g_strdup(answer->token);
     credentials->is_sign_in = true;
     cJSON_DeleteItemFromObject(*user, "token");
     return 0;
 }
 
-static void print_user(const cJSON *user)
-{
-    terminal_print(stdout, LOCALIZED("Signed in to %s as %s.\n", "已登录 %s，用户为 %s。\n"),
-                   json_string(user, "server", ""), json_string(user, "name", ""));
-}
-
 static int run(const struct invocation *invocation, struct message *error)
 {
     g_auto(Credentials) credentials = {0};
-    g_autoptr(cJSON) form = cJSON_CreateObject();
+    cleanup_record(sign_in_form) form = sign_in_form_new();
     if (read_form(invocation, &credentials, form, error) < 0 ||
         find_server(invocation, &credentials, error) < 0)
         return -STATUS_USAGE;
     g_autoptr(cJSON) user = NULL;
-    int status = form->child ? use_form(form, &credentials, &user, error)
-                             : use_token(invocation, &credentials, &user, error);
+    int status = is_filled(form) ? use_form(form, &credentials, &user, error)
+                                 : use_token(invocation, &credentials, &user, error);
     if (status < 0)
         return status;
     if (credentials_save(&credentials, error) < 0)
         return -STATUS_USAGE;
     json_set_text(user, "server", credentials.server);
-    invocation_print(invocation, user, print_user);
+    cleanup_record(user_profile) profile = user_profile_from_json(user);
+    if (invocation->wants_json)
+        terminal_print_json(user);
+    else
+        terminal_print(stdout, LOCALIZED("Signed in to %s as %s.\n", "已登录 %s，用户为 %s。\n"),
+                       credentials.server, profile->name);
     return STATUS_SUCCESS;
 }
 

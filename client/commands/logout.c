@@ -14,11 +14,6 @@ static int end_sign_in(const struct credentials *credentials, struct message *er
     return response.status / 100 == 2 || response.status == HTTP_UNAUTHORIZED ? 0 : -1;
 }
 
-static void print_done(const cJSON *nothing G_GNUC_UNUSED)
-{
-    terminal_print(stdout, LOCALIZED("Signed out.\n", "已退出登录。\n"));
-}
-
 /* A token that the user brought may be in use elsewhere, so it is only forgotten. */
 static int run(const struct invocation *invocation, struct message *error)
 {
@@ -29,8 +24,8 @@ static int run(const struct invocation *invocation, struct message *error)
     if (credentials.is_sign_in && credentials.server && end_sign_in(&credentials, &cause) < 0)
         return FAIL(error, "The token is forgotten here, but the pool has not revoked it. %s",
                     "本机已删除令牌，但资源池尚未将其撤销。%s", message_localized(&cause));
-    g_autoptr(cJSON) nothing = cJSON_CreateObject();
-    invocation_print(invocation, nothing, print_done);
+    terminal_print(stdout, "%s\n",
+                   invocation->wants_json ? "{}" : LOCALIZED("Signed out.", "已退出登录。"));
     return STATUS_SUCCESS;
 }
 

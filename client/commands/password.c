@@ -1,31 +1,22 @@
 #include "client/pool/exchange.h"
 #include "client/terminal/prompt.h"
-
-static void print_done(const cJSON *answer G_GNUC_UNUSED)
-{
-    terminal_print(stdout, LOCALIZED("The password is set. Your other sign-ins have ended.\n",
-                                     "密码已设置，你在别处的登录已退出。\n"));
-}
+#include "common/protocol/accounts/sign_in.h"
 
 static int run(const struct invocation *invocation, struct message *error)
 {
-    g_autoptr(cJSON) user = exchange_send("GET", "/me", NULL, error);
+    cleanup_record(user_profile) user = exchange_ask(NULL, user_profile, "GET", "/me", NULL, error);
     if (!user)
         return -1;
-    g_autoptr(cJSON) form = cJSON_CreateObject();
-    if (json_is_true(user, "has_password")) {
-        g_autofree char *current = prompt_secret(LOCALIZED("Current password", "当前密码"));
-        json_set_text(form, "current_password", current);
-    }
-    g_autofree char *chosen = prompt_new_password(error);
-    if (!chosen)
+    cleanup_record(password_change) change = password_change_new();
+    if (user->has_password)
+        change->current_password = prompt_secret(LOCALIZED("Current password", "当前密码"));
+    change->password = prompt_new_password(error);
+    if (!change->password)
         return -STATUS_USAGE;
-    json_set_text(form, "password", chosen);
-    g_autoptr(cJSON) answer = exchange_send("PUT", "/me/password", form, error);
-    if (!answer)
-        return -1;
-    invocation_print(invocation, answer, print_done);
-    return STATUS_SUCCESS;
+    return exchange_act(invocation, "PUT", "/me/password", password_change_to_json(change),
+                        LOCALIZED("The password is set. Your other sign-ins have ended.",
+                                  "密码已设置，你在别处的登录已退出。"),
+                        error);
 }
 
 const struct command PASSWORD_COMMAND = {

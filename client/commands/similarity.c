@@ -65,13 +65,10 @@ static void print_pairs(const cJSON *answer)
 
 static int list_all(const struct invocation *invocation, const char *target, struct message *error)
 {
-    g_autoptr(cJSON) answer = cJSON_CreateObject();
-    cJSON *pairs = cJSON_AddArrayToObject(answer, "items");
     g_autoptr(Api) api = api_open(error);
-    if (!api || api_get_all(api, target, pairs, error) < 0)
+    g_autoptr(cJSON) answer = api ? api_get_all(api, target, error) : NULL;
+    if (!answer)
         return -1;
-    json_set_text(answer, "next", NULL);
-    cJSON_AddNumberToObject(answer, "total", cJSON_GetArraySize(pairs));
     invocation_print(invocation, answer, print_pairs);
     return STATUS_SUCCESS;
 }

@@ -1,3 +1,4 @@
+#include "common/protocol/accounts/token.h"
 #include "client/pool/exchange.h"
 
 static char *tokens_path(const struct invocation *invocation)
@@ -6,40 +7,38 @@ static char *tokens_path(const struct invocation *invocation)
     return user ? api_path("/admin/users", user, "/tokens") : g_strdup("/tokens");
 }
 
-static void print_token(const cJSON *token)
+static void print_token(const struct new_token *token)
 {
     terminal_print(stdout,
                    LOCALIZED("This token is shown only once:\n%s\n", "此令牌只显示这一次：\n%s\n"),
-                   json_string(token, "token", ""));
+                   token->secret);
 }
 
 static int add(const struct invocation *invocation, struct message *error)
 {
-    g_autoptr(cJSON) terms = cJSON_CreateObject();
-    json_set_text(terms, "name", invocation->arguments[0]);
-    if (exchange_copy_number(invocation, "hours", terms, error) < 0)
-        return -STATUS_USAGE;
+    cleanup_record(token_request) body = token_request_new();
+    text_set(&body->name, invocation->arguments[0]);
+    int status = invocation_fill(invocation, token_request, body, error);
+    if (status < 0)
+        return status;
     g_autofree char *path = tokens_path(invocation);
-    g_autoptr(cJSON) token = exchange_send("POST", path, terms, error);
-    if (!token)
-        return -1;
-    invocation_print(invocation, token, print_token);
-    return STATUS_SUCCESS;
+    return exchange_tell(invocation, new_token, "POST", path, token_request_to_json(body),
+                         print_token, error);
 }
 
 static int list(const struct invocation *invocation, struct message *error)
 {
-    static const struct column COLUMNS[] = {
-        {"id", {"Id", "编号"}},
-        {"kind", {"Kind", "类型"}},
-        {"name", {"Name", "名称"}},
-        {"used_at", {"Last used", "最近使用"}},
-        {"expires_at", {"Expires", "到期时间"}},
-        {"current", {"This one", "当前使用"}},
+    static const struct record_column COLUMNS[] = {
+        COLUMN(token_entry, id, "Id", "编号"),
+        COLUMN(token_entry, kind, "Kind", "类型"),
+        COLUMN(token_entry, name, "Name", "名称"),
+        COLUMN(token_entry, used_ms, "Last used", "最近使用"),
+        COLUMN(token_entry, expires_ms, "Expires", "到期时间"),
+        COLUMN(token_entry, current, "This one", "当前使用"),
         {0},
     };
     g_autofree char *path = tokens_path(invocation);
-    return exchange_list(invocation, path, COLUMNS, error);
+    return exchange_tabulate(invocation, token_entry, path, COLUMNS, error);
 }
 
 static int revoke_token(const struct invocation *invocation, struct message *error)
@@ -52,16 +51,11 @@ static const struct option OWNER_OPTIONS[] = {
     {0},
 };
 
-static const struct option ADD_OPTIONS[] = {
-    {"hours", "H", {"How long it lasts; for ever by default", "有效小时数，默认永久有效"}},
-    {0},
-};
-
 const struct command TOKEN_ADD_COMMAND = {
     .name = "token add",
     .arguments = "[LABEL]",
     .summary = {"Make a token for a script or another machine", "为脚本或其他机器创建令牌"},
-    .options = ADD_OPTIONS,
+    .record_options = token_request_type,
     .shared_options = OWNER_OPTIONS,
     .run = add,
 };

@@ -4,6 +4,7 @@
 
 #include "client/terminal/interrupt.h"
 #include "client/terminal/terminal.h"
+#include "common/protocol/query.h"
 #include "common/record/check.h"
 
 enum {
@@ -197,19 +198,24 @@ cJSON *api_cancel_job(struct api *api, const char *id, struct message *error)
     return api_repeat(api, &(struct http_request){.method = "POST", .path = path}, error);
 }
 
-int api_get_all(struct api *api, const char *path, cJSON *items, struct message *error)
+cJSON *api_get_all(struct api *api, const char *path, struct message *error)
 {
-    g_autoptr(cJSON) query = cJSON_CreateObject();
-    for (;;) {
-        g_autofree char *target = api_path_with_query(path, query);
+    g_autoptr(cJSON) first = api_get(api, path, error);
+    cJSON *items = json_member(first, "items");
+    g_autofree char *next = g_strdup(json_string(first, "next", NULL));
+    while (next) {
+        cleanup_record(page_query) query = page_query_new();
+        query->cursor = g_steal_pointer(&next);
+        g_autofree char *target = api_path_with(path, page_query, query);
         g_autoptr(cJSON) page = api_get(api, target, error);
         if (!page)
-            return -1;
+            return NULL;
         const cJSON *item;
         cJSON_ArrayForEach (item, json_member(page, "items"))
             cJSON_AddItemToArray(items, cJSON_Duplicate(item, true));
-        if (!json_string(page, "next", NULL))
-            return 0;
-        json_set_text(query, "cursor", json_string(page, "next", NULL));
+        next = g_strdup(json_string(page, "next", NULL));
     }
+    if (first)
+        json_set_text(first, "next", NULL);
+    return g_steal_pointer(&first);
 }

@@ -34,8 +34,8 @@ cJSON *api_get(struct api *api, const char *path, struct message *error);
 cJSON *api_repeat(struct api *api, const struct http_request *request, struct message *error);
 cJSON *api_post_once(struct api *api, const char *path, const cJSON *body, struct message *error);
 cJSON *api_cancel_job(struct api *api, const char *id, struct message *error);
-/* Appends the items of every page of a list. */
-int api_get_all(struct api *api, const char *path, cJSON *items, struct message *error);
+/* Returns the first page of a list, with the items of all its pages. */
+cJSON *api_get_all(struct api *api, const char *path, struct message *error);
 
 /*
  * A signed-in POST gets an Idempotency-Key, and is sent until it is answered. Any other request is

@@ -17,32 +17,27 @@ static int load_installed(struct problem_list *problems, struct message *error)
     return problem_load_all(folder, problems, error);
 }
 
-static int list_installed(cJSON *items, struct message *error)
+static cJSON *list_installed(struct message *error)
 {
     cleanup_list(problem) problems = {0};
     if (load_installed(&problems, error) < 0)
-        return -1;
+        return NULL;
+    cJSON *list = cJSON_CreateObject();
+    cJSON *items = cJSON_AddArrayToObject(list, "items");
+    cJSON_AddNullToObject(list, "next");
     FOR_EACH (problem, problems) {
         const struct problem_summary summary = problem_summarize(problem);
         cJSON_AddItemToArray(items, problem_summary_to_json(&summary));
     }
-    return 0;
-}
-
-static int list_in_pool(cJSON *items, struct message *error)
-{
-    g_autoptr(Api) api = api_open(error);
-    return api ? api_get_all(api, "/problems", items, error) : -1;
+    return list;
 }
 
 cJSON *catalog_list(const struct invocation *invocation, struct message *error)
 {
-    g_autoptr(cJSON) list = cJSON_CreateObject();
-    cJSON *items = cJSON_AddArrayToObject(list, "items");
-    cJSON_AddNullToObject(list, "next");
-    int status = invocation_option(invocation, "local") ? list_installed(items, error)
-                                                        : list_in_pool(items, error);
-    return status < 0 ? NULL : g_steal_pointer(&list);
+    if (invocation_option(invocation, "local"))
+        return list_installed(error);
+    g_autoptr(Api) api = api_open(error);
+    return api ? api_get_all(api, "/problems", error) : NULL;
 }
 
 static cJSON *get_installed(const char *id, struct message *error)

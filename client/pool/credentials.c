@@ -6,6 +6,9 @@
 
 #include "client/command_line/command.h"
 
+#define DECLARATIONS "client/pool/credentials.def"
+#include "common/record/declare.h"
+
 static char *login_path(void)
 {
     return g_build_filename(g_get_user_config_dir(), "npupool", "login.json", NULL);
@@ -51,12 +54,12 @@ int credentials_fill_from_login(struct credentials *credentials, struct message 
     g_autofree char *path = login_path();
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return 0;
-    g_autoptr(cJSON) login = json_read_file(path, error);
-    if (!login)
+    g_autoptr(cJSON) json = json_read_file(path, error);
+    if (!json)
         return -1;
-    fill(credentials, json_string(login, "server", NULL), json_string(login, "token", NULL),
-         json_string(login, "ca_file", NULL));
-    credentials->is_sign_in = json_is_true(login, "is_sign_in");
+    cleanup_record(saved_login) login = saved_login_from_json(json);
+    fill(credentials, login->server, login->token, login->ca_file);
+    credentials->is_sign_in = login->is_sign_in;
     return 0;
 }
 
@@ -80,12 +83,9 @@ int credentials_load(struct credentials *credentials, struct message *error)
 
 int credentials_save(const struct credentials *credentials, struct message *error)
 {
-    g_autoptr(cJSON) login = cJSON_CreateObject();
-    json_set_text(login, "server", credentials->server);
-    json_set_text(login, "token", credentials->token);
-    json_set_text(login, "ca_file", credentials->ca_file);
-    cJSON_AddBoolToObject(login, "is_sign_in", credentials->is_sign_in);
-    g_autofree char *text = json_print(login);
+    const struct saved_login login = {credentials->server, credentials->token, credentials->ca_file,
+                                      credentials->is_sign_in};
+    g_autofree char *text = record_print(saved_login_type(), &login);
     g_autofree char *path = login_path();
     g_autofree char *folder = g_path_get_dirname(path);
     g_autoptr(GError) cause = NULL;

@@ -77,14 +77,14 @@ void *exchange_ask_any(const struct invocation *invocation, const struct record_
 int exchange_gather_any(const struct invocation *invocation, const struct record_type *type,
                         const char *path, struct record_list *list, struct message *error)
 {
-    g_autoptr(cJSON) whole = cJSON_CreateObject();
-    cJSON *items = cJSON_AddArrayToObject(whole, "items");
     g_autoptr(Api) api = api_open(error);
-    if (!api || api_get_all(api, path, items, error) < 0)
+    g_autoptr(cJSON) whole = api ? api_get_all(api, path, error) : NULL;
+    if (!whole)
         return -1;
+    cJSON_DeleteItemFromObject(whole, "next");
     if (invocation && invocation->wants_json)
         terminal_print_json(whole);
-    *list = record_list_from_json(type, items);
+    *list = record_list_from_json(type, json_member(whole, "items"));
     return 0;
 }
 
@@ -153,11 +153,12 @@ void exchange_print_row(const cJSON *item, const struct column *columns)
 int exchange_list(const struct invocation *invocation, const char *path,
                   const struct column *columns, struct message *error)
 {
-    g_autoptr(cJSON) list = cJSON_CreateObject();
-    cJSON *items = cJSON_AddArrayToObject(list, "items");
     g_autoptr(Api) api = api_open(error);
-    if (!api || api_get_all(api, path, items, error) < 0)
+    g_autoptr(cJSON) list = api ? api_get_all(api, path, error) : NULL;
+    if (!list)
         return -1;
+    cJSON_DeleteItemFromObject(list, "next");
+    const cJSON *items = json_member(list, "items");
     if (invocation->wants_json)
         terminal_print_json(list);
     else

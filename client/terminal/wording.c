@@ -32,14 +32,13 @@ char *wording_of_instant(int64_t time_ms)
     return local ? g_date_time_format(local, "%F %T") : g_strdup("-");
 }
 
-char *wording_of_card_time(const cJSON *seconds)
+char *wording_of_card_time(struct maybe_number seconds)
 {
-    if (!cJSON_IsNumber(seconds))
+    if (!seconds.is_set)
         return g_strdup(LOCALIZED("unlimited", "不限"));
-    if (fabs(seconds->valuedouble) < SHORTEST_IN_HOURS_S)
-        return g_strdup_printf(LOCALIZED("%.6g s", "%.6g 秒"), seconds->valuedouble);
-    return g_strdup_printf(LOCALIZED("%.3f h", "%.3f 小时"),
-                           seconds->valuedouble / SECONDS_PER_HOUR);
+    if (fabs(seconds.value) < SHORTEST_IN_HOURS_S)
+        return g_strdup_printf(LOCALIZED("%.6g s", "%.6g 秒"), seconds.value);
+    return g_strdup_printf(LOCALIZED("%.3f h", "%.3f 小时"), seconds.value / SECONDS_PER_HOUR);
 }
 
 double wording_hundredths(double value)

@@ -38,6 +38,7 @@
 #define VALUE(name, ...)         MEMBER(double, name, FIELD_VALUE, FORM_ONE, __VA_ARGS__)
 #define VALUES(name, ...)        MEMBER(struct number_list, name, FIELD_VALUE, FORM_LIST, __VA_ARGS__)
 #define TIME(name, ...)          MEMBER(int64_t, name, FIELD_TIME, FORM_ONE, __VA_ARGS__)
+#define MAYBE_TIME(name, ...)    MEMBER(struct maybe_integer, name, FIELD_TIME, FORM_MAYBE, __VA_ARGS__)
 #define JSON(name, ...)          MEMBER(cJSON *, name, FIELD_JSON, FORM_ONE, __VA_ARGS__)
 #define CHOICE(of, name, ...)    MEMBER(enum of, name, FIELD_CHOICE, FORM_ONE, .choices = of##_choices, __VA_ARGS__)
 #define CHILD(of, name, ...)     MEMBER(struct of *, name, FIELD_RECORD, FORM_ONE, .type = of##_type, __VA_ARGS__)
@@ -140,6 +141,7 @@
 #undef VALUE
 #undef VALUES
 #undef TIME
+#undef MAYBE_TIME
 #undef JSON
 #undef CHOICE
 #undef CHILD

@@ -37,3 +37,9 @@ void text_list_clear(struct text_list *list)
     g_free(list->items);
     *list = (struct text_list){0};
 }
+
+void integer_list_clear(struct integer_list *list)
+{
+    g_free(list->items);
+    *list = (struct integer_list){0};
+}

@@ -43,5 +43,6 @@ bool text_list_has(struct text_list list, const char *text);
 /* Returns the texts with commas between them, for g_free. */
 char *text_list_join(struct text_list list);
 void text_list_clear(struct text_list *list);
+void integer_list_clear(struct integer_list *list);
 
 #endif

@@ -16,7 +16,6 @@ static int admit_user(struct request *request, struct message *error)
     if (!(1U << request->user.role & request->route->roles))
         return REFUSE(request, MHD_HTTP_FORBIDDEN, error,
                       "This account's role does not allow that.", "此账号的角色无权执行该操作。");
-    request->admitted_in_read = db_shared_read(request->server->db);
     return connections_claim(request, error);
 }
 
@@ -59,9 +58,7 @@ int authorize_request(struct request *request, struct message *error)
 
 int authorize_again(struct request *request, struct message *error)
 {
-    struct db *db = request->server->db;
-    bool is_same_moment = db_shared_read(db) && db_shared_read(db) == request->admitted_in_read;
-    int holds = request->user.id && !is_same_moment ? tokens_confirm(db, &request->user, error) : 1;
+    int holds = request->user.id ? tokens_confirm(request->server->db, &request->user, error) : 1;
     if (holds != 0)
         return MIN(holds, 0);
     MESSAGE_SET(error, "Your access changed while this request was open.",

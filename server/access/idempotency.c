@@ -6,6 +6,8 @@
 #include "server/http/body.h"
 #include "server/http/respond.h"
 #include "server/http/wait.h"
+#include "server/schedule/dispatch.h"
+#include "server/store/problems.h"
 #include "server/store/receipts.h"
 #include "server/store/secret.h"
 
@@ -15,7 +17,6 @@ enum {
     REPEAT_WAIT_S = 60,
 };
 
-/* A request that has its key to itself. */
 struct act {
     struct receipt receipt;
     bool awaits_answer; /* Its receipt is stored, without one. */
@@ -54,10 +55,9 @@ static char *hash_request(const struct request *request)
     return secret_hash(text->str);
 }
 
-static int answer_again(struct request *request, struct message *error)
+static int answer_again(struct request *request, const struct act *act, struct message *error)
 {
-    g_autoptr(GBytes) sealed =
-        receipts_read_answer(request->server->db, &request->act->receipt, error);
+    g_autoptr(GBytes) sealed = receipts_read_answer(request->server->db, &act->receipt, error);
     if (!sealed)
         return -1;
     if (sealed_answer_send(request, sealed))
@@ -72,21 +72,21 @@ static int answer_again(struct request *request, struct message *error)
                   "此操作先前已开始执行，但应答已丢失。未重复执行，请检查它是否已生效。");
 }
 
-static int check_receipt(struct request *request, struct message *error)
+static int check_receipt(struct request *request, const struct act *act, struct message *error)
 {
-    int match = receipts_match(request->server->db, &request->act->receipt, error);
+    int match = receipts_match(request->server->db, &act->receipt, error);
     if (match == RECEIPT_OF_OTHER_REQUEST)
         return REFUSE(request, MHD_HTTP_UNPROCESSABLE_CONTENT, error,
                       "This Idempotency-Key was used for another request.",
                       "此 Idempotency-Key 已用于另一个请求。");
     if (match == RECEIPT_OF_SAME_REQUEST)
-        return answer_again(request, error);
+        return answer_again(request, act, error);
     return match < 0 ? -1 : 1;
 }
 
-int idempotency_check(struct request *request, struct message *error)
+int idempotency_check(struct request *request, struct act **act, struct message *error)
 {
-    if (!request->idempotency_key || request->act || request->route->keeps_own_keys)
+    if (!request->idempotency_key || *act || request->route->keeps_own_keys)
         return 1;
     g_autofree char *text =
         g_strdup_printf("%" G_GINT64_FORMAT " %s", request->user.id, request->idempotency_key);
@@ -98,19 +98,18 @@ int idempotency_check(struct request *request, struct message *error)
         return 0;
     }
     g_hash_table_add(under_way, id);
-    request->act = g_new(struct act, 1);
-    *request->act =
+    *act = g_new(struct act, 1);
+    **act =
         (struct act){.receipt = {g_steal_pointer(&id), request->user.id, hash_request(request)}};
     request->copies_response = true;
-    return check_receipt(request, error);
+    return check_receipt(request, *act, error);
 }
 
 /* A refusal leaves no receipt, and nor does a request that changed nothing. */
-static int update_receipt(struct request *request, int status, bool has_written,
+static int update_receipt(struct request *request, struct act *act, int status, bool has_written,
                           struct message *error)
 {
     struct db *db = request->server->db;
-    struct act *act = request->act;
     if (status < 0)
         return act->awaits_answer ? receipts_remove(db, &act->receipt, error) : 0;
     if (!has_written && !(act->awaits_answer && request->response))
@@ -120,10 +119,21 @@ static int update_receipt(struct request *request, int status, bool has_written,
     return receipts_put(db, &act->receipt, sealed, error);
 }
 
-int idempotency_run(struct request *request, request_handler *handle, struct message *error)
+/* Reads again what memory holds of the database, after changes to both were rolled back. */
+static void reload_server(struct server *server)
+{
+    struct message error;
+    dispatch_close(server);
+    if (dispatch_open(server, &error) < 0 ||
+        problems_read_newest(server->db, &server->problems, &error) < 0)
+        SERVER_LOG("%s", error.en);
+}
+
+int idempotency_run(struct request *request, struct act *act, request_handler *handle,
+                    struct message *error)
 {
     struct server *server = request->server;
-    if (!request->act)
+    if (!act)
         return handle(request, error);
     g_autoptr(db_transaction) transaction = db_begin(server->db, error);
     if (!transaction)
@@ -132,21 +142,21 @@ int idempotency_run(struct request *request, request_handler *handle, struct mes
     int status = handle(request, error);
     bool has_written = db_count_changes(server->db) > earlier_changes;
     bool is_sound = status >= 0 || request->refusal_status;
-    if (is_sound && update_receipt(request, status, has_written, error) >= 0 &&
+    if (is_sound && update_receipt(request, act, status, has_written, error) >= 0 &&
         db_commit(transaction, error) == 0)
         return status;
 
     /* The handler may have gone on as if its changes were made. */
     g_clear_pointer(&transaction, db_roll_back);
     if (has_written)
-        server_reload(server);
+        reload_server(server);
     request->refusal_status = 0;
     return -1;
 }
 
-void idempotency_end(struct request *request)
+void idempotency_end(struct request *request, struct act **ended)
 {
-    g_autofree struct act *act = g_steal_pointer(&request->act);
+    g_autofree struct act *act = g_steal_pointer(ended);
     if (!act)
         return;
     g_hash_table_remove(request->server->acts_under_way, act->receipt.id);

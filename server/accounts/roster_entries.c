@@ -1,6 +1,6 @@
 #include "server/accounts/roster_entries.h"
 
-#include "server/access/account.h"
+#include "server/accounts/account.h"
 #include "server/api/fields.h"
 #include "server/store/groups.h"
 
@@ -124,8 +124,10 @@ cJSON *roster_entries_draft(const cJSON *rows)
 }
 
 /* A link in the wrong hands would open somebody else's account. */
-static int check_same_person(const cJSON *entry, const cJSON *user, struct message *fault)
+static int check_same_person(const cJSON *entry, const struct user_profile *profile,
+                             struct message *fault)
 {
+    g_autoptr(cJSON) user = user_profile_to_json(profile);
     const char *name = json_string(user, "name", "");
     if (role_find(json_string(user, "role", "")) != ROLE_LEARNER || json_is_true(user, "disabled"))
         return FAIL(fault, "The user \"%s\" exists, and is disabled or not a learner.",
@@ -143,9 +145,9 @@ static int check_same_person(const cJSON *entry, const cJSON *user, struct messa
 }
 
 /* A learner who joined by an invite chose a user name, and has both the row's number and name. */
-static bool has_joined(const cJSON *entry, const cJSON *holder)
+static bool has_joined(const cJSON *entry, const struct user_profile *holder)
 {
-    const char *display_name = json_string(holder, "display_name", NULL);
+    const char *display_name = holder->display_name;
     return g_strcmp0(json_string(entry, "name", NULL),
                      json_string(entry, "student_number", NULL)) == 0 &&
            display_name && g_str_equal(display_name, json_string(entry, "display_name", ""));
@@ -155,13 +157,13 @@ static int match(struct db *db, cJSON *entry, struct message *error)
 {
     const char *number = json_string(entry, "student_number", NULL);
     int64_t id = users_find(db, json_string(entry, "name", ""), error);
-    g_autoptr(cJSON) user = id > 0 ? users_describe(db, id, error) : NULL;
-    g_autoptr(cJSON) holder = NULL;
+    cleanup_record(user_profile) user = id > 0 ? users_describe(db, id, error) : NULL;
+    cleanup_record(user_profile) holder = NULL;
     if ((id != 0 && !user) || account_find_number_holder(db, number, user, &holder, error) < 0)
         return -1;
     if (!user && holder && has_joined(entry, holder)) {
         user = g_steal_pointer(&holder);
-        json_set_text(entry, "name", json_string(user, "name", NULL));
+        json_set_text(entry, "name", user->name);
     }
     struct message fault;
     if (holder) {

@@ -36,6 +36,15 @@ request_handler api_list_similar_pairs, api_compare_jobs;
 
 /* users.c */
 request_handler api_get_me, api_add_user, api_list_users, api_get_user, api_change_user;
+/* Refuses an instructor who would act on anyone but a learner. */
+int api_check_authority(struct request *request, enum role role, struct message *error);
+/* Returns the user in the path, if the sender may act on them. */
+struct user_profile *api_find_managed(struct request *request, struct message *error);
+/* Returns the name as it is kept, for g_free. */
+char *api_read_user_name(struct request *request, const char *typed, struct message *error);
+/* Returns the account as it is to be kept. A name or a student number that is taken is refused. */
+struct new_account *api_read_new_account(struct request *request, const struct new_account *typed,
+                                         struct message *error);
 
 /* sign_in.c */
 request_handler api_sign_in_by_password, api_sign_in_by_link, api_sign_in_by_invite,
@@ -43,6 +52,9 @@ request_handler api_sign_in_by_password, api_sign_in_by_link, api_sign_in_by_inv
 
 /* tokens.c */
 request_handler api_list_tokens, api_make_token, api_revoke_token, api_sign_out, api_make_link;
+/* Replaces the user's sign-in link, and leaves its `name` empty. It needs a transaction. */
+struct sign_in_link *api_add_link(struct request *request, int64_t user_id, double hours,
+                                  struct message *error);
 
 /* invites.c */
 request_handler api_make_invite, api_list_invites, api_revoke_invite;

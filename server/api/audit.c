@@ -5,12 +5,11 @@
 
 int api_list_audit(struct request *request, struct message *error)
 {
-    const struct number_range ids = {1, 1e15, true};
-    double before_id = ids.most;
-    int count = page_fetch_count(request, error);
-    if (count < 0 || request_number(request, "cursor", ids, &before_id, error) < 0)
+    const struct audit_query *query = request_query(request, audit_query);
+    int64_t before_id = page_read_id(request, &query->page, error);
+    cleanup_list(audit_entry) entries = {0};
+    if (before_id < 0 || audit_list(request->server->db, query->user, before_id,
+                                    page_rows(&query->page), &entries, error) < 0)
         return -1;
-    g_autoptr(cJSON) entries = audit_list(request->server->db, request_parameter(request, "user"),
-                                          (int64_t)before_id, count, error);
-    return entries ? page_respond(request, entries, count, "id") : -1;
+    return respond_page(request, audit_entry, entries, &query->page, id);
 }

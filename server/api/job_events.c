@@ -1,5 +1,5 @@
 #include "server/api/api.h"
-#include "server/http/events.h"
+#include "server/api/events.h"
 #include "server/schedule/dispatch.h"
 #include "server/store/jobs.h"
 #include "server/store/logs.h"

@@ -41,7 +41,7 @@ static struct claim *claim_of(struct request *request)
             .disk_checked_bytes = -MIB,
         };
         g_hash_table_insert(claims, request, claim);
-        request->release_room = room_release;
+        request->on_end = room_release;
     }
     return claim;
 }

@@ -1,5 +1,5 @@
 /* Makes learners of a roster's rows. All rows are examined before any is imported. */
-#include "server/access/account.h"
+#include "server/accounts/account.h"
 #include "server/accounts/roster_encoding.h"
 #include "server/accounts/roster_entries.h"
 #include "server/accounts/roster_file.h"
@@ -20,8 +20,8 @@ struct import {
 
 static int read_options(struct request *request, struct import *import, struct message *error)
 {
-    *import = (struct import){.link_hours = ACCOUNT_LINK_HOURS,
-                              .group = request_parameter(request, "group")};
+    *import =
+        (struct import){.link_hours = LINK_HOURS, .group = request_parameter(request, "group")};
     if (import->group && groups_check_name(import->group, error) < 0)
         return request_refuse(request, MHD_HTTP_BAD_REQUEST);
     if (request_flag(request, "dry_run", &import->dry_run, error) < 0 ||
@@ -66,7 +66,7 @@ static int import_entry(struct request *request, const struct import *import, cJ
                         struct message *error)
 {
     struct db *db = request->server->db;
-    g_auto(NewAccount) account = {.name = g_strdup(json_string(entry, "name", ""))};
+    struct new_account account = {.name = json_string(entry, "name", "")};
     struct user_details details = {json_string(entry, "display_name", NULL),
                                    json_string(entry, "student_number", NULL)};
     bool is_new = roster_entries_has_action(entry, "create");
@@ -80,7 +80,13 @@ static int import_entry(struct request *request, const struct import *import, cJ
         return -1;
     if (!is_new && !import->new_links)
         return 0;
-    return account_add_link(request, id, import->link_hours, entry, error);
+    cleanup_record(sign_in_link) link = api_add_link(request, id, import->link_hours, error);
+    if (!link)
+        return -1;
+    g_autofree char *expiry = time_print(link->expires_ms);
+    json_set_text(entry, "url", link->url);
+    json_set_text(entry, "expires_at", expiry);
+    return 0;
 }
 
 static int import_all(struct request *request, const struct import *import, cJSON *entries,

@@ -1,8 +1,9 @@
 /* Shows the space that a user takes, and frees it. */
 #include "server/api/storage.h"
 
-#include "server/access/account.h"
 #include "server/access/audit_trail.h"
+#include "server/accounts/account.h"
+#include "server/api/api.h"
 #include "server/api/fields.h"
 #include "server/api/room.h"
 #include "server/http/body.h"
@@ -32,9 +33,8 @@ static int64_t find_owner(struct request *request, struct message *error)
     int64_t id = api_find_subject(request, error);
     if (id < 0 || id == request->user.id)
         return id;
-    g_autoptr(cJSON) owner = NULL;
-    if (users_read(request->server->db, id, &owner, error) < 0 ||
-        account_check_authority(request, role_find(json_string(owner, "role", "")), error) < 0)
+    cleanup_record(user_profile) owner = users_describe(request->server->db, id, error);
+    if (!owner || api_check_authority(request, owner->role, error) < 0)
         return -1;
     return id;
 }
@@ -62,14 +62,14 @@ static int send_storage(struct request *request, struct message *error)
 {
     struct db *db = request->server->db;
     int64_t user_id = find_owner(request, error);
-    g_autoptr(cJSON) user = user_id < 0 ? NULL : users_describe(db, user_id, error);
+    cleanup_record(user_profile) user = user_id < 0 ? NULL : users_describe(db, user_id, error);
     struct space_use use;
     if (!user || space_read_use(db, user_id, &use, error) < 0)
         return -1;
     int64_t limit_bytes = room_limit_bytes(request->server->config);
     g_autoptr(cJSON) storage = cJSON_CreateObject();
-    json_set_text(storage, "user", json_string(user, "name", ""));
-    json_set_text(storage, "user_display_name", json_string(user, "display_name", NULL));
+    json_set_text(storage, "user", user->name);
+    json_set_text(storage, "user_display_name", user->display_name);
     json_set(storage, "limit_bytes",
              limit_bytes != ROOM_UNLIMITED ? cJSON_CreateNumber((double)limit_bytes)
                                            : cJSON_CreateNull());

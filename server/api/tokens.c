@@ -1,54 +1,46 @@
 /* Making, listing and revoking tokens: one's own, or as staff those of the user in the path. */
 #include "server/store/tokens.h"
-#include "server/access/account.h"
 #include "server/access/audit_trail.h"
 #include "server/access/browser.h"
 #include "server/api/api.h"
-#include "server/api/fields.h"
+#include "server/http/page.h"
+#include "server/http/peer.h"
 #include "server/http/respond.h"
-#include "server/http/wait.h"
 
 static int64_t find_subject(struct request *request, struct message *error)
 {
     if (!request->id)
         return request->user.id;
-    g_autoptr(cJSON) record = account_find_managed(request, error);
-    return json_integer(record, "id", -1);
+    cleanup_record(user_profile) user = api_find_managed(request, error);
+    return user ? user->id : -1;
 }
 
 int api_list_tokens(struct request *request, struct message *error)
 {
     int64_t user_id = find_subject(request, error);
-    g_autoptr(cJSON) tokens = user_id < 0 ? NULL : tokens_list(request->server->db, user_id, error);
-    if (!tokens)
+    cleanup_list(token_entry) tokens = {0};
+    if (user_id < 0 || tokens_list(request->server->db, user_id, &tokens, error) < 0)
         return -1;
-    cJSON *token;
-    cJSON_ArrayForEach (token, tokens)
-        cJSON_AddBoolToObject(token, "current",
-                              json_integer(token, "id", 0) == request->user.token_id);
-    return respond_items(request, tokens, NULL);
+    FOR_EACH (token, tokens)
+        token->current = some_flag(token->id == request->user.token_id);
+    return respond_list(request, token_entry, tokens);
 }
 
 int api_make_token(struct request *request, struct message *error)
 {
     struct db *db = request->server->db;
-    g_autofree char *name = NULL;
-    double hours = 0;
+    const struct token_request *body = request_body(request, token_request);
     int64_t user_id = find_subject(request, error);
-    if (user_id < 0 || FIELDS_ALLOW(request, error, "name", "hours") < 0 ||
-        fields_line(request, "name", &name, error) < 0 ||
-        fields_number(request, "hours", LIFETIME_HOURS, &hours, error) < 0)
-        return -1;
-    int64_t count = tokens_count(db, user_id, TOKEN_MADE, error);
+    int64_t count = user_id < 0 ? -1 : tokens_count(db, user_id, TOKEN_MADE, error);
     if (count < 0)
         return -1;
     if (count >= TOKENS_LIMIT)
         return REFUSE(request, MHD_HTTP_CONFLICT, error,
                       "A user can have %d tokens. Revoke one first.",
                       "每个用户最多有 %d 个令牌。请先撤销一个。", TOKENS_LIMIT);
-    g_autoptr(cJSON) token =
-        tokens_issue(db, user_id, (struct token_terms){TOKEN_MADE, name, hours}, error);
-    return token ? respond_json(request, MHD_HTTP_CREATED, token) : -1;
+    cleanup_record(new_token) token =
+        tokens_issue(db, user_id, (struct token_terms){TOKEN_MADE, body->name, body->hours}, error);
+    return token ? respond_record(request, MHD_HTTP_CREATED, new_token, token) : -1;
 }
 
 static int end_token(struct request *request, int64_t user_id, int64_t token_id,
@@ -83,25 +75,39 @@ int api_sign_out(struct request *request, struct message *error)
     return end_token(request, request->user.id, request->user.token_id, error);
 }
 
+struct sign_in_link *api_add_link(struct request *request, int64_t user_id, double hours,
+                                  struct message *error)
+{
+    struct db *db = request->server->db;
+    if (tokens_revoke_all(db, user_id, TOKEN_LINK, 0, error) < 0)
+        return NULL;
+    cleanup_record(new_token) token =
+        tokens_issue(db, user_id, (struct token_terms){.kind = TOKEN_LINK, .hours = hours}, error);
+    if (!token)
+        return NULL;
+    /* Browsers send a fragment to no server, so the key stays out of proxies' logs. */
+    g_autofree char *path = g_strconcat("/sign-in#", token->secret, NULL);
+    g_autofree char *url = peer_public_url(request, path);
+    return sign_in_link_copy(
+        &(struct sign_in_link){.url = url, .expires_ms = token->entry.expires_ms});
+}
+
 int api_make_link(struct request *request, struct message *error)
 {
-    double hours = ACCOUNT_LINK_HOURS;
-    g_autoptr(cJSON) record = account_find_managed(request, error);
-    if (!record || FIELDS_ALLOW(request, error, "hours") < 0 ||
-        fields_number(request, "hours", LIFETIME_HOURS, &hours, error) < 0)
+    cleanup_record(user_profile) user = api_find_managed(request, error);
+    if (!user)
         return -1;
-    if (json_is_true(record, "disabled") ||
-        role_find(json_string(record, "role", "")) == ROLE_WORKER)
+    if (user->disabled || user->role == ROLE_WORKER)
         return REFUSE(request, MHD_HTTP_CONFLICT, error,
                       "A worker or a disabled user cannot sign in.",
                       "工作节点或已停用的用户不能登录。");
 
-    g_autoptr(cJSON) link = cJSON_CreateObject();
-    json_set_text(link, "name", json_string(record, "name", ""));
+    double hours = request_body(request, link_request)->hours;
     g_autoptr(db_transaction) transaction = db_begin(request->server->db, error);
-    if (!transaction ||
-        account_add_link(request, json_integer(record, "id", 0), hours, link, error) < 0 ||
-        db_commit(transaction, error) < 0)
+    cleanup_record(sign_in_link) link =
+        transaction ? api_add_link(request, user->id, hours, error) : NULL;
+    if (!link || db_commit(transaction, error) < 0)
         return -1;
-    return respond_json(request, MHD_HTTP_CREATED, link);
+    text_set(&link->name, user->name);
+    return respond_record(request, MHD_HTTP_CREATED, sign_in_link, link);
 }

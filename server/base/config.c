@@ -6,8 +6,7 @@
 
 #include "common/number.h"
 #include "common/protocol/route.h"
-#include "server/http/listener.h"
-#include "server/http/peer.h"
+#include "server/base/listener.h"
 #include "server/store/ledger.h"
 
 struct setting {
@@ -122,6 +121,24 @@ static int check_origin(const char *name, const char *value, struct message *err
                 "%s 应形如 https://npu.example.edu 且不含路径，而不是“%s”。", name, value);
 }
 
+static GPtrArray *parse_networks(const char *list, struct message *error)
+{
+    g_autoptr(GPtrArray) networks = g_ptr_array_new_with_free_func(g_object_unref);
+    g_auto(GStrv) words = g_regex_split_simple("(?:[ \t,]|，)+", list, G_REGEX_RAW, 0);
+    for (char **word = words; *word; word++) {
+        if (!**word)
+            continue;
+        GInetAddressMask *network = g_inet_address_mask_new_from_string(*word, NULL);
+        if (!network) {
+            MESSAGE_SET(error, "\"%s\" is not an address or a network such as 10.0.0.0/8.",
+                        "“%s”不是地址或网段，应形如 10.0.0.0/8。", *word);
+            return NULL;
+        }
+        g_ptr_array_add(networks, network);
+    }
+    return g_steal_pointer(&networks);
+}
+
 /* A relative path starts from `base`, or from the working folder if that is NULL. */
 static int apply(struct config *config, const struct setting *setting, const char *name,
                  const char *value, const char *base, struct message *error)
@@ -137,7 +154,7 @@ static int apply(struct config *config, const struct setting *setting, const cha
         return -1;
     if (setting->type == NETWORKS) {
         GPtrArray **networks = field;
-        *networks = peer_parse_networks(value, error);
+        *networks = parse_networks(value, error);
         return *networks ? 0 : -1;
     }
     char **text = field;

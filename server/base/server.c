@@ -1,13 +1,16 @@
 #include "server/base/server.h"
 
-#include "server/schedule/dispatch.h"
-#include "server/store/problems.h"
+#include "server/store/data_folder.h"
 
-void server_reload(struct server *server)
+int server_open_view(const struct server *server, server_view *view, struct message *error)
 {
-    struct message error;
-    dispatch_close(server);
-    if (dispatch_open(server, &error) < 0 ||
-        problems_read_newest(server->db, &server->problems, &error) < 0)
-        SERVER_LOG("%s", error.en);
+    g_autofree char *path = g_build_filename(server->config->data, DATA_FOLDER_DATABASE, NULL);
+    *view = (struct server){
+        .config = server->config, .db = db_open_to_read(path, error), .spools = server->spools};
+    return view->db ? db_hold_moment(view->db, error) : -1;
+}
+
+void server_close_view(server_view *view)
+{
+    g_clear_pointer(&view->db, db_close);
 }

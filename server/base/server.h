@@ -8,7 +8,7 @@
 #include "common/protocol/problem.h"
 #include "server/base/config.h"
 #include "server/base/topics.h"
-#include "server/store/db.h"
+#include "server/store/users.h"
 
 struct server {
     const struct config *config;
@@ -27,8 +27,12 @@ struct server {
     uint64_t response_counts[6];
 };
 
-/* Reads again what memory holds of the database, after changes to both were rolled back. */
-void server_reload(struct server *server);
+/* For another thread: only `config`, `spools`, and a `db` that shows one moment and cannot write.
+ */
+typedef struct server server_view;
+int server_open_view(const struct server *server, server_view *view, struct message *error);
+void server_close_view(server_view *view);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(server_view, server_close_view)
 
 /* Tells the operator of a fault that belongs to no job. */
 #define SERVER_LOG(...) log_warning(NULL, __VA_ARGS__)

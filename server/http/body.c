@@ -6,7 +6,6 @@
 #include "common/record/check.h"
 #include "common/record/codec.h"
 #include "common/upload/rules.h"
-#include "server/access/authorize.h"
 #include "server/http/spool.h"
 #include "server/http/wait.h"
 
@@ -87,8 +86,8 @@ static int check_size(struct request *request, uint64_t size, struct message *er
 /* No byte reaches the disk before its sender is known. */
 static int start_upload(struct request *request, struct message *error)
 {
-    if (!request->user.id && authorize_token(request, body_field(request, "token"), error) < 0)
-        return -1;
+    if (!request->user.id)
+        return FAIL_INTERNAL(error, "an upload's sender is not known");
     request->body->upload = blob_writer_new(request->server->config->data, error);
     return request->body->upload ? 0 : -1;
 }
@@ -97,14 +96,14 @@ static int add_to_upload(struct request *request, uint64_t offset, const char *b
                          struct message *error)
 {
     struct body *body = request->body;
-    if (!body->upload && start_upload(request, error) < 0)
-        return -1;
-    if (offset != blob_writer_size(body->upload))
+    if (offset != (body->upload ? blob_writer_size(body->upload) : 0))
         return refuse_multipart(request, error);
     if (offset + length > UPLOAD_LIMIT_BYTES)
         return refuse_upload_size(request, error);
     const struct route *route = request->route;
     if (route->take_room && route->take_room(request, (int64_t)(offset + length), error) < 0)
+        return -1;
+    if (!body->upload && start_upload(request, error) < 0)
         return -1;
     return blob_writer_append(body->upload, bytes, length, error);
 }

@@ -11,7 +11,6 @@ enum {
 
 struct engine {
     struct MHD_Daemon *library;
-    struct db *db;
     uv_poll_t poll;
     uv_timer_t timer;
     /* For work that is due now. A timer of 0 would starve the loop's other handles. */
@@ -45,9 +44,7 @@ static void run_library(struct engine *engine)
 {
     uv_idle_stop(&engine->idle);
     uv_timer_stop(&engine->timer);
-    db_share_reads(engine->db);
     MHD_run(engine->library);
-    db_stop_sharing_reads(engine->db);
     MHD_UNSIGNED_LONG_LONG timeout_ms;
     if (MHD_get_timeout(engine->library, &timeout_ms) == MHD_NO)
         return;
@@ -102,7 +99,6 @@ struct engine *engine_start(struct server *server, const struct engine_handlers 
     }
     struct engine *engine = g_new0(struct engine, 1);
     engine->library = library;
-    engine->db = server->db;
     uv_poll_init(server->loop, &engine->poll,
                  MHD_get_daemon_info(library, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd);
     uv_timer_init(server->loop, &engine->timer);

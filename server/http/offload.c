@@ -3,7 +3,6 @@
 #include <malloc.h>
 
 #include "server/http/wait.h"
-#include "server/store/data_folder.h"
 
 struct offloaded {
     request_handler *work;
@@ -14,11 +13,9 @@ struct offloaded {
 static int work_on_own_connection(struct request *request, struct message *error)
 {
     struct server *server = request->server;
-    g_autofree char *path = g_build_filename(server->config->data, DATA_FOLDER_DATABASE, NULL);
-    g_autoptr(db_connection) db = db_open_to_read(path, error);
-    if (!db || db_hold_moment(db, error) < 0)
+    g_auto(server_view) view = {0};
+    if (server_open_view(server, &view, error) < 0)
         return -1;
-    struct server view = {.config = server->config, .db = db, .spools = server->spools};
     request->server = &view;
     int status = request->offloaded->work(request, error);
     request->server = server;

@@ -8,6 +8,15 @@ enum {
     LARGEST_PAGE_SIZE = 1000,
 };
 
+int64_t page_read_id(struct request *request, const struct page_query *page, struct message *error)
+{
+    const struct number_range ids = {1, 1e15, true};
+    double id = ids.most;
+    if (page->cursor && number_parse("cursor", page->cursor, ids, &id, error) < 0)
+        return request_refuse(request, MHD_HTTP_BAD_REQUEST);
+    return (int64_t)id;
+}
+
 int page_send(struct request *request, const struct record_type *type, struct record_list list,
               const struct page_query *page, size_t cursor_offset)
 {

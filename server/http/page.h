@@ -11,6 +11,9 @@ static inline int page_rows(const struct page_query *page)
     return (int)page->limit + 1;
 }
 
+/* For a list by falling id. Returns the id that the page starts below. */
+int64_t page_read_id(struct request *request, const struct page_query *page, struct message *error);
+
 /* Sends a whole list of records. */
 #define respond_list(request, name, list)                                                          \
     page_send(request, name##_type(), ANY_LIST((const struct name##_list[]){list}[0]), NULL, 0)

@@ -8,24 +8,6 @@ enum {
     IPV6_NETWORK_BYTES = 8,
 };
 
-GPtrArray *peer_parse_networks(const char *list, struct message *error)
-{
-    g_autoptr(GPtrArray) networks = g_ptr_array_new_with_free_func(g_object_unref);
-    g_auto(GStrv) words = g_regex_split_simple("(?:[ \t,]|，)+", list, G_REGEX_RAW, 0);
-    for (char **word = words; *word; word++) {
-        if (!**word)
-            continue;
-        GInetAddressMask *network = g_inet_address_mask_new_from_string(*word, NULL);
-        if (!network) {
-            MESSAGE_SET(error, "\"%s\" is not an address or a network such as 10.0.0.0/8.",
-                        "“%s”不是地址或网段，应形如 10.0.0.0/8。", *word);
-            return NULL;
-        }
-        g_ptr_array_add(networks, network);
-    }
-    return g_steal_pointer(&networks);
-}
-
 /* A socket that listens on IPv6 shows an IPv4 client as ::ffff:a.b.c.d. */
 static GInetAddress *from_ipv6(const struct in6_addr *address)
 {

@@ -4,9 +4,6 @@
 
 #include "server/http/request.h"
 
-/* Parses a list such as "127.0.0.1, 10.0.0.0/8" into an array of GInetAddressMask. */
-GPtrArray *peer_parse_networks(const char *list, struct message *error);
-
 /* The texts are for g_free. Only a trusted proxy's X-Forwarded-For is believed. */
 char *peer_address(const struct request *request);
 /* The same, but an IPv6 address is cut to its /64, all of which one host may use. */

@@ -12,7 +12,6 @@
 #include "common/number.h"
 #include "server/base/server.h"
 #include "server/http/route.h"
-#include "server/store/users.h"
 
 struct request {
     struct server *server;
@@ -21,17 +20,15 @@ struct request {
     char *id;                    /* The path's "{id}". */
     void *query, *header_values; /* The records that the route names. */
     struct user user;
-    uint64_t admitted_in_read; /* The db_shared_read that showed who the user is. */
     struct body *body;
     struct wait *wait;
     struct offloaded *offloaded;
     struct spool *spool;
-    void (*release_room)(struct request *request); /* For its end, or NULL. */
     char *idempotency_key;
-    struct act *act;
     /* What a handler keeps from one call to the next. */
     void *state;
     GDestroyNotify free_state;
+    void (*on_end)(struct request *request); /* May be NULL. */
     int64_t arrived_ms; /* When its last byte came. While `admit` runs, the last so far. */
     int64_t audit_id;
     cJSON *job_options; /* What the route itself adds to the options of a job, or NULL. */

@@ -308,12 +308,11 @@ int queue_hold(struct server *server, const cJSON *lease, struct message *error)
 void queue_expire_grants(struct server *server)
 {
     struct message error;
-    g_autoptr(cJSON) losers = ledger_expire(server->db, &error);
-    if (!losers)
+    cleanup_list(integer) losers = {0};
+    if (ledger_expire(server->db, &losers, &error) < 0)
         SERVER_LOG("%s", error.en);
-    const cJSON *loser;
-    cJSON_ArrayForEach (loser, losers)
-        dispatch_note_user(server, json_integer(loser, "user_id", 0));
+    FOR_EACH (user_id, losers)
+        dispatch_note_user(server, user_id);
 }
 
 /* `error` says why, if there is no list. */

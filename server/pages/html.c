@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "server/base/embed.h"
+#include "common/embed.h"
 #include "server/http/respond.h"
 #include "server/pages/pages.h"
 

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "common/embed.h"
 #include "common/protocol/query.h"
 #include "common/record/check.h"
-#include "server/base/embed.h"
 #include "server/http/respond.h"
 #include "server/routes/schemas.h"
 

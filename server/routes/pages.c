@@ -1,13 +1,23 @@
 #include "server/pages/pages.h"
+#include "server/access/authorize.h"
 #include "server/api/room.h"
+#include "server/http/body.h"
 #include "server/routes/routes.h"
 
 #define APP_PAGE(path) "GET", path, ANYONE, pages_show_app, .explain = pages_show_failure
 
+/* The form's token is a field, which is known only once the file behind it begins. */
+static int take_room_for_form(struct request *request, int64_t bytes, struct message *error)
+{
+    if (!request->user.id && authorize_token(request, body_field(request, "token"), error) < 0)
+        return -1;
+    return room_take(request, bytes, error);
+}
+
 const struct route PAGE_ROUTES[] = {
     {"GET", "/plain", ANYONE, pages_show_form, .explain = pages_show_failure},
     {"POST", "/", USERS, pages_submit_form, .body = BODY_FORM, .explain = pages_show_failure,
-     .keeps_own_keys = true, .take_room = room_take},
+     .keeps_own_keys = true, .take_room = take_room_for_form},
     {"GET", "/results/{id}", ANYONE, pages_show_result, .explain = pages_show_failure},
     {"GET", "/certificates/{id}", ANYONE, pages_show_certificate, .explain = pages_show_failure},
     {"GET", "/plain.css", ANYONE, .handle = pages_get_style},

@@ -98,6 +98,8 @@ static cJSON *of_value(struct schemas *schemas, const struct field *field)
         return schemas_literal("%s", field->schema);
     if (field->type)
         return schemas_of_record(schemas, field->type());
+    if (field->choices)
+        return of_choices(schemas, field->choices());
     switch (field->kind) {
     case FIELD_TEXT:
         return of_text(field);
@@ -113,8 +115,6 @@ static cJSON *of_value(struct schemas *schemas, const struct field *field)
         return schemas_refer("schemas", "Value");
     case FIELD_TIME:
         return schemas_literal("{\"type\": \"string\", \"format\": \"date-time\"}");
-    case FIELD_CHOICE:
-        return of_choices(schemas, field->choices());
     default:
         return cJSON_CreateObject();
     }

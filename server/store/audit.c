@@ -6,7 +6,7 @@
 // clang-format off
 /* An act names the user whom it is about in its path, or else in its body. */
 static const char SELECT_ENTRIES[] =
-    "SELECT audit.id, " DB_TIME_TEXT("audit.created_ms") " AS at, users.name AS user,"
+    "SELECT audit.id, audit.created_ms, users.name AS user,"
     " users.display_name AS user_display_name, subjects.name AS subject,"
     " subjects.display_name AS subject_display_name, address, method, path, details, status"
     " FROM audit JOIN users ON users.id = user_id LEFT JOIN users AS subjects ON subjects.name ="
@@ -36,9 +36,9 @@ int audit_set_status(struct db *db, int64_t id, unsigned status, struct message 
                   DB_ARGS(db_integer(status), db_integer(id)), error);
 }
 
-cJSON *audit_list(struct db *db, const char *user, int64_t before_id, int count,
-                  struct message *error)
+int audit_list(struct db *db, const char *user, int64_t before_id, int count,
+               struct audit_entry_list *entries, struct message *error)
 {
-    return db_select(db, SELECT_ENTRIES,
-                     DB_ARGS(db_text(user), db_integer(before_id), db_integer(count)), error);
+    return db_list(db, audit_entry, entries, SELECT_ENTRIES,
+                   DB_ARGS(db_text(user), db_integer(before_id), db_integer(count)), error);
 }

@@ -70,11 +70,11 @@ static int replace_token(struct db *db, int64_t id, const char *path, struct mes
     g_autofree char *file_name = g_path_get_basename(path);
     if (tokens_revoke_all(db, id, TOKEN_ANY, 0, error) < 0)
         return -1;
-    g_autoptr(cJSON) token =
+    cleanup_record(new_token) token =
         tokens_issue(db, id, (struct token_terms){.kind = TOKEN_MADE, .name = file_name}, error);
     if (!token)
         return -1;
-    g_autofree char *line = g_strconcat(json_string(token, "token", ""), "\n", NULL);
+    g_autofree char *line = g_strconcat(token->secret, "\n", NULL);
     g_autoptr(GError) cause = NULL;
     if (!g_file_set_contents_full(path, line, -1,
                                   G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,

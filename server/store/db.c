@@ -12,9 +12,6 @@ enum {
 struct db {
     sqlite3 *connection;
     GHashTable *statements; /* By their SQL. */
-    bool shares_reads;
-    sqlite3_stmt *holder; /* While it is unfinished, the read transaction stays open. */
-    uint64_t shared_read_count;
     int transaction_depth;
 };
 
@@ -113,37 +110,8 @@ int db_write_snapshot(struct db *db, const char *path, struct message *error)
 void db_close(struct db *db)
 {
     g_hash_table_unref(db->statements);
-    sqlite3_finalize(db->holder);
     sqlite3_close(db->connection);
     g_free(db);
-}
-
-void db_share_reads(struct db *db)
-{
-    db->shares_reads = true;
-}
-
-void db_stop_sharing_reads(struct db *db)
-{
-    db->shares_reads = false;
-    sqlite3_reset(db->holder);
-}
-
-uint64_t db_shared_read(const struct db *db)
-{
-    return sqlite3_stmt_busy(db->holder) ? db->shared_read_count : 0;
-}
-
-/* If this fails, the query locks the file for itself. */
-static void hold_read(struct db *db)
-{
-    if (!db->shares_reads || db_shared_read(db) || !sqlite3_get_autocommit(db->connection))
-        return;
-    if (!db->holder)
-        sqlite3_prepare_v2(db->connection, "SELECT 1 FROM sqlite_schema", -1, &db->holder, NULL);
-    db->shared_read_count++;
-    if (sqlite3_step(db->holder) != SQLITE_ROW)
-        sqlite3_reset(db->holder);
 }
 
 static int bind_value(sqlite3_stmt *query, int position, const struct db_value *value)
@@ -206,10 +174,6 @@ static statement *prepare(struct db *db, const char *sql, const struct db_value 
     if (!cached)
         return NULL;
     sqlite3_stmt *query = cached->handle;
-    if (sqlite3_stmt_readonly(query))
-        hold_read(db);
-    else
-        sqlite3_reset(db->holder);
     int count = 0;
     bool bound = true;
     for (; arguments && arguments[count].type != DB_END; count++)
@@ -320,9 +284,18 @@ int db_list_texts(struct db *db, struct text_list *list, const char *sql,
     return status;
 }
 
+int db_list_integers(struct db *db, struct integer_list *list, const char *sql,
+                     const struct db_value *arguments, struct message *error)
+{
+    g_autoptr(statement) query = prepare(db, sql, arguments, error);
+    int status = query ? step(db, query, error) : -1;
+    for (; status > 0; status = step(db, query, error))
+        LIST_ADD(*list, sqlite3_column_int64(query->handle, 0));
+    return status;
+}
+
 int db_script(struct db *db, const char *sql, struct message *error)
 {
-    sqlite3_reset(db->holder);
     if (sqlite3_exec(db->connection, sql, NULL, NULL, NULL) != SQLITE_OK)
         return fail(db, sql, error);
     return 0;

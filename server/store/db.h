@@ -62,15 +62,6 @@ int db_hold_moment(struct db *db, struct message *error);
 /* Writes one moment of the database to a new file. It holds up no writer. */
 int db_write_snapshot(struct db *db, const char *path, struct message *error);
 
-/*
- * Between these two calls, queries that no write separates share one read transaction, and with it
- * the system calls that lock the file. Writes commit as at any other time.
- */
-void db_share_reads(struct db *db);
-void db_stop_sharing_reads(struct db *db);
-/* Names the shared read transaction, or is 0. While it stays the same, so does every row. */
-uint64_t db_shared_read(const struct db *db);
-
 /* Runs statements that have no arguments. */
 int db_script(struct db *db, const char *sql, struct message *error);
 /* Returns the number of rows changed. */
@@ -89,7 +80,9 @@ int db_find_record(struct db *db, const struct record_type *type, void **found, 
                    const struct db_value *arguments, struct message *error);
 int db_list_records(struct db *db, const struct record_type *type, struct record_list *list,
                     const char *sql, const struct db_value *arguments, struct message *error);
-/* Adds the first column of all rows to a list. */
+/* These add the first column of all rows to a list. */
+int db_list_integers(struct db *db, struct integer_list *list, const char *sql,
+                     const struct db_value *arguments, struct message *error);
 int db_list_texts(struct db *db, struct text_list *list, const char *sql,
                   const struct db_value *arguments, struct message *error);
 /* Returns an array of all rows. */

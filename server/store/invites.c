@@ -9,9 +9,8 @@ static const char ALPHABET[] = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ";
 static const char PATTERN[] = "XXXX-XXXX-XXXX";
 
 #define SELECT_DESCRIPTION                                                                         \
-    "SELECT code, groups.name AS \"group\", users.name AS author, uses, max_uses, " DB_TIME_TEXT(  \
-        "expires_ms") " AS expires_at FROM invites"                                                \
-                      " JOIN users ON users.id = author_id LEFT JOIN groups ON groups.id = group_id"
+    "SELECT code, groups.name AS \"group\", users.name AS author, uses, max_uses, expires_ms"      \
+    " FROM invites JOIN users ON users.id = author_id LEFT JOIN groups ON groups.id = group_id"
 
 static char *make_code(void)
 {
@@ -33,25 +32,26 @@ static char *bare_code(const char *typed)
     return g_string_free(bare, FALSE);
 }
 
-cJSON *invites_add(struct db *db, struct invite_terms terms, struct message *error)
+struct invite *invites_add(struct db *db, struct invite_terms terms, struct message *error)
 {
     g_autofree char *code = make_code();
-    cJSON *invite;
+    struct invite *invite;
     if (db_run(db,
                "INSERT INTO invites (code, author_id, group_id, max_uses, expires_ms)"
                " VALUES (?, ?, nullif(?, 0), ?, now_ms() + round(? * 3600e3))",
                DB_ARGS(db_text(code), db_integer(terms.author_id), db_integer(terms.group_id),
                        db_integer(terms.max_uses), db_real(terms.hours)),
                error) < 0 ||
-        db_get(db, &invite, SELECT_DESCRIPTION " WHERE code = ?", DB_ARGS(db_text(code)), error) <
-            0)
+        db_find(db, invite, &invite, SELECT_DESCRIPTION " WHERE code = ?", DB_ARGS(db_text(code)),
+                error) < 0)
         return NULL;
     return invite;
 }
 
-cJSON *invites_list(struct db *db, struct message *error)
+int invites_list(struct db *db, struct invite_list *invites, struct message *error)
 {
-    return db_select(db, SELECT_DESCRIPTION " ORDER BY invites.id DESC", NULL, error);
+    return db_list(db, invite, invites, SELECT_DESCRIPTION " ORDER BY invites.id DESC", NULL,
+                   error);
 }
 
 int64_t invites_find_usable(struct db *db, const char *code, struct message *error)

@@ -2,6 +2,7 @@
 #ifndef SERVER_STORE_INVITES_H
 #define SERVER_STORE_INVITES_H
 
+#include "common/protocol/accounts/sign_in.h"
 #include "server/store/db.h"
 
 struct invite_terms {
@@ -11,9 +12,9 @@ struct invite_terms {
     double hours;
 };
 
-/* These return invites as the API shows them. The list is newest first. */
-cJSON *invites_add(struct db *db, struct invite_terms terms, struct message *error);
-cJSON *invites_list(struct db *db, struct message *error);
+/* These leave out the `url`. The list is newest first. */
+struct invite *invites_add(struct db *db, struct invite_terms terms, struct message *error);
+int invites_list(struct db *db, struct invite_list *invites, struct message *error);
 
 /* A code is taken however it is typed: in either case, with or without dashes. */
 /* Returns the invite's id, or 0 if it is unknown, expired or used up, or its author may not invite.

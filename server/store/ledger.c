@@ -4,13 +4,13 @@
 
 int ledger_balance(struct db *db, int64_t user_id, struct balance *balance, struct message *error)
 {
-    g_autoptr(cJSON) row = NULL;
-    if (db_get(db, &row,
-               "SELECT unlimited, balance_us, " RESERVED " AS reserved_us FROM users WHERE id = ?",
-               DB_ARGS(db_integer(user_id)), error) < 0)
+    cleanup_record(balance) found = NULL;
+    if (db_find(db, balance, &found,
+                "SELECT unlimited, balance_us AS left_us, " RESERVED " AS reserved_us"
+                " FROM users WHERE id = ?",
+                DB_ARGS(db_integer(user_id)), error) < 0)
         return -1;
-    *balance = (struct balance){json_is_true(row, "unlimited"), json_integer(row, "balance_us", 0),
-                                json_integer(row, "reserved_us", 0)};
+    *balance = found ? *found : (struct balance){0};
     return 0;
 }
 
@@ -41,16 +41,16 @@ int ledger_grant_until(struct db *db, int64_t user_id, int64_t amount_us, const 
                   error);
 }
 
-cJSON *ledger_expire(struct db *db, struct message *error)
+int ledger_expire(struct db *db, struct integer_list *losers, struct message *error)
 {
-    return db_select(db,
-                     "INSERT INTO ledger (user_id, kind, amount_us, created_ms)"
-                     " SELECT users.id, 'expiry',"
-                     " -min(sum(left_us), balance_us - " RESERVED ") AS lost_us, ?1"
-                     " FROM expiring_grants INDEXED BY expiring_grants_by_time"
-                     " CROSS JOIN users ON users.id = user_id WHERE expires_ms <= ?1"
-                     " GROUP BY users.id HAVING lost_us < 0 RETURNING user_id",
-                     DB_ARGS(db_integer(g_get_real_time() / 1000)), error);
+    return db_list_integers(db, losers,
+                            "INSERT INTO ledger (user_id, kind, amount_us, created_ms)"
+                            " SELECT users.id, 'expiry',"
+                            " -min(sum(left_us), balance_us - " RESERVED ") AS lost_us, ?1"
+                            " FROM expiring_grants INDEXED BY expiring_grants_by_time"
+                            " CROSS JOIN users ON users.id = user_id WHERE expires_ms <= ?1"
+                            " GROUP BY users.id HAVING lost_us < 0 RETURNING user_id",
+                            DB_ARGS(db_integer(g_get_real_time() / 1000)), error);
 }
 
 int ledger_charge(struct db *db, const char *job_id, int64_t amount_us, struct message *error)
@@ -74,15 +74,12 @@ int ledger_note_use(struct db *db, int64_t user_id, int64_t amount_us, double ha
         DB_ARGS(db_integer(user_id), db_integer(amount_us), db_real(half_life_hours)), error);
 }
 
-cJSON *ledger_list(struct db *db, int64_t user_id, int64_t before_id, int limit,
-                   struct message *error)
+int ledger_list(struct db *db, int64_t user_id, int64_t before_id, int limit,
+                struct ledger_entry_list *entries, struct message *error)
 {
-    // clang-format off
-    return db_select(db,
-                     "SELECT CAST(id AS TEXT) AS id, kind, amount_us / 1e6 AS card_seconds,"
-                     " job_id AS job, reason, " DB_TIME_TEXT("created_ms") " AS created_at, "
-                     DB_TIME_TEXT("expires_ms") " AS expires_at FROM ledger"
-                     " WHERE user_id = ? AND ledger.id < ? ORDER BY ledger.id DESC LIMIT ?",
-                     DB_ARGS(db_integer(user_id), db_integer(before_id), db_integer(limit)), error);
-    // clang-format on
+    return db_list(db, ledger_entry, entries,
+                   "SELECT CAST(id AS TEXT) AS id, kind, amount_us / 1e6 AS card_seconds,"
+                   " job_id AS job, reason, created_ms, expires_ms FROM ledger"
+                   " WHERE user_id = ? AND ledger.id < ? ORDER BY ledger.id DESC LIMIT ?",
+                   DB_ARGS(db_integer(user_id), db_integer(before_id), db_integer(limit)), error);
 }

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 
 #include "common/cleanup.h"
-#include "server/base/embed.h"
+#include "common/embed.h"
 
 EMBED_TEXT(MIGRATION_001, "server/store/migrations/001_initial.sql");
 EMBED_TEXT(MIGRATION_002, "002.sql");

@@ -2,6 +2,9 @@
 
 #include "server/store/secret.h"
 
+#define DECLARATIONS "server/store/tokens.def"
+#include "common/record/declare.h"
+
 enum {
     TOKEN_BYTES = 24,
     /* Noting every use would make every request wait for the disk. */
@@ -11,11 +14,9 @@ enum {
 #define IS_UNEXPIRED "(expires_ms IS NULL OR expires_ms > now_ms())"
 #define FROM_WORKING_TOKENS                                                                        \
     " FROM tokens JOIN users ON users.id = user_id WHERE NOT disabled AND " IS_UNEXPIRED
-#define AS_TIME(event) ", " DB_TIME_TEXT(event "_ms") " AS " event "_at"
 #define SELECT_DESCRIPTION                                                                         \
     "SELECT id, name, CASE kind WHEN 1 THEN 'token' WHEN 2 THEN 'sign_in' WHEN 4 THEN 'session'"   \
-    " ELSE 'link' END AS kind" AS_TIME("created") AS_TIME("expires")                               \
-        AS_TIME("used") " FROM tokens"
+    " ELSE 'link' END AS kind, created_ms, expires_ms, used_ms FROM tokens"
 
 static int make_room(struct db *db, int64_t user_id, enum token_kind kind, struct message *error)
 {
@@ -27,12 +28,13 @@ static int make_room(struct db *db, int64_t user_id, enum token_kind kind, struc
                   error);
 }
 
-cJSON *tokens_issue(struct db *db, int64_t user_id, struct token_terms terms, struct message *error)
+struct new_token *tokens_issue(struct db *db, int64_t user_id, struct token_terms terms,
+                               struct message *error)
 {
     g_autofree char *digits = secret_random(TOKEN_BYTES);
     g_autofree char *secret = g_strconcat(terms.kind & TOKEN_BEARER ? "npu_" : "", digits, NULL);
     g_autofree char *hash = secret_hash(secret);
-    cJSON *token;
+    struct new_token *token;
     if (make_room(db, user_id, terms.kind, error) < 0 ||
         db_run(db,
                "INSERT INTO tokens (hash, user_id, kind, name, created_ms, expires_ms)"
@@ -40,9 +42,10 @@ cJSON *tokens_issue(struct db *db, int64_t user_id, struct token_terms terms, st
                DB_ARGS(db_text(hash), db_integer(user_id), db_integer(terms.kind),
                        db_text(terms.name), db_real(terms.hours)),
                error) < 0 ||
-        db_get(db, &token, SELECT_DESCRIPTION " WHERE hash = ?", DB_ARGS(db_text(hash)), error) < 0)
+        db_find(db, new_token, &token, SELECT_DESCRIPTION " WHERE hash = ?", DB_ARGS(db_text(hash)),
+                error) < 0)
         return NULL;
-    json_set_text(token, "token", secret);
+    text_set(&token->secret, secret);
     return token;
 }
 
@@ -58,33 +61,35 @@ int tokens_identify(struct db *db, const char *secret, unsigned kinds, struct us
                     struct message *error)
 {
     g_autofree char *hash = secret_hash(secret);
-    g_autoptr(cJSON) row = NULL;
-    if (db_get(
-            db, &row,
-            "SELECT user_id, role, tokens.id, now_ms() - coalesce(used_ms, 0) AS unused_ms" FROM_WORKING_TOKENS
+    cleanup_record(token_holder) holder = NULL;
+    if (db_find(
+            db, token_holder, &holder,
+            "SELECT user_id, role, tokens.id AS token_id, now_ms() - coalesce(used_ms, 0) AS unused_ms" FROM_WORKING_TOKENS
             " AND hash = ? AND kind & ?",
             DB_ARGS(db_text(hash), db_integer(kinds)), error) < 0)
         return -1;
-    *user = (struct user){json_integer(row, "user_id", 0), role_find(json_string(row, "role", "")),
-                          json_integer(row, "id", 0)};
-    if (json_integer(row, "unused_ms", 0) > USE_PRECISION_MS)
+    *user =
+        holder ? (struct user){holder->user_id, holder->role, holder->token_id} : (struct user){0};
+    if (holder && holder->unused_ms > USE_PRECISION_MS)
         note_use(db, user->token_id);
     return 0;
 }
 
 int tokens_confirm(struct db *db, const struct user *user, struct message *error)
 {
-    g_autoptr(cJSON) row = NULL;
-    if (db_get(db, &row, "SELECT role" FROM_WORKING_TOKENS " AND tokens.id = ?",
-               DB_ARGS(db_integer(user->token_id)), error) < 0)
+    cleanup_record(token_holder) holder = NULL;
+    if (db_find(db, token_holder, &holder, "SELECT role" FROM_WORKING_TOKENS " AND tokens.id = ?",
+                DB_ARGS(db_integer(user->token_id)), error) < 0)
         return -1;
-    return role_find(json_string(row, "role", "")) == user->role;
+    return holder && holder->role == user->role;
 }
 
-cJSON *tokens_list(struct db *db, int64_t user_id, struct message *error)
+int tokens_list(struct db *db, int64_t user_id, struct token_entry_list *tokens,
+                struct message *error)
 {
-    return db_select(db, SELECT_DESCRIPTION " WHERE user_id = ? AND " IS_UNEXPIRED " ORDER BY id",
-                     DB_ARGS(db_integer(user_id)), error);
+    return db_list(db, token_entry, tokens,
+                   SELECT_DESCRIPTION " WHERE user_id = ? AND " IS_UNEXPIRED " ORDER BY id",
+                   DB_ARGS(db_integer(user_id)), error);
 }
 
 int64_t tokens_count(struct db *db, int64_t user_id, enum token_kind kind, struct message *error)

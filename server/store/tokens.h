@@ -2,6 +2,7 @@
 #ifndef SERVER_STORE_TOKENS_H
 #define SERVER_STORE_TOKENS_H
 
+#include "common/protocol/accounts/token.h"
 #include "server/store/users.h"
 
 enum {
@@ -26,16 +27,17 @@ struct token_terms {
     double hours;     /* 0 never expires. */
 };
 
-/* Returns the token's description, with the secret as "token". It takes several statements. */
-cJSON *tokens_issue(struct db *db, int64_t user_id, struct token_terms terms,
-                    struct message *error);
+/* It takes several statements. */
+struct new_token *tokens_issue(struct db *db, int64_t user_id, struct token_terms terms,
+                               struct message *error);
 /* Gives nobody for a secret that is unknown, expired, of another kind or a disabled user's. */
 int tokens_identify(struct db *db, const char *secret, unsigned kinds, struct user *user,
                     struct message *error);
 /* Returns 1 if the user's token still works and their role is the same. */
 int tokens_confirm(struct db *db, const struct user *user, struct message *error);
 
-cJSON *tokens_list(struct db *db, int64_t user_id, struct message *error);
+int tokens_list(struct db *db, int64_t user_id, struct token_entry_list *tokens,
+                struct message *error);
 int64_t tokens_count(struct db *db, int64_t user_id, enum token_kind kind, struct message *error);
 /* Returns the id of the token's user, or 0. */
 int64_t tokens_find_owner(struct db *db, int64_t token_id, struct message *error);

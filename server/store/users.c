@@ -5,7 +5,7 @@ enum {
 };
 
 #define SELECT_DESCRIPTION                                                                         \
-    "SELECT name, role, display_name, student_number, disabled, has_password,"                     \
+    "SELECT id, password_hash, name, role, display_name, student_number, disabled, has_password,"  \
     " used_us / 1e6 AS card_seconds_used,"                                                         \
     " iif(unlimited, NULL, balance_us / 1e6) AS card_seconds_left FROM users"
 
@@ -30,32 +30,29 @@ int64_t users_add(struct db *db, const char *name, enum role role, bool unlimite
     return users_find(db, name, error);
 }
 
-int users_read(struct db *db, int64_t id, cJSON **record, struct message *error)
+int users_read(struct db *db, int64_t id, struct user_profile **user, struct message *error)
 {
-    return db_get(db, record,
-                  "SELECT id, name, role, disabled, password_hash FROM users WHERE id = ?",
-                  DB_ARGS(db_integer(id)), error);
+    return db_find(db, user_profile, user, SELECT_DESCRIPTION " WHERE id = ?",
+                   DB_ARGS(db_integer(id)), error);
 }
 
-cJSON *users_describe(struct db *db, int64_t id, struct message *error)
+struct user_profile *users_describe(struct db *db, int64_t id, struct message *error)
 {
-    cJSON *user;
-    if (db_get(db, &user, SELECT_DESCRIPTION " WHERE id = ?", DB_ARGS(db_integer(id)), error) ==
-            0 &&
-        !user)
+    struct user_profile *user;
+    if (users_read(db, id, &user, error) == 0 && !user)
         message_set_english(error, "there is no user %" G_GINT64_FORMAT, id);
     return user;
 }
 
-cJSON *users_list(struct db *db, const char *search, const char *after, int count,
-                  struct message *error)
+int users_list(struct db *db, const char *search, const char *after, int count,
+               struct user_profile_list *users, struct message *error)
 {
-    return db_select(
-        db,
-        SELECT_DESCRIPTION " WHERE name > ?2 AND (instr(lower(name), lower(?1))"
-                           " OR instr(lower(display_name), lower(?1))"
-                           " OR instr(lower(student_number), lower(?1))) ORDER BY name LIMIT ?3",
-        DB_ARGS(db_text(search ?: ""), db_text(after ?: ""), db_integer(count)), error);
+    return db_list(db, user_profile, users,
+                   SELECT_DESCRIPTION
+                   " WHERE name > ?2 AND (instr(lower(name), lower(?1))"
+                   " OR instr(lower(display_name), lower(?1))"
+                   " OR instr(lower(student_number), lower(?1))) ORDER BY name LIMIT ?3",
+                   DB_ARGS(db_text(search ?: ""), db_text(after ?: ""), db_integer(count)), error);
 }
 
 int users_set_details(struct db *db, int64_t id, struct user_details details, struct message *error)

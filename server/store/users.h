@@ -23,13 +23,13 @@ int64_t users_add(struct db *db, const char *name, enum role role, bool unlimite
                   struct message *error);
 /* Returns the id of the first user who has this student number, in any case, or 0. */
 int64_t users_find_by_number(struct db *db, const char *number, struct message *error);
-/* Gives {id, name, role, disabled, password_hash}, or NULL if there is no such user. */
-int users_read(struct db *db, int64_t id, cJSON **record, struct message *error);
-
-/* These return users as the API shows them. The list is by name, and starts past `after`. */
-cJSON *users_describe(struct db *db, int64_t id, struct message *error);
-cJSON *users_list(struct db *db, const char *search, const char *after, int count,
-                  struct message *error);
+/* Gives NULL if there is no such user. */
+int users_read(struct db *db, int64_t id, struct user_profile **user, struct message *error);
+/* For a user who must exist. */
+struct user_profile *users_describe(struct db *db, int64_t id, struct message *error);
+/* The list is by name, and starts past `after`. */
+int users_list(struct db *db, const char *search, const char *after, int count,
+               struct user_profile_list *users, struct message *error);
 
 int users_set_details(struct db *db, int64_t id, struct user_details details,
                       struct message *error);

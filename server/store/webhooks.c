@@ -9,31 +9,33 @@ enum {
     LOG_DAYS = 30,
 };
 
-// clang-format off
-#define WEBHOOK_COLUMNS "id, url, events, " DB_TIME_TEXT("created_ms") " AS created_at,"           \
+#define WEBHOOK_COLUMNS                                                                            \
+    "id, url, events, created_ms,"                                                                 \
     " (SELECT count(*) FROM deliveries WHERE webhook_id = webhooks.id AND next_ms IS NOT NULL)"    \
     " AS pending"
 #define INSERT_DELIVERY "INSERT INTO deliveries (webhook_id, event, data, created_ms, next_ms)"
-// clang-format on
 
-cJSON *webhooks_add(struct db *db, const char *url, const cJSON *events, struct message *error)
+struct new_webhook *webhooks_add(struct db *db, const char *url, struct text_list events,
+                                 struct message *error)
 {
     guchar bytes[SECRET_BYTES];
     randombytes_buf(bytes, sizeof bytes);
     g_autofree char *key = g_base64_encode(bytes, sizeof bytes);
     g_autofree char *secret = g_strconcat(WEBHOOK_SECRET_PREFIX, key, NULL);
-    cJSON *webhook = NULL;
+    g_autoptr(cJSON) names = cJSON_CreateStringArray(events.items, (int)events.count);
+    struct new_webhook *webhook = NULL;
     if (db_run(db, "INSERT INTO webhooks VALUES (NULL, ?, ?, ?, now_ms())",
-               DB_ARGS(db_text(url), db_text(secret), db_json(events)), error) > 0)
-        db_get(db, &webhook,
-               "SELECT secret, " WEBHOOK_COLUMNS " FROM webhooks WHERE id = last_insert_rowid()",
-               NULL, error);
+               DB_ARGS(db_text(url), db_text(secret), db_json(names)), error) > 0)
+        db_find(db, new_webhook, &webhook,
+                "SELECT secret, " WEBHOOK_COLUMNS " FROM webhooks WHERE id = last_insert_rowid()",
+                NULL, error);
     return webhook;
 }
 
-cJSON *webhooks_list(struct db *db, struct message *error)
+int webhooks_list(struct db *db, struct webhook_list *webhooks, struct message *error)
 {
-    return db_select(db, "SELECT " WEBHOOK_COLUMNS " FROM webhooks ORDER BY id", NULL, error);
+    return db_list(db, webhook, webhooks, "SELECT " WEBHOOK_COLUMNS " FROM webhooks ORDER BY id",
+                   NULL, error);
 }
 
 int64_t webhooks_exists(struct db *db, const char *id, struct message *error)
@@ -81,32 +83,28 @@ int webhooks_emit_finished_job(struct db *db, const char *job_id, struct message
                : webhooks_emit(db, "job.finished", summary, error);
 }
 
-cJSON *webhooks_list_deliveries(struct db *db, const char *id, const char *before_id, int limit,
-                                struct message *error)
+int webhooks_list_deliveries(struct db *db, const char *id, const char *before_id, int limit,
+                             struct webhook_delivery_list *deliveries, struct message *error)
 {
-    // clang-format off
-    return db_select(db,
-                     "SELECT id, message_id, event, data, state, attempts, outcome, "
-                     DB_TIME_TEXT("created_ms") " AS created_at, "
-                     DB_TIME_TEXT("next_ms") " AS next_at FROM deliveries"
-                     " WHERE webhook_id = ? AND id < coalesce(? + 0, 1 << 62)"
-                     " ORDER BY id DESC LIMIT ?",
-                     DB_ARGS(db_text(id), db_text(before_id), db_integer(limit)), error);
-    // clang-format on
+    return db_list(db, webhook_delivery, deliveries,
+                   "SELECT id, message_id, event, data, state, attempts, outcome, created_ms,"
+                   " next_ms FROM deliveries"
+                   " WHERE webhook_id = ? AND id < coalesce(? + 0, 1 << 62)"
+                   " ORDER BY id DESC LIMIT ?",
+                   DB_ARGS(db_text(id), db_text(before_id), db_integer(limit)), error);
 }
 
-cJSON *webhooks_list_due(struct db *db, struct message *error)
+int webhooks_list_due(struct db *db, struct due_delivery_list *due, struct message *error)
 {
-    // clang-format off
-    return db_select(db,
-                     "SELECT due.id, webhook_id, url, secret, message_id, attempts,"
-                     " json_object('type', event, 'timestamp', " DB_TIME_TEXT("due.created_ms")
-                     ", 'data', json(data)) AS body"
-                     " FROM webhooks CROSS JOIN deliveries AS due ON due.id = (SELECT id"
-                     " FROM deliveries WHERE webhook_id = webhooks.id AND next_ms <= now_ms()"
-                     " ORDER BY next_ms, id)",
-                     NULL, error);
-    // clang-format on
+    return db_list(db, due_delivery, due,
+                   "SELECT due.id, webhook_id, url, secret, message_id, attempts,"
+                   " json_object('type', event, 'timestamp',"
+                   " strftime('%Y-%m-%dT%H:%M:%fZ', due.created_ms / 1e3, 'unixepoch'),"
+                   " 'data', json(data)) AS body"
+                   " FROM webhooks CROSS JOIN deliveries AS due ON due.id = (SELECT id"
+                   " FROM deliveries WHERE webhook_id = webhooks.id AND next_ms <= now_ms()"
+                   " ORDER BY next_ms, id)",
+                   NULL, error);
 }
 
 int webhooks_record_attempt(struct db *db, int64_t delivery_id, bool succeeded, const char *outcome,

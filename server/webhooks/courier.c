@@ -52,13 +52,12 @@ static char *sign(const char *secret, const char *content)
     return g_base64_encode(digest, sizeof digest);
 }
 
-static struct curl_slist *make_headers(const cJSON *delivery)
+static struct curl_slist *make_headers(const struct due_delivery *delivery)
 {
-    const char *id = json_string(delivery, "message_id", "");
+    const char *id = delivery->message_id;
     g_autofree char *now = g_strdup_printf("%" G_GINT64_FORMAT, g_get_real_time() / G_USEC_PER_SEC);
-    g_autofree char *content = g_strjoin(".", id, now, json_string(delivery, "body", ""), NULL);
-    g_autofree char *signature =
-        sign(json_string(delivery, "secret", WEBHOOK_SECRET_PREFIX), content);
+    g_autofree char *content = g_strjoin(".", id, now, delivery->body, NULL);
+    g_autofree char *signature = sign(delivery->secret, content);
     const char *const lines[][2] = {
         {"Content-Type: ", "application/json"},
         {"User-Agent: ", "npupool"},
@@ -94,20 +93,20 @@ static size_t discard(const char *bytes G_GNUC_UNUSED, size_t size, size_t count
     return size * count;
 }
 
-static void send_off(struct courier *courier, const cJSON *delivery)
+static void send_off(struct courier *courier, const struct due_delivery *delivery)
 {
     struct parcel *parcel = g_new(struct parcel, 1);
     *parcel = (struct parcel){
-        .webhook_id = json_integer(delivery, "webhook_id", 0),
-        .delivery_id = json_integer(delivery, "id", 0),
-        .earlier_attempts = json_integer(delivery, "attempts", 0),
+        .webhook_id = delivery->webhook_id,
+        .delivery_id = delivery->id,
+        .earlier_attempts = delivery->attempts,
         .transfers = courier->transfers,
         .request = curl_easy_init(),
         .headers = make_headers(delivery),
     };
     CURL *request = parcel->request;
-    curl_easy_setopt(request, CURLOPT_URL, json_string(delivery, "url", ""));
-    curl_easy_setopt(request, CURLOPT_COPYPOSTFIELDS, json_string(delivery, "body", ""));
+    curl_easy_setopt(request, CURLOPT_URL, delivery->url);
+    curl_easy_setopt(request, CURLOPT_COPYPOSTFIELDS, delivery->body);
     curl_easy_setopt(request, CURLOPT_HTTPHEADER, parcel->headers);
     /* libcurl follows no redirect unless it is told to. A proxy would hide the address from us. */
     curl_easy_setopt(request, CURLOPT_PROXY, "");
@@ -150,13 +149,11 @@ static void on_tick(uv_timer_t *timer)
         settle(courier, news->easy_handle, news->data.result);
 
     struct message error;
-    g_autoptr(cJSON) due = webhooks_list_due(courier->server->db, &error);
-    if (!due)
+    cleanup_list(due_delivery) due = {0};
+    if (webhooks_list_due(courier->server->db, &due, &error) < 0)
         SERVER_LOG("%s", error.en);
-    const cJSON *delivery;
-    cJSON_ArrayForEach (delivery, due)
-        if (!g_hash_table_contains(courier->parcels,
-                                   &(gint64){json_integer(delivery, "webhook_id", 0)}))
+    FOR_EACH (delivery, due)
+        if (!g_hash_table_contains(courier->parcels, &delivery->webhook_id))
             send_off(courier, delivery);
     uv_timer_start(timer, on_tick,
                    g_hash_table_size(courier->parcels) ? BUSY_INTERVAL_MS : IDLE_INTERVAL_MS, 0);

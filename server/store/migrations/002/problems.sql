@@ -10,5 +10,5 @@ CREATE TABLE problem_drafts (
     document JSON TEXT NOT NULL
 );
 
--- It is not unique, since version 1 let users share a number. server/access/account.c refuses more.
+-- It is not unique, since version 1 let users share a number. server/accounts/account.c refuses more.
 CREATE INDEX users_by_number ON users (student_number COLLATE NOCASE);

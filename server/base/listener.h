@@ -1,6 +1,6 @@
 /* The listening socket. An address is HOST:PORT, with an IPv6 host in brackets. */
-#ifndef SERVER_HTTP_LISTENER_H
-#define SERVER_HTTP_LISTENER_H
+#ifndef SERVER_BASE_LISTENER_H
+#define SERVER_BASE_LISTENER_H
 
 #include "common/message.h"
 

@@ -1,4 +1,4 @@
-#include "server/http/daemon.h"
+#include "server/routes/daemon.h"
 
 #include <string.h>
 #include <sys/resource.h>
@@ -34,6 +34,7 @@ struct daemon {
 /* A request, and what only this file needs to know of it. */
 struct exchange {
     struct request request;
+    struct act *act;
     bool refused_early;
     bool has_arrived, is_read;
     /* A handler can fail after it has begun to wait. */
@@ -144,7 +145,7 @@ static int handle(struct exchange *exchange, struct message *error)
     /* Receiving a body or waiting takes time, in which a token can be revoked. */
     int goes_on = authorize_again(request, error) < 0 ? -1 : body_end(request, error);
     if (goes_on > 0)
-        goes_on = idempotency_check(request, error);
+        goes_on = idempotency_check(request, &exchange->act, error);
     if (goes_on <= 0)
         return goes_on;
     if (audit_trail_covers(request->route) && audit_trail_begin(request, error) < 0)
@@ -153,7 +154,7 @@ static int handle(struct exchange *exchange, struct message *error)
         (request_read_parameters(request, error) < 0 || body_check(request, error) < 0))
         return -1;
     exchange->is_read = true;
-    return idempotency_run(request, call_handler, error);
+    return idempotency_run(request, exchange->act, call_handler, error);
 }
 
 static enum MHD_Result on_whole_request(struct exchange *exchange)
@@ -177,7 +178,7 @@ static enum MHD_Result on_whole_request(struct exchange *exchange)
     if (!request->response)
         return MHD_NO;
     audit_trail_end(request);
-    idempotency_end(request);
+    idempotency_end(request, &exchange->act);
     body_release_content(request);
     return respond_send(request) ? MHD_YES : MHD_NO;
 }
@@ -214,9 +215,9 @@ static void on_completed(void *context, struct MHD_Connection *connection G_GNUC
     if (exchange->refused_early && how == MHD_REQUEST_TERMINATED_COMPLETED_OK)
         linger_start(daemon->server->loop, request_socket(request));
     connections_release(request);
-    idempotency_end(request);
-    if (request->release_room)
-        request->release_room(request);
+    idempotency_end(request, &exchange->act);
+    if (request->on_end)
+        request->on_end(request);
     respond_withdraw(request);
     spool_release(request);
     g_free(request->offloaded);

@@ -1,4 +1,4 @@
-#include "server/http/listener.h"
+#include "server/base/listener.h"
 
 #include <netdb.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Responses that are streams of server-sent events. */
-#ifndef SERVER_HTTP_EVENTS_H
-#define SERVER_HTTP_EVENTS_H
+#ifndef SERVER_API_EVENTS_H
+#define SERVER_API_EVENTS_H
 
 #include "server/http/request.h"
 

@@ -1,4 +1,4 @@
-#include "server/http/events.h"
+#include "server/api/events.h"
 
 #include <string.h>
 #include <unistd.h>

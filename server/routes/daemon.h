@@ -1,12 +1,12 @@
 /* Takes each request to its route. */
-#ifndef SERVER_HTTP_DAEMON_H
-#define SERVER_HTTP_DAEMON_H
+#ifndef SERVER_ROUTES_DAEMON_H
+#define SERVER_ROUTES_DAEMON_H
 
 #include "server/http/request.h"
 
 struct daemon;
 
-/* Sets the server's topics, connections and throttle. A table ends with an empty route, and the
+/* Sets the server's waits, connections and throttle. A table ends with an empty route, and the
  * tables with NULL. A browser is shown failures outside the API as pages. */
 struct daemon *daemon_start(struct server *server, const struct route *const *tables,
                             failure_explainer *explain_to_browser);
