@@ -1,6 +1,6 @@
 #include "common/repository/kinds.h"
 
-#include <stddef.h>
+#include <string.h>
 
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -39,3 +39,11 @@ const struct repository_kind REPOSITORY_KINDS[] = {
     },
     {0},
 };
+
+const struct repository_kind *repository_kind_find(const char *name)
+{
+    for (const struct repository_kind *kind = REPOSITORY_KINDS; name && kind->name; kind++)
+        if (strcmp(kind->name, name) == 0)
+            return kind;
+    return NULL;
+}

@@ -21,7 +21,7 @@ struct repository_kind {
     const char *sources;
     const char *shared; /* A regular expression for those folders that are no operator's. */
     const char *const *unneeded; /* What no upload needs. */
-    const char *templates;       /* Files below a folder of this name are no sources. */
+    const char *templates;       /* Files below it only share the sources' names. */
 
     const char *recipe;
     const char *unit_recipe; /* NULL if the repository has no host unit tests. */
@@ -32,5 +32,8 @@ struct repository_kind {
 
 /* It ends with a NULL name. A checkout is of the first kind that fits. */
 extern const struct repository_kind REPOSITORY_KINDS[];
+
+/* Returns NULL for NULL or an unknown name. */
+const struct repository_kind *repository_kind_find(const char *name);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "common/repository/kinds.h"
 #include "worker/backend/mounts.h"
 #include "worker/commands/command_sources.h"
 #include "worker/commands/workspace.h"
@@ -19,7 +20,6 @@
 
 enum {
     BUILD_LIMIT_MS = 300 * 1000,
-    REPOSITORY_BUILD_LIMIT_MS = 1800 * 1000, /* With the libraries that it depends on. */
     MEMORY_LIMIT_MIB = 4096,
 };
 
@@ -31,23 +31,20 @@ static GStrv make_argv(const struct command *command)
         g_strv_builder_addv(argv, (const char **)command->argv);
         return g_strv_builder_end(argv);
     }
-    g_autofree char *recipe =
-        g_strdup_printf(RECIPES "/%s.sh", json_string(command->part, "layout", ""));
-    g_autofree char *place = g_build_filename(WORK, json_string(command->part, "path", "."), NULL);
+    g_autofree char *recipe = g_strdup_printf(RECIPES "/%s.sh", command->part->recipe);
+    g_autofree char *place = g_build_filename(WORK, command->part->path, NULL);
     g_strv_builder_add_many(argv, recipe, command->purpose == COMMAND_BUILD ? "build" : "test",
                             place, NULL);
-    const cJSON *folder;
-    cJSON_ArrayForEach (folder, json_member(command->part, "needs"))
-        g_strv_builder_add(argv, folder->valuestring);
+    FOR_EACH (folder, command->part->needs)
+        g_strv_builder_add(argv, folder);
     return g_strv_builder_end(argv);
 }
 
 static GStrv make_environment(const struct commands *commands)
 {
     const struct job *job = commands->job;
-    const char *repository =
-        json_string(cJSON_GetArrayItem(commands->parts, 0), "repository", NULL);
-    g_autofree char *checkout = repository ? g_canonicalize_filename(repository, WORK) : NULL;
+    const char *top = commands->parts.count > 0 ? commands->parts.items[0]->checkout : NULL;
+    g_autofree char *checkout = top ? g_canonicalize_filename(top, WORK) : NULL;
     const char *const variables[][2] = {
         {"NPUPOOL_CHECKOUT", checkout ?: ""},
         {"HOME", HOME},
@@ -67,15 +64,12 @@ static GStrv make_environment(const struct commands *commands)
  * Each operator project installs into a folder of its own, since all have the same vendor. A
  * workspace's first project shares that of its commands, which is the one that is kept.
  */
-static int vendors_number(const struct commands *commands, const cJSON *part)
+static int64_t vendors_number(const struct commands *commands, const struct part *part)
 {
-    int64_t package = json_integer(part, "package", -1);
-    const cJSON *first = commands->parts ? commands->parts->child : NULL;
-    while (first && !g_str_equal(json_string(first, "layout", ""), "framework"))
-        first = first->next;
-    bool is_kept =
-        workspace_is_in_use(commands->job) && package == json_integer(first, "package", -1);
-    return is_kept ? 0 : (int)package + 1;
+    /* Operator projects come first among the parts. */
+    bool is_kept = part && part->package == 0 && commands->parts.items[0]->is_project &&
+                   workspace_is_in_use(commands->job);
+    return !part || is_kept ? 0 : part->package + 1;
 }
 
 static GArray *make_mounts(const struct commands *commands, const struct command *command,
@@ -83,7 +77,7 @@ static GArray *make_mounts(const struct commands *commands, const struct command
 {
     struct job *job = commands->job;
     g_autofree char *vendors =
-        g_strdup_printf("vendors/%d", vendors_number(commands, command->part));
+        g_strdup_printf("vendors/%" G_GINT64_FORMAT, vendors_number(commands, command->part));
     const char *const folders[][2] = {
         {"project", WORK},
         {"home", HOME},
@@ -101,7 +95,7 @@ static GArray *make_mounts(const struct commands *commands, const struct command
         return NULL;
     /* Debian has no command named python. */
     mounts_add(mounts, "/usr/bin/python3", LINKS "/bin/python", SANDBOX_LINK);
-    /* Examples of the operator repositories include their own API as if it were built in. */
+    /* Examples include their own operator's API as if it were built in. */
     mounts_add(mounts, TOOLKIT_LATEST "/opp/vendors/customize/op_api/include",
                LINKS "/include/aclnnop", SANDBOX_LINK);
     if (commands->python)
@@ -109,11 +103,11 @@ static GArray *make_mounts(const struct commands *commands, const struct command
     return g_steal_pointer(&mounts);
 }
 
-static int64_t build_limit_ms(const struct job *job, const cJSON *part)
+static int64_t build_limit_ms(const struct job *job, const struct part *part)
 {
-    return job->toolkit->builds_dependencies && json_member(part, "repository")
-               ? REPOSITORY_BUILD_LIMIT_MS
-               : BUILD_LIMIT_MS;
+    const struct repository_kind *kind = part ? repository_kind_find(part->repository) : NULL;
+    return kind && job->toolkit->builds_dependencies ? kind->card_build_limit_s * 1000
+                                                     : BUILD_LIMIT_MS;
 }
 
 int command_run(struct commands *commands, const struct command *command,

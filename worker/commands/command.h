@@ -8,7 +8,7 @@
 /* What the commands of one job share. */
 struct commands {
     struct job *job;
-    const cJSON *parts; /* See worker/programs/unpack/parts.h. */
+    struct part_list parts;
     const char *python;
     unsigned count; /* Of those that have begun. */
 };

@@ -16,6 +16,12 @@ enum {
     CRASH_REPORT_LIMIT_BYTES = 8192,
 };
 
+/* A test's findings go by its path. An exec has no part. */
+static const char *command_name(const struct command *command)
+{
+    return command->part ? command->part->path : NULL;
+}
+
 static const struct ending_subject SUBJECTS[] = {
     [COMMAND_BUILD] = {"The build", "编译"},
     [COMMAND_TEST] = {"The test", "测试"},
@@ -58,7 +64,7 @@ static enum verdict judge_test(const struct command *command, const char *output
                        "测试的退出码为 %d，原因见日志。", exit_code);
     if (script_output_has_pass(output))
         return VERDICT(VERDICT_ACCEPTED, message, "The test passed.", "测试通过。");
-    if (json_is_true(command->part, "judges"))
+    if (command->part && command->part->judges)
         return VERDICT(VERDICT_RUNTIME_ERROR, message,
                        "The test ended before it printed its verdict. The log says why.",
                        "测试在输出结论之前就结束了，原因见日志。");
@@ -129,7 +135,7 @@ static void blame_crash(struct job *job, const struct command *command,
     bool has_passed = outcome->verdict == VERDICT_ACCEPTED;
     struct finding *finding =
         finding_make(FINDING_CRASH, has_passed ? SEVERITY_WARNING : SEVERITY_ERROR, &message);
-    text_set(&finding->case_name, json_string(command->part, "path", NULL));
+    text_set(&finding->case_name, command_name(command));
     const struct source *source = *fields[3] ? sources_find(evidence->sources, fields[3]) : NULL;
     if (source)
         source_locate(source, strtol(fields[2], NULL, 10), &finding->at);
@@ -146,7 +152,7 @@ static void blame_unwritten_output(const struct job *job, const struct command *
 {
     FOR_EACH (finding, job->result->report.findings) {
         if (finding->kind != FINDING_UNWRITTEN_OUTPUT ||
-            g_strcmp0(finding->case_name, json_string(command->part, "path", NULL)) != 0)
+            g_strcmp0(finding->case_name, command_name(command)) != 0)
             continue;
         struct message printed = *message, gap;
         finding_summarize(finding, &gap);
@@ -167,7 +173,7 @@ void command_judge(struct job *job, const struct command *command,
     if (!was_cut)
         cause.verdict = find_cause(job, command, evidence, outcome, &cause.message);
 
-    const struct report_subject subject = {.name = json_string(command->part, "path", NULL),
+    const struct report_subject subject = {.name = command_name(command),
                                            .sources = evidence->sources};
     struct report report;
     report_read(job, subject, evidence->report_path, &report);

@@ -3,6 +3,7 @@
 #define WORKER_COMMANDS_COMMAND_JUDGE_H
 
 #include "worker/job/job.h"
+#include "worker/programs/unpack/exchange.h"
 
 struct command {
     enum command_purpose {
@@ -10,7 +11,7 @@ struct command {
         COMMAND_TEST,
         COMMAND_EXEC,
     } purpose;
-    const cJSON *part;       /* What a build or a test works on. */
+    const struct part *part; /* What a build or a test works on. */
     const char *const *argv; /* What an exec runs. */
 };
 

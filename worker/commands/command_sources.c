@@ -2,35 +2,32 @@
 
 #include <string.h>
 
+#include "common/repository/kinds.h"
 #include "worker/source/sources.h"
 
-enum {
-    LIMIT_BYTES = 32 << 20,
-    LIMIT_FILES = 2000,
-};
-
-static bool part_holds(const cJSON *part, const char *path)
+static bool part_holds(const struct part *part, const char *path)
 {
-    /* A repository keeps a template there, whose files have the names of its first example's. */
-    if (json_member(part, "repository") && strstr(path, "scripts/"))
+    const struct repository_kind *kind = repository_kind_find(part->repository);
+    if (kind && kind->templates && strstr(path, kind->templates))
         return false;
-    const char *place = json_string(part, "repository", json_string(part, "path", NULL));
-    if (!place || !g_str_has_prefix(path, place))
-        return g_strcmp0(place, ".") == 0;
+    const char *place = part->checkout ?: part->path;
+    if (!g_str_has_prefix(path, place))
+        return g_str_equal(place, ".");
     return path[strlen(place)] == '/' || path[strlen(place)] == '\0';
 }
 
 /* Projects side by side have files of one name, so findings are placed among a command's own. */
-GPtrArray *command_sources_read(struct job *job, const cJSON *parts, const cJSON *part,
+GPtrArray *command_sources_read(struct job *job, struct part_list parts, const struct part *part,
                                 struct message *error)
 {
     g_auto(GStrv) paths = scratch_list(job->scratch, "project", error);
     if (!paths)
         return NULL;
-    const cJSON *package = cJSON_GetArrayItem(parts, (int)json_integer(part, "package", -1));
+    const struct part *package =
+        part && (size_t)part->package < parts.count ? parts.items[part->package] : part;
     GPtrArray *sources = sources_new();
-    size_t room = LIMIT_BYTES;
-    for (char **path = paths; *path && sources->len < LIMIT_FILES; path++) {
+    size_t room = (size_t)SOURCES_LIMIT_MIB << 20;
+    for (char **path = paths; *path && sources->len < SOURCES_LIMIT_FILES; path++) {
         if (!source_is_written_by_hand(*path) ||
             (part && !part_holds(part, *path) && !part_holds(package, *path)))
             continue;
@@ -61,7 +58,7 @@ static const struct source *find_original(const GPtrArray *sources, const struct
 }
 
 /* A command may leave a folder that cannot be read, which is no fault of ours. */
-void command_sources_add_written(struct job *job, const cJSON *parts, const cJSON *part,
+void command_sources_add_written(struct job *job, struct part_list parts, const struct part *part,
                                  GPtrArray *sources)
 {
     struct message unreadable;

@@ -4,32 +4,31 @@
 #include "worker/commands/workspace.h"
 #include "worker/job/artifacts.h"
 #include "worker/job/stage.h"
-#include "worker/programs/unpack/parts.h"
 
-static void announce(struct job *job, const char *action, const cJSON *part)
+static void announce(struct job *job, const char *action, const struct part *part)
 {
-    g_autofree char *line = g_strdup_printf("==> %s %s\n", action, json_string(part, "path", ""));
+    g_autofree char *line = g_strdup_printf("==> %s %s\n", action, part->path);
     job_log(job, line, strlen(line));
 }
 
-static int count_parts(const cJSON *parts, const char *ability)
+static int count_tests(struct part_list parts)
 {
     int count = 0;
-    const cJSON *part;
-    cJSON_ArrayForEach (part, parts)
-        count += json_is_true(part, ability);
+    FOR_EACH (part, parts)
+        count += part->tests;
     return count;
 }
 
-static enum verdict check_parts(const cJSON *parts, struct message *message)
+static enum verdict check_parts(struct part_list parts, struct message *message)
 {
-    if (cJSON_GetArraySize(parts) > PARTS_LIMIT)
+    if (parts.count > PARTS_LIMIT)
         return VERDICT(VERDICT_INVALID_SUBMISSION, message,
                        "The upload holds more than %d projects and tests. Send one's folder.",
                        "上传的内容包含超过 %d 个工程和测试。请上传其中一个文件夹。", PARTS_LIMIT);
-    if (count_parts(parts, "builds") > 0)
-        return VERDICT_NONE;
-    const char *call = json_string(cJSON_GetArrayItem(parts, 0), "calls", NULL);
+    FOR_EACH (part, parts)
+        if (part->builds)
+            return VERDICT_NONE;
+    const char *call = parts.count > 0 ? parts.items[0]->calls : NULL;
     if (call)
         return VERDICT(VERDICT_UNSUPPORTED, message,
                        "The test calls %s, for an operator that the upload does not hold, and a "
@@ -38,7 +37,7 @@ static enum verdict check_parts(const cJSON *parts, struct message *message)
                        "测试调用了 %s，但上传的内容中没有对应的算子，测试作业也不提供其他算子。"
                        "请上传同时包含测试和算子工程的文件夹。",
                        call);
-    if (count_parts(parts, "tests") > 0)
+    if (count_tests(parts) > 0)
         return VERDICT(VERDICT_INVALID_SUBMISSION, message,
                        "The upload holds a test, but no project for it to call. Send the folder "
                        "that holds both. Anything else can be run as a command.",
@@ -53,17 +52,15 @@ static enum verdict check_parts(const cJSON *parts, struct message *message)
 }
 
 /* A test job builds only what its tests need. With no test, it still says whether all builds. */
-static bool is_needed_by_tests(const cJSON *parts, const cJSON *built)
+static bool is_needed_by_tests(struct part_list parts, const struct part *built)
 {
-    if (json_is_true(built, "tests"))
-        return !json_is_true(built, "test_builds");
-    const cJSON *part;
-    cJSON_ArrayForEach (part, parts) {
-        if (json_is_true(part, "tests") &&
-            json_integer(part, "package", -1) == json_integer(built, "package", -1))
+    if (built->tests)
+        return !built->test_builds;
+    FOR_EACH (part, parts) {
+        if (part->tests && part->package == built->package)
             return true;
     }
-    return count_parts(parts, "tests") == 0;
+    return count_tests(parts) == 0;
 }
 
 /* Makes the outcome the job's. */
@@ -84,10 +81,8 @@ static enum verdict build(void *context, struct message *message)
         return refusal;
     bool precedes_tests = job->request->options.kind != JOB_BUILD;
     struct command_outcome outcome = {0};
-    const cJSON *part;
-    cJSON_ArrayForEach (part, commands->parts) {
-        if (!json_is_true(part, "builds") ||
-            (precedes_tests && !is_needed_by_tests(commands->parts, part)))
+    FOR_EACH (part, commands->parts) {
+        if (!part->builds || (precedes_tests && !is_needed_by_tests(commands->parts, part)))
             continue;
         announce(job, "build 编译", part);
         const struct command command = {COMMAND_BUILD, .part = part};
@@ -99,10 +94,11 @@ static enum verdict build(void *context, struct message *message)
     return precedes_tests ? VERDICT_NONE : adopt(job, &outcome, message);
 }
 
-static void add_case(struct job *job, const cJSON *part, const struct command_outcome *outcome)
+static void add_case(struct job *job, const struct part *part,
+                     const struct command_outcome *outcome)
 {
     const struct case_result result = {
-        .name = json_string(part, "path", NULL),
+        .name = part->path,
         .verdict = outcome->verdict,
         .message = {outcome->message.en, outcome->message.zh},
         .exit_code = outcome->exit_code,
@@ -124,7 +120,7 @@ static enum verdict test(void *context, struct message *message)
 {
     struct commands *commands = context;
     struct job *job = commands->job;
-    int count = count_parts(commands->parts, "tests");
+    int count = count_tests(commands->parts);
     if (count == 0)
         return VERDICT(VERDICT_INVALID_SUBMISSION, message,
                        "The project builds, but the upload has no test. If AclNNInvocation or "
@@ -133,9 +129,8 @@ static enum verdict test(void *context, struct message *message)
                        "等测试目录与工程并列，请上传同时包含两者的文件夹。");
     struct command_outcome worst = {0};
     int worst_gravity = 0;
-    const cJSON *part;
-    cJSON_ArrayForEach (part, commands->parts) {
-        if (!json_is_true(part, "tests"))
+    FOR_EACH (part, commands->parts) {
+        if (!part->tests)
             continue;
         announce(job, "test 测试", part);
         struct command_outcome outcome;
@@ -187,13 +182,13 @@ static const struct stage *const STAGES[JOB_COUNT] = {
 };
 
 /* The verdict stands even if the files are lost, since the commands did run. */
-int commands_run(struct job *job, const cJSON *parts, const char *python, struct message *error)
+int commands_run(struct job *job, struct part_list parts, const char *python, struct message *error)
 {
     const struct job_options *options = &job->request->options;
     const struct stage *stages = STAGES[options->kind];
     if (!stages)
         return FAIL_INTERNAL(error, "this worker does not know the job's kind");
-    /* A command is preceded by a build only for one operator of a repository. */
+    /* A command is preceded by a build only if it names an operator. */
     stages += options->kind == JOB_EXEC && !options->op;
 
     bool has_workspace = job->request->workspace;

@@ -4,11 +4,13 @@
 #define WORKER_COMMANDS_COMMANDS_H
 
 #include "worker/job/job.h"
+#include "worker/programs/unpack/exchange.h"
 
 /*
  * Runs the stages that follow routing, and keeps what they write. `parts` are the upload's, and
  * `python` is the folder of an environment or NULL. Fails only if the stages cannot begin.
  */
-int commands_run(struct job *job, const cJSON *parts, const char *python, struct message *error);
+int commands_run(struct job *job, struct part_list parts, const char *python,
+                 struct message *error);
 
 #endif

@@ -10,7 +10,7 @@
 #include "common/cleanup.h"
 #include "common/protocol/changes.h"
 #include "common/protocol/workspace.h"
-#include "worker/programs/unpack/layout.h"
+#include "worker/programs/unpack/exchange.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FTS, fts_close)
 

@@ -7,19 +7,15 @@
 #include "worker/graded/audit.h"
 #include "worker/graded/fit.h"
 #include "worker/graded/grading.h"
-#include "worker/source/compile_options.h"
-#include "worker/source/definition.h"
+#include "worker/programs/unpack/exchange.h"
 #include "worker/source/fingerprint.h"
-#include "worker/source/sources.h"
 
 #define INPUTS "/job/sources"
 #define PACKAGE PACKAGE_VENDORS "/customize"
 #define API_HEADERS PACKAGE "/op_api/include"
 
 enum {
-    SOURCES_LIMIT_MIB = 32,
-    SOURCES_LIMIT_FILES = 2000,
-    CMAKE_LIMIT_BYTES = 1 << 20,
+    INSPECTION_LIMIT_BYTES = 8 << 20,
     API_HEADERS_LIMIT_BYTES = 1 << 20,
     OPS_INFO_LIMIT_BYTES = 4 << 20,
     EXIT_TOOLKIT_FAULT = 70, /* Of build-package.sh. */
@@ -52,10 +48,25 @@ static enum verdict read_sources(struct grading *grading, struct message *messag
     return VERDICT_NONE;
 }
 
-static void add_source(GPtrArray *inputs, const struct source *source, const struct soc *soc)
+static struct inspection *read_inspection(const struct grading *grading, struct message *error)
+{
+    g_autoptr(GBytes) text = scratch_read(
+        grading->job->scratch, UNPACK_FOLDER "/" UNPACK_INSPECTION, INSPECTION_LIMIT_BYTES, error);
+    cleanup_record(inspection) inspection =
+        text ? record_parse(inspection_type(), g_bytes_get_data(text, NULL), g_bytes_get_size(text),
+                            UNPACK_INSPECTION, error)
+             : NULL;
+    if (!inspection || inspection->sources.count == grading->sources->len)
+        return g_steal_pointer(&inspection);
+    message_set_english(error, "the unpacker's report is not of the project's sources");
+    return NULL;
+}
+
+static void add_source(GPtrArray *inputs, const struct source *source,
+                       const struct source_configs *configs, const struct soc *soc)
 {
     g_autofree char *path = g_build_filename("project", source->path, NULL);
-    GString *retargeted = source_is_host(source) ? definition_retarget(source, soc) : NULL;
+    GString *retargeted = source_is_host(source) ? inspection_retarget(source, configs, soc) : NULL;
     sources_add(inputs, path,
                 retargeted ? g_string_free_to_bytes(retargeted) : g_bytes_ref(source->text));
 }
@@ -66,33 +77,26 @@ static void add_text(GPtrArray *inputs, const char *path, char *text)
     sources_add(inputs, path, g_bytes_new_take(text, strlen(text)));
 }
 
-static char *carry_options(struct grading *grading)
+static void note_dropped_options(struct job *job, const char *dropped)
 {
-    struct message absent;
-    g_autoptr(GBytes) cmake = scratch_read(
-        grading->job->scratch, "project/op_kernel/CMakeLists.txt", CMAKE_LIMIT_BYTES, &absent);
-    const char *text = cmake && g_bytes_get_size(cmake) ? g_bytes_get_data(cmake, NULL) : "";
-    g_autoptr(GString) dropped = g_string_new(NULL);
-    char *options = compile_options_carry(text, SOURCES_SCAFFOLD, dropped);
-    if (dropped->len) {
-        struct message note;
-        MESSAGE_SET(&note,
-                    "These options in op_kernel/CMakeLists.txt are left out, since they depend on "
-                    "a condition or a variable:%s",
-                    "op_kernel/CMakeLists.txt 中的以下选项依赖条件或变量，未被采用：%s",
-                    dropped->str);
-        job_add_note(grading->job, &note);
-    }
-    return options;
+    struct message note;
+    MESSAGE_SET(&note,
+                "These options in op_kernel/CMakeLists.txt are left out, since they depend on "
+                "a condition or a variable:%s",
+                "op_kernel/CMakeLists.txt 中的以下选项依赖条件或变量，未被采用：%s", dropped);
+    job_add_note(job, &note);
 }
 
 /* Returns every file that the build is given, as a `struct source` with its path under INPUTS. */
-static GPtrArray *list_inputs(struct grading *grading)
+static GPtrArray *list_inputs(struct grading *grading, const struct inspection *inspection)
 {
     GPtrArray *inputs = sources_new();
     for (guint i = 0; i < grading->sources->len; i++)
-        add_source(inputs, grading->sources->pdata[i], grading->job->soc);
-    add_text(inputs, "options.cmake", carry_options(grading));
+        add_source(inputs, grading->sources->pdata[i], inspection->sources.items[i]->configs,
+                   grading->job->soc);
+    add_text(inputs, "options.cmake", g_strdup(inspection->options));
+    if (*inspection->dropped_options)
+        note_dropped_options(grading->job, inspection->dropped_options);
     g_autofree char *entry = record_print(operator_definition_type(), grading->problem->definition);
     add_text(inputs, "operator.json", g_strdup_printf("[%s]", entry));
     return inputs;
@@ -195,9 +199,10 @@ static void reuse_package(struct grading *grading)
                           &unused);
 }
 
-static enum verdict get_package(struct grading *grading, struct message *message)
+static enum verdict get_package(struct grading *grading, const struct inspection *inspection,
+                                struct message *message)
 {
-    g_autoptr(GPtrArray) inputs = list_inputs(grading);
+    g_autoptr(GPtrArray) inputs = list_inputs(grading, inspection);
     g_autofree char *key = make_key(grading, inputs);
     grading->package = package_cache_find(grading->packages, key);
     if (grading->package) {
@@ -245,15 +250,10 @@ static enum verdict check_fit(struct grading *grading, struct message *message)
     if (!definition || fit_check(problem, definition, &misfit) == 0)
         return check_generated_call(grading, message);
     bool call_differs = check_generated_call(grading, &call) == VERDICT_INVALID_SUBMISSION;
-    message_format(message->en, "%s%s%s", misfit.en, call_differs ? " " : "", call_differs ? call.en : "");
+    message_format(message->en, "%s%s%s", misfit.en, call_differs ? " " : "",
+                   call_differs ? call.en : "");
     message_format(message->zh, "%s%s", misfit.zh, call_differs ? call.zh : "");
     return VERDICT_INVALID_SUBMISSION;
-}
-
-static void add_fingerprint(struct grading *grading)
-{
-    g_autoptr(cJSON) made = fingerprint_make(grading->sources, grading->problem->starter);
-    grading->job->result->fingerprint = fingerprint_from_json(made);
 }
 
 enum verdict stage_build(void *context, struct message *message)
@@ -262,8 +262,12 @@ enum verdict stage_build(void *context, struct message *message)
     enum verdict verdict = read_sources(grading, message);
     if (verdict != VERDICT_NONE)
         return verdict;
-    if (!grading->job->request->options.practice)
-        add_fingerprint(grading);
-    return audit_sources(grading, message)
-               ?: get_package(grading, message) ?: check_fit(grading, message);
+    struct job *job = grading->job;
+    cleanup_record(inspection) inspection = read_inspection(grading, message);
+    if (!inspection)
+        return job_explain_failure(job, message);
+    if (!job->request->options.practice)
+        job->result->fingerprint =
+            fingerprint_make(grading->sources, inspection, grading->problem->starter);
+    return audit_sources(grading, inspection, message) ?: get_package(grading, inspection, message) ?: check_fit(grading, message);
 }

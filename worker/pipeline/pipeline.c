@@ -65,7 +65,7 @@ int pipeline_use_python(struct pipeline *pipeline, const char *folder, struct me
 struct passage {
     struct pipeline *pipeline;
     struct job job;
-    cJSON *unpacked;
+    struct unpack_result *unpacked;
 };
 
 static void passage_clear(struct passage *passage)
@@ -74,7 +74,7 @@ static void passage_clear(struct passage *passage)
     assignment_free(passage->job.assignment);
     job_result_free(passage->job.result);
     g_mutex_clear(&passage->job.lock);
-    cJSON_Delete(passage->unpacked);
+    unpack_result_free(passage->unpacked);
 }
 
 static enum verdict unpack(void *context, struct message *message)
@@ -133,14 +133,12 @@ static int run_stages(struct passage *passage, struct message *error)
         return -1;
     if (!stages_run(job, UNPACK, passage))
         return 0;
-    cleanup_record(upload_facts) found =
-        upload_facts_from_json(json_member(passage->unpacked, "found"));
-    if (route(job, found, error) < 0)
+    if (route(job, passage->unpacked->found, error) < 0)
         return -1;
     if (job->has_left)
         return 0;
     if (!is_graded(job))
-        return commands_run(job, json_member(passage->unpacked, "parts"), pipeline->python, error);
+        return commands_run(job, passage->unpacked->parts, pipeline->python, error);
     bool wants_precheck = job->backend != pipeline->model && job->request->options.precheck;
     if (wants_precheck && !stages_run(job, PRECHECK, passage))
         return 0;

@@ -4,9 +4,6 @@
 
 #include "common/upload/rules.h"
 #include "worker/commands/workspace.h"
-#include "worker/programs/unpack/layout.h"
-
-#define FOLDER "unpack"
 
 enum {
     TIME_LIMIT_S = 120,
@@ -25,22 +22,23 @@ static enum verdict copy_upload(struct job *job, struct message *message)
                        "The upload is over the limit of %d MiB. Leave out data and build products.",
                        "上传的文件超过了 %d MiB 的上限。请去掉数据文件和编译产物。",
                        UPLOAD_LIMIT_MIB);
-    if (job_copy_file(job, job->upload_fd, status.st_size, FOLDER "/" UNPACK_UPLOAD, message) < 0)
+    if (job_copy_file(job, job->upload_fd, status.st_size, UNPACK_FOLDER "/" UNPACK_UPLOAD,
+                      message) < 0)
         return job_explain_failure(job, message);
     return VERDICT_NONE;
 }
 
 static enum verdict run_unpacker(struct job *job, struct message *message)
 {
-    const struct sandbox_mount mount = {scratch_path(job->scratch, FOLDER), "/job",
+    const struct sandbox_mount mount = {scratch_path(job->scratch, UNPACK_FOLDER), "/job",
                                         SANDBOX_WRITABLE};
     g_autoptr(GString) output = g_string_new(NULL);
+    const struct job_options *options = &job->request->options;
+    const struct unpack_request request = {options->kind, workspace_is_in_use(job), options->op,
+                                           options->unit, !options->practice};
+    g_autofree char *argument = record_print(unpack_request_type(), &request);
     const struct program program = {
-        .argv = (const char *const[]){(PROGRAM_LIBEXEC "/unpack"),
-                                      job_kind_name(job->request->options.kind),
-                                      workspace_is_in_use(job) ? "workspace" : "upload",
-                                      job->request->options.op,
-                                      job->request->options.unit ? "--unit" : NULL, NULL},
+        .argv = (const char *const[]){(PROGRAM_LIBEXEC "/unpack"), argument, NULL},
         .directory = mount.target,
         .mounts = &mount,
         .mount_count = 1,
@@ -66,30 +64,31 @@ static enum verdict run_unpacker(struct job *job, struct message *message)
     return VERDICT_NONE;
 }
 
-static cJSON *read_result(struct job *job, struct message *error)
+static struct unpack_result *read_result(struct job *job, struct message *error)
 {
     g_autoptr(GBytes) text =
-        scratch_read(job->scratch, FOLDER "/" UNPACK_RESULT, RESULT_LIMIT_BYTES, error);
+        scratch_read(job->scratch, UNPACK_FOLDER "/" UNPACK_RESULT, RESULT_LIMIT_BYTES, error);
     if (!text)
         return NULL;
-    return json_parse(g_bytes_get_data(text, NULL), g_bytes_get_size(text), UNPACK_RESULT, error);
+    return record_parse(unpack_result_type(), g_bytes_get_data(text, NULL), g_bytes_get_size(text),
+                        UNPACK_RESULT, error);
 }
 
-enum verdict unpack_upload(struct job *job, cJSON **unpacked, struct message *message)
+enum verdict unpack_upload(struct job *job, struct unpack_result **unpacked,
+                           struct message *message)
 {
     enum verdict verdict = copy_upload(job, message) ?: run_unpacker(job, message);
     if (verdict != VERDICT_NONE)
         return verdict;
     *unpacked = read_result(job, message);
-    if (json_member(*unpacked, "refusal")) {
-        message_from_json(message, *unpacked, "refusal");
+    if (*unpacked && (*unpacked)->refusal.en) {
+        message_set_phrase(message, &(*unpacked)->refusal);
         return VERDICT_INVALID_SUBMISSION;
     }
     if (!*unpacked ||
-        scratch_move_folder(job->scratch, FOLDER "/" UNPACK_PROJECT, "project", message) < 0)
+        scratch_move_folder(job->scratch, UNPACK_FOLDER "/" UNPACK_PROJECT, "project", message) < 0)
         return job_explain_failure(job, message);
-    cleanup_record(job_report) report = job_report_from_json(*unpacked);
-    job_add_notes(job, report->notes);
-    job->project_folder = json_string(*unpacked, "folder", NULL);
+    job_add_notes(job, (*unpacked)->notes);
+    job->project_folder = (*unpacked)->folder;
     return VERDICT_NONE;
 }

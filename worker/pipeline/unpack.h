@@ -3,8 +3,10 @@
 #define WORKER_PIPELINE_UNPACK_H
 
 #include "worker/job/job.h"
+#include "worker/programs/unpack/exchange.h"
 
 /* Fills project/. `unpacked` gets what the program found, and must outlive the job's stages. */
-enum verdict unpack_upload(struct job *job, cJSON **unpacked, struct message *message);
+enum verdict unpack_upload(struct job *job, struct unpack_result **unpacked,
+                           struct message *message);
 
 #endif

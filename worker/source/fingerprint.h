@@ -1,16 +1,16 @@
-/*
- * Reduces sources to marks that survive new names, comments and layout, for the similarity report.
- * It is winnowing (Schleimer, Wilkerson and Aiken, 2003) over runs of tokens.
+/* Reduces sources to marks that survive new names, comments and layout, for the similarity report.
  */
 #ifndef WORKER_SOURCE_FINGERPRINT_H
 #define WORKER_SOURCE_FINGERPRINT_H
 
-#include "worker/source/sources.h"
+#include "common/protocol/result.h"
+#include "worker/source/inspection.h"
 
-/*
- * Returns {"files": {path: text}, "marks": [[hash, index among the files, first line, last line]]}.
- * Each hash stands once, and none is of a run that the starter, {path: text}, has too.
+/* Returns the indices of the sources that a fingerprint covers, in its order, as an array of guint.
  */
-cJSON *fingerprint_make(const GPtrArray *sources, const cJSON *starter);
+GArray *fingerprint_choose_sources(const GPtrArray *sources);
+/* Each hash stands once, and none is of a run that the starter, {path: text}, has too. */
+struct fingerprint *fingerprint_make(const GPtrArray *sources, const struct inspection *inspection,
+                                     const cJSON *starter);
 
 #endif

@@ -8,6 +8,12 @@
 #define SOURCES_TOP "/job/project"
 #define SOURCES_SCAFFOLD "/tmp/project"
 
+/* On those that are held for one build or command. */
+enum {
+    SOURCES_LIMIT_MIB = 32,
+    SOURCES_LIMIT_FILES = 2000,
+};
+
 struct source {
     char *path; /* Relative to the project, such as op_kernel/add.cpp. */
     GBytes *text;

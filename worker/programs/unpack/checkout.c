@@ -14,45 +14,38 @@ char *checkout_find(const struct survey *survey)
     return NULL;
 }
 
-static int describe_operator(cJSON *part, const struct survey *survey, const char *root,
-                             const cJSON *request, struct message *error)
+static int describe_operator(struct part *part, const struct survey *survey, const char *root,
+                             const struct unpack_request *request, struct message *error)
 {
-    g_autoptr(RepositoryOperator) found =
-        repository_find_operator(root, json_string(request, "op", ""), error);
+    g_autoptr(RepositoryOperator) found = repository_find_operator(root, request->op, error);
     if (!found)
         return -1;
-    bool is_unit = json_is_true(request, "unit");
-    const char *recipe = is_unit ? found->kind->unit_recipe : found->kind->recipe;
+    const char *recipe = request->unit ? found->kind->unit_recipe : found->kind->recipe;
     if (!recipe)
         return FAIL(error, "%s has no host unit tests.", "%s 没有 Host 侧单元测试。",
                     found->kind->name);
     g_autofree char *folder = g_build_filename(root, found->folder, NULL);
-    json_set_text(part, "path", survey_relative(survey, folder));
-    g_autofree char *layout = g_build_filename("repositories", recipe, NULL);
-    json_set_text(part, "layout", layout);
-    cJSON_AddTrueToObject(part, "builds");
-    cJSON_AddTrueToObject(part, "tests");
-    cJSON_AddBoolToObject(part, "judges", is_unit);
-    cJSON *needs = cJSON_AddArrayToObject(part, "needs");
+    part->path = g_strdup(survey_relative(survey, folder));
+    part->recipe = g_build_filename("repositories", recipe, NULL);
+    part->builds = part->tests = true;
+    part->judges = request->unit;
     for (guint i = 0; i < found->needed->len; i++)
-        cJSON_AddItemToArray(needs, json_text(found->needed->pdata[i]));
+        text_list_add(&part->needs, found->needed->pdata[i]);
     return 0;
 }
 
-cJSON *checkout_parts(const struct survey *survey, const char *root, const cJSON *request,
-                      struct message *error)
+struct part *checkout_part(const struct survey *survey, const char *root,
+                           const struct unpack_request *request, struct message *error)
 {
-    bool has_operator = json_string(request, "op", NULL) != NULL;
-    if (!has_operator && !g_str_equal(json_string(request, "kind", ""), "exec")) {
+    if (!request->op && request->kind != JOB_EXEC) {
         MESSAGE_SET(error, "The upload is a repository of many operators. Name the one to use.",
                     "上传的内容是包含多个算子的仓库。请指定其中一个。");
         return NULL;
     }
-    g_autoptr(cJSON) parts = cJSON_CreateArray();
-    cJSON *part = cJSON_CreateObject();
-    cJSON_AddItemToArray(parts, part);
-    json_set_text(part, "repository", survey_relative(survey, root));
-    if (has_operator && describe_operator(part, survey, root, request, error) < 0)
+    cleanup_record(part) part = part_new();
+    if (request->op && describe_operator(part, survey, root, request, error) < 0)
         return NULL;
-    return g_steal_pointer(&parts);
+    part->checkout = g_strdup(survey_relative(survey, root));
+    part->repository = g_strdup(repository_identify(root)->name);
+    return g_steal_pointer(&part);
 }

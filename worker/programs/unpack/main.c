@@ -1,19 +1,18 @@
 /*
- * unpack [KIND [upload|workspace [OPERATOR [--unit]]]]: extracts an upload, and finds what a job of
- * that kind needs in it: one project to grade, or else all its parts. It runs inside a sandbox,
- * because archive readers have had memory faults. It exits 0 even when it refuses the upload.
+ * unpack [REQUEST]: extracts an upload, and finds what its job needs in it: one project to grade,
+ * or else all its parts. REQUEST is an unpack_request in JSON. It runs inside a sandbox, because
+ * archive readers have had memory faults. It exits 0 even when it refuses the upload.
  */
 #include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/json.h"
 #include "common/upload/rules.h"
+#include "worker/programs/inspect/inspect.h"
 #include "worker/programs/unpack/checkout.h"
 #include "worker/programs/unpack/describe.h"
 #include "worker/programs/unpack/extract.h"
-#include "worker/programs/unpack/layout.h"
 #include "worker/programs/unpack/mend.h"
 #include "worker/programs/unpack/parts.h"
 #include "worker/programs/unpack/restore.h"
@@ -56,8 +55,10 @@ static bool has_sources(const struct survey *survey)
 static bool has_parts(const struct survey *survey)
 {
     g_autofree char *checkout = checkout_find(survey);
-    g_autoptr(cJSON) parts = checkout ? NULL : parts_find(survey);
-    return checkout || parts->child != NULL;
+    if (checkout)
+        return true;
+    cleanup_list(part) parts = parts_find(survey);
+    return parts.count > 0;
 }
 
 /* People zip their rar to get it past a form, so archives are opened until source turns up. */
@@ -75,11 +76,10 @@ static struct survey *search_tree(struct extraction *extraction,
 }
 
 /* A link among the sources explains a later "No such file". Others are not worth a word. */
-static cJSON *note_links(const GPtrArray *links, const char *project)
+static void note_links(struct note_list *notes, const GPtrArray *links, const char *project)
 {
-    cJSON *notes = cJSON_CreateArray();
     g_autofree char *prefix = g_strconcat(project, "/op_", NULL);
-    for (unsigned i = 0; i < links->len && cJSON_GetArraySize(notes) < NOTE_LIMIT; i++) {
+    for (unsigned i = 0; i < links->len && notes->count < NOTE_LIMIT; i++) {
         const char *path = links->pdata[i];
         if (!g_str_has_prefix(path, prefix))
             continue;
@@ -89,63 +89,62 @@ static cJSON *note_links(const GPtrArray *links, const char *project)
                     "in its place.",
                     "%.400s 是符号链接，已跳过。如果编译需要它，请换成文件的副本。",
                     path + strlen(project) + 1);
-        cJSON *note = cJSON_CreateObject();
-        message_add_to_json(note, "message", &text);
-        cJSON_AddItemToArray(notes, note);
+        LIST_ADD(*notes, note_copy(&(struct note){{text.en, text.zh}}));
     }
-    return notes;
 }
 
-static int take_project(struct extraction *extraction, cJSON *result, struct message *error)
+static int move_to_project(struct extraction *extraction, const char *folder, struct message *error)
+{
+    extraction->host_failed = rename(folder, UNPACK_PROJECT) < 0;
+    return extraction->host_failed ? FAIL_ERRNO(error, "cannot move the upload") : 0;
+}
+
+static int take_project(struct extraction *extraction, struct unpack_result *result,
+                        struct message *error)
 {
     g_autoptr(Survey) survey = search_tree(extraction, has_sources, error);
     const char *project = survey ? survey_pick_project(survey, error) : NULL;
-    cJSON *found = project ? describe_project(project, survey->files, error) : NULL;
-    if (!found)
+    result->found = project ? describe_project(project, survey->files, error) : NULL;
+    if (!result->found)
         return -1;
-    json_set(result, "found", found);
     if (!g_str_equal(project, survey->root))
-        json_set_text(result, "folder", survey_relative(survey, project));
-    json_set(result, "notes", note_links(extraction->skipped_links, project));
-    extraction->host_failed = rename(project, UNPACK_PROJECT) < 0;
-    return extraction->host_failed ? FAIL_ERRNO(error, "cannot move the project") : 0;
+        result->folder = g_strdup(survey_relative(survey, project));
+    note_links(&result->notes, extraction->skipped_links, project);
+    return move_to_project(extraction, project, error);
 }
 
-/* The first project names the chip. What is wrong with it is for its build to say. */
-static int find_parts(const struct survey *survey, const cJSON *request, cJSON *result,
-                      struct message *error)
+static int find_parts(const struct survey *survey, const struct unpack_request *request,
+                      struct unpack_result *result, struct message *error)
 {
     g_autofree char *checkout = checkout_find(survey);
-    bool is_checkout = checkout || json_string(request, "op", NULL);
-    cJSON *parts = is_checkout
-                       ? checkout_parts(survey, checkout ? checkout : survey->root, request, error)
-                       : parts_find(survey);
-    if (!parts)
-        return -1;
-    if (!is_checkout)
-        parts_add_binding(survey, parts);
-    json_set(result, "parts", parts);
-    cJSON *found = survey->projects->len && !is_checkout
-                       ? describe_project(survey->projects->pdata[0], survey->files, error)
-                       : NULL;
-    if (found)
-        describe_prefer_preset_socs(found, survey->projects->pdata[0]);
-    json_set(result, "found", found ? found : cJSON_CreateObject());
+    if (checkout || request->op) {
+        struct part *part = checkout_part(survey, checkout ?: survey->root, request, error);
+        if (part)
+            LIST_ADD(result->parts, part);
+        return part ? 0 : -1;
+    }
+    result->parts = parts_find(survey);
+    parts_add_binding(survey, &result->parts);
+    /* The first project names the chip. What is wrong with it is for its build to say. */
+    if (survey->projects->len > 0)
+        result->found = describe_project(survey->projects->pdata[0], survey->files, error);
+    if (result->found)
+        describe_prefer_preset_socs(result->found, survey->projects->pdata[0]);
     return 0;
 }
 
-static int take_whole(struct extraction *extraction, const cJSON *request, bool needs_parts,
-                      cJSON *result, struct message *error)
+static int take_whole(struct extraction *extraction, const struct unpack_request *request,
+                      struct unpack_result *result, struct message *error)
 {
+    bool needs_parts = !request->is_workspace && request->kind != JOB_EXEC;
     g_autoptr(Survey) survey =
         needs_parts ? search_tree(extraction, has_parts, error) : survey_take(UNPACK_TREE);
     if (!survey)
         return -1;
     mend_scripts(survey->files);
-    if (find_parts(survey, request, result, error) < 0)
-        return -1;
-    extraction->host_failed = rename(UNPACK_TREE, UNPACK_PROJECT) < 0;
-    return extraction->host_failed ? FAIL_ERRNO(error, "cannot move the upload") : 0;
+    return find_parts(survey, request, result, error) < 0
+               ? -1
+               : move_to_project(extraction, UNPACK_TREE, error);
 }
 
 /* Returns the name of the folder's only entry, if that is a folder around the project. */
@@ -164,7 +163,7 @@ static char *find_wrapper(const char *folder)
 }
 
 /* A workspace's commands start at its top, so that is where the project should be. */
-static int take_for_import(struct extraction *extraction, cJSON *result, struct message *error)
+static int take_for_import(struct extraction *extraction, struct message *error)
 {
     g_autoptr(Survey) survey = search_tree(extraction, has_parts, error);
     if (!survey)
@@ -175,64 +174,59 @@ static int take_for_import(struct extraction *extraction, cJSON *result, struct 
         g_free(top);
         top = inner;
     }
-    json_set(result, "found", cJSON_CreateObject());
-    extraction->host_failed = rename(top, UNPACK_PROJECT) < 0;
-    return extraction->host_failed ? FAIL_ERRNO(error, "cannot move the upload") : 0;
+    return move_to_project(extraction, top, error);
 }
 
-static int take_workspace(struct extraction *extraction, const cJSON *request, cJSON *result,
-                          struct message *error)
+static int take(struct extraction *extraction, const struct unpack_request *request,
+                struct unpack_result *result, struct message *error)
 {
-    extraction->host_failed = restore_workspace(error) < 0;
-    return extraction->host_failed ? -1 : take_whole(extraction, request, false, result, error);
-}
-
-static int take(struct extraction *extraction, const cJSON *request, cJSON *result,
-                struct message *error)
-{
-    const char *kind = json_string(request, "kind", "");
+    if (request->is_workspace) {
+        extraction->host_failed = restore_workspace(error) < 0;
+        return extraction->host_failed ? -1 : take_whole(extraction, request, result, error);
+    }
     if (extract_archive(extraction, UNPACK_UPLOAD, UNPACK_TREE, error) < 0)
         return -1;
-    if (g_str_equal(kind, "import"))
-        return take_for_import(extraction, result, error);
-    if (g_str_equal(kind, "submit"))
-        return take_project(extraction, result, error);
-    return take_whole(extraction, request, !g_str_equal(kind, "exec"), result, error);
+    if (request->kind == JOB_IMPORT)
+        return take_for_import(extraction, error);
+    return request->kind == JOB_SUBMIT ? take_project(extraction, result, error)
+                                       : take_whole(extraction, request, result, error);
 }
 
-static cJSON *read_request(int argc, char **argv)
+static int save(const char *path, const struct record_type *type, const void *record,
+                struct message *error)
 {
-    cJSON *request = cJSON_CreateObject();
-    json_set_text(request, "kind", argc > 1 ? argv[1] : "submit");
-    json_set_text(request, "op", argc > 3 ? argv[3] : NULL);
-    cJSON_AddBoolToObject(request, "unit", argc > 4);
-    return request;
+    g_autofree char *text = record_print(type, record);
+    g_autoptr(GError) failure = NULL;
+    return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0644, &failure)
+               ? 0
+               : FAIL_INTERNAL(error, "%s", failure->message);
+}
+
+static int answer(const struct unpack_request *request, struct message *error)
+{
+    g_autoptr(GPtrArray) links = g_ptr_array_new_with_free_func(g_free);
+    struct extraction extraction = {.skipped_links = links};
+    cleanup_record(unpack_result) result = unpack_result_new();
+    if (take(&extraction, request, result, error) < 0)
+        phrase_set_message(&result->refusal, error);
+    if (extraction.host_failed || save(UNPACK_RESULT, unpack_result_type(), result, error) < 0)
+        return -1;
+    if (result->refusal.en || request->kind != JOB_SUBMIT)
+        return 0;
+    cleanup_record(inspection) inspection = inspect_project(UNPACK_PROJECT, request->wants_marks);
+    return save(UNPACK_INSPECTION, inspection_type(), inspection, error);
 }
 
 int main(int argc, char **argv)
 {
     /* libarchive gives names in the locale's encoding, and none that it cannot hold. */
     setlocale(LC_CTYPE, "C.UTF-8");
-    g_autoptr(GPtrArray) links = g_ptr_array_new_with_free_func(g_free);
-    struct extraction extraction = {.skipped_links = links};
-    g_autoptr(cJSON) result = cJSON_CreateObject();
+    const char *text = argc > 1 ? argv[1] : "{}";
     struct message error;
-    g_autoptr(cJSON) request = read_request(argc, argv);
-    int status = argc > 2 && g_str_equal(argv[2], "workspace")
-                     ? take_workspace(&extraction, request, result, &error)
-                     : take(&extraction, request, result, &error);
-    if (status < 0)
-        message_add_to_json(result, "refusal", &error);
-    if (extraction.host_failed) {
-        fputs(error.en, stderr);
-        return EXIT_FAILURE;
-    }
-    g_autofree char *text = json_print(result);
-    g_autoptr(GError) failure = NULL;
-    if (!g_file_set_contents_full(UNPACK_RESULT, text, -1, G_FILE_SET_CONTENTS_NONE, 0644,
-                                  &failure)) {
-        fputs(failure->message, stderr);
-        return EXIT_FAILURE;
-    }
-    return EXIT_SUCCESS;
+    cleanup_record(unpack_request) request =
+        record_parse(unpack_request_type(), text, strlen(text), "REQUEST", &error);
+    if (request && answer(request, &error) == 0)
+        return EXIT_SUCCESS;
+    fputs(error.en, stderr);
+    return EXIT_FAILURE;
 }

@@ -23,7 +23,7 @@ static const char OPERATOR_CALL[] =
 
 struct search {
     const struct survey *survey;
-    cJSON *parts;
+    struct part_list *parts;
 };
 
 static bool is_within(const char *path, const char *folder)
@@ -85,7 +85,7 @@ static bool is_caller(const struct search *search, const char *place)
 }
 
 struct layout {
-    const char *name;
+    const char *recipe;
     const char *marker; /* Matches the path of the file that shows it. */
     bool is_one_file;   /* Otherwise the part is that file's folder. */
     bool (*confirm)(const struct search *search, const char *place);
@@ -103,27 +103,26 @@ static const struct layout TEST_LAYOUTS[] = {
     {"caller-file", "\\.(cpp|cc)$", true, is_caller, .test_builds = true, .calls_package = true},
 };
 
-static cJSON *add_part(struct search *search, const char *place, const char *layout)
+static struct part *add_part(struct search *search, const char *place, const char *recipe)
 {
-    cJSON *part = cJSON_CreateObject();
-    json_set_text(part, "path", survey_relative(search->survey, place));
-    json_set_text(part, "layout", layout);
-    cJSON_AddItemToArray(search->parts, part);
+    struct part *part = part_new();
+    part->path = g_strdup(survey_relative(search->survey, place));
+    part->recipe = g_strdup(recipe);
+    LIST_ADD(*search->parts, part);
     return part;
 }
 
-static char *place_of(const struct search *search, const cJSON *part)
+static char *place_of(const struct search *search, const struct part *part)
 {
-    const char *path = json_string(part, "path", ".");
-    return g_build_filename(search->survey->root, g_str_equal(path, ".") ? NULL : path, NULL);
+    return g_build_filename(search->survey->root, g_str_equal(part->path, ".") ? NULL : part->path,
+                            NULL);
 }
 
 static bool is_in_a_test(const struct search *search, const char *place)
 {
-    const cJSON *part;
-    cJSON_ArrayForEach (part, search->parts) {
+    FOR_EACH (part, *search->parts) {
         g_autofree char *test = place_of(search, part);
-        if (json_is_true(part, "tests") && is_within(place, test))
+        if (part->tests && is_within(place, test))
             return true;
     }
     return false;
@@ -133,8 +132,7 @@ static bool is_in_a_test(const struct search *search, const char *place)
  */
 static bool is_above_a_part(const struct search *search, const char *place)
 {
-    const cJSON *part;
-    cJSON_ArrayForEach (part, search->parts) {
+    FOR_EACH (part, *search->parts) {
         g_autofree char *inner = place_of(search, part);
         if (is_within(inner, place))
             return true;
@@ -182,7 +180,7 @@ static int shared_folders(const char *first, const char *second)
 }
 
 /* A test belongs to the nearest of the projects whose operator it calls. */
-static void set_package(const struct search *search, cJSON *part, const char *test)
+static void set_package(const struct search *search, struct part *part, const char *test)
 {
     const GPtrArray *projects = search->survey->projects;
     int best_score = -1;
@@ -191,7 +189,7 @@ static void set_package(const struct search *search, cJSON *part, const char *te
         if (projects->len > 1 && calls_operator_of(search, test, projects->pdata[i]))
             score += CALLS_OPERATOR_SCORE;
         if (score > best_score)
-            json_set(part, "package", cJSON_CreateNumber(i));
+            part->package = i;
         best_score = MAX(score, best_score);
     }
 }
@@ -215,25 +213,22 @@ static bool can_print_pass(const struct search *search, const char *place)
 
 static void add_test(struct search *search, const char *place, const struct layout *layout)
 {
-    cJSON *part = add_part(search, place, layout->name);
-    cJSON_AddBoolToObject(part, "builds", layout->builds);
-    cJSON_AddTrueToObject(part, "tests");
-    cJSON_AddBoolToObject(part, "test_builds", layout->test_builds);
-    cJSON_AddBoolToObject(part, "judges", can_print_pass(search, place));
+    struct part *part = add_part(search, place, layout->recipe);
+    part->builds = layout->builds;
+    part->tests = true;
+    part->test_builds = layout->test_builds;
+    part->judges = can_print_pass(search, place);
     if (!layout->calls_package)
         return;
     set_package(search, part, place);
-    if (search->survey->projects->len > 0)
-        return;
-    g_autofree char *call = find_mention(search, place, SOURCE_FILE, OPERATOR_CALL);
-    if (call)
-        json_set_text(part, "calls", call);
+    if (search->survey->projects->len == 0)
+        part->calls = find_mention(search, place, SOURCE_FILE, OPERATOR_CALL);
 }
 
 static void add_tests(struct search *search, const struct layout *layout)
 {
     const GPtrArray *files = search->survey->files;
-    for (unsigned i = 0; i < files->len && cJSON_GetArraySize(search->parts) <= PARTS_LIMIT; i++) {
+    for (unsigned i = 0; i < files->len && search->parts->count <= PARTS_LIMIT; i++) {
         const char *path = files->pdata[i];
         if (!matches(layout->marker, path))
             continue;
@@ -277,60 +272,59 @@ static char *find_library(const struct search *search, const char *test)
 }
 
 /* Returns the library's index among the parts, where it is added if it is new. */
-static int add_library(struct search *search, const char *place)
+static int64_t add_library(struct search *search, const char *place)
 {
-    int index = 0;
-    const cJSON *known;
-    cJSON_ArrayForEach (known, search->parts) {
+    int64_t index = 0;
+    FOR_EACH (known, *search->parts) {
         g_autofree char *known_place = place_of(search, known);
         if (g_str_equal(known_place, place))
             return index;
         index++;
     }
-    cJSON *part = add_part(search, place, "library");
-    cJSON_AddTrueToObject(part, "builds");
-    cJSON_AddNumberToObject(part, "package", index);
+    struct part *part = add_part(search, place, "library");
+    part->builds = true;
+    part->package = index;
     return index;
 }
 
 /* A test that has no kernel and calls no operator launches the kernels of a library. */
 static void add_libraries(struct search *search)
 {
-    cJSON *part;
-    cJSON_ArrayForEach (part, search->parts) {
+    for (size_t i = 0; i < search->parts->count; i++) {
+        struct part *part = search->parts->items[i];
         g_autofree char *test = place_of(search, part);
-        if (json_is_true(part, "builds") || json_member(part, "calls") ||
-            json_member(part, "package") || !is_caller(search, test))
+        if (part->builds || part->calls || part->package != PART_NO_PACKAGE ||
+            !is_caller(search, test))
             continue;
         g_autofree char *library = find_library(search, test);
         if (library)
-            json_set(part, "package", cJSON_CreateNumber(add_library(search, library)));
+            part->package = add_library(search, library);
     }
 }
 
-cJSON *parts_find(const struct survey *survey)
+struct part_list parts_find(const struct survey *survey)
 {
-    struct search search = {survey, cJSON_CreateArray()};
+    struct part_list parts = {0};
+    struct search search = {survey, &parts};
     for (unsigned i = 0; i < survey->projects->len; i++) {
-        cJSON *part = add_part(&search, survey->projects->pdata[i], "framework");
-        cJSON_AddTrueToObject(part, "builds");
-        cJSON_AddNumberToObject(part, "package", i);
+        struct part *part = add_part(&search, survey->projects->pdata[i], "framework");
+        part->is_project = part->builds = true;
+        part->package = i;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(TEST_LAYOUTS); i++)
         add_tests(&search, &TEST_LAYOUTS[i]);
     add_libraries(&search);
-    return search.parts;
+    return parts;
 }
 
-void parts_add_binding(const struct survey *survey, cJSON *parts)
+void parts_add_binding(const struct survey *survey, struct part_list *parts)
 {
-    const cJSON *part;
-    cJSON_ArrayForEach (part, parts)
-        if (json_is_true(part, "builds"))
+    FOR_EACH (part, *parts)
+        if (part->builds)
             return;
     struct search search = {survey, parts};
     /* Beside a test, TensorFlow only makes its data. */
     if (mentions(&search, survey->root, PROGRAM_FILE, FRAMEWORK_ADAPTER) ||
-        (!parts->child && mentions(&search, survey->root, PROGRAM_FILE, "import tensorflow")))
-        cJSON_AddTrueToObject(add_part(&search, survey->root, "binding"), "builds");
+        (parts->count == 0 && mentions(&search, survey->root, PROGRAM_FILE, "import tensorflow")))
+        add_part(&search, survey->root, "binding")->builds = true;
 }

@@ -6,7 +6,7 @@
 
 #include "common/protocol/workspace.h"
 #include "common/tar.h"
-#include "worker/programs/unpack/layout.h"
+#include "worker/programs/unpack/exchange.h"
 
 enum {
     BLOCK_BYTES = 64 << 10,

@@ -1,6 +1,6 @@
 /* Carries a kernel's compile options from the learner's CMake file to the scaffold's. */
-#ifndef WORKER_SOURCE_COMPILE_OPTIONS_H
-#define WORKER_SOURCE_COMPILE_OPTIONS_H
+#ifndef WORKER_PROGRAMS_INSPECT_COMPILE_OPTIONS_H
+#define WORKER_PROGRAMS_INSPECT_COMPILE_OPTIONS_H
 
 #include <glib.h>
 

@@ -1,4 +1,4 @@
-#include "worker/source/definition.h"
+#include "worker/programs/inspect/configs.h"
 
 #include <string.h>
 
@@ -15,8 +15,10 @@ UNIT_TEST(names_the_chip_only_when_no_config_does)
 {
     g_autoptr(GPtrArray) sources = host_source(
         "// AddConfig(\"ascend910b\")\nAddConfig(\"ascend310p\").AddConfig(\"ascend310b\");");
-    assert_null(definition_retarget(sources->pdata[0], soc_find("Ascend310B4")));
-    g_autoptr(GString) text = definition_retarget(sources->pdata[0], soc_find("Ascend910B3"));
+    cleanup_record(source_configs) configs = configs_find(sources->pdata[0]);
+    assert_null(inspection_retarget(sources->pdata[0], configs, soc_find("Ascend310B4")));
+    g_autoptr(GString) text =
+        inspection_retarget(sources->pdata[0], configs, soc_find("Ascend910B3"));
     assert_string_equal(
         text->str,
         "// AddConfig(\"ascend910b\")\nAddConfig(\"ascend910b\").AddConfig(\"ascend310b\");");

@@ -1,4 +1,4 @@
-#include "worker/source/compile_options.h"
+#include "worker/programs/inspect/compile_options.h"
 
 #include "common/project/kernel_options.h"
 
