@@ -1,4 +1,4 @@
-.PHONY: web lint-web format-web
+.PHONY: web web-types lint-web format-web
 
 WEB := $(SHARE)/web
 WEB_SOURCES := $(shell find web/src)
@@ -19,6 +19,10 @@ $(OBJ)/web.stamp: $(WEB_SOURCES) $(WEB_PACKAGES) web/tsconfig.json
 		--log-level=warning --outdir=$(abspath $(WEB))
 	gzip --keep --no-name --best $(WEB)/*
 	mkdir -p $(@D) && touch $@
+
+# The file is committed, since a build for another processor cannot run its npud.
+web-types: $(BIN)/npud
+	NPUPOOL_BUILD=$(abspath $(BUILD)) PYTHONPATH=tests $(PYTHON) -m support.web_types
 
 lint-sources: lint-web
 lint-web: $(WEB_PACKAGES)

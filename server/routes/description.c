@@ -5,6 +5,7 @@
 #include "common/embed.h"
 #include "common/protocol/query.h"
 #include "common/record/check.h"
+#include "common/upload/rules.h"
 #include "server/http/respond.h"
 #include "server/routes/schemas.h"
 
@@ -162,6 +163,23 @@ static void describe_routes(struct description *description, const struct route 
                 describe(description, route);
 }
 
+/* For clients that pack a folder. A row with a witness holds only where NAME/WITNESS exists. */
+static cJSON *describe_upload_rules(void)
+{
+    cJSON *rules = schemas_literal("{\"limit_mib\": %d, \"file_limit\": %d}", UPLOAD_LIMIT_MIB,
+                                   UPLOAD_FILE_LIMIT);
+    cJSON *rows = cJSON_AddArrayToObject(rules, "left_out");
+    for (const struct left_out *row = LEFT_OUT; row->name; row++) {
+        if (!(row->walks & WALK_UPLOAD))
+            continue;
+        cJSON *described = cJSON_CreateObject();
+        json_set_text(described, "name", row->name);
+        json_set_text(described, "witness", row->witness);
+        cJSON_AddItemToArray(rows, described);
+    }
+    return rules;
+}
+
 /* Adds the parts that are still written by hand. */
 static void merge_parts(cJSON *whole)
 {
@@ -204,6 +222,7 @@ char *description_print(const struct route *const *tables)
     describe_routes(&description, tables, describe_operation);
     description.schemas.is_for_request = true;
     describe_routes(&description, tables, describe_request);
+    json_set(whole, "x-upload-rules", describe_upload_rules());
     merge_parts(whole);
     return json_print(whole);
 }

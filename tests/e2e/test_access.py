@@ -1,10 +1,12 @@
 """Every route against every role, and the API's description against the server."""
 
+import json
 import re
 
 import pytest
 from jsonschema import Draft202012Validator
 
+from support import web_types
 from support.accounts import add_user_with_password, cookie_header, sign_in
 from support.openapi import check_answer, description, operations
 from support.paths import ROOT
@@ -31,6 +33,17 @@ def test_the_description_lists_exactly_the_routes(pool):
     assert sorted(routed) == sorted(OPERATIONS)
     for schema in DESCRIPTION["components"]["schemas"].values():
         Draft202012Validator.check_schema(schema)
+
+
+def test_the_description_has_all_that_it_refers_to():
+    mentioned = re.findall(r'"#/components/(\w+)/(\w+)"', json.dumps(DESCRIPTION))
+    components = DESCRIPTION["components"]
+    assert not {name for section, name in mentioned if name not in components[section]}
+    assert len({operation["operationId"] for operation in OPERATIONS.values()}) == len(OPERATIONS)
+
+
+def test_the_pages_have_the_current_types():
+    assert web_types.PATH.read_text() == web_types.source(), "run make web-types"
 
 
 def test_an_answer_that_breaks_the_description_is_noticed(pool):

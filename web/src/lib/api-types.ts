@@ -1,0 +1,206 @@
+/** `make web-types` writes this from the server's records. Change those instead. */
+export type AddedUser = { name: string; role: Role; display_name: string | null;
+  student_number: string | null; disabled: boolean; has_password: boolean;
+  card_seconds_used: number; card_seconds_left: number | null; token: string };
+export type Artifact = { path: string; bytes: number };
+export type Attempt = Message & { exam: string; state: "pending" | "counted" | "free" | "early" |
+  "late" | "other_target" | "over_limit"; title: string; title_zh: string; cancel_spends: boolean;
+  certificate: string | null };
+export type AuditEntry = { id: number; at: string; user: string; user_display_name: string | null;
+  subject: string | null; subject_display_name: string | null; address: string; method: string;
+  path: string; details: Record<string, unknown>; status: number | null };
+export type CardRates = { cpu: number; npu: number };
+export type Case = unknown;
+export type Certificate = { id: string; state: "valid" | "revoked" | "withdrawn"; reason: string |
+  null; ended_at: string | null; url: string; signed: SignedCertificate;
+  corrected: { learner: string; student_number: string | null } | null };
+export type CertificateKey = { algorithm: "Ed25519"; public_key: string; former_keys: string[] };
+export type ChangePreview = Effects & { before: Record<string, unknown> | null;
+  after: Record<string, unknown> | null; state: "upcoming" | "open" | "closed" | null };
+export type Chip = { id: string; soc?: string | null; healthy: boolean; detail?: string | null };
+export type Delivery = { id: number; message_id: string; event: string; data: Record<string,
+  unknown>; state: DeliveryState; attempts: number; outcome: string | null; created_at: string;
+  next_at: string | null };
+export type DeliveryState = "pending" | "delivered" | "failed";
+export type Demand = Message & { name: "build" | "kernel" | "aclnn"; state: "passed" | "failed" |
+  "not_reached" };
+export type Draft = { id: string; problem: string; title: string; title_zh: string; user: string;
+  user_display_name: string | null; state: "queued" | "running" | "finished"; verdict: Verdict |
+  null; created_at: string };
+export type Effects = { learners: ({ name: string; display_name: string | null; old_score: number;
+  new_score: number; old_passed: boolean; new_passed: boolean; old_attempts: number;
+  new_attempts: number; certificate: "withdrawn" | "restored" | "issued" | null })[];
+  certificates: { withdrawn: number; restored: number; issued: number } };
+export type Entrant = { job: string; name: string; display_name: string | null;
+  files?: Record<string, string> };
+export type ErrorSeries = { output: string; elements: number; step: number; mismatched: number[];
+  unwritten: number[]; largest_error: Value[] };
+export type Exam = ExamTerms & { id: string; state: "upcoming" | "open" | "closed" };
+export type ExamChange = { id: number; exam: string; kind: "terms" | "extension" | "removal";
+  user: string | null; user_display_name: string | null; before: Record<string, unknown> | null;
+  after: Record<string, unknown> | null; author: string; author_display_name: string | null;
+  created_at: string; undone_at: string | null; can_undo: boolean };
+export type ExamTerms = { title?: string; title_zh?: string; problems?: string[];
+  pass_mark?: number; opens_at?: string | null; closes_at?: string | null; attempt_limit?: number |
+  null; group?: string | null; backend?: "cpu" | "npu" | null; soc?: string | null };
+export type Finding = { kind: string; severity: "error" | "warning" | "hint"; file?: string | null;
+  path?: string; line?: number | null; message: string; message_zh?: string; source?: string };
+export type Gradebook = { exam: Exam; learners: Standing[]; summary: { learners: number;
+  attempted: number; passed: number; pass_rate: number | null }; problems: ({ problem: string;
+  attempted: number; passed: number; pass_rate: number | null; attempts: number })[];
+  verdicts: ({ verdict: string; jobs: number; learners: number })[]; findings: ({ kind: string;
+  jobs: number; learners: number })[] };
+export type GrantRequest = { user?: string; group?: string; card_hours: number | "unlimited" |
+  "limited"; reason: string; expires_at?: string };
+export type Group = { name: string; members: string[]; people: ({ name: string;
+  display_name: string | null })[]; exams: ({ id: string; title: string; title_zh: string })[] };
+export type Invite = { code: string; group: string | null; author: string; uses: number;
+  max_uses: number; expires_at: string; url: string };
+export type InviteRequest = { group?: string; hours?: number; max_uses?: number };
+export type InviteSignIn = { code: string; name: string; display_name?: string;
+  student_number?: string; password: string; browser?: boolean };
+export type Job = JobSummary & { notes: Message[]; stages: Stage[]; cases: Case[];
+  findings: Finding[]; artifacts: Artifact[]; attempts?: Attempt[]; demands?: Demand[];
+  waiting?: Waiting | null };
+export type JobFiles = { id: string; kind: string; problem?: string | null; verdict?: Verdict |
+  null; score?: number | null; created_at: string; upload_bytes: number; artifact_bytes: number;
+  need: "failed_attempt" | "attempt" | "certificate" | "unfinished" | null };
+export type JobSummary = { id: string; user: string; user_display_name?: string | null;
+  kind: string; state: "queued" | "running" | "finished"; verdict: Verdict | null; message: string |
+  null; message_zh: string | null; problem: string | null; practice: boolean; workspace?: string |
+  null; score: number | null; backend: string | null; soc: string | null; card_seconds: number;
+  created_at: string; started_at: string | null; finished_at: string | null; command: string | null;
+  exit_code: number | null; toolkit?: string | null; stopped_by?: "quota" | "precheck" | null;
+  problem_version?: number | null; label?: string | null; replay_of?: string | null };
+export type Leaderboard = { soc: string; timing: "estimated" | "measured"; total: number;
+  entries: ({ rank: number; user: string; user_display_name: string | null; kernel_us: number;
+  job: string | null; submitted_at: string })[] };
+export type LedgerEntry = { id: string; kind: LedgerKind; card_seconds: number; job: string | null;
+  reason: string | null; created_at: string; expires_at: string | null };
+export type LedgerKind = "grant" | "charge" | "expiry";
+export type LinkRequest = { hours?: number };
+export type LinkSignIn = { key: string; password: string; browser?: boolean };
+export type LoadStep = { at: string; submitted: number; peak_queued: number; mean_wait_s: number |
+  null; longest_wait_s: number | null; card_seconds: number };
+export type Message = { message: string; message_zh: string };
+export type Mismatch = { output: string; index: number; position: number[]; inputs: Record<string,
+  Value>; expected: Value; actual: Value };
+export type NewToken = { id: number; name: string | null; kind: TokenKind; created_at: string;
+  expires_at: string | null; used_at: string | null; current?: boolean; token: string };
+export type NewUser = { name: string; display_name?: string; student_number?: string; role?: Role;
+  card_hours?: number | "unlimited" };
+export type NewWebhook = { secret: string; id: number; url: string; events: WebhookEvent[];
+  created_at: string; pending: number };
+export type OwnExam = Exam & { standing: Standing };
+export type PasswordChange = { current_password?: string; password: string };
+export type PasswordSignIn = { name: string; password: string; browser?: boolean };
+export type Problem = ProblemSummary & { statement: string; statement_zh: string; precision: string;
+  definition: Record<string, unknown>; cases: (Record<string, unknown>)[]; starter: Record<string,
+  string>; forbidden_calls: string[] };
+export type ProblemChanges = { id: string; replaces: number; changed: boolean;
+  grading_changes: boolean; differences: (Message & { part: string })[]; exams: ({ id: string;
+  title: string; title_zh: string; state: "upcoming" | "open" | "closed";
+  results_graded_otherwise: number })[]; leaving_leaderboards: number;
+  returning_to_leaderboards: number; effects: Message[] };
+export type ProblemFiles = Record<string, string>;
+export type ProblemSummary = { id: string; title: string; title_zh: string; operator: string;
+  default: boolean; version: number };
+export type ProblemVersion = { version: number; author: string | null; created_at: string;
+  author_display_name?: string | null; restores?: number | null };
+export type Profile = { pipes: ProfilePipe[]; lines: ProfileLine[]; memory_bound_us?: number | null;
+  moved_bytes?: number | null; trace?: string };
+export type ProfileLine = { file: string; line?: number; source?: string; operation: string;
+  pipe: "S" | "V" | "M" | "MTE1" | "MTE2" | "MTE3" | "FIX"; calls: number | null; busy_us: number |
+  null };
+export type ProfilePipe = { core: "cube" | "vector"; pipe: "S" | "V" | "M" | "MTE1" | "MTE2" |
+  "MTE3" | "FIX"; busy_us: number | null; share: number };
+export type PushedProblem = { id: string; version: number; changed: boolean };
+export type Quota = { name: string; role: Role; display_name: string | null;
+  student_number: string | null; disabled: boolean; has_password: boolean;
+  card_seconds_used: number; card_seconds_left: number | null; card_seconds_reserved: number;
+  rates: CardRates; items: LedgerEntry[]; next: string | null };
+export type Refusal = { type: string; title: string; status: number; detail: string;
+  detail_zh: string };
+export type Regrade = RegradeSummary & { changes: null | { attempts: ({ name: string;
+  display_name: string | null; problem: string; job: string; new_job: string; old_verdict: string;
+  new_verdict: string; old_score: number | null; new_score: number })[]; learners: ({ name: string;
+  display_name: string | null; old_score: number; new_score: number; old_passed: boolean;
+  new_passed: boolean })[]; other_exams?: (Effects & { exam: string; title: string;
+  title_zh: string })[]; certificates?: Record<string, unknown> }; can_undo: boolean;
+  failures: (Message & { name: string; display_name: string | null; problem: string; job: string;
+  new_job: string; verdict: string })[]; outdated: ({ problem: string; title: string;
+  title_zh: string; version: number; newest_version: number })[] };
+export type RegradeSummary = { id: number; exam: string; problem: string | null; state: "running" |
+  "ready" | "applied" | "dropped" | "undone"; created_at: string; jobs: number; finished: number;
+  failed: number; title: string; title_zh: string; skipped: number };
+export type ReplacedVersion = number;
+export type Result = { problem: string; job: string; verdict: Verdict; score: number };
+export type Role = "learner" | "instructor" | "admin" | "worker";
+export type Roster = { dry_run: boolean; encoding: string; created: number; existing: number;
+  faults: number; rows: ({ row: number; name: string | null; display_name: string | null;
+  student_number: string | null; group: string | null; action: "create" | "existing" | "fault";
+  message?: string; message_zh?: string; url?: string; expires_at?: string })[];
+  ignored_columns: ({ column: string; heading: string | null })[] };
+export type SignInLink = { name: string; url: string; expires_at: string };
+export type SignedCertificate = { format: "npupool-certificate-1"; id: string; learner: string;
+  user: string; student_number: string | null; exam: string; title: string; title_zh: string;
+  score: number; issued_at: string; submissions: ({ problem: string; job: string; score: number;
+  source_sha256: string; backend: string; soc: string })[]; public_key: string; signature: string };
+export type SignedIn = { name: string; role: Role; display_name: string | null;
+  student_number: string | null; disabled: boolean; has_password: boolean;
+  card_seconds_used: number; card_seconds_left: number | null; token?: string;
+  csrf_token?: string };
+export type SimilarPair = { similarity: number; shared: number; left: Entrant; right: Entrant };
+export type SourceSpan = { file: string; first_line: number; last_line: number };
+export type Stage = { name: "unpack" | "precheck" | "build" | "data" | "tile" | "run" | "compare" |
+  "import" | "check"; state: "running" | "done" | "failed"; wall_ms?: number | null };
+export type Standing = { name: string; display_name: string | null; student_number: string | null;
+  state: "upcoming" | "open" | "closed"; closes_at: string | null; attempt_limit: number | null;
+  extra_attempts: number; extended_to: string | null; score: number; passed: boolean;
+  certificate: string | null; revoked_certificate: string | null; problems: ({ problem: string;
+  score: number | null; verdict: string | null; job: string | null; attempts_used: number;
+  attempts_pending: number; attempts_left: number | null; late: number })[] };
+export type Storage = { user: string; user_display_name?: string | null; limit_bytes: number | null;
+  used_bytes: number; upload_bytes: number; artifact_bytes: number; workspace_bytes: number;
+  jobs: JobFiles[]; workspaces: WorkspaceSummary[] };
+export type Token = { id: number; name: string | null; kind: TokenKind; created_at: string;
+  expires_at: string | null; used_at: string | null; current?: boolean };
+export type TokenKind = "token" | "sign_in" | "session" | "link";
+export type TokenRequest = { name?: string; hours?: number };
+export type User = { name: string; role: Role; display_name: string | null; student_number: string |
+  null; disabled: boolean; has_password: boolean; card_seconds_used: number;
+  card_seconds_left: number | null };
+export type UserChange = { display_name?: string; student_number?: string; role?: Role;
+  disabled?: boolean };
+export type Value = number | string;
+export type Verdict = "accepted" | "completed" | "wrong_answer" | "compile_error" |
+  "runtime_error" | "time_limit" | "memory_limit" | "output_limit" | "invalid_submission" |
+  "unsupported" | "cancelled" | "system_error";
+export type Waiting = { place: number; reason: "turn" | "no_worker" | "running_limit" |
+  "card_hours" | "older_attempt"; message: string; message_zh: string };
+export type Webhook = { id: number; url: string; events: WebhookEvent[]; created_at: string;
+  pending: number };
+export type WebhookEvent = "job.finished" | "certificate.issued";
+export type WebhookRequest = { url: string; events?: WebhookEvent[] };
+export type Worker = { name: string; state: "idle" | "busy" | "draining" | "drained" | "absent" |
+  "forgotten"; backend: "cpu" | "npu"; toolkits: string[]; socs: string[]; chips: Chip[];
+  jobs: string[] };
+export type Workspace = WorkspaceSummary & { entries: WorkspaceEntry[]; entry_limit: number;
+  byte_limit: number };
+export type WorkspaceEntry = { path: string; kind: "file" | "program" | "link" | "folder";
+  bytes: number; version: string };
+export type WorkspaceSummary = { id: string; name: string; problem: string | null;
+  entry_count: number; bytes: number; last_job: string | null; busy_with: string | null;
+  created_at: string; changed_at: string };
+
+/** The Chinese for each name, by its type. Two types may word one name differently. */
+export const CHINESE = {
+  LedgerKind: { grant: "发放", charge: "扣费", expiry: "过期" },
+  Role: { learner: "学员", instructor: "教师", admin: "管理员", worker: "工作节点" },
+  TokenKind: { token: "令牌", sign_in: "npuctl 登录", session: "浏览器会话", link: "登录链接" },
+};
+
+export const UPLOAD_RULES = {"limit_mib": 128, "file_limit": 20000, "left_out": [{"name": ".git",
+  "witness": null}, {"name": ".ipynb_checkpoints", "witness": null}, {"name": "__MACOSX",
+  "witness": null}, {"name": "build_out", "witness": null}, {"name": "build",
+  "witness": "CMakeCache.txt"}]};
