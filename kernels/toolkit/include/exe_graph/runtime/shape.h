@@ -56,7 +56,7 @@ struct Shape : npu_shape {
     int64_t &operator[](size_t index) { return dims[index]; }
     bool operator==(const Shape &other) const
     {
-        return rank == other.rank && std::equal(dims, dims + rank, other.dims);
+        return rank == other.rank && __builtin_memcmp(dims, other.dims, rank * sizeof *dims) == 0;
     }
     bool operator!=(const Shape &other) const { return !(*this == other); }
 };

@@ -21,23 +21,27 @@ inline uint32_t AtLeast(uint32_t floor, uint64_t bytes)
 
 struct TemporaryBytes {
     TemporaryBytes(npu_routine routine, const ge::Shape &shape, uint32_t typeSize, bool reuses)
+        : TemporaryBytes(routine, RowLength(routine, shape), typeSize, reuses)
     {
-        const npu_room_need need =
-            npu_room_needed(routine, typeSize, reuses, RowLength(routine, shape));
-        tensors = need.tensors > 0 ? need.tensors : 1;
-        least = AtLeast(LEAST_TEMPORARY_BYTES, need.least_bytes);
-        most =
-            AtLeast(least, uint64_t(tensors) * DimProduct(shape, 0, shape.GetDimNum()) * typeSize);
+        most = MostFor(DimProduct(shape, 0, shape.GetDimNum()), typeSize);
     }
 
     TemporaryBytes(npu_routine routine, uint32_t count, uint32_t typeSize, bool reuses)
-        : TemporaryBytes(routine, ge::Shape({int64_t(count)}), typeSize, reuses)
     {
+        const npu_room_need need = npu_room_needed(routine, typeSize, reuses, count);
+        tensors = need.tensors > 0 ? need.tensors : 1;
+        least = AtLeast(LEAST_TEMPORARY_BYTES, need.least_bytes);
+        most = MostFor(count, typeSize);
     }
 
     uint32_t tensors, least, most;
 
 private:
+    uint32_t MostFor(uint64_t count, uint32_t typeSize) const
+    {
+        return AtLeast(least, tensors * count * typeSize);
+    }
+
     static uint32_t RowLength(npu_routine routine, const ge::Shape &shape)
     {
         return routine == NPU_ROUTINE_LayerNorm || routine == NPU_ROUTINE_LayerNormGrad

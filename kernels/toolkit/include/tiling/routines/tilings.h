@@ -80,10 +80,12 @@ Plain AsPaddedBatches(const ge::Shape &shape, const ge::Shape &original)
 template <typename Plain>
 Plain AsLayers(const ge::Shape &shape)
 {
-    std::vector<int64_t> stored = shape.GetDims();
-    if (stored.size() == 4)
-        stored.pop_back();
-    return AsPaddedBatches<Plain>(ge::Shape(stored), shape);
+    Plain plain = AsPaddedBatches<Plain>(shape, shape);
+    if (shape.GetDimNum() == 4) {
+        plain.sLength = Dim(shape, 1);
+        plain.hLength = Dim(shape, 2);
+    }
+    return plain;
 }
 
 } // namespace npupool
