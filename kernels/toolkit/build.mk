@@ -22,7 +22,9 @@ DESCRIPTION := $(call toolkit_objects,description)
 REGISTER_LIBRARY := $(TOOLKIT)/lib64/libregister.so
 ACL_LIBRARY := $(TOOLKIT)/lib64/libascendcl.so
 ACLNN_LIBRARY := $(TOOLKIT)/lib64/libnnopbase.so
-$(REGISTER_LIBRARY): $(call toolkit_objects,register) $(DESCRIPTION) $(COMMON)
+# A tiling function may crash in a process that has not loaded the model.
+$(REGISTER_LIBRARY): $(call toolkit_objects,register) $(DESCRIPTION) \
+		$(call objects,$(addprefix kernels/model/launch/,host_crash.c frames.c)) $(COMMON)
 	$(link_shared)
 $(ACL_LIBRARY): $(call toolkit_objects,acl) $(COMMON) $(MODEL_LIBRARY)
 	$(link_shared)
@@ -50,7 +52,8 @@ $(TOOLKIT)/bin/msprof: $(call toolkit_objects,msprof) $(call toolkit_objects,sou
 	$(link)
 
 TOOLKIT_TEMPLATES := $(patsubst kernels/toolkit/%,$(TOOLKIT)/share/%,\
-	$(shell find kernels/toolkit/scaffold kernels/toolkit/package -type f))
+	$(shell find kernels/toolkit/scaffold kernels/toolkit/package -type f) \
+	kernels/toolkit/missing-overloads.txt)
 $(TOOLKIT_TEMPLATES): $(TOOLKIT)/share/%: kernels/toolkit/%
 	install -D -m 644 $< $@
 

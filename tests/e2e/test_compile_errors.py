@@ -87,6 +87,22 @@ def test_what_cann_has_is_unsupported_and_a_misspelling_is_not(tmp_path, code, v
     assert job["verdict"] == verdict, job["log"]
 
 
+@pytest.mark.parametrize("call, verdict", [
+    ("DataCopy(t, g, DataCopyParams(), DataCopyEnhancedParams())", "unsupported"),
+    ("DataCopy(g, g, DataCopyParams(), DataCopyEnhancedParams())", "compile_error"),
+    ("DataCopy(t, g, DataCopyParams(), 1)", "compile_error"),
+    ("DataCopyPad(t, t, DataCopyParams(), Nd2NzParams())", "unsupported"),
+    ("Fill<T, T>(t, InitConstValueParams<T>())", "unsupported"),
+    ("Fill(t, InitConstValueParams<float>())", "compile_error"),
+    ("g.SetGlobalBuffer((T *)nullptr)", "compile_error"),
+])
+def test_an_overload_that_cann_has_is_unsupported_and_a_wrong_call_is_not(tmp_path, call, verdict):
+    job = compile_source(tmp_path, f"""{START}
+        template <typename T> __aicore__ void f(LocalTensor<T> t, GlobalTensor<T> g) {{ {call}; }}
+        __global__ __aicore__ void k() {{ f<half>({{}}, {{}}); }}""")
+    assert job["verdict"] == verdict, job["log"]
+
+
 def test_a_member_that_host_code_misses_is_unsupported(project):
     project.in_tiling("context->GetTilingCond();")
     job = run_local(project.folder)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.toolkit import succeed
+from support.toolkit import shell, succeed
 
 PRELUDE = '#include "acl/acl.h"\n#include "kernel_operator.h"\n'
 TAKEN = {
@@ -29,6 +29,25 @@ TAKEN = {
         __simd_vf__ inline void f() { AscendC::MicroAPI::RegTensor<float> r; }
         #endif
         __global__ __aicore__ void k() { f(); }""",
+    "functions that differ in an address space": """
+        template <typename T = int> __aicore__ T get(__gm__ T *p, int i = 0) { return p[i]; }
+        template <typename T = int> __aicore__ T get(__ubuf__ T *p, int i = 0) { return p[i]; }
+        __aicore__ inline int size(__gm__ int *) { return 1; }
+        __aicore__ inline long size(int *) { return 2; }
+        template <typename T> struct View {
+            __aicore__ View(__gm__ T *) {}
+            __aicore__ View(__ubuf__ T *) {}
+            __aicore__ void set(__gm__ T *p);
+            __aicore__ void set(__ubuf__ T *p);
+            __aicore__ void add(T *) {}
+            __aicore__ void add(__gm__ int *) {}
+            int count;
+        };
+        template <typename T> __aicore__ void View<T>::set(__gm__ T *p) { *p = 1; }
+        template <typename T> __aicore__ void View<T>::set(__ubuf__ T *p) { *p = 2; }
+        struct Holder { View<int> view; __aicore__ void run(__gm__ int *p); };
+        __aicore__ void Holder::run(__gm__ int *p) { view.set(p); }
+        __global__ __aicore__ void k(__gm__ int *p) { Holder{p}.run(p + get(p) + size(p)); }""",
     "three closing brackets": """template <typename T> struct Box {};
         Box<Box<Box<int>>> nested; const char *text = "k<<<1>>>()";""",
 }
@@ -78,6 +97,30 @@ def test_a_form_of_the_language_builds(tmp_path, form):
 def test_each_core_of_a_kernel_runs_its_own_part(tmp_path, mark, body, cubes, vectors):
     output = run(tmp_path, f"{PART}__global__ {mark} void k() {{ {body} say(); }}")
     assert (output.count("<cube>"), output.count("<vector>")) == (cubes, vectors)
+
+
+def test_an_overload_is_chosen_by_its_address_space(tmp_path):
+    source = """__aicore__ inline int space(__gm__ int *) { return 1; }
+        __aicore__ inline int space(__ubuf__ int *) { return 2; }
+        __global__ __vector__ void k(__gm__ int *p)
+        { AscendC::printf("<%d %d>", space(p), space((__ubuf__ int *)0)); }"""
+    assert "<1 2>" in run(tmp_path, source, "k<<<1, nullptr, nullptr>>>(nullptr)")
+
+
+@pytest.mark.parametrize("function", ["__aicore__ inline void f(GM_ADDR) {}\n",
+                                      "#ifdef __NPU_HOST__\nvoid f() {}\n#endif\n"])
+def test_a_function_that_is_truly_defined_twice_is_refused(tmp_path, function):
+    (tmp_path / "k.asc").write_text(PRELUDE + 2 * function)
+    built = shell("bisheng -c k.asc --npu-arch=dav-2201", tmp_path)
+    assert built.returncode == 1 and "redefinition of 'f'" in built.stderr
+
+
+def test_arithmetic_that_processors_differ_on_has_one_result(tmp_path):
+    source = """__global__ __vector__ void k(int least, int one, float big) {
+        AscendC::printf("<%d %d %d %d %d>", least / -one, least % -one, 7 / -one, int(big), int(-big));
+    }"""
+    output = run(tmp_path, source, "k<<<1, nullptr, nullptr>>>(INT32_MIN, 1, 1e20f)")
+    assert "<-2147483648 0 -7 2147483647 -2147483648>" in output
 
 
 def test_a_chip_with_one_kind_of_core_has_neither_part(tmp_path):

@@ -228,3 +228,11 @@ def test_the_hosts_precompiled_header_fits_the_builds_flags(project, tmp_path):
     wrapper.chmod(0o755)
     output = succeed(f"PATH={wrapper.parent}:$PATH ./build.sh", project, NPUPOOL_SOC="310B").stderr
     assert re.findall(r"^! .*\.gch/(.*)", output, re.MULTILINE) == ["host"]
+
+
+def test_the_lines_of_the_toolkits_headers_are_not_the_projects(project):
+    succeed("bash build.sh", project)
+    (library,) = project.glob("build_out/**/liboptiling.so")
+    place = succeed(f"addr2line -e {library} $(nm {library} | awk '/SetBlockDim/ {{print $1}}')",
+                    project).stdout
+    assert place.startswith(f"{TOOLKIT.resolve()}/include/exe_graph/")

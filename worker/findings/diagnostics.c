@@ -66,11 +66,24 @@ static bool is_repeat(const struct diagnostic *kept, bool is_error, struct place
     return g_str_equal(kept->text, text) || (is_at_same_spot && (kept->is_error || !is_error));
 }
 
+/* npu-cc tells only after clang's error that the call is one which CANN has. */
+static bool is_explained_by(const struct diagnostic *kept, struct place place, const char *text)
+{
+    return g_str_has_prefix(text, DIAGNOSTIC_UNSUPPORTED) && kept->source == place.source &&
+           kept->line == place.line && kept->is_error && strstr(kept->text, " call");
+}
+
 static void keep(struct parser *parser, bool is_error, struct place place, const char *text)
 {
-    for (guint i = 0; i < parser->diagnostics->len; i++)
-        if (is_repeat(parser->diagnostics->pdata[i], is_error, place, text))
+    for (guint i = 0; i < parser->diagnostics->len; i++) {
+        struct diagnostic *kept = parser->diagnostics->pdata[i];
+        if (is_explained_by(kept, place, text)) {
+            g_free(kept->text);
+            kept->text = g_strdup(text);
+        }
+        if (is_repeat(kept, is_error, place, text))
             return;
+    }
     if (parser->counts[is_error]++ >= LIMIT_PER_SEVERITY)
         return;
     struct diagnostic *diagnostic = g_new(struct diagnostic, 1);

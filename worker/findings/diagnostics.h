@@ -13,6 +13,8 @@
 
 /* Matches the bytes of one Chinese character. */
 #define DIAGNOSTIC_HAN_PATTERN "[\\xe4-\\xe9][\\x80-\\xbf]{2}"
+/* How npu-cc starts an error about what the model lacks. */
+#define DIAGNOSTIC_UNSUPPORTED "the CPU model does not support "
 
 struct diagnostic {
     bool is_error;

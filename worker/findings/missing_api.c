@@ -121,7 +121,7 @@ static char *find_name(const char *list, const struct diagnostic *diagnostic,
 char *missing_api_find(const char *list, const struct diagnostic *diagnostic,
                        const GPtrArray *sources)
 {
-    char *named = capture("^the CPU model does not support '([^']+)'$", diagnostic->text);
+    char *named = capture("^" DIAGNOSTIC_UNSUPPORTED "'([^']+)'$", diagnostic->text);
     if (named || !list)
         return named;
     g_autofree char *header = capture(UNKNOWN_HEADER, diagnostic->text);

@@ -27,6 +27,9 @@ GPtrArray *compiler_add_host(GPtrArray *commands, const struct build *build, con
 {
     GPtrArray *command = add_host_command(commands, build, source);
     command_append(command, "-include", HOST_HEADER, NULL);
+    /* Or the relative paths in the precompiled header would pass for the project's own. */
+    g_ptr_array_add(command,
+                    g_strdup_printf("-fdebug-prefix-map=include/=%s/", build->include_folder));
     return command;
 }
 

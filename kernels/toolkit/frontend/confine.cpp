@@ -64,6 +64,12 @@ public:
         for (CallBase *call : all<CallBase>(function))
             if (call->isIndirectCall() || !(call->getCalledFunction() || call->isInlineAsm()))
                 make_direct(*call);
+        for (BinaryOperator *operation : all<BinaryOperator>(function))
+            if (operation->isIntDivRem() && operation->getType()->isIntegerTy())
+                settle_division(*operation);
+        for (CastInst *conversion : all<CastInst>(function))
+            if (isa<FPToSIInst, FPToUIInst>(conversion) && conversion->getType()->isIntegerTy())
+                settle_conversion(*conversion);
         for (Instruction *instruction : all<Instruction>(function))
             guard_accesses(*instruction);
         move_exposed_variables(function);
@@ -133,6 +139,42 @@ private:
         builder.CreateIntrinsic(Intrinsic::trap, {}, {});
         call.replaceAllUsesWith(PoisonValue::get(call.getType()));
         call.eraseFromParent();
+    }
+
+    /* x86-64 traps at a divisor of 0, and at the least integer over -1. aarch64 traps at neither.
+     */
+    void settle_division(BinaryOperator &division)
+    {
+        Value *dividend = division.getOperand(0), *divisor = division.getOperand(1);
+        const auto *constant = dyn_cast<ConstantInt>(divisor);
+        if (constant && !constant->isZero() && !constant->isMinusOne())
+            return;
+        builder.SetInsertPoint(&division);
+        call_model("npu_check_divisor", builder.getVoidTy(),
+                   {builder.CreateZExt(builder.CreateIsNotNull(divisor), builder.getInt64Ty())});
+        if (division.getOpcode() != Instruction::SDiv && division.getOpcode() != Instruction::SRem)
+            return;
+        Type *type = division.getType();
+        Value *negates = builder.CreateICmpEQ(divisor, Constant::getAllOnesValue(type));
+        division.setOperand(0,
+                            builder.CreateSelect(negates, builder.CreateNeg(dividend), dividend));
+        division.setOperand(1, builder.CreateSelect(negates, ConstantInt::get(type, 1), divisor));
+    }
+
+    /* A float that its integer cannot hold saturates on aarch64, so it is made to everywhere. */
+    void settle_conversion(CastInst &conversion)
+    {
+        builder.SetInsertPoint(&conversion);
+        Value *real = conversion.getOperand(0);
+        if (real->getType()->is16bitFPTy())
+            real = builder.CreateFPExt(real, builder.getFloatTy());
+        bool is_narrow = conversion.getType()->getIntegerBitWidth() < 32;
+        Value *whole = builder.CreateIntrinsic(
+            is_narrow || isa<FPToSIInst>(conversion) ? Intrinsic::fptosi_sat
+                                                     : Intrinsic::fptoui_sat,
+            {is_narrow ? builder.getInt32Ty() : conversion.getType(), real->getType()}, real);
+        conversion.replaceAllUsesWith(builder.CreateTrunc(whole, conversion.getType()));
+        conversion.eraseFromParent();
     }
 
     uint64_t size_of(const AllocaInst &variable) const

@@ -6,7 +6,8 @@
  * - A variable whose address gets out lies in the core's own stack memory, which the model holds
  *   apart from the machine's stack. So no pointer of a kernel's leads to a return address.
  * - A call through a pointer becomes a choice among direct calls.
- * - The user's arithmetic is counted, for the estimate.
+ * - The user's arithmetic is counted, for the estimate. What C++ leaves open of it is settled, so
+ *   that every processor gives the same result.
  */
 #ifndef TOOLKIT_FRONTEND_CONFINE_H
 #define TOOLKIT_FRONTEND_CONFINE_H

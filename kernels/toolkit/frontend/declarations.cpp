@@ -72,12 +72,21 @@ public:
         return MultiplexConsumer::HandleTopLevelDecl(group);
     }
 
+    /* A method that twins.h has excused would spoil each instance of its class. */
+    void HandleTagDeclDefinition(TagDecl *tag) override
+    {
+        for (Decl *member : llvm::to_vector(tag->decls()))
+            if (unit.side == Side::HOST && member->isInvalidDecl() && member->getAsFunction())
+                tag->removeDecl(member);
+        MultiplexConsumer::HandleTagDeclDefinition(tag);
+    }
+
     void HandleInterestingDecl(DeclGroupRef group) override { generator.HandleTopLevelDecl(group); }
 
     void HandleTranslationUnit(ASTContext &context) override
     {
         for (const FunctionDecl *function : device_functions)
-            rules_check(function, origins, request.chip);
+            rules_check(function, origins, request);
         std::vector<std::pair<std::string, std::string>> symbols;
         for (FunctionDecl *kernel : kernels.takeVector())
             if (!compiler.getDiagnostics().hasErrorOccurred())

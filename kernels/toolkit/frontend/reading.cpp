@@ -11,6 +11,7 @@
 
 #include "kernels/toolkit/frontend/declarations.h"
 #include "kernels/toolkit/frontend/dialect.h"
+#include "kernels/toolkit/frontend/twins.h"
 
 using namespace clang;
 
@@ -58,6 +59,8 @@ private:
             precompiled->StartTranslationUnit(&consumer);
         tokens = dialect_read(preprocessor, unit.side);
         tokens.resize(tokens.size() + SPARE_END_TOKENS, Token(tokens.back()));
+        if (unit.side == Side::HOST)
+            twins_excuse(compiler.getDiagnostics(), tokens);
         preprocessor.EnterTokenStream(tokens, true, false);
         parser.Initialize();
 

@@ -7,6 +7,7 @@
 #include <clang/Basic/Builtins.h>
 
 #include "kernels/toolkit/frontend/complaint.h"
+#include "kernels/toolkit/frontend/overloads.h"
 
 using namespace clang;
 
@@ -125,8 +126,8 @@ const char *lacking_feature(const Stmt *statement)
 class Checker
 {
 public:
-    Checker(ASTContext &ast, Origins &all_origins, const soc *target)
-        : context(ast), origins(all_origins), chip(target)
+    Checker(ASTContext &ast, Origins &all_origins, const Request &asked)
+        : context(ast), origins(all_origins), request(asked)
     {
     }
 
@@ -144,11 +145,11 @@ public:
 private:
     ASTContext &context;
     Origins &origins;
-    const soc *chip;
+    const Request &request;
 
     bool refuse(SourceLocation place, const Rule &rule, const std::string &name = "")
     {
-        if (!(rule.chips & chip->family->core))
+        if (!(rule.chips & request.chip->family->core))
             return false;
         DiagnosticsEngine &engine = context.getDiagnostics();
         DiagnosticIDs &ids = *engine.getDiagnosticIDs();
@@ -250,6 +251,10 @@ private:
         if (const auto *assembly = dyn_cast<GCCAsmStmt>(statement))
             return !assembly->getAsmString()->getString().empty() &&
                    refuse(assembly->getAsmLoc(), LACKING, "inline assembly");
+        if (const auto *call = dyn_cast<RecoveryExpr>(statement)) {
+            std::string form = overloads_find_missing(*call, request);
+            return !form.empty() && refuse(call->getBeginLoc(), LACKING, form);
+        }
         const auto *expression = dyn_cast<Expr>(statement);
         return expression && !expression->isInstantiationDependent() &&
                check_expression(expression);
@@ -314,7 +319,7 @@ private:
 
 } // namespace
 
-void rules_check(const FunctionDecl *function, Origins &origins, const soc *chip)
+void rules_check(const FunctionDecl *function, Origins &origins, const Request &request)
 {
-    Checker(function->getASTContext(), origins, chip).check(function);
+    Checker(function->getASTContext(), origins, request).check(function);
 }

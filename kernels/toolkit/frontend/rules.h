@@ -7,6 +7,6 @@
 #include "kernels/toolkit/frontend/request.h"
 
 /* Reports through clang's diagnostics. */
-void rules_check(const clang::FunctionDecl *function, Origins &origins, const soc *chip);
+void rules_check(const clang::FunctionDecl *function, Origins &origins, const Request &request);
 
 #endif
