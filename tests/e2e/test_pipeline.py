@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 
@@ -9,7 +10,7 @@ import pytest
 
 from support.edits import HOST, KERNEL, Project
 from support.local import Installation, local_command, run_local
-from support.paths import BUILD, PROJECTS
+from support.paths import BUILD, PROJECTS, ROOT
 
 
 @pytest.fixture
@@ -118,6 +119,33 @@ def test_the_report_is_not_trusted(project):
     own_file = f"{project.folder.name}/{KERNEL}"
     assert places(job) == [("performance", None, None), ("performance", own_file, None)]
     assert not any("source" in finding for finding in job["findings"])
+
+
+def report(project, kinds):
+    findings = [{"kind": kind, "severity": "error", "message": "m"} for kind in kinds]
+    project.write("report", "".join(json.dumps({"finding": each}) + "\n" for each in findings))
+    return run_local(project.folder, kind="exec", command="sh -c 'cat */report >$NPUPOOL_REPORT'")
+
+
+def test_every_kind_of_finding_in_the_table_reaches_the_job(project):
+    table = (ROOT / "common/protocol/finding.def").read_text()
+    kinds = re.findall(r'TERM\(FINDING_\w+, "(\w+)"', table)
+    kinds.remove("precision")  # It is shown only beside a wrong answer.
+    job = report(project, kinds)
+    assert (job["verdict"], job["notes"]) == ("runtime_error", [])
+    assert [finding["kind"] for finding in job["findings"]] == kinds
+
+
+def test_a_finding_of_an_unknown_kind_leaves_a_note(project):
+    (note,) = report(project, ["invented", "made_up"])["notes"]
+    assert "a kind that this worker does not know" in note["message"]
+
+
+@pytest.mark.parametrize("name, value", [("practise", True), ("practice", "yes"), ("kind", "x")])
+def test_a_mistake_in_a_local_job_is_named(project, name, value):
+    command = local_command(project.folder, **{name: value})
+    refusal = subprocess.run(command, capture_output=True, text=True)
+    assert (refusal.returncode, refusal.stdout) == (1, "") and name in refusal.stderr
 
 
 def worker_with_program(prefix, name, script):

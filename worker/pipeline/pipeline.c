@@ -127,6 +127,8 @@ static int run_stages(struct passage *passage, struct message *error)
 {
     const struct pipeline *pipeline = passage->pipeline;
     struct job *job = &passage->job;
+    if (job->request->options.kind == JOB_NONE)
+        return FAIL_INTERNAL(error, "this worker does not know the job's kind");
     job->toolkit = backend_find_toolkit(job->backend, job->request->options.toolkit, error);
     job->scratch = job->toolkit ? scratch_create(pipeline->host, error) : NULL;
     if (!job->scratch)

@@ -48,18 +48,18 @@ int lease_request(const struct lease *lease, struct http_connection *connection,
     g_autofree char *path = g_strconcat("/api/v1/worker/leases/", lease->id, request.path, NULL);
     request.path = path;
     const char *job_id = lease->job ? lease->job->id : NULL;
-    int beats_at_failure = -1;
+    struct maybe_integer beats_at_failure = {0};
     for (int delay_ms = FIRST_RETRY_MS;; delay_ms = MIN(2 * delay_ms, LONGEST_RETRY_MS)) {
         if (request.download_fd && empty_file(*request.download_fd, error) < 0)
             return -1;
-        int beats = beats_at_failure < 0 ? 0 : lease->beat_count - beats_at_failure;
+        int beats = beats_at_failure.is_set ? lease->beat_count - (int)beats_at_failure.value : 0;
         if (http_send(connection, &request, response, error) == 0) {
             if (atomic_exchange(&server_is_away, false))
                 log_event("server_back", "job", job_id);
             return 0;
         }
-        if (beats_at_failure < 0)
-            beats_at_failure = lease->beat_count;
+        if (!beats_at_failure.is_set)
+            beats_at_failure = some_integer(lease->beat_count);
         if (!is_worth_repeating(&request, response) ||
             has_run_out(patience, lease, beats, response) || event_wait(give_up_fd, delay_ms))
             return -1;
