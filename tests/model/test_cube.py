@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 
+from support import holes
 from support.model import Kernels
 
 CUBE, MIX_1_2 = 1, 3
-SOURCE = """
+SOURCE = holes.SOURCE + """
 template <typename T, typename Sum> struct Cube {
     static constexpr int c0 = 32 / sizeof(T), side = c0 > 16 ? c0 : 16;
     explicit Cube(GM_ADDR *given) : arguments(given), p((int64_t *)given[2]) {}
@@ -78,6 +79,20 @@ EACH_TYPE(squares, c.load(false), c.left_by_fractals(), c.right_by_squares(), c.
           c.store(c.n))
 EACH_TYPE(images, c.load(false), c.as_image(c.a2, c.a1, c.up(c.m, 16), c.k),
           c.as_image(c.b2, c.b1, c.up(c.k, c.side), c.n), c.multiply(), c.store(c.n))
+#define HOLED(name, T, Sum, ...) KERNEL(name) { Holed<T, Sum> holed(arguments); GM_ADDR w = \\
+    arguments[3]; GM_ADDR parts[] = {w, w + 1024 * sizeof(T), arguments[1], w + 16384}; \\
+    Cube<T, Sum> c(parts); __VA_ARGS__; }
+#define BY_SQUARES c.load(false), c.left_by_fractals(), c.right_by_squares(), c.multiply()
+HOLED(holed_float16, half, float, BY_SQUARES, c.store(c.n))
+HOLED(holed_float32, float, float, c.load(false), c.left_by_fractals(),
+      LoadDataWithTranspose(c.b2, c.b1, {0, 2, 1, 0, 1}), c.multiply(), c.store(c.n))
+HOLED(holed_int8, int8_t, int32_t, BY_SQUARES, c.store(c.n))
+HOLED(holed_strips, half, float, c.product(), c.store<float, CFG_NZ>(2 * c.m))
+CUBE(uncleared, half, float, c.load(true), c.left_by_fractals(), c.right_by_fractals(),
+     c.multiply({c.m, c.n, c.k, 0, false, c.p[3] != 0}), c.store(c.n))
+CUBE(hurried, half, float, c.product(); for (int i = 0; i < 2; i++) {
+     Mmad(c.sum, c.a2, c.b2, {c.m, c.n, c.k, 0, false, false}); // hurried
+     if (c.p[3]) PipeBarrier<PIPE_M>(); } PipeBarrier<PIPE_ALL>(); c.store(c.n))
 CUBE(twice, half, float, c.product(), c.multiply({c.m, c.n, c.k, 0, false, false}), c.store(c.n))
 CUBE(strips, half, float, c.product(), c.store<half, CFG_NZ>(c.m, F322F16, true))
 CUBE(requantized, int8_t, int32_t, c.product(), c.store<int8_t>(c.n, REQ8))
@@ -231,3 +246,30 @@ def test_vector_cores_wait_for_their_cube_core(kernels):
 def test_a_wait_for_another_core_may_stand_in_for_a_flag(kernels, waits, severity):
     run = kernels.run("paced", [np.uint8([waits])], [np.zeros(16, "float32")], kind=MIX_1_2)
     assert [f["severity"] for f in run.all("finding") if f["kind"] == "missing_sync"] == [severity]
+
+
+@pytest.mark.parametrize("name, dtype", [*zip(TYPES, TYPES), ("strips", "float16")])
+def test_an_unwritten_element_spoils_its_row_or_column_unless_it_meets_a_zero(kernels, name, dtype):
+    data = np.random.default_rng(2).integers(-2, 3, 2048).astype(dtype)
+    k = 16 if dtype == "float32" else 32
+    holes.check_holes(kernels, f"holed_{name}", data, np.array([32, 32, k, 0]),
+                      np.int32 if dtype == "int8" else np.float32, [43, 1115, 1024 + 25 * k + 3],
+                      CUBE)
+
+
+def faults_of(kernels, name, side, is_mended):
+    a, b, product = operands(side, side, 16)
+    run = kernels.run(name, [a, b.T, np.array([side, side, 16, is_mended])],
+                      [np.full(product.shape, np.nan, np.float32)], kind=CUBE)
+    return [(finding["severity"], finding["kind"]) for finding in run.all("finding")
+            if finding["severity"] != "hint"]
+
+
+def test_a_product_must_not_add_to_an_uncleared_sum(kernels):
+    assert faults_of(kernels, "uncleared", 32, False) == [("error", "uninitialized")]
+    assert not faults_of(kernels, "uncleared", 32, True)
+
+
+def test_small_products_that_accumulate_need_a_barrier(kernels):
+    assert faults_of(kernels, "hurried", 48, False) == [("warning", "missing_sync")]
+    assert not faults_of(kernels, "hurried", 48, True) + faults_of(kernels, "hurried", 64, False)

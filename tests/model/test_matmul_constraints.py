@@ -162,6 +162,8 @@ ON_310P = {
     "MATMUL_SUB_BLOCK": "START(Plain); [[mm.|]]GetSubBlockIdx()",
     "MATMUL_LOCAL_WORKSPACE": "READY(Plain); [[|mm.SetLocalWorkspace(local<uint8_t>(4096));]] "
                               "mm.IterateAll(out())",
+    "MATMUL_LOCAL_WORKSPACE size": "READY(Plain); mm.SetLocalWorkspace(local<uint8_t>("
+                                   "[[512|1024]])); mm.IterateAll(out())",
     "MATMUL_ALL_LOCALLY": "READY(Plain); mm.SetLocalWorkspace(local<uint8_t>(4096)); "
                           "mm.IterateAll([[local(1024)|out()]])",
     "MATMUL_ASYNCHRONOUS": "READY(Plain); mm.IterateAll<[[false|true]]>(out())",

@@ -36,6 +36,7 @@ constexpr AscendQuantConfig WORKS_IN_1024 = {0, 0, 0, 1024};
 """
 QUANTIZED = "t<int8_t>(1), h(0)"
 TOP = "(b, t<int32_t>(2), a, t<int32_t>(3), t<bool>(4),"
+TOP_IN_ROOM = f"TopK{TOP} room([[256|1280]]), 1, {{}}, {{1, 64, 40}})"
 BROADCAST = "uint32_t to[] = {%s}, from[] = {%s}; Broadcast<float, %s>(b, a, to, from)"
 FINALIZE = "WelfordFinalize(c, d, a, b, named(WelfordFinalizePara{%s}))"
 LAYER_NORM = "(b, c, d, a, e, f, 1.0f, {2, 8, 8}, {})"
@@ -55,6 +56,22 @@ ON_A2 = {
                                     "ReduceSum<float, Pattern::Reduce::AR, [[false|true]]>"
                                     "(b, a, room(32), shape, true)",
     "ROUTINE_ROOM_GIVEN running": "CumSum(b, c, a, named(room([[256|8192]])), {2, 64})",
+    "ROUTINE_ROOM_GIVEN sum": "Sum(b, a, room([[64|256]]), {1, 4096, 4096})",
+    "ROUTINE_ROOM_GIVEN mean": "Mean<half, float>(h(1), h(0), room([[256|1056]]), {1, 256, 256})",
+    "ROUTINE_ROOM_GIVEN top": TOP_IN_ROOM,
+    "ROUTINE_ROOM_GIVEN column": "uint32_t to[] = {8, 100}, from[] = {8, 1}; "
+                                 "Broadcast<float, 2, 1>(b, a, to, from, named(room([[256|3584]])))",
+    "ROUTINE_ROOM_GIVEN pad": "Pad(b, a, named(PadParams(1, 1, 0)), room([[256|1024]]), "
+                              "named(PadTiling{4, 6}))",
+    "ROUTINE_ROOM_GIVEN select": "Select(b, a, 1.0f, t<bool>(2, 32), room([[256|1024]]), "
+                                 "{1, 32, 32})",
+    "ROUTINE_ROOM_GIVEN dropout": "DropOut(b, a, t<uint8_t>(2), room([[32|512]]), 0.5f, "
+                                  "{1, 32, 32})",
+    "ROUTINE_ROOM_GIVEN dequantize": "AscendDequant(b, t<int32_t>(0), c, room([[256|2336]]), "
+                                     "{1, 256, 256})",
+    "ROUTINE_ROOM_GIVEN softmax": "SimpleSoftMax(h(1), h(2), h(3), h(0), room([[256|4096]]), "
+                                  "SoftMaxTiling{1, 1024})",
+    "ROUTINE_ROOM_GIVEN welford": "WelfordUpdate(b, c, d, e, a, room([[32|512]]), {1, 8, 8, 1})",
     "ROUTINE_ROOM_LEFT": "TPipe pipe; take([[192|190]] * 1024); Tanh(b, a, 64)",
     "ROUTINE_ROOM_LEAST": "Erf(h(1), h(0), room([[1024|2048]]), 64)",
     "ROUTINE_ROOM_OVERWRITES": "Tanh(b, a, t<uint8_t>([[0|2]]), 64)",
@@ -150,6 +167,7 @@ BREACHES = Breaches("high_level", FRAME, {
     "910A": {"QUANTIZE_BY_CHANNEL":
              f"AscendQuant({QUANTIZED}, [[h(2), half(0), 32|1.0f, 0.0f]], 32)"},
     "950": {"ROUTINE_OVERLAP": "Silu([[a|b]], a, 64)",
+            "ROUTINE_ROOM_GIVEN": TOP_IN_ROOM,
             "BROADCAST_INNER_PAD": "uint32_t shape[] = {8}; GetBroadcastTilingInfo<float>"
                                    "(1, shape, shape, [[true|false]], named(BroadcastTiling()))"},
 })

@@ -62,4 +62,37 @@ static inline uint64_t npu_running_sum_room(uint32_t element_bytes, uint64_t len
     return along_rows ? 2 * 16 * length * element_bytes : 0;
 }
 
+/* Sum and Mean keep a partial sum for each repeat of a row, and Mean may widen the row first. */
+static inline uint64_t npu_row_sum_room(enum npu_routine routine, uint32_t element_bytes,
+                                        uint64_t length, bool widens)
+{
+    uint64_t row_bytes = length * (widens ? 4 : element_bytes), repeats = (row_bytes + 255) / 256;
+    return (repeats > 1 ? repeats * (routine == NPU_ROUTINE_Sum ? element_bytes : 1) : 0) +
+           (widens ? row_bytes : 0);
+}
+
+/*
+ * Bytes are broadcast as copies in half. On the A2 a column is first spread over a square of
+ * blocks, and then over as many padded rows if the result's rows do not fill whole blocks.
+ */
+static inline uint64_t npu_broadcast_room(uint32_t element_bytes, uint64_t count,
+                                          uint64_t final_count, uint64_t row_length,
+                                          bool spreads_by_squares)
+{
+    uint64_t copies = element_bytes == 1 ? 2 * (count + final_count) : 0;
+    uint64_t size = element_bytes < 2 ? 2 : element_bytes, side = 32 / size;
+    if (count == 1 || count == final_count)
+        return copies;
+    if (!spreads_by_squares)
+        return copies + 32;
+    return copies + 32 * (side + (row_length % side ? (row_length + side - 1) / side * side : 0));
+}
+
+/* TopK merges between two copies of a row's records, or sorts all its small rows at once. */
+static inline uint64_t npu_top_room(uint64_t rows, uint64_t length, bool is_small, bool has_indices)
+{
+    uint64_t index_bytes = has_indices ? 0 : 4;
+    return is_small ? rows * length * (8 + index_bytes) : length * (16 + index_bytes);
+}
+
 #endif

@@ -48,6 +48,7 @@ void npu_print(const char *format, const struct npu_print_argument *arguments, s
     struct call call = {scheduler_core(), .name = "printf"};
     const struct core *core = call.core;
     handles_check_text(&call, format);
+    instruction_check(call.core, &(struct instruction){.operation = NPU_OP_DumpTensor});
     printf("[%s Block %u/%u] ", core->is_vector ? "AIV" : "AIC", core_block_index(core),
            core->launch->blocks * core_sub_block_count(core));
     while (*format) {

@@ -11,6 +11,7 @@
 #include "kernels/model/check/permits.h"
 #include "kernels/model/check/precision.h"
 #include "kernels/model/check/races.h"
+#include "kernels/model/check/scalars.h"
 #include "kernels/model/check/state.h"
 
 /* Launches run one at a time. */
@@ -33,6 +34,7 @@ void check_begin_launch(const struct npu_launch *launch)
     tensors_begin_launch(launch);
     order_begin_launch();
     races_begin_launch();
+    scalars_begin_launch();
 }
 
 void check_end_launch(bool completed)
@@ -65,9 +67,16 @@ void check_begin_block(struct core *core)
     }
 }
 
-void check_end_block(struct core *core)
+/* A store is made after it is checked, so what it stored shows only at the next check. */
+static void settle_store(void)
 {
     races_settle_store();
+    scalars_settle_store();
+}
+
+void check_end_block(struct core *core)
+{
+    settle_store();
     permits_revoke(true);
     flags_end_block(core);
     leftovers_check(core);
@@ -102,7 +111,7 @@ bool check_admits_at_once(const struct core *core, const struct element_access *
 
 bool check_admits(struct core *core, const struct element_access *access)
 {
-    races_settle_store();
+    settle_store();
     return access->route != ROUTE_UNCACHED && permits_admit(core, access);
 }
 
@@ -123,19 +132,24 @@ G_GNUC_NO_INLINE static struct inspection check_operands(struct core *core,
     flow_read(&step);
     races_check(&step);
     bool is_sound = flow_write(&step);
-    permits_grant(&step);
+    if (scalars_hold_doubt())
+        permits_revoke(true);
+    else
+        permits_grant(&step);
     return precision_check(&step, is_sound);
 }
 
 struct inspection check_issue(struct core *core, const struct instruction *instruction)
 {
-    races_settle_store();
+    settle_store();
     permits_follow(core, instruction);
     order_follow(core, instruction);
     if (instruction->operand_count > 0)
         return check_operands(core, instruction);
     if (instruction->operation == NPU_OP_DataCacheCleanAndInvalid)
         data_cache_flush(core);
+    if (instruction->operation == NPU_OP_DumpTensor)
+        scalars_follow_print(core);
     flags_follow(core, instruction);
     return (struct inspection){0};
 }

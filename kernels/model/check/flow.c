@@ -3,8 +3,9 @@
 
 #include "kernels/model/check/bounds.h"
 #include "kernels/model/check/doubts.h"
+#include "kernels/model/check/moves.h"
 #include "kernels/model/check/place.h"
-#include "kernels/model/check/races.h"
+#include "kernels/model/check/scalars.h"
 #include "kernels/model/check/truncation.h"
 #include "kernels/model/threads/backlog.h"
 
@@ -169,118 +170,6 @@ static void read_reduction(const struct step *step)
     }
 }
 
-static void doubt_element(const struct operand *destination, const struct span *span, uint64_t lane,
-                          uint64_t content)
-{
-    doubt_lanes(destination, span, (struct lanes){lane, lane + 1}, content);
-}
-
-/* The doubts within the source's bounds come in the order of their addresses. */
-static uint64_t doubt_at(const uint8_t *address)
-{
-    for (guint low = 0, high = doubts->len; low < high;) {
-        guint middle = (low + high) / 2;
-        struct piece doubt = g_array_index(doubts, struct piece, middle);
-        if (address >= doubt.range.start && address < doubt.range.end)
-            return doubt.value;
-        if (address < doubt.range.start)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return CONTENT_SOUND;
-}
-
-static void read_gather(const struct step *step)
-{
-    const struct operand *operands = step->instruction->operands;
-    const struct operand lanes[] = {operands[0], operands[2]};
-    find_doubts(step, 1, &(struct span){.length = operands[1].elements});
-    for (struct span span = {0}; doubts->len > 0 && span_next(&span, lanes, 2);) {
-        const uint32_t *offsets = (const uint32_t *)operand_address(&lanes[1], span.row, span.lane);
-        for (uint64_t i = 0; i < span.length; i++) {
-            uint64_t content = doubt_at(step->instruction->offset_origin + offsets[i]);
-            if (content != CONTENT_SOUND)
-                doubt_element(&operands[0], &span, i, content);
-        }
-    }
-}
-
-/* Brcb and Transpose, whose source is one piece. */
-static void read_by_place(const struct step *step)
-{
-    const struct instruction *instruction = step->instruction;
-    const struct operand *destination = &instruction->operands[0];
-    struct npu_matrices shape = instruction->matrices;
-    uint64_t block_lanes = BLOCK_BYTES * 8 / destination->tensor.element_bits;
-    struct span whole = {.length = instruction->operands[1].elements};
-    find_doubts(step, 1, &whole);
-    for (guint i = 0; i < doubts->len; i++) {
-        struct piece doubt = g_array_index(doubts, struct piece, i);
-        struct lanes lanes = lanes_within(&instruction->operands[1], &whole, doubt.range);
-        for (uint64_t at = lanes.first; at < lanes.end; at++) {
-            if (instruction->operation == NPU_OP_Brcb) {
-                doubt_lanes(destination, &(struct span){at / 8, at % 8 * block_lanes, block_lanes},
-                            (struct lanes){0, block_lanes}, doubt.value);
-                continue;
-            }
-            uint64_t place = at % ((uint64_t)shape.rows * shape.columns);
-            doubt_element(destination, &whole,
-                          at - place + place % shape.columns * shape.rows + place / shape.columns,
-                          doubt.value);
-        }
-    }
-}
-
-/* Which element goes where is not known, so only a source that is all doubt passes it on. */
-static void read_rearrangement(const struct step *step)
-{
-    const struct operand *source = &step->instruction->operands[1];
-    uint64_t content = CONTENT_SOUND;
-    for (struct span span = {0}; span_next(&span, source, 1);) {
-        find_doubts(step, 1, &span);
-        if (doubts->len == 0)
-            return;
-        struct piece doubt = g_array_index(doubts, struct piece, 0);
-        if (!range_holds(doubt.range, operand_range(source, &span)))
-            return;
-        content = doubt.value;
-    }
-    if (content != CONTENT_SOUND)
-        doubt_all(&step->instruction->operands[0], content);
-}
-
-/* The value goes on in the kernel's own variables, out of sight. */
-static void read_scalar(const struct step *step)
-{
-    find_doubts(step, 0, &(struct span){.length = step->footprints[0].operand->elements});
-    struct origin *origin =
-        doubts->len > 0 ? origins_get(g_array_index(doubts, struct piece, doubts->len - 1).value)
-                        : NULL;
-    if (!origin)
-        return;
-    races_follow_scalar_read(origin);
-    origin->scalar_line = origin->scalar_line ?: step->instruction->site.line;
-    struct range element = step->footprints[0].extent;
-    origin->loose_reads++;
-    origin->loose_bits = 0;
-    memcpy(&origin->loose_bits, element.start, MIN(range_bytes(element), sizeof(uint64_t)));
-}
-
-/* A value from past a tensor comes back into sight if a vector call is given the same bits. */
-static void read_stray_operand(const struct step *step)
-{
-    struct origin *origin;
-    for (uint64_t content = CONTENT_FIRST_ORIGIN; (origin = origins_get(content)); content++) {
-        if (origin->kind == FINDING_OUT_OF_BOUNDS && origin->is_scalar_access &&
-            origin->loose_reads > 0 && origin->loose_bits == step->instruction->scalar) {
-            origin->loose_reads--;
-            doubt_all(&step->instruction->operands[0], content);
-            return;
-        }
-    }
-}
-
 static bool may_read_doubts(const struct step *step)
 {
     for (size_t i = 0; i < step->count; i++)
@@ -292,18 +181,13 @@ static bool may_read_doubts(const struct step *step)
 
 G_GNUC_NO_INLINE static void read_sources(const struct step *step)
 {
-    enum npu_operation operation = step->instruction->operation;
-    enum flow flow = OPERATIONS[operation].flow;
+    enum flow flow = OPERATIONS[step->instruction->operation].flow;
     if (flow == FLOW_LANES && !cancels_everything(step->instruction))
         read_lanes(step);
     else if (flow == FLOW_REDUCES && step->count > 1)
         read_reduction(step);
-    else if (operation == NPU_OP_Gather || operation == NPU_OP_Gatherb)
-        read_gather(step);
-    else if (operation == NPU_OP_Brcb || operation == NPU_OP_Transpose)
-        read_by_place(step);
     else if (flow == FLOW_REARRANGES && step->count > 1)
-        read_rearrangement(step);
+        moves_follow(results, step);
 }
 
 void flow_read(const struct step *step)
@@ -316,11 +200,16 @@ void flow_read(const struct step *step)
         g_array_set_size(results, 0);
     if (step->instruction->operation == NPU_OP_GetValue ||
         (step_is_subscript(step) && core_is_confined(step->core)))
-        read_scalar(step);
+        scalars_follow_read(step);
+    else if (step->instruction->operation == NPU_OP_SetValue)
+        scalars_follow_store(step);
     else if (may_read_doubts(step))
         read_sources(step);
-    if (step->instruction->has_scalar && step->instruction->pipe == NPU_PIPE_V)
-        read_stray_operand(step);
+    if (!step->instruction->has_scalar || step->instruction->pipe != NPU_PIPE_V)
+        return;
+    uint64_t content = scalars_content_of_operand(step);
+    if (content != CONTENT_SOUND)
+        doubt_all(&step->instruction->operands[0], content);
 }
 
 static void set_operand(const struct step *step, const struct footprint *footprint,

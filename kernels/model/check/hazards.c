@@ -9,6 +9,7 @@
 #include "kernels/model/check/races.h"
 #include "kernels/model/check/state.h"
 #include "kernels/model/constraints/constraint.h"
+#include "kernels/model/machine/fractal.h"
 #include "kernels/model/machine/report.h"
 
 enum {
@@ -16,6 +17,8 @@ enum {
     HISTORY_LENGTH = 64,
     /* Instructions of one pipe that are further apart than this do not overlap. */
     OVERLAP_DISTANCE = 16,
+    /* Products whose results have this many fractals accumulate in order. */
+    ORDERED_PRODUCT_FRACTALS = 10,
 };
 
 struct past_access {
@@ -183,13 +186,18 @@ static inline void compare_with(const struct step *step, const struct use *use,
             return;
 }
 
-static bool overlaps_itself(const struct core *core, enum npu_pipe pipe)
+static bool overlaps_itself(const struct core *core, const struct instruction *instruction)
 {
+    enum npu_pipe pipe = instruction->pipe;
+    const struct npu_product *product = &instruction->product;
     if (pipe == NPU_PIPE_V)
         return core->launch->syncs_manually &&
                !(core->soc->family->core & (SOC_CORE_310B | SOC_CORE_950));
-    /* Matrix products accumulate in order. */
-    return pipe != NPU_PIPE_S && pipe != NPU_PIPE_M;
+    if (pipe == NPU_PIPE_M)
+        return product->start == NPU_START_AT_RESULT &&
+               divide_up(product->m, FRACTAL_ROWS) * divide_up(product->n, FRACTAL_ROWS) <
+                   ORDERED_PRODUCT_FRACTALS;
+    return pipe != NPU_PIPE_S;
 }
 
 static void check_against_pipe(const struct step *step, const struct uses *uses, enum npu_pipe pipe,
@@ -211,8 +219,8 @@ static void check_uses(const struct step *step, const struct uses *uses)
     const struct core_checks *checks = step->core->checks;
     enum npu_pipe own = step->instruction->pipe;
     const uint64_t *finished = flags_finished_before(checks->flags, own);
-    unsigned pipes =
-        checks->hazards->used_pipes & ~(overlaps_itself(step->core, own) ? 0 : 1U << own);
+    unsigned pipes = checks->hazards->used_pipes &
+                     ~(overlaps_itself(step->core, step->instruction) ? 0 : 1U << own);
     uint64_t too_old = uses->number - MIN(uses->number, OVERLAP_DISTANCE + 1);
     for (; pipes; pipes &= pipes - 1) {
         enum npu_pipe pipe = __builtin_ctz(pipes);

@@ -15,8 +15,9 @@ enum {
 union visit {
     uint64_t value;
     struct {
-        uint64_t exists : 1, core : 7, pipe : 3, block : 16, line : 17;
+        uint64_t exists : 1, core : 7, pipe : 3, block : 16, line : 16;
         uint64_t is_atomic : 1, could_be_signal : 1;
+        uint64_t was_passed : 1; /* It read what another core had written. */
         /*
          * The pipe's instructions up to its core's last signal. All the accesses between two
          * signals count as the first of them, which keeps the maps small and accuses nobody.

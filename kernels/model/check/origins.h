@@ -22,10 +22,16 @@ struct origin {
     struct message message; /* What happened, and the usual fix. */
     uint64_t count;
     int scalar_line; /* Where the scalar unit read the value, if it did. */
-    /* Scalar reads whose value no vector call has been seen to take, and the latest's bits. */
+    /* Scalar reads whose value no call has been seen to take, and the latest's bits. */
     uint64_t loose_reads, loose_bits;
     bool is_scalar_access, is_uncached, could_be_signal, is_reported;
 };
+
+/* A scalar read past a global tensor. */
+static inline bool origin_is_stray_scalar(const struct origin *origin)
+{
+    return origin->kind == FINDING_OUT_OF_BOUNDS && origin->is_scalar_access && origin->tensor;
+}
 
 /*
  * Finds or adds the origin of this kind at the step's line, and returns it as a content. The first

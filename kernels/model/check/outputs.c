@@ -25,6 +25,25 @@ static void report_origin(struct origin *origin, enum severity severity,
     message_format(message->zh, "%s%s", origin->message.zh, consequence->zh);
 }
 
+static bool always_matters(const struct origin *origin)
+{
+    return origin->kind == FINDING_CORE_RACE || origin->kind == FINDING_MISUSE ||
+           origin_is_stray_scalar(origin);
+}
+
+/*
+ * A value that the scalar unit took may have gone anywhere, or nowhere. But a kernel that picks one
+ * element of global memory means to use it, unless it is polling.
+ */
+static bool matters_as_scalar(const struct origin *origin)
+{
+    const struct global_tensor *tensor = origin->tensor;
+    /* An output of one value is all of one pattern, whether or not that is poison. */
+    bool may_be_given = tensor && tensor->is_poisoned && range_bytes(tensor->range) <= FILLER_BYTES;
+    bool is_picked = tensor && origin->is_scalar_access && !origin->is_uncached && !may_be_given;
+    return origin->loose_reads > 0 && (is_picked || always_matters(origin));
+}
+
 /*
  * Memory with no role may be a workspace. And a project's own test may give a short result a whole
  * block or tile, and ignore the rest.
@@ -32,9 +51,7 @@ static void report_origin(struct origin *origin, enum severity severity,
 static bool surely_matters(const struct global_tensor *tensor, const struct origin *origin,
                            struct range affected)
 {
-    if (origin->kind == FINDING_CORE_RACE || origin->kind == FINDING_MISUSE ||
-        (origin->kind == FINDING_OUT_OF_BOUNDS && origin->is_scalar_access && origin->tensor) ||
-        tensor->is_poisoned)
+    if (always_matters(origin) || matters_as_scalar(origin) || tensor->is_poisoned)
         return true;
     return tensor->role == NPU_ARGUMENT_OUTPUT &&
            (origin->kind != FINDING_UNINITIALIZED || affected.start == tensor->range.start);
@@ -101,23 +118,13 @@ static void judge_gaps(const struct global_tensor *tensor)
                bytes);
 }
 
-/*
- * A value that the scalar unit took may have gone anywhere, or nowhere. But a kernel that picks one
- * element of global memory means to use it, unless it is polling.
- */
 static void judge_scalar_read(struct origin *origin)
 {
     struct message consequence;
     MESSAGE_SET(&consequence, "Line %d reads such a value as a scalar.",
                 "第 %d 行以标量方式读取了这样的值。", origin->scalar_line);
-    const struct global_tensor *tensor = origin->tensor;
-    /* An output of one value is all of one pattern, whether or not that is poison. */
-    bool may_be_given = tensor && tensor->is_poisoned && range_bytes(tensor->range) <= FILLER_BYTES;
-    bool is_stray =
-        tensor && origin->is_scalar_access && origin->loose_reads > 0 &&
-        (origin->kind == FINDING_OUT_OF_BOUNDS || !(origin->is_uncached || may_be_given));
-    bool matters = is_stray || origin->kind == FINDING_CORE_RACE || origin->kind == FINDING_MISUSE;
-    report_origin(origin, matters ? origin->severity : SEVERITY_WARNING, &consequence);
+    report_origin(origin, matters_as_scalar(origin) ? origin->severity : SEVERITY_WARNING,
+                  &consequence);
 }
 
 void outputs_judge(void)

@@ -154,11 +154,14 @@ static void note_read(const struct step *step, const struct footprint *footprint
     reader.could_be_signal = could_be_signal(footprint->operand);
     for (struct span span = {0}; span_next(&span, footprint->operand, 1);) {
         struct range all = range_overlap(operand_range(footprint->operand, &span), tensor->range);
-        for (struct range run = all; run.start < all.end; run = (struct range){run.end, all.end})
-            if (!order_races(step->core, first_visit(&tensor->readers, &run)) &&
-                !order_races(step->core, first_visit(&tensor->writers, &run)) &&
+        for (struct range run = all; run.start < all.end; run = (struct range){run.end, all.end}) {
+            union visit earlier = first_visit(&tensor->readers, &run);
+            union visit writer = first_visit(&tensor->writers, &run);
+            reader.was_passed = writer.exists && writer.core != reader.core;
+            if (!order_races(step->core, earlier) && !order_races(step->core, writer) &&
                 first_value(&tensor->contents, &run) != CONTENT_BLANK)
                 range_map_set(&tensor->readers, run, reader.value);
+        }
     }
 }
 
@@ -242,17 +245,19 @@ static void report_writes(struct range shared, union visit other, bool differs)
  * A read may stray past its core's part, or fetch a tile too many, and not use those bytes. It
  * surely uses the place where it starts, and a whole store's worth of what it was passed.
  */
-static bool is_surely_used(struct range read, struct range stored, union visit reader,
-                           union visit last_writer)
+static bool is_surely_used(struct range read, struct range stored, union visit reader)
 {
     bool is_whole = range_holds(read, stored) && store.writer.pipe != NPU_PIPE_S;
-    if (is_whole && last_writer.exists && last_writer.core != reader.core)
+    if (is_whole && reader.was_passed)
         return true;
     struct range before = {read.start - 1, read.start};
     bool starts_here = !order_races(store.core, first_visit(&store.tensor->readers, &before));
-    return !reader.could_be_signal &&
-           (reader.pipe == NPU_PIPE_S ||
-            (starts_here && (is_whole || range_bytes(read) >= CACHE_LINE_BYTES)));
+    /* Kernels print what an output holds before they have written it. */
+    bool is_picked = reader.pipe == NPU_PIPE_S &&
+                     (reader.was_passed || store.tensor->role == NPU_ARGUMENT_INPUT);
+    /* The vendor's own kernels read a sum's first term while other cores may be adding to it. */
+    return !reader.could_be_signal && !store.writer.is_atomic &&
+           (is_picked || (starts_here && (is_whole || range_bytes(read) >= CACHE_LINE_BYTES)));
 }
 
 static void report_overwrite(struct range read, union visit reader, bool is_sure)
@@ -304,7 +309,7 @@ static void judge_range(struct range all, const uint8_t *old_bytes)
         else if (differs && is_scalar)
             check_cache_line(run);
         if (differs && order_races(store.core, reader))
-            report_overwrite(run, reader, is_surely_used(run, all, reader, other));
+            report_overwrite(run, reader, is_surely_used(run, all, reader));
     }
     if (is_scalar)
         races_note_scalar_writes(store.core, store.site, store.tensor, all);

@@ -89,10 +89,7 @@ void execute_drain_product(struct core *core, const struct instruction *instruct
             size_t count = MIN(step, drain->columns - column);
             uint8_t *from = operand_address(source, column / FRACTAL_ROWS,
                                             row * FRACTAL_ROWS + column % FRACTAL_ROWS);
-            uint8_t *to =
-                drain->layout == NPU_DRAIN_ROWS
-                    ? operand_address(destination, row, column)
-                    : operand_address(destination, column / width, row * width + column % width);
+            uint8_t *to = fractal_drained_address(drain, destination, row, column);
             if (destination->tensor.dtype == NPU_INT32)
                 drain_integers(core, instruction, (int32_t *)to, (const int32_t *)from, count);
             else

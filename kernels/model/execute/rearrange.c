@@ -1,6 +1,7 @@
 /* Moves elements to other lanes. */
 #include "kernels/model/execute/rearrange.h"
 #include "kernels/model/execute/execute.h"
+#include "kernels/model/machine/pattern.h"
 
 #include <glib.h>
 #include <string.h>
@@ -54,15 +55,6 @@ void execute_scatter(struct core *core, const struct instruction *instruction)
     move_by_offsets(instruction, true);
 }
 
-static bool keeps_lane(const struct instruction *instruction, uint64_t row, uint64_t lane)
-{
-    static const uint8_t BUILT_IN_PATTERNS[] = {0, 0x55, 0xaa, 0x11, 0x22, 0x44, 0x88, 0xff};
-    uint8_t bits = instruction->operand_count > 2
-                       ? *operand_address(&instruction->operands[2], row, lane)
-                       : BUILT_IN_PATTERNS[instruction->mode % G_N_ELEMENTS(BUILT_IN_PATTERNS)];
-    return bits >> lane % 8 & 1;
-}
-
 /* With no destination, only counts. */
 static uint64_t compact(const struct instruction *instruction, uint8_t *destination, uint64_t limit)
 {
@@ -71,7 +63,7 @@ static uint64_t compact(const struct instruction *instruction, uint8_t *destinat
     uint64_t kept = 0;
     for (uint64_t i = 0; i < source->elements && kept < limit; i++) {
         uint64_t row = i / source->row_length, lane = i % source->row_length;
-        if (!keeps_lane(instruction, row, lane))
+        if (!pattern_keeps(instruction, row, lane))
             continue;
         if (destination)
             memmove(destination + kept * size, operand_address(source, row, lane), size);

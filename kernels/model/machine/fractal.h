@@ -105,4 +105,14 @@ static inline uint64_t fractal_drained_width(const struct npu_drain_shape *drain
     }
 }
 
+static inline uint8_t *fractal_drained_address(const struct npu_drain_shape *drain,
+                                               const struct operand *destination, uint64_t row,
+                                               uint64_t column)
+{
+    uint64_t width = fractal_drained_width(drain, &destination->tensor);
+    return drain->layout == NPU_DRAIN_ROWS
+               ? operand_address(destination, row, column)
+               : operand_address(destination, column / width, row * width + column % width);
+}
+
 #endif

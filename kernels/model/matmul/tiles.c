@@ -344,6 +344,8 @@ void tiles_multiply(const struct tile_work *work, struct tile tile, bool accumul
             bias = load_bias(work, tile);
             product.start = NPU_START_AT_BIAS;
         }
+        instruction_check(
+            work->core, &(struct instruction){NPU_OP_PipeBarrier, NPU_PIPE_M, .site = work->site});
         cube_multiply(work->site, &result, &inputs[LEFT], &inputs[RIGHT], &bias, &product);
         release(work, &inputs[LEFT], NPU_PIPE_M, NPU_PIPE_MTE1);
         release(work, &inputs[RIGHT], NPU_PIPE_M, NPU_PIPE_MTE1);

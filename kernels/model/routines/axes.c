@@ -100,6 +100,11 @@ void npu_reduce_axis(struct npu_site site, struct npu_routine_options options,
     if (is_by_pattern)
         use.room_bytes = npu_reduction_room(call->routine, tensor_element_bytes(call->source),
                                             rows.count, rows.length, call->along_rows);
+    else
+        use.room_bytes =
+            npu_row_sum_room(call->routine, tensor_element_bytes(call->source), rows.length,
+                             call->widens && call->source->dtype == NPU_FLOAT16);
+    use.may_work_in_source = !is_by_pattern;
     struct steps steps;
     if (!use_begin(&steps, site, options, &use))
         return;

@@ -49,6 +49,7 @@ void npu_restore_quantized(struct npu_site site, struct npu_routine_options opti
                            const struct npu_channel_scaling *scaling)
 {
     struct use use = use_of(NPU_ROUTINE_AscendAntiQuant, destination, source, scaling);
+    options.needs_no_room = destination->dtype != NPU_BFLOAT16;
     struct steps begun;
     if (!use_begin(&begun, site, options, &use))
         return;

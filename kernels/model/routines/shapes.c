@@ -2,6 +2,7 @@
  */
 #include <math.h>
 
+#include "kernels/interface/npupool/routine_room.h"
 #include "kernels/model/api/handles.h"
 #include "kernels/model/api/vector.h"
 #include "kernels/model/execute/elements.h"
@@ -48,8 +49,16 @@ void npu_broadcast(struct npu_site site, struct npu_routine_options options,
     REQUIRE_RANGE(call, BROADCAST_RANK, rank);
     REQUIRE_RANGE(call, BROADCAST_DIM, rank);
     uint32_t count = product(source_shape, rank), final_count = product(destination_shape, rank);
-    struct use use = {NPU_ROUTINE_Broadcast, source, count, .results = {{destination, final_count}},
-                      .sources = {{source, count}}};
+    bool spreads_by_squares =
+        source_shape[rank - 1] == 1 && call->core->soc->family->core == SOC_CORE_A2;
+    struct use use = {NPU_ROUTINE_Broadcast,
+                      source,
+                      count,
+                      .results = {{destination, final_count}},
+                      .sources = {{source, count}},
+                      .room_bytes = npu_broadcast_room(MIN(tensor_element_bytes(source), 8), count,
+                                                       final_count, destination_shape[rank - 1],
+                                                       spreads_by_squares)};
     struct steps steps;
     if (!use_begin(&steps, site, options, &use))
         return;
@@ -101,6 +110,7 @@ void npu_pad(struct npu_site site, struct npu_routine_options options,
              const struct npu_pad_call *call)
 {
     struct use use = use_of_rows(NPU_ROUTINE_Pad, call);
+    options.needs_no_room = call->width * tensor_element_bytes(call->source) % BLOCK_BYTES == 0;
     struct steps steps;
     if (!use_begin(&steps, site, options, &use))
         return;
@@ -124,6 +134,7 @@ void npu_unpad(struct npu_site site, struct npu_routine_options options,
                const struct npu_pad_call *call)
 {
     struct use use = use_of_rows(NPU_ROUTINE_UnPad, call);
+    options.needs_no_room = scheduler_core()->soc->family->core == SOC_CORE_A2;
     struct steps steps;
     if (!use_begin(&steps, site, options, &use))
         return;
@@ -244,6 +255,7 @@ void npu_filter(struct npu_site site, struct npu_routine_options options,
                                   {call->if_clear.tensor, all},
                                   {call->mask, (uint64_t)call->rows.count * call->mask_stride}},
                       .sharing = call->routine == NPU_ROUTINE_Where ? SHARES_NOTHING : SHARES_ALL};
+    options.needs_no_room = call->mask_is_bits;
     struct steps steps;
     if (!use_begin(&steps, site, options, &use))
         return;

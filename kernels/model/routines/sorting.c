@@ -1,6 +1,7 @@
 /* Sort, Extract and TopK, from short sorted runs that are merged four at a time. */
 #include <math.h>
 
+#include "kernels/interface/npupool/routine_room.h"
 #include "kernels/model/api/handles.h"
 #include "kernels/model/launch/issue.h"
 #include "kernels/model/machine/scheduler.h"
@@ -105,7 +106,7 @@ void npu_sort_records(struct npu_site site, struct npu_routine_options options,
                       .sources = {{indices, 0}},
                       .sharing = SHARES_ALL,
                       .overwrites_room_itself = true,
-                      .room_bytes =
+                      .fixed_room_bytes =
                           merges && repeats > 1 ? elements * tensor_element_bytes(scores) : 0};
 
     struct steps steps;
@@ -116,9 +117,9 @@ void npu_sort_records(struct npu_site site, struct npu_routine_options options,
     npu_sort(site, records, scores, layout.is_proposal ? NULL : indices, repeats);
     if (merges)
         merge_all(&steps, layout, *records);
-    if (use.room_bytes && options.room)
+    if (use.fixed_room_bytes && options.room)
         instruction_overwrite(scheduler_core(), site, steps.routine, options.room,
-                              MIN(options.room_bytes, use.room_bytes));
+                              MIN(options.room_bytes, use.fixed_room_bytes));
 }
 
 void npu_extract_records(struct npu_site site, const struct npu_tensor *scores,
@@ -190,11 +191,15 @@ void npu_top(struct npu_site site, struct npu_routine_options options,
 {
     struct npu_rows rows = call->rows;
     uint64_t kept = (uint64_t)rows.count * call->kept;
-    struct use use = {NPU_ROUTINE_TopK, call->source, rows.stride,
+    struct use use = {NPU_ROUTINE_TopK,
+                      call->source,
+                      rows.stride,
                       .results = {{call->values, kept}, {call->indices, kept}},
                       .sources = {{call->source, rows_elements(rows)},
                                   {call->source_indices, rows.stride},
-                                  {call->finished, rows.count}}};
+                                  {call->finished, rows.count}},
+                      .fixed_room_bytes = npu_top_room(rows.count, rows.stride, call->is_small,
+                                                       call->source_indices)};
     struct steps steps;
     if (!use_begin(&steps, site, options, &use))
         return;

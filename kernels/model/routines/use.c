@@ -54,12 +54,12 @@ static uint64_t bytes_shared_with_operands(const struct use *use, struct part ro
     return shared;
 }
 
-/* The 950 keeps its workings in registers. */
+/* The 950 keeps its workings in registers, except when it sorts. */
 static struct npu_room_need room_needed(const struct core *core, const struct use *use,
                                         bool reuses_source)
 {
-    if (core->soc->family->core == SOC_CORE_950)
-        return (struct npu_room_need){0};
+    if (use->fixed_room_bytes || core->soc->family->core == SOC_CORE_950)
+        return (struct npu_room_need){0, use->fixed_room_bytes, true};
     if (use->room_bytes)
         return (struct npu_room_need){0, reuses_source ? 0 : use->room_bytes, true};
     return npu_room_needed(use->routine, tensor_element_bytes(use->typed), reuses_source,
@@ -101,10 +101,10 @@ static void take_room(const struct steps *steps, struct npu_routine_options opti
                                    : need.tensors ? first_tensor
                                                   : MIN(first_tensor, least)};
     uint64_t shared = bytes_shared_with_operands(use, written);
-    REQUIRE(call, ROUTINE_ROOM_OVERWRITES, shared == 0, shared);
+    REQUIRE(call, ROUTINE_ROOM_OVERWRITES, shared == 0 || use->may_work_in_source, shared);
     shared = options.room ? bytes_shared_with_operands(use, room) : 0;
     REQUIRE(call, ROUTINE_ROOM_OVERLAP, shared == 0, shared);
-    if (!use->overwrites_room_itself && written.count > 0)
+    if (!use->overwrites_room_itself && !use->may_work_in_source && written.count > 0)
         instruction_overwrite(call->core, call->site, call->name, &start, written.count);
 }
 

@@ -30,8 +30,9 @@ struct use {
     uint32_t count;                 /* For the steps. In a call by rows, that is a row's stride. */
     struct part results[USE_TENSOR_LIMIT], sources[USE_TENSOR_LIMIT];
     enum sharing sharing;
-    uint64_t
-        room_bytes; /* A need that routine_rooms.def cannot state, which isReuseSource lifts. */
+    /* Needs that routine_rooms.def cannot state. isReuseSource and the 950 lift only the first. */
+    uint64_t room_bytes, fixed_room_bytes;
+    bool may_work_in_source; /* It has read that part of the source before it writes there. */
     bool overwrites_room_itself;
 };
 

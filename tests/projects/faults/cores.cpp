@@ -163,6 +163,19 @@ FAULT(moves_the_input_in_place, blocks = 2)
     Store(x[256], a, 256); // error core_race "Block 1 overwrites bytes 512 to 1023 of x1"
 }
 
+FAULT(adds_to_the_input_of_an_earlier_block, blocks = 3)
+{
+    if (block == 0)
+        Double(); // cause
+    if (!faulty)
+        SyncAll();
+    Duplicate(b, TWO, N);
+    SetAtomicAdd<half>();
+    if (block > 0)
+        Store(x, b); // warning core_race "Block 1 overwrites"
+    SetAtomicNone();
+}
+
 FAULT(overwrites_a_scalar_of_an_earlier_block, blocks = 2)
 {
     if (block == 0)
@@ -174,6 +187,13 @@ FAULT(overwrites_a_scalar_of_an_earlier_block, blocks = 2)
         Double(1, N - 1);
         x.SetValue(0, 0); // error core_race "Block 1 overwrites bytes 0 to 1 of x1"
     }
+}
+
+FAULT(raced_value_is_only_printed, blocks = 2)
+{
+    if (faulty && block == 1)
+        printf("%f %f\n", y.GetValue(0), x.GetValue(0)); // warning core_race "as a scalar"
+    Double(block * 256, 256);
 }
 
 /* These have a cube core and two vector cores, which mode 1 joins. */

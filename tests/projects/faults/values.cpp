@@ -195,12 +195,67 @@ FAULT(scalar_reads_garbage)
     Double();
 }
 
+FAULT(garbage_scalar_is_a_factor)
+{
+    if (!faulty)
+        b.SetValue(3, TWO);
+    half factor = b.GetValue(3); // error uninitialized "affects bytes 0 to 1023 of y0"
+    Load(a, x);
+    Muls(b, a, factor, N);
+    Store(y, b);
+}
+
+FAULT(garbage_scalar_is_copied)
+{
+    Load(a, x, faulty ? N - 16 : N);
+    for (uint32_t i = 0; i < N; i++) {
+        half value = a(i); // error uninitialized "affects bytes 992 to 1023 of y0"
+        b(i) = value;
+    }
+    Muls(b, b, TWO, N);
+    Store(y, b);
+}
+
+FAULT(garbage_scalar_is_added_to)
+{
+    Load(a, x);
+    if (!faulty)
+        Duplicate(b, half(0), N);
+    for (uint32_t i = 0; i < N; i++) {
+        float twice = 2 * float(a.GetValue(i));
+        y.SetValue(i, float(b.GetValue(i)) + twice); // error uninitialized "affects bytes 0 to"
+    }
+}
+
+FAULT(garbage_scalars_stay_in_the_padding)
+{
+    for (uint32_t start = 0; start < N; start += 16) {
+        Load(a, x[start], 16);
+        for (uint32_t i = 0; i < (faulty ? 32 : 16); i++)
+            b.SetValue(i, 2 * float(a.GetValue(i))); // warning uninitialized "as a scalar"
+        Store(y[start], b, 16);
+    }
+}
+
+FAULT(garbage_bits_are_all_replaced)
+{
+    auto bits = b.ReinterpretCast<uint16_t>();
+    Duplicate(b, TWO, faulty ? 1 : N);
+    for (uint32_t i = 0; i < N; i++) {
+        bits.SetValue(i, bits.GetValue(i) & 0xff00); // warning uninitialized "as a scalar"
+        bits.SetValue(i, (bits.GetValue(i) & 0xff) | 0x4000);
+    }
+    Load(a, x);
+    Mul(b, a, b, N);
+    Store(y, b);
+}
+
 FAULT(scalar_reads_a_blank_workspace)
 {
     if (!faulty)
         workspace.SetValue(0, TWO);
     Load(a, x);
-    Muls(b, a, workspace.GetValue(0), N); // error uninitialized "as a scalar"
+    Muls(b, a, workspace.GetValue(0), N); // error uninitialized "of workspace"
     Store(y, b);
 }
 

@@ -391,9 +391,9 @@ public:
         WaitIterateAll(site);
     }
 
-    void SetLocalWorkspace(const LocalTensor<uint8_t> &)
+    void SetLocalWorkspace(const LocalTensor<uint8_t> &room)
     {
-        has_local_workspace = true;
+        local_workspace_bytes = room.bytes;
     }
 
 private:
@@ -427,7 +427,8 @@ private:
         has_new_inputs = false;
         NPU_DEMAND(MATMUL_ASYNCHRONOUS, sync);
         NPU_DEMAND(MATMUL_SEQUENTIAL, !sequential);
-        NPU_DEMAND(MATMUL_LOCAL_WORKSPACE, has_local_workspace || !Rules::converts_formats);
+        NPU_DEMAND(MATMUL_LOCAL_WORKSPACE,
+                   local_workspace_bytes >= Rules::converted_bytes(state.tiling));
         Rules::template check_product<config>(site, state);
     }
 
@@ -443,9 +444,9 @@ private:
 
     npu_matmul state = {};
     GlobalTensor<Output> workspace;
-    uint64_t taken_batches = 0;
+    uint64_t taken_batches = 0, local_workspace_bytes = 0;
     uint32_t signals_due = 0; /* That asynchronous calls have asked for, and no wait has taken. */
-    bool has_new_inputs = false, may_have_bias = true, has_local_workspace = false;
+    bool has_new_inputs = false, may_have_bias = true;
 };
 
 template <typename A, typename B, typename C, typename Bias = C, const auto &settings = CFG_NORM,

@@ -27,11 +27,18 @@ struct MatmulRules {
     using TPosition = AscendC::TPosition;
 
     static constexpr bool has_global_inputs = A::pos == TPosition::GM && B::pos == TPosition::GM;
-    static constexpr bool converts_formats =
-        C::pos == TPosition::GM || A::format == CubeFormat::ND || B::format == CubeFormat::ND ||
-        C::format == CubeFormat::ND;
     static constexpr int64_t LONGEST_ROW = 65535, SHARED_L0_BYTES = 32 * 1024;
     static constexpr int64_t L1_BYTES = NPU_FOR_THIS_CHIP(1024, 1024, 512, 1024, 512) * 1024;
+
+    /* The largest tile that the 310P passes through UB to change its format. */
+    static uint64_t converted_bytes(const npu_cube_tiling &tiling)
+    {
+        const uint64_t m = tiling.baseM, n = tiling.baseN, k = tiling.baseK;
+        const uint64_t input =
+            ::max(A::format == CubeFormat::ND ? m : 0, B::format == CubeFormat::ND ? n : 0) * k;
+        const uint64_t result = C::pos == TPosition::GM || C::format == CubeFormat::ND ? m * n : 0;
+        return ::max(input * sizeof(typename A::T), result * sizeof(Output));
+    }
 
     template <const MatmulConfig &config>
     static void refuse_settings()

@@ -1,7 +1,7 @@
 /*
- * How much temporary space high-level calls ask for. Where the model knows no figure, they ask for
- * little, lest a kernel that fits a card run out of memory: one repeat at least, and one more
- * tensor of the source's size at most.
+ * How much temporary space high-level calls ask for. Those that need none ask for little, lest a
+ * kernel that fits a card run out of memory: one repeat at least, and one more tensor of the
+ * source's size at most.
  */
 #ifndef TILING_ROUTINES_BUFFER_SIZES_H
 #define TILING_ROUTINES_BUFFER_SIZES_H
@@ -19,11 +19,21 @@ inline uint32_t AtLeast(uint32_t floor, uint64_t bytes)
     return bytes > floor ? uint32_t((bytes + 31) / 32 * 32) : floor;
 }
 
+inline uint32_t Count(const ge::Shape &shape)
+{
+    return DimProduct(shape, 0, shape.GetDimNum());
+}
+
+inline bool IsA2(const platform_ascendc::PlatformAscendC &platform)
+{
+    return platform.GetCurNpuArch() == NpuArch::DAV_2201;
+}
+
 struct TemporaryBytes {
     TemporaryBytes(npu_routine routine, const ge::Shape &shape, uint32_t typeSize, bool reuses)
         : TemporaryBytes(routine, RowLength(routine, shape), typeSize, reuses)
     {
-        most = MostFor(DimProduct(shape, 0, shape.GetDimNum()), typeSize);
+        most = MostFor(Count(shape), typeSize);
     }
 
     TemporaryBytes(npu_routine routine, uint32_t count, uint32_t typeSize, bool reuses)
@@ -148,7 +158,7 @@ NPU_SIZES(LayerNorm, NPU_SOURCE, bool, bool, bool, NPU_RANGE)
 NPU_SIZES(LayerNormGrad, NPU_SOURCE, bool, NPU_RANGE)
 NPU_SIZES(LayerNormGradBeta, NPU_SOURCE, bool, NPU_RANGE)
 NPU_SIZES(Normalize, NPU_SOURCE, uint32_t, bool, bool, bool, NPU_RANGE)
-NPU_SIZES(WelfordUpdate, NPU_SOURCE, uint32_t, bool, bool, NPU_RANGE)
+NPU_SIZES_OF(WelfordUpdate, WelfordUpdate, reuses, NPU_SOURCE, uint32_t, bool reuses, bool, NPU_RANGE)
 NPU_SIZES(WelfordFinalize, NPU_SOURCE, bool, NPU_RANGE)
 NPU_SIZES(GroupNorm, NPU_SOURCE, bool, uint32_t, NPU_RANGE)
 NPU_CHECKED_SIZES(RmsNorm, false, NPU_SOURCE, NPU_RANGE, bool = false)
@@ -157,22 +167,15 @@ NPU_CHECKED_SIZES(BatchNorm, false, NPU_SHAPE shape, NPU_SHAPE, uint32_t typeSiz
 
 NPU_SIZES(AscendQuant, NPU_SOURCE, NPU_RANGE)
 
-NPU_SIZES_OF(BroadCast, Broadcast, false, NPU_PLATFORM, NPU_SHAPE shape, NPU_SHAPE, uint32_t typeSize, bool, NPU_RANGE)
 NPU_SIZES(Pad, NPU_SOURCE, NPU_RANGE)
-NPU_SIZES(UnPad, NPU_PLATFORM, NPU_SOURCE, NPU_RANGE)
 NPU_SIZES(DropOut, NPU_SOURCE, bool, NPU_RANGE)
 NPU_SIZE_PAIR(DropOut, DropOut, NPU_SOURCE, bool)
 NPU_BY_MASK(Select) NPU_BY_MASK(SelectWithBytesMask)
 
-/* Where `shape` is a number, it is the length of a row. */
-NPU_SIZES(Sum, uint32_t shape, uint32_t typeSize, bool, NPU_RANGE)
-NPU_SIZES(Mean, uint32_t shape, uint32_t typeSize, uint32_t, bool, NPU_RANGE)
 NPU_SIZE_FACTOR(Mean, uint32_t)
-NPU_SIZES(AscendDequant, NPU_SOURCE, NPU_RANGE)
 NPU_BY_PATTERN(ReduceSum) NPU_BY_PATTERN(ReduceMean) NPU_BY_PATTERN(ReduceProd)
 NPU_BY_PATTERN(ReduceMax) NPU_BY_PATTERN(ReduceMin) NPU_BY_PATTERN(ReduceAny)
 NPU_BY_PATTERN(ReduceAll)
-NPU_CHECKED_SIZES(TopK, false, NPU_PLATFORM, int32_t shape, int32_t, bool, bool, TopKMode, bool, uint32_t typeSize, NPU_RANGE)
     /* clang-format on */
 
     inline void GetArangeMaxMinTmpSize(NPU_RANGE)
@@ -192,10 +195,55 @@ inline void GetArithProgressionMaxMinTmpSize(NPU_RANGE)
     most = least = 0;
 }
 
+inline void GetSumMaxMinTmpSize(uint32_t length, uint32_t typeSize, bool, NPU_RANGE)
+{
+    most = least = npupool::AtLeast(32, npu_row_sum_room(NPU_ROUTINE_Sum, typeSize, length, false));
+}
+
+inline void GetMeanMaxMinTmpSize(uint32_t length, uint32_t typeSize, uint32_t sumSize, bool,
+                                 NPU_RANGE)
+{
+    most = least = npupool::AtLeast(
+        32, npu_row_sum_room(NPU_ROUTINE_Mean, typeSize, length, sumSize > typeSize));
+}
+
+inline void GetBroadCastMaxMinTmpSize(NPU_PLATFORM platform, NPU_SHAPE shape, NPU_SHAPE result,
+                                      uint32_t typeSize, bool, NPU_RANGE)
+{
+    const bool bySquares = npupool::LastDim(shape) == 1 && npupool::IsA2(platform);
+    least =
+        npupool::AtLeast(npupool::LEAST_TEMPORARY_BYTES,
+                         npu_broadcast_room(typeSize, npupool::Count(shape), npupool::Count(result),
+                                            npupool::LastDim(result), bySquares));
+    most = npupool::AtLeast(least, NPU_BYTES(Broadcast, false).most);
+}
+
+inline void GetUnPadMaxMinTmpSize(NPU_PLATFORM platform, NPU_SOURCE, NPU_RANGE)
+{
+    GetPadMaxMinTmpSize(shape, typeSize, most, least);
+    if (npupool::IsA2(platform))
+        most = least = npupool::LEAST_TEMPORARY_BYTES;
+}
+
+inline bool GetTopKMaxMinTmpSize(NPU_PLATFORM, int32_t length, int32_t rows, bool, bool hasIndices,
+                                 TopKMode mode, bool, uint32_t, NPU_RANGE)
+{
+    most = least = npu_top_room(rows, length, mode == TopKMode::TOPK_NSMALL, hasIndices);
+    return true;
+}
+
+inline void GetAscendDequantMaxMinTmpSize(NPU_SOURCE, NPU_RANGE)
+{
+    least = NPU_BYTES(AscendDequant, false).least;
+    most = least + (npupool::Count(shape) - npupool::LastDim(shape)) * typeSize;
+}
+
 inline void GetAscendAntiQuantMaxMinTmpSize(NPU_SHAPE shape, NPU_SHAPE, bool, ge::DataType,
                                             ge::DataType result, NPU_RANGE)
 {
     GetPadMaxMinTmpSize(shape, ge::GetSizeByDataType(result), most, least);
+    if (result != ge::DT_BF16)
+        most = least = npupool::LEAST_TEMPORARY_BYTES;
 }
 
 enum class SortType {
