@@ -117,7 +117,8 @@ def test_a_function_that_is_truly_defined_twice_is_refused(tmp_path, function):
 
 def test_arithmetic_that_processors_differ_on_has_one_result(tmp_path):
     source = """__global__ __vector__ void k(int least, int one, float big) {
-        AscendC::printf("<%d %d %d %d %d>", least / -one, least % -one, 7 / -one, int(big), int(-big));
+        AscendC::printf("<%d %d %d %d %d>", least / -one, least % -one, 7 / -one,
+                        int(big), int(-big));
     }"""
     output = run(tmp_path, source, "k<<<1, nullptr, nullptr>>>(INT32_MIN, 1, 1e20f)")
     assert "<-2147483648 0 -7 2147483647 -2147483648>" in output

@@ -52,7 +52,7 @@ def kind_of(parameter, template_names):
 @functools.cache
 def read_overloads(text):
     """Returns the name, template parameter count and kinds of each way to call each function."""
-    ignored = [word for word in IGNORED_WORDS if word not in SPACES] + ["__ASC_USE_RESERVED_UBUF__+"]
+    ignored = sorted({*IGNORED_WORDS, "__ASC_USE_RESERVED_UBUF__+"} - set(SPACES))
     with tempfile.NamedTemporaryFile("w") as copy:
         copy.write(without_bodies(text))
         copy.flush()
@@ -97,7 +97,7 @@ def find_missing(arch, headers, missing_names):
     for name, template_count, kinds in read_overloads(own_text):
         ours[name].append((template_count, kinds))
     theirs = {overload for header in headers for overload in read_overloads(
-        preprocess(header, arch) if "__NPU_ARCH__" in header or "__CCE_AICORE__" in header else header)}
+        preprocess(header, arch) if re.search("__NPU_ARCH__|__CCE_AICORE__", header) else header)}
     their_types = {kind for *_, kinds in theirs for kind in kinds}
     for name, most, kinds in theirs:
         kinds = tuple("n" if kind == "T" else kind for kind in kinds)
