@@ -23,7 +23,7 @@ enum walk {
 };
 
 struct left_out {
-    const char *name;    /* Of a file or a folder. It may have wildcards. */
+    const char *name;    /* Of a file or a folder. It may have wildcards, but for WALK_UPLOAD. */
     const char *witness; /* Unless it is NULL, the row holds only where NAME/WITNESS exists. */
     unsigned walks;
 };

@@ -49,3 +49,20 @@ def test_the_released_versions_still_make_their_cases(released, tmp_path):
         (tmp_path / name).mkdir()
         make_cases(tmp_path / name, problem)
         assert len(list((tmp_path / name).glob("expected/*/output_0.bin"))) == len(problem["cases"])
+
+
+def test_the_order_of_a_stored_documents_keys_makes_no_version_and_no_hash(tmp_path):
+    query = "SELECT problem, version, grading_hash FROM problem_versions ORDER BY 1, 2"
+    Pool(tmp_path, workers=0).stop()
+    with closing(sqlite3.connect(tmp_path / "data/npupool.db")) as database:
+        stored = database.execute("SELECT problem, document FROM problem_versions").fetchall()
+        for name, text in stored:
+            problem = json.loads(text) | ({"title": "Older"} if name == "sinh" else {})
+            row = (json.dumps(problem, sort_keys=True), f"hash of {name}", name)
+            update = "UPDATE problem_versions SET document = ?, grading_hash = ? WHERE problem = ?"
+            database.execute(update, row)
+        database.commit()
+        before = database.execute(query).fetchall()
+    Pool(tmp_path, workers=0).stop()
+    with closing(sqlite3.connect(tmp_path / "data/npupool.db")) as database:
+        assert database.execute(query).fetchall() == sorted([*before, ("sinh", 2, "hash of sinh")])

@@ -67,9 +67,9 @@ static GStrv make_environment(const struct commands *commands)
 static int64_t vendors_number(const struct commands *commands, const struct part *part)
 {
     /* Operator projects come first among the parts. */
-    bool is_kept = part && part->package == 0 && commands->parts.items[0]->is_project &&
+    bool is_kept = part && part->package == 1 && commands->parts.items[0]->is_project &&
                    workspace_is_in_use(commands->job);
-    return !part || is_kept ? 0 : part->package + 1;
+    return !part || is_kept ? 0 : part->package;
 }
 
 static GArray *make_mounts(const struct commands *commands, const struct command *command,

@@ -23,8 +23,8 @@ GPtrArray *command_sources_read(struct job *job, struct part_list parts, const s
     g_auto(GStrv) paths = scratch_list(job->scratch, "project", error);
     if (!paths)
         return NULL;
-    const struct part *package =
-        part && (size_t)part->package < parts.count ? parts.items[part->package] : part;
+    bool has_package = part && part->package > 0 && (size_t)part->package <= parts.count;
+    const struct part *package = has_package ? parts.items[part->package - 1] : part;
     GPtrArray *sources = sources_new();
     size_t room = (size_t)SOURCES_LIMIT_MIB << 20;
     for (char **path = paths; *path && sources->len < SOURCES_LIMIT_FILES; path++) {

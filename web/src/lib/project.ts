@@ -1,12 +1,11 @@
 /** A folder or an archive that is read again when it is sent. The rules are those of npuctl. */
 import { Refusal } from "./api";
+import { UPLOAD_RULES } from "./api-types";
 import { pack } from "./archive";
 import { changedOnDisk, type DiskFile, readChosen, type Source } from "./disk";
 
-const LIMIT_MIB = 128;
-const FILE_LIMIT = 20000;
-/** Stale copies of a project hide in these, and they are most of its size. */
-const LEFT_OUT = new Set([".git", ".ipynb_checkpoints", "__MACOSX", "build_out"]);
+const { limit_mib: LIMIT_MIB, file_limit: FILE_LIMIT, left_out: RULES } = UPLOAD_RULES;
+const LEFT_OUT = new Set(RULES.flatMap(({ name, witness }) => (witness ? [] : name)));
 
 export interface ProjectFile {
   path: string;
@@ -29,9 +28,13 @@ function checkLimits(files: DiskFile[]): void {
   }
 }
 
-/** A folder named build may hold the learner's own scripts, unless CMake made it. */
+/** Some folders are left out only where a file in them shows that a tool made them. */
 function withoutProducts(files: DiskFile[]): DiskFile[] {
-  const built = files.flatMap(({ path }) => /^(.*\/build\/)CMakeCache\.txt$/.exec(path)?.[1] ?? []);
+  const built = RULES.flatMap(({ name, witness }) =>
+    files
+      .filter(({ path }) => witness && path.endsWith(`/${name}/${witness}`))
+      .map(({ path }) => path.slice(0, path.lastIndexOf("/") + 1)),
+  );
   return files.filter(
     ({ path }) =>
       !path.split("/").some((name) => LEFT_OUT.has(name)) &&

@@ -18,7 +18,6 @@
 enum {
     /* The search for parts stops soon after it passes this. */
     PARTS_LIMIT = 100,
-    PART_NO_PACKAGE = -1,
 };
 
 #define DECLARATIONS "worker/programs/unpack/exchange.def"

@@ -189,7 +189,7 @@ static void set_package(const struct search *search, struct part *part, const ch
         if (projects->len > 1 && calls_operator_of(search, test, projects->pdata[i]))
             score += CALLS_OPERATOR_SCORE;
         if (score > best_score)
-            part->package = i;
+            part->package = i + 1;
         best_score = MAX(score, best_score);
     }
 }
@@ -271,20 +271,20 @@ static char *find_library(const struct search *search, const char *test)
     return g_steal_pointer(&best);
 }
 
-/* Returns the library's index among the parts, where it is added if it is new. */
+/* Returns the library's number among the parts, where it is added if it is new. */
 static int64_t add_library(struct search *search, const char *place)
 {
-    int64_t index = 0;
+    int64_t number = 1;
     FOR_EACH (known, *search->parts) {
         g_autofree char *known_place = place_of(search, known);
         if (g_str_equal(known_place, place))
-            return index;
-        index++;
+            return number;
+        number++;
     }
     struct part *part = add_part(search, place, "library");
     part->builds = true;
-    part->package = index;
-    return index;
+    part->package = number;
+    return number;
 }
 
 /* A test that has no kernel and calls no operator launches the kernels of a library. */
@@ -293,8 +293,7 @@ static void add_libraries(struct search *search)
     for (size_t i = 0; i < search->parts->count; i++) {
         struct part *part = search->parts->items[i];
         g_autofree char *test = place_of(search, part);
-        if (part->builds || part->calls || part->package != PART_NO_PACKAGE ||
-            !is_caller(search, test))
+        if (part->builds || part->calls || part->package || !is_caller(search, test))
             continue;
         g_autofree char *library = find_library(search, test);
         if (library)
@@ -309,7 +308,7 @@ struct part_list parts_find(const struct survey *survey)
     for (unsigned i = 0; i < survey->projects->len; i++) {
         struct part *part = add_part(&search, survey->projects->pdata[i], "framework");
         part->is_project = part->builds = true;
-        part->package = i;
+        part->package = i + 1;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(TEST_LAYOUTS); i++)
         add_tests(&search, &TEST_LAYOUTS[i]);
