@@ -1,7 +1,6 @@
 /* Linked in place of the model's checks and timing, to measure what they cost. No job ever loads
  * it. */
 #include "kernels/model/check/check.h"
-#include "kernels/model/check/pending.h"
 #include "kernels/model/time/timing.h"
 
 void check_begin_launch(G_GNUC_UNUSED const struct npu_launch *launch) {}
@@ -22,10 +21,6 @@ struct inspection check_issue(G_GNUC_UNUSED struct core *core,
                               G_GNUC_UNUSED const struct instruction *instruction)
 {
     return (struct inspection){0};
-}
-void pending_mark(G_GNUC_UNUSED const struct call *call,
-                  G_GNUC_UNUSED const struct npu_tensor *result, G_GNUC_UNUSED uint64_t count)
-{
 }
 void npu_global_read(G_GNUC_UNUSED const void *address, G_GNUC_UNUSED size_t size) {}
 

@@ -60,7 +60,8 @@ ON_A2 = {
     "ROUTINE_ROOM_GIVEN mean": "Mean<half, float>(h(1), h(0), room([[256|1056]]), {1, 256, 256})",
     "ROUTINE_ROOM_GIVEN top": TOP_IN_ROOM,
     "ROUTINE_ROOM_GIVEN column": "uint32_t to[] = {8, 100}, from[] = {8, 1}; "
-                                 "Broadcast<float, 2, 1>(b, a, to, from, named(room([[256|3584]])))",
+                                 "auto r = room([[256|3584]]); "
+                                 "Broadcast<float, 2, 1>(b, a, to, from, r)",
     "ROUTINE_ROOM_GIVEN pad": "Pad(b, a, named(PadParams(1, 1, 0)), room([[256|1024]]), "
                               "named(PadTiling{4, 6}))",
     "ROUTINE_ROOM_GIVEN select": "Select(b, a, 1.0f, t<bool>(2, 32), room([[256|1024]]), "
