@@ -105,11 +105,6 @@ cJSON *json_text(const char *bytes)
     return cJSON_CreateString(text);
 }
 
-void json_mark_as_printed(cJSON *text)
-{
-    text->type = (text->type & ~cJSON_String) | cJSON_Raw;
-}
-
 void json_set(cJSON *object, const char *key, cJSON *value)
 {
     if (json_member(object, key))

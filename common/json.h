@@ -31,8 +31,6 @@ char *json_join(const cJSON *array);
 /* Makes a string of any bytes, or null of NULL. */
 cJSON *json_text(const char *bytes);
 /* These add the member or replace it. `json_set` takes ownership of the value. */
-/* Makes a string that holds JSON print as that JSON, which spares parsing it. */
-void json_mark_as_printed(cJSON *text);
 void json_set(cJSON *object, const char *key, cJSON *value);
 void json_set_text(cJSON *object, const char *key, const char *bytes);
 

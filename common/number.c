@@ -12,6 +12,9 @@ int number_parse(const char *name, const char *text, struct number_range range, 
         *value = number;
         return 0;
     }
+    if (range.most == G_MAXDOUBLE)
+        return FAIL(error, "%s must be a number of at least %.10g, not \"%s\".",
+                    "%s 必须是不小于 %.10g 的数，而不是“%s”。", name, range.least, text);
     if (range.whole)
         return FAIL(error, "%s must be a whole number from %.0f to %.0f, not \"%s\".",
                     "%s 必须是 %.0f 到 %.0f 之间的整数，而不是“%s”。", name, range.least,

@@ -41,6 +41,12 @@ int invocation_time(const struct invocation *invocation, const char *name, enum 
     invocation_fill_any(invocation, name##_type(), (struct name *){record}, error)
 int invocation_fill_any(const struct invocation *invocation, const struct record_type *type,
                         void *record, struct message *error);
+/* Prints a record as JSON if --json was given, and otherwise lets `print` word it. */
+#define invocation_show(invocation, name, record, print)                                           \
+    do {                                                                                           \
+        g_autoptr(cJSON) shown_ = (invocation)->wants_json ? name##_to_json(record) : NULL;        \
+        shown_ ? terminal_print_json(shown_) : print(record);                                      \
+    } while (0)
 /* Prints the document if --json was given, and otherwise lets `print` word it. */
 void invocation_print(const struct invocation *invocation, const cJSON *document,
                       void (*print)(const cJSON *document));

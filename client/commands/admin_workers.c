@@ -1,63 +1,59 @@
-#include "client/command_line/invocation.h"
-#include "client/pool/api.h"
+#include "client/pool/exchange.h"
 #include "client/terminal/table.h"
-#include "client/terminal/wording.h"
+#include "common/protocol/lease.h"
 
-static void add_list(struct table *table, const cJSON *texts)
+static void add_list(struct table *table, struct text_list texts)
 {
-    g_autofree char *list = json_join(texts);
+    g_autofree char *list = text_list_join(texts);
     table_add(table, "%s", *list ? list : "-");
 }
 
-static void add_worker(struct table *table, const cJSON *worker)
+static void add_worker(struct table *table, const struct worker_report *worker)
 {
-    const char *backend = json_string(worker, "backend", "");
-    table_add(table, "%s", json_string(worker, "name", ""));
-    table_add(table, "%s", wording_of(json_string(worker, "state", "")));
-    table_add(table, "%s", backend);
-    add_list(table, json_member(worker, "toolkits"));
+    table_add(table, "%s", worker->name);
+    table_add(table, "%s", worker_state_word(worker->state));
+    table_add(table, "%s", backend_kind_name(worker->backend) ?: "");
+    add_list(table, worker->toolkits);
     /* The model stands in for every chip, which is too long a list. */
-    add_list(table, g_str_equal(backend, "cpu") ? NULL : json_member(worker, "socs"));
-    add_list(table, json_member(worker, "jobs"));
+    add_list(table, worker->backend == BACKEND_CPU ? (struct text_list){0} : worker->socs);
+    add_list(table, worker->jobs);
 }
 
-static void print_sick_chips(const cJSON *worker)
+static void print_sick_chips(const struct worker_report *worker)
 {
-    const cJSON *chip;
-    cJSON_ArrayForEach (chip, json_member(worker, "chips"))
-        if (!json_is_true(chip, "healthy"))
+    FOR_EACH (chip, worker->chips)
+        if (!chip->healthy)
             terminal_print(
                 stdout, LOCALIZED("Chip %s of %s is set aside: %s\n", "芯片 %s（%s）已停用：%s\n"),
-                json_string(chip, "id", "?"), json_string(worker, "name", ""),
-                json_string(chip, "detail", ""));
+                chip->id, worker->name, chip->detail ?: "");
 }
 
-static void print_workers(const cJSON *page)
+static void print_workers(struct worker_report_list workers)
 {
     static const struct phrase HEADINGS[] = {
         {"Worker", "工作节点"}, {"State", "状态"}, {"Backend", "后端"},
         {"Toolkits", "工具包"}, {"Chips", "芯片"}, {"Jobs", "作业"},
     };
     g_autoptr(Table) table = table_new_with_headings(HEADINGS, G_N_ELEMENTS(HEADINGS));
-    const cJSON *worker;
-    cJSON_ArrayForEach (worker, json_member(page, "items"))
+    FOR_EACH (worker, workers)
         add_worker(table, worker);
     table_print(table, stdout, "");
-    cJSON_ArrayForEach (worker, json_member(page, "items"))
+    FOR_EACH (worker, workers)
         print_sick_chips(worker);
 }
 
-static void print_state(const cJSON *worker)
+static int list(const struct invocation *invocation, struct message *error)
 {
-    terminal_print(stdout, "%s: %s\n", json_string(worker, "name", ""),
-                   wording_of(json_string(worker, "state", "")));
+    cleanup_list(worker_report) workers = {0};
+    int status = exchange_gather(invocation, worker_report, "/admin/workers", &workers, error);
+    if (status == 0 && !invocation->wants_json)
+        print_workers(workers);
+    return status;
 }
 
-static cJSON *act(struct api *api, const char *action, const char *name, struct message *error)
+static void print_state(const struct worker_report *worker)
 {
-    g_autofree char *suffix = g_strconcat("/", action, NULL);
-    g_autofree char *path = api_path("/admin/workers", name, suffix);
-    return api_repeat(api, &(struct http_request){.method = "POST", .path = path}, error);
+    terminal_print(stdout, "%s: %s\n", worker->name, worker_state_word(worker->state));
 }
 
 static int run(const struct invocation *invocation, struct message *error)
@@ -65,19 +61,14 @@ static int run(const struct invocation *invocation, struct message *error)
     static const char *const ACTIONS[] = {"drain", "resume", "forget", NULL};
     const char *action = invocation->arguments[0];
     const char *name = action ? invocation->arguments[1] : NULL;
-    bool lists = !action || (g_str_equal(action, "list") && !name);
-    if (!lists && (!name || !g_strv_contains(ACTIONS, action)))
+    if (!action || (g_str_equal(action, "list") && !name))
+        return list(invocation, error);
+    if (!name || !g_strv_contains(ACTIONS, action))
         return FAIL_USAGE(error, "ACTION is drain, resume or forget, followed by a worker's name.",
                           "ACTION 应为 drain、resume 或 forget，其后是工作节点的名称。");
-    g_autoptr(Api) api = api_open(error);
-    if (!api)
-        return -1;
-    g_autoptr(cJSON) answer =
-        lists ? api_get(api, "/admin/workers", error) : act(api, action, name, error);
-    if (!answer)
-        return -1;
-    invocation_print(invocation, answer, lists ? print_workers : print_state);
-    return STATUS_SUCCESS;
+    g_autofree char *suffix = g_strconcat("/", action, NULL);
+    g_autofree char *path = api_path("/admin/workers", name, suffix);
+    return exchange_tell(invocation, worker_report, "POST", path, NULL, print_state, error);
 }
 
 const struct command ADMIN_WORKERS_COMMAND = {

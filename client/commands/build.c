@@ -6,5 +6,7 @@ const struct command BUILD_COMMAND = {
     .summary = {"Build a project", "编译工程"},
     .options = LAUNCH_OUTPUT_OPTIONS,
     .shared_options = LAUNCH_OPTIONS,
-    .run = launch_plain_job,
+    .record_options = job_options_type,
+    .unwanted_traits = OPTION_IS_FOR_GRADING,
+    .run = launch_job,
 };

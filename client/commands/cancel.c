@@ -1,47 +1,56 @@
 #include "client/jobs/cancelling.h"
 #include "client/pool/exchange.h"
 #include "client/terminal/prompt.h"
-#include "client/terminal/wording.h"
+#include "common/protocol/job.h"
 
-static void print_outcome(const cJSON *job)
+static void print_outcome(const struct job_summary *job)
 {
-    const char *id = json_string(job, "id", "");
-    const char *verdict = json_string(job, "verdict", NULL);
-    if (!verdict)
-        terminal_print(stdout, LOCALIZED("Job %s is being stopped.\n", "正在停止作业 %s。\n"), id);
-    else if (g_str_equal(verdict, "cancelled"))
-        terminal_print(stdout, LOCALIZED("Job %s is cancelled.\n", "作业 %s 已取消。\n"), id);
+    if (job->state != JOB_FINISHED)
+        terminal_print(stdout, LOCALIZED("Job %s is being stopped.\n", "正在停止作业 %s。\n"),
+                       job->id);
+    else if (job->verdict == VERDICT_CANCELLED)
+        terminal_print(stdout, LOCALIZED("Job %s is cancelled.\n", "作业 %s 已取消。\n"), job->id);
     else
         terminal_print(stdout,
-                       LOCALIZED("Job %s had already ended: %s.\n", "作业 %s 已经结束：%s。\n"), id,
-                       wording_of(verdict));
+                       LOCALIZED("Job %s had already ended: %s.\n", "作业 %s 已经结束：%s。\n"),
+                       job->id, verdict_word(job->verdict));
 }
 
-static void print_counts(const cJSON *counts)
+static int cancel_one(const struct invocation *invocation, const char *id, struct message *error)
+{
+    g_autoptr(Api) api = api_open(error);
+    g_autoptr(cJSON) answer = api ? cancelling_ask_first(api, id, error) : NULL;
+    if (!answer)
+        return -1;
+    cleanup_record(job_summary) job = job_summary_from_json(answer);
+    if (invocation->wants_json)
+        terminal_print_json(answer);
+    else
+        print_outcome(job);
+    return STATUS_SUCCESS;
+}
+
+static void print_counts(const struct cancel_counts *counts)
 {
     terminal_print(stdout,
-                   LOCALIZED("Queued jobs cancelled: %.0f. Running jobs being stopped: %.0f.\n",
-                             "已取消 %.0f 个排队中的作业，正在停止 %.0f 个运行中的作业。\n"),
-                   json_number(counts, "cancelled", 0), json_number(counts, "stopping", 0));
+                   LOCALIZED("Queued jobs cancelled: %d. Running jobs being stopped: %d.\n",
+                             "已取消 %d 个排队中的作业，正在停止 %d 个运行中的作业。\n"),
+                   (int)counts->cancelled, (int)counts->stopping);
 }
 
-static cJSON *cancel_many(struct api *api, const struct invocation *invocation,
-                          struct message *error)
+static int cancel_many(const struct invocation *invocation, struct message *error)
 {
-    g_autoptr(cJSON) query = cJSON_CreateObject();
-    if (invocation_option(invocation, "queued"))
-        json_set_text(query, "state", "queued");
-    else if (
+    struct job_choice choice = {{invocation_option(invocation, "user")},
+                                invocation_option(invocation, "problem"),
+                                invocation_option(invocation, "queued") ? JOB_QUEUED
+                                                                        : JOB_STATE_NONE};
+    if (!choice.state &&
         !prompt_agrees(LOCALIZED(
             "An exam's job that is already running its cases uses an attempt. Cancel them all?",
-            "已开始运行用例的考试作业会消耗一次提交机会。确定全部取消吗？"))) {
-        MESSAGE_SET(error, "Nothing was cancelled.", "未取消任何作业。");
-        return NULL;
-    }
-    exchange_copy_text(invocation, "problem", query);
-    exchange_copy_text(invocation, "user", query);
-    g_autofree char *path = api_path_with_query("/jobs/cancel", query);
-    return api_repeat(api, &(struct http_request){.method = "POST", .path = path}, error);
+            "已开始运行用例的考试作业会消耗一次提交机会。确定全部取消吗？")))
+        return FAIL(error, "Nothing was cancelled.", "未取消任何作业。");
+    g_autofree char *path = api_path_with("/jobs/cancel", job_choice, &choice);
+    return exchange_tell(invocation, cancel_counts, "POST", path, NULL, print_counts, error);
 }
 
 static int run(const struct invocation *invocation, struct message *error)
@@ -53,15 +62,7 @@ static int run(const struct invocation *invocation, struct message *error)
     if (id ? is_many || is_narrowed : !is_many)
         return FAIL_USAGE(error, "Give either a job's ID alone, or --all or --queued.",
                           "请只给出一个作业 ID，或者使用 --all 或 --queued。");
-    g_autoptr(Api) api = api_open(error);
-    if (!api)
-        return -1;
-    g_autoptr(cJSON) answer =
-        id ? cancelling_ask_first(api, id, error) : cancel_many(api, invocation, error);
-    if (!answer)
-        return -1;
-    invocation_print(invocation, answer, id ? print_outcome : print_counts);
-    return STATUS_SUCCESS;
+    return id ? cancel_one(invocation, id, error) : cancel_many(invocation, error);
 }
 
 static const struct option OPTIONS[] = {

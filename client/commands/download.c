@@ -1,13 +1,12 @@
 #include "client/command_line/invocation.h"
+#include "client/jobs/answers.h"
 #include "client/jobs/artifacts.h"
 
-static void print_files(const cJSON *document)
+static void print_files(const struct download_answer *answer)
 {
-    terminal_print(stdout, LOCALIZED("Wrote into %s:\n", "已写入 %s：\n"),
-                   json_string(document, "folder", ""));
-    const cJSON *path;
-    cJSON_ArrayForEach (path, json_member(document, "files"))
-        terminal_print(stdout, "  %s\n", path->valuestring);
+    terminal_print(stdout, LOCALIZED("Wrote into %s:\n", "已写入 %s：\n"), answer->folder);
+    FOR_EACH (path, answer->files)
+        terminal_print(stdout, "  %s\n", path);
 }
 
 static int run(const struct invocation *invocation, struct message *error)
@@ -17,14 +16,12 @@ static int run(const struct invocation *invocation, struct message *error)
     int status = artifacts_check_folder(folder, error);
     if (status < 0)
         return status;
-    g_autoptr(cJSON) document = cJSON_CreateObject();
-    json_set_text(document, "id", id);
-    json_set_text(document, "folder", folder);
+    cleanup_list(text) files = {0};
     g_autoptr(Api) api = api_open(error);
-    if (!api ||
-        artifacts_download(api, id, folder, cJSON_AddArrayToObject(document, "files"), error) < 0)
+    if (!api || artifacts_download(api, id, folder, &files, error) < 0)
         return -1;
-    invocation_print(invocation, document, print_files);
+    struct download_answer answer = {id, folder, files};
+    invocation_show(invocation, download_answer, &answer, print_files);
     return STATUS_SUCCESS;
 }
 

@@ -10,10 +10,7 @@ static int run(const struct invocation *invocation, struct message *error)
         g_autofree char *quoted = is_plain ? g_strdup(*word) : g_shell_quote(*word);
         g_string_append_printf(command, "%s%s", command->len ? " " : "", quoted);
     }
-    g_autoptr(cJSON) request = cJSON_CreateObject();
-    json_set_text(request, "kind", "exec");
-    json_set_text(request, "command", command->str);
-    return launch_job(invocation, request, error);
+    return launch_command(invocation, command->str, error);
 }
 
 const struct command EXEC_COMMAND = {
@@ -22,5 +19,7 @@ const struct command EXEC_COMMAND = {
     .summary = {"Run a command in a copy of the folder", "在文件夹的副本中运行命令"},
     .options = LAUNCH_OUTPUT_OPTIONS,
     .shared_options = LAUNCH_OPTIONS,
+    .record_options = job_options_type,
+    .unwanted_traits = OPTION_IS_FOR_GRADING,
     .run = run,
 };

@@ -1,68 +1,70 @@
+#include "client/command_line/invocation.h"
 #include "client/jobs/batch.h"
-#include "client/pool/exchange.h"
 #include "client/terminal/interrupt.h"
 #include "client/terminal/progress_bar.h"
-#include "client/terminal/wording.h"
 #include "common/cleanup.h"
 #include "common/spreadsheet.h"
 
 #define DEFAULT_OUTPUT "results.csv"
 
-static const char *const COLUMNS[] = {"file",    "verdict", "score", "problem", "problem_version",
-                                      "backend", "soc",     "id",    "message", "message_zh"};
+/* The sheet has a column for each member of an entry, but for its job's state. */
+static bool is_column(const struct field *field)
+{
+    return field->offset != offsetof(struct graded_entry, state);
+}
 
-static int write_sheet(FILE *file, const cJSON *rows)
+static int write_sheet(FILE *file, struct graded_entry_list entries)
 {
     g_autoptr(GString) sheet = spreadsheet_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(COLUMNS); i++)
-        spreadsheet_add_text(sheet, COLUMNS[i]);
+    FOR_EACH_FIELD (field, graded_entry_type())
+        if (is_column(field))
+            spreadsheet_add_text(sheet, field->name);
     spreadsheet_end_row(sheet);
-    const cJSON *row;
-    cJSON_ArrayForEach (row, rows) {
-        for (size_t i = 0; i < G_N_ELEMENTS(COLUMNS); i++)
-            spreadsheet_add(sheet, json_member(row, COLUMNS[i]));
+    FOR_EACH (entry, entries) {
+        FOR_EACH_FIELD (field, graded_entry_type()) {
+            g_autoptr(cJSON) value = field_to_json(field, entry);
+            if (is_column(field))
+                spreadsheet_add(sheet, value);
+        }
         spreadsheet_end_row(sheet);
     }
     return fputs(sheet->str, file) < 0 || fflush(file) != 0 ? -1 : 0;
 }
 
-static void print_summary(const cJSON *answer)
+static void print_summary(const struct grade_answer *answer)
 {
-    g_autoptr(cJSON) counts = cJSON_CreateObject();
-    const cJSON *item;
-    cJSON_ArrayForEach (item, json_member(answer, "items")) {
-        const char *verdict = json_string(item, "verdict", "");
-        json_set(counts, verdict, cJSON_CreateNumber(json_number(counts, verdict, 0) + 1));
-    }
-    cJSON_ArrayForEach (item, counts)
-        terminal_print(stdout, "%5d  %s\n", item->valueint, wording_of(item->string));
+    int counts[VERDICT_COUNT] = {0};
+    FOR_EACH (entry, answer->items)
+        counts[entry->verdict]++;
+    for (enum verdict verdict = VERDICT_NONE; verdict < VERDICT_COUNT; verdict++)
+        if (counts[verdict] > 0)
+            terminal_print(stdout, "%5d  %s\n", counts[verdict], verdict_word(verdict));
     terminal_print(stdout, LOCALIZED("The results are in %s.\n", "结果已写入 %s。\n"),
-                   json_string(answer, "output", ""));
+                   answer->output);
 }
 
-/* Returns how many of the rows have a verdict. */
-static int finish_rows(cJSON *rows)
+/* Returns how many of them have a verdict. */
+static int finish_entries(struct graded_entry_list entries)
 {
     int graded = 0;
-    cJSON *row;
-    cJSON_ArrayForEach (row, rows) {
-        g_autofree char *label = batch_label(json_string(row, "file", ""));
-        json_set_text(row, "file", label);
-        graded += json_string(row, "verdict", NULL) != NULL;
+    FOR_EACH (entry, entries) {
+        g_autofree char *label = batch_label(entry->file);
+        text_set(&entry->file, label);
+        graded += entry->verdict != VERDICT_NONE;
     }
     return graded;
 }
 
-static int grade_rows(const struct invocation *invocation, cJSON *rows, struct message *error)
+static int grade_entries(const struct invocation *invocation, struct graded_entry_list entries,
+                         struct message *error)
 {
-    g_autoptr(cJSON) options = cJSON_CreateObject();
-    exchange_copy_text(invocation, "problem", options);
-    exchange_copy_text(invocation, "soc", options);
-    exchange_copy_text(invocation, "backend", options);
+    cleanup_record(job_options) options = job_options_new();
+    if (invocation_fill(invocation, job_options, options, error) < 0)
+        return -1;
     interrupt_catch();
     int status = invocation_option(invocation, "local")
-                     ? batch_grade_locally(invocation->arguments[0], options, rows, error)
-                     : batch_grade_in_pool(invocation->arguments[0], options, rows, error);
+                     ? batch_grade_locally(invocation->arguments[0], options, entries, error)
+                     : batch_grade_in_pool(invocation->arguments[0], options, entries, error);
     progress_bar_erase();
     return status;
 }
@@ -72,11 +74,9 @@ static int run(const struct invocation *invocation, struct message *error)
     if (invocation_option(invocation, "local") && invocation_option(invocation, "backend"))
         return FAIL_USAGE(error, "--local runs on the CPU model. --backend needs a pool.",
                           "--local 在 CPU 模型上运行。--backend 需要资源池。");
-    cJSON *rows = batch_list(invocation->arguments[0], error);
-    if (!rows)
+    cleanup_list(graded_entry) entries = {0};
+    if (batch_list(invocation->arguments[0], &entries, error) < 0)
         return -STATUS_USAGE;
-    g_autoptr(cJSON) answer = cJSON_CreateObject();
-    json_set(answer, "items", rows);
     /* A file that cannot be written should show before the work, and earlier results must stay. */
     const char *output = invocation_option(invocation, "output") ?: DEFAULT_OUTPUT;
     g_autoptr(FILE) file = fopen(output, "wxe");
@@ -85,12 +85,12 @@ static int run(const struct invocation *invocation, struct message *error)
                           "无法创建 %s：%s。请用 --output 指定一个新文件。", output,
                           g_strerror(errno));
 
-    int status = grade_rows(invocation, rows, error);
-    if (finish_rows(rows) == 0) {
+    int status = grade_entries(invocation, entries, error);
+    if (finish_entries(entries) == 0) {
         remove(output);
         return -1;
     }
-    if (write_sheet(file, rows) < 0)
+    if (write_sheet(file, entries) < 0)
         return FAIL(error, "Cannot write %s: %s", "无法写入 %s：%s", output, g_strerror(errno));
     if (status < 0) {
         terminal_print(stderr,
@@ -98,8 +98,8 @@ static int run(const struct invocation *invocation, struct message *error)
                        output);
         return -1;
     }
-    json_set_text(answer, "output", output);
-    invocation_print(invocation, answer, print_summary);
+    struct grade_answer answer = {entries, output};
+    invocation_show(invocation, grade_answer, &answer, print_summary);
     return STATUS_SUCCESS;
 }
 

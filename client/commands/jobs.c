@@ -1,3 +1,5 @@
+#include "client/jobs/answers.h"
+#include "client/jobs/report.h"
 #include "client/pool/exchange.h"
 #include "client/terminal/table.h"
 #include "client/terminal/wording.h"
@@ -6,55 +8,46 @@ enum {
     DEFAULT_LIMIT = 20,
 };
 
-static void add_job(struct table *table, const cJSON *job)
+static void add_job(struct table *table, const struct job_summary *job)
 {
-    g_autofree char *submitted = wording_of_time(json_string(job, "created_at", "-"));
-    table_add(table, "%s", json_string(job, "id", ""));
+    g_autofree char *submitted = wording_of_instant(job->created_ms);
+    table_add(table, "%s", job->id);
     table_add(table, "%s", submitted);
-    table_add(table, "%s", json_string(job, "user", "-"));
-    table_add(table, "%s", json_string(job, "problem", json_string(job, "kind", "-")));
-    table_add(table, "%s", wording_of_outcome(job));
-    if (cJSON_IsNumber(json_member(job, "score")))
-        table_add(table, "%g", json_number(job, "score", 0));
+    table_add(table, "%s", job->user);
+    table_add(table, "%s", job->problem ?: job_kind_name(job->kind) ?: "-");
+    table_add(table, "%s", report_outcome(job));
+    if (job->score.is_set)
+        table_add(table, "%g", job->score.value);
     else
         table_add(table, "-");
 }
 
-static void print_page(const cJSON *page)
+static void print_page(const struct jobs_page *page)
 {
     static const struct phrase HEADINGS[] = {
         {"Job", "作业"},     {"Submitted", "提交时间"}, {"User", "用户"},
         {"Problem", "题目"}, {"Verdict", "结果"},       {"Score", "得分"},
     };
     g_autoptr(Table) table = table_new_with_headings(HEADINGS, G_N_ELEMENTS(HEADINGS));
-    const cJSON *job;
-    cJSON_ArrayForEach (job, json_member(page, "items"))
+    FOR_EACH (job, page->items)
         add_job(table, job);
     table_print(table, stdout, "");
-    if (json_string(page, "next", NULL))
+    if (page->next)
         terminal_print(stderr,
                        LOCALIZED("Older jobs: npuctl jobs --cursor %s\n",
                                  "更早的作业：npuctl jobs --cursor %s\n"),
-                       json_string(page, "next", NULL));
+                       page->next);
 }
 
 static int run(const struct invocation *invocation, struct message *error)
 {
-    double limit = DEFAULT_LIMIT;
-    if (invocation_positive_number(invocation, "limit", &limit, error) < 0)
-        return -STATUS_USAGE;
-    g_autoptr(cJSON) query = cJSON_CreateObject();
-    cJSON_AddNumberToObject(query, "limit", limit);
-    exchange_copy_text(invocation, "cursor", query);
-    exchange_copy_text(invocation, "user", query);
-
-    g_autofree char *path = api_path_with_query("/jobs", query);
-    g_autoptr(Api) api = api_open(error);
-    g_autoptr(cJSON) page = api ? api_get(api, path, error) : NULL;
-    if (!page)
-        return -1;
-    invocation_print(invocation, page, print_page);
-    return STATUS_SUCCESS;
+    cleanup_record(jobs_query) query = jobs_query_new();
+    query->page.limit = DEFAULT_LIMIT;
+    int status = invocation_fill(invocation, jobs_query, query, error);
+    if (status < 0)
+        return status;
+    g_autofree char *path = api_path_with("/jobs", jobs_query, query);
+    return exchange_tell(invocation, jobs_page, "GET", path, NULL, print_page, error);
 }
 
 static const struct option OPTIONS[] = {

@@ -1,4 +1,5 @@
 #include "client/command_line/invocation.h"
+#include "client/jobs/answers.h"
 #include "client/pool/api.h"
 
 static int collect(const char *bytes, size_t length, void *log, struct message *error G_GNUC_UNUSED)
@@ -7,9 +8,9 @@ static int collect(const char *bytes, size_t length, void *log, struct message *
     return 0;
 }
 
-static void print_log(const cJSON *document)
+static void print_log(const struct log_answer *answer)
 {
-    terminal_print(stdout, "%s", json_string(document, "log", ""));
+    terminal_print(stdout, "%s", answer->log);
 }
 
 static int run(const struct invocation *invocation, struct message *error)
@@ -24,10 +25,8 @@ static int run(const struct invocation *invocation, struct message *error)
         return -1;
 
     g_autofree char *text = g_utf8_make_valid(log->str, (gssize)log->len);
-    g_autoptr(cJSON) document = cJSON_CreateObject();
-    json_set_text(document, "id", id);
-    json_set_text(document, "log", text);
-    invocation_print(invocation, document, print_log);
+    struct log_answer answer = {id, text};
+    invocation_show(invocation, log_answer, &answer, print_log);
     return STATUS_SUCCESS;
 }
 

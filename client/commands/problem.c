@@ -22,7 +22,7 @@ static cJSON *read_folder(const char *folder, char **id, struct message *error)
 }
 
 static int prove(const struct invocation *invocation, const char *id, const cJSON *published,
-                 cJSON **proof, struct message *error)
+                 struct proof **proof, struct message *error)
 {
     double seeds = PROBLEM_DEFAULT_SEEDS;
     g_autoptr(cJSON) files = cJSON_Duplicate(published, true);
@@ -37,17 +37,17 @@ static int prove(const struct invocation *invocation, const char *id, const cJSO
     *proof = proof_run(&plan, error);
     if (!*proof)
         return -1;
-    return json_is_true(*proof, "passed") ? STATUS_SUCCESS : STATUS_JOB_FAILED;
+    return (*proof)->passed ? STATUS_SUCCESS : STATUS_JOB_FAILED;
 }
 
 static int check(const struct invocation *invocation, struct message *error)
 {
     g_autofree char *id = NULL;
     g_autoptr(cJSON) files = read_folder(invocation->arguments[0], &id, error);
-    g_autoptr(cJSON) proof = NULL;
+    cleanup_record(proof) proof = NULL;
     int status = files ? prove(invocation, id, files, &proof, error) : -STATUS_USAGE;
     if (proof)
-        invocation_print(invocation, proof, proof_print);
+        invocation_show(invocation, proof, proof, proof_print);
     return status;
 }
 
@@ -99,7 +99,7 @@ struct publication {
     const char *path;
     cJSON *body;
     const cJSON *changes;
-    const cJSON *proof; /* NULL if there was no check. */
+    const struct proof *proof; /* NULL if there was no check. */
 };
 
 static cJSON *describe_inaction(const cJSON *changes)
@@ -126,7 +126,7 @@ static int publish(const struct invocation *invocation, struct publication act,
                                   : describe_inaction(act.changes);
     if (!answer)
         return -1;
-    json_set(answer, "check", act.proof ? cJSON_Duplicate(act.proof, true) : cJSON_CreateNull());
+    json_set(answer, "check", proof_to_json(act.proof));
     json_set(answer, "changes", cJSON_Duplicate(act.changes, true));
     invocation_print(invocation, answer, print_outcome);
     return is_agreed ? STATUS_SUCCESS : STATUS_JOB_FAILED;
@@ -140,11 +140,11 @@ static int push(const struct invocation *invocation, struct message *error)
         return -STATUS_USAGE;
     g_autoptr(cJSON) body = cJSON_CreateObject();
     json_set(body, "files", files);
-    g_autoptr(cJSON) proof = NULL;
+    cleanup_record(proof) proof = NULL;
     int status =
         invocation_option(invocation, "no-check") ? 0 : prove(invocation, id, files, &proof, error);
     if (proof && (status != STATUS_SUCCESS || !invocation->wants_json))
-        invocation_print(invocation, proof, proof_print);
+        invocation_show(invocation, proof, proof, proof_print);
     if (status == STATUS_JOB_FAILED)
         terminal_print(stderr, LOCALIZED("Nothing was published.\n", "未发布任何内容。\n"));
     if (status != STATUS_SUCCESS)

@@ -1,25 +1,27 @@
 #include "client/command_line/invocation.h"
 #include "client/command_line/output.h"
+#include "client/jobs/answers.h"
 #include "client/jobs/artifacts.h"
 #include "client/jobs/report_profile.h"
+#include "client/pool/exchange.h"
 
-static void print_document(const cJSON *document)
+static void print_answer(const struct profile_answer *answer)
 {
-    report_profile_print(json_member(document, "case"));
-    if (json_string(document, "trace", NULL))
+    report_profile_print(answer->result);
+    if (answer->trace)
         terminal_print(stdout,
                        LOCALIZED("\nSaved the timeline as %s. Open it in Perfetto or at "
                                  "chrome://tracing.\n",
                                  "\n时间线已保存为 %s，可用 Perfetto 或 chrome://tracing 打开。\n"),
-                       json_string(document, "trace", NULL));
+                       answer->trace);
 }
 
-static int explain_absence(const cJSON *job, const char *name, struct message *error)
+static int explain_absence(const struct job_summary *job, const char *name, struct message *error)
 {
-    if (!json_string(job, "verdict", NULL))
+    if (job->state != JOB_FINISHED)
         return FAIL_USAGE(error, "The job has not finished. `npuctl wait` follows it.",
                           "作业尚未结束。可用 `npuctl wait` 等待。");
-    if (!g_str_equal(json_string(job, "kind", ""), "submit"))
+    if (!job_kind_is(job->kind, KIND_IS_GRADED))
         return FAIL_USAGE(
             error,
             "Only `npuctl submit` makes a profile. For a program of your own, run "
@@ -33,10 +35,10 @@ static int explain_absence(const cJSON *job, const char *name, struct message *e
                       "该作业没有性能数据：没有公开用例运行到结束。");
 }
 
-static int save_trace(struct api *api, const char *id, const char *artifact, const char *path,
-                      struct message *error)
+static int save_trace(const char *id, const char *artifact, const char *path, struct message *error)
 {
-    g_autoptr(GBytes) trace = artifacts_fetch_one(api, id, artifact, error);
+    g_autoptr(Api) api = api_open(error);
+    g_autoptr(GBytes) trace = api ? artifacts_fetch_one(api, id, artifact, error) : NULL;
     return trace ? output_save_bytes(path, trace, 0666, error) : -1;
 }
 
@@ -44,26 +46,23 @@ static int run(const struct invocation *invocation, struct message *error)
 {
     const char *id = invocation->arguments[0];
     g_autofree char *job_path = api_path("/jobs", id, "");
-    g_autoptr(Api) api = api_open(error);
-    g_autoptr(cJSON) job = api ? api_get(api, job_path, error) : NULL;
+    cleanup_record(job_document) job =
+        exchange_ask(NULL, job_document, "GET", job_path, NULL, error);
     if (!job)
         return -1;
     const char *name = invocation_option(invocation, "case");
-    const cJSON *result = report_profile_find(job, name);
+    struct case_result *result = report_profile_find(job->report.cases, name);
     if (!result)
-        return explain_absence(job, name, error);
+        return explain_absence(&job->summary, name, error);
 
-    const char *artifact = json_string(json_member(result, "profile"), "trace", NULL);
+    const char *artifact = result->profile->trace;
     g_autofree char *default_path = g_strconcat(id, ".trace.json", NULL);
     const char *path = invocation_option(invocation, "output") ?: default_path;
-    int status = artifact ? save_trace(api, id, artifact, path, error) : 0;
+    int status = artifact ? save_trace(id, artifact, path, error) : 0;
     if (status < 0)
         return status;
-    g_autoptr(cJSON) document = cJSON_CreateObject();
-    json_set_text(document, "id", id);
-    json_set(document, "case", cJSON_Duplicate(result, true));
-    json_set_text(document, "trace", artifact ? path : NULL);
-    invocation_print(invocation, document, print_document);
+    struct profile_answer answer = {id, result, artifact ? path : NULL};
+    invocation_show(invocation, profile_answer, &answer, print_answer);
     return STATUS_SUCCESS;
 }
 

@@ -1,30 +1,30 @@
+#include "common/protocol/storage.h"
 #include "client/pool/exchange.h"
 #include "client/terminal/prompt.h"
 #include "client/terminal/table.h"
 #include "client/terminal/wording.h"
 
-static char *size_of(const cJSON *object, const char *key)
+static char *size_of(int64_t bytes)
 {
-    return g_format_size_full(json_integer(object, key, 0), G_FORMAT_SIZE_IEC_UNITS);
+    return g_format_size_full(bytes, G_FORMAT_SIZE_IEC_UNITS);
 }
 
-static void add_size(struct table *table, const cJSON *object, const char *key)
+static void add_size(struct table *table, int64_t bytes)
 {
-    g_autofree char *size = size_of(object, key);
-    table_add(table, "%s", json_integer(object, key, 0) ? size : "-");
+    g_autofree char *size = size_of(bytes);
+    table_add(table, "%s", bytes ? size : "-");
 }
 
-static const char *need_of(const cJSON *job)
+static const char *word_need(enum space_need need)
 {
-    const char *need = json_string(job, "need", "");
-    if (g_str_equal(need, "unfinished"))
+    if (need == NEED_UNFINISHED)
         return LOCALIZED("its run", "运行");
-    if (g_str_equal(need, "certificate"))
+    if (need == NEED_CERTIFICATE)
         return LOCALIZED("a certificate", "证书");
-    return *need ? LOCALIZED("an exam's regrade", "考试重新评测") : "-";
+    return need ? LOCALIZED("an exam's regrade", "考试重新评测") : "-";
 }
 
-static void print_jobs(const cJSON *jobs)
+static void print_jobs(struct job_files_list jobs)
 {
     static const struct phrase HEADINGS[] = {
         {"Job", "作业"},
@@ -36,64 +36,61 @@ static void print_jobs(const cJSON *jobs)
         {"Upload needed for", "上传文件的用途"},
     };
     g_autoptr(Table) table = table_new_with_headings(HEADINGS, G_N_ELEMENTS(HEADINGS));
-    const cJSON *job;
-    cJSON_ArrayForEach (job, jobs) {
-        g_autofree char *submitted = wording_of_time(json_string(job, "created_at", "-"));
-        table_add(table, "%s", json_string(job, "id", ""));
+    FOR_EACH (job, jobs) {
+        g_autofree char *submitted = wording_of_instant(job->created_ms);
+        table_add(table, "%s", job->id);
         table_add(table, "%s", submitted);
-        table_add(table, "%s", json_string(job, "problem", json_string(job, "kind", "-")));
-        table_add(table, "%s", wording_of(json_string(job, "verdict", "-")));
-        add_size(table, job, "upload_bytes");
-        add_size(table, job, "artifact_bytes");
-        table_add(table, "%s", need_of(job));
+        table_add(table, "%s", job->problem ?: job_kind_name(job->kind) ?: "-");
+        table_add(table, "%s", job->verdict ? verdict_word(job->verdict) : "-");
+        add_size(table, job->upload_bytes);
+        add_size(table, job->artifact_bytes);
+        table_add(table, "%s", word_need(job->need));
     }
     table_print(table, stdout, "");
     terminal_print(stdout, "\n");
 }
 
-static void print_workspaces(const cJSON *workspaces)
+static void print_workspaces(struct workspace_summary_list workspaces)
 {
     static const struct phrase HEADINGS[] = {
         {"Workspace", "工作区"}, {"Name", "名称"}, {"Size", "大小"}};
     g_autoptr(Table) table = table_new_with_headings(HEADINGS, G_N_ELEMENTS(HEADINGS));
-    const cJSON *workspace;
-    cJSON_ArrayForEach (workspace, workspaces) {
-        table_add(table, "%s", json_string(workspace, "id", ""));
-        table_add(table, "%s", json_string(workspace, "name", ""));
-        add_size(table, workspace, "bytes");
+    FOR_EACH (workspace, workspaces) {
+        table_add(table, "%s", workspace->id);
+        table_add(table, "%s", workspace->name);
+        add_size(table, workspace->bytes);
     }
     table_print(table, stdout, "");
     terminal_print(stdout, "\n");
 }
 
-static void print_storage(const cJSON *storage)
+static void print_storage(const struct storage *storage)
 {
-    if (cJSON_GetArraySize(json_member(storage, "jobs")) > 0)
-        print_jobs(json_member(storage, "jobs"));
-    if (cJSON_GetArraySize(json_member(storage, "workspaces")) > 0)
-        print_workspaces(json_member(storage, "workspaces"));
-    g_autofree char *used = size_of(storage, "used_bytes");
-    g_autofree char *limit = size_of(storage, "limit_bytes");
-    bool has_limit = cJSON_IsNumber(json_member(storage, "limit_bytes"));
+    if (storage->jobs.count > 0)
+        print_jobs(storage->jobs);
+    if (storage->workspaces.count > 0)
+        print_workspaces(storage->workspaces);
+    g_autofree char *used = size_of(storage->used_bytes);
+    g_autofree char *limit = size_of(storage->limit_bytes.value);
     terminal_print(stdout, LOCALIZED("%s keeps %s. The limit: %s.\n", "%s 已使用 %s，上限：%s。\n"),
-                   json_string(storage, "user", ""), used,
-                   has_limit ? limit : LOCALIZED("none", "不限"));
+                   storage->user, used,
+                   storage->limit_bytes.is_set ? limit : LOCALIZED("none", "不限"));
 }
 
 static int list(const struct invocation *invocation, struct message *error)
 {
-    g_autoptr(cJSON) query = cJSON_CreateObject();
-    exchange_copy_text(invocation, "user", query);
-    if (exchange_copy_number(invocation, "limit", query, error) < 0)
-        return -STATUS_USAGE;
-    g_autofree char *path = api_path_with_query("/storage", query);
-    return exchange_show(invocation, "GET", path, NULL, print_storage, error);
+    cleanup_record(storage_query) query = storage_query_new();
+    int status = invocation_fill(invocation, storage_query, query, error);
+    if (status < 0)
+        return status;
+    g_autofree char *path = api_path_with("/storage", storage_query, query);
+    return exchange_tell(invocation, storage, "GET", path, NULL, print_storage, error);
 }
 
-static void print_freed(const cJSON *outcome)
+static void print_freed(const struct freed_space *outcome)
 {
-    g_autofree char *freed = size_of(outcome, "freed_bytes");
-    g_autofree char *used = size_of(outcome, "used_bytes");
+    g_autofree char *freed = size_of(outcome->freed_bytes);
+    g_autofree char *used = size_of(outcome->used_bytes);
     terminal_print(stdout, LOCALIZED("Freed %s. Still kept: %s.\n", "已释放 %s，仍占用 %s。\n"),
                    freed, used);
 }
@@ -115,16 +112,14 @@ static int free_space(const struct invocation *invocation, struct message *error
                 : LOCALIZED("The files go for good. Delete them?",
                             "文件将被永久删除。确定删除吗？")))
         return FAIL(error, "Nothing was deleted.", "未删除任何内容。");
-    g_autoptr(cJSON) body = cJSON_CreateObject();
-    json_set(body, "jobs",
-             cJSON_CreateStringArray((const char *const *)invocation->arguments, job_count));
-    json_set(body, "workspaces", cJSON_CreateStringArray(&workspace, workspace != NULL));
-    cJSON_AddBoolToObject(body, "all_jobs", takes_all);
-    cJSON_AddBoolToObject(body, "attempts", takes_attempts);
-    g_autoptr(cJSON) query = cJSON_CreateObject();
-    exchange_copy_text(invocation, "user", query);
-    g_autofree char *path = api_path_with_query("/storage/free", query);
-    return exchange_show(invocation, "POST", path, body, print_freed, error);
+    struct freeing_terms terms = {{(const char **)invocation->arguments, job_count},
+                                  {&workspace, workspace != NULL},
+                                  takes_all,
+                                  takes_attempts};
+    struct subject_query owner = {invocation_option(invocation, "user")};
+    g_autofree char *path = api_path_with("/storage/free", subject_query, &owner);
+    return exchange_tell(invocation, freed_space, "POST", path, freeing_terms_to_json(&terms),
+                         print_freed, error);
 }
 
 static const struct option OWNER_OPTIONS[] = {

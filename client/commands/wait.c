@@ -7,7 +7,7 @@ static int run(const struct invocation *invocation, struct message *error)
     g_autoptr(Progress) progress = progress_new(invocation);
     if (!api || follow_job(api, invocation->arguments[0], progress, error) < 0)
         return -1;
-    return report_job(invocation, progress->job);
+    return report_job(invocation, progress->json);
 }
 
 const struct command WAIT_COMMAND = {

@@ -57,7 +57,8 @@ static struct archive *open_reader(int archive_fd)
     return reader;
 }
 
-int artifacts_unpack(int archive_fd, const char *folder, cJSON *paths, struct message *error)
+int artifacts_unpack(int archive_fd, const char *folder, struct text_list *paths,
+                     struct message *error)
 {
     g_autoptr(Archive) reader = open_reader(archive_fd);
     int64_t room = ARTIFACTS_LIMIT_BYTES;
@@ -76,7 +77,7 @@ int artifacts_unpack(int archive_fd, const char *folder, cJSON *paths, struct me
         if (write_file(reader, entry, folder, error) < 0)
             return -1;
         if (paths)
-            cJSON_AddItemToArray(paths, json_text(archive_entry_pathname(entry)));
+            text_list_add(paths, archive_entry_pathname(entry));
     }
 }
 
@@ -92,7 +93,7 @@ static int fetch_archive(struct api *api, const char *id, struct message *error)
     return fd_steal(&fd);
 }
 
-int artifacts_download(struct api *api, const char *id, const char *folder, cJSON *paths,
+int artifacts_download(struct api *api, const char *id, const char *folder, struct text_list *paths,
                        struct message *error)
 {
     cleanup_fd int fd = fetch_archive(api, id, error);

@@ -10,8 +10,9 @@ int artifacts_check_folder(const char *folder, struct message *error);
 int artifacts_make_room(struct message *error);
 
 /* These add the files' names to `paths` unless it is NULL. */
-int artifacts_unpack(int archive_fd, const char *folder, cJSON *paths, struct message *error);
-int artifacts_download(struct api *api, const char *id, const char *folder, cJSON *paths,
+int artifacts_unpack(int archive_fd, const char *folder, struct text_list *paths,
+                     struct message *error);
+int artifacts_download(struct api *api, const char *id, const char *folder, struct text_list *paths,
                        struct message *error);
 
 GBytes *artifacts_fetch_one(struct api *api, const char *id, const char *path,

@@ -2,19 +2,19 @@
 #ifndef CLIENT_JOBS_BATCH_H
 #define CLIENT_JOBS_BATCH_H
 
-#include "common/json.h"
+#include "client/jobs/answers.h"
 
 /*
- * `rows` is an array of {"file": name}. Each gains the members of its job as they become known, so
- * a failure leaves what was learned until then. An entry that cannot be sent gets a verdict too.
+ * A failure leaves the entries with what was learned until then. One that cannot be sent gets a
+ * verdict too.
  */
-int batch_grade_in_pool(const char *folder, const cJSON *options, cJSON *rows,
-                        struct message *error);
-int batch_grade_locally(const char *folder, const cJSON *options, cJSON *rows,
-                        struct message *error);
+int batch_grade_in_pool(const char *folder, const struct job_options *options,
+                        struct graded_entry_list entries, struct message *error);
+int batch_grade_locally(const char *folder, const struct job_options *options,
+                        struct graded_entry_list entries, struct message *error);
 
-/* Returns such rows, in the order of the names. */
-cJSON *batch_list(const char *folder, struct message *error);
+/* Lists the entries in the order of the names. */
+int batch_list(const char *folder, struct graded_entry_list *entries, struct message *error);
 /* Returns an entry's name as text, for g_free. */
 char *batch_label(const char *name);
 

@@ -14,14 +14,6 @@ enum {
 };
 
 const struct option LAUNCH_OPTIONS[] = {
-    {"backend", "cpu|npu", {"Run on the CPU model or on a card", "在 CPU 模型或 NPU 卡上运行"}},
-    {"soc", "NAME", {"The chip, such as Ascend910B1", "芯片型号，如 Ascend910B1"}},
-    {"toolkit",
-     "VERSION",
-     {"The CANN version, one of the pool's", "CANN 版本，须为资源池已有的版本"}},
-    {"time-limit",
-     "SECONDS",
-     {"The run stage's limit, up to the pool's maximum", "运行阶段的时限，不超过资源池的上限"}},
     {"no-wait", NULL, {"Print the job's id and return", "输出作业编号后立即返回"}},
     {"local",
      NULL,
@@ -34,11 +26,6 @@ const struct option LAUNCH_OUTPUT_OPTIONS[] = {
      "DIR",
      {"Put what the job wrote in this new or empty folder",
       "把作业写入的文件放入这个新的或空的文件夹"}},
-    {"op",
-     "NAME",
-     {"One operator of a checkout of " REPOSITORY_NAMES(" or "),
-      REPOSITORY_NAMES(" 或 ") " 仓库中的某个算子"}},
-    {"unit", NULL, {"With --op: its host unit tests", "与 --op 同用：其 Host 侧单元测试"}},
     {0},
 };
 
@@ -47,23 +34,39 @@ struct upload_meter {
     int64_t drawn_us;
 };
 
-static int read_options(const struct invocation *invocation, cJSON *request, struct message *error)
+static int check_local(const struct invocation *invocation, const struct job_options *options,
+                       struct message *error)
 {
-    bool is_local = invocation_option(invocation, "local");
-    const char *backend = invocation_option(invocation, "backend");
-    if (backend && !g_str_equal(backend, "cpu") && !g_str_equal(backend, "npu"))
-        return FAIL_USAGE(error, "--backend is cpu or npu, not \"%s\".",
-                          "--backend 的值应为 cpu 或 npu，而不是“%s”。", backend);
-    if (is_local && g_strcmp0(backend, "npu") == 0)
+    if (options->backend == BACKEND_NPU)
         return FAIL_USAGE(error, "--local runs on the CPU model. --backend npu needs a pool.",
                           "--local 在 CPU 模型上运行。--backend npu 需要资源池。");
-    if (is_local && invocation_option(invocation, "no-wait"))
+    if (invocation_option(invocation, "no-wait"))
         return FAIL_USAGE(error,
                           "--no-wait needs a pool to keep the job, so --local cannot take it.",
                           "--no-wait 需要资源池来保存作业，不能与 --local 同用。");
-    if (is_local && invocation_option(invocation, "toolkit"))
-        return FAIL_USAGE(error, "--local runs on the CPU model. --toolkit needs a pool.",
-                          "--local 在 CPU 模型上运行。--toolkit 需要资源池。");
+    if (options->exam)
+        return FAIL_USAGE(error, "--exam needs a pool. With --local, use --problem.",
+                          "--exam 需要资源池。使用 --local 时请改用 --problem。");
+    FOR_EACH_FIELD (field, job_options_type())
+        if (field->traits & OPTION_NEEDS_POOL && !field_is_empty(field, options))
+            return FAIL_USAGE(error, "--local runs on the CPU model. --%s needs a pool.",
+                              "--local 在 CPU 模型上运行。--%s 需要资源池。", field->name);
+    return 0;
+}
+
+static int read_options(const struct invocation *invocation, struct job_options *options,
+                        struct message *error)
+{
+    const char *backend = invocation_option(invocation, "backend");
+    if (backend && !backend_kind_find(backend))
+        return FAIL_USAGE(error, "--backend is cpu or npu, not \"%s\".",
+                          "--backend 的值应为 cpu 或 npu，而不是“%s”。", backend);
+    int status = invocation_fill(invocation, job_options, options, error);
+    if (status < 0)
+        return status;
+    if (options->op ? !repository_is_operator_name(options->op) : options->unit)
+        return FAIL_USAGE(error, "Name one operator by its folder, as in --op add_example.",
+                          "请用文件夹名指定一个算子，如 --op add_example。");
     const char *output = invocation_option(invocation, "output");
     if (output && invocation_option(invocation, "no-wait"))
         return FAIL_USAGE(error,
@@ -71,33 +74,7 @@ static int read_options(const struct invocation *invocation, cJSON *request, str
                           "--output 需要等待作业结束。使用 --no-wait 后请用 `npuctl download`。");
     if (output && artifacts_check_folder(output, error) < 0)
         return -STATUS_USAGE;
-    double time_limit_s = 0;
-    if (invocation_positive_number(invocation, "time-limit", &time_limit_s, error) < 0)
-        return -STATUS_USAGE;
-
-    if (time_limit_s > 0)
-        cJSON_AddNumberToObject(request, is_local ? "time_limit_s" : "time_limit", time_limit_s);
-    if (backend)
-        json_set_text(request, "backend", backend);
-    if (invocation_option(invocation, "soc"))
-        json_set_text(request, "soc", invocation_option(invocation, "soc"));
-    if (invocation_option(invocation, "toolkit"))
-        json_set_text(request, "toolkit", invocation_option(invocation, "toolkit"));
-    return 0;
-}
-
-static int read_operator(const struct invocation *invocation, cJSON *request, struct message *error)
-{
-    const char *name = invocation_option(invocation, "op");
-    bool is_unit = invocation_option(invocation, "unit");
-    if (name ? !repository_is_operator_name(name) : is_unit)
-        return FAIL_USAGE(error, "Name one operator by its folder, as in --op add_example.",
-                          "请用文件夹名指定一个算子，如 --op add_example。");
-    if (name)
-        json_set_text(request, "op", name);
-    if (is_unit)
-        cJSON_AddTrueToObject(request, "unit");
-    return 0;
+    return invocation_option(invocation, "local") ? check_local(invocation, options, error) : 0;
 }
 
 /* An archive is sent whole, and the worker finds the operator in it. */
@@ -125,9 +102,10 @@ static void on_upload(uint64_t sent_bytes, uint64_t total_bytes, void *context)
 }
 
 /* Every try carries the same key, so the pool makes one job however many of them arrive. */
-static cJSON *upload(struct api *api, const cJSON *request, int archive_fd, struct message *error)
+static cJSON *upload(struct api *api, const struct job_request *request, int archive_fd,
+                     struct message *error)
 {
-    g_autofree char *path = api_path_with_query("/jobs", request);
+    g_autofree char *path = api_path_with("/jobs", job_options, &request->options);
     g_autofree char *key = g_uuid_string_random();
     g_autofree char *key_header = g_strconcat("Idempotency-Key: ", key, NULL);
     struct upload_meter meter = {.api = api};
@@ -147,30 +125,29 @@ static cJSON *upload(struct api *api, const cJSON *request, int archive_fd, stru
     return job;
 }
 
-static void print_id(const cJSON *job)
-{
-    terminal_print(stdout, "%s\n", json_string(job, "id", ""));
-}
-
 /* Returns NULL unless the user wants the job's files, and it has some. */
-static const char *output_folder(const struct invocation *invocation, const cJSON *job)
+static const char *output_folder(const struct invocation *invocation,
+                                 const struct job_document *job)
 {
-    bool has_files = cJSON_GetArraySize(json_member(job, "artifacts")) > 0;
-    return has_files ? invocation_option(invocation, "output") : NULL;
+    return job->report.artifacts.count > 0 ? invocation_option(invocation, "output") : NULL;
 }
 
-static int launch_in_pool(const struct invocation *invocation, const cJSON *request, int archive_fd,
-                          struct message *error)
+static int launch_in_pool(const struct invocation *invocation, const struct job_request *request,
+                          int archive_fd, struct message *error)
 {
     g_autoptr(Api) api = api_open(error);
-    g_autoptr(cJSON) job = api ? upload(api, request, archive_fd, error) : NULL;
-    if (!job)
+    g_autoptr(cJSON) answer = api ? upload(api, request, archive_fd, error) : NULL;
+    if (!answer)
         return -1;
+    cleanup_record(job_summary) job = job_summary_from_json(answer);
+    const char *id = job->id;
     if (invocation_option(invocation, "no-wait")) {
-        invocation_print(invocation, job, print_id);
+        if (invocation->wants_json)
+            terminal_print_json(answer);
+        else
+            terminal_print(stdout, "%s\n", id);
         return STATUS_SUCCESS;
     }
-    const char *id = json_string(job, "id", "");
     terminal_print(stderr, LOCALIZED("Uploaded as job %s\n", "已上传，作业编号 %s\n"), id);
     g_autoptr(Progress) progress = progress_new(invocation);
     if (follow_job(api, id, progress, error) < 0)
@@ -178,11 +155,11 @@ static int launch_in_pool(const struct invocation *invocation, const cJSON *requ
     const char *folder = output_folder(invocation, progress->job);
     if (folder && artifacts_download(api, id, folder, NULL, error) < 0)
         return -1;
-    return report_job(invocation, progress->job);
+    return report_job(invocation, progress->json);
 }
 
-static int launch_locally(const struct invocation *invocation, const cJSON *request, int archive_fd,
-                          struct message *error)
+static int launch_locally(const struct invocation *invocation, const struct job_request *request,
+                          int archive_fd, struct message *error)
 {
     g_autoptr(Progress) progress = progress_new(invocation);
     bool wants_files = invocation_option(invocation, "output");
@@ -193,18 +170,18 @@ static int launch_locally(const struct invocation *invocation, const cJSON *requ
     const char *folder = output_folder(invocation, progress->job);
     if (folder && artifacts_unpack(artifacts_fd, folder, NULL, error) < 0)
         return -1;
-    return report_job(invocation, progress->job);
+    return report_job(invocation, progress->json);
 }
 
-int launch_job(const struct invocation *invocation, cJSON *request, struct message *error)
+int launch_command(const struct invocation *invocation, const char *command, struct message *error)
 {
-    int status = read_options(invocation, request, error);
-    if (status == 0)
-        status = read_operator(invocation, request, error);
+    cleanup_record(job_request) request = job_request_new();
+    request->options.kind = job_kind_find(invocation->command->name);
+    text_set(&request->options.command, command);
+    int status = read_options(invocation, &request->options, error);
     if (status < 0)
         return status;
-    cleanup_fd int archive_fd =
-        open_upload(invocation->arguments[0], invocation_option(invocation, "op"), error);
+    cleanup_fd int archive_fd = open_upload(invocation->arguments[0], request->options.op, error);
     if (archive_fd < 0)
         return archive_fd;
     interrupt_catch();
@@ -213,9 +190,7 @@ int launch_job(const struct invocation *invocation, cJSON *request, struct messa
                : launch_in_pool(invocation, request, archive_fd, error);
 }
 
-int launch_plain_job(const struct invocation *invocation, struct message *error)
+int launch_job(const struct invocation *invocation, struct message *error)
 {
-    g_autoptr(cJSON) request = cJSON_CreateObject();
-    json_set_text(request, "kind", invocation->command->name);
-    return launch_job(invocation, request, error);
+    return launch_command(invocation, NULL, error);
 }

@@ -3,18 +3,16 @@
 #define CLIENT_JOBS_LAUNCH_H
 
 #include "client/command_line/invocation.h"
+#include "common/protocol/request.h"
 
-/* The options of every command that starts a job. */
+/* With those of job_options, these are the options of every command that starts a job. */
 extern const struct option LAUNCH_OPTIONS[];
 /* For the kinds of job that run a project's own scripts, and keep what they write. */
 extern const struct option LAUNCH_OUTPUT_OPTIONS[];
 
-/*
- * The first argument is the path. `request` has the command's own parameters of the job, and gains
- * those of LAUNCH_OPTIONS. Returns the exit status.
+/* The command's name is the job's kind, and its first argument the path. Returns the exit status.
  */
-int launch_job(const struct invocation *invocation, cJSON *request, struct message *error);
-/* Runs a command that has no options of its own, and whose name is the kind of its job. */
-int launch_plain_job(const struct invocation *invocation, struct message *error);
+int launch_job(const struct invocation *invocation, struct message *error);
+int launch_command(const struct invocation *invocation, const char *command, struct message *error);
 
 #endif

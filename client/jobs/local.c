@@ -20,11 +20,11 @@ static void prepare_worker(void *context G_GNUC_UNUSED)
     prctl(PR_SET_PDEATHSIG, SIGTERM);
 }
 
-static int start_worker(const cJSON *request, int archive_fd, int artifacts_fd, GPid *worker,
-                        int *output_fd, struct message *error)
+static int start_worker(const struct job_request *request, int archive_fd, int artifacts_fd,
+                        GPid *worker, int *output_fd, struct message *error)
 {
     g_autofree char *program = prefix_path("bin/npu-worker");
-    g_autofree char *job = json_print(request);
+    g_autofree char *job = record_print(job_request_type(), request);
     const char *archive = "/dev/fd/" G_STRINGIFY(ARCHIVE_FD);
     const char *artifacts =
         artifacts_fd < 0 ? NULL : "--artifacts=/dev/fd/" G_STRINGIFY(ARTIFACTS_FD);
@@ -70,8 +70,8 @@ static void watch_worker(GPid worker, int output_fd, struct progress *progress)
     }
 }
 
-int local_run_job(const cJSON *request, int archive_fd, int artifacts_fd, struct progress *progress,
-                  struct message *error)
+int local_run_job(const struct job_request *request, int archive_fd, int artifacts_fd,
+                  struct progress *progress, struct message *error)
 {
     GPid worker;
     cleanup_fd int output_fd = -1;
@@ -86,15 +86,15 @@ int local_run_job(const cJSON *request, int archive_fd, int artifacts_fd, struct
     return 0;
 }
 
-cJSON *local_run_quietly(const cJSON *request, int archive_fd, struct message *error)
+cJSON *local_run_quietly(const struct job_request *request, int archive_fd, struct message *error)
 {
     g_autoptr(Progress) progress = progress_new(&(struct invocation){0});
     progress->log_stream = NULL;
     if (local_run_job(request, archive_fd, -1, progress, error) < 0)
         return NULL;
-    if (g_str_equal(json_string(progress->job, "verdict", ""), "cancelled")) {
-        message_from_json(error, progress->job, "message");
+    if (progress->job->summary.verdict == VERDICT_CANCELLED) {
+        message_set_phrase(error, &progress->job->summary.message);
         return NULL;
     }
-    return g_steal_pointer(&progress->job);
+    return g_steal_pointer(&progress->json);
 }

@@ -8,9 +8,9 @@
  * A caught Ctrl-C cancels the job. On success `progress->job` is the finished job. What it wrote is
  * packed into `artifacts_fd`, unless that is -1.
  */
-int local_run_job(const cJSON *request, int archive_fd, int artifacts_fd, struct progress *progress,
-                  struct message *error);
+int local_run_job(const struct job_request *request, int archive_fd, int artifacts_fd,
+                  struct progress *progress, struct message *error);
 /* Shows nothing, and returns the finished job. One that Ctrl-C cancelled is a failure. */
-cJSON *local_run_quietly(const cJSON *request, int archive_fd, struct message *error);
+cJSON *local_run_quietly(const struct job_request *request, int archive_fd, struct message *error);
 
 #endif

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "client/jobs/report.h"
-#include "client/terminal/wording.h"
 
 enum {
     STAGE_NAME_WIDTH = 9,
@@ -13,14 +12,13 @@ struct progress *progress_new(const struct invocation *invocation)
 {
     struct progress *progress = g_new0(struct progress, 1);
     progress->log_stream = invocation->wants_json ? stderr : stdout;
-    progress->shown_stages = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return progress;
 }
 
 void progress_free(struct progress *progress)
 {
-    g_hash_table_unref(progress->shown_stages);
-    cJSON_Delete(progress->job);
+    job_document_free(progress->job);
+    cJSON_Delete(progress->json);
     g_free(progress);
 }
 
@@ -38,33 +36,31 @@ static void end_log_line(struct progress *progress)
         progress_show_log(progress, "\n");
 }
 
-static void show_stage(struct progress *progress, const cJSON *stage)
+static void show_stage(struct progress *progress, const struct stage_report *stage)
 {
-    const char *name = wording_of(json_string(stage, "name", ""));
-    const char *state = json_string(stage, "state", "running");
-    if (!progress->log_stream || g_str_equal(state, "running") ||
-        !g_hash_table_add(progress->shown_stages, g_strdup(name)))
+    if (!progress->log_stream || stage->state == STAGE_RUNNING || progress->is_shown[stage->name])
         return;
+    progress->is_shown[stage->name] = true;
+    const char *name = stage_kind_word(stage->name);
     /* A log that goes to a file keeps its lines whole. */
     if (progress->log_stream == stderr || terminal_is_interactive(progress->log_stream))
         end_log_line(progress);
     int padding = MAX(STAGE_NAME_WIDTH - (int)terminal_width(name), 1);
     terminal_print(stderr, "  %s%*s", name, padding, "");
-    terminal_print_colored(stderr, g_str_equal(state, "done") ? COLOR_GREEN : COLOR_RED,
-                           wording_of(state));
-    terminal_print(stderr, " %6.0f ms\n", json_number(stage, "wall_ms", 0));
+    terminal_print_colored(stderr, stage->state == STAGE_DONE ? COLOR_GREEN : COLOR_RED,
+                           stage_state_word(stage->state));
+    terminal_print(stderr, " %6.0f ms\n", stage->wall_ms.value);
 }
 
-void progress_show_job(struct progress *progress, cJSON *job)
+void progress_show_job(struct progress *progress, cJSON *json)
 {
-    const cJSON *waiting = json_member(job, "waiting");
-    if (cJSON_IsObject(waiting) &&
-        !cJSON_Compare(waiting, json_member(progress->job, "waiting"), true))
-        report_print_waiting(stderr, waiting);
-    cJSON_Delete(progress->job);
-    progress->job = job;
-    const cJSON *stage;
-    cJSON_ArrayForEach (stage, json_member(job, "stages"))
+    cleanup_record(job_document) before = progress->job;
+    struct job_document *job = progress->job = job_document_from_json(json);
+    cJSON_Delete(progress->json);
+    progress->json = json;
+    if (job->waiting && !(before && record_equal(waiting_type(), job->waiting, before->waiting)))
+        report_print_waiting(stderr, job->waiting);
+    FOR_EACH (stage, job->report.stages)
         show_stage(progress, stage);
     if (progress_is_finished(progress))
         end_log_line(progress);
@@ -74,5 +70,5 @@ void progress_show_job(struct progress *progress, cJSON *job)
 
 bool progress_is_finished(const struct progress *progress)
 {
-    return g_str_equal(json_string(progress->job, "state", ""), "finished");
+    return progress->job && progress->job->summary.state == JOB_FINISHED;
 }

@@ -2,7 +2,7 @@
 #ifndef CLIENT_JOBS_PROOF_H
 #define CLIENT_JOBS_PROOF_H
 
-#include "common/json.h"
+#include "client/jobs/answers.h"
 
 struct proof_plan {
     const char *id;
@@ -11,11 +11,7 @@ struct proof_plan {
     unsigned seeds;
 };
 
-/*
- * Returns {problem, passed, seeds, checks, job}, with the checks of worker/proof/proof.h. `job` is
- * that in which the solution failed, or null.
- */
-cJSON *proof_run(const struct proof_plan *plan, struct message *error);
-void proof_print(const cJSON *proof);
+struct proof *proof_run(const struct proof_plan *plan, struct message *error);
+void proof_print(const struct proof *proof);
 
 #endif

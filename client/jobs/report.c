@@ -3,146 +3,124 @@
 #include "client/jobs/report_cases.h"
 #include "client/jobs/report_findings.h"
 #include "client/jobs/report_profile.h"
-#include "client/terminal/wording.h"
 
-static bool has_succeeded(const cJSON *job)
+static bool has_failed(const struct job_summary *job)
 {
-    const char *verdict = json_string(job, "verdict", "");
-    return g_str_equal(verdict, "accepted") ||
-           (g_str_equal(verdict, "completed") && json_integer(job, "exit_code", -1) == 0);
+    return job->state == JOB_FINISHED && !result_is_success(job->verdict, job->exit_code);
 }
 
-static bool has_failed(const cJSON *job)
+const char *report_outcome(const struct job_summary *job)
 {
-    return json_string(job, "verdict", NULL) && !has_succeeded(job);
+    return job->verdict ? verdict_word(job->verdict) : job_state_word(job->state);
 }
 
-static void print_remarks(const cJSON *job)
+static void print_remarks(const struct job_report *report)
 {
-    const cJSON *findings = json_member(job, "findings");
-    const cJSON *notes = json_member(job, "notes");
-    if (cJSON_GetArraySize(findings) + cJSON_GetArraySize(notes) > 0)
+    if (report->findings.count + report->notes.count > 0)
         terminal_print(stdout, "\n");
-    report_findings_print(findings);
-    const cJSON *item;
-    cJSON_ArrayForEach (item, notes)
+    report_findings_print(report->findings);
+    FOR_EACH (note, report->notes)
         terminal_print(stdout, LOCALIZED("Note: %s\n", "说明：%s\n"),
-                       member_localized(item, "message"));
+                       phrase_localized(&note->message));
 }
 
-static void add_fact(GStrvBuilder *facts, const struct phrase *label, const cJSON *value)
+static void print_facts(const struct job_summary *job)
 {
-    if (!cJSON_IsString(value) && !cJSON_IsNumber(value))
-        return;
-    const char *name = phrase_localized(label);
-    g_autofree char *fact = cJSON_IsString(value)
-                                ? g_strdup_printf("%s %s", name, value->valuestring)
-                                : g_strdup_printf("%s %g", name, value->valuedouble);
-    g_strv_builder_add(facts, fact);
+    g_autoptr(GString) line = g_string_new(NULL);
+    if (job->exit_code.is_set)
+        g_string_append_printf(line, LOCALIZED("exit code %d, ", "退出码 %d，"),
+                               (int)job->exit_code.value);
+    if (job->score.is_set)
+        g_string_append_printf(line, LOCALIZED("score %g, ", "得分 %g，"), job->score.value);
+    if (job->problem)
+        g_string_append_printf(line, LOCALIZED("problem %s, ", "题目 %s，"), job->problem);
+    if (job->backend)
+        g_string_append_printf(line, LOCALIZED("backend %s, ", "后端 %s，"),
+                               backend_kind_name(job->backend));
+    if (job->soc)
+        g_string_append_printf(line, LOCALIZED("chip %s, ", "芯片 %s，"), job->soc);
+    terminal_print(stdout, LOCALIZED("  %sjob %s%s\n", "  %s作业 %s%s\n"), line->str, job->id,
+                   job->practice ? LOCALIZED(", practice", "，练习") : "");
 }
 
-static void print_facts(const cJSON *job)
+void report_print_waiting(FILE *stream, const struct waiting *waiting)
 {
-    static const struct {
-        const char *key;
-        struct phrase label;
-    } FACTS[] = {
-        {"exit_code", {"exit code", "退出码"}},
-        {"score", {"score", "得分"}},
-        {"problem", {"problem", "题目"}},
-        {"backend", {"backend", "后端"}},
-        {"soc", {"chip", "芯片"}},
-        {"id", {"job", "作业"}},
-    };
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(FACTS); i++)
-        add_fact(builder, &FACTS[i].label, json_member(job, FACTS[i].key));
-    if (json_is_true(job, "practice"))
-        g_strv_builder_add(builder, LOCALIZED("practice", "练习"));
-    g_auto(GStrv) facts = g_strv_builder_end(builder);
-    g_autofree char *line = g_strjoinv(LOCALIZED(", ", "，"), facts);
-    terminal_print(stdout, "  %s\n", line);
+    terminal_print(stream, LOCALIZED("  place %d in the queue. %s\n", "  排在第 %d 位。%s\n"),
+                   (int)waiting->place, phrase_localized(&waiting->message));
 }
 
-void report_print_waiting(FILE *stream, const cJSON *waiting)
+static void print_verdict(const struct job_summary *job)
 {
-    terminal_print(stream, LOCALIZED("  place %.0f in the queue. %s\n", "  排在第 %.0f 位。%s\n"),
-                   json_number(waiting, "place", 0), member_localized(waiting, "message"));
-}
-
-static void print_verdict(const cJSON *job)
-{
-    enum color color = has_succeeded(job) ? COLOR_GREEN
-                       : has_failed(job)  ? COLOR_RED
-                                          : COLOR_YELLOW;
+    enum color color = job->state != JOB_FINISHED ? COLOR_YELLOW
+                       : has_failed(job)          ? COLOR_RED
+                                                  : COLOR_GREEN;
     terminal_print(stdout, "\n");
-    terminal_print_colored(stdout, color, wording_of_outcome(job));
+    terminal_print_colored(stdout, color, report_outcome(job));
     /* The docs and the API use the English name, so a Chinese reader sees it too. */
-    if (language_is_chinese() && json_string(job, "verdict", NULL))
-        terminal_print(stdout, " (%s)", json_string(job, "verdict", NULL));
-    const char *message = member_localized(job, "message");
+    if (language_is_chinese() && job->verdict)
+        terminal_print(stdout, " (%s)", verdict_name(job->verdict));
+    const char *message = phrase_localized(&job->message);
     terminal_print(stdout, "%s%s\n", *message ? LOCALIZED(": ", "：") : "", message);
-    if (cJSON_IsObject(json_member(job, "waiting")))
-        report_print_waiting(stdout, json_member(job, "waiting"));
-    print_facts(job);
 }
 
-static void print_artifacts(const cJSON *job)
+static void print_artifacts(const char *id, const struct job_report *report)
 {
-    int count = cJSON_GetArraySize(json_member(job, "artifacts"));
-    const char *id = json_string(job, "id", "");
     if (g_str_equal(id, "local"))
         return;
-    if (report_profile_find(job, NULL))
+    if (report_profile_find(report->cases, NULL))
         terminal_print(stdout,
                        LOCALIZED("  where the time goes: npuctl profile %s\n",
                                  "  查看耗时分布：npuctl profile %s\n"),
                        id);
-    else if (count > 0)
+    else if (report->artifacts.count > 0)
         terminal_print(stdout,
-                       LOCALIZED("  files written: %d (npuctl download %s)\n",
-                                 "  写入了 %d 个文件（npuctl download %s）\n"),
-                       count, id);
+                       LOCALIZED("  files written: %zu (npuctl download %s)\n",
+                                 "  写入了 %zu 个文件（npuctl download %s）\n"),
+                       report->artifacts.count, id);
 }
 
-static void print_exams(const cJSON *job)
+static void print_exams(const struct job_document *job)
 {
-    const cJSON *item;
-    cJSON_ArrayForEach (item, json_member(job, "demands")) {
-        const char *state = json_string(item, "state", "");
-        const char *mark = g_str_equal(state, "passed")   ? "✓"
-                           : g_str_equal(state, "failed") ? "✗"
-                                                          : "-";
-        terminal_print(stdout, "  %s %s\n", mark, member_localized(item, "message"));
+    FOR_EACH (demand, job->demands) {
+        const char *mark = demand->state == DEMAND_PASSED   ? "✓"
+                           : demand->state == DEMAND_FAILED ? "✗"
+                                                            : "-";
+        terminal_print(stdout, "  %s %s\n", mark, phrase_localized(&demand->message));
     }
-    cJSON_ArrayForEach (item, json_member(job, "attempts")) {
-        const char *exam = json_string(item, "exam", "");
+    FOR_EACH (attempt, job->attempts) {
         terminal_print(stdout, LOCALIZED("  exam \"%s\": %s\n", "  考试“%s”：%s\n"),
-                       member_localized(item, "title"), member_localized(item, "message"));
-        if (json_string(item, "certificate", NULL))
+                       phrase_localized(&attempt->title), phrase_localized(&attempt->message));
+        if (attempt->certificate)
             terminal_print(stdout,
                            LOCALIZED("    you have passed it: npuctl certificate get %s\n",
                                      "    你已通过此考试：npuctl certificate get %s\n"),
-                           exam);
+                           attempt->exam);
     }
 }
 
-void report_print(const cJSON *job)
+void report_print(const struct job_document *job)
 {
     report_cases_print(job);
-    print_remarks(job);
-    print_verdict(job);
-    print_artifacts(job);
+    print_remarks(&job->report);
+    print_verdict(&job->summary);
+    if (job->waiting)
+        report_print_waiting(stdout, job->waiting);
+    print_facts(&job->summary);
+    print_artifacts(job->summary.id, &job->report);
     print_exams(job);
 }
 
-int report_job(const struct invocation *invocation, const cJSON *job)
+int report_job(const struct invocation *invocation, const cJSON *json)
 {
-    const cJSON *profiled = report_profile_find(job, NULL);
+    cleanup_record(job_document) job = job_document_from_json(json);
+    const struct case_result *profiled = report_profile_find(job->report.cases, NULL);
     if (profiled && invocation_option(invocation, "profile") && !invocation->wants_json) {
         terminal_print(stdout, "\n");
         report_profile_print(profiled);
     }
-    invocation_print(invocation, job, report_print);
-    return has_failed(job) ? STATUS_JOB_FAILED : STATUS_SUCCESS;
+    if (invocation->wants_json)
+        terminal_print_json(json);
+    else
+        report_print(job);
+    return has_failed(&job->summary) ? STATUS_JOB_FAILED : STATUS_SUCCESS;
 }

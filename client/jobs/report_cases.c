@@ -12,117 +12,120 @@ enum {
     EXPLAINED_CASE_LIMIT = 3,
 };
 
-/* A value is a number, a string such as "nan", or absent. */
-static void append_value(GString *text, const cJSON *value)
+static void append_value(GString *text, double value)
 {
-    double number = cJSON_GetNumberValue(value);
-    if (isnan(number))
-        g_string_append(text, cJSON_GetStringValue(value) ?: "-");
-    else if (number == trunc(number) && fabs(number) <= 0x1p53)
-        g_string_append_printf(text, "%.0f", number);
-    else
-        g_string_append_printf(text, "%.8g", number);
+    bool is_whole = value == trunc(value) && fabs(value) <= 0x1p53;
+    g_string_append_printf(text, is_whole ? "%.0f" : "%.8g", value);
 }
 
-/* Adds a value, an array as "[1, 2]", or an object as "x=1, y=2". */
-static void add_member(struct table *table, const cJSON *object, const char *key)
+static void add_value(struct table *table, double value)
 {
-    const cJSON *value = json_member(object, key);
     g_autoptr(GString) text = g_string_new(NULL);
-    if (cJSON_GetArraySize(value) == 0)
-        append_value(text, value);
-    const cJSON *item;
-    cJSON_ArrayForEach (item, value) {
-        if (item != value->child)
-            g_string_append(text, ", ");
-        if (item->string)
-            g_string_append_printf(text, "%s=", item->string);
-        append_value(text, item);
-    }
-    table_add(table, cJSON_IsArray(value) && cJSON_GetArraySize(value) > 0 ? "[%s]" : "%s",
-              text->str);
+    append_value(text, value);
+    table_add(table, "%s", text->str);
 }
 
-static void add_mismatches(struct table *table, const char *label, const cJSON *mismatches)
+static void add_count(struct table *table, struct maybe_integer count)
 {
-    static const char *const KEYS[] = {"output", "index",    "position",
-                                       "inputs", "expected", "actual"};
-    const cJSON *mismatch;
-    cJSON_ArrayForEach (mismatch, mismatches) {
-        table_add(table, "%s", mismatch == mismatches->child ? label : "");
-        for (size_t i = 0; i < G_N_ELEMENTS(KEYS); i++)
-            add_member(table, mismatch, KEYS[i]);
+    if (count.is_set)
+        add_value(table, (double)count.value);
+    else
+        table_add(table, "-");
+}
+
+static void add_mismatch(struct table *table, const struct mismatch_report *mismatch)
+{
+    g_autoptr(GString) position = g_string_new(NULL);
+    FOR_EACH (index, mismatch->position)
+        g_string_append_printf(position, "%s%" G_GINT64_FORMAT, position->len ? ", " : "", index);
+    g_autoptr(GString) inputs = g_string_new(NULL);
+    const cJSON *input;
+    cJSON_ArrayForEach (input, mismatch->inputs) {
+        g_string_append_printf(inputs, "%s%s=", inputs->len ? ", " : "", input->string ?: "");
+        append_value(inputs, value_from_json(input));
+    }
+    table_add(table, "%s", mismatch->output);
+    add_value(table, (double)mismatch->index);
+    table_add(table, position->len ? "[%s]" : "-%s", position->str);
+    table_add(table, "%s", inputs->len ? inputs->str : "-");
+    add_value(table, mismatch->expected);
+    add_value(table, mismatch->actual);
+}
+
+static void add_mismatches(struct table *table, const char *label,
+                           struct mismatch_report_list mismatches)
+{
+    FOR_EACH (mismatch, mismatches) {
+        table_add(table, "%s", mismatch == mismatches.items[0] ? label : "");
+        add_mismatch(table, mismatch);
     }
 }
 
-static void print_mismatches(const cJSON *mismatches)
+static void print_mismatches(const struct mismatches *mismatches)
 {
     static const struct phrase HEADINGS[] = {
         {"Mismatch", "不一致"}, {"Output", "输出"},     {"Index", "下标"},    {"Position", "位置"},
         {"Input", "输入"},      {"Expected", "期望值"}, {"Actual", "实际值"},
     };
     g_autoptr(Table) table = table_new_with_headings(HEADINGS, G_N_ELEMENTS(HEADINGS));
-    add_mismatches(table, LOCALIZED("first", "最先"), json_member(mismatches, "first"));
-    add_mismatches(table, LOCALIZED("worst", "最严重"), json_member(mismatches, "worst"));
+    add_mismatches(table, LOCALIZED("first", "最先"), mismatches->first);
+    add_mismatches(table, LOCALIZED("worst", "最严重"), mismatches->worst);
     table_print(table, stdout, "  ");
 }
 
 /* Returns whether the case had anything to add to the job's own message. */
-static bool explain_case(const cJSON *job, const cJSON *result)
+static bool explain_case(const struct job_document *job, const struct case_result *result)
 {
-    const cJSON *mismatches = json_member(result, "mismatches");
-    bool has_mismatches = cJSON_GetArraySize(json_member(mismatches, "first")) > 0;
-    const char *message = member_localized(result, "message");
-    bool is_news =
-        !strstr(member_localized(job, "message"), message) && !faults_explain_case(job, result);
+    bool has_mismatches = result->mismatches && result->mismatches->first.count > 0;
+    const char *message = phrase_localized(&result->message);
+    bool is_news = !strstr(phrase_localized(&job->summary.message), message) &&
+                   !faults_explain_case(job->report.findings, result);
     if (!has_mismatches && !is_news)
         return false;
-    terminal_print(stdout, LOCALIZED("\nCase %s: %s\n", "\n用例 %s：%s\n"),
-                   json_string(result, "name", ""), is_news ? message : wording_of_outcome(result));
+    terminal_print(stdout, LOCALIZED("\nCase %s: %s\n", "\n用例 %s：%s\n"), result->name,
+                   is_news ? message : verdict_word(result->verdict));
     if (has_mismatches)
-        print_mismatches(mismatches);
+        print_mismatches(result->mismatches);
     return true;
 }
 
-static void add_case(struct table *table, const cJSON *result)
+static void add_case(struct table *table, const struct case_result *result)
 {
-    table_add(table, "%s%s", json_string(result, "name", ""),
-              json_is_true(result, "hidden") ? LOCALIZED(" (hidden)", "（隐藏）") : "");
-    table_add(table, "%s", wording_of_outcome(result));
-    add_member(table, result, "elements");
-    add_member(table, result, "mismatched");
-    add_member(table, result, "blocks");
-    double kernel_us = wording_hundredths(json_number(result, "kernel_us", NAN));
-    const char *timing = wording_of(json_string(result, "timing", ""));
-    const cJSON *spread = json_member(result, "spread");
-    if (isnan(kernel_us))
+    table_add(table, "%s%s", result->name,
+              result->hidden ? LOCALIZED(" (hidden)", "（隐藏）") : "");
+    table_add(table, "%s", result->verdict ? verdict_word(result->verdict) : "-");
+    add_count(table, result->elements);
+    add_count(table, result->mismatched);
+    add_count(table, result->blocks);
+    double kernel_us = wording_hundredths(result->kernel_us.value);
+    const char *timing = timing_word(result->timing);
+    if (!result->kernel_us.is_set)
         table_add(table, "-");
-    else if (spread)
+    else if (result->spread)
         table_add(table, "%.2f µs %s (%.2f–%.2f)", kernel_us, timing,
-                  wording_hundredths(json_number(spread, "min_us", 0)),
-                  wording_hundredths(json_number(spread, "max_us", 0)));
+                  wording_hundredths(result->spread->min_us),
+                  wording_hundredths(result->spread->max_us));
     else
         table_add(table, "%.2f µs %s", kernel_us, timing);
 }
 
-void report_cases_print(const cJSON *job)
+void report_cases_print(const struct job_document *job)
 {
     static const struct phrase HEADINGS[] = {
         {"Case", "用例"},         {"Verdict", "结果"},    {"Elements", "元素数"},
         {"Mismatched", "不一致"}, {"Blocks", "Block 数"}, {"Kernel time", "核函数耗时"},
     };
-    const cJSON *cases = json_member(job, "cases");
-    if (cJSON_GetArraySize(cases) == 0)
+    struct case_result_list cases = job->report.cases;
+    if (cases.count == 0)
         return;
     g_autoptr(Table) table = table_new_with_headings(HEADINGS, G_N_ELEMENTS(HEADINGS));
-    const cJSON *result;
-    cJSON_ArrayForEach (result, cases)
+    FOR_EACH (result, cases)
         add_case(table, result);
     terminal_print(stdout, "\n");
     table_print(table, stdout, "");
 
     int explained = 0;
-    cJSON_ArrayForEach (result, cases)
+    FOR_EACH (result, cases)
         if (explained < EXPLAINED_CASE_LIMIT && explain_case(job, result))
             explained++;
 }

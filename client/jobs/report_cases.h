@@ -2,8 +2,8 @@
 #ifndef CLIENT_JOBS_REPORT_CASES_H
 #define CLIENT_JOBS_REPORT_CASES_H
 
-#include "common/json.h"
+#include "common/protocol/job.h"
 
-void report_cases_print(const cJSON *job);
+void report_cases_print(const struct job_document *job);
 
 #endif

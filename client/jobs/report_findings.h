@@ -2,8 +2,8 @@
 #ifndef CLIENT_JOBS_REPORT_FINDINGS_H
 #define CLIENT_JOBS_REPORT_FINDINGS_H
 
-#include "common/json.h"
+#include "common/protocol/finding.h"
 
-void report_findings_print(const cJSON *findings);
+void report_findings_print(struct finding_list findings);
 
 #endif

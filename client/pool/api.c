@@ -65,7 +65,8 @@ char *api_path_with_any(const char *path, const struct record_type *type, const 
 {
     GString *target = g_string_new(path);
     FOR_EACH_FIELD (field, type) {
-        if (field->presence == PRESENCE_INTERNAL || field_is_empty(field, record))
+        if (field->presence == PRESENCE_INTERNAL ||
+            (field_is_empty(field, record) && !(field->kind == FIELD_CHOICE && field->fallback)))
             continue;
         g_autofree char *value = field_to_text(field, record);
         g_string_append_printf(target, "%c%s=", strchr(target->str, '?') ? '&' : '?',

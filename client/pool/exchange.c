@@ -49,6 +49,8 @@ cJSON *exchange_send(const char *method, const char *path, const cJSON *body, st
     g_autoptr(Api) api = api_open(error);
     g_auto(http_response) response = {0};
     struct http_request request = {.method = method, .path = path, .json = body};
+    if (api && g_str_equal(method, "GET"))
+        return api_get(api, path, error);
     if (!api || api_send(api, &request, &response, error) < 0)
         return NULL;
     return response.json ? g_steal_pointer(&response.json) : cJSON_CreateObject();

@@ -2,16 +2,16 @@
 #ifndef COMMON_PROTOCOL_FAULTS_H
 #define COMMON_PROTOCOL_FAULTS_H
 
-#include "common/json.h"
+#include "common/protocol/result.h"
 
 struct fault {
-    const cJSON *finding; /* The first, whose words are shown. */
-    cJSON *cases;
+    const struct finding *finding; /* The first, whose words are shown. */
+    struct text_list cases;
 };
 
 /* Returns an array of `struct fault`, which point into the findings. */
-GArray *faults_gather(const cJSON *findings);
-/* Tells whether an error among the job's findings already says why this case failed. */
-bool faults_explain_case(const cJSON *job, const cJSON *result);
+GArray *faults_gather(struct finding_list findings);
+/* Tells whether an error among the findings already says why this case failed. */
+bool faults_explain_case(struct finding_list findings, const struct case_result *result);
 
 #endif

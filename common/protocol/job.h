@@ -3,6 +3,7 @@
 #define COMMON_PROTOCOL_JOB_H
 
 #include "common/protocol/attempt.h"
+#include "common/protocol/query.h"
 #include "common/protocol/request.h"
 #include "common/protocol/result.h"
 

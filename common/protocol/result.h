@@ -9,6 +9,8 @@
 
 /* Returns a result that has nothing but a verdict and its reason. */
 struct job_result *result_of_verdict(enum verdict verdict, const struct message *reason);
+/* A command that completed has succeeded only if its exit status is 0. */
+bool result_is_success(enum verdict verdict, struct maybe_integer exit_code);
 void notes_add(struct note_list *notes, const struct message *text);
 
 #endif

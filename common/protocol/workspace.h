@@ -12,4 +12,7 @@ enum {
     WORKSPACE_PATH_LIMIT_BYTES = 1024,
 };
 
+#define DECLARATIONS "common/protocol/workspace.def"
+#include "common/record/declare.h"
+
 #endif

@@ -95,6 +95,12 @@ bool record_equal(const struct record_type *type, const void *one, const void *o
     return cJSON_Compare(first, second, true);
 }
 
+double value_from_json(const cJSON *json)
+{
+    return cJSON_IsString(json) ? g_ascii_strtod(json->valuestring, NULL)
+                                : cJSON_GetNumberValue(json);
+}
+
 static bool read_number(const struct field *field, const cJSON *json, double *number)
 {
     const char *text = cJSON_GetStringValue(json);
@@ -108,7 +114,7 @@ static bool read_number(const struct field *field, const cJSON *json, double *nu
     if (field->kind == FIELD_FLAG && cJSON_IsBool(json))
         *number = cJSON_IsTrue(json);
     else if (field->kind == FIELD_VALUE && text)
-        *number = g_ascii_strtod(text, NULL);
+        *number = value_from_json(json);
     else
         return cJSON_IsNumber(json);
     return true;

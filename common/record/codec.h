@@ -26,6 +26,9 @@ void *record_parse(const struct record_type *type, const char *text, size_t leng
 cJSON *field_to_json(const struct field *field, const void *record);
 void field_from_json(const struct field *field, void *record, const cJSON *json);
 
+/* Reads a number, or a text that spells one that is not finite. */
+double value_from_json(const cJSON *json);
+
 /* Returns RFC 3339 in UTC, to the millisecond, for g_free. */
 char *time_print(int64_t time_ms);
 /* Returns milliseconds, or -1 unless the text is a time with its zone from 1970 to 9998. */

@@ -4,17 +4,8 @@
 
 #include "server/http/request.h"
 
-/* jobs.c */
-request_handler api_submit_job, api_get_job, api_list_jobs, api_cancel_job, api_get_job_log;
-/* Returns the record of the job in the path. Someone else's does not exist, but for staff. */
-cJSON *api_find_job(struct request *request, struct message *error);
-int api_respond_new_job(struct request *request, const char *id, struct message *error);
-
 /* results.c */
 request_handler api_list_results;
-
-/* job_events.c */
-request_handler api_get_job_events;
 
 /* problems.c */
 request_handler api_list_problems, api_get_problem;
@@ -22,7 +13,7 @@ request_handler api_list_problems, api_get_problem;
 const struct problem *api_find_problem(struct request *request, struct message *error);
 
 /* authoring.c */
-request_handler api_get_whole_problem, api_list_problem_versions, api_push_problem, api_replay_job;
+request_handler api_get_whole_problem, api_list_problem_versions, api_push_problem;
 
 /* leaderboards.c */
 request_handler api_list_leaderboards;
@@ -61,20 +52,6 @@ request_handler api_make_invite, api_list_invites, api_revoke_invite;
 
 /* audit.c */
 request_handler api_list_audit;
-
-/* leases.c */
-request_handler api_take_lease, api_release_lease, api_get_lease_upload, api_renew_lease,
-    api_report_progress, api_route_job, api_take_device, api_report_result;
-/* The slots of drained workers sleep on it. */
-#define API_RESUME_TOPIC "resume"
-/* Returns the lease in the path, unless it has ended. */
-cJSON *api_find_lease(struct request *request, struct message *error);
-
-/* artifacts.c */
-request_handler api_put_lease_artifacts, api_get_job_artifacts;
-
-/* workers.c */
-request_handler api_list_workers, api_drain_worker, api_resume_worker, api_forget_worker;
 
 /* card_hours.c */
 request_handler api_get_quota, api_add_grant;

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "server/api/api.h"
-#include "server/api/storage.h"
+#include "server/api/jobs.h"
 #include "server/http/page.h"
 #include "server/http/respond.h"
 #include "server/schedule/dispatch.h"
@@ -16,7 +16,8 @@ int api_get_quota(struct request *request, struct message *error)
 {
     const struct server *server = request->server;
     const struct page_query *page = &request_query(request, quota_query)->page;
-    int64_t user_id = api_find_subject(request, error);
+    int64_t user_id = api_find_subject(
+        request, &(struct subject_query){request_query(request, quota_query)->user}, error);
     int64_t before_id = user_id < 0 ? -1 : page_read_id(request, page, error);
     cleanup_record(user_profile) user =
         before_id < 0 ? NULL : users_describe(server->db, user_id, error);

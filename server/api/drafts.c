@@ -30,7 +30,7 @@ static cJSON *find_draft(struct request *request, const char *id, struct message
 
 static int discard(struct server *server, const char *id, struct message *error)
 {
-    g_autoptr(cJSON) record = NULL;
+    cleanup_record(stored_job) record = NULL;
     if (jobs_find(server->db, id, &record, error) < 0 || queue_cancel(server, record, error) < 0)
         return -1;
     return drafts_remove(server->db, id, error);
@@ -65,23 +65,24 @@ static int keep_files(struct request *request, struct message *error)
 }
 
 /* Returns the job's record. */
-static cJSON *start_check(struct request *request, double seeds, struct message *error)
+static struct stored_job *start_check(struct request *request, double seeds, struct message *error)
 {
     struct server *server = request->server;
-    g_autoptr(cJSON) asked = cJSON_CreateObject();
-    json_set_text(asked, "kind", "check");
-    cJSON_AddNumberToObject(asked, "seeds", seeds);
-    cJSON_AddNumberToObject(asked, "time_limit_s", server->config->default_time_limit_s);
+    cleanup_record(job_request) asked = job_request_new();
+    asked->options.kind = JOB_CHECK;
+    asked->options.time_limit_s = server->config->default_time_limit_s;
+    asked->seeds = (int64_t)seeds;
     struct new_job job = {
         .user_id = request->user.id,
         .asked = asked,
         .upload_hash = body_upload_hash(request),
         .priority = PRIORITY_NORMAL,
     };
-    g_autoptr(cJSON) known = workers_targets(server->db, error);
-    if (!known || target_choose_backend(known, asked, &job.backend, error) < 0)
+    cleanup_list(target) known = {0};
+    if (workers_list_targets(server->db, &known, error) < 0 ||
+        target_choose_backend(known, &asked->options, &job.backend, error) < 0)
         return NULL;
-    cJSON *record = queue_submit(server, &job, error);
+    struct stored_job *record = queue_submit(server, &job, error);
     room_release(request);
     return record;
 }
@@ -98,9 +99,9 @@ int api_add_draft(struct request *request, struct message *error)
     int kept = keep_files(request, error);
     if (kept <= 0)
         return kept;
-    g_autoptr(cJSON) record =
+    cleanup_record(stored_job) record =
         discard_earlier(request, error) < 0 ? NULL : start_check(request, seeds, error);
-    const char *id = json_string(record, "id", "");
+    const char *id = record ? record->id : "";
     if (!record || drafts_add(request->server->db, id, problem, error) < 0)
         return -1;
     g_autoptr(cJSON) draft = find_draft(request, id, error);

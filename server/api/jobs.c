@@ -1,28 +1,28 @@
+#include "server/api/jobs.h"
 #include "server/access/audit_trail.h"
 #include "server/api/api.h"
-#include "server/api/storage.h"
 #include "server/api/submission.h"
 #include "server/exams/report.h"
 #include "server/http/page.h"
 #include "server/http/respond.h"
 #include "server/http/wait.h"
+#include "server/jobs/document.h"
 #include "server/jobs/queue.h"
-#include "server/schedule/dispatch.h"
 #include "server/store/logs.h"
 
-static cJSON *find_visible_job(struct request *request, const char *id, struct message *error)
+static struct stored_job *find_visible_job(struct request *request, const char *id,
+                                           struct message *error)
 {
-    g_autoptr(cJSON) record = NULL;
-    if (jobs_find(request->server->db, id, &record, error) < 0)
+    cleanup_record(stored_job) job = NULL;
+    if (jobs_find(request->server->db, id, &job, error) < 0)
         return NULL;
-    if (record && (json_integer(record, "user_id", 0) == request->user.id ||
-                   request->user.role != ROLE_LEARNER))
-        return g_steal_pointer(&record);
+    if (job && (job->user_id == request->user.id || request->user.role != ROLE_LEARNER))
+        return g_steal_pointer(&job);
     REFUSE(request, MHD_HTTP_NOT_FOUND, error, "You have no job \"%s\".", "你没有作业“%s”。", id);
     return NULL;
 }
 
-cJSON *api_find_job(struct request *request, struct message *error)
+struct stored_job *api_find_job(struct request *request, struct message *error)
 {
     return find_visible_job(request, request->id, error);
 }
@@ -30,8 +30,8 @@ cJSON *api_find_job(struct request *request, struct message *error)
 static int respond_job(struct request *request, unsigned status, const char *id,
                        struct message *error)
 {
-    g_autoptr(cJSON) job = dispatch_describe_job(request->server, id, error);
-    return job ? respond_json(request, status, job) : -1;
+    cleanup_record(job_document) document = document_of_job(request->server, id, error);
+    return document ? respond_record(request, status, job_document, document) : -1;
 }
 
 int api_respond_new_job(struct request *request, const char *id, struct message *error)
@@ -41,27 +41,33 @@ int api_respond_new_job(struct request *request, const char *id, struct message 
     return respond_job(request, MHD_HTTP_CREATED, id, error);
 }
 
+int api_submit_job_from(struct request *request, struct origin origin, struct message *error)
+{
+    cleanup_record(stored_job) job = NULL;
+    int status = submission_accept(request, origin, &job, error);
+    return job ? api_respond_new_job(request, job->id, error) : status;
+}
+
 int api_submit_job(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) record = NULL;
-    int status = submission_accept(request, &record, error);
-    return record ? api_respond_new_job(request, json_string(record, "id", ""), error) : status;
+    return api_submit_job_from(request, (struct origin){0}, error);
 }
 
 int api_get_job(struct request *request, struct message *error)
 {
-    double wait_s;
-    g_autoptr(cJSON) record = api_find_job(request, error);
-    if (!record || request_wait_seconds(request, &wait_s, error) < 0)
+    double wait_s = request_query(request, wait_query)->seconds;
+    cleanup_record(stored_job) job = api_find_job(request, error);
+    if (!job)
         return -1;
-    if (!jobs_is_finished(record) && wait_for_topic(request, request->id, wait_s))
+    if (job->state != JOB_FINISHED && wait_for_topic(request, request->id, wait_s))
         return 0;
     return respond_job(request, MHD_HTTP_OK, request->id, error);
 }
 
-int64_t api_find_subject(struct request *request, struct message *error)
+int64_t api_find_subject(struct request *request, const struct subject_query *subject,
+                         struct message *error)
 {
-    const char *name = request_parameter(request, "user");
+    const char *name = subject->user;
     if (!name)
         return request->user.id;
     if (request->user.role == ROLE_LEARNER)
@@ -70,84 +76,94 @@ int64_t api_find_subject(struct request *request, struct message *error)
     return api_find_user_id(request, name, error);
 }
 
-static int read_filter(struct request *request, struct job_filter *filter, struct message *error)
+static struct job_filter read_filter(struct request *request, const struct job_choice *choice,
+                                     struct message *error)
 {
-    static const char *const STATES[] = {"queued", "running", "finished", NULL};
-    *filter =
-        (struct job_filter){api_find_subject(request, error), request_parameter(request, "problem"),
-                            request_parameter(request, "state")};
-    if (filter->state && !g_strv_contains(STATES, filter->state))
-        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
-                      "A job's state is queued, running or finished.",
-                      "作业的状态只能是 queued、running 或 finished。");
-    return filter->user_id < 0 ? -1 : 0;
+    return (struct job_filter){api_find_subject(request, &choice->subject, error), choice->problem,
+                               choice->state};
 }
 
 int api_list_jobs(struct request *request, struct message *error)
 {
-    struct job_filter filter;
-    int count = page_fetch_count(request, error);
-    if (count < 0 || read_filter(request, &filter, error) < 0)
+    const struct jobs_query *query = request_query(request, jobs_query);
+    struct job_filter filter = read_filter(request, &query->choice, error);
+    if (filter.user_id < 0)
         return -1;
-    const char *cursor = request_parameter(request, "cursor");
-    g_autoptr(cJSON) last_seen = cursor ? find_visible_job(request, cursor, error) : NULL;
-    if (cursor && !last_seen)
+    const char *cursor = query->page.cursor;
+    cleanup_record(stored_job) last_seen = cursor ? find_visible_job(request, cursor, error) : NULL;
+    cleanup_list(job_summary) jobs = {0};
+    if ((cursor && !last_seen) ||
+        jobs_list(request->server->db, filter, cursor, page_rows(&query->page), &jobs, error) < 0)
         return -1;
-    g_autoptr(cJSON) jobs = jobs_list(request->server->db, filter, cursor, count, error);
-    return jobs ? page_respond(request, jobs, count, "id") : -1;
+    return respond_page(request, job_summary, jobs, &query->page, id);
 }
 
 static int check_cancel_is_free(struct request *request, struct message *error)
 {
-    bool keeps_attempt = false;
-    if (request_flag(request, "keep_attempt", &keeps_attempt, error) < 0)
-        return -1;
-    if (!keeps_attempt)
+    if (!request_query(request, cancel_query)->keep_attempt)
         return 0;
-    g_autoptr(cJSON) job = dispatch_describe_job(request->server, request->id, error);
-    if (!job)
+    cleanup_record(job_document) document = document_of_job(request->server, request->id, error);
+    if (!document)
         return -1;
-    return report_check_free_cancel(job, error) < 0 ? request_refuse(request, MHD_HTTP_CONFLICT)
-                                                    : 0;
+    return report_check_free_cancel(document, error) < 0
+               ? request_refuse(request, MHD_HTTP_CONFLICT)
+               : 0;
 }
 
 int api_cancel_job(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) record = api_find_job(request, error);
-    bool is_own = json_integer(record, "user_id", 0) == request->user.id;
-    if (!record || check_cancel_is_free(request, error) < 0 ||
-        (!is_own && audit_trail_begin(request, error) < 0) ||
-        queue_cancel(request->server, record, error) < 0)
+    cleanup_record(stored_job) job = api_find_job(request, error);
+    if (!job || check_cancel_is_free(request, error) < 0 ||
+        (job->user_id != request->user.id && audit_trail_begin(request, error) < 0) ||
+        queue_cancel(request->server, job, error) < 0)
         return -1;
     return respond_job(request, MHD_HTTP_OK, request->id, error);
 }
 
 int api_cancel_jobs(struct request *request, struct message *error)
 {
-    struct job_filter filter;
-    if (read_filter(request, &filter, error) < 0 ||
+    struct job_filter filter = read_filter(request, request_query(request, job_choice), error);
+    if (filter.user_id < 0 ||
         (filter.user_id != request->user.id && audit_trail_begin(request, error) < 0))
         return -1;
-    g_autoptr(cJSON) jobs = jobs_list_unfinished(request->server->db, filter, error);
-    if (!jobs || queue_discard(request->server, jobs, error) < 0)
+    cleanup_list(stored_job) jobs = {0};
+    if (jobs_list_unfinished(request->server->db, filter, &jobs, error) < 0 ||
+        queue_discard(request->server, jobs, error) < 0)
         return -1;
-    int running_count = 0;
-    const cJSON *job;
-    cJSON_ArrayForEach (job, jobs)
-        running_count += json_string(job, "lease_id", NULL) != NULL;
-    g_autoptr(cJSON) counts = cJSON_CreateObject();
-    cJSON_AddNumberToObject(counts, "cancelled", cJSON_GetArraySize(jobs) - running_count);
-    cJSON_AddNumberToObject(counts, "stopping", running_count);
-    return respond_json(request, MHD_HTTP_OK, counts);
+    struct cancel_counts counts = {0};
+    FOR_EACH (job, jobs)
+        counts.stopping += job->lease_id != NULL;
+    counts.cancelled = (int64_t)jobs.count - counts.stopping;
+    return respond_record(request, MHD_HTTP_OK, cancel_counts, &counts);
+}
+
+int api_replay_job(struct request *request, struct message *error)
+{
+    cleanup_record(stored_job) job = api_find_job(request, error);
+    cleanup_record(job_request) asked =
+        job ? jobs_ask_for_replay(request->server->db, job->id, error) : NULL;
+    if (!asked || submission_check_allowance(request, error) < 0)
+        return -1;
+    if (!asked->seed)
+        return REFUSE(request, MHD_HTTP_CONFLICT, error,
+                      "No problem has graded the job %s, so there is nothing to replay.",
+                      "作业 %s 没有经过任何题目的评测，无法重放。", job->id);
+    if (job->upload_removed)
+        return REFUSE(request, MHD_HTTP_GONE, error,
+                      "The pool no longer keeps the upload of the old job %s.",
+                      "作业 %s 时间较早，其上传文件已被清理。", job->id);
+    const struct new_job wanted = {request->user.id, asked, job->upload_hash,
+                                   .backend = asked->options.backend};
+    cleanup_record(stored_job) replay = queue_submit(request->server, &wanted, error);
+    return replay ? respond_job(request, MHD_HTTP_CREATED, replay->id, error) : -1;
 }
 
 int api_get_job_log(struct request *request, struct message *error)
 {
-    double offset = 0;
-    g_autoptr(cJSON) record = api_find_job(request, error);
-    if (!record ||
-        request_number(request, "offset", (struct number_range){0, 1e12, true}, &offset, error) < 0)
+    cleanup_record(stored_job) job = api_find_job(request, error);
+    if (!job)
         return -1;
-    int fd = logs_open(request->server->config->data, record, error);
-    return fd < 0 ? -1 : respond_file(request, TYPE_TEXT, fd, (int64_t)offset);
+    int fd = logs_open(request->server->config->data, job, error);
+    return fd < 0 ? -1
+                  : respond_file(request, TYPE_TEXT, fd, request_query(request, log_query)->offset);
 }

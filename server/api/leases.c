@@ -1,20 +1,17 @@
 /* The workers' side of the API. A worker may repeat any request whose answer it missed. */
 #include <string.h>
 
-#include "common/protocol/route.h"
-#include "server/api/api.h"
+#include "server/api/jobs.h"
 #include "server/api/room.h"
-#include "server/exams/entry.h"
 #include "server/http/body.h"
 #include "server/http/respond.h"
 #include "server/http/wait.h"
 #include "server/jobs/queue.h"
+#include "server/jobs/routing.h"
 #include "server/schedule/billing.h"
 #include "server/schedule/dispatch.h"
-#include "server/schedule/target.h"
 #include "server/store/blobs.h"
 #include "server/store/logs.h"
-#include "server/store/problems.h"
 #include "server/store/workers.h"
 
 enum {
@@ -26,23 +23,26 @@ enum {
     ASKING_AGAIN_S = 5,
 };
 
-cJSON *api_find_lease(struct request *request, struct message *error)
+static const struct message OLD_WORKER = {
+    "What the job wrote could not be kept, since its worker is older than the server. Please tell the administrator.",
+    "运行此作业的 worker 版本低于服务器，因此无法保留作业写入的文件。请联系管理员。",
+};
+
+struct lease *api_find_lease(struct request *request, struct message *error)
 {
-    cJSON *lease;
+    struct lease *lease;
     if (leases_find(request->server->db, request->id, &lease, error) == 0 && !lease)
         REFUSE(request, MHD_HTTP_GONE, error, "The lease has ended.", "租约已结束。");
     return lease;
 }
 
-static int respond_leased_job(struct request *request, const cJSON *lease)
+static int respond_leased_job(struct request *request, const struct lease *lease)
 {
-    g_autoptr(cJSON) job = cJSON_Duplicate(json_member(lease, "asked"), true);
-    json_set_text(job, "id", json_string(lease, "job_id", NULL));
-    cJSON_AddNumberToObject(job, "user_id", json_number(lease, "user_id", 0));
-    return respond_json(request, MHD_HTTP_OK, job);
+    struct leased_job job = {lease->job_id, lease->user_id, *lease->asked};
+    return respond_record(request, MHD_HTTP_OK, leased_job, &job);
 }
 
-static int meet_worker(struct request *request, const cJSON *offer, double wait_s,
+static int meet_worker(struct request *request, const struct offer *offer, double wait_s,
                        struct message *error)
 {
     if (strlen(request->id) < SHORTEST_LEASE_ID || !offer_is_valid(offer))
@@ -58,15 +58,15 @@ static int meet_worker(struct request *request, const cJSON *offer, double wait_
 }
 
 /* Asking twice under one id gives the same lease. */
-static int offer_slot(struct request *request, const cJSON *offer, double wait_s,
+static int offer_slot(struct request *request, const struct offer *offer, double wait_s,
                       struct message *error)
 {
     struct server *server = request->server;
     g_autofree char *ability = offer_ability(offer);
     struct new_lease wanted = {
         .id = request->id, .worker_id = request->user.id, .offer = offer, .ability = ability};
-    g_autoptr(cJSON) lease = NULL;
-    int draining = workers_is_draining(server->db, json_string(offer, "worker", ""), error);
+    cleanup_record(lease) lease = NULL;
+    int draining = workers_is_draining(server->db, offer->worker, error);
     if (draining < 0 || leases_find(server->db, wanted.id, &lease, error) < 0 ||
         (!lease && !draining && queue_lease(server, wanted, &lease, error) < 0))
         return -1;
@@ -75,18 +75,18 @@ static int offer_slot(struct request *request, const cJSON *offer, double wait_s
         return respond_leased_job(request, lease);
     }
     dispatch_wake_slots(server);
-    if (draining ? wait_for_topic(request, API_RESUME_TOPIC, wait_s)
-                 : dispatch_wait(request, &wanted, wait_s))
-        return 0;
-    return respond_empty(request, MHD_HTTP_NO_CONTENT);
+    if (!wait_for_topic(request, draining ? API_RESUME_TOPIC : ability, wait_s))
+        return respond_empty(request, MHD_HTTP_NO_CONTENT);
+    if (!draining)
+        dispatch_note_idle_slot(server, &wanted);
+    return 0;
 }
 
 int api_take_lease(struct request *request, struct message *error)
 {
-    const cJSON *offer = body_json(request);
-    double wait_s;
-    if (request_wait_seconds(request, &wait_s, error) < 0 ||
-        (!wait_has_slept(request) && meet_worker(request, offer, wait_s, error) < 0))
+    const struct offer *offer = request_body(request, offer);
+    double wait_s = MIN(request_query(request, wait_query)->seconds, WAIT_LIMIT_S);
+    if (!wait_has_slept(request) && meet_worker(request, offer, wait_s, error) < 0)
         return -1;
     if (!wait_client_is_gone(request))
         return offer_slot(request, offer, wait_s, error);
@@ -97,7 +97,7 @@ int api_take_lease(struct request *request, struct message *error)
 
 int api_release_lease(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) lease = api_find_lease(request, error);
+    cleanup_record(lease) lease = api_find_lease(request, error);
     if (!lease || queue_take_back(request->server, lease, JOB_RETURN_RELEASED, error) < 0)
         return -1;
     return respond_empty(request, MHD_HTTP_NO_CONTENT);
@@ -105,11 +105,10 @@ int api_release_lease(struct request *request, struct message *error)
 
 int api_get_lease_upload(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) lease = api_find_lease(request, error);
+    cleanup_record(lease) lease = api_find_lease(request, error);
     if (!lease)
         return -1;
-    int fd =
-        blobs_open(request->server->config->data, json_string(lease, "upload_hash", ""), error);
+    int fd = blobs_open(request->server->config->data, lease->upload_hash, error);
     return fd < 0 ? -1 : respond_file(request, "application/octet-stream", fd, 0);
 }
 
@@ -117,97 +116,56 @@ int api_get_lease_upload(struct request *request, struct message *error)
 int api_renew_lease(struct request *request, struct message *error)
 {
     double term_s = request->server->config->lease_s;
-    g_autoptr(cJSON) lease = api_find_lease(request, error);
-    if (!lease ||
-        (!wait_has_slept(request) &&
-         leases_renew(request->server->db, json_string(lease, "job_id", ""), term_s, error) < 0))
+    cleanup_record(lease) lease = api_find_lease(request, error);
+    if (!lease || (!wait_has_slept(request) &&
+                   leases_renew(request->server->db, lease->job_id, term_s, error) < 0))
         return -1;
-    dispatch_note_worker(request->server, json_member(lease, "offer"), term_s);
-    bool cancel = json_is_true(lease, "cancel_requested");
-    bool has_news = cancel && !json_is_true(body_json(request), "cancelling");
+    dispatch_note_worker(request->server, lease->offer, term_s);
+    bool has_news = lease->cancel_requested && !request_body(request, heartbeat)->cancelling;
     if (!has_news && wait_for_topic(request, request->id,
                                     MIN(term_s / HEARTBEATS_PER_TERM, LONGEST_HEARTBEAT_S)))
         return 0;
-    g_autoptr(cJSON) answer = cJSON_CreateObject();
-    cJSON_AddBoolToObject(answer, "cancel", cancel);
-    return respond_json(request, MHD_HTTP_OK, answer);
+    return respond_record(request, MHD_HTTP_OK, heartbeat_answer,
+                          &(struct heartbeat_answer){lease->cancel_requested});
 }
 
 int api_report_progress(struct request *request, struct message *error)
 {
     struct server *server = request->server;
-    g_autoptr(cJSON) lease = api_find_lease(request, error);
+    cleanup_record(lease) lease = api_find_lease(request, error);
     if (!lease)
         return -1;
-    const cJSON *progress = body_json(request);
-    const char *job_id = json_string(lease, "job_id", "");
-    const cJSON *stages = json_member(progress, "stages");
-    int64_t offset = json_integer(lease, "log_start", 0) + json_integer(progress, "log_offset", 0);
-    const char *text = json_string(progress, "log", "");
+    const struct progress_report *progress = request_body(request, progress_report);
+    const char *job_id = lease->job_id, *text = progress->log;
     if ((*text && room_check_disk(request, (int64_t)strlen(text), error) < 0) ||
-        logs_write(server->config->data, job_id, offset, text, error) < 0 ||
-        (cJSON_IsArray(stages) && leases_set_stages(server->db, job_id, stages, error) < 0))
+        logs_write(server->config->data, job_id, lease->log_start + progress->log_offset, text,
+                   error) < 0 ||
+        (progress->stages.count > 0 &&
+         leases_set_stages(server->db, job_id, progress->stages, error) < 0))
         return -1;
     topics_wake(server->topics, job_id);
     return respond_empty(request, MHD_HTTP_NO_CONTENT);
 }
 
-/* Gives no assignment if the job has left the worker: refused, or to wait for its target. */
-static int route_job(struct server *server, const cJSON *lease, const cJSON *found,
-                     cJSON **assignment, struct message *error)
-{
-    const cJSON *offer = json_member(lease, "offer");
-    g_autoptr(cJSON) known = workers_targets(server->db, error);
-    if (!known)
-        return -1;
-    const cJSON *asked = json_member(lease, "asked");
-    bool is_pinned = json_member(asked, "problem_version");
-    cleanup_record(problem) pinned = NULL;
-    if (is_pinned && problems_find(server->db, json_string(asked, "problem", ""),
-                                   json_integer(asked, "problem_version", 0), &pinned, error) < 0)
-        return -1;
-    struct problem_list problems =
-        is_pinned ? (struct problem_list){&pinned, pinned != NULL} : server->problems;
-    g_autoptr(cJSON) socs = target_list_socs(known, asked, offer);
-    struct message reason;
-    g_autoptr(cJSON) chosen = route_assign(asked, found, problems, socs, &reason);
-    if (!chosen)
-        return queue_reject(server, lease, VERDICT_INVALID_SUBMISSION, &reason, error);
-
-    const char *job_id = json_string(lease, "job_id", "");
-    if ((!json_string(asked, "soc", NULL) &&
-         entry_take_exams_soc(server->db, job_id, socs, chosen, error) < 0) ||
-        jobs_assign(server->db, job_id, chosen, error) < 0)
-        return -1;
-    int is_decided = entry_guard_hidden_cases(server, job_id, chosen, error);
-    if (is_decided <= 0)
-        return is_decided < 0 ? -1 : queue_hold(server, lease, error);
-    if (!offer_meets(offer, (struct target){.soc = json_string(chosen, "soc", "")}))
-        return queue_take_back(server, lease, JOB_RETURN_ROUTED, error);
-    topics_wake(server->topics, job_id);
-    *assignment = g_steal_pointer(&chosen);
-    return 0;
-}
-
 int api_route_job(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) lease = api_find_lease(request, error);
-    g_autoptr(cJSON) assignment = NULL;
-    if (!lease || route_job(request->server, lease, body_json(request), &assignment, error) < 0)
+    cleanup_record(lease) lease = api_find_lease(request, error);
+    const struct upload_facts *found = request_body(request, upload_facts);
+    cleanup_record(assignment) assignment = NULL;
+    if (!lease || routing_assign(request->server, lease, found, &assignment, error) < 0)
         return -1;
-    return assignment ? respond_json(request, MHD_HTTP_OK, assignment)
+    return assignment ? respond_record(request, MHD_HTTP_OK, assignment, assignment)
                       : respond_empty(request, MHD_HTTP_NO_CONTENT);
 }
 
 int api_take_device(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) lease = api_find_lease(request, error);
+    cleanup_record(lease) lease = api_find_lease(request, error);
     int goes_on = lease ? queue_take_device(request->server, lease, error) : -1;
     if (goes_on <= 0)
         return goes_on < 0 ? -1 : respond_empty(request, MHD_HTTP_NO_CONTENT);
-    g_autoptr(cJSON) answer = cJSON_CreateObject();
-    cJSON_AddNumberToObject(answer, "time_limit_s", billing_time_limit_s(lease));
-    return respond_json(request, MHD_HTTP_OK, answer);
+    return respond_record(request, MHD_HTTP_OK, device_grant,
+                          &(struct device_grant){billing_time_limit_s(lease)});
 }
 
 struct sealing {
@@ -230,18 +188,20 @@ static void seal_log(struct request *request)
 
 int api_report_result(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) lease = api_find_lease(request, error);
+    cleanup_record(lease) lease = api_find_lease(request, error);
     if (!lease)
         return -1;
-    const cJSON *result = body_json(request);
-    if (verdict_find(json_string(result, "verdict", NULL)) == VERDICT_NONE)
+    cleanup_record(job_result) result = job_result_copy(request_body(request, job_result));
+    if (!result->verdict)
         return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "The result has no known verdict.",
                       "结果中没有可识别的 verdict。");
-    if (strcmp(json_string(result, "stopped_by", "precheck"), "precheck") != 0)
+    if (result->stopped_by == STOPPED_BY_QUOTA)
         return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
                       "A worker's stopped_by can only be precheck.",
                       "worker 的 stopped_by 只能是 precheck。");
-    const char *job_id = json_string(lease, "job_id", "");
+    if (cJSON_IsArray(json_member(body_json(request), "changes")))
+        notes_add(&result->report.notes, &OLD_WORKER);
+    const char *job_id = lease->job_id;
     struct sealing *sealing = request->state;
     if (!sealing) {
         request->state = sealing = g_new(struct sealing, 1);

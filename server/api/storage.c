@@ -1,36 +1,25 @@
 /* Shows the space that a user takes, and frees it. */
-#include "server/api/storage.h"
-
 #include "server/access/audit_trail.h"
-#include "server/accounts/account.h"
 #include "server/api/api.h"
-#include "server/api/fields.h"
-#include "server/api/room.h"
-#include "server/http/body.h"
+#include "server/api/jobs.h"
 #include "server/http/offload.h"
-#include "server/http/page.h"
 #include "server/http/respond.h"
 #include "server/http/wait.h"
+#include "server/space/claims.h"
 #include "server/store/space.h"
 #include "server/store/workspaces.h"
 
 static const double PAUSE_BETWEEN_STEPS_S = 0.002;
-
-static const char *const NEED_NAMES[] = {
-    [NEED_FAILED_ATTEMPT] = "failed_attempt",
-    [NEED_ATTEMPT] = "attempt",
-    [NEED_CERTIFICATE] = "certificate",
-    [NEED_UNFINISHED] = "unfinished",
-};
 
 struct freeing {
     struct space_walk walk;
     int64_t bytes_before;
 };
 
-static int64_t find_owner(struct request *request, struct message *error)
+static int64_t find_owner(struct request *request, const struct subject_query *subject,
+                          struct message *error)
 {
-    int64_t id = api_find_subject(request, error);
+    int64_t id = api_find_subject(request, subject, error);
     if (id < 0 || id == request->user.id)
         return id;
     cleanup_record(user_profile) owner = users_describe(request->server->db, id, error);
@@ -39,47 +28,23 @@ static int64_t find_owner(struct request *request, struct message *error)
     return id;
 }
 
-static int add_lists(struct request *request, int64_t user_id, cJSON *storage,
-                     struct message *error)
-{
-    int count = page_fetch_count(request, error);
-    cJSON *jobs =
-        count < 0 ? NULL : space_list_jobs(request->server->db, user_id, count - 1, error);
-    if (!jobs)
-        return -1;
-    json_set(storage, "jobs", jobs);
-    cJSON *job;
-    cJSON_ArrayForEach (job, jobs)
-        json_set_text(job, "need", NEED_NAMES[json_integer(job, "need", 0)]);
-    cJSON *workspaces = workspaces_list(request->server->db, user_id, error);
-    if (!workspaces)
-        return -1;
-    json_set(storage, "workspaces", workspaces);
-    return 0;
-}
-
 static int send_storage(struct request *request, struct message *error)
 {
     struct db *db = request->server->db;
-    int64_t user_id = find_owner(request, error);
+    const struct storage_query *query = request_query(request, storage_query);
+    int64_t user_id = find_owner(request, &query->subject, error);
     cleanup_record(user_profile) user = user_id < 0 ? NULL : users_describe(db, user_id, error);
-    struct space_use use;
-    if (!user || space_read_use(db, user_id, &use, error) < 0)
+    cleanup_record(storage) storage = storage_new();
+    if (!user || space_read_use(db, user_id, &storage->use, error) < 0 ||
+        space_list_jobs(db, user_id, query->limit, &storage->jobs, error) < 0 ||
+        workspaces_list(db, user_id, &storage->workspaces, error) < 0)
         return -1;
-    int64_t limit_bytes = room_limit_bytes(request->server->config);
-    g_autoptr(cJSON) storage = cJSON_CreateObject();
-    json_set_text(storage, "user", user->name);
-    json_set_text(storage, "user_display_name", user->display_name);
-    json_set(storage, "limit_bytes",
-             limit_bytes != ROOM_UNLIMITED ? cJSON_CreateNumber((double)limit_bytes)
-                                           : cJSON_CreateNull());
-    cJSON_AddNumberToObject(storage, "used_bytes", (double)space_total(use));
-    cJSON_AddNumberToObject(storage, "upload_bytes", (double)use.upload_bytes);
-    cJSON_AddNumberToObject(storage, "artifact_bytes", (double)use.artifact_bytes);
-    cJSON_AddNumberToObject(storage, "workspace_bytes", (double)use.workspace_bytes);
-    return add_lists(request, user_id, storage, error) < 0
-               ? -1
-               : respond_json(request, MHD_HTTP_OK, storage);
+    int64_t limit_bytes = claims_limit_bytes(request->server->config);
+    text_set(&storage->user, user->name);
+    text_set(&storage->user_display_name, user->display_name);
+    storage->limit_bytes = (struct maybe_integer){limit_bytes, limit_bytes != SPACE_UNLIMITED};
+    storage->used_bytes = space_total(storage->use);
+    return respond_record(request, MHD_HTTP_OK, storage, storage);
 }
 
 int api_get_storage(struct request *request, struct message *error)
@@ -113,21 +78,20 @@ static int refuse_needed(struct request *request, const char *id, enum space_nee
 static int free_job(struct request *request, const struct space_walk *walk, const char *id,
                     struct message *error)
 {
-    g_autoptr(cJSON) job = NULL;
+    cleanup_record(job_files) job = NULL;
     if (space_find_job(request->server->db, walk->user_id, id, &job, error) < 0)
         return -1;
     if (!job)
         return REFUSE(request, MHD_HTTP_NOT_FOUND, error, "This user has no job \"%.100s\".",
                       "该用户没有作业“%.100s”。", id);
-    enum space_need need = json_integer(job, "need", 0);
-    return need > walk->most_need ? refuse_needed(request, id, need, error)
-                                  : space_release_job(request->server->db, id, error);
+    return job->need > walk->most_need ? refuse_needed(request, id, job->need, error)
+                                       : space_release_job(request->server->db, id, error);
 }
 
 static int free_workspace(struct request *request, int64_t user_id, const char *id,
                           struct message *error)
 {
-    g_autoptr(cJSON) workspace = NULL;
+    cleanup_record(workspace_summary) workspace = NULL;
     if (workspaces_find(request->server->db, user_id, id, &workspace, error) < 0)
         return -1;
     if (!workspace)
@@ -142,39 +106,23 @@ static int free_named(struct request *request, const struct space_walk *walk, st
     g_autoptr(db_transaction) transaction = db_begin(request->server->db, error);
     if (!transaction)
         return -1;
-    const cJSON *id;
-    cJSON_ArrayForEach (id, json_member(body_json(request), "jobs"))
-        if (free_job(request, walk, id->valuestring, error) < 0)
+    const struct freeing_terms *terms = request_body(request, freeing_terms);
+    FOR_EACH (id, terms->jobs)
+        if (free_job(request, walk, id, error) < 0)
             return -1;
-    cJSON_ArrayForEach (id, json_member(body_json(request), "workspaces"))
-        if (free_workspace(request, walk->user_id, id->valuestring, error) < 0)
+    FOR_EACH (id, terms->workspaces)
+        if (free_workspace(request, walk->user_id, id, error) < 0)
             return -1;
     return db_commit(transaction, error);
-}
-
-static int check_ids(struct request *request, const char *key, struct message *error)
-{
-    const cJSON *ids = json_member(body_json(request), key);
-    bool is_valid = !ids || cJSON_IsNull(ids) || cJSON_IsArray(ids);
-    const cJSON *id;
-    cJSON_ArrayForEach (id, ids)
-        is_valid = is_valid && cJSON_IsString(id);
-    return is_valid ? 0
-                    : REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "\"%s\" must be a list of ids.",
-                             "“%s”必须是 id 的列表。", key);
 }
 
 /* A learner who could delete an attempt that has scored would be safe from any regrade. */
 static int begin_freeing(struct request *request, struct message *error)
 {
-    bool takes_all = false, takes_attempts = false;
-    int64_t user_id = find_owner(request, error);
+    bool takes_attempts = request_body(request, freeing_terms)->attempts;
+    int64_t user_id = find_owner(request, request_query(request, subject_query), error);
     struct space_use use;
     if (user_id < 0 ||
-        FIELDS_ALLOW(request, error, "jobs", "workspaces", "all_jobs", "attempts") < 0 ||
-        check_ids(request, "jobs", error) < 0 || check_ids(request, "workspaces", error) < 0 ||
-        fields_flag(request, "all_jobs", &takes_all, error) < 0 ||
-        fields_flag(request, "attempts", &takes_attempts, error) < 0 ||
         ((user_id != request->user.id || takes_attempts) && request->user.role != ROLE_LEARNER &&
          audit_trail_begin(request, error) < 0) ||
         space_read_use(request->server->db, user_id, &use, error) < 0)
@@ -194,7 +142,7 @@ int api_free_storage(struct request *request, struct message *error)
     if (!request->state && begin_freeing(request, error) < 0)
         return -1;
     struct freeing *freeing = request->state;
-    int has_more = json_is_true(body_json(request), "all_jobs")
+    int has_more = request_body(request, freeing_terms)->all_jobs
                        ? space_release_next(db, &freeing->walk, error)
                        : 0;
     if (has_more > 0) {
@@ -206,9 +154,6 @@ int api_free_storage(struct request *request, struct message *error)
     struct space_use use;
     if (has_more < 0 || space_read_use(db, freeing->walk.user_id, &use, error) < 0)
         return -1;
-    g_autoptr(cJSON) outcome = cJSON_CreateObject();
-    cJSON_AddNumberToObject(outcome, "freed_bytes",
-                            (double)MAX(freeing->bytes_before - space_total(use), 0));
-    cJSON_AddNumberToObject(outcome, "used_bytes", (double)space_total(use));
-    return respond_json(request, MHD_HTTP_OK, outcome);
+    struct freed_space freed = {MAX(freeing->bytes_before - space_total(use), 0), space_total(use)};
+    return respond_record(request, MHD_HTTP_OK, freed_space, &freed);
 }

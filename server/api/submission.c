@@ -15,32 +15,31 @@
 #include "server/store/workers.h"
 
 enum {
-    MAX_LABEL_BYTES = 1024,
     MAX_COMMAND_BYTES = 4096,
 };
 
-static int check_choice(struct request *request, const char *name, const char *const *choices,
-                        struct message *error)
+static int check_kind(struct request *request, enum job_kind asked, struct message *error)
 {
-    const char *value = request_parameter(request, name);
-    if (!value || g_strv_contains(choices, value))
+    if (job_kind_is(asked, KIND_IS_OFFERED))
         return 0;
-    g_autofree char *list = g_strjoinv(", ", (char **)choices);
-    return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "The %s \"%s\" is not one of: %s.",
-                  "%s 不能是“%s”。可选：%s。", name, value, list);
+    cleanup_list(text) offered = {0};
+    for (enum job_kind kind = JOB_NONE; kind < JOB_COUNT; kind++)
+        if (job_kind_is(kind, KIND_IS_OFFERED))
+            text_list_add(&offered, job_kind_name(kind));
+    g_autofree char *names = text_list_join(offered);
+    return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "The kind \"%s\" is not one of: %s.",
+                  "kind 不能是“%s”。可选：%s。", job_kind_name(asked), names);
 }
 
-static int check_problem(struct request *request, struct message *error)
+static int check_problem(struct request *request, const char *id, struct message *error)
 {
-    const char *id = request_parameter(request, "problem");
     if (id && !problem_find(request->server->problems, id, error))
         return request_refuse(request, MHD_HTTP_NOT_FOUND);
     return 0;
 }
 
-static int check_soc(struct request *request, struct message *error)
+static int check_soc(struct request *request, const char *spelling, struct message *error)
 {
-    const char *spelling = request_parameter(request, "soc");
     if (!spelling || soc_find(spelling))
         return 0;
     g_autoptr(GString) known = g_string_new(NULL);
@@ -50,22 +49,17 @@ static int check_soc(struct request *request, struct message *error)
                   "soc 不能是“%s”。可选：%s。", spelling, known->str);
 }
 
-static const char *asked_kind(const struct request *request)
-{
-    return request_parameter(request, "kind") ?: "submit";
-}
-
 /* An option that means nothing for the kind is refused, since its sender expects something of it.
  */
-static int check_kind_options(struct request *request, struct message *error)
+static int check_kind_options(struct request *request, const struct job_options *options,
+                              struct message *error)
 {
-    const char *command = request_parameter(request, "command");
-    if (!g_str_equal(asked_kind(request), "submit") &&
-        (request_parameter(request, "problem") || request_parameter(request, "practice")))
+    const char *command = options->command;
+    if (!job_kind_is(options->kind, KIND_IS_GRADED) && (options->problem || options->practice))
         return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
                       "Only the kind submit takes a problem or practice.",
                       "只有 submit 类作业接受 problem 和 practice。");
-    if (g_str_equal(asked_kind(request), "exec") != (command != NULL))
+    if ((options->kind == JOB_EXEC) != (command != NULL))
         return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
                       "The kind exec needs a command, and no other kind takes one.",
                       "exec 类作业需要 command，其他类作业不接受 command。");
@@ -80,13 +74,12 @@ static int check_kind_options(struct request *request, struct message *error)
     return 0;
 }
 
-static int check_operator(struct request *request, bool *unit, struct message *error)
+static int check_operator(struct request *request, const struct job_options *options,
+                          struct message *error)
 {
-    const char *name = request_parameter(request, "op");
-    if (request_flag(request, "unit", unit, error) < 0)
-        return -1;
-    if (name ? repository_is_operator_name(name) && !g_str_equal(asked_kind(request), "submit")
-             : !*unit)
+    const char *name = options->op;
+    if (name ? repository_is_operator_name(name) && !job_kind_is(options->kind, KIND_IS_GRADED)
+             : !options->unit)
         return 0;
     return REFUSE(
         request, MHD_HTTP_BAD_REQUEST, error,
@@ -95,70 +88,61 @@ static int check_operator(struct request *request, bool *unit, struct message *e
 }
 
 /* A label says whose work a job is, so a learner could pass for another with one. */
-static int check_label(struct request *request, struct message *error)
+static int check_label(struct request *request, const char *label, struct message *error)
 {
-    const char *label = request_parameter(request, "label");
     if (label && request->user.role == ROLE_LEARNER)
         return REFUSE(request, MHD_HTTP_FORBIDDEN, error, "Only staff may give a job a label.",
                       "只有教师和管理员可以为作业设置 label。");
-    if (label && (strlen(label) > MAX_LABEL_BYTES || !g_utf8_validate(label, -1, NULL)))
-        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "A label is up to %d bytes of UTF-8.",
-                      "label 应为不超过 %d 字节的 UTF-8 文本。", MAX_LABEL_BYTES);
     return 0;
 }
 
-static double default_time_limit_s(const struct request *request)
+static int settle_time_limit(struct request *request, struct job_options *options,
+                             struct message *error)
 {
     const struct config *config = request->server->config;
-    if (g_str_equal(asked_kind(request), "submit"))
-        return config->default_time_limit_s;
-    return MIN(MAX(config->default_time_limit_s, ROUTE_COMMAND_TIME_LIMIT_S),
-               config->max_time_limit_s);
+    if (options->time_limit_s > config->max_time_limit_s)
+        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
+                      "time_limit must be a number from 0.1 to %.10g, not \"%.10g\".",
+                      "time_limit 必须是 0.1 到 %.10g 之间的数，而不是“%.10g”。",
+                      config->max_time_limit_s, options->time_limit_s);
+    bool runs_commands = options->kind != JOB_SUBMIT && options->kind != JOB_IMPORT;
+    double least_s = runs_commands ? MIN(ROUTE_COMMAND_TIME_LIMIT_S, config->max_time_limit_s) : 0;
+    options->time_limit_s = options->time_limit_s ?: MAX(config->default_time_limit_s, least_s);
+    return 0;
 }
 
-static cJSON *read_asked(struct request *request, struct message *error)
+static struct job_request *read_import(struct origin origin)
 {
-    static const char *const KINDS[] = {"submit", "build", "test", "exec", NULL};
-    static const char *const BACKENDS[] = {"cpu", "npu", NULL};
-    const struct config *config = request->server->config;
-    struct number_range time_limits = {0.1, config->max_time_limit_s, false};
-    double time_limit_s = default_time_limit_s(request);
-    bool practice = false;
-    bool precheck = true;
-    bool unit = false;
-    if (check_choice(request, "kind", KINDS, error) < 0 || check_kind_options(request, error) < 0 ||
-        check_choice(request, "backend", BACKENDS, error) < 0 ||
-        request_flag(request, "precheck", &precheck, error) < 0 ||
-        check_operator(request, &unit, error) < 0 || check_label(request, error) < 0 ||
-        check_problem(request, error) < 0 || check_soc(request, error) < 0 ||
-        request_flag(request, "practice", &practice, error) < 0 ||
-        request_number(request, "time_limit", time_limits, &time_limit_s, error) < 0)
+    return job_request_copy(&(struct job_request){
+        .options = {JOB_IMPORT, .precheck = true},
+        .workspace = origin.workspace,
+        .new_workspace_name = origin.new_name,
+        .new_workspace_problem = origin.problem,
+    });
+}
+
+static struct job_request *read_options(struct request *request, struct origin origin,
+                                        struct message *error)
+{
+    struct job_request asked = {*request_query(request, job_options),
+                                .workspace = origin.workspace};
+    const struct job_options *options = &asked.options;
+    if (check_kind(request, options->kind, error) < 0 ||
+        check_kind_options(request, options, error) < 0 ||
+        check_operator(request, options, error) < 0 ||
+        check_label(request, options->label, error) < 0 ||
+        check_problem(request, options->problem, error) < 0 ||
+        check_soc(request, options->soc, error) < 0)
         return NULL;
-
-    cJSON *asked = cJSON_CreateObject();
-    json_set_text(asked, "kind", asked_kind(request));
-    json_set_text(asked, "command", request_parameter(request, "command"));
-    json_set_text(asked, "op", request_parameter(request, "op"));
-    cJSON_AddBoolToObject(asked, "unit", unit);
-    json_set_text(asked, "problem", request_parameter(request, "problem"));
-    json_set_text(asked, "label", request_parameter(request, "label"));
-    json_set_text(asked, "backend", request_parameter(request, "backend"));
-    json_set_text(asked, "soc", request_parameter(request, "soc"));
-    json_set_text(asked, "toolkit", request_parameter(request, "toolkit"));
-    cJSON_AddBoolToObject(asked, "practice", practice);
-    cJSON_AddBoolToObject(asked, "precheck", precheck);
-    cJSON_AddNumberToObject(asked, "time_limit_s", time_limit_s);
-    const cJSON *option;
-    cJSON_ArrayForEach (option, request->job_options)
-        json_set_text(asked, option->string, cJSON_GetStringValue(option));
-    return asked;
+    asked.options.problem = options->problem ?: origin.problem;
+    return job_request_copy(&asked);
 }
 
-static int choose_backend(struct request *request, const cJSON *asked, const char **backend,
-                          struct message *error)
+static int choose_backend(struct request *request, const struct job_options *asked,
+                          enum backend_kind *backend, struct message *error)
 {
-    g_autoptr(cJSON) known = workers_targets(request->server->db, error);
-    if (!known)
+    cleanup_list(target) known = {0};
+    if (workers_list_targets(request->server->db, &known, error) < 0)
         return -1;
     if (target_choose_backend(known, asked, backend, error) < 0)
         return request_refuse(request, MHD_HTTP_BAD_REQUEST);
@@ -194,25 +178,28 @@ int submission_check_queue_place(struct request *request, struct message *error)
 }
 
 /* A repeated request gives the `earlier` job, even if that one used up the allowance. */
-static cJSON *examine(struct request *request, cJSON **earlier, const char **backend,
-                      struct message *error)
+static struct job_request *examine(struct request *request, struct origin origin,
+                                   struct stored_job **earlier, enum backend_kind *backend,
+                                   struct message *error)
 {
-    g_autoptr(cJSON) asked = read_asked(request, error);
-    if (!asked || entry_read_exam(request, asked, error) < 0 ||
+    cleanup_record(job_request) asked =
+        origin.is_import ? read_import(origin) : read_options(request, origin, error);
+    if (!asked || settle_time_limit(request, &asked->options, error) < 0 ||
+        entry_read_exam(request, &asked->options, error) < 0 ||
         jobs_find_by_key(request->server->db, request->user.id, request->idempotency_key, earlier,
                          error) < 0 ||
-        (!*earlier && (entry_check(request, asked, error) < 0 ||
-                       choose_backend(request, asked, backend, error) < 0 ||
+        (!*earlier && (entry_check(request, &asked->options, error) < 0 ||
+                       choose_backend(request, &asked->options, backend, error) < 0 ||
                        submission_check_allowance(request, error) < 0)))
         return NULL;
     return g_steal_pointer(&asked);
 }
 
-int submission_admit(struct request *request, struct message *error)
+int submission_admit_from(struct request *request, struct origin origin, struct message *error)
 {
-    g_autoptr(cJSON) earlier = NULL;
-    const char *backend;
-    g_autoptr(cJSON) asked = examine(request, &earlier, &backend, error);
+    cleanup_record(stored_job) earlier = NULL;
+    enum backend_kind backend;
+    cleanup_record(job_request) asked = examine(request, origin, &earlier, &backend, error);
     if (!asked)
         return -1;
     if (earlier)
@@ -220,44 +207,46 @@ int submission_admit(struct request *request, struct message *error)
     return room_take(request, 0, error);
 }
 
-/* A job's copy of a workspace gives way afterwards, so it needs no room of its own. */
-static int64_t bytes_to_keep(const struct request *request, const cJSON *asked)
+int submission_admit(struct request *request, struct message *error)
 {
-    bool is_graded = route_is_graded(asked) && !json_is_true(asked, "practice");
-    bool is_copy = request->route->body == BODY_NONE && !is_graded;
+    return submission_admit_from(request, (struct origin){0}, error);
+}
+
+/* A job's copy of a workspace gives way afterwards, so it needs no room of its own. */
+static int64_t bytes_to_keep(const struct request *request, const struct job_request *asked)
+{
+    bool is_graded = job_kind_is(asked->options.kind, KIND_IS_GRADED) && !asked->options.practice;
+    bool is_copy = asked->workspace && asked->options.kind != JOB_IMPORT && !is_graded;
     return is_copy ? 0 : (int64_t)body_upload_size(request);
 }
 
 /* Routing makes a job a practice run if its hidden cases are withheld. */
-static bool asks_the_same(const cJSON *earlier, const cJSON *asked)
+static bool asks_the_same(const struct job_request *earlier, struct job_request asked)
 {
-    g_autoptr(cJSON) routed = cJSON_Duplicate(asked, true);
-    json_set(routed, "practice", cJSON_CreateTrue());
-    return cJSON_Compare(earlier, asked, true) || cJSON_Compare(earlier, routed, true);
+    asked.options.practice |= earlier->options.practice;
+    return record_equal(job_request_type(), earlier, &asked);
 }
 
-int submission_accept(struct request *request, cJSON **record, struct message *error)
+int submission_accept(struct request *request, struct origin origin, struct stored_job **job,
+                      struct message *error)
 {
-    *record = NULL;
-    g_autoptr(cJSON) earlier = NULL;
-    const char *backend = NULL;
-    g_autoptr(cJSON) asked = examine(request, &earlier, &backend, error);
+    *job = NULL;
+    cleanup_record(stored_job) earlier = NULL;
+    struct new_job wanted = {.user_id = request->user.id,
+                             .idempotency_key = request->idempotency_key,
+                             .arrived_ms = request->arrived_ms};
+    cleanup_record(job_request) asked = examine(request, origin, &earlier, &wanted.backend, error);
     if (!asked)
         return -1;
-    struct new_job job = {request->user.id,
-                          asked,
-                          body_upload_hash(request),
-                          request->idempotency_key,
-                          backend,
-                          PRIORITY_NORMAL,
-                          .arrived_ms = request->arrived_ms};
+    wanted.asked = asked;
+    wanted.upload_hash = body_upload_hash(request);
     if (earlier) {
-        if (strcmp(json_string(earlier, "upload_hash", ""), job.upload_hash) != 0 ||
-            !asks_the_same(json_member(earlier, "asked"), asked))
+        if (strcmp(earlier->upload_hash, wanted.upload_hash) != 0 ||
+            !asks_the_same(earlier->asked, *asked))
             return REFUSE(request, MHD_HTTP_UNPROCESSABLE_CONTENT, error,
                           "This Idempotency-Key was used for another upload or other options.",
                           "此 Idempotency-Key 已用于另一份上传或不同的选项。");
-        *record = g_steal_pointer(&earlier);
+        *job = g_steal_pointer(&earlier);
         return 0;
     }
     int kept = room_take(request, bytes_to_keep(request, asked), error) < 0
@@ -265,9 +254,9 @@ int submission_accept(struct request *request, cJSON **record, struct message *e
                    : body_keep_upload(request);
     if (kept <= 0)
         return kept;
-    if (entry_plan(request->server->db, &job, error) < 0)
+    if (entry_plan(request->server->db, &wanted, error) < 0)
         return -1;
-    *record = queue_submit(request->server, &job, error);
+    *job = queue_submit(request->server, &wanted, error);
     room_release(request);
-    return *record ? 0 : -1;
+    return *job ? 0 : -1;
 }

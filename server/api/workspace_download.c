@@ -60,7 +60,7 @@ static ssize_t read_archive(void *context, uint64_t position G_GNUC_UNUSED, char
 
 int api_get_workspace_archive(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) workspace = api_find_workspace(request, error);
+    cleanup_record(workspace_summary) workspace = api_find_workspace(request, error);
     struct snapshot *snapshot =
         workspace ? api_take_snapshot(request, SNAPSHOT_PROJECT, error) : NULL;
     if (!snapshot)
@@ -69,7 +69,7 @@ int api_get_workspace_archive(struct request *request, struct message *error)
     *download = (struct download){.snapshot = snapshot};
     request->state = download;
     request->free_state = download_free;
-    g_autofree char *name = g_strconcat(json_string(workspace, "name", ""), ".tar.gz", NULL);
+    g_autofree char *name = g_strconcat(workspace->name, ".tar.gz", NULL);
     respond_name_download(request, name);
     return respond_with(request, MHD_HTTP_OK, "application/gzip",
                         MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, BLOCK_BYTES,

@@ -1,5 +1,5 @@
 /* A workspace's jobs: those that start from its files, and the import that fills it. */
-#include "server/api/api.h"
+#include "server/api/jobs.h"
 #include "server/api/room.h"
 #include "server/api/submission.h"
 #include "server/api/workspaces.h"
@@ -25,11 +25,11 @@ static int pack_as_upload(struct request *request, struct message *error)
 }
 
 /* Returns 1 once the files are the request's upload. After 0 the handler is called again. */
-static int upload_snapshot(struct request *request, const cJSON *workspace,
+static int upload_snapshot(struct request *request, const struct workspace_summary *workspace,
                            enum snapshot_scope scope, struct message *error)
 {
     if (!request->state) {
-        if (room_check_disk(request, json_integer(workspace, "bytes", 0), error) < 0)
+        if (room_check_disk(request, workspace->bytes, error) < 0)
             return -1;
         request->state = api_take_snapshot(request, scope, error);
         request->free_state = (GDestroyNotify)snapshot_free;
@@ -39,9 +39,10 @@ static int upload_snapshot(struct request *request, const cJSON *workspace,
 }
 
 /* Each command starts from what the one before it left, so they run one at a time. */
-static int check_idle(struct request *request, const cJSON *workspace, struct message *error)
+static int check_idle(struct request *request, const struct workspace_summary *workspace,
+                      struct message *error)
 {
-    const char *job_id = json_string(workspace, "busy_with", NULL);
+    const char *job_id = workspace->busy_with;
     if (!job_id)
         return 0;
     return REFUSE(request, MHD_HTTP_CONFLICT, error,
@@ -49,41 +50,31 @@ static int check_idle(struct request *request, const cJSON *workspace, struct me
                   "工作区正在运行作业 %s。请等待其完成，或先取消。", job_id);
 }
 
-static void preset_option(struct request *request, const char *name, const char *value)
-{
-    if (!request->job_options)
-        request->job_options = cJSON_CreateObject();
-    if (value)
-        json_set_text(request->job_options, name, value);
-}
-
 /* The files may have changed since the first request, not least through its own job. */
-static int find_repeated(struct request *request, cJSON **earlier, struct message *error)
+static int find_repeated(struct request *request, struct stored_job **earlier,
+                         struct message *error)
 {
     if (jobs_find_by_key(request->server->db, request->user.id, request->idempotency_key, earlier,
                          error) < 0)
         return -1;
-    const cJSON *asked = json_member(*earlier, "asked");
-    if (request->id ? !g_str_equal(json_string(asked, "workspace", ""), request->id)
-                    : !json_string(asked, "new_workspace_name", NULL))
-        g_clear_pointer(earlier, cJSON_Delete);
+    const struct job_request *asked = *earlier ? (*earlier)->asked : NULL;
+    if (asked &&
+        (request->id ? g_strcmp0(asked->workspace, request->id) != 0 : !asked->new_workspace_name))
+        g_clear_pointer(earlier, stored_job_free);
     return 0;
 }
 
 int api_run_workspace_job(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) workspace = api_find_workspace(request, error);
-    g_autoptr(cJSON) earlier = NULL;
+    cleanup_record(workspace_summary) workspace = api_find_workspace(request, error);
+    cleanup_record(stored_job) earlier = NULL;
     if (!workspace || find_repeated(request, &earlier, error) < 0)
         return -1;
     if (earlier)
-        return api_respond_new_job(request, json_string(earlier, "id", ""), error);
-    bool is_graded = g_str_equal(request_parameter(request, "kind") ?: "submit", "submit");
-    bool needs_problem = is_graded && !request_parameter(request, "problem");
-    preset_option(request, "workspace", request->id);
-    preset_option(request, "problem",
-                  needs_problem ? json_string(workspace, "problem", NULL) : NULL);
-    if (submission_admit(request, error) < 0 ||
+        return api_respond_new_job(request, earlier->id, error);
+    bool is_graded = job_kind_is(request_query(request, job_options)->kind, KIND_IS_GRADED);
+    struct origin origin = {request->id, .problem = is_graded ? workspace->problem : NULL};
+    if (submission_admit_from(request, origin, error) < 0 ||
         (!is_graded && check_idle(request, workspace, error) < 0))
         return -1;
 
@@ -94,54 +85,47 @@ int api_run_workspace_job(struct request *request, struct message *error)
     if (!is_graded &&
         snapshot_make_baseline(request->state, request->server->db, request->id, error) < 0)
         return -1;
-    return api_submit_job(request, error);
+    return api_submit_job_from(request, origin, error);
 }
 
-static int examine_empty_workspace(struct request *request, struct message *error)
+static int check_empty(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) workspace = api_find_workspace(request, error);
+    cleanup_record(workspace_summary) workspace = api_find_workspace(request, error);
     if (!workspace)
         return -1;
-    if (json_integer(workspace, "entry_count", 0) > 0)
+    if (workspace->entry_count > 0)
         return REFUSE(request, MHD_HTTP_CONFLICT, error,
                       "Only an empty workspace takes an upload. Make a new one.",
                       "只有空的工作区可以接收上传。请新建一个。");
-    preset_option(request, "workspace", request->id);
     return check_idle(request, workspace, error);
 }
 
-static int examine_new_workspace(struct request *request, struct message *error)
+/* An import fills the workspace in the path, or else one that is made with the job. */
+static struct origin origin_of_import(struct request *request, const char *new_id)
 {
-    const char *problem = request_parameter(request, "problem");
-    const char *name = request_parameter(request, "name") ?: problem;
-    if (api_check_new_workspace(request, name, problem, error) < 0)
-        return -1;
-    g_autofree char *id = workspaces_make_id();
-    preset_option(request, "workspace", id);
-    preset_option(request, "new_workspace_name", name);
-    preset_option(request, "new_workspace_problem", problem);
-    /* The problem is the workspace's, and not the job's. */
-    json_set_text(request->job_options, "problem", NULL);
-    return 0;
+    if (request->id)
+        return (struct origin){request->id, .is_import = true};
+    const struct import_query *query = request_query(request, import_query);
+    return (struct origin){new_id, query->problem, true, query->name ?: query->problem};
 }
 
-/* An import fills the workspace in the path, or else one that is made with the job. */
-static int examine_import(struct request *request, cJSON **earlier, struct message *error)
+static int examine_import(struct request *request, struct origin origin,
+                          struct stored_job **earlier, struct message *error)
 {
     if (find_repeated(request, earlier, error) < 0)
         return -1;
     if (*earlier)
         return 0;
-    preset_option(request, "kind", "import");
-    if ((request->id ? examine_empty_workspace : examine_new_workspace)(request, error) < 0)
-        return -1;
-    return submission_admit(request, error);
+    int status = request->id
+                     ? check_empty(request, error)
+                     : api_check_new_workspace(request, origin.new_name, origin.problem, error);
+    return status < 0 ? -1 : submission_admit_from(request, origin, error);
 }
 
 int api_admit_import(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) earlier = NULL;
-    if (examine_import(request, &earlier, error) < 0)
+    cleanup_record(stored_job) earlier = NULL;
+    if (examine_import(request, origin_of_import(request, NULL), &earlier, error) < 0)
         return -1;
     if (earlier)
         room_note_repeat(request);
@@ -150,10 +134,11 @@ int api_admit_import(struct request *request, struct message *error)
 
 int api_import_workspace(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) earlier = NULL;
-    if (examine_import(request, &earlier, error) < 0)
+    g_autofree char *new_id = workspaces_make_id();
+    struct origin origin = origin_of_import(request, new_id);
+    cleanup_record(stored_job) earlier = NULL;
+    if (examine_import(request, origin, &earlier, error) < 0)
         return -1;
-    if (earlier)
-        return api_respond_new_job(request, json_string(earlier, "id", ""), error);
-    return api_submit_job(request, error);
+    return earlier ? api_respond_new_job(request, earlier->id, error)
+                   : api_submit_job_from(request, origin, error);
 }

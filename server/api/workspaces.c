@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "common/protocol/route.h"
-#include "common/protocol/workspace.h"
-#include "server/api/fields.h"
+#include "common/record/check.h"
 #include "server/api/room.h"
+#include "server/http/page.h"
 #include "server/http/respond.h"
 #include "server/http/wait.h"
 #include "server/store/blobs.h"
@@ -16,9 +16,10 @@ enum {
     SNAPSHOTS_PER_USER = 128,
 };
 
-static cJSON *find_own(struct request *request, const char *id, struct message *error)
+static struct workspace_summary *find_own(struct request *request, const char *id,
+                                          struct message *error)
 {
-    cJSON *workspace;
+    struct workspace_summary *workspace;
     if (workspaces_find(request->server->db, request->user.id, id, &workspace, error) == 0 &&
         !workspace)
         REFUSE(request, MHD_HTTP_NOT_FOUND, error, "You have no workspace \"%s\".",
@@ -26,7 +27,7 @@ static cJSON *find_own(struct request *request, const char *id, struct message *
     return workspace;
 }
 
-cJSON *api_find_workspace(struct request *request, struct message *error)
+struct workspace_summary *api_find_workspace(struct request *request, struct message *error)
 {
     return find_own(request, request->id, error);
 }
@@ -46,17 +47,13 @@ struct snapshot *api_take_snapshot(struct request *request, enum snapshot_scope 
 static int respond_workspace(struct request *request, unsigned status, const char *id,
                              struct message *error)
 {
-    g_autoptr(cJSON) workspace = find_own(request, id, error);
-    cJSON *entries = workspace ? workspaces_list_entries(request->server->db, id, error) : NULL;
-    if (!entries)
+    cleanup_record(workspace_summary) summary = find_own(request, id, error);
+    cleanup_list(workspace_entry) entries = {0};
+    if (!summary || workspaces_list_entries(request->server->db, id, &entries, error) < 0)
         return -1;
-    cJSON *entry;
-    cJSON_ArrayForEach (entry, entries)
-        cJSON_DeleteItemFromObjectCaseSensitive(entry, "changed_us");
-    json_set(workspace, "entries", entries);
-    cJSON_AddNumberToObject(workspace, "entry_limit", WORKSPACE_ENTRY_LIMIT);
-    cJSON_AddNumberToObject(workspace, "byte_limit", WORKSPACE_LIMIT_BYTES);
-    return respond_json(request, status, workspace);
+    struct workspace_document workspace = {*summary, entries, WORKSPACE_ENTRY_LIMIT,
+                                           WORKSPACE_LIMIT_BYTES};
+    return respond_record(request, status, workspace_document, &workspace);
 }
 
 int api_get_workspace(struct request *request, struct message *error)
@@ -66,20 +63,18 @@ int api_get_workspace(struct request *request, struct message *error)
 
 int api_list_workspaces(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) workspaces = workspaces_list(request->server->db, request->user.id, error);
-    return workspaces ? respond_items(request, workspaces, NULL) : -1;
+    cleanup_list(workspace_summary) workspaces = {0};
+    if (workspaces_list(request->server->db, request->user.id, &workspaces, error) < 0)
+        return -1;
+    return respond_list(request, workspace_summary, workspaces);
 }
 
-/* Gives NULL for what the body lacks. */
-static int read_fields(struct request *request, char **name, char **problem, struct message *error)
+/* An empty name counts as none. */
+static struct workspace_settings read_settings(struct request *request)
 {
-    if (FIELDS_ALLOW(request, error, "name", "problem") < 0 ||
-        fields_line(request, "name", name, error) < 0 ||
-        fields_line(request, "problem", problem, error) < 0)
-        return -1;
-    if (*name && !**name)
-        g_clear_pointer(name, g_free);
-    return 0;
+    const struct workspace_settings *given = request_body(request, workspace_settings);
+    return (struct workspace_settings){given->name && *given->name ? given->name : NULL,
+                                       given->problem};
 }
 
 static int check_problem(struct request *request, const char *id, struct message *error)
@@ -91,10 +86,10 @@ static int check_problem(struct request *request, const char *id, struct message
 
 static int check_count(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) workspaces = workspaces_list(request->server->db, request->user.id, error);
-    if (!workspaces)
+    cleanup_list(workspace_summary) workspaces = {0};
+    if (workspaces_list(request->server->db, request->user.id, &workspaces, error) < 0)
         return -1;
-    if (cJSON_GetArraySize(workspaces) < WORKSPACES_PER_USER)
+    if (workspaces.count < WORKSPACES_PER_USER)
         return 0;
     return REFUSE(request, MHD_HTTP_CONFLICT, error,
                   "A user can have %d workspaces. Delete one first.",
@@ -109,10 +104,10 @@ int api_check_new_workspace(struct request *request, const char *name, const cha
     if (!name)
         return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
                       "A workspace needs a name or a problem.", "工作区需要名称或题目。");
-    if (!fields_is_line(name))
+    if (!text_is_line(name))
         return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
                       "A workspace's name is one line of up to %d characters.",
-                      "工作区名称应为不超过 %d 个字符的单行文本。", FIELDS_LONGEST_LINE);
+                      "工作区名称应为不超过 %d 个字符的单行文本。", LONGEST_LINE);
     return check_count(request, error);
 }
 
@@ -180,7 +175,7 @@ static int enter_starter(struct request *request, const char *id, struct message
     const cJSON *text;
     cJSON_ArrayForEach (text, starter->texts) {
         blob_writer *content = starter->contents->pdata[index++];
-        struct workspace_entry entry = {text->string, "file", blob_writer_hash(content),
+        struct workspace_entry entry = {text->string, ENTRY_FILE, blob_writer_hash(content),
                                         (int64_t)blob_writer_size(content), g_get_real_time()};
         if (api_write_workspace_entry(request, id, &entry, error) < 0)
             return -1;
@@ -191,9 +186,9 @@ static int enter_starter(struct request *request, const char *id, struct message
 int api_add_workspace(struct request *request, struct message *error)
 {
     struct db *db = request->server->db;
-    g_autofree char *name = NULL, *problem = NULL;
-    if (read_fields(request, &name, &problem, error) < 0 ||
-        api_check_new_workspace(request, name ?: problem, problem, error) < 0 ||
+    const char *problem = read_settings(request).problem;
+    const char *name = read_settings(request).name ?: problem;
+    if (api_check_new_workspace(request, name, problem, error) < 0 ||
         room_check_disk(request, 0, error) < 0)
         return -1;
     int status = problem ? keep_starter(request, problem, error) : 1;
@@ -201,8 +196,7 @@ int api_add_workspace(struct request *request, struct message *error)
         return status;
     g_autofree char *id = workspaces_make_id();
     g_autoptr(db_transaction) transaction = db_begin(db, error);
-    if (!transaction ||
-        workspaces_add(db, id, request->user.id, name ?: problem, problem, error) < 0 ||
+    if (!transaction || workspaces_add(db, id, request->user.id, name, problem, error) < 0 ||
         (problem && enter_starter(request, id, error) < 0) || db_commit(transaction, error) < 0)
         return -1;
     room_release(request);
@@ -211,18 +205,18 @@ int api_add_workspace(struct request *request, struct message *error)
 
 int api_change_workspace(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) workspace = api_find_workspace(request, error);
-    g_autofree char *name = NULL, *problem = NULL;
-    if (!workspace || read_fields(request, &name, &problem, error) < 0 ||
-        check_problem(request, problem, error) < 0 ||
-        workspaces_change(request->server->db, request->id, name, problem, error) < 0)
+    cleanup_record(workspace_summary) workspace = api_find_workspace(request, error);
+    struct workspace_settings settings = read_settings(request);
+    if (!workspace || check_problem(request, settings.problem, error) < 0 ||
+        workspaces_change(request->server->db, request->id, settings.name, settings.problem,
+                          error) < 0)
         return -1;
     return respond_workspace(request, MHD_HTTP_OK, request->id, error);
 }
 
 int api_remove_workspace(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) workspace = api_find_workspace(request, error);
+    cleanup_record(workspace_summary) workspace = api_find_workspace(request, error);
     if (!workspace || workspaces_remove(request->server->db, request->id, error) < 0)
         return -1;
     return respond_empty(request, MHD_HTTP_NO_CONTENT);

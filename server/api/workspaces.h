@@ -6,11 +6,14 @@
 #include "server/store/workspaces.h"
 #include "server/workspaces/snapshot.h"
 
+#define DECLARATIONS "server/api/workspaces.def"
+#include "common/record/declare.h"
+
 /* workspaces.c */
 request_handler api_list_workspaces, api_add_workspace, api_get_workspace, api_change_workspace,
     api_remove_workspace;
-/* Returns the document, without its entries, of the workspace in the path. */
-cJSON *api_find_workspace(struct request *request, struct message *error);
+/* Returns the workspace in the path. */
+struct workspace_summary *api_find_workspace(struct request *request, struct message *error);
 /* Of the workspace in the path. Each takes memory, so a user may have only so many at once. */
 struct snapshot *api_take_snapshot(struct request *request, enum snapshot_scope scope,
                                    struct message *error);

@@ -23,49 +23,48 @@ cJSON *entry_find_exam(struct request *request, const char *id, struct message *
     return find_exam(request, id, request->user.role == ROLE_LEARNER ? request->user.id : 0, error);
 }
 
-static int read_problem(struct request *request, const cJSON *exam, cJSON *asked,
+static int read_problem(struct request *request, const cJSON *exam, struct job_options *asked,
                         struct message *error)
 {
     const cJSON *problems = json_member(exam, "problems");
-    if (!json_string(asked, "problem", NULL) && cJSON_GetArraySize(problems) == 1)
-        json_set_text(asked, "problem", problems->child->valuestring);
-    if (json_has_text(problems, json_string(asked, "problem", "")))
+    if (!asked->problem && cJSON_GetArraySize(problems) == 1)
+        text_set(&asked->problem, problems->child->valuestring);
+    if (json_has_text(problems, asked->problem))
         return 0;
     g_autofree char *choices = json_join(problems);
     return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "Choose one of the exam's problems: %s.",
                   "请选择此考试的题目之一：%s。", choices);
 }
 
-int entry_read_exam(struct request *request, cJSON *asked, struct message *error)
+int entry_read_exam(struct request *request, struct job_options *asked, struct message *error)
 {
     const char *id = request_parameter(request, "exam");
     if (!id)
         return 0;
-    if (!route_is_graded(asked))
+    if (asked->kind != JOB_SUBMIT)
         return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "Only the kind submit takes an exam.",
                       "只有 submit 类作业接受 exam。");
     g_autoptr(cJSON) exam = find_exam(request, id, request->user.id, error);
     if (!exam || read_problem(request, exam, asked, error) < 0)
         return -1;
-    json_set_text(asked, "exam", id);
-    if (!json_string(asked, "backend", NULL))
-        json_set_text(asked, "backend", json_string(exam, "backend", NULL));
-    if (!json_string(asked, "soc", NULL))
-        json_set_text(asked, "soc", json_string(exam, "soc", NULL));
+    if (!asked->backend)
+        asked->backend = target_of(exam).backend;
+    if (!asked->soc)
+        text_set(&asked->soc, json_string(exam, "soc", NULL));
     return 0;
 }
 
-static bool is_attempt(const cJSON *asked)
+static bool is_attempt(const struct job_options *asked)
 {
-    return route_is_graded(asked) && !json_is_true(asked, "practice") &&
-           !json_string(asked, "label", NULL);
+    return asked->kind == JOB_SUBMIT && !asked->practice && !asked->label;
 }
 
-static struct entrant entrant_of(const cJSON *asked, int64_t user_id, int64_t arrived_ms)
+static struct entrant entrant_of(const struct job_options *asked, int64_t user_id,
+                                 int64_t arrived_ms)
 {
     return (struct entrant){.user_id = user_id,
-                            .problem = json_string(asked, "problem", NULL),
-                            .target = target_of(asked),
+                            .problem = asked->problem,
+                            .target = target_asked(asked),
                             .arrived_ms = arrived_ms};
 }
 
@@ -106,18 +105,9 @@ static bool may_count(const struct prospect *prospect)
     return prospect->outlook == OUTLOOK_COUNTS || prospect->outlook == OUTLOOK_MAY_COUNT;
 }
 
-static bool has_hidden_cases(const cJSON *problem)
+int entry_check(struct request *request, const struct job_options *asked, struct message *error)
 {
-    const cJSON *test_case;
-    cJSON_ArrayForEach (test_case, json_member(problem, "cases"))
-        if (json_is_true(test_case, "hidden"))
-            return true;
-    return false;
-}
-
-int entry_check(struct request *request, const cJSON *asked, struct message *error)
-{
-    const char *id = json_string(asked, "exam", NULL);
+    const char *id = asked->exam;
     if (!id || !is_attempt(asked))
         return 0;
     struct entrant job = entrant_of(asked, request->user.id, request->arrived_ms);
@@ -139,32 +129,31 @@ int entry_check(struct request *request, const cJSON *asked, struct message *err
 
 /* The job's problem may turn out to be no exam's, so a backend that the pool lacks is passed over.
  */
-static const char *find_exams_backend(const struct prospect *prospects, const cJSON *known,
-                                      const cJSON *asked)
+static enum backend_kind find_exams_backend(const struct prospect *prospects,
+                                            struct target_list known, struct job_options wanted)
 {
-    g_autoptr(cJSON) wanted = cJSON_Duplicate(asked, true);
     for (const struct prospect *prospect = prospects; prospect->exam_id; prospect++) {
-        const char *backend;
+        enum backend_kind backend;
         struct message ignored;
-        json_set_text(wanted, "backend", prospect->backend);
+        wanted.backend = prospect->backend;
         if (prospect->outlook > OUTLOOK_LATE && prospect->backend &&
-            target_choose_backend(known, wanted, &backend, &ignored) == 0)
-            return g_intern_string(backend);
+            target_choose_backend(known, &wanted, &backend, &ignored) == 0)
+            return backend;
     }
-    return NULL;
+    return BACKEND_NONE;
 }
 
 int entry_plan(struct db *db, struct new_job *job, struct message *error)
 {
-    if (!is_attempt(job->asked))
+    if (!is_attempt(&job->asked->options))
         return 0;
-    struct entrant entrant = entrant_of(job->asked, job->user_id, job->arrived_ms);
+    struct entrant entrant = entrant_of(&job->asked->options, job->user_id, job->arrived_ms);
     g_autofree struct prospect *prospects = prospects_list(db, &entrant, error);
-    g_autoptr(cJSON) known = prospects ? workers_targets(db, error) : NULL;
-    if (!known)
+    cleanup_list(target) known = {0};
+    if (!prospects || workers_list_targets(db, &known, error) < 0)
         return -1;
     if (!entrant.target.backend)
-        job->backend = find_exams_backend(prospects, known, job->asked) ?: job->backend;
+        job->backend = find_exams_backend(prospects, known, job->asked->options) ?: job->backend;
     for (const struct prospect *prospect = prospects; prospect->exam_id; prospect++)
         if (entrant.problem && may_count(prospect) && prospect->closes &&
             judge_target_fits((struct target){.backend = job->backend},
@@ -173,64 +162,58 @@ int entry_plan(struct db *db, struct new_job *job, struct message *error)
     return 0;
 }
 
-static const char *find_soc(const cJSON *exams, const cJSON *socs)
+static const char *find_soc(const cJSON *exams, struct text_list socs)
 {
-    const cJSON *exam, *name;
+    const cJSON *exam;
     cJSON_ArrayForEach (exam, exams)
-        cJSON_ArrayForEach (name, socs)
-            if (judge_target_fits((struct target){.soc = name->valuestring}, target_of(exam)))
-                return soc_find(name->valuestring)->name;
+        FOR_EACH (name, socs)
+            if (judge_target_fits((struct target){.soc = name}, target_of(exam)))
+                return soc_find(name)->name;
     return NULL;
 }
 
-int entry_take_exams_soc(struct db *db, const char *job_id, const cJSON *socs, cJSON *assignment,
-                         struct message *error)
+int entry_take_exams_soc(struct db *db, const char *job_id, struct text_list socs,
+                         struct assignment *assignment, struct message *error)
 {
-    const char *problem = json_string(json_member(assignment, "problem"), "id", "");
+    const char *problem = assignment->problem ? assignment->problem->id : "";
     g_autoptr(cJSON) exams = exams_list_socs(db, job_id, problem, error);
     const char *soc = find_soc(exams, socs);
     if (soc) {
-        json_set_text(assignment, "soc", soc);
+        text_set(&assignment->soc, soc);
         /* They explain the choice that this one overrules. */
-        json_set(assignment, "notes", cJSON_CreateArray());
+        note_list_clear(&assignment->notes);
     }
     return exams ? 0 : -1;
-}
-
-static void drop_hidden_cases(cJSON *problem)
-{
-    cJSON *cases = json_member(problem, "cases");
-    for (int i = cJSON_GetArraySize(cases) - 1; i >= 0; i--)
-        if (json_is_true(cJSON_GetArrayItem(cases, i), "hidden"))
-            cJSON_DeleteItemFromArray(cases, i);
 }
 
 static int decide_cases(struct db *db, const char *job_id, const cJSON *job, struct message *error)
 {
     if (json_integer(job, "is_practice", 0))
         return CASES_PUBLIC;
+    cleanup_record(job_options) options = job_options_from_json(job);
     struct entrant entrant =
-        entrant_of(job, json_integer(job, "user_id", 0), json_integer(job, "created_ms", 0));
+        entrant_of(options, json_integer(job, "user_id", 0), json_integer(job, "created_ms", 0));
     entrant.id = job_id;
     g_autofree struct prospect *prospects = prospects_list(db, &entrant, error);
     return prospects ? (int)prospects_decide_cases(prospects) : -1;
 }
 
-int entry_guard_hidden_cases(struct server *server, const char *job_id, cJSON *assignment,
-                             struct message *error)
+int entry_guard_hidden_cases(struct server *server, const char *job_id,
+                             struct assignment *assignment, struct message *error)
 {
-    cJSON *problem = json_member(assignment, "problem");
+    struct problem *problem = assignment->problem;
     g_autoptr(cJSON) job = NULL;
     if (attempts_find_job(server->db, job_id, &job, error) < 0)
         return -1;
     if (!job)
         return 1;
-    int cases =
-        has_hidden_cases(problem) ? decide_cases(server->db, job_id, job, error) : CASES_ALL;
+    int cases = problem && problem_has_hidden_cases(problem)
+                    ? decide_cases(server->db, job_id, job, error)
+                    : CASES_ALL;
     if (cases < 0 || cases == CASES_UNDECIDED)
         return cases < 0 ? -1 : 0;
     if (cases == CASES_PUBLIC) {
-        drop_hidden_cases(problem);
+        problem_drop_hidden_cases(problem);
         if (attempts_make_practice(server->db, job_id, error) < 0)
             return -1;
     }

@@ -10,21 +10,21 @@
 cJSON *entry_find_exam(struct request *request, const char *id, struct message *error);
 
 /* If the parameter "exam" names one, adds it and its problem and backend to what was asked. */
-int entry_read_exam(struct request *request, cJSON *asked, struct message *error);
+int entry_read_exam(struct request *request, struct job_options *asked, struct message *error);
 /* Refuses a job that names an exam for which it would not count. */
-int entry_check(struct request *request, const cJSON *asked, struct message *error);
+int entry_check(struct request *request, const struct job_options *asked, struct message *error);
 /* Takes an open exam's backend if none was asked for, and hurries an attempt at one that closes. */
 int entry_plan(struct db *db, struct new_job *job, struct message *error);
 
 /* Gives the assignment the chip of the job's exam on that problem, if it is among `socs`. */
-int entry_take_exams_soc(struct db *db, const char *job_id, const cJSON *socs, cJSON *assignment,
-                         struct message *error);
+int entry_take_exams_soc(struct db *db, const char *job_id, struct text_list socs,
+                         struct assignment *assignment, struct message *error);
 /*
  * Lets a routed job keep its hidden cases only if it pays for them with an attempt, or if no exam
  * asks that. Otherwise it becomes a practice run. Returns 1, or 0 if older jobs must end first to
  * tell: the caller then holds it back, and it is let go through server/schedule/dispatch.h.
  */
-int entry_guard_hidden_cases(struct server *server, const char *job_id, cJSON *assignment,
-                             struct message *error);
+int entry_guard_hidden_cases(struct server *server, const char *job_id,
+                             struct assignment *assignment, struct message *error);
 
 #endif

@@ -7,7 +7,7 @@
 bool judge_target_fits(struct target job, struct target exam)
 {
     const struct soc *soc = job.soc ? soc_find(job.soc) : NULL;
-    return (!job.backend || !exam.backend || g_str_equal(job.backend, exam.backend)) &&
+    return (!job.backend || !exam.backend || job.backend == exam.backend) &&
            (!soc || !exam.soc || soc_matches(soc, exam.soc));
 }
 
@@ -16,7 +16,7 @@ static const char *find_misfit(const cJSON *attempt)
 {
     const char *exam_state = json_string(attempt, "exam_state", "");
     struct target job = target_of(attempt);
-    struct target exam = {.backend = json_string(attempt, "exam_backend", NULL),
+    struct target exam = {.backend = backend_kind_find(json_string(attempt, "exam_backend", NULL)),
                           .soc = json_string(attempt, "exam_soc", NULL)};
     if (!json_integer(attempt, "is_related", 0))
         return "unrelated";

@@ -35,7 +35,7 @@ static int foresee(struct db *db, const struct entrant *job, const cJSON *exam,
         return -1;
     *prospect = (struct prospect){
         .exam_id = g_intern_string(candidate.exam_id),
-        .backend = g_intern_string(target_of(exam).backend),
+        .backend = target_of(exam).backend,
         .outlook = find_outlook(job, exam, older),
         .closes = cJSON_IsNumber(json_member(exam, "closes_ms")),
         .is_limited = is_limited,

@@ -19,7 +19,7 @@ enum outlook {
 /* Its texts are interned. */
 struct prospect {
     const char *exam_id;
-    const char *backend; /* The exam's, or NULL. */
+    enum backend_kind backend; /* The exam's. */
     enum outlook outlook;
     bool closes;
     bool is_limited;

@@ -4,7 +4,6 @@
 #include "server/exams/effects.h"
 #include "server/exams/judge.h"
 #include "server/jobs/queue.h"
-#include "server/jobs/replay.h"
 #include "server/schedule/dispatch.h"
 #include "server/store/regrades.h"
 #include "server/store/sketch.h"
@@ -13,16 +12,15 @@
 static const char ACCOUNT[] = "npud/regrade";
 
 /* The seed stays, so that only the problem's newest version can change a result. */
-static cJSON *ask_again(struct db *db, const cJSON *original, struct message *error)
+static struct job_request *ask_again(struct db *db, const cJSON *original, struct message *error)
 {
-    cJSON *asked = replay_asked(db, json_string(original, "id", ""), error);
+    struct job_request *asked = jobs_ask_for_replay(db, json_string(original, "id", ""), error);
     if (!asked)
         return NULL;
-    cJSON_DeleteItemFromObjectCaseSensitive(asked, "problem_version");
-    cJSON_AddTrueToObject(asked, "free_of_charge");
+    asked->problem_version = 0;
+    asked->free_of_charge = true;
     /* What has been on a card goes there again, since only that result can replace the old one. */
-    json_set(asked, "precheck",
-             cJSON_CreateBool(json_string(original, "stopped_by", NULL) != NULL));
+    asked->options.precheck = json_string(original, "stopped_by", NULL) != NULL;
     return asked;
 }
 
@@ -31,17 +29,16 @@ static int add_replay(struct db *db, int64_t id, int64_t owner_id, const cJSON *
 {
     if (json_is_true(original, "upload_removed"))
         return regrades_note_skipped(db, id, error);
-    g_autoptr(cJSON) asked = ask_again(db, original, error);
+    cleanup_record(job_request) asked = ask_again(db, original, error);
     struct new_job job = {.user_id = owner_id,
                           .asked = asked,
                           .upload_hash = json_string(original, "upload_hash", ""),
-                          .backend = json_string(asked, "backend", NULL),
+                          .backend = asked ? asked->options.backend : BACKEND_NONE,
                           .priority = PRIORITY_BACKGROUND};
-    g_autoptr(cJSON) record = asked ? jobs_add(db, &job, error) : NULL;
+    cleanup_record(stored_job) record = asked ? jobs_add(db, &job, error) : NULL;
     if (!record)
         return -1;
-    return regrades_add_pair(db, id, json_string(original, "id", ""), json_string(record, "id", ""),
-                             error);
+    return regrades_add_pair(db, id, json_string(original, "id", ""), record->id, error);
 }
 
 int regrade_add_replays(struct db *db, int64_t id, struct candidate candidate,
@@ -73,7 +70,11 @@ int regrade_cancel_replays(struct server *server, int64_t id, const cJSON *learn
                            struct message *error)
 {
     g_autoptr(cJSON) jobs = regrades_list_unfinished(server->db, id, learners, error);
-    return jobs ? queue_discard(server, jobs, error) : -1;
+    cleanup_list(stored_job) list = {0};
+    const cJSON *job;
+    cJSON_ArrayForEach (job, jobs)
+        LIST_ADD(list, stored_job_from_json(job));
+    return jobs ? queue_discard(server, list, error) : -1;
 }
 
 int regrade_exchange_results(struct db *db, int64_t id, struct candidate candidate,

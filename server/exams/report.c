@@ -82,7 +82,7 @@ static cJSON *describe_attempt(struct db *db, const cJSON *job, const cJSON *att
     int cancel_spends = is_at_stake(db, job, attempt, error);
     if (cancel_spends < 0 || explain(db, candidate, attempt, &text, error) < 0)
         return NULL;
-    if (json_is_true(job, "practice") && jobs_is_finished(job))
+    if (json_is_true(job, "practice") && g_str_equal(json_string(job, "state", ""), "finished"))
         explain_practice(&text);
     cJSON *description = cJSON_CreateObject();
     for (size_t i = 0; i < G_N_ELEMENTS(COPIED); i++)
@@ -106,7 +106,7 @@ static void add_demand(cJSON *demands, const char *name, bool was_reached, bool 
  * One launch decides the last two: the aclnn call starts the kernel on recorded tiling data, with
  * none of the learner's host code. So they differ only where the tiling fails.
  */
-static int add_demands(struct db *db, cJSON *demands, const cJSON *job, struct message *error)
+static int add_demands(cJSON *demands, const cJSON *job)
 {
     static const struct message BUILD = {"Host and kernel code build",
                                          "Host 与 Kernel 代码编译通过"};
@@ -115,14 +115,16 @@ static int add_demands(struct db *db, cJSON *demands, const cJSON *job, struct m
     const char *verdict = json_string(job, "verdict", "");
     bool is_accepted = g_str_equal(verdict, "accepted");
     bool failed_to_build = g_str_equal(verdict, "compile_error");
-    g_autoptr(cJSON) reach = NULL;
-    if (!is_accepted && !failed_to_build &&
-        jobs_read_reach(db, json_string(job, "id", ""), &reach, error) < 0)
-        return -1;
-    bool was_built = is_accepted || json_integer(reach, "tiled", 0);
+    cleanup_record(job_report) report = job_report_from_json(job);
+    bool tiled = false, launched = false;
+    FOR_EACH (stage, report->stages)
+        tiled |= stage->name == STAGE_TILE && !failed_to_build;
+    FOR_EACH (test_case, report->cases)
+        launched |= test_case->blocks.value > 0;
+    bool was_built = is_accepted || tiled;
     bool was_judged = !json_string(job, "stopped_by", NULL) && !g_str_equal(verdict, "cancelled") &&
                       !g_str_equal(verdict, "system_error") && !g_str_equal(verdict, "unsupported");
-    bool was_launched = is_accepted || json_integer(reach, "launched", 0);
+    bool was_launched = is_accepted || launched;
 
     add_demand(demands, "build", was_built || failed_to_build, was_built, &BUILD);
     add_demand(demands, "kernel", was_judged && was_launched, is_accepted, &KERNEL);
@@ -130,7 +132,7 @@ static int add_demands(struct db *db, cJSON *demands, const cJSON *job, struct m
     return 0;
 }
 
-int report_add_exams(struct db *db, cJSON *job, struct message *error)
+static int add_exams(struct db *db, cJSON *job, struct message *error)
 {
     g_autoptr(cJSON) attempts = attempts_of_job(db, json_string(job, "id", ""), error);
     if (!attempts)
@@ -144,13 +146,25 @@ int report_add_exams(struct db *db, cJSON *job, struct message *error)
         cJSON_AddItemToArray(descriptions, description);
     }
     cJSON *demands = cJSON_AddArrayToObject(job, "demands");
-    return attempts->child && jobs_is_finished(job) && !json_is_true(job, "practice")
-               ? add_demands(db, demands, job, error)
+    return attempts->child && g_str_equal(json_string(job, "state", ""), "finished") &&
+                   !json_is_true(job, "practice")
+               ? add_demands(demands, job)
                : 0;
 }
 
-int report_check_free_cancel(const cJSON *job, struct message *error)
+int report_add_exams(struct db *db, struct job_document *document, struct message *error)
 {
+    g_autoptr(cJSON) job = job_document_to_json(document);
+    cJSON_DeleteItemFromObject(job, "attempts");
+    cJSON_DeleteItemFromObject(job, "demands");
+    int status = add_exams(db, job, error);
+    record_replace(job_document_type(), document, job_document_from_json(job));
+    return status;
+}
+
+int report_check_free_cancel(const struct job_document *document, struct message *error)
+{
+    g_autoptr(cJSON) job = job_document_to_json(document);
     const cJSON *attempt;
     cJSON_ArrayForEach (attempt, json_member(job, "attempts")) {
         if (!json_is_true(attempt, "cancel_spends"))

@@ -31,7 +31,6 @@ struct request {
     void (*on_end)(struct request *request); /* May be NULL. */
     int64_t arrived_ms; /* When its last byte came. While `admit` runs, the last so far. */
     int64_t audit_id;
-    cJSON *job_options; /* What the route itself adds to the options of a job, or NULL. */
 
     failure_explainer *explain; /* NULL sends a problem document. */
     unsigned refusal_status;    /* 0 makes a failure the server's own fault. */

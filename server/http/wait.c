@@ -10,7 +10,6 @@ enum {
     LONG_THREADS = 4,
     COSTLY_QUEUE_LENGTH = 2048,
     /* A client that has left holds its connection until its wait is over. */
-    LONGEST_WAIT_S = 300,
 };
 
 struct waits {
@@ -109,7 +108,7 @@ bool wait_for_topic(struct request *request, const char *topic, double seconds)
     struct wait *wait = wait_of(request);
     uint64_t now_ms = uv_now(wait->server->loop);
     if (!wait->deadline_ms)
-        wait->deadline_ms = now_ms + (uint64_t)(MIN(seconds, LONGEST_WAIT_S) * 1000);
+        wait->deadline_ms = now_ms + (uint64_t)(MIN(seconds, WAIT_LIMIT_S) * 1000);
     if (now_ms >= wait->deadline_ms)
         return false;
 

@@ -4,6 +4,10 @@
 
 #include "server/http/request.h"
 
+enum {
+    WAIT_LIMIT_S = 300,
+};
+
 /* It is called whenever a connection has work for libmicrohttpd again. */
 typedef void resume_handler(void *context, struct MHD_Connection *connection);
 

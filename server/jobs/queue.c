@@ -1,7 +1,6 @@
 #include "server/jobs/queue.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "server/exams/judge.h"
 #include "server/monitoring/metrics.h"
@@ -36,51 +35,34 @@ static const struct message LOG_LOST = {
 };
 static const char RESTART_NOTICE[] = "\nnpud: the job starts again. 作业重新开始。\n";
 
-static const char *job_of(const cJSON *lease)
-{
-    return json_string(lease, "job_id", "");
-}
-
-static const char *worker_of(const cJSON *lease)
-{
-    return json_string(json_member(lease, "offer"), "worker", NULL);
-}
-
 static void announce_move(struct server *server, const char *id, int64_t user_id)
 {
     dispatch_note_job(server, id, user_id);
     topics_wake(server->topics, id);
 }
 
-static void announce_end_of_lease(struct server *server, const cJSON *lease)
+static void announce_end_of_lease(struct server *server, const struct lease *lease)
 {
-    announce_move(server, job_of(lease), json_integer(lease, "user_id", 0));
-    topics_wake(server->topics, json_string(lease, "id", ""));
+    announce_move(server, lease->job_id, lease->user_id);
+    topics_wake(server->topics, lease->id);
 }
 
-static cJSON *bare_result(enum verdict verdict, const struct message *reason)
-{
-    cJSON *result = cJSON_CreateObject();
-    json_set_text(result, "verdict", verdict_name(verdict));
-    message_add_to_json(result, "message", reason);
-    return result;
-}
-
-static int charge(struct server *server, const cJSON *lease, const cJSON *result,
+static int charge(struct server *server, const struct lease *lease, const struct job_result *result,
                   struct message *error)
 {
     int64_t amount_us = billing_charge_us(server->config, lease, result);
     if (amount_us == 0)
         return 0;
-    if (ledger_charge(server->db, job_of(lease), amount_us, error) < 0)
+    if (ledger_charge(server->db, lease->job_id, amount_us, error) < 0)
         return -1;
-    return ledger_note_use(server->db, json_integer(lease, "user_id", 0), amount_us,
-                           server->config->half_life_hours, error);
+    return ledger_note_use(server->db, lease->user_id, amount_us, server->config->half_life_hours,
+                           error);
 }
 
 /* Stores all of a job's end but what the exams make of it. A queued job has NULL for its lease. */
-static int store_end(struct server *server, const char *id, const cJSON *lease, const cJSON *result,
-                     const struct sealed_log *log, struct message *error)
+static int store_end(struct server *server, const char *id, const struct lease *lease,
+                     const struct job_result *result, const struct sealed_log *log,
+                     struct message *error)
 {
     struct db *db = server->db;
     g_auto(SealedLog) own_log = {0};
@@ -90,87 +72,82 @@ static int store_end(struct server *server, const char *id, const cJSON *lease, 
     }
     if (jobs_finish(db, id, result, log->hash, error) < 0 ||
         (log->is_lost && jobs_add_note(db, id, &LOG_LOST, error) < 0) ||
-        merge_job_changes(server, lease, result, error) < 0 ||
+        (result->changes && merge_job_changes(server, lease, error) < 0) ||
         workspaces_note_ended_job(db, id, error) < 0 ||
-        fingerprints_add(db, id, result, error) < 0 || leases_remove(db, id, error) < 0 ||
-        (lease && charge(server, lease, result, error) < 0))
+        (result->fingerprint && fingerprints_add(db, id, result->fingerprint, error) < 0) ||
+        leases_remove(db, id, error) < 0 || (lease && charge(server, lease, result, error) < 0))
         return -1;
     return webhooks_emit_finished_job(db, id, error);
 }
 
-static void note_end(struct server *server, const char *id, const cJSON *lease, const cJSON *result)
+static void note_end(struct server *server, const char *id, const struct lease *lease,
+                     const struct job_result *result)
 {
     logs_remove(server->config->data, id);
-    log_event("job_finished", "job", id, "worker", worker_of(lease), "verdict",
-              json_string(result, "verdict", NULL));
+    log_event("job_finished", "job", id, "worker", lease ? lease->offer->worker : NULL, "verdict",
+              verdict_name(result->verdict));
 }
 
-cJSON *queue_submit(struct server *server, const struct new_job *job, struct message *error)
+struct stored_job *queue_submit(struct server *server, const struct new_job *job,
+                                struct message *error)
 {
     struct new_job measured = *job;
     measured.upload_bytes = blobs_size(server->config->data, job->upload_hash);
     g_autoptr(db_transaction) transaction = db_begin(server->db, error);
-    g_autoptr(cJSON) record = transaction ? jobs_add(server->db, &measured, error) : NULL;
-    const char *id = json_string(record, "id", "");
-    if (!record || attempts_enter(server->db, id, error) < 0 ||
-        workspaces_note_new_job(server->db, record, error) < 0 || db_commit(transaction, error) < 0)
+    cleanup_record(stored_job) added = transaction ? jobs_add(server->db, &measured, error) : NULL;
+    if (!added || attempts_enter(server->db, added->id, error) < 0 ||
+        workspaces_note_new_job(server->db, added, error) < 0 || db_commit(transaction, error) < 0)
         return NULL;
-    log_event("job_queued", "job", id);
-    announce_move(server, id, job->user_id);
-    return g_steal_pointer(&record);
+    log_event("job_queued", "job", added->id);
+    announce_move(server, added->id, job->user_id);
+    return g_steal_pointer(&added);
 }
 
 /* Each learner is judged once at each exam, however many of the jobs are theirs. */
-static int judge_jobs(struct server *server, const cJSON *jobs, struct message *error)
+static int judge_jobs(struct server *server, struct stored_job_list jobs, struct message *error)
 {
     g_autoptr(cJSON) candidates = jobs_list_candidates(server->db, jobs, error);
     return candidates ? judge_candidates(server, candidates, error) : -1;
 }
 
-int queue_discard(struct server *server, const cJSON *jobs, struct message *error)
+int queue_discard(struct server *server, struct stored_job_list jobs, struct message *error)
 {
-    g_autoptr(cJSON) result = bare_result(VERDICT_CANCELLED, &CANCELLED);
+    cleanup_record(job_result) result = result_of_verdict(VERDICT_CANCELLED, &CANCELLED);
     g_autoptr(db_transaction) transaction = db_begin(server->db, error);
     if (!transaction)
         return -1;
-    const cJSON *job;
-    cJSON_ArrayForEach (job, jobs) {
-        const char *id = json_string(job, "id", "");
-        int status = json_string(job, "lease_id", NULL)
-                         ? jobs_request_cancel(server->db, id, error)
-                         : store_end(server, id, NULL, result, NULL, error);
+    FOR_EACH (job, jobs) {
+        int status = job->lease_id ? jobs_request_cancel(server->db, job->id, error)
+                                   : store_end(server, job->id, NULL, result, NULL, error);
         if (status < 0)
             return -1;
     }
     if (judge_jobs(server, jobs, error) < 0 || db_commit(transaction, error) < 0)
         return -1;
-    cJSON_ArrayForEach (job, jobs) {
-        const char *id = json_string(job, "id", "");
-        const char *lease_id = json_string(job, "lease_id", NULL);
-        if (lease_id) {
-            topics_wake(server->topics, lease_id);
+    FOR_EACH (job, jobs) {
+        if (job->lease_id) {
+            topics_wake(server->topics, job->lease_id);
         } else {
-            note_end(server, id, NULL, result);
-            announce_move(server, id, json_integer(job, "user_id", 0));
+            note_end(server, job->id, NULL, result);
+            announce_move(server, job->id, job->user_id);
         }
     }
     return 0;
 }
 
-int queue_cancel(struct server *server, const cJSON *record, struct message *error)
+int queue_cancel(struct server *server, struct stored_job *job, struct message *error)
 {
-    if (jobs_is_finished(record))
-        return 0;
-    g_autoptr(cJSON) jobs = cJSON_CreateArray();
-    cJSON_AddItemToArray(jobs, cJSON_Duplicate(record, true));
-    return queue_discard(server, jobs, error);
+    return job->state == JOB_FINISHED
+               ? 0
+               : queue_discard(server, (struct stored_job_list){&job, 1}, error);
 }
 
 int queue_cancel_user(struct server *server, int64_t user_id, struct message *error)
 {
-    g_autoptr(cJSON) jobs =
-        jobs_list_unfinished(server->db, (struct job_filter){.user_id = user_id}, error);
-    return jobs ? queue_discard(server, jobs, error) : -1;
+    cleanup_list(stored_job) jobs = {0};
+    if (jobs_list_unfinished(server->db, (struct job_filter){.user_id = user_id}, &jobs, error) < 0)
+        return -1;
+    return queue_discard(server, jobs, error);
 }
 
 static int start_job(struct server *server, struct new_lease lease, const struct turn *turn,
@@ -183,8 +160,7 @@ static int start_job(struct server *server, struct new_lease lease, const struct
         log_warning(turn->id, "%s", error->en);
     lease.job_id = turn->id;
     lease.log_start = logs_size(data, turn->id);
-    lease.claim_us =
-        llround(turn->device_us * billing_rate(server->config, target_of(lease.offer).backend));
+    lease.claim_us = llround(turn->device_us * billing_rate(server->config, lease.offer->backend));
     struct db *db = server->db;
     g_autoptr(db_transaction) transaction = db_begin(db, error);
     if (!transaction || jobs_start(db, turn->id, lease.offer, error) < 0 ||
@@ -193,7 +169,7 @@ static int start_job(struct server *server, struct new_lease lease, const struct
     return db_commit(transaction, error);
 }
 
-int queue_lease(struct server *server, struct new_lease wanted, cJSON **lease,
+int queue_lease(struct server *server, struct new_lease wanted, struct lease **lease,
                 struct message *error)
 {
     const struct turn *turn;
@@ -205,15 +181,16 @@ int queue_lease(struct server *server, struct new_lease wanted, cJSON **lease,
     if (start_job(server, wanted, turn, error) < 0)
         return -1;
     g_autofree char *id = g_strdup(turn->id);
-    log_event("job_started", "job", id, "worker", json_string(wanted.offer, "worker", NULL));
+    log_event("job_started", "job", id, "worker", wanted.offer->worker);
     announce_move(server, id, turn->user_id);
     return leases_find(server->db, wanted.id, lease, error);
 }
 
-static int end_lease(struct server *server, const cJSON *lease, const cJSON *result,
-                     const struct sealed_log *log, struct message *error)
+static int end_lease(struct server *server, const struct lease *lease,
+                     const struct job_result *result, const struct sealed_log *log,
+                     struct message *error)
 {
-    const char *id = job_of(lease);
+    const char *id = lease->job_id;
     g_autoptr(db_transaction) transaction = db_begin(server->db, error);
     if (!transaction || store_end(server, id, lease, result, log, error) < 0 ||
         judge_finished_job(server, id, error) < 0 || db_commit(transaction, error) < 0)
@@ -224,43 +201,43 @@ static int end_lease(struct server *server, const cJSON *lease, const cJSON *res
     return 0;
 }
 
-int queue_finish(struct server *server, const cJSON *lease, const cJSON *result,
+int queue_finish(struct server *server, const struct lease *lease, struct job_result *result,
                  const struct sealed_log *log, struct message *error)
 {
-    const char *sick_chip = json_string(result, "sick_chip", NULL);
-    if (sick_chip) {
-        log_warning(job_of(lease), "met a sick chip on %s: %s", worker_of(lease), sick_chip);
+    if (result->sick_chip) {
+        log_warning(lease->job_id, "met a sick chip on %s: %s", lease->offer->worker,
+                    result->sick_chip);
         return queue_take_back(server, lease, JOB_RETURN_SICK_CHIP, error);
     }
-    g_autoptr(cJSON) reworded = cJSON_Duplicate(result, true);
-    billing_explain_cut(lease, reworded);
-    return end_lease(server, lease, reworded, log, error);
+    billing_explain_cut(lease, result);
+    return end_lease(server, lease, result, log, error);
 }
 
-static cJSON *stages_so_far(const cJSON *lease)
+/* Returns a result that has the stages so far. */
+static struct job_result *cut_short(const struct lease *lease, enum verdict verdict,
+                                    const struct message *reason)
 {
-    const cJSON *live = json_member(lease, "stages");
-    cJSON *stages = cJSON_IsArray(live) ? cJSON_Duplicate(live, true) : cJSON_CreateArray();
-    cJSON *stage;
-    cJSON_ArrayForEach (stage, stages)
-        if (strcmp(json_string(stage, "state", ""), "running") == 0)
-            json_set_text(stage, "state", "failed");
-    return stages;
+    struct job_result *result = result_of_verdict(verdict, reason);
+    FOR_EACH (live, lease->stages) {
+        struct stage_report *stage = stage_report_copy(live);
+        if (stage->state == STAGE_RUNNING)
+            stage->state = STAGE_FAILED;
+        LIST_ADD(result->report.stages, stage);
+    }
+    return result;
 }
 
-int queue_reject(struct server *server, const cJSON *lease, enum verdict verdict,
+int queue_reject(struct server *server, const struct lease *lease, enum verdict verdict,
                  const struct message *reason, struct message *error)
 {
-    g_autoptr(cJSON) result = bare_result(verdict, reason);
-    json_set(result, "stages", stages_so_far(lease));
+    cleanup_record(job_result) result = cut_short(lease, verdict, reason);
     return end_lease(server, lease, result, NULL, error);
 }
 
-int queue_take_device(struct server *server, cJSON *lease, struct message *error)
+int queue_take_device(struct server *server, struct lease *lease, struct message *error)
 {
     /* Its owner was told that the cancel is free, so no case may run. */
-    if (json_is_true(lease, "cancel_requested") &&
-        !cJSON_IsNumber(json_member(lease, "reserved_us")))
+    if (lease->cancel_requested && !lease->reserved_us.is_set)
         return queue_reject(server, lease, VERDICT_CANCELLED, &CANCELLED, error);
     queue_expire_grants(server);
     int reservation = billing_reserve(server->db, lease, error);
@@ -268,40 +245,39 @@ int queue_take_device(struct server *server, cJSON *lease, struct message *error
         return queue_take_back(server, lease, JOB_RETURN_RELEASED, error);
     if (reservation != RESERVATION_SPENT)
         return reservation < 0 ? -1 : 1;
-    g_autoptr(cJSON) result = bare_result(VERDICT_TIME_LIMIT, &BILLING_SPENT);
-    json_set(result, "stages", stages_so_far(lease));
-    json_set_text(result, "stopped_by", "quota");
+    cleanup_record(job_result) result = cut_short(lease, VERDICT_TIME_LIMIT, &BILLING_SPENT);
+    result->stopped_by = STOPPED_BY_QUOTA;
     return end_lease(server, lease, result, NULL, error);
 }
 
-int queue_take_back(struct server *server, const cJSON *lease, enum job_return why,
+int queue_take_back(struct server *server, const struct lease *lease, enum job_return why,
                     struct message *error)
 {
-    if (json_is_true(lease, "cancel_requested"))
+    if (lease->cancel_requested)
         return queue_reject(server, lease, VERDICT_CANCELLED, &CANCELLED, error);
     /* A worker that was cut off as it waited never got the job, which so cannot be to blame. */
-    if (why == JOB_RETURN_LOST && !json_is_true(lease, "was_renewed"))
+    if (why == JOB_RETURN_LOST && !lease->was_renewed)
         why = JOB_RETURN_RELEASED;
-    if (why == JOB_RETURN_LOST && json_integer(lease, "lost_leases", 0) + 1 >= MAX_LOST_LEASES)
+    if (why == JOB_RETURN_LOST && lease->lost_leases + 1 >= MAX_LOST_LEASES)
         return queue_reject(server, lease, VERDICT_SYSTEM_ERROR, &LOST, error);
-    if (why == JOB_RETURN_SICK_CHIP && json_integer(lease, "sick_chips", 0) + 1 >= MAX_SICK_CHIPS)
+    if (why == JOB_RETURN_SICK_CHIP && lease->sick_chips + 1 >= MAX_SICK_CHIPS)
         return queue_reject(server, lease, VERDICT_SYSTEM_ERROR, &SICKENED, error);
 
     struct db *db = server->db;
     g_autoptr(db_transaction) transaction = db_begin(db, error);
-    if (!transaction || jobs_requeue(db, job_of(lease), why, error) < 0 ||
-        leases_remove(db, job_of(lease), error) < 0 || db_commit(transaction, error) < 0)
+    if (!transaction || jobs_requeue(db, lease->job_id, why, error) < 0 ||
+        leases_remove(db, lease->job_id, error) < 0 || db_commit(transaction, error) < 0)
         return -1;
-    log_event("job_requeued", "job", job_of(lease), "worker", worker_of(lease));
+    log_event("job_requeued", "job", lease->job_id, "worker", lease->offer->worker);
     announce_end_of_lease(server, lease);
     return 0;
 }
 
-int queue_hold(struct server *server, const cJSON *lease, struct message *error)
+int queue_hold(struct server *server, const struct lease *lease, struct message *error)
 {
     if (queue_take_back(server, lease, JOB_RETURN_ROUTED, error) < 0)
         return -1;
-    dispatch_hold_job(server, job_of(lease));
+    dispatch_hold_job(server, lease->job_id);
     return 0;
 }
 
@@ -315,31 +291,31 @@ void queue_expire_grants(struct server *server)
         dispatch_note_user(server, user_id);
 }
 
-/* `error` says why, if there is no list. */
-static void take_back_all(struct server *server, const cJSON *leases, enum job_return why,
-                          struct message *error)
+static void take_back_all(struct server *server, struct lease_list leases, enum job_return why)
 {
-    if (!leases)
-        SERVER_LOG("%s", error->en);
-    const cJSON *lease;
-    cJSON_ArrayForEach (lease, leases) {
+    FOR_EACH (lease, leases) {
+        struct message error;
         if (why == JOB_RETURN_LOST)
-            log_warning(job_of(lease), "lost its worker, %s", worker_of(lease));
-        if (queue_take_back(server, lease, why, error) < 0)
-            log_warning(job_of(lease), "%s", error->en);
+            log_warning(lease->job_id, "lost its worker, %s", lease->offer->worker);
+        if (queue_take_back(server, lease, why, &error) < 0)
+            log_warning(lease->job_id, "%s", error.en);
     }
 }
 
 void queue_take_back_expired(struct server *server)
 {
     struct message error;
-    g_autoptr(cJSON) leases = leases_list_expired(server->db, &error);
-    take_back_all(server, leases, JOB_RETURN_LOST, &error);
+    cleanup_list(lease) leases = {0};
+    if (leases_list_expired(server->db, &leases, &error) < 0)
+        SERVER_LOG("%s", error.en);
+    take_back_all(server, leases, JOB_RETURN_LOST);
 }
 
 void queue_take_back_from(struct server *server, int64_t worker_id, enum job_return why)
 {
     struct message error;
-    g_autoptr(cJSON) leases = leases_list_held_by(server->db, worker_id, &error);
-    take_back_all(server, leases, why, &error);
+    cleanup_list(lease) leases = {0};
+    if (leases_list_held_by(server->db, worker_id, &leases, &error) < 0)
+        SERVER_LOG("%s", error.en);
+    take_back_all(server, leases, why);
 }

@@ -55,15 +55,15 @@ void metrics_free(struct metrics *metrics)
     g_free(metrics);
 }
 
-void metrics_note_job(struct metrics *metrics, const cJSON *lease, const cJSON *result)
+void metrics_note_job(struct metrics *metrics, const struct lease *lease,
+                      const struct job_result *result)
 {
-    histograms_observe(metrics->waits, json_string(json_member(lease, "offer"), "backend", ""),
-                       json_number(lease, "waited_ms", 0) / 1e3);
-    const cJSON *stage;
-    cJSON_ArrayForEach (stage, json_member(result, "stages"))
-        if (cJSON_IsNumber(json_member(stage, "wall_ms")))
-            histograms_observe(metrics->stages, json_string(stage, "name", ""),
-                               json_number(stage, "wall_ms", 0) / 1e3);
+    histograms_observe(metrics->waits, backend_kind_name(lease->offer->backend),
+                       (double)lease->waited_ms / 1e3);
+    FOR_EACH (stage, result->report.stages)
+        if (stage->name && stage->wall_ms.is_set)
+            histograms_observe(metrics->stages, stage_kind_name(stage->name),
+                               stage->wall_ms.value / 1e3);
 }
 
 char *metrics_report_stored(struct db *db, struct message *error)
@@ -80,7 +80,8 @@ char *metrics_report_stored(struct db *db, struct message *error)
 
 static int add_workers(GString *page, const struct server *server, struct message *error)
 {
-    g_autoptr(cJSON) present = dispatch_list_present(server);
+    cleanup_list(text) names = dispatch_list_present(server);
+    g_autoptr(cJSON) present = cJSON_CreateStringArray(names.items, (int)names.count);
     for (size_t i = 0; i < G_N_ELEMENTS(OF_PRESENT_WORKERS); i++) {
         g_autoptr(cJSON) rows = OF_PRESENT_WORKERS[i].read(server->db, present, error);
         if (!rows)
@@ -91,17 +92,15 @@ static int add_workers(GString *page, const struct server *server, struct messag
 }
 
 /* A `soc` of NULL stands for workers with every chip. */
-static cJSON *count_startable_on(const struct server *server, const char *backend,
+static cJSON *count_startable_on(const struct server *server, enum backend_kind backend,
                                  const struct soc *soc)
 {
-    g_autoptr(cJSON) offer = cJSON_CreateObject();
-    json_set_text(offer, "backend", backend);
-    cJSON *socs = cJSON_AddArrayToObject(offer, "socs");
+    cleanup_record(offer) offer = offer_copy(&(struct offer){.backend = backend});
     for (size_t i = 0; i < SOC_COUNT; i++)
         if (!soc || soc == &SOCS[i])
-            cJSON_AddItemToArray(socs, json_text(SOCS[i].name));
+            text_list_add(&offer->socs, SOCS[i].name);
     cJSON *row = cJSON_CreateObject();
-    json_set_text(row, "backend", backend);
+    json_set_text(row, "backend", backend_kind_name(backend));
     json_set_text(row, "soc", soc ? soc->name : "any");
     cJSON_AddNumberToObject(row, "value", (double)dispatch_count_startable(server, offer));
     return row;
@@ -110,10 +109,10 @@ static cJSON *count_startable_on(const struct server *server, const char *backen
 static cJSON *count_startable(const struct server *server)
 {
     cJSON *rows = cJSON_CreateArray();
-    cJSON_AddItemToArray(rows, count_startable_on(server, "cpu", NULL));
-    cJSON_AddItemToArray(rows, count_startable_on(server, "npu", NULL));
+    cJSON_AddItemToArray(rows, count_startable_on(server, BACKEND_CPU, NULL));
+    cJSON_AddItemToArray(rows, count_startable_on(server, BACKEND_NPU, NULL));
     for (size_t i = 0; i < SOC_COUNT; i++)
-        cJSON_AddItemToArray(rows, count_startable_on(server, "npu", &SOCS[i]));
+        cJSON_AddItemToArray(rows, count_startable_on(server, BACKEND_NPU, &SOCS[i]));
     return rows;
 }
 

@@ -84,14 +84,13 @@ static void derive_idempotency_key(struct request *request)
 /* The link's key opens this one job, so the token itself never enters an address or a cookie. */
 int pages_submit_form(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) record = NULL;
+    cleanup_record(stored_job) job = NULL;
     derive_idempotency_key(request);
-    int status = submission_accept(request, &record, error);
-    if (!record)
+    int status = submission_accept(request, (struct origin){0}, &job, error);
+    if (!job)
         return status;
-    g_autofree char *location =
-        g_strdup_printf("/results/%s?key=%s&lang=%s", json_string(record, "id", ""),
-                        json_string(record, "view_key", ""), html_language(request));
+    g_autofree char *location = g_strdup_printf("/results/%s?key=%s&lang=%s", job->id,
+                                                job->view_key, html_language(request));
     respond_add_header(request, MHD_HTTP_HEADER_LOCATION, location);
     return respond_empty(request, MHD_HTTP_SEE_OTHER);
 }

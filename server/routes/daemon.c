@@ -227,7 +227,6 @@ static void on_completed(void *context, struct MHD_Connection *connection G_GNUC
     g_clear_pointer(&request->body, body_free);
     g_clear_pointer(&request->wait, wait_free);
     g_clear_pointer(&request->headers, g_ptr_array_unref);
-    cJSON_Delete(request->job_options);
     g_free(request->idempotency_key);
     g_free(request->id);
     g_free(exchange->failure);

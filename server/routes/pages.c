@@ -1,6 +1,7 @@
 #include "server/pages/pages.h"
 #include "server/access/authorize.h"
 #include "server/api/room.h"
+#include "server/api/submission.h"
 #include "server/http/body.h"
 #include "server/routes/routes.h"
 
@@ -16,8 +17,8 @@ static int take_room_for_form(struct request *request, int64_t bytes, struct mes
 
 const struct route PAGE_ROUTES[] = {
     {"GET", "/plain", ANYONE, pages_show_form, .explain = pages_show_failure},
-    {"POST", "/", USERS, pages_submit_form, .body = BODY_FORM, .explain = pages_show_failure,
-     .keeps_own_keys = true, .take_room = take_room_for_form},
+    {"POST", "/", USERS, pages_submit_form, QUERY(job_options), .body = BODY_FORM,
+     .explain = pages_show_failure, .keeps_own_keys = true, .take_room = take_room_for_form},
     {"GET", "/results/{id}", ANYONE, pages_show_result, .explain = pages_show_failure},
     {"GET", "/certificates/{id}", ANYONE, pages_show_certificate, .explain = pages_show_failure},
     {"GET", "/plain.css", ANYONE, .handle = pages_get_style},

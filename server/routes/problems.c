@@ -16,6 +16,5 @@ const struct route PROBLEM_ROUTES[] = {
     {"GET", API "/admin/drafts/{id}", STAFF, .handle = api_get_draft},
     {"DELETE", API "/admin/drafts/{id}", STAFF, .handle = api_discard_draft},
     {"POST", API "/admin/drafts/{id}/publish", STAFF, api_publish_draft, .body = BODY_JSON},
-    {"POST", API "/admin/jobs/{id}/replay", STAFF, .handle = api_replay_job},
     {0},
 };

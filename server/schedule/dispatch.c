@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "common/protocol/soc.h"
-#include "server/exams/report.h"
 #include "server/http/wait.h"
 #include "server/schedule/billing.h"
 #include "server/store/jobs.h"
@@ -14,8 +13,7 @@ enum {
 };
 
 struct presence {
-    cJSON *offer;
-    const char *backend; /* Interned. It spares most workers' offers a look. */
+    struct offer *offer;
     int64_t until_us;
 };
 
@@ -28,21 +26,23 @@ struct dispatch {
 static void presence_free(void *data)
 {
     struct presence *presence = data;
-    cJSON_Delete(presence->offer);
+    offer_free(presence->offer);
     g_free(presence);
 }
 
 static int load_standing(struct server *server, int64_t user_id, struct message *error)
 {
-    g_autoptr(cJSON) row = NULL;
-    if (jobs_standing(server->db, user_id, &row, error) < 0)
+    cleanup_record(user_load) load = NULL;
+    if (jobs_find_load(server->db, user_id, &load, error) < 0)
         return -1;
+    if (!load)
+        return FAIL_INTERNAL(error, "there is no user %" G_GINT64_FORMAT, user_id);
     /* All use decays alike, so its logarithm as of 1970 orders users at any later time. */
-    double half_lives = json_number(row, "use_ms", 0) / (server->config->half_life_hours * 3600e3);
+    double half_lives = load->use_ms / (server->config->half_life_hours * 3600e3);
     struct standing standing = {
-        .running = (int)json_integer(row, "running", 0),
-        .spare_us = json_number(row, "spare_us", INFINITY),
-        .use = log2(json_number(row, "use_us", 0)) + half_lives,
+        .running = (int)load->running,
+        .spare_us = load->spare_us.is_set ? load->spare_us.value : INFINITY,
+        .use = log2(load->use_us) + half_lives,
     };
     turns_set_standing(server->dispatch->turns, user_id, standing);
     return 0;
@@ -58,15 +58,15 @@ static const char *proper_soc_name(const char *spelling)
     return soc_matches(&family, spelling) ? family.name : soc->name;
 }
 
-static void add_turn(struct dispatch *dispatch, const cJSON *job)
+static void add_turn(struct dispatch *dispatch, const struct queued_job *job)
 {
     struct turn turn = {
-        .id = json_string(job, "id", ""),
-        .number = json_integer(job, "number", 0),
-        .user_id = json_integer(job, "user_id", 0),
-        .priority = (int)json_integer(job, "priority", 0),
-        .target = target_of(job),
-        .device_us = billing_device_us(json_member(job, "asked")),
+        .id = job->id,
+        .number = job->number,
+        .user_id = job->user_id,
+        .priority = (int)job->priority,
+        .target = job->target,
+        .device_us = billing_device_us(job->asked),
     };
     turn.target.soc = proper_soc_name(turn.target.soc);
     turns_add(dispatch->turns, &turn);
@@ -77,20 +77,19 @@ int dispatch_open(struct server *server, struct message *error)
     server->dispatch = g_new(struct dispatch, 1);
     *server->dispatch = (struct dispatch){
         .turns = turns_new((int)server->config->max_running_jobs),
-        .idle =
-            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)cJSON_Delete),
+        .idle = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)offer_free),
         .workers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, presence_free),
     };
     for (int64_t last_number = 0;;) {
-        g_autoptr(cJSON) jobs = jobs_list_queued(server->db, last_number, LOAD_PAGE_SIZE, error);
-        if (!jobs || !jobs->child)
-            return jobs ? 0 : -1;
-        const cJSON *job;
-        cJSON_ArrayForEach (job, jobs) {
-            if (load_standing(server, json_integer(job, "user_id", 0), error) < 0)
+        cleanup_list(queued_job) jobs = {0};
+        int status = jobs_list_queued(server->db, last_number, LOAD_PAGE_SIZE, &jobs, error);
+        if (status < 0 || jobs.count == 0)
+            return status;
+        FOR_EACH (job, jobs) {
+            if (load_standing(server, job->user_id, error) < 0)
                 return -1;
             add_turn(server->dispatch, job);
-            last_number = json_integer(job, "number", 0);
+            last_number = job->number;
         }
     }
 }
@@ -114,7 +113,7 @@ void dispatch_note_user(struct server *server, int64_t user_id)
 void dispatch_note_job(struct server *server, const char *job_id, int64_t user_id)
 {
     struct message error;
-    g_autoptr(cJSON) queued = NULL;
+    cleanup_record(queued_job) queued = NULL;
     if (jobs_find_queued(server->db, job_id, &queued, &error) < 0)
         log_warning(job_id, "%s", error.en);
     turns_remove(server->dispatch->turns, job_id);
@@ -128,9 +127,9 @@ void dispatch_hold_job(struct server *server, const char *job_id)
     turns_remove(server->dispatch->turns, job_id);
 }
 
-static struct vacancy vacancy_of(const struct server *server, const cJSON *offer)
+static struct vacancy vacancy_of(const struct server *server, const struct offer *offer)
 {
-    return (struct vacancy){offer, billing_rate(server->config, target_of(offer).backend), 1};
+    return (struct vacancy){offer, billing_rate(server->config, offer->backend), 1};
 }
 
 int dispatch_pick(struct server *server, const struct new_lease *lease, const struct turn **turn,
@@ -145,14 +144,11 @@ int dispatch_pick(struct server *server, const struct new_lease *lease, const st
     return 0;
 }
 
-bool dispatch_wait(struct request *request, const struct new_lease *lease, double seconds)
+void dispatch_note_idle_slot(struct server *server, const struct new_lease *lease)
 {
-    if (!wait_for_topic(request, lease->ability, seconds))
-        return false;
-    GHashTable *idle = request->server->dispatch->idle;
+    GHashTable *idle = server->dispatch->idle;
     if (!g_hash_table_contains(idle, lease->ability))
-        g_hash_table_insert(idle, g_strdup(lease->ability), cJSON_Duplicate(lease->offer, true));
-    return true;
+        g_hash_table_insert(idle, g_strdup(lease->ability), offer_copy(lease->offer));
 }
 
 /* The slot that takes a job changes the queue, and so wakes the next. */
@@ -167,19 +163,18 @@ void dispatch_wake_slots(struct server *server)
             g_hash_table_iter_remove(&abilities);
 }
 
-int64_t dispatch_count_startable(const struct server *server, const cJSON *offer)
+int64_t dispatch_count_startable(const struct server *server, const struct offer *offer)
 {
     return turns_count_startable(server->dispatch->turns, vacancy_of(server, offer));
 }
 
-void dispatch_note_worker(struct server *server, const cJSON *offer, double silence_s)
+void dispatch_note_worker(struct server *server, const struct offer *offer, double silence_s)
 {
-    const char *name = json_string(offer, "worker", "");
+    const char *name = offer->worker;
     const struct presence *before = g_hash_table_lookup(server->dispatch->workers, name);
     int64_t until_us = g_get_monotonic_time() + (int64_t)(silence_s * G_USEC_PER_SEC);
     struct presence *presence = g_new(struct presence, 1);
-    presence->offer = cJSON_Duplicate(offer, true);
-    presence->backend = g_intern_string(target_of(offer).backend);
+    presence->offer = offer_copy(offer);
     presence->until_us = MAX(until_us, before ? before->until_us : 0);
     g_hash_table_insert(server->dispatch->workers, g_strdup(name), presence);
 }
@@ -190,15 +185,15 @@ bool dispatch_is_present(const struct server *server, const char *worker)
     return presence && presence->until_us > g_get_monotonic_time();
 }
 
-cJSON *dispatch_list_present(const struct server *server)
+struct text_list dispatch_list_present(const struct server *server)
 {
-    cJSON *names = cJSON_CreateArray();
+    struct text_list names = {0};
     GHashTableIter workers;
     void *name;
     g_hash_table_iter_init(&workers, server->dispatch->workers);
     while (g_hash_table_iter_next(&workers, &name, NULL))
         if (dispatch_is_present(server, name))
-            cJSON_AddItemToArray(names, json_text(name));
+            text_list_add(&names, name);
     return names;
 }
 
@@ -207,13 +202,11 @@ static int has_worker(struct server *server, struct target target, struct messag
 {
     GHashTableIter workers;
     void *name, *value;
-    const char *backend = g_intern_string(target.backend);
     int64_t now_us = g_get_monotonic_time();
     g_hash_table_iter_init(&workers, server->dispatch->workers);
     while (g_hash_table_iter_next(&workers, &name, &value)) {
         const struct presence *presence = value;
-        if ((backend && backend != presence->backend) || presence->until_us <= now_us ||
-            !offer_meets(presence->offer, target))
+        if (presence->until_us <= now_us || !offer_meets(presence->offer, target))
             continue;
         int draining = workers_is_draining(server->db, name, error);
         if (draining <= 0)
@@ -222,52 +215,44 @@ static int has_worker(struct server *server, struct target target, struct messag
     return 0;
 }
 
-static const char *explain_wait(const struct server *server, const struct turn *turn,
-                                bool worker_is_there, struct message *text)
+static enum wait_reason explain_wait(const struct server *server, const struct turn *turn,
+                                     bool worker_is_there, struct message *text)
 {
     if (!turn) {
         MESSAGE_SET(text, "It waits for an older job of yours, which may use your last attempt.",
                     "正在等待你更早的作业结束，该作业可能会用掉最后一次提交机会。");
-        return "older_attempt";
+        return WAITS_FOR_OLDER_ATTEMPT;
     }
     if (!worker_is_there) {
         MESSAGE_SET(text, "No worker that can run this job is taking jobs now.",
                     "目前没有能运行此作业的 worker 在接收作业。");
-        return "no_worker";
+        return WAITS_FOR_WORKER;
     }
     double rate = billing_rate(server->config, turn->target.backend);
     switch (turns_hindrance(server->dispatch->turns, turn, rate)) {
     case HINDRANCE_RUNNING_LIMIT:
         MESSAGE_SET(text, "You are at the limit of %.0f jobs running at once.",
                     "同时运行的作业已达 %.0f 个的上限。", server->config->max_running_jobs);
-        return "running_limit";
+        return WAITS_AT_RUNNING_LIMIT;
     case HINDRANCE_CARD_HOURS:
         MESSAGE_SET(text, "Your running jobs hold the card time that this one needs.",
                     "你正在运行的作业占用了此作业所需的卡时。");
-        return "card_hours";
+        return WAITS_FOR_CARD_HOURS;
     default:
         MESSAGE_SET(text, "It waits for its turn on a worker.", "正在等待轮到它使用 worker。");
-        return "turn";
+        return WAITS_FOR_TURN;
     }
 }
 
-cJSON *dispatch_describe_job(struct server *server, const char *id, struct message *error)
+struct waiting *dispatch_explain_wait(struct server *server, const char *id, struct message *error)
 {
-    g_autoptr(cJSON) job = jobs_document(server->db, id, error);
     const struct turn *turn = turns_find(server->dispatch->turns, id);
-    int worker_is_there = job && turn ? has_worker(server, turn->target, error) : 0;
-    if (!job || worker_is_there < 0 || report_add_exams(server->db, job, error) < 0)
+    int worker_is_there = turn ? has_worker(server, turn->target, error) : 0;
+    if (worker_is_there < 0)
         return NULL;
-    bool is_queued = g_str_equal(json_string(job, "state", ""), "queued");
-    json_set(job, "waiting", is_queued ? cJSON_CreateObject() : cJSON_CreateNull());
-    if (is_queued) {
-        cJSON *waiting = json_member(job, "waiting");
-        struct message text;
-        /* One that is held has had its turn already. */
-        cJSON_AddNumberToObject(waiting, "place",
-                                turn ? (double)turns_place(server->dispatch->turns, turn) : 1);
-        json_set_text(waiting, "reason", explain_wait(server, turn, worker_is_there, &text));
-        message_add_to_json(waiting, "message", &text);
-    }
-    return g_steal_pointer(&job);
+    struct message text;
+    enum wait_reason reason = explain_wait(server, turn, worker_is_there, &text);
+    /* One that is held has had its turn already. */
+    int64_t place = turn ? turns_place(server->dispatch->turns, turn) : 1;
+    return waiting_copy(&(struct waiting){place, reason, {text.en, text.zh}});
 }

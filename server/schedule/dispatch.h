@@ -5,7 +5,8 @@
 #ifndef SERVER_SCHEDULE_DISPATCH_H
 #define SERVER_SCHEDULE_DISPATCH_H
 
-#include "server/http/request.h"
+#include "common/protocol/job.h"
+#include "server/base/server.h"
 #include "server/schedule/turns.h"
 #include "server/store/leases.h"
 
@@ -22,21 +23,20 @@ void dispatch_note_user(struct server *server, int64_t user_id);
 /* Gives the job whose turn it is on the lease's slot, or NULL. */
 int dispatch_pick(struct server *server, const struct new_lease *lease, const struct turn **turn,
                   struct message *error);
-/* Like wait_for_topic, until there is a job for this slot. */
-bool dispatch_wait(struct request *request, const struct new_lease *lease, double seconds);
+/* The slot sleeps on the topic of its ability, which is woken when there is a job for it. */
+void dispatch_note_idle_slot(struct server *server, const struct new_lease *lease);
 /* A slot that was woken and took no job calls this, so that another is woken in its place. */
 void dispatch_wake_slots(struct server *server);
 
 /* Counts the queued jobs that new workers with this offer could start at once. */
-int64_t dispatch_count_startable(const struct server *server, const cJSON *offer);
+int64_t dispatch_count_startable(const struct server *server, const struct offer *offer);
 
 /* A worker counts as present until `silence_s` have passed without another call. */
-void dispatch_note_worker(struct server *server, const cJSON *offer, double silence_s);
+void dispatch_note_worker(struct server *server, const struct offer *offer, double silence_s);
 bool dispatch_is_present(const struct server *server, const char *worker);
-/* Returns an array of the names of those that are present. */
-cJSON *dispatch_list_present(const struct server *server);
+struct text_list dispatch_list_present(const struct server *server);
 
-/* Returns the job's document. A queued job has `waiting`: {place, reason, message, message_zh}. */
-cJSON *dispatch_describe_job(struct server *server, const char *id, struct message *error);
+/* Says why a queued job has not started. */
+struct waiting *dispatch_explain_wait(struct server *server, const char *id, struct message *error);
 
 #endif

@@ -1,24 +1,22 @@
-/*
- * What a worker says that it can run:
- * {"worker": name, "backend", "toolkits": [versions], "socs": [names], "chips": [...]}.
- */
+/* Holds a worker's offer against what a job needs. */
 #ifndef SERVER_SCHEDULE_OFFER_H
 #define SERVER_SCHEDULE_OFFER_H
 
-#include "common/json.h"
-
-/* What a job needs. A member is NULL where any will do, and `soc` may name a family. */
-struct target {
-    const char *backend, *soc, *toolkit;
-};
+#include "server/store/workers.h"
 
 /* Reads the members of these names. They stay the object's. */
 struct target target_of(const cJSON *object);
 
-bool offer_is_valid(const cJSON *offer);
-/* An offer with no `toolkits`, which no worker may make, stands for workers with any. */
-bool offer_meets(const cJSON *offer, struct target target);
+/* Its texts stay the options'. */
+static inline struct target target_asked(const struct job_options *options)
+{
+    return (struct target){options->backend, options->soc, options->toolkit};
+}
+
+bool offer_is_valid(const struct offer *offer);
+/* An offer with no toolkits, which no worker may make, stands for workers with any. */
+bool offer_meets(const struct offer *offer, struct target target);
 /* Returns a short name, for g_free, that offers share if they can run the same jobs. */
-char *offer_ability(const cJSON *offer);
+char *offer_ability(const struct offer *offer);
 
 #endif

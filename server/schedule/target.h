@@ -5,12 +5,13 @@
 #include "server/schedule/offer.h"
 
 /*
- * `known` are rows of {backend, soc, toolkit}. Gives the job's backend, or NULL if any will do. It
- * fails, with the choices, if none of them meets the job. A pool that knows none takes everything.
+ * Gives the job's backend, or none if any will do. It fails, with the choices, if no known target
+ * meets the job. A pool that knows none takes everything.
  */
-int target_choose_backend(const cJSON *known, const cJSON *asked, const char **backend,
-                          struct message *error);
+int target_choose_backend(struct target_list known, const struct job_options *asked,
+                          enum backend_kind *backend, struct message *error);
 /* Returns the chips on which a job that this offer has unpacked could go on, the offer's first. */
-cJSON *target_list_socs(const cJSON *known, const cJSON *asked, const cJSON *offer);
+struct text_list target_list_socs(struct target_list known, const struct job_options *asked,
+                                  const struct offer *offer);
 
 #endif

@@ -163,11 +163,12 @@ void turns_set_standing(struct turns *turns, int64_t user_id, struct standing st
 
 static struct lane *provide_lane(struct turns *turns, int priority, struct target wanted)
 {
-    struct target target = {g_intern_string(wanted.backend), g_intern_string(wanted.soc),
+    struct target target = {wanted.backend, g_intern_string(wanted.soc),
                             g_intern_string(wanted.toolkit)};
     for (guint i = 0; i < turns->lanes->len; i++) {
         struct lane *lane = turns->lanes->pdata[i];
-        if (lane->priority == priority && memcmp(&lane->target, &target, sizeof target) == 0)
+        if (lane->priority == priority && lane->target.backend == target.backend &&
+            lane->target.soc == target.soc && lane->target.toolkit == target.toolkit)
             return lane;
     }
     struct lane *lane = g_new(struct lane, 1);
@@ -334,7 +335,7 @@ const struct turn *turns_pick(const struct turns *turns, struct vacancy vacancy)
 
 static bool lanes_compete(const struct lane *lane, const struct lane *other)
 {
-    const char *backend = lane->target.backend;
+    enum backend_kind backend = lane->target.backend;
     return !backend || !other->target.backend || backend == other->target.backend;
 }
 

@@ -32,7 +32,7 @@ struct turn {
 
 /* The slot that asks. */
 struct vacancy {
-    const cJSON *offer;
+    const struct offer *offer;
     double rate;
     int64_t slot_count; /* It, and the busy slots of the same ability. */
 };

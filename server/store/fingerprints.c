@@ -9,10 +9,11 @@
 #define FROM_FINGERPRINTS                                                                          \
     " FROM jobs JOIN fingerprints ON job_number = number JOIN users ON users.id = user_id"
 
-int fingerprints_add(struct db *db, const char *job_id, const cJSON *result, struct message *error)
+int fingerprints_add(struct db *db, const char *job_id, const struct fingerprint *fingerprint,
+                     struct message *error)
 {
-    const cJSON *marks = json_member(json_member(result, "fingerprint"), "marks");
-    const cJSON *files = json_member(json_member(result, "fingerprint"), "files");
+    const cJSON *marks = fingerprint->marks;
+    const cJSON *files = fingerprint->files;
     if (!cJSON_IsArray(marks) || !cJSON_IsObject(files))
         return 0;
     return db_run(db,

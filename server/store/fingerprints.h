@@ -3,10 +3,12 @@
 #ifndef SERVER_STORE_FINGERPRINTS_H
 #define SERVER_STORE_FINGERPRINTS_H
 
+#include "common/protocol/result.h"
 #include "server/store/db.h"
 
-/* Keeps a result's "fingerprint", if it has one and the job is neither practice nor a replay. */
-int fingerprints_add(struct db *db, const char *job_id, const cJSON *result, struct message *error);
+/* Keeps it, unless the job is practice or a replay. */
+int fingerprints_add(struct db *db, const char *job_id, const struct fingerprint *fingerprint,
+                     struct message *error);
 
 /*
  * An entrant is a job's label, or else its user. Returns {job, name, display_name} for the best job

@@ -31,8 +31,8 @@ int leases_add(struct db *db, const struct new_lease *lease, double term_s, stru
             " log_start, claim_us)"
             " SELECT ?1, id, user_id, ?3, ?4 ->> 'worker', ?4, ?5, ?6, ?7 FROM jobs WHERE id = ?2",
             DB_ARGS(db_text(lease->id), db_text(lease->job_id), db_integer(lease->worker_id),
-                    db_json(lease->offer), db_text(lease->ability), db_integer(lease->log_start),
-                    db_integer(lease->claim_us)),
+                    db_record(offer, lease->offer), db_text(lease->ability),
+                    db_integer(lease->log_start), db_integer(lease->claim_us)),
             error) < 0)
         return -1;
     return db_run(db, "INSERT INTO progress VALUES (?, ?, NULL, FALSE)",
@@ -58,26 +58,31 @@ int leases_renew(struct db *db, const char *job_id, double term_s, struct messag
                   DB_ARGS(time_in(term_s), db_text(job_id)), error);
 }
 
-int leases_set_stages(struct db *db, const char *job_id, const cJSON *stages, struct message *error)
+int leases_set_stages(struct db *db, const char *job_id, struct stage_report_list stages,
+                      struct message *error)
 {
+    g_autoptr(cJSON) list = record_list_to_json(stage_report_type(), ANY_LIST(stages));
     return db_run(db, "UPDATE progress SET stages = ? WHERE job_id = ?",
-                  DB_ARGS(db_json(stages), db_text(job_id)), error);
+                  DB_ARGS(db_json(list), db_text(job_id)), error);
 }
 
-int leases_find(struct db *db, const char *id, cJSON **lease, struct message *error)
+int leases_find(struct db *db, const char *id, struct lease **lease, struct message *error)
 {
-    return db_get(db, lease, SELECT_LEASE " WHERE leases.id = ?", DB_ARGS(db_text(id)), error);
+    return db_find(db, lease, lease, SELECT_LEASE " WHERE leases.id = ?", DB_ARGS(db_text(id)),
+                   error);
 }
 
-cJSON *leases_list_expired(struct db *db, struct message *error)
+int leases_list_expired(struct db *db, struct lease_list *leases, struct message *error)
 {
-    return db_select(db, SELECT_LEASE " WHERE expires_us < ?", DB_ARGS(time_in(0)), error);
+    return db_list(db, lease, leases, SELECT_LEASE " WHERE expires_us < ?", DB_ARGS(time_in(0)),
+                   error);
 }
 
-cJSON *leases_list_held_by(struct db *db, int64_t worker_id, struct message *error)
+int leases_list_held_by(struct db *db, int64_t worker_id, struct lease_list *leases,
+                        struct message *error)
 {
-    return db_select(db, SELECT_LEASE " WHERE worker_id = ?", DB_ARGS(db_integer(worker_id)),
-                     error);
+    return db_list(db, lease, leases, SELECT_LEASE " WHERE worker_id = ?",
+                   DB_ARGS(db_integer(worker_id)), error);
 }
 
 int64_t leases_count_of_ability(struct db *db, const char *ability, struct message *error)

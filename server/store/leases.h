@@ -1,7 +1,5 @@
 /*
- * Which worker holds which job. A lease is read as {id, job_id, user_id, offer, log_start,
- * claim_us, reserved_us, stages, asked, upload_hash, cancel_requested, lost_leases, sick_chips,
- * waited_ms, was_renewed, artifact_bytes}.
+ * Which worker holds which job.
  *
  * Deadlines and stages change often and are worthless after a restart, so they stay in memory, in
  * the temporary table `progress`.
@@ -9,12 +7,16 @@
 #ifndef SERVER_STORE_LEASES_H
 #define SERVER_STORE_LEASES_H
 
+#include "common/protocol/lease.h"
 #include "server/store/db.h"
+
+#define DECLARATIONS "server/store/leases.def"
+#include "common/record/declare.h"
 
 struct new_lease {
     const char *id;
     int64_t worker_id;
-    const cJSON *offer;
+    const struct offer *offer;
     const char *ability; /* See server/schedule/offer.h. */
     const char *job_id;
     int64_t log_start;
@@ -27,13 +29,14 @@ int leases_add(struct db *db, const struct new_lease *lease, double term_s, stru
 int leases_reserve(struct db *db, const char *job_id, int64_t amount_us, struct message *error);
 int leases_remove(struct db *db, const char *job_id, struct message *error);
 int leases_renew(struct db *db, const char *job_id, double term_s, struct message *error);
-int leases_set_stages(struct db *db, const char *job_id, const cJSON *stages,
+int leases_set_stages(struct db *db, const char *job_id, struct stage_report_list stages,
                       struct message *error);
 
 /* Gives NULL if there is no such lease. */
-int leases_find(struct db *db, const char *id, cJSON **lease, struct message *error);
-cJSON *leases_list_expired(struct db *db, struct message *error);
-cJSON *leases_list_held_by(struct db *db, int64_t worker_id, struct message *error);
+int leases_find(struct db *db, const char *id, struct lease **lease, struct message *error);
+int leases_list_expired(struct db *db, struct lease_list *leases, struct message *error);
+int leases_list_held_by(struct db *db, int64_t worker_id, struct lease_list *leases,
+                        struct message *error);
 int64_t leases_count_of_ability(struct db *db, const char *ability, struct message *error);
 
 #endif

@@ -65,20 +65,20 @@ int logs_write(const char *data, const char *job_id, int64_t offset, const char 
     return 0;
 }
 
-int logs_open(const char *data, const cJSON *record, struct message *error)
+int logs_open(const char *data, const struct stored_job *job, struct message *error)
 {
-    const char *hash = json_string(record, "log_hash", NULL);
+    const char *hash = job->log_hash;
     if (hash)
         return blobs_open(data, hash, error);
-    g_autofree char *path = growing_path(data, json_string(record, "id", ""));
+    g_autofree char *path = growing_path(data, job->id);
     int fd = open(access(path, F_OK) == 0 ? path : "/dev/null", O_RDONLY | O_CLOEXEC);
     return fd < 0 ? FAIL_ERRNO(error, "cannot open %s", path) : fd;
 }
 
-char *logs_read(const char *data, const cJSON *record, int64_t *offset, size_t limit_bytes,
+char *logs_read(const char *data, const struct stored_job *job, int64_t *offset, size_t limit_bytes,
                 struct message *error)
 {
-    cleanup_fd int fd = logs_open(data, record, error);
+    cleanup_fd int fd = logs_open(data, job, error);
     if (fd < 0)
         return NULL;
     g_autofree char *bytes = g_malloc(limit_bytes);
@@ -131,10 +131,10 @@ int logs_remove_finished(const char *data, struct db *db, struct message *error)
     if (!folder)
         return FAIL_INTERNAL(error, "%s", cause->message);
     for (const char *id = g_dir_read_name(folder); id; id = g_dir_read_name(folder)) {
-        g_autoptr(cJSON) record = NULL;
-        if (jobs_find(db, id, &record, error) < 0)
+        cleanup_record(stored_job) job = NULL;
+        if (jobs_find(db, id, &job, error) < 0)
             return -1;
-        if (jobs_is_finished(record))
+        if (job && job->state == JOB_FINISHED)
             logs_remove(data, id);
     }
     return 0;

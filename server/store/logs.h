@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #include "server/store/blobs.h"
-#include "server/store/db.h"
+#include "server/store/jobs.h"
 
 enum {
     LOGS_LIMIT_BYTES = 16 << 20,
@@ -19,10 +19,10 @@ int64_t logs_size(const char *data, const char *job_id);
  */
 int logs_write(const char *data, const char *job_id, int64_t offset, const char *text,
                struct message *error);
-/* Opens the log of a job's record, finished or not, for reading. */
-int logs_open(const char *data, const cJSON *record, struct message *error);
+/* Opens the log of a job, finished or not, for reading. */
+int logs_open(const char *data, const struct stored_job *job, struct message *error);
 /* Returns whole characters, for g_free, and moves the offset past them. At the end it gives "". */
-char *logs_read(const char *data, const cJSON *record, int64_t *offset, size_t limit_bytes,
+char *logs_read(const char *data, const struct stored_job *job, int64_t *offset, size_t limit_bytes,
                 struct message *error);
 
 typedef struct sealed_log {

@@ -2,6 +2,7 @@
 #ifndef SERVER_STORE_SPACE_H
 #define SERVER_STORE_SPACE_H
 
+#include "common/protocol/storage.h"
 #include "server/store/db.h"
 
 /* SQL about a row of `jobs`. A graded job may come to count, as when an exam gains its problem. */
@@ -12,23 +13,10 @@
     "upload_removed = TRUE, upload_bytes = 0, upload_removed_ms = coalesce(upload_removed_ms, now_ms())"
 #define SPACE_REMOVE_ARTIFACTS "artifacts_removed = artifacts_hash IS NOT NULL, artifact_bytes = 0"
 
-struct space_use {
-    int64_t upload_bytes, artifact_bytes, workspace_bytes;
-};
-
 static inline int64_t space_total(struct space_use use)
 {
     return use.upload_bytes + use.artifact_bytes + use.workspace_bytes;
 }
-
-/* What would be lost with a job's upload. */
-enum space_need {
-    NEED_NONE,
-    NEED_FAILED_ATTEMPT, /* The chance that a regrade gives an attempt of no score a better one. */
-    NEED_ATTEMPT,        /* The regrade of an attempt that has scored. */
-    NEED_CERTIFICATE,
-    NEED_UNFINISHED,
-};
 
 /* A walk over the jobs of a user that have files, oldest first. */
 struct space_walk {
@@ -42,13 +30,11 @@ int space_read_use(struct db *db, int64_t user_id, struct space_use *use, struct
 /* Returns the bytes of the copies of workspaces that the user's unfinished jobs have. */
 int64_t space_count_busy_copies(struct db *db, int64_t user_id, struct message *error);
 
-/*
- * A job's files are read as {id, kind, problem, verdict, score, created_at, upload_bytes,
- * artifact_bytes, need}. The list has the largest first.
- */
-cJSON *space_list_jobs(struct db *db, int64_t user_id, int limit, struct message *error);
+/* Lists the largest first. */
+int space_list_jobs(struct db *db, int64_t user_id, int64_t limit, struct job_files_list *jobs,
+                    struct message *error);
 /* Gives NULL if the user has no such job. */
-int space_find_job(struct db *db, int64_t user_id, const char *id, cJSON **job,
+int space_find_job(struct db *db, int64_t user_id, const char *id, struct job_files **job,
                    struct message *error);
 
 int space_release_job(struct db *db, const char *id, struct message *error);

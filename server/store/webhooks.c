@@ -74,13 +74,12 @@ int webhooks_emit_finished_job(struct db *db, const char *job_id, struct message
     int64_t count = db_count(db, "SELECT count(*) FROM webhooks", NULL, error);
     if (count <= 0)
         return (int)count;
-    g_autoptr(cJSON) summary = jobs_summary(db, job_id, error);
+    cleanup_record(job_summary) summary = jobs_summary(db, job_id, error);
     if (!summary)
         return -1;
     /* A regrade's replays are only a preview, until it is applied. */
-    return json_string(summary, "replay_of", NULL)
-               ? 0
-               : webhooks_emit(db, "job.finished", summary, error);
+    g_autoptr(cJSON) data = job_summary_to_json(summary);
+    return summary->replay_of ? 0 : webhooks_emit(db, "job.finished", data, error);
 }
 
 int webhooks_list_deliveries(struct db *db, const char *id, const char *before_id, int limit,

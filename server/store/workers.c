@@ -4,34 +4,31 @@
     "INSERT OR IGNORE INTO targets SELECT offer ->> 'backend', soc.value, toolkit.value"           \
     " FROM workers, json_each(offer, '$.socs') AS soc, json_each(offer, '$.toolkits') AS toolkit"
 
-int workers_record(struct db *db, const cJSON *offer, struct message *error)
+int workers_record(struct db *db, const struct offer *offer, struct message *error)
 {
-    const char *name = json_string(offer, "worker", "");
     g_autoptr(db_transaction) transaction = db_begin(db, error);
     if (!transaction)
         return -1;
     int changed = db_run(db,
                          "INSERT INTO workers (name, offer) VALUES (?1, ?2)"
                          " ON CONFLICT DO UPDATE SET offer = ?2 WHERE offer != ?2",
-                         DB_ARGS(db_text(name), db_json(offer)), error);
+                         DB_ARGS(db_text(offer->worker), db_record(offer, offer)), error);
     if (changed <= 0)
         return changed;
-    if (db_run(db, ADD_TARGETS " WHERE name = ?", DB_ARGS(db_text(name)), error) < 0)
+    if (db_run(db, ADD_TARGETS " WHERE name = ?", DB_ARGS(db_text(offer->worker)), error) < 0)
         return -1;
     return db_commit(transaction, error);
 }
 
-cJSON *workers_list(struct db *db, struct message *error)
+int workers_list(struct db *db, struct worker_report_list *workers, struct message *error)
 {
-    cJSON *workers = db_select(db,
-                               "SELECT name, offer, draining, jobs FROM workers LEFT JOIN"
-                               " (SELECT worker, json_group_array(job_id) AS jobs FROM leases"
-                               " GROUP BY worker) ON worker = name ORDER BY name",
-                               NULL, error);
-    cJSON *worker;
-    cJSON_ArrayForEach (worker, workers)
-        json_set(worker, "jobs", cJSON_Parse(json_string(worker, "jobs", "[]")));
-    return workers;
+    return db_list(
+        db, worker_report, workers,
+        "SELECT name, draining, jobs, offer ->> 'backend' AS backend, offer -> 'socs' AS socs,"
+        " offer -> 'toolkits' AS toolkits, offer -> 'chips' AS chips FROM workers LEFT JOIN"
+        " (SELECT worker, json_group_array(job_id) AS jobs FROM leases"
+        " GROUP BY worker) ON worker = name ORDER BY name",
+        NULL, error);
 }
 
 int workers_is_draining(struct db *db, const char *name, struct message *error)
@@ -54,7 +51,8 @@ int workers_forget(struct db *db, const char *name, struct message *error)
     return found;
 }
 
-cJSON *workers_targets(struct db *db, struct message *error)
+int workers_list_targets(struct db *db, struct target_list *targets, struct message *error)
 {
-    return db_select(db, "SELECT backend, soc, toolkit FROM targets ORDER BY rowid", NULL, error);
+    return db_list(db, target, targets, "SELECT backend, soc, toolkit FROM targets ORDER BY rowid",
+                   NULL, error);
 }

@@ -2,12 +2,16 @@
 #ifndef SERVER_STORE_WORKERS_H
 #define SERVER_STORE_WORKERS_H
 
+#include "common/protocol/lease.h"
 #include "server/store/db.h"
 
+#define DECLARATIONS "server/store/workers.def"
+#include "common/record/declare.h"
+
 /* Keeps a worker's offer. One that has not changed costs no write. */
-int workers_record(struct db *db, const cJSON *offer, struct message *error);
-/* Returns rows of {name, offer, draining, jobs}, where `jobs` are the ids of those that it runs. */
-cJSON *workers_list(struct db *db, struct message *error);
+int workers_record(struct db *db, const struct offer *offer, struct message *error);
+/* Their states are left to the caller. */
+int workers_list(struct db *db, struct worker_report_list *workers, struct message *error);
 /* Returns 1 if the worker is to be given no more jobs. */
 int workers_is_draining(struct db *db, const char *name, struct message *error);
 
@@ -16,7 +20,7 @@ int workers_set_draining(struct db *db, const char *name, bool draining, struct 
 /* Afterwards the targets are those that the other workers last offered. It needs a transaction. */
 int workers_forget(struct db *db, const char *name, struct message *error);
 
-/* Returns rows of {backend, soc, toolkit}, oldest first. */
-cJSON *workers_targets(struct db *db, struct message *error);
+/* Lists the oldest first. */
+int workers_list_targets(struct db *db, struct target_list *targets, struct message *error);
 
 #endif

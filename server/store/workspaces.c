@@ -6,15 +6,12 @@ enum {
     ID_BYTES = 8,
 };
 
-// clang-format off
 #define SELECT_WORKSPACE                                                                           \
-    "SELECT id, name, problem, entry_count, bytes, last_job,"                                      \
+    "SELECT id, name, problem, entry_count, bytes, last_job, created_ms, changed_ms,"              \
     " (SELECT id FROM jobs INDEXED BY unfinished_jobs"                                             \
     "  WHERE jobs.user_id = workspaces.user_id AND state != 'finished'"                            \
-    "  AND asked ->> 'workspace' = workspaces.id AND asked ->> 'kind' != 'submit') AS busy_with, " \
-    DB_TIME_TEXT("created_ms") " AS created_at, " DB_TIME_TEXT("changed_ms") " AS changed_at"      \
+    "  AND asked ->> 'workspace' = workspaces.id AND asked ->> 'kind' != 'submit') AS busy_with"   \
     " FROM workspaces WHERE user_id = ?"
-// clang-format on
 
 #define SELECT_ENTRY                                                                               \
     "SELECT path, kind, bytes, version, changed_us FROM workspace_entries"                         \
@@ -35,17 +32,18 @@ int workspaces_add(struct db *db, const char *id, int64_t user_id, const char *n
                   error);
 }
 
-int workspaces_find(struct db *db, int64_t user_id, const char *id, cJSON **workspace,
-                    struct message *error)
+int workspaces_find(struct db *db, int64_t user_id, const char *id,
+                    struct workspace_summary **workspace, struct message *error)
 {
-    return db_get(db, workspace, SELECT_WORKSPACE " AND id = ?",
-                  DB_ARGS(db_integer(user_id), db_text(id)), error);
+    return db_find(db, workspace_summary, workspace, SELECT_WORKSPACE " AND id = ?",
+                   DB_ARGS(db_integer(user_id), db_text(id)), error);
 }
 
-cJSON *workspaces_list(struct db *db, int64_t user_id, struct message *error)
+int workspaces_list(struct db *db, int64_t user_id, struct workspace_summary_list *workspaces,
+                    struct message *error)
 {
-    return db_select(db, SELECT_WORKSPACE " ORDER BY changed_ms DESC", DB_ARGS(db_integer(user_id)),
-                     error);
+    return db_list(db, workspace_summary, workspaces, SELECT_WORKSPACE " ORDER BY changed_ms DESC",
+                   DB_ARGS(db_integer(user_id)), error);
 }
 
 int workspaces_change(struct db *db, const char *id, const char *name, const char *problem,
@@ -62,22 +60,20 @@ int workspaces_remove(struct db *db, const char *id, struct message *error)
     return db_run(db, "DELETE FROM workspaces WHERE id = ?", DB_ARGS(db_text(id)), error);
 }
 
-int workspaces_note_new_job(struct db *db, const cJSON *record, struct message *error)
+int workspaces_note_new_job(struct db *db, const struct stored_job *job, struct message *error)
 {
-    const cJSON *asked = json_member(record, "asked");
-    const char *id = json_string(asked, "workspace", NULL);
-    const char *name = json_string(asked, "new_workspace_name", NULL);
-    int64_t user_id = json_integer(record, "user_id", 0);
-    if (!id || json_string(asked, "replay_of", NULL))
+    const struct job_request *asked = job->asked;
+    const char *id = asked->workspace;
+    if (!id || asked->replay_of)
         return 0;
-    if (name && workspaces_add(db, id, user_id, name,
-                               json_string(asked, "new_workspace_problem", NULL), error) < 0)
+    if (asked->new_workspace_name && workspaces_add(db, id, job->user_id, asked->new_workspace_name,
+                                                    asked->new_workspace_problem, error) < 0)
         return -1;
-    if (g_str_equal(json_string(asked, "kind", ""), "import") &&
+    if (asked->options.kind == JOB_IMPORT &&
         workspaces_set_baseline(db, id, NULL, g_get_real_time(), error) < 0)
         return -1;
     return db_run(db, "UPDATE workspaces SET last_job = ? WHERE id = ?",
-                  DB_ARGS(db_text(json_string(record, "id", "")), db_text(id)), error);
+                  DB_ARGS(db_text(job->id), db_text(id)), error);
 }
 
 int workspaces_note_ended_job(struct db *db, const char *job_id, struct message *error)
@@ -89,25 +85,28 @@ int workspaces_note_ended_job(struct db *db, const char *job_id, struct message 
         DB_ARGS(db_text(job_id)), error);
 }
 
-cJSON *workspaces_list_entries(struct db *db, const char *id, struct message *error)
+int workspaces_list_entries(struct db *db, const char *id, struct workspace_entry_list *entries,
+                            struct message *error)
 {
-    return db_select(db, SELECT_ENTRY " ORDER BY path", DB_ARGS(db_text(id)), error);
+    return db_list(db, workspace_entry, entries, SELECT_ENTRY " ORDER BY path",
+                   DB_ARGS(db_text(id)), error);
 }
 
 /* The character after the slash is '0', so the range holds all that is below the path. */
-cJSON *workspaces_list_tree(struct db *db, const char *id, const char *path, struct message *error)
+int workspaces_list_tree(struct db *db, const char *id, const char *path,
+                         struct workspace_entry_list *entries, struct message *error)
 {
-    return db_select(db,
-                     SELECT_ENTRY " AND path >= ?2 AND path < ?2 || '0'"
-                                  " AND (path = ?2 OR path > ?2 || '/') ORDER BY path",
-                     DB_ARGS(db_text(id), db_text(path)), error);
+    return db_list(db, workspace_entry, entries,
+                   SELECT_ENTRY " AND path >= ?2 AND path < ?2 || '0'"
+                                " AND (path = ?2 OR path > ?2 || '/') ORDER BY path",
+                   DB_ARGS(db_text(id), db_text(path)), error);
 }
 
-int workspaces_find_entry(struct db *db, const char *id, const char *path, cJSON **entry,
-                          struct message *error)
+int workspaces_find_entry(struct db *db, const char *id, const char *path,
+                          struct workspace_entry **entry, struct message *error)
 {
-    return db_get(db, entry, SELECT_ENTRY " AND path = ?2", DB_ARGS(db_text(id), db_text(path)),
-                  error);
+    return db_find(db, workspace_entry, entry, SELECT_ENTRY " AND path = ?2",
+                   DB_ARGS(db_text(id), db_text(path)), error);
 }
 
 int workspaces_put_entry(struct db *db, const char *id, const struct workspace_entry *entry,
@@ -116,7 +115,7 @@ int workspaces_put_entry(struct db *db, const char *id, const struct workspace_e
     if (workspaces_remove_entry(db, id, entry->path, error) < 0)
         return -1;
     return db_run(db, "INSERT INTO workspace_entries VALUES (?, ?, ?, ?, ?, ?)",
-                  DB_ARGS(db_text(id), db_text(entry->path), db_text(entry->kind),
+                  DB_ARGS(db_text(id), db_text(entry->path), db_text(entry_kind_name(entry->kind)),
                           db_text(entry->version), db_integer(entry->changed_us),
                           db_integer(entry->bytes)),
                   error);
@@ -128,10 +127,12 @@ int workspaces_remove_entry(struct db *db, const char *id, const char *path, str
                   DB_ARGS(db_text(id), db_text(path)), error);
 }
 
-int workspaces_find_sums(struct db *db, const char *id, cJSON **sums, struct message *error)
+int workspaces_find_sums(struct db *db, const char *id, struct workspace_summary **sums,
+                         struct message *error)
 {
-    return db_get(db, sums, "SELECT entry_count, bytes FROM workspaces WHERE id = ?",
-                  DB_ARGS(db_text(id)), error);
+    return db_find(db, workspace_summary, sums,
+                   "SELECT entry_count, bytes FROM workspaces WHERE id = ?", DB_ARGS(db_text(id)),
+                   error);
 }
 
 int workspaces_set_baseline(struct db *db, const char *id, const cJSON *versions, int64_t taken_us,
@@ -141,16 +142,18 @@ int workspaces_set_baseline(struct db *db, const char *id, const cJSON *versions
                   DB_ARGS(db_text(id), db_integer(taken_us), db_json(versions)), error);
 }
 
-int workspaces_find_baseline(struct db *db, const char *id, cJSON **baseline, struct message *error)
+int workspaces_find_baseline(struct db *db, const char *id, struct baseline **baseline,
+                             struct message *error)
 {
-    return db_get(db, baseline,
-                  "SELECT taken_us, versions FROM workspace_baselines WHERE workspace_id = ?",
-                  DB_ARGS(db_text(id)), error);
+    return db_find(db, baseline, baseline,
+                   "SELECT taken_us, versions FROM workspace_baselines WHERE workspace_id = ?",
+                   DB_ARGS(db_text(id)), error);
 }
 
-int workspaces_set_changes(struct db *db, const char *job_id, const cJSON *changes,
+int workspaces_set_changes(struct db *db, const char *job_id, struct workspace_change_list changes,
                            struct message *error)
 {
+    g_autoptr(cJSON) rows = record_list_to_json(workspace_change_type(), ANY_LIST(changes));
     g_autoptr(db_transaction) transaction = db_begin(db, error);
     if (!transaction ||
         db_run(db, "DELETE FROM job_changes WHERE job_id = ?", DB_ARGS(db_text(job_id)), error) <
@@ -158,15 +161,16 @@ int workspaces_set_changes(struct db *db, const char *job_id, const cJSON *chang
         db_run(db,
                "INSERT INTO job_changes SELECT ?, key, value ->> 'path', value ->> 'kind',"
                " value ->> 'version', value ->> 'bytes', value ->> 'order' FROM json_each(?)",
-               DB_ARGS(db_text(job_id), db_json(changes)), error) < 0)
+               DB_ARGS(db_text(job_id), db_json(rows)), error) < 0)
         return -1;
     return db_commit(transaction, error);
 }
 
-cJSON *workspaces_list_changes(struct db *db, const char *job_id, struct message *error)
+int workspaces_list_changes(struct db *db, const char *job_id,
+                            struct workspace_change_list *changes, struct message *error)
 {
-    return db_select(db,
-                     "SELECT path, kind, version, bytes, time_order AS \"order\" FROM job_changes"
-                     " WHERE job_id = ? ORDER BY number",
-                     DB_ARGS(db_text(job_id)), error);
+    return db_list(db, workspace_change, changes,
+                   "SELECT path, kind, version, bytes, time_order AS \"order\" FROM job_changes"
+                   " WHERE job_id = ? ORDER BY number",
+                   DB_ARGS(db_text(job_id)), error);
 }

@@ -3,8 +3,6 @@
 #include <limits.h>
 #include <string.h>
 
-#include "common/protocol/workspace.h"
-
 enum {
     DEPTH_LIMIT = 32,
 };
@@ -33,19 +31,14 @@ static bool is_valid_path(const char *path)
     return *names && g_strv_length(names) <= DEPTH_LIMIT;
 }
 
-static bool is_folder(const cJSON *entry)
-{
-    return g_str_equal(json_string(entry, "kind", ""), "folder");
-}
-
 static int check_parents(struct db *db, const char *id, const char *path, struct message *error)
 {
     for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
         g_autofree char *parent = g_strndup(path, slash - path);
-        g_autoptr(cJSON) entry = NULL;
+        cleanup_record(workspace_entry) entry = NULL;
         if (workspaces_find_entry(db, id, parent, &entry, error) < 0)
             return -1;
-        if (entry && !is_folder(entry)) {
+        if (entry && entry->kind != ENTRY_FOLDER) {
             MESSAGE_SET(error, "%.400s is a file, so nothing can be put inside it.",
                         "%.400s 是文件，不能在其中放入内容。", parent);
             return ENTRY_OBSTRUCTED;
@@ -56,14 +49,15 @@ static int check_parents(struct db *db, const char *id, const char *path, struct
 
 /* `old` is the entry that the new one replaces, or NULL. */
 static int check_room(struct db *db, const char *id, const struct workspace_entry *entry,
-                      const cJSON *old, struct message *error)
+                      const struct workspace_entry *old, struct message *error)
 {
-    g_autoptr(cJSON) sums = NULL;
+    cleanup_record(workspace_summary) sums = NULL;
     if (workspaces_find_sums(db, id, &sums, error) < 0)
         return -1;
-    int64_t bytes = json_integer(sums, "bytes", 0) - json_integer(old, "bytes", 0) + entry->bytes;
-    if (bytes <= WORKSPACE_LIMIT_BYTES &&
-        (old || json_integer(sums, "entry_count", 0) < WORKSPACE_ENTRY_LIMIT))
+    if (!sums)
+        return FAIL_INTERNAL(error, "there is no workspace %s", id);
+    int64_t bytes = sums->bytes - (old ? old->bytes : 0) + entry->bytes;
+    if (bytes <= WORKSPACE_LIMIT_BYTES && (old || sums->entry_count < WORKSPACE_ENTRY_LIMIT))
         return ENTRY_WRITTEN;
     MESSAGE_SET(
         error,
@@ -88,12 +82,12 @@ int entries_write(struct db *db, const char *id, const struct workspace_entry *e
             DEPTH_LIMIT, WORKSPACE_PATH_LIMIT_BYTES, NAME_MAX);
         return ENTRY_BAD_PATH;
     }
-    g_autoptr(cJSON) tree = workspaces_list_tree(db, id, entry->path, error);
-    if (!tree)
+    cleanup_list(workspace_entry) tree = {0};
+    if (workspaces_list_tree(db, id, entry->path, &tree, error) < 0)
         return -1;
-    const cJSON *old =
-        g_str_equal(json_string(tree->child, "path", ""), entry->path) ? tree->child : NULL;
-    if (tree->child && (!old || is_folder(old)) && !g_str_equal(entry->kind, "folder")) {
+    const struct workspace_entry *old =
+        tree.count > 0 && g_str_equal(tree.items[0]->path, entry->path) ? tree.items[0] : NULL;
+    if (tree.count > 0 && (!old || old->kind == ENTRY_FOLDER) && entry->kind != ENTRY_FOLDER) {
         MESSAGE_SET(error, "%.400s is a folder.", "%.400s 是文件夹。", entry->path);
         return ENTRY_OBSTRUCTED;
     }

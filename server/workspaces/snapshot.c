@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "common/cleanup.h"
-#include "common/protocol/workspace.h"
 #include "common/tar.h"
 #include "common/upload/rules.h"
 #include "server/store/blobs.h"
@@ -17,8 +16,7 @@ enum {
 struct snapshot {
     int64_t user_id;
     int64_t taken_us;
-    GArray *entries; /* Of struct workspace_entry. */
-    GStringChunk *texts;
+    struct workspace_entry_list entries;
 
     /* How far the archive has got. */
     Archive *writer;
@@ -32,11 +30,6 @@ struct snapshot {
 /* Only the event loop takes and frees them. */
 static GList *snapshots;
 
-static const struct workspace_entry *entry_at(const struct snapshot *snapshot, unsigned index)
-{
-    return &g_array_index(snapshot->entries, struct workspace_entry, index);
-}
-
 static bool is_in_scope(const char *path, enum snapshot_scope scope)
 {
     if (scope != SNAPSHOT_WHOLE && entries_path_is_below(path, WORKSPACE_STATE))
@@ -47,31 +40,23 @@ static bool is_in_scope(const char *path, enum snapshot_scope scope)
 struct snapshot *snapshot_take(struct db *db, const char *id, int64_t user_id,
                                enum snapshot_scope scope, struct message *error)
 {
-    g_autoptr(cJSON) rows = workspaces_list_entries(db, id, error);
-    if (!rows)
+    cleanup_list(workspace_entry) entries = {0};
+    if (workspaces_list_entries(db, id, &entries, error) < 0)
         return NULL;
     struct snapshot *snapshot = g_new(struct snapshot, 1);
     *snapshot = (struct snapshot){
         .user_id = user_id,
         .taken_us = g_get_real_time(),
-        .entries = g_array_new(false, false, sizeof(struct workspace_entry)),
-        .texts = g_string_chunk_new(WORKSPACE_PATH_LIMIT_BYTES),
         .content_fd = -1,
         .piece = g_byte_array_new(),
     };
-    const cJSON *row;
-    cJSON_ArrayForEach (row, rows) {
-        if (!is_in_scope(json_string(row, "path", ""), scope))
+    FOR_EACH (entry, entries) {
+        if (!is_in_scope(entry->path, scope))
             continue;
-        struct workspace_entry entry = {
-            g_string_chunk_insert(snapshot->texts, json_string(row, "path", "")),
-            g_intern_string(json_string(row, "kind", "")),
-            g_string_chunk_insert(snapshot->texts, json_string(row, "version", "")),
-            json_integer(row, "bytes", 0),
-            scope == SNAPSHOT_SOURCES ? 0 : json_integer(row, "changed_us", 0),
-        };
-        blobs_pin(entry.version);
-        g_array_append_val(snapshot->entries, entry);
+        if (scope == SNAPSHOT_SOURCES)
+            entry->changed_us = 0;
+        blobs_pin(entry->version);
+        LIST_ADD(snapshot->entries, workspace_entry_copy(entry));
     }
     snapshots = g_list_prepend(snapshots, snapshot);
     return snapshot;
@@ -83,10 +68,9 @@ void snapshot_free(struct snapshot *snapshot)
     g_clear_pointer(&snapshot->piece, g_byte_array_unref);
     g_clear_pointer(&snapshot->writer, archive_free);
     fd_clear(&snapshot->content_fd);
-    for (unsigned i = 0; i < snapshot->entries->len; i++)
-        blobs_unpin(entry_at(snapshot, i)->version);
-    g_array_unref(snapshot->entries);
-    g_string_chunk_free(snapshot->texts);
+    FOR_EACH (entry, snapshot->entries)
+        blobs_unpin(entry->version);
+    workspace_entry_list_clear(&snapshot->entries);
     snapshots = g_list_remove(snapshots, snapshot);
     g_free(snapshot);
 }
@@ -103,9 +87,8 @@ int snapshot_make_baseline(const struct snapshot *snapshot, struct db *db, const
                            struct message *error)
 {
     g_autoptr(cJSON) versions = cJSON_CreateObject();
-    for (unsigned i = 0; i < snapshot->entries->len; i++)
-        cJSON_AddStringToObject(versions, entry_at(snapshot, i)->path,
-                                entry_at(snapshot, i)->version);
+    FOR_EACH (entry, snapshot->entries)
+        cJSON_AddStringToObject(versions, entry->path, entry->version);
     return workspaces_set_baseline(db, id, versions, snapshot->taken_us, error);
 }
 
@@ -140,8 +123,8 @@ static int open_writer(struct snapshot *snapshot, struct message *error)
 
 static int begin_entry(struct snapshot *snapshot, const char *data, struct message *error)
 {
-    const struct workspace_entry *entry = entry_at(snapshot, snapshot->begun_count++);
-    bool is_folder = g_str_equal(entry->kind, "folder");
+    const struct workspace_entry *entry = snapshot->entries.items[snapshot->begun_count++];
+    bool is_folder = entry->kind == ENTRY_FOLDER;
     fd_clear(&snapshot->content_fd);
     snapshot->content_fd = is_folder ? -1 : blobs_open(data, entry->version, error);
     if (!is_folder && snapshot->content_fd < 0)
@@ -152,15 +135,14 @@ static int begin_entry(struct snapshot *snapshot, const char *data, struct messa
                             entry->changed_us % G_USEC_PER_SEC * 1000);
     if (is_folder) {
         archive_entry_set_mode(header, AE_IFDIR | 0755);
-    } else if (g_str_equal(entry->kind, "link")) {
+    } else if (entry->kind == ENTRY_LINK) {
         char target[PATH_MAX + 1] = "";
         if (read(snapshot->content_fd, target, PATH_MAX) < 0)
             return FAIL_ERRNO(error, "cannot read the blob %s", entry->version);
         archive_entry_set_mode(header, AE_IFLNK | 0777);
         archive_entry_copy_symlink(header, target);
     } else {
-        archive_entry_set_mode(header,
-                               AE_IFREG | (g_str_equal(entry->kind, "program") ? 0755 : 0644));
+        archive_entry_set_mode(header, AE_IFREG | (entry->kind == ENTRY_PROGRAM ? 0755 : 0644));
         snapshot->unread_bytes = entry->bytes;
     }
     archive_entry_set_size(header, snapshot->unread_bytes);
@@ -175,7 +157,7 @@ static int continue_entry(struct snapshot *snapshot, struct message *error)
     ssize_t length = read(snapshot->content_fd, bytes, MIN(snapshot->unread_bytes, READ_BYTES));
     if (length <= 0)
         return FAIL_INTERNAL(error, "the blob %s ends early, or cannot be read",
-                             entry_at(snapshot, snapshot->begun_count - 1)->version);
+                             snapshot->entries.items[snapshot->begun_count - 1]->version);
     snapshot->unread_bytes -= length;
     return archive_write_data(snapshot->writer, bytes, length) < 0 ? fail_to_pack(snapshot, error)
                                                                    : 0;
@@ -187,7 +169,7 @@ static int advance(struct snapshot *snapshot, const char *data, struct message *
         return open_writer(snapshot, error);
     if (snapshot->unread_bytes > 0)
         return continue_entry(snapshot, error);
-    if (snapshot->begun_count < snapshot->entries->len)
+    if (snapshot->begun_count < snapshot->entries.count)
         return begin_entry(snapshot, data, error);
     snapshot->is_closed = true;
     return archive_write_close(snapshot->writer) == ARCHIVE_OK ? 0 : fail_to_pack(snapshot, error);

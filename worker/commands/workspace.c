@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "common/cleanup.h"
-#include "common/protocol/changes.h"
 #include "common/protocol/workspace.h"
 #include "worker/programs/unpack/exchange.h"
 
@@ -205,11 +204,11 @@ static GBytes *read_content(struct job *job, const struct entry *entry, struct m
     return length < 0 ? NULL : g_bytes_new(target, length);
 }
 
-static enum change_kind kind_of(mode_t mode)
+static enum entry_kind kind_of(mode_t mode)
 {
     if (S_ISREG(mode))
-        return mode & S_IXUSR ? CHANGE_PROGRAM : CHANGE_FILE;
-    return S_ISLNK(mode) ? CHANGE_LINK : CHANGE_FOLDER;
+        return mode & S_IXUSR ? ENTRY_PROGRAM : ENTRY_FILE;
+    return S_ISLNK(mode) ? ENTRY_LINK : ENTRY_FOLDER;
 }
 
 static int add_written(struct job *job, struct workspace_change_list *changes, GByteArray *contents,
@@ -221,7 +220,7 @@ static int add_written(struct job *job, struct workspace_change_list *changes, G
     size_t size = g_bytes_get_size(content);
     g_byte_array_append(contents, g_bytes_get_data(content, NULL), size);
     const struct workspace_change change = {entry->path, kind_of(entry->status.st_mode),
-                                            (int64_t)size, entry->order};
+                                            (int64_t)size, .order = entry->order};
     LIST_ADD(*changes, workspace_change_copy(&change));
     return 0;
 }
@@ -256,7 +255,7 @@ int workspace_keep_changes(struct job *job, GHashTable *stock, struct message *e
     g_autoptr(GList) removed = listing.has_gaps ? NULL : g_hash_table_get_keys(stock);
     for (const GList *path = removed; path; path = path->next)
         LIST_ADD(changes, workspace_change_copy(
-                              &(struct workspace_change){path->data, .kind = CHANGE_REMOVED}));
+                              &(struct workspace_change){path->data, .kind = ENTRY_REMOVED}));
     int status = listing.has_gaps ? FAIL(error, "a folder cannot be read", "有文件夹无法读取") : 0;
     for (unsigned i = 0; i < written->len; i++)
         if (add_written(job, &changes, contents, written->pdata[i], error) < 0)

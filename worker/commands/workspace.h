@@ -1,7 +1,7 @@
 /*
  * Carries a workspace through one job. Beside the project it keeps, for each backend, the installed
- * operators and the home folder. What changed goes to the job's owner as common/protocol/changes.h
- * has it, since the server opens no archive.
+ * operators and the home folder. What changed goes to the job's owner as
+ * common/protocol/workspace.h has it, since the server opens no archive.
  */
 #ifndef WORKER_COMMANDS_WORKSPACE_H
 #define WORKER_COMMANDS_WORKSPACE_H

@@ -20,7 +20,7 @@ struct job_owner {
     int (*grant_device)(void *context, double *limit_s, struct message *error);
     /* Gets a tar.gz of the files that the job wrote. */
     int (*keep_artifacts)(void *context, int fd, struct message *error);
-    /* Gets what changed in a workspace, as common/protocol/changes.h describes it. */
+    /* Gets what changed in a workspace, as common/protocol/workspace.h describes it. */
     int (*keep_changes)(void *context, int fd, struct message *error);
 };
 

@@ -68,7 +68,10 @@ static void finish(struct pool *pool, int slot, double use)
     begin_wait(pool, user);
 }
 
-static void play(const cJSON *offer, int slot_count, guint32 seed)
+static const struct offer CPU_OFFER = {.backend = BACKEND_CPU,
+                                       .socs = {(const char *[]){"Ascend910B1"}, 1}};
+
+static void play(const struct offer *offer, int slot_count, guint32 seed)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     struct pool pool = {.turns = turns_new(MOST_SLOTS), .vacancy = {offer, 1, slot_count}};
@@ -91,7 +94,7 @@ static void play(const cJSON *offer, int slot_count, guint32 seed)
 
 UNIT_TEST(nobody_is_delayed_by_more_than_one_job_a_slot)
 {
-    g_autoptr(cJSON) offer = cJSON_Parse("{\"socs\": [\"Ascend910B1\"]}");
+    const struct offer *offer = &CPU_OFFER;
     for (int slot_count = 1; slot_count <= MOST_SLOTS; slot_count++)
         for (guint32 seed = 0; seed < 10; seed++)
             play(offer, slot_count, seed);
@@ -113,9 +116,9 @@ UNIT_TEST(the_pick_is_the_least_user_of_the_highest_class_that_may_start)
         OWNERS = 40,
         RUNNING_LIMIT = 2
     };
-    g_autoptr(cJSON) offer = cJSON_Parse("{\"backend\": \"cpu\", \"socs\": [\"Ascend910B1\"]}");
+    const struct offer *offer = &CPU_OFFER;
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    const char *const backends[] = {NULL, "cpu", "npu"};
+    const enum backend_kind backends[] = {BACKEND_NONE, BACKEND_CPU, BACKEND_NPU};
     struct turns *turns = turns_new(RUNNING_LIMIT);
     struct standing standings[OWNERS] = {0};
     struct turn jobs[JOBS];

@@ -3,27 +3,44 @@ export type AddedUser = { name: string; role: Role; display_name: string | null;
   student_number: string | null; disabled: boolean; has_password: boolean;
   card_seconds_used: number; card_seconds_left: number | null; token: string };
 export type Artifact = { path: string; bytes: number };
+export type Assignment = { problem?: ProblemDocument; seed: string; soc: string;
+  time_limit_s: number; notes: Message[] };
 export type Attempt = Message & { exam: string; state: "pending" | "counted" | "free" | "early" |
   "late" | "other_target" | "over_limit"; title: string; title_zh: string; cancel_spends: boolean;
   certificate: string | null };
+export type AttemptState = "pending" | "counted" | "free" | "early" | "late" | "other_target" |
+  "over_limit";
+export type AttributeKind = "int" | "float" | "bool" | "string" | "list_int" | "list_float" |
+  "list_bool" | "list_list_int";
 export type AuditEntry = { id: number; at: string; user: string; user_display_name: string | null;
   subject: string | null; subject_display_name: string | null; address: string; method: string;
   path: string; details: Record<string, unknown>; status: number | null };
+export type Backend = "cpu" | "npu";
+export type CancelCounts = { cancelled: number; stopping: number };
 export type CardRates = { cpu: number; npu: number };
-export type Case = unknown;
+export type Case = { name: string; hidden: boolean; verdict: Verdict | null; message?: string;
+  message_zh?: string; kernel_us: number | null; timing?: Timing; spread?: Spread; blocks?: number;
+  elements?: number; mismatched?: number; limit_used?: number; mismatches?: Mismatches;
+  series?: ErrorSeries; profile?: Profile; exit_code?: number };
+export type CaseTimeLimits = { estimated?: number; measured?: number };
 export type Certificate = { id: string; state: "valid" | "revoked" | "withdrawn"; reason: string |
   null; ended_at: string | null; url: string; signed: SignedCertificate;
   corrected: { learner: string; student_number: string | null } | null };
 export type CertificateKey = { algorithm: "Ed25519"; public_key: string; former_keys: string[] };
 export type ChangePreview = Effects & { before: Record<string, unknown> | null;
   after: Record<string, unknown> | null; state: "upcoming" | "open" | "closed" | null };
-export type Chip = { id: string; soc?: string | null; healthy: boolean; detail?: string | null };
+export type CheckOutcome = "passed" | "warning" | "failed";
+export type Chip = { id: string; soc: string | null; healthy: boolean; detail: string | null };
+export type CoreType = "cube" | "vector";
 export type Delivery = { id: number; message_id: string; event: string; data: Record<string,
   unknown>; state: DeliveryState; attempts: number; outcome: string | null; created_at: string;
   next_at: string | null };
 export type DeliveryState = "pending" | "delivered" | "failed";
 export type Demand = Message & { name: "build" | "kernel" | "aclnn"; state: "passed" | "failed" |
   "not_reached" };
+export type DemandKind = "build" | "kernel" | "aclnn";
+export type DemandState = "passed" | "failed" | "not_reached";
+export type DeviceGrant = { time_limit_s: number };
 export type Draft = { id: string; problem: string; title: string; title_zh: string; user: string;
   user_display_name: string | null; state: "queued" | "running" | "finished"; verdict: Verdict |
   null; created_at: string };
@@ -33,6 +50,7 @@ export type Effects = { learners: ({ name: string; display_name: string | null; 
   certificates: { withdrawn: number; restored: number; issued: number } };
 export type Entrant = { job: string; name: string; display_name: string | null;
   files?: Record<string, string> };
+export type EntryKind = "file" | "program" | "link" | "folder" | "removed";
 export type ErrorSeries = { output: string; elements: number; step: number; mismatched: number[];
   unwritten: number[]; largest_error: Value[] };
 export type Exam = ExamTerms & { id: string; state: "upcoming" | "open" | "closed" };
@@ -43,8 +61,16 @@ export type ExamChange = { id: number; exam: string; kind: "terms" | "extension"
 export type ExamTerms = { title?: string; title_zh?: string; problems?: string[];
   pass_mark?: number; opens_at?: string | null; closes_at?: string | null; attempt_limit?: number |
   null; group?: string | null; backend?: "cpu" | "npu" | null; soc?: string | null };
-export type Finding = { kind: string; severity: "error" | "warning" | "hint"; file?: string | null;
-  path?: string; line?: number | null; message: string; message_zh?: string; source?: string };
+export type Finding = { kind: FindingKind; severity: Severity; file: string | null; line: number |
+  null; source?: string; path?: string; message: string; message_zh: string; case?: string;
+  core?: number; count?: number };
+export type FindingKind = "compile" | "out_of_bounds" | "misaligned" | "misuse" |
+  "local_memory_full" | "truncated_copy" | "uninitialized" | "unwritten_output" | "missing_sync" |
+  "deadlock" | "core_race" | "queue_misuse" | "crash" | "precision" | "performance";
+export type Fingerprint = { files: Record<string, unknown>; marks: unknown[] };
+export type FreedSpace = { freed_bytes: number; used_bytes: number };
+export type FreeingTerms = { jobs?: string[]; workspaces?: string[]; all_jobs?: boolean;
+  attempts?: boolean };
 export type Gradebook = { exam: Exam; learners: Standing[]; summary: { learners: number;
   attempted: number; passed: number; pass_rate: number | null }; problems: ({ problem: string;
   attempted: number; passed: number; pass_rate: number | null; attempts: number })[];
@@ -54,27 +80,48 @@ export type GrantRequest = { user?: string; group?: string; card_hours: number |
   "limited"; reason: string; expires_at?: string };
 export type Group = { name: string; members: string[]; people: ({ name: string;
   display_name: string | null })[]; exams: ({ id: string; title: string; title_zh: string })[] };
+export type Heartbeat = { cancelling?: boolean };
+export type HeartbeatAnswer = { cancel: boolean };
+export type InputPart = { length: number; range: number[] };
 export type Invite = { code: string; group: string | null; author: string; uses: number;
   max_uses: number; expires_at: string; url: string };
 export type InviteRequest = { group?: string; hours?: number; max_uses?: number };
 export type InviteSignIn = { code: string; name: string; display_name?: string;
   student_number?: string; password: string; browser?: boolean };
-export type Job = JobSummary & { notes: Message[]; stages: Stage[]; cases: Case[];
-  findings: Finding[]; artifacts: Artifact[]; attempts?: Attempt[]; demands?: Demand[];
-  waiting?: Waiting | null };
-export type JobFiles = { id: string; kind: string; problem?: string | null; verdict?: Verdict |
-  null; score?: number | null; created_at: string; upload_bytes: number; artifact_bytes: number;
-  need: "failed_attempt" | "attempt" | "certificate" | "unfinished" | null };
-export type JobSummary = { id: string; user: string; user_display_name?: string | null;
-  kind: string; state: "queued" | "running" | "finished"; verdict: Verdict | null; message: string |
-  null; message_zh: string | null; problem: string | null; practice: boolean; workspace?: string |
-  null; score: number | null; backend: string | null; soc: string | null; card_seconds: number;
-  created_at: string; started_at: string | null; finished_at: string | null; command: string | null;
-  exit_code: number | null; toolkit?: string | null; stopped_by?: "quota" | "precheck" | null;
-  problem_version?: number | null; label?: string | null; replay_of?: string | null };
+export type Job = { id: string; user: string; user_display_name: string | null; kind: JobKind;
+  state: JobState; verdict: Verdict | null; message: string | null; message_zh: string | null;
+  problem: string | null; problem_version: number | null; practice: boolean; score: number | null;
+  command: string | null; exit_code: number | null; stopped_by: StopCause | null;
+  workspace: string | null; label: string | null; replay_of: string | null; backend: Backend | null;
+  soc: string | null; toolkit: string | null; card_seconds: number; created_at: string;
+  started_at: string | null; finished_at: string | null; notes: Message[]; stages: Stage[];
+  cases: Case[]; findings: Finding[]; artifacts: Artifact[]; attempts: Attempt[]; demands: Demand[];
+  waiting: Waiting | null };
+export type JobFiles = { id: string; kind: JobKind; problem: string | null; verdict: Verdict | null;
+  score: number | null; created_at: string; upload_bytes: number; artifact_bytes: number;
+  need: SpaceNeed | null };
+export type JobKind = "submit" | "build" | "test" | "exec" | "import" | "check";
+export type JobResult = { verdict: Verdict; message?: string; message_zh?: string; score?: number;
+  exit_code?: number; stopped_by?: StopCause; device_us?: number; sick_chip?: string;
+  changes?: boolean; fingerprint?: Fingerprint; notes?: Message[]; stages?: Stage[]; cases?: Case[];
+  findings?: Finding[]; artifacts?: Artifact[] };
+export type JobState = "queued" | "running" | "finished";
+export type JobSummary = { id: string; user: string; user_display_name: string | null;
+  kind: JobKind; state: JobState; verdict: Verdict | null; message: string | null;
+  message_zh: string | null; problem: string | null; problem_version: number | null;
+  practice: boolean; score: number | null; command: string | null; exit_code: number | null;
+  stopped_by: StopCause | null; workspace: string | null; label: string | null; replay_of: string |
+  null; backend: Backend | null; soc: string | null; toolkit: string | null; card_seconds: number;
+  created_at: string; started_at: string | null; finished_at: string | null };
 export type Leaderboard = { soc: string; timing: "estimated" | "measured"; total: number;
   entries: ({ rank: number; user: string; user_display_name: string | null; kernel_us: number;
   job: string | null; submitted_at: string })[] };
+export type LeasedJob = { id: string; user_id: number; kind: JobKind; command: string | null;
+  problem: string | null; exam?: string; practice: boolean; precheck: boolean; op: string | null;
+  unit: boolean; time_limit_s?: number; backend: Backend | null; soc: string | null;
+  toolkit: string | null; label: string | null; workspace?: string; new_workspace_name?: string;
+  new_workspace_problem?: string; replay_of?: string; seed?: string; problem_version?: number;
+  free_of_charge?: boolean; seeds?: number; guesses?: boolean; problem_folder?: string };
 export type LedgerEntry = { id: string; kind: LedgerKind; card_seconds: number; job: string | null;
   reason: string | null; created_at: string; expires_at: string | null };
 export type LedgerKind = "grant" | "charge" | "expiry";
@@ -84,36 +131,58 @@ export type LoadStep = { at: string; submitted: number; peak_queued: number; mea
   null; longest_wait_s: number | null; card_seconds: number };
 export type Message = { message: string; message_zh: string };
 export type Mismatch = { output: string; index: number; position: number[]; inputs: Record<string,
-  Value>; expected: Value; actual: Value };
+  Value>; expected: Value; actual: Value; part?: string; unwritten?: boolean };
+export type Mismatches = { first: Mismatch[]; worst: Mismatch[] };
 export type NewToken = { id: number; name: string | null; kind: TokenKind; created_at: string;
   expires_at: string | null; used_at: string | null; current?: boolean; token: string };
 export type NewUser = { name: string; display_name?: string; student_number?: string; role?: Role;
   card_hours?: number | "unlimited" };
 export type NewWebhook = { secret: string; id: number; url: string; events: WebhookEvent[];
   created_at: string; pending: number };
+export type Offer = { worker: string; backend: Backend; toolkits: string[]; socs: string[];
+  chips?: Chip[] };
+export type OperatorAttribute = { name: string; param_type?: string; type: string;
+  default_value?: unknown };
+export type OperatorDefinition = { op: string; language?: string; input_desc: OperatorTensor[];
+  output_desc: OperatorTensor[]; attr?: OperatorAttribute[] };
+export type OperatorTensor = { name: string; param_type?: string; format?: string[];
+  type: string[] };
 export type OwnExam = Exam & { standing: Standing };
 export type PasswordChange = { current_password?: string; password: string };
 export type PasswordSignIn = { name: string; password: string; browser?: boolean };
+export type Pipe = "S" | "V" | "M" | "MTE1" | "MTE2" | "MTE3" | "FIX";
 export type Problem = ProblemSummary & { statement: string; statement_zh: string; precision: string;
   definition: Record<string, unknown>; cases: (Record<string, unknown>)[]; starter: Record<string,
   string>; forbidden_calls: string[] };
+export type ProblemAttribute = { name: string; type: AttributeKind; value: unknown };
+export type ProblemCase = { name: string; hidden: boolean; weight: number; inputs: ProblemInput[];
+  outputs: ProblemTensor[]; attributes: ProblemAttribute[]; max_us?: CaseTimeLimits };
 export type ProblemChanges = { id: string; replaces: number; changed: boolean;
   grading_changes: boolean; differences: (Message & { part: string })[]; exams: ({ id: string;
   title: string; title_zh: string; state: "upcoming" | "open" | "closed";
   results_graded_otherwise: number })[]; leaving_leaderboards: number;
   returning_to_leaderboards: number; effects: Message[] };
+export type ProblemCheck = { name: string; outcome: CheckOutcome; message: string;
+  message_zh: string };
+export type ProblemDocument = { id: string; operator: OperatorDefinition; precision: string;
+  divisor_offset: number; forbidden_calls: string[]; cases: ProblemCase[]; title: string;
+  title_zh: string; default: boolean; copy_is_right: boolean; reference: string; statement: string;
+  statement_zh: string; starter: Record<string, string>; version?: number };
 export type ProblemFiles = Record<string, string>;
+export type ProblemInput = { name: string; dtype: string; shape: number[]; range?: number[];
+  parts?: InputPart[]; axis?: number; evenly?: boolean; values?: Value[]; tiling: boolean;
+  writable?: boolean };
 export type ProblemSummary = { id: string; title: string; title_zh: string; operator: string;
   default: boolean; version: number };
+export type ProblemTensor = { name: string; dtype: string; shape: number[] };
 export type ProblemVersion = { version: number; author: string | null; created_at: string;
   author_display_name?: string | null; restores?: number | null };
-export type Profile = { pipes: ProfilePipe[]; lines: ProfileLine[]; memory_bound_us?: number | null;
-  moved_bytes?: number | null; trace?: string };
-export type ProfileLine = { file: string; line?: number; source?: string; operation: string;
-  pipe: "S" | "V" | "M" | "MTE1" | "MTE2" | "MTE3" | "FIX"; calls: number | null; busy_us: number |
-  null };
-export type ProfilePipe = { core: "cube" | "vector"; pipe: "S" | "V" | "M" | "MTE1" | "MTE2" |
-  "MTE3" | "FIX"; busy_us: number | null; share: number };
+export type Profile = { pipes: ProfilePipe[]; lines: ProfileLine[]; memory_bound_us: number | null;
+  moved_bytes: number | null; trace?: string };
+export type ProfileLine = { file: string | null; line: number | null; source?: string;
+  operation: string; pipe: Pipe; calls: number | null; busy_us: number | null };
+export type ProfilePipe = { core: CoreType; pipe: Pipe; busy_us: number | null; share: number };
+export type ProgressReport = { stages?: Stage[]; log?: string; log_offset?: number };
 export type PushedProblem = { id: string; version: number; changed: boolean };
 export type Quota = { name: string; role: Role; display_name: string | null;
   student_number: string | null; disabled: boolean; has_password: boolean;
@@ -141,6 +210,7 @@ export type Roster = { dry_run: boolean; encoding: string; created: number; exis
   student_number: string | null; group: string | null; action: "create" | "existing" | "fault";
   message?: string; message_zh?: string; url?: string; expires_at?: string })[];
   ignored_columns: ({ column: string; heading: string | null })[] };
+export type Severity = "error" | "warning" | "hint";
 export type SignInLink = { name: string; url: string; expires_at: string };
 export type SignedCertificate = { format: "npupool-certificate-1"; id: string; learner: string;
   user: string; student_number: string | null; exam: string; title: string; title_zh: string;
@@ -152,52 +222,84 @@ export type SignedIn = { name: string; role: Role; display_name: string | null;
   csrf_token?: string };
 export type SimilarPair = { similarity: number; shared: number; left: Entrant; right: Entrant };
 export type SourceSpan = { file: string; first_line: number; last_line: number };
-export type Stage = { name: "unpack" | "precheck" | "build" | "data" | "tile" | "run" | "compare" |
-  "import" | "check"; state: "running" | "done" | "failed"; wall_ms?: number | null };
+export type SpaceNeed = "failed_attempt" | "attempt" | "certificate" | "unfinished";
+export type Spread = { samples: number; min_us: number; max_us: number };
+export type Stage = unknown;
+export type StageKind = "unpack" | "precheck" | "build" | "data" | "tile" | "run" | "compare" |
+  "import" | "check";
+export type StageState = "running" | "done" | "failed";
 export type Standing = { name: string; display_name: string | null; student_number: string | null;
   state: "upcoming" | "open" | "closed"; closes_at: string | null; attempt_limit: number | null;
   extra_attempts: number; extended_to: string | null; score: number; passed: boolean;
   certificate: string | null; revoked_certificate: string | null; problems: ({ problem: string;
   score: number | null; verdict: string | null; job: string | null; attempts_used: number;
   attempts_pending: number; attempts_left: number | null; late: number })[] };
-export type Storage = { user: string; user_display_name?: string | null; limit_bytes: number | null;
+export type StopCause = "quota" | "precheck";
+export type Storage = { user: string; user_display_name: string | null; limit_bytes: number | null;
   used_bytes: number; upload_bytes: number; artifact_bytes: number; workspace_bytes: number;
   jobs: JobFiles[]; workspaces: WorkspaceSummary[] };
+export type Timing = "measured" | "estimated";
 export type Token = { id: number; name: string | null; kind: TokenKind; created_at: string;
   expires_at: string | null; used_at: string | null; current?: boolean };
 export type TokenKind = "token" | "sign_in" | "session" | "link";
 export type TokenRequest = { name?: string; hours?: number };
+export type UploadFacts = { operators: string[]; socs: string[]; problem?: string };
 export type User = { name: string; role: Role; display_name: string | null; student_number: string |
   null; disabled: boolean; has_password: boolean; card_seconds_used: number;
   card_seconds_left: number | null };
 export type UserChange = { display_name?: string; student_number?: string; role?: Role;
   disabled?: boolean };
-export type Value = number | string;
+export type Value = number | "nan" | "inf" | "-inf";
 export type Verdict = "accepted" | "completed" | "wrong_answer" | "compile_error" |
   "runtime_error" | "time_limit" | "memory_limit" | "output_limit" | "invalid_submission" |
   "unsupported" | "cancelled" | "system_error";
-export type Waiting = { place: number; reason: "turn" | "no_worker" | "running_limit" |
-  "card_hours" | "older_attempt"; message: string; message_zh: string };
+export type WaitReason = "turn" | "no_worker" | "running_limit" | "card_hours" | "older_attempt";
+export type Waiting = { place: number; reason: WaitReason; message: string; message_zh: string };
 export type Webhook = { id: number; url: string; events: WebhookEvent[]; created_at: string;
   pending: number };
 export type WebhookEvent = "job.finished" | "certificate.issued";
 export type WebhookRequest = { url: string; events?: WebhookEvent[] };
-export type Worker = { name: string; state: "idle" | "busy" | "draining" | "drained" | "absent" |
-  "forgotten"; backend: "cpu" | "npu"; toolkits: string[]; socs: string[]; chips: Chip[];
-  jobs: string[] };
-export type Workspace = WorkspaceSummary & { entries: WorkspaceEntry[]; entry_limit: number;
-  byte_limit: number };
-export type WorkspaceEntry = { path: string; kind: "file" | "program" | "link" | "folder";
-  bytes: number; version: string };
+export type Worker = { name: string; state: WorkerState; backend: Backend; toolkits: string[];
+  socs: string[]; chips: Chip[]; jobs: string[] };
+export type WorkerState = "idle" | "busy" | "draining" | "drained" | "absent" | "forgotten";
+export type Workspace = { id: string; name: string; problem: string | null; entry_count: number;
+  bytes: number; last_job: string | null; busy_with: string | null; created_at: string;
+  changed_at: string; entries: WorkspaceEntry[]; entry_limit: number; byte_limit: number };
+export type WorkspaceEntry = { path: string; kind: EntryKind; version: string; bytes: number };
+export type WorkspaceMove = { from: string; to: string };
+export type WorkspaceSettings = { name?: string; problem?: string };
 export type WorkspaceSummary = { id: string; name: string; problem: string | null;
   entry_count: number; bytes: number; last_job: string | null; busy_with: string | null;
   created_at: string; changed_at: string };
 
 /** The Chinese for each name, by its type. Two types may word one name differently. */
 export const CHINESE = {
+  AttributeKind: { int: "整数", float: "浮点数", bool: "布尔值", string: "字符串", list_int: "整数列表",
+    list_float: "浮点数列表", list_bool: "布尔值列表", list_list_int: "整数列表的列表" },
+  Backend: { cpu: "CPU 模型", npu: "NPU 卡" },
+  CheckOutcome: { passed: "通过", warning: "警告", failed: "失败" },
+  CoreType: { cube: "矩阵核", vector: "矢量核" },
+  DemandState: { passed: "通过", failed: "失败", not_reached: "未进行" },
+  FindingKind: { compile: "编译", out_of_bounds: "越界访问", misaligned: "地址未对齐", misuse: "接口使用不当",
+    local_memory_full: "片上内存不足", truncated_copy: "搬运被截断", uninitialized: "读取未初始化数据",
+    unwritten_output: "输出未写入", missing_sync: "缺少同步", deadlock: "死锁", core_race: "核间竞争",
+    queue_misuse: "队列使用不当", crash: "崩溃", precision: "精度", performance: "性能" },
+  JobKind: { submit: "提交", build: "编译", test: "测试", exec: "命令", import: "导入", check: "验证" },
+  JobState: { queued: "排队中", running: "运行中", finished: "已结束" },
   LedgerKind: { grant: "发放", charge: "扣费", expiry: "过期" },
   Role: { learner: "学员", instructor: "教师", admin: "管理员", worker: "工作节点" },
+  Severity: { error: "错误", warning: "警告", hint: "提示" },
+  StageKind: { unpack: "解包", precheck: "预检", build: "编译", data: "生成数据", tile: "切分", run: "运行",
+    compare: "比对", import: "导入", check: "验证" },
+  StageState: { running: "运行中", done: "完成", failed: "失败" },
+  StopCause: { quota: "配额", precheck: "预检" },
+  Timing: { measured: "实测", estimated: "估算" },
   TokenKind: { token: "令牌", sign_in: "npuctl 登录", session: "浏览器会话", link: "登录链接" },
+  Verdict: { accepted: "通过", completed: "已完成", wrong_answer: "答案错误", compile_error: "编译错误",
+    runtime_error: "运行错误", time_limit: "超出时间限制", memory_limit: "超出内存限制", output_limit: "超出输出限制",
+    invalid_submission: "提交无效", unsupported: "暂不支持", cancelled: "已取消", system_error: "系统错误" },
+  WorkerState: { idle: "空闲", busy: "忙碌", draining: "排空中", drained: "已排空", absent: "离线",
+    forgotten: "已移除" },
 };
 
 export const UPLOAD_RULES = {"limit_mib": 128, "file_limit": 20000, "left_out": [{"name": ".git",
