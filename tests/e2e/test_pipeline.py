@@ -95,6 +95,12 @@ def test_crash_in_the_tiling_function(project):
     assert job["message"].startswith("The tiling function crashed (SIGSEGV)")
 
 
+def test_a_crash_in_the_tiling_function_names_its_line(project):
+    project.in_tiling("volatile int *nowhere = nullptr; *nowhere = 1;")
+    line = project.line_of(HOST, "nowhere = 1")
+    assert set(places(run_local(project.folder))) == {("crash", HOST, line)}
+
+
 def test_sigterm_cancels_a_local_job(project):
     project.in_kernel('printf("spinning\\n"); for (volatile int spin = 1; spin;) {}')
     with subprocess.Popen(local_command(project.folder), stdout=subprocess.PIPE) as process:

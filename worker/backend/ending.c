@@ -27,7 +27,7 @@ bool ending_is_limit(const struct sandbox_usage *usage)
     return usage->end != SANDBOX_EXITED && usage->end != SANDBOX_SIGNALLED;
 }
 
-static void explain_signal(int signal, struct ending_subject subject, struct message *message)
+void ending_explain_signal(int signal, struct ending_subject subject, struct message *message)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(CRASHES); i++) {
         if (CRASHES[i].signal != signal)
@@ -73,7 +73,7 @@ enum verdict ending_explain(const struct sandbox_usage *usage, const struct sand
                 (int)(limits->output_bytes >> 20));
         return VERDICT_OUTPUT_LIMIT;
     case SANDBOX_SIGNALLED:
-        explain_signal(usage->signal, subject, message);
+        ending_explain_signal(usage->signal, subject, message);
         return VERDICT_RUNTIME_ERROR;
     default:
         EXPLAIN("ended the program early, with exit status %d.", "提前结束了程序，退出码为 %d。",

@@ -15,7 +15,8 @@ struct ending_subject {
 bool ending_is_success(const struct sandbox_usage *usage);
 bool ending_is_limit(const struct sandbox_usage *usage);
 
-/* For a command that left its work undone: names the limit, the signal or the exit status. */
+void ending_explain_signal(int signal, struct ending_subject subject, struct message *message);
+/* For a program that left its work undone: names the limit, the signal or the exit status. */
 enum verdict ending_explain(const struct sandbox_usage *usage, const struct sandbox_limits *limits,
                             struct ending_subject subject, struct message *message);
 

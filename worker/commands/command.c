@@ -6,6 +6,7 @@
 #include "worker/backend/mounts.h"
 #include "worker/commands/command_sources.h"
 #include "worker/commands/workspace.h"
+#include "worker/findings/crash.h"
 #include "worker/source/sources.h"
 
 #define WORK SOURCES_TOP
@@ -51,7 +52,7 @@ static GStrv make_environment(const struct commands *commands)
         {"NPUPOOL_SOC", job->soc->name},
         {"NPUPOOL_BACKEND", backend_kind_name(job->backend->kind)},
         {"NPUPOOL_REPORT", REPORTS "/" REPORT},
-        {"NPUPOOL_CRASH_REPORT", REPORTS "/" CRASH_REPORT},
+        {CRASH_VARIABLE, REPORTS "/" CRASH_REPORT},
         {"NPUPOOL_PYTHON", commands->python ?: ""},
     };
     GStrv environment = g_new0(char *, G_N_ELEMENTS(variables) + 1);

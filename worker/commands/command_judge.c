@@ -1,19 +1,12 @@
 #include "worker/commands/command_judge.h"
 
-#include <stdlib.h>
-
-#include "worker/backend/ending.h"
 #include "worker/commands/script_output.h"
 #include "worker/findings/compile_findings.h"
-#include "worker/findings/finding.h"
-#include "worker/findings/report.h"
-#include "worker/source/code.h"
-#include "worker/source/sources.h"
+#include "worker/findings/crash.h"
 
 enum {
     EXIT_TOOLKIT_FAULT = 70, /* Of a recipe's build. */
     EXIT_SIGNAL_BASE = 128,
-    CRASH_REPORT_LIMIT_BYTES = 8192,
 };
 
 /* A test's findings go by its path. An exec has no part. */
@@ -112,34 +105,17 @@ static enum verdict find_cause(struct job *job, const struct command *command,
     return VERDICT_NONE;
 }
 
-/* Reads what kernels/model/launch/host_crash.c wrote. A test that has passed all the same is only
- * warned.
- */
-static void blame_crash(struct job *job, const struct command *command,
-                        const struct command_evidence *evidence, struct command_outcome *outcome)
+/* A test that has passed all the same is only warned. */
+static void blame_crash(struct job *job, struct report_subject subject, const char *path,
+                        struct command_outcome *outcome)
 {
-    struct message message;
-    g_autoptr(GBytes) bytes =
-        scratch_read(job->scratch, evidence->crash_path, CRASH_REPORT_LIMIT_BYTES, &message);
-    if (!bytes || g_bytes_get_size(bytes) == 0)
-        return;
-    g_autofree char *text = g_strndup(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-    g_autoptr(GMatchInfo) match = code_search("^(\\d\\d?) (\\d{1,9}) (.*)", text);
-    if (!g_match_info_matches(match))
-        return;
-    g_auto(GStrv) fields = g_match_info_fetch_all(match);
-    const struct sandbox_usage usage = {.end = SANDBOX_SIGNALLED,
-                                        .signal = (int)strtol(fields[1], NULL, 10)};
-    ending_explain(&usage, &evidence->end.limits, (struct ending_subject){"The program", "程序"},
-                   &message);
-    bool has_passed = outcome->verdict == VERDICT_ACCEPTED;
     struct finding *finding =
-        finding_make(FINDING_CRASH, has_passed ? SEVERITY_WARNING : SEVERITY_ERROR, &message);
-    text_set(&finding->case_name, command_name(command));
-    const struct source *source = *fields[3] ? sources_find(evidence->sources, fields[3]) : NULL;
-    if (source)
-        source_locate(source, strtol(fields[2], NULL, 10), &finding->at);
-    if (!has_passed) {
+        crash_read(job, subject, path, (struct ending_subject){"The program", "程序"});
+    if (!finding)
+        return;
+    if (outcome->verdict == VERDICT_ACCEPTED) {
+        finding->severity = SEVERITY_WARNING;
+    } else {
         outcome->verdict = VERDICT_RUNTIME_ERROR;
         finding_summarize(finding, &outcome->message);
     }
@@ -185,7 +161,7 @@ void command_judge(struct job *job, const struct command *command,
         return;
     }
     if (!was_cut)
-        blame_crash(job, command, evidence, outcome);
+        blame_crash(job, subject, evidence->crash_path, outcome);
     if (outcome->verdict == VERDICT_WRONG_ANSWER)
         blame_unwritten_output(job, command, &outcome->message);
 }

@@ -1,10 +1,11 @@
 #include "worker/graded/harness_run.h"
 
 #include "worker/backend/mounts.h"
-#include "worker/findings/report.h"
+#include "worker/findings/crash.h"
 #include "worker/programs/harness/status.h"
 
 #define REPORT "report.jsonl"
+#define CRASH "crash"
 
 enum {
     CONTROL_LIMIT_MS = 120 * 1000,
@@ -41,10 +42,14 @@ static int run_program(struct grading *grading, struct program program, const ch
     program.mount_count = mounts->len;
 
     g_autofree char *soc = g_strconcat("NPUPOOL_SOC=", job->soc->name, NULL);
-    program.environment =
-        (const char *const[]){soc, ("NPUPOOL_REPORT=" HARNESS_RESULTS "/" REPORT),
-                              ("ASCEND_CUSTOM_OPP_PATH=" PACKAGE_FOLDER),
-                              is_control ? HARNESS_CONTROL_VARIABLE "=1" : NULL, NULL};
+    const char *environment[] = {soc, ("NPUPOOL_REPORT=" HARNESS_RESULTS "/" REPORT),
+                                 ("ASCEND_CUSTOM_OPP_PATH=" PACKAGE_FOLDER), NULL, NULL};
+    const char **last = &environment[G_N_ELEMENTS(environment) - 2];
+    if (is_control)
+        *last = HARNESS_CONTROL_VARIABLE "=1";
+    else if (!program.device)
+        *last = CRASH_VARIABLE "=" HARNESS_RESULTS "/" CRASH;
+    program.environment = environment;
     program.toolkit = job->toolkit;
     return job_run(job, program, end, error);
 }
@@ -70,6 +75,16 @@ static int confirm_our_fault(struct grading *grading, const struct harness_run *
     return 0;
 }
 
+/* The line that host code chooses to crash on could spell out a hidden case's shapes. */
+static void place_host_crash(struct job *job, struct report_subject subject,
+                             const struct harness_run *run)
+{
+    g_autofree char *path = g_build_filename(run->results, CRASH, NULL);
+    struct finding *crash = subject.is_hidden ? NULL : crash_read(job, subject, path, run->subject);
+    if (crash)
+        job_add_finding(job, crash);
+}
+
 enum verdict harness_run(struct grading *grading, struct graded_case *test_case,
                          struct harness_run *run, struct message *message)
 {
@@ -87,6 +102,8 @@ enum verdict harness_run(struct grading *grading, struct graded_case *test_case,
                                            test_case->definition->hidden, grading->sources};
     if (run->program.device)
         report_read(grading->job, subject, report_path, &outcome);
+    else if (end.usage.end == SANDBOX_SIGNALLED)
+        place_host_crash(grading->job, subject, run);
     if (!report_decides(&outcome, &end.usage))
         outcome.verdict = explain_end(&end, run->subject, &outcome.message);
     if (outcome.verdict == VERDICT_SYSTEM_ERROR &&
