@@ -30,7 +30,7 @@ COMMON := $(OBJ)/libcommon.a
 unit_programs = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/$(1)/*_test.c))
 
 # Recipes for a program and a shared library. A target names further libraries in LIBS.
-link_inputs = $(filter %.o %.a %.so,$^) $(LIBS) $(COMMON_LIBS)
+link_inputs = $(filter %.o,$^) $(filter %.a %.so,$^) $(LIBS) $(COMMON_LIBS)
 link = mkdir -p $(@D) && $(CC) $(LINK_FLAGS) -o $@ $(link_inputs)
 link_shared = mkdir -p $(@D) && $(CC) $(LINK_FLAGS) -shared -Wl,-soname,$(@F),--exclude-libs,ALL \
 	-Wl,-rpath,'$$ORIGIN' -o $@ $(link_inputs)

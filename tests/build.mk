@@ -1,4 +1,4 @@
-.PHONY: test unit-programs sanitized-unit-programs lint lint-sources format docs bench soak
+.PHONY: test unit-programs lint lint-sources format docs bench soak
 
 # tests/unit/FOLDER/NAME_test.c is one cmocka program. A folder that needs more than common/ adds
 # prerequisites and LIBS for $(call unit_programs,FOLDER) in its own build.mk.
@@ -8,14 +8,17 @@ $(BUILD)/tests/unit/%: $(OBJ)/tests/unit/%.o $(COMMON)
 
 unit-programs: $(call unit_programs,*)
 
-sanitized-unit-programs:
-	@$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g' \
-		SANITIZE='-fsanitize=address,undefined -fno-sanitize-recover=all' unit-programs
+SANITIZED_BUILD = BUILD=$(BUILD)/sanitized PLAIN_BUILD=$(abspath $(BUILD)) CFLAGS='-O1 -g' \
+	SANITIZE='-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer'
+pytest = $(PYTHON) -m pytest -q -n $(JOBS)
 
 test:
 	@deploy/install-packages.sh build test
-	@$(MAKE) -s -j$(JOBS) all sanitized-unit-programs
-	@NPUPOOL_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -q -n $(JOBS) $(TESTS)
+	@$(MAKE) -s -j$(JOBS) all
+	@$(MAKE) -s -j$(JOBS) $(SANITIZED_BUILD) unit-programs sanitizer-probe
+	@NPUPOOL_BUILD=$(abspath $(BUILD)) $(pytest) $(TESTS)
+
+include tests/sanitizers/build.mk
 
 bench:
 	@deploy/install-packages.sh build test bench slurm

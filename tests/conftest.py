@@ -1,10 +1,15 @@
-"""Collects the cmocka programs beside the Python tests, and prints the closing count."""
+"""Collects the cmocka programs, turns sanitizers' reports into failures, and prints the count."""
 
+import os
+import shutil
 import subprocess
 
 import pytest
 
 from support.paths import BUILD, ROOT
+
+# Where the sanitized programs that this process starts will write: see sanitizers/reports.c.
+REPORTS = BUILD / "reports" / str(os.getpid())
 
 
 class UnitProgram(pytest.Item):
@@ -28,7 +33,25 @@ def pytest_collect_file(parent, file_path):
     return None
 
 
+def pytest_configure():
+    # ThreadSanitizer is for this process, and not for the compilers that it starts.
+    is_watched = "TSAN_OPTIONS" in os.environ and os.environ.pop("LD_PRELOAD", None)
+    if is_watched or BUILD.name == "sanitized":
+        REPORTS.mkdir(parents=True, exist_ok=True)
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport(call):
+    result = (yield).get_result()
+    if call.when == "teardown" and (reports := sorted(REPORTS.glob("report.*"))):
+        texts = [report.read_text(errors="replace") for report in reports]
+        result.outcome, result.longrepr = "failed", "\n".join([*texts, result.longreprtext])
+        for report in reports:
+            report.unlink()
+
+
 def pytest_unconfigure(config):
+    shutil.rmtree(REPORTS, ignore_errors=True)
     reporter = config.pluginmanager.get_plugin("terminalreporter")
     if reporter is None or hasattr(config, "workerinput"):
         return

@@ -128,7 +128,8 @@ class Kernels:
         self.soc = soc
         self.report = folder / "report.jsonl"
         self.library = ctypes.CDLL(str(folder / "kernels.so"))
-        self.model = ctypes.CDLL(str(TOOLKIT / "lib64/libnpumodel.so"))
+        # By its bare name, this is the one that the kernels have loaded, or a preloaded one.
+        self.model = ctypes.CDLL("libnpumodel.so")
         self.model.npu_global_alloc.restype = ctypes.c_void_p
 
     def line_of(self, marker):
