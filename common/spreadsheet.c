@@ -1,5 +1,7 @@
 #include "common/spreadsheet.h"
 
+#include "common/record/codec.h"
+
 GString *spreadsheet_new(void)
 {
     return g_string_new("\uFEFF");
@@ -40,6 +42,15 @@ void spreadsheet_add(GString *sheet, const cJSON *value)
         g_string_append(sheet, cJSON_IsTrue(value) ? "TRUE," : "FALSE,");
     else
         spreadsheet_add_text(sheet, cJSON_GetStringValue(value));
+}
+
+void spreadsheet_add_record(GString *sheet, const struct record_type *type, const void *record,
+                            const struct record_column *columns)
+{
+    for (const struct record_column *column = columns; column->heading.en; column++) {
+        g_autoptr(cJSON) value = field_to_json(record_field_at(type, column->offset), record);
+        spreadsheet_add(sheet, value);
+    }
 }
 
 void spreadsheet_end_row(GString *sheet)

@@ -1,70 +1,51 @@
-#include "client/command_line/invocation.h"
-#include "client/pool/api.h"
-#include "client/terminal/table.h"
+#include "client/pool/exchange.h"
+#include "common/protocol/exams/group.h"
 
-static void print_groups(const cJSON *page)
-{
-    static const struct phrase HEADINGS[] = {{"Group", "用户组"}, {"Members", "人数"}};
-    g_autoptr(Table) table = table_new_with_headings(HEADINGS, G_N_ELEMENTS(HEADINGS));
-    const cJSON *group;
-    cJSON_ArrayForEach (group, json_member(page, "items")) {
-        table_add(table, "%s", json_string(group, "name", ""));
-        table_add(table, "%.0f", json_number(group, "member_count", 0));
-    }
-    table_print(table, stdout, "");
-}
+static const char COLLECTION[] = "/admin/groups";
 
-static void print_members(const cJSON *group)
+static void print_members(const struct user_group *group)
 {
-    const cJSON *name;
-    cJSON_ArrayForEach (name, json_member(group, "members"))
-        if (cJSON_IsString(name))
-            terminal_print(stdout, "%s\n", name->valuestring);
-}
-
-static void print_size(const cJSON *group)
-{
-    terminal_print(stdout, LOCALIZED("Members of %s: %d\n", "用户组 %s 现有 %d 人\n"),
-                   json_string(group, "name", ""),
-                   cJSON_GetArraySize(json_member(group, "members")));
+    FOR_EACH (name, group->members)
+        terminal_print(stdout, "%s\n", name);
 }
 
 static int list(const struct invocation *invocation, struct message *error)
 {
-    const char *name = invocation->arguments[0];
-    g_autofree char *path = name ? api_path("/admin/groups", name, "") : g_strdup("/admin/groups");
-    g_autoptr(Api) api = api_open(error);
-    g_autoptr(cJSON) answer = api ? api_get(api, path, error) : NULL;
-    if (!answer)
-        return -1;
-    invocation_print(invocation, answer, name ? print_members : print_groups);
-    return STATUS_SUCCESS;
+    static const struct record_column COLUMNS[] = {
+        COLUMN(group_summary, name, "Group", "用户组"),
+        COLUMN(group_summary, member_count, "Members", "人数"),
+        {0},
+    };
+    if (!invocation->arguments[0])
+        return exchange_tabulate(invocation, group_summary, COLLECTION, COLUMNS, error);
+    g_autofree char *path = api_path(COLLECTION, invocation->arguments[0], "");
+    return exchange_tell(invocation, user_group, "GET", path, NULL, print_members, error);
 }
 
-static int change(const struct invocation *invocation, const char *key, struct message *error)
+static void print_size(const struct user_group *group)
 {
-    g_autoptr(cJSON) body = cJSON_CreateObject();
-    json_set_text(body, "name", invocation->arguments[0]);
-    cJSON *names = cJSON_AddArrayToObject(body, key);
-    for (char **name = invocation->arguments + 1; *name; name++)
-        cJSON_AddItemToArray(names, json_text(*name));
-    struct http_request request = {.path = "/admin/groups", .json = body};
-    g_autoptr(Api) api = api_open(error);
-    g_autoptr(cJSON) group = api ? api_repeat(api, &request, error) : NULL;
-    if (!group)
-        return -1;
-    invocation_print(invocation, group, print_size);
-    return STATUS_SUCCESS;
+    terminal_print(stdout, LOCALIZED("Members of %s: %zu\n", "用户组 %s 现有 %zu 人\n"),
+                   group->name, group->members.count);
+}
+
+static int change_members(const struct invocation *invocation, bool adds, struct message *error)
+{
+    struct group_change change = {.name = invocation->arguments[0]};
+    char **users = invocation->arguments + 1;
+    *(adds ? &change.add : &change.remove) =
+        (struct text_list){(const char **)users, g_strv_length(users)};
+    return exchange_tell(invocation, user_group, "POST", COLLECTION, group_change_to_json(&change),
+                         print_size, error);
 }
 
 static int add_members(const struct invocation *invocation, struct message *error)
 {
-    return change(invocation, "add", error);
+    return change_members(invocation, true, error);
 }
 
 static int remove_members(const struct invocation *invocation, struct message *error)
 {
-    return change(invocation, "remove", error);
+    return change_members(invocation, false, error);
 }
 
 const struct command ADMIN_GROUPS_COMMAND = {

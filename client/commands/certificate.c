@@ -1,4 +1,5 @@
 /* Fetching certificates, and revoking them. client/commands/certificate_verify.c checks one. */
+#include "common/protocol/certificate.h"
 #include "client/command_line/output.h"
 #include "client/pool/exchange.h"
 
@@ -6,42 +7,42 @@ static int get(const struct invocation *invocation, struct message *error)
 {
     const char *file = invocation_option(invocation, "output");
     g_autofree char *path = api_path("/exams", invocation->arguments[0], "/certificate");
-    g_autoptr(cJSON) certificate = exchange_send("GET", path, NULL, error);
+    cleanup_record(certificate) certificate =
+        exchange_ask(NULL, certificate, "GET", path, NULL, error);
     if (!certificate)
         return -1;
-    const cJSON *form = json_member(certificate, "signed");
-    g_autofree char *readable = cJSON_Print(form);
+    g_autofree char *readable = cJSON_Print(certificate->form);
     g_autofree char *text = g_strconcat(readable, "\n", NULL);
     int status = file ? output_save(file, text, error) : 0;
     if (status < 0)
         return status;
     if (!file || invocation->wants_json)
-        terminal_print_json(form);
+        terminal_print_json(certificate->form);
     terminal_print(
         stderr, LOCALIZED("To print it, or to let others check it: %s\n", "打印或供他人查验：%s\n"),
-        json_string(certificate, "url", ""));
+        certificate->url);
     return STATUS_SUCCESS;
 }
 
-static void print_state(const cJSON *certificate)
+static void print_state(const struct certificate *certificate)
 {
-    const cJSON *form = json_member(certificate, "signed");
-    bool is_valid = g_str_equal(json_string(certificate, "state", ""), "valid");
+    cleanup_record(signed_certificate) form = signed_certificate_from_json(certificate->form);
+    bool is_valid = certificate->state == CERTIFICATE_VALID;
     terminal_print(stdout,
                    is_valid ? LOCALIZED("The certificate of %s for %s is valid.\n",
                                         "%s 在 %s 中的证书有效。\n")
                             : LOCALIZED("The certificate of %s for %s is no longer valid.\n",
                                         "%s 在 %s 中的证书已失效。\n"),
-                   json_string(form, "learner", ""), member_localized(form, "title"));
+                   form->learner, phrase_localized(&form->title));
 }
 
 static int change_state(const struct invocation *invocation, const char *action,
                         struct message *error)
 {
     g_autofree char *path = api_path("/admin/certificates", invocation->arguments[0], action);
-    g_autoptr(cJSON) body = cJSON_CreateObject();
-    exchange_copy_text(invocation, "reason", body);
-    return exchange_show(invocation, "POST", path, body, print_state, error);
+    struct revocation body = {invocation_option(invocation, "reason")};
+    return exchange_tell(invocation, certificate, "POST", path, revocation_to_json(&body),
+                         print_state, error);
 }
 
 static int revoke_certificate(const struct invocation *invocation, struct message *error)

@@ -26,10 +26,11 @@ static char *read_key(const char *given, struct message *error)
     if (certificate_is_key(given))
         return g_strdup(given);
     g_autofree char *text = read_small_file(given, NULL, error);
-    g_autoptr(cJSON) document = text ? cJSON_Parse(text) : NULL;
-    g_autofree char *key = g_strstrip(g_strdup(json_string(document, "public_key", text ?: "")));
+    g_autoptr(cJSON) json = text ? cJSON_Parse(text) : NULL;
+    cleanup_record(signed_certificate) document = signed_certificate_from_json(json);
+    g_autofree char *key = g_strstrip(g_strdup(*document->public_key ? document->public_key : text ?: ""));
     /* A forged certificate would vouch for itself. */
-    if (certificate_is_key(key) && !json_member(document, "signature"))
+    if (certificate_is_key(key) && !*document->signature)
         return g_steal_pointer(&key);
     MESSAGE_SET(
         error,
@@ -57,18 +58,19 @@ static struct api *open_pool(struct message *error)
 /* A former key may have been stolen, so it counts only together with the pool's own record. */
 static char *fetch_key(struct api *api, const char *text, struct message *error)
 {
-    g_autoptr(cJSON) key = api ? api_get(api, "/certificate-key", error) : NULL;
+    g_autoptr(cJSON) answer = api ? api_get(api, "/certificate-key", error) : NULL;
+    if (!answer)
+        return NULL;
     g_autoptr(cJSON) form = cJSON_Parse(text);
-    const char *claimed = json_string(form, "public_key", "");
-    if (json_has_text(json_member(key, "former_keys"), claimed))
-        return g_strdup(claimed);
-    return key ? g_strdup(json_string(key, "public_key", "")) : NULL;
+    cleanup_record(signed_certificate) claim = signed_certificate_from_json(form);
+    cleanup_record(certificate_key) key = certificate_key_from_json(answer);
+    return g_strdup(text_list_has(key->former_keys, claim->public_key) ? claim->public_key
+                                                                       : key->public_key);
 }
 
-static void explain_correction(const cJSON *corrected, struct message *finding)
+static void explain_correction(const struct certificate_holder *corrected, struct message *finding)
 {
-    g_autofree char *holder = g_strjoin(" ", json_string(corrected, "learner", ""),
-                                        json_string(corrected, "student_number", NULL), NULL);
+    g_autofree char *holder = g_strjoin(" ", corrected->learner, corrected->student_number, NULL);
     MESSAGE_SET(finding,
                 "The certificate is genuine and valid. The holder's details have since been "
                 "corrected to: %s",
@@ -79,45 +81,43 @@ static void explain_correction(const cJSON *corrected, struct message *finding)
 static int ask_pool(struct api *api, const cJSON *form, struct message *finding,
                     struct message *error)
 {
-    g_autofree char *path = api_path("/certificates", json_string(form, "id", ""), "");
+    cleanup_record(signed_certificate) claim = signed_certificate_from_json(form);
+    g_autofree char *path = api_path("/certificates", claim->id, "");
     g_auto(http_response) response = {0};
     if (api_send(api, &(struct http_request){.path = path}, &response, error) < 0 &&
         response.status != HTTP_NOT_FOUND)
         return -1;
-    const cJSON *record = response.json;
-    if (!certificate_says_the_same(form, json_member(record, "signed"))) {
+    cleanup_record(certificate) record = certificate_from_json(response.json);
+    if (!certificate_says_the_same(form, record->form)) {
         MESSAGE_SET(finding, "The certificate is not what the pool issued.",
                     "证书与资源池签发的不符。");
         return 0;
     }
-    const char *state = json_string(record, "state", "");
-    const cJSON *corrected = json_member(record, "corrected");
-    if (g_str_equal(state, "valid") && cJSON_IsObject(corrected))
-        explain_correction(corrected, finding);
-    else if (g_str_equal(state, "valid"))
+    if (record->state == CERTIFICATE_VALID && record->corrected)
+        explain_correction(record->corrected, finding);
+    else if (record->state == CERTIFICATE_VALID)
         MESSAGE_SET(finding, "The certificate is genuine and valid.", "证书真实有效。");
-    else if (g_str_equal(state, "revoked"))
+    else if (record->state == CERTIFICATE_REVOKED)
         MESSAGE_SET(finding, "The certificate was revoked. %s", "证书已被撤销。%s",
-                    json_string(record, "reason", ""));
+                    record->reason ?: "");
     else
         MESSAGE_SET(finding, "The certificate was withdrawn, since its result no longer stands.",
                     "成绩已变更，证书已失效。");
-    return g_str_equal(state, "valid");
+    return record->state == CERTIFICATE_VALID;
 }
 
-static void print_outcome(const cJSON *outcome)
+static void print_outcome(const struct verification *outcome)
 {
-    const cJSON *form = json_member(outcome, "certificate");
-    terminal_print_colored(stdout, json_is_true(outcome, "valid") ? COLOR_GREEN : COLOR_RED,
-                           member_localized(outcome, "message"));
+    cleanup_record(signed_certificate) form = signed_certificate_from_json(outcome->certificate);
+    terminal_print_colored(stdout, outcome->valid ? COLOR_GREEN : COLOR_RED,
+                           phrase_localized(&outcome->message));
     terminal_print(stdout, "\n");
-    if (cJSON_IsObject(form))
+    if (outcome->certificate)
         terminal_print(stdout,
                        LOCALIZED("  %s (%s), %s, score %g, issued %s\n",
                                  "  %s（%s），%s，成绩 %g，签发于 %s\n"),
-                       json_string(form, "learner", ""), json_string(form, "user", ""),
-                       member_localized(form, "title"), json_number(form, "score", 0),
-                       json_string(form, "issued_at", ""));
+                       form->learner, form->user, phrase_localized(&form->title), form->score,
+                       form->issued_at);
 }
 
 static int verify(const struct invocation *invocation, struct message *error)
@@ -139,27 +139,31 @@ static int verify(const struct invocation *invocation, struct message *error)
     int is_valid = form && api ? ask_pool(api, form, &finding, error) : form != NULL;
     if (is_valid < 0)
         return -1;
-    g_autoptr(cJSON) outcome = cJSON_CreateObject();
-    cJSON_AddBoolToObject(outcome, "valid", is_valid);
-    cJSON_AddBoolToObject(outcome, "revocation_checked", form && api);
-    message_add_to_json(outcome, "message", &finding);
-    json_set(outcome, "certificate", form ? g_steal_pointer(&form) : cJSON_CreateNull());
-    invocation_print(invocation, outcome, print_outcome);
+    struct verification outcome = {is_valid, form && api, {finding.en, finding.zh}, form};
+    g_autoptr(cJSON) document = verification_to_json(&outcome);
+    if (invocation->wants_json)
+        terminal_print_json(document);
+    else
+        print_outcome(&outcome);
     return is_valid ? STATUS_SUCCESS : STATUS_JOB_FAILED;
 }
 
-static void print_key(const cJSON *key)
+static void print_key(const struct certificate_key *key)
 {
-    terminal_print(stdout, "%s\n", json_string(key, "public_key", ""));
+    terminal_print(stdout, "%s\n", key->public_key);
 }
 
 static int show_key(const struct invocation *invocation, struct message *error)
 {
     g_autoptr(Api) api = open_pool(error);
-    g_autoptr(cJSON) key = api ? api_get(api, "/certificate-key", error) : NULL;
-    if (!key)
+    g_autoptr(cJSON) answer = api ? api_get(api, "/certificate-key", error) : NULL;
+    if (!answer)
         return -1;
-    invocation_print(invocation, key, print_key);
+    cleanup_record(certificate_key) key = certificate_key_from_json(answer);
+    if (invocation->wants_json)
+        terminal_print_json(answer);
+    else
+        print_key(key);
     return STATUS_SUCCESS;
 }
 
@@ -168,9 +172,9 @@ static int replace_key(const struct invocation *invocation, struct message *erro
     g_autofree char *old_key = read_key(invocation->arguments[0], error);
     if (!old_key)
         return -STATUS_USAGE;
-    g_autoptr(cJSON) body = cJSON_CreateObject();
-    json_set_text(body, "replaces", old_key);
-    return exchange_show(invocation, "POST", "/admin/certificate-key", body, print_key, error);
+    struct key_replacement body = {old_key};
+    return exchange_tell(invocation, certificate_key, "POST", "/admin/certificate-key",
+                         key_replacement_to_json(&body), print_key, error);
 }
 
 static const struct option OPTIONS[] = {

@@ -27,82 +27,73 @@ static const struct option EXTENSION_OPTIONS[] = {
     {0},
 };
 
-/* The value "none" removes a term. Tells whether the option has another. */
-static bool copy_none(const struct invocation *invocation, const char *option, cJSON *body,
-                      const char *key)
+static cJSON *split_ids(const char *list)
 {
+    g_auto(GStrv) words = g_regex_split_simple("[\\s,，、]+", list, 0, 0);
+    cJSON *ids = cJSON_CreateArray();
+    for (char **word = words; *word; word++)
+        if (**word)
+            cJSON_AddItemToArray(ids, json_text(*word));
+    return ids;
+}
+
+/* The value "none" removes a term. The pool checks the rest. */
+static cJSON *read_term(const struct invocation *invocation, const struct field *field,
+                        struct message *error)
+{
+    const char *option = command_option_name(field);
     const char *text = invocation_option(invocation, option);
-    if (g_strcmp0(text, "none") != 0)
-        return text != NULL;
-    json_set(body, key, cJSON_CreateNull());
-    return false;
-}
-
-static int copy_number(const struct invocation *invocation, const char *option, cJSON *body,
-                       const char *key, struct message *error)
-{
+    bool is_removable = field->presence == PRESENCE_NULLABLE || field->kind == FIELD_INTEGER;
+    if (is_removable && g_str_equal(text, "none"))
+        return cJSON_CreateNull();
+    if (field->kind == FIELD_TEXT)
+        return field->form == FORM_LIST ? split_ids(text) : json_text(text);
+    if (field->kind == FIELD_TIME) {
+        enum day_edge edge = g_str_equal(option, "opens") ? DAY_START : DAY_END;
+        int64_t time_ms = 0;
+        if (invocation_time(invocation, option, edge, &time_ms, error) < 0)
+            return NULL;
+        g_autofree char *time = time_print(time_ms);
+        return json_text(time);
+    }
     double number = 0;
-    if (!copy_none(invocation, option, body, key))
-        return 0;
-    if (invocation_positive_number(invocation, option, &number, error) < 0)
-        return -1;
-    json_set(body, key, cJSON_CreateNumber(number));
-    return 0;
+    return invocation_positive_number(invocation, option, &number, error) < 0
+               ? NULL
+               : cJSON_CreateNumber(number);
 }
 
-static int copy_time(const struct invocation *invocation, const char *option, enum day_edge edge,
-                     cJSON *body, struct message *error)
+/* Returns only the terms that were given, after the record's first member, which is `subject`. */
+static cJSON *read_terms(const struct invocation *invocation, const struct record_type *type,
+                         const char *subject, struct message *error)
 {
-    g_autofree char *key = g_strconcat(option, "_at", NULL);
-    if (!copy_none(invocation, option, body, key))
-        return 0;
-    return exchange_copy_time(invocation, option, edge, body, error);
-}
-
-static void copy_problems(const char *list, cJSON *body)
-{
-    g_auto(GStrv) ids = g_regex_split_simple("[\\s,，、]+", list, 0, 0);
-    cJSON *problems = cJSON_AddArrayToObject(body, "problems");
-    for (char **id = ids; *id; id++)
-        if (**id)
-            cJSON_AddItemToArray(problems, json_text(*id));
-}
-
-static cJSON *read_terms(const struct invocation *invocation, struct message *error)
-{
-    static const char *const BOUNDS[] = {"group", "backend", "soc"};
     g_autoptr(cJSON) terms = cJSON_CreateObject();
-    json_set_text(terms, "id", invocation->arguments[0]);
-    exchange_copy_text(invocation, "title", terms);
-    exchange_copy_text(invocation, "title-zh", terms);
-    if (invocation_option(invocation, "problems"))
-        copy_problems(invocation_option(invocation, "problems"), terms);
-    for (size_t i = 0; i < G_N_ELEMENTS(BOUNDS); i++)
-        if (copy_none(invocation, BOUNDS[i], terms, BOUNDS[i]))
-            exchange_copy_text(invocation, BOUNDS[i], terms);
-    if (exchange_copy_number(invocation, "pass-mark", terms, error) < 0 ||
-        copy_number(invocation, "attempts", terms, "attempt_limit", error) < 0 ||
-        copy_time(invocation, "opens", DAY_START, terms, error) < 0 ||
-        copy_time(invocation, "closes", DAY_END, terms, error) < 0)
-        return NULL;
+    json_set_text(terms, field_key(record_fields(type)), subject);
+    FOR_EACH_FIELD (field, type) {
+        if (!invocation_option(invocation, command_option_name(field)))
+            continue;
+        cJSON *value = read_term(invocation, field, error);
+        if (!value)
+            return NULL;
+        json_set(terms, field_key(field), value);
+    }
     return g_steal_pointer(&terms);
 }
 
-static void print_exam(const cJSON *exam)
+static void print_exam(const struct exam *exam)
 {
-    static const struct column COLUMNS[] = {
-        {"id", {"Exam", "考试"}},
-        {"problems", {"Problems", "题目"}},
-        {"pass_mark", {"Pass mark", "及格线"}},
-        {"opens_at", {"Opens", "开始"}},
-        {"closes_at", {"Closes", "结束"}},
-        {"attempt_limit", {"Attempts", "次数"}},
-        {"group", {"Group", "分组"}},
-        {"backend", {"Backend", "后端"}},
-        {"soc", {"Chip", "芯片"}},
+    static const struct record_column COLUMNS[] = {
+        COLUMN(exam, terms.id, "Exam", "考试"),
+        COLUMN(exam, terms.problems, "Problems", "题目"),
+        COLUMN(exam, terms.pass_mark, "Pass mark", "及格线"),
+        COLUMN(exam, terms.opens_ms, "Opens", "开始"),
+        COLUMN(exam, terms.closes_ms, "Closes", "结束"),
+        COLUMN(exam, terms.attempt_limit, "Attempts", "次数"),
+        COLUMN(exam, terms.group, "Group", "分组"),
+        COLUMN(exam, terms.backend, "Backend", "后端"),
+        COLUMN(exam, terms.soc, "Chip", "芯片"),
         {0},
     };
-    exchange_print_row(exam, COLUMNS);
+    columns_print_one(exam, exam, COLUMNS);
 }
 
 static int add(const struct invocation *invocation, struct message *error)
@@ -110,56 +101,63 @@ static int add(const struct invocation *invocation, struct message *error)
     if (!invocation_option(invocation, "problems"))
         return FAIL_USAGE(error, "Name the exam's problems with --problems.",
                           "请用 --problems 指定考试的题目。");
-    g_autoptr(cJSON) terms = read_terms(invocation, error);
+    g_autoptr(cJSON) terms =
+        read_terms(invocation, exam_terms_type(), invocation->arguments[0], error);
     if (!terms)
         return -STATUS_USAGE;
-    return exchange_show(invocation, "POST", "/admin/exams", terms, print_exam, error);
+    return exchange_tell(invocation, exam, "POST", "/admin/exams", g_steal_pointer(&terms),
+                         print_exam, error);
 }
 
 static int set(const struct invocation *invocation, struct message *error)
 {
-    g_autoptr(cJSON) terms = read_terms(invocation, error);
+    g_autoptr(cJSON) terms =
+        read_terms(invocation, exam_terms_type(), invocation->arguments[0], error);
     if (!terms)
         return -STATUS_USAGE;
     g_autofree char *path = api_path("/admin/exams", invocation->arguments[0], "");
-    return exam_change_send(invocation, "PATCH", path, terms, print_exam, error);
-}
-
-static void print_removed(const cJSON *answer G_GNUC_UNUSED)
-{
-    terminal_print(stdout, LOCALIZED("Removed. `npuctl exam undo` brings it back.\n",
-                                     "已删除。可用 `npuctl exam undo` 恢复。\n"));
+    int goes_on = exam_change_confirm(invocation, "PATCH", path, terms, error);
+    if (goes_on <= 0)
+        return goes_on;
+    return exchange_tell(invocation, exam, "PATCH", path, g_steal_pointer(&terms), print_exam,
+                         error);
 }
 
 static int remove_exam(const struct invocation *invocation, struct message *error)
 {
     g_autofree char *path = api_path("/admin/exams", invocation->arguments[0], "");
-    return exam_change_send(invocation, "DELETE", path, NULL, print_removed, error);
+    const char *done = LOCALIZED("Removed. `npuctl exam undo` brings it back.",
+                                 "已删除。可用 `npuctl exam undo` 恢复。");
+    int goes_on = exam_change_confirm(invocation, "DELETE", path, NULL, error);
+    return goes_on <= 0 ? goes_on : exchange_act(invocation, "DELETE", path, NULL, done, error);
 }
 
-static void print_extension(const cJSON *standing)
+static void print_extension(const struct standing *standing)
 {
-    static const struct column COLUMNS[] = {
-        {"name", {"User", "用户"}},
-        {"display_name", {"Name", "姓名"}},
-        {"closes_at", {"Closes", "结束"}},
-        {"attempt_limit", {"Attempts", "次数"}},
-        {"score", {"Score", "得分"}},
-        {"passed", {"Passed", "已通过"}},
+    static const struct record_column COLUMNS[] = {
+        COLUMN(standing, name, "User", "用户"),
+        COLUMN(standing, display_name, "Name", "姓名"),
+        COLUMN(standing, closes_ms, "Closes", "结束"),
+        COLUMN(standing, attempt_limit, "Attempts", "次数"),
+        COLUMN(standing, score, "Score", "得分"),
+        COLUMN(standing, passed, "Passed", "已通过"),
         {0},
     };
-    exchange_print_row(standing, COLUMNS);
+    columns_print_one(standing, standing, COLUMNS);
 }
 
 static int extend(const struct invocation *invocation, struct message *error)
 {
-    g_autoptr(cJSON) extension = cJSON_CreateObject();
-    json_set_text(extension, "user", invocation->arguments[1]);
-    if (copy_time(invocation, "closes", DAY_END, extension, error) < 0 ||
-        copy_number(invocation, "attempts", extension, "extra_attempts", error) < 0)
+    g_autoptr(cJSON) terms =
+        read_terms(invocation, extension_request_type(), invocation->arguments[1], error);
+    if (!terms)
         return -STATUS_USAGE;
     g_autofree char *path = api_path("/admin/exams", invocation->arguments[0], "/extensions");
-    return exam_change_send(invocation, "POST", path, extension, print_extension, error);
+    int goes_on = exam_change_confirm(invocation, "POST", path, terms, error);
+    if (goes_on <= 0)
+        return goes_on;
+    return exchange_tell(invocation, standing, "POST", path, g_steal_pointer(&terms),
+                         print_extension, error);
 }
 
 const struct command EXAM_ADD_COMMAND = {

@@ -1,40 +1,44 @@
 /* What staff have done to an exam, and taking it back. */
 #include "client/exams/exam_change.h"
+#include "client/exams/rows.h"
 
 static const char COLLECTION[] = "/admin/exam-changes";
 
 static char *path_of_history(const struct invocation *invocation)
 {
-    g_autoptr(cJSON) query = cJSON_CreateObject();
-    json_set_text(query, "exam", invocation->arguments[0]);
-    return api_path_with_query(COLLECTION, query);
+    struct exam_change_query query = {.exam = invocation->arguments[0]};
+    return api_path_with(COLLECTION, exam_change_query, &query);
 }
 
-static void print_history(const cJSON *page)
+static void print_history(struct exam_change_list changes)
 {
-    static const struct column COLUMNS[] = {
-        {"id", {"Change", "编号"}},
-        {"created_at", {"Made", "时间"}},
-        {"author", {"By", "操作人"}},
-        {"user", {"For", "学员"}},
-        {"user_display_name", {"Name", "姓名"}},
-        {"undone_at", {"Undone", "撤销时间"}},
-        {"what", {"What", "内容"}},
+    static const struct record_column COLUMNS[] = {
+        COLUMN(change_row, change.id, "Change", "编号"),
+        COLUMN(change_row, change.created_ms, "Made", "时间"),
+        COLUMN(change_row, change.author, "By", "操作人"),
+        COLUMN(change_row, change.user, "For", "学员"),
+        COLUMN(change_row, change.user_display_name, "Name", "姓名"),
+        COLUMN(change_row, change.undone_ms, "Undone", "撤销时间"),
+        COLUMN(change_row, what, "What", "内容"),
         {0},
     };
-    g_autoptr(cJSON) changes = cJSON_Duplicate(json_member(page, "items"), true);
-    cJSON *change;
-    cJSON_ArrayForEach (change, changes) {
-        g_autofree char *what = exam_change_describe(change);
-        json_set_text(change, "what", what);
+    cleanup_list(change_row) rows = {0};
+    FOR_EACH (change, changes) {
+        g_autofree char *what = exam_change_describe(&change->terms);
+        struct change_row row = {*change, what};
+        LIST_ADD(rows, change_row_copy(&row));
     }
-    exchange_print_table(changes, COLUMNS);
+    columns_print(change_row, rows, COLUMNS);
 }
 
 static int show_history(const struct invocation *invocation, struct message *error)
 {
     g_autofree char *path = path_of_history(invocation);
-    return exchange_show(invocation, "GET", path, NULL, print_history, error);
+    cleanup_list(exam_change) changes = {0};
+    int status = exchange_gather(invocation, exam_change, path, &changes, error);
+    if (status == 0 && !invocation->wants_json)
+        print_history(changes);
+    return status;
 }
 
 /* Returns the number of the change that was named, or else of the newest that stands. */
@@ -42,13 +46,12 @@ static char *choose_change(const struct invocation *invocation, struct message *
 {
     const char *named = invocation->arguments[1];
     g_autofree char *path = path_of_history(invocation);
-    g_autoptr(cJSON) page = exchange_send("GET", path, NULL, error);
-    if (!page)
+    cleanup_list(exam_change) changes = {0};
+    if (exchange_gather(NULL, exam_change, path, &changes, error) < 0)
         return NULL;
-    const cJSON *change;
-    cJSON_ArrayForEach (change, json_member(page, "items")) {
-        g_autofree char *id = json_print(json_member(change, "id"));
-        if (named ? g_str_equal(id, named) : !json_string(change, "undone_at", NULL))
+    FOR_EACH (change, changes) {
+        g_autofree char *id = g_strdup_printf("%d", (int)change->id);
+        if (named ? g_str_equal(id, named) : !change->undone_ms)
             return g_steal_pointer(&id);
     }
     MESSAGE_SET(error, "There is no such change to undo. `npuctl exam history %s` lists them.",
@@ -57,11 +60,11 @@ static char *choose_change(const struct invocation *invocation, struct message *
     return NULL;
 }
 
-static void print_undone(const cJSON *change)
+static void print_undone(const struct exam_change *change)
 {
-    g_autofree char *what = exam_change_describe(change);
-    terminal_print(stdout, LOCALIZED("Change %.0f is undone (%s).\n", "已撤销修改 %.0f（%s）。\n"),
-                   json_number(change, "id", 0), what);
+    g_autofree char *what = exam_change_describe(&change->terms);
+    terminal_print(stdout, LOCALIZED("Change %d is undone (%s).\n", "已撤销修改 %d（%s）。\n"),
+                   (int)change->id, what);
 }
 
 static int undo(const struct invocation *invocation, struct message *error)
@@ -70,7 +73,10 @@ static int undo(const struct invocation *invocation, struct message *error)
     if (!id)
         return -1;
     g_autofree char *path = api_path(COLLECTION, id, "/undo");
-    return exam_change_send(invocation, "POST", path, NULL, print_undone, error);
+    int goes_on = exam_change_confirm(invocation, "POST", path, NULL, error);
+    if (goes_on <= 0)
+        return goes_on;
+    return exchange_tell(invocation, exam_change, "POST", path, NULL, print_undone, error);
 }
 
 const struct command EXAM_HISTORY_COMMAND = {

@@ -1,70 +1,73 @@
+#include "client/exams/rows.h"
 #include "client/pool/exchange.h"
 
-static const struct column EXAM_COLUMNS[] = {
-    {"id", {"Exam", "考试"}},
-    {"title", {"Title", "名称"}},
-    {"opens_at", {"Opens", "开始"}},
-    {"closes_at", {"Closes", "结束"}},
-    {"backend", {"Backend", "后端"}},
-    {"pass_mark", {"Pass mark", "及格线"}},
-    {"score", {"Score", "得分"}},
-    {"passed", {"Passed", "已通过"}},
+static const struct record_column EXAM_COLUMNS[] = {
+    COLUMN(exam_row, terms.id, "Exam", "考试"),
+    COLUMN(exam_row, terms.title.en, "Title", "名称"),
+    COLUMN(exam_row, terms.opens_ms, "Opens", "开始"),
+    COLUMN(exam_row, terms.closes_ms, "Closes", "结束"),
+    COLUMN(exam_row, terms.backend, "Backend", "后端"),
+    COLUMN(exam_row, terms.pass_mark, "Pass mark", "及格线"),
+    COLUMN(exam_row, score, "Score", "得分"),
+    COLUMN(exam_row, passed, "Passed", "已通过"),
     {0},
 };
 
-static const struct column PROBLEM_COLUMNS[] = {
-    {"problem", {"Problem", "题目"}},
-    {"score", {"Best score", "最高分"}},
-    {"job", {"Job", "作业"}},
-    {"attempts_used", {"Attempts used", "已用次数"}},
-    {"attempts_left", {"Left", "剩余次数"}},
+static const struct record_column PROBLEM_COLUMNS[] = {
+    COLUMN(problem_standing, problem, "Problem", "题目"),
+    COLUMN(problem_standing, score, "Best score", "最高分"),
+    COLUMN(problem_standing, job, "Job", "作业"),
+    COLUMN(problem_standing, attempts_used, "Attempts used", "已用次数"),
+    COLUMN(problem_standing, attempts_left, "Left", "剩余次数"),
     {0},
 };
 
-static void add_row(cJSON *rows, const cJSON *exam)
+static struct exam_row row_of(const struct own_exam *own)
 {
-    static const char *const OWN_KEYS[] = {"closes_at", "score", "passed"};
-    const cJSON *standing = json_member(exam, "standing");
-    cJSON *row = cJSON_Duplicate(exam, true);
-    json_set_text(row, "title", member_localized(exam, "title"));
-    for (size_t i = 0; i < G_N_ELEMENTS(OWN_KEYS); i++)
-        json_set(row, OWN_KEYS[i], cJSON_Duplicate(json_member(standing, OWN_KEYS[i]), true));
-    cJSON_AddItemToArray(rows, row);
+    struct exam_row row = {own->exam.terms, own->standing->score, own->standing->passed};
+    row.terms.title.en = phrase_localized(&row.terms.title);
+    row.terms.closes_ms = own->standing->closes_ms;
+    return row;
 }
 
-static void print_list(const cJSON *page)
+static int list(const struct invocation *invocation, struct message *error)
 {
-    g_autoptr(cJSON) rows = cJSON_CreateArray();
-    const cJSON *exam;
-    cJSON_ArrayForEach (exam, json_member(page, "items"))
-        add_row(rows, exam);
-    exchange_print_table(rows, EXAM_COLUMNS);
+    cleanup_list(own_exam) exams = {0};
+    int status = exchange_gather(invocation, own_exam, "/exams", &exams, error);
+    cleanup_list(exam_row) rows = {0};
+    FOR_EACH (exam, exams) {
+        struct exam_row row = row_of(exam);
+        LIST_ADD(rows, exam_row_copy(&row));
+    }
+    if (status == 0 && !invocation->wants_json)
+        columns_print(exam_row, rows, EXAM_COLUMNS);
+    return status;
 }
 
-static void print_one(const cJSON *exam)
+static void print_one(const struct own_exam *own)
 {
-    const cJSON *standing = json_member(exam, "standing");
-    g_autoptr(cJSON) rows = cJSON_CreateArray();
-    add_row(rows, exam);
-    exchange_print_table(rows, EXAM_COLUMNS);
+    const struct standing *standing = own->standing;
+    struct exam_row row = row_of(own);
+    columns_print_one(exam_row, &row, EXAM_COLUMNS);
     terminal_print(stdout, "\n");
-    exchange_print_table(json_member(standing, "problems"), PROBLEM_COLUMNS);
-    if (json_string(standing, "revoked_certificate", NULL))
+    columns_print(problem_standing, standing->problems, PROBLEM_COLUMNS);
+    if (standing->revoked_certificate)
         terminal_print(stdout, LOCALIZED("\nYour certificate was revoked. Ask your instructor.\n",
                                          "\n你的证书已被撤销。请联系教师。\n"));
-    if (json_string(standing, "certificate", NULL))
+    if (standing->certificate)
         terminal_print(
             stdout,
             LOCALIZED("\nYour certificate: npuctl certificate get %s -o certificate.json\n",
                       "\n获取证书：npuctl certificate get %s -o certificate.json\n"),
-            json_string(exam, "id", ""));
+            row.terms.id);
 }
 
 static int run(const struct invocation *invocation, struct message *error)
 {
-    const char *id = invocation->arguments[0];
-    g_autofree char *path = id ? api_path("/exams", id, "") : g_strdup("/exams");
-    return exchange_show(invocation, "GET", path, NULL, id ? print_one : print_list, error);
+    if (!invocation->arguments[0])
+        return list(invocation, error);
+    g_autofree char *path = api_path("/exams", invocation->arguments[0], "");
+    return exchange_tell(invocation, own_exam, "GET", path, NULL, print_one, error);
 }
 
 const struct command EXAMS_COMMAND = {

@@ -1,43 +1,43 @@
+#include "common/protocol/exams/gradebook.h"
 #include "client/command_line/output.h"
 #include "client/pool/exchange.h"
 
-static void print_gradebook(const cJSON *gradebook)
+static void print_gradebook(const struct gradebook *gradebook)
 {
-    static const struct column LEARNERS[] = {
-        {"name", {"User", "用户"}},
-        {"display_name", {"Name", "姓名"}},
-        {"score", {"Score", "得分"}},
-        {"passed", {"Passed", "已通过"}},
-        {"certificate", {"Certificate", "证书编号"}},
-        {"revoked_certificate", {"Revoked", "已撤销的证书"}},
+    static const struct record_column LEARNERS[] = {
+        COLUMN(standing, name, "User", "用户"),
+        COLUMN(standing, display_name, "Name", "姓名"),
+        COLUMN(standing, score, "Score", "得分"),
+        COLUMN(standing, passed, "Passed", "已通过"),
+        COLUMN(standing, certificate, "Certificate", "证书编号"),
+        COLUMN(standing, revoked_certificate, "Revoked", "已撤销的证书"),
         {0},
     };
-    static const struct column PROBLEMS[] = {
-        {"problem", {"Problem", "题目"}},
-        {"attempted", {"Tried by", "提交人数"}},
-        {"passed", {"Solved by", "通过人数"}},
-        {"attempts", {"Attempts", "提交次数"}},
+    static const struct record_column PROBLEMS[] = {
+        COLUMN(problem_tally, problem, "Problem", "题目"),
+        COLUMN(problem_tally, attempted, "Tried by", "提交人数"),
+        COLUMN(problem_tally, passed, "Solved by", "通过人数"),
+        COLUMN(problem_tally, attempts, "Attempts", "提交次数"),
         {0},
     };
-    static const struct column FINDINGS[] = {
-        {"kind", {"Finding", "常见问题"}},
-        {"learners", {"Learners", "人数"}},
-        {"jobs", {"Attempts", "提交次数"}},
+    static const struct record_column FINDINGS[] = {
+        COLUMN(finding_tally, kind, "Finding", "常见问题"),
+        COLUMN(finding_tally, learners, "Learners", "人数"),
+        COLUMN(finding_tally, jobs, "Attempts", "提交次数"),
         {0},
     };
-    exchange_print_table(json_member(gradebook, "learners"), LEARNERS);
+    columns_print(standing, gradebook->learners, LEARNERS);
     terminal_print(stdout, "\n");
-    exchange_print_table(json_member(gradebook, "problems"), PROBLEMS);
-    if (cJSON_GetArraySize(json_member(gradebook, "findings")) > 0) {
+    columns_print(problem_tally, gradebook->problems, PROBLEMS);
+    if (gradebook->findings.count > 0) {
         terminal_print(stdout, "\n");
-        exchange_print_table(json_member(gradebook, "findings"), FINDINGS);
+        columns_print(finding_tally, gradebook->findings, FINDINGS);
     }
-    const cJSON *summary = json_member(gradebook, "summary");
+    const struct gradebook_summary *summary = gradebook->summary;
     terminal_print(stdout,
-                   LOCALIZED("\nLearners: %.0f. Attempted: %.0f. Passed: %.0f.\n",
-                             "\n共 %.0f 人，%.0f 人已提交，%.0f 人通过。\n"),
-                   json_number(summary, "learners", 0), json_number(summary, "attempted", 0),
-                   json_number(summary, "passed", 0));
+                   LOCALIZED("\nLearners: %d. Attempted: %d. Passed: %d.\n",
+                             "\n共 %d 人，%d 人已提交，%d 人通过。\n"),
+                   (int)summary->learners, (int)summary->attempted, (int)summary->passed);
 }
 
 static int append(const char *bytes, size_t length, void *sheet,
@@ -50,10 +50,10 @@ static int append(const char *bytes, size_t length, void *sheet,
 static int export_sheet(const char *exam, const char *file, struct message *error)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
-    g_autofree char *suffix =
-        g_strdup_printf("/gradebook.csv?lang=%s&utc_offset_minutes=%d", LOCALIZED("en", "zh"),
-                        (int)(g_date_time_get_utc_offset(now) / G_TIME_SPAN_MINUTE));
-    g_autofree char *path = api_path("/admin/exams", exam, suffix);
+    struct gradebook_query query = {LOCALIZED("en", "zh"),
+                                    g_date_time_get_utc_offset(now) / G_TIME_SPAN_MINUTE};
+    g_autofree char *address = api_path("/admin/exams", exam, "/gradebook.csv");
+    g_autofree char *path = api_path_with(address, gradebook_query, &query);
     g_autoptr(GString) sheet = g_string_new(NULL);
     struct http_request request = {.path = path, .on_data = append, .context = sheet};
     g_auto(http_response) response = {0};
@@ -71,7 +71,7 @@ static int run(const struct invocation *invocation, struct message *error)
     if (status < 0)
         return status;
     g_autofree char *path = api_path("/admin/exams", exam, "/gradebook");
-    return exchange_show(invocation, "GET", path, NULL, print_gradebook, error);
+    return exchange_tell(invocation, gradebook, "GET", path, NULL, print_gradebook, error);
 }
 
 static const struct option OPTIONS[] = {

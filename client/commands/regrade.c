@@ -1,3 +1,4 @@
+#include "common/protocol/exams/regrade.h"
 #include "client/exams/effects.h"
 
 enum {
@@ -6,99 +7,88 @@ enum {
 
 static const char COLLECTION[] = "/admin/regrades";
 
-static bool is_in_state(const cJSON *regrade, const char *state)
+static void print_changes(const struct regrade_changes *changes)
 {
-    return g_str_equal(json_string(regrade, "state", ""), state);
-}
-
-static void print_changes(const cJSON *changes)
-{
-    static const struct column ATTEMPTS[] = {
-        {"name", {"User", "用户"}},
-        {"display_name", {"Name", "姓名"}},
-        {"problem", {"Problem", "题目"}},
-        {"job", {"Job", "作业"}},
-        {"old_verdict", {"Was", "原结果"}},
-        {"old_score", {"Score", "原得分"}},
-        {"new_verdict", {"Becomes", "新结果"}},
-        {"new_score", {"Score", "新得分"}},
+    static const struct record_column ATTEMPTS[] = {
+        COLUMN(attempt_change, attempt.name, "User", "用户"),
+        COLUMN(attempt_change, attempt.display_name, "Name", "姓名"),
+        COLUMN(attempt_change, attempt.problem, "Problem", "题目"),
+        COLUMN(attempt_change, attempt.job, "Job", "作业"),
+        COLUMN(attempt_change, old_verdict, "Was", "原结果"),
+        COLUMN(attempt_change, old_score, "Score", "原得分"),
+        COLUMN(attempt_change, new_verdict, "Becomes", "新结果"),
+        COLUMN(attempt_change, new_score, "Score", "新得分"),
         {0},
     };
-    if (cJSON_GetArraySize(json_member(changes, "attempts")) == 0) {
+    if (changes->attempts.count == 0) {
         terminal_print(stdout,
                        LOCALIZED("No verdict or score differs.\n", "结果和得分都没有变化。\n"));
     } else {
-        exchange_print_table(json_member(changes, "attempts"), ATTEMPTS);
+        columns_print(attempt_change, changes->attempts, ATTEMPTS);
         terminal_print(stdout, "\n");
     }
-    if (effects_exist(changes))
-        effects_print(changes);
-    const cJSON *other;
-    cJSON_ArrayForEach (other, json_member(changes, "other_exams")) {
+    if (changes->effects.learners.count > 0)
+        effects_print(&changes->effects);
+    FOR_EACH (other, changes->other_exams) {
         terminal_print(stdout,
                        LOCALIZED("The same jobs count for \"%s\":\n", "这些作业也计入“%s”：\n"),
-                       member_localized(other, "title"));
-        effects_print(other);
+                       phrase_localized(&other->title));
+        effects_print(&other->effects);
     }
 }
 
-static void print_gaps(const cJSON *regrade)
+static void print_gaps(const struct regrade *regrade)
 {
-    const cJSON *each;
-    cJSON_ArrayForEach (each, json_member(regrade, "failures"))
+    FOR_EACH (each, regrade->failures)
         terminal_print(
             stdout,
             LOCALIZED("Job %s of %s keeps its result, since its replay %s gave none: %s\n",
                       "作业 %s（%s）保留原结果，因为重评作业 %s 没有得出结果：%s\n"),
-            json_string(each, "job", ""),
-            json_string(each, "display_name", json_string(each, "name", "")),
-            json_string(each, "new_job", ""), member_localized(each, "message"));
-    if (json_number(regrade, "skipped", 0) > 0)
+            each->attempt.job, each->attempt.display_name ?: each->attempt.name,
+            each->attempt.new_job, phrase_localized(&each->message));
+    if (regrade->summary.skipped > 0)
+        terminal_print(stdout,
+                       LOCALIZED("Attempts left out, since their uploads are no longer kept: %d\n",
+                                 "有 %d 个提交的上传文件已被删除，未能重评。\n"),
+                       (int)regrade->summary.skipped);
+    FOR_EACH (each, regrade->outdated)
         terminal_print(
             stdout,
-            LOCALIZED("Attempts left out, since their uploads are no longer kept: %.0f\n",
-                      "有 %.0f 个提交的上传文件已被删除，未能重评。\n"),
-            json_number(regrade, "skipped", 0));
-    cJSON_ArrayForEach (each, json_member(regrade, "outdated"))
-        terminal_print(
-            stdout,
-            LOCALIZED("It used version %.0f of \"%s\", which is now at version %.0f. Drop "
+            LOCALIZED("It used version %d of \"%s\", which is now at version %d. Drop "
                       "it, and start another.\n",
-                      "重评使用的是第 %.0f 版的“%s”，而该题现为第 %.0f 版。请放弃后重新开始。\n"),
-            json_number(each, "version", 0), member_localized(each, "title"),
-            json_number(each, "newest_version", 0));
+                      "重评使用的是第 %d 版的“%s”，而该题现为第 %d 版。请放弃后重新开始。\n"),
+            (int)each->version, phrase_localized(&each->title), (int)each->newest_version);
 }
 
-static void print_preview(const cJSON *regrade)
+static void print_preview(const struct regrade *regrade)
 {
-    if (cJSON_IsObject(json_member(regrade, "changes")))
-        print_changes(json_member(regrade, "changes"));
+    if (regrade->changes)
+        print_changes(regrade->changes);
     print_gaps(regrade);
 }
 
-static void print_state(const cJSON *regrade)
+static void print_state(const struct regrade *regrade)
 {
-    int id = (int)json_integer(regrade, "id", 0);
-    if (is_in_state(regrade, "dropped")) {
+    int id = (int)regrade->summary.id;
+    if (regrade->summary.state == REGRADE_DROPPED) {
         terminal_print(stdout, LOCALIZED("Regrade %d is dropped.\n", "重评 %d 已放弃。\n"), id);
         return;
     }
-    terminal_print(
-        stdout,
-        LOCALIZED("Regrade %d: %.0f of %.0f jobs have finished, %.0f without a result.\n",
-                  "重评 %d：已完成 %.0f 个作业，共 %.0f 个，其中 %.0f 个没有得出结果。\n"),
-        id, json_number(regrade, "finished", 0), json_number(regrade, "jobs", 0),
-        json_number(regrade, "failed", 0));
-    if (is_in_state(regrade, "applied"))
+    terminal_print(stdout,
+                   LOCALIZED("Regrade %d: %d of %d jobs have finished, %d without a result.\n",
+                             "重评 %d：已完成 %d 个作业，共 %d 个，其中 %d 个没有得出结果。\n"),
+                   id, (int)regrade->summary.finished, (int)regrade->summary.jobs,
+                   (int)regrade->summary.failed);
+    if (regrade->summary.state == REGRADE_APPLIED)
         terminal_print(stdout, LOCALIZED("It is applied.\n", "已应用。\n"));
-    if (json_is_true(regrade, "can_undo"))
+    if (regrade->can_undo)
         terminal_print(stdout,
                        LOCALIZED("`npuctl regrade undo %d` brings the old results back.\n",
                                  "可用 `npuctl regrade undo %d` 恢复原结果。\n"),
                        id);
-    if (is_in_state(regrade, "undone"))
+    if (regrade->summary.state == REGRADE_UNDONE)
         terminal_print(stdout, LOCALIZED("It is undone.\n", "已撤销。\n"));
-    if (is_in_state(regrade, "ready") && cJSON_GetArraySize(json_member(regrade, "outdated")) == 0)
+    if (regrade->summary.state == REGRADE_READY && regrade->outdated.count == 0)
         terminal_print(
             stdout,
             LOCALIZED(
@@ -107,15 +97,15 @@ static void print_state(const cJSON *regrade)
             id, id);
 }
 
-static void print_regrade(const cJSON *regrade)
+static void print_regrade(const struct regrade *regrade)
 {
     print_preview(regrade);
     print_state(regrade);
 }
 
-static int wait_until_ready(cJSON **regrade, struct message *error)
+static int wait_until_ready(struct regrade **regrade, struct message *error)
 {
-    int id = (int)json_integer(*regrade, "id", 0);
+    int id = (int)(*regrade)->summary.id;
     g_autofree char *path = g_strdup_printf("%s/%d", COLLECTION, id);
     g_autoptr(Api) api = api_open(error);
     if (!api)
@@ -124,15 +114,16 @@ static int wait_until_ready(cJSON **regrade, struct message *error)
                    LOCALIZED("Started regrade %d. It goes on if you leave.\n",
                              "重评 %d 已开始，退出后仍会继续。\n"),
                    id);
-    while (is_in_state(*regrade, "running")) {
+    while (*regrade && (*regrade)->summary.state == REGRADE_RUNNING) {
         if (terminal_is_interactive(stderr)) {
             terminal_erase_line(stderr);
-            terminal_print(stderr, "%.0f / %.0f", json_number(*regrade, "finished", 0),
-                           json_number(*regrade, "jobs", 0));
+            terminal_print(stderr, "%d / %d", (int)(*regrade)->summary.finished,
+                           (int)(*regrade)->summary.jobs);
         }
         g_usleep(POLL_INTERVAL_US);
-        cJSON_Delete(*regrade);
-        *regrade = api_get(api, path, error);
+        g_autoptr(cJSON) answer = api_get(api, path, error);
+        regrade_free(*regrade);
+        *regrade = answer ? regrade_from_json(answer) : NULL;
     }
     if (terminal_is_interactive(stderr))
         terminal_erase_line(stderr);
@@ -141,37 +132,41 @@ static int wait_until_ready(cJSON **regrade, struct message *error)
 
 static int start(const struct invocation *invocation, struct message *error)
 {
-    g_autoptr(cJSON) body = cJSON_CreateObject();
-    json_set_text(body, "exam", invocation->arguments[0]);
-    exchange_copy_text(invocation, "problem", body);
-    g_autoptr(cJSON) regrade = exchange_send("POST", COLLECTION, body, error);
+    struct regrade_request asked = {invocation->arguments[0],
+                                    invocation_option(invocation, "problem")};
+    cleanup_record(regrade) regrade =
+        exchange_ask(NULL, regrade, "POST", COLLECTION, regrade_request_to_json(&asked), error);
     if (!regrade ||
         (!invocation_option(invocation, "no-wait") && wait_until_ready(&regrade, error) < 0))
         return -1;
-    invocation_print(invocation, regrade, print_regrade);
+    g_autoptr(cJSON) document = regrade_to_json(regrade);
+    if (invocation->wants_json)
+        terminal_print_json(document);
+    else
+        print_regrade(regrade);
     return STATUS_SUCCESS;
 }
 
 static int list(const struct invocation *invocation, struct message *error)
 {
-    static const struct column COLUMNS[] = {
-        {"id", {"Regrade", "编号"}},
-        {"exam", {"Exam", "考试"}},
-        {"problem", {"Problem", "题目"}},
-        {"state", {"State", "状态"}},
-        {"finished", {"Finished", "已完成"}},
-        {"jobs", {"Jobs", "作业数"}},
-        {"created_at", {"Started", "开始时间"}},
+    static const struct record_column COLUMNS[] = {
+        COLUMN(regrade_summary, id, "Regrade", "编号"),
+        COLUMN(regrade_summary, exam, "Exam", "考试"),
+        COLUMN(regrade_summary, problem, "Problem", "题目"),
+        COLUMN(regrade_summary, state, "State", "状态"),
+        COLUMN(regrade_summary, finished, "Finished", "已完成"),
+        COLUMN(regrade_summary, jobs, "Jobs", "作业数"),
+        COLUMN(regrade_summary, created_ms, "Started", "开始时间"),
         {0},
     };
-    return exchange_list(invocation, COLLECTION, COLUMNS, error);
+    return exchange_tabulate(invocation, regrade_summary, COLLECTION, COLUMNS, error);
 }
 
 static int act(const struct invocation *invocation, const char *method, const char *suffix,
                struct message *error)
 {
     g_autofree char *path = api_path(COLLECTION, invocation->arguments[0], suffix);
-    return exchange_show(invocation, method, path, NULL, print_regrade, error);
+    return exchange_tell(invocation, regrade, method, path, NULL, print_regrade, error);
 }
 
 static int show(const struct invocation *invocation, struct message *error)
@@ -179,18 +174,21 @@ static int show(const struct invocation *invocation, struct message *error)
     return act(invocation, "GET", "", error);
 }
 
-static bool changes_results(const cJSON *regrade)
-{
-    return cJSON_GetArraySize(json_member(json_member(regrade, "changes"), "attempts")) > 0;
-}
-
 static int exchange_results(const struct invocation *invocation, const char *suffix,
                             struct message *error)
 {
     g_autofree char *path = api_path(COLLECTION, invocation->arguments[0], suffix);
-    const struct weighty_act exchange = {"POST",          path,       NULL, print_preview,
-                                         changes_results, print_state};
-    return effects_carry_out(invocation, &exchange, error);
+    cleanup_record(regrade) preview =
+        effects_foresee(invocation, regrade_type(), "POST", path, NULL, error);
+    if (!preview)
+        return -1;
+    bool is_weighty = preview->changes && preview->changes->attempts.count > 0;
+    if (effects_are_shown(invocation, is_weighty))
+        print_preview(preview);
+    int goes_on = effects_confirm(invocation, is_weighty, error);
+    if (goes_on <= 0)
+        return goes_on;
+    return exchange_tell(invocation, regrade, "POST", path, NULL, print_state, error);
 }
 
 static int undo(const struct invocation *invocation, struct message *error)

@@ -4,53 +4,48 @@
 #include "client/command_line/output.h"
 #include "client/pool/exchange.h"
 #include "common/cleanup.h"
+#include "common/protocol/exams/group.h"
 #include "common/spreadsheet.h"
 
 enum {
     STATUS_UNKNOWN_ENCODING = 415,
 };
 
-static const struct column COLUMNS[] = {
-    {"name", {"User", "用户名"}},          {"student_number", {"Student number", "学号"}},
-    {"display_name", {"Name", "姓名"}},    {"group", {"Group", "用户组"}},
-    {"url", {"Sign-in link", "登录链接"}}, {0},
+static const struct record_column COLUMNS[] = {
+    COLUMN(roster_row, name, "User", "用户名"),
+    COLUMN(roster_row, student_number, "Student number", "学号"),
+    COLUMN(roster_row, display_name, "Name", "姓名"),
+    COLUMN(roster_row, group, "Group", "用户组"),
+    COLUMN(roster_row, url, "Sign-in link", "登录链接"),
+    {0},
 };
 
-static void print_ignored(const cJSON *columns)
+static bool has_links(const struct roster *roster)
 {
-    const cJSON *column;
-    cJSON_ArrayForEach (column, columns)
-        terminal_print(stdout,
-                       LOCALIZED("Column %s (%s) was passed over.\n", "未读取 %s 列（%s）。\n"),
-                       json_string(column, "column", ""),
-                       json_string(column, "heading", LOCALIZED("no heading", "无表头")));
-}
-
-static bool has_links(const cJSON *roster)
-{
-    const cJSON *row;
-    cJSON_ArrayForEach (row, json_member(roster, "rows"))
-        if (json_member(row, "url"))
+    FOR_EACH (row, roster->rows)
+        if (row->url)
             return true;
     return false;
 }
 
-static void print_roster(const cJSON *roster)
+static void print_roster(const struct roster *roster)
 {
-    exchange_print_table(json_member(roster, "rows"), COLUMNS);
+    columns_print(roster_row, roster->rows, COLUMNS);
     terminal_print(stdout, "\n");
-    const cJSON *row;
-    cJSON_ArrayForEach (row, json_member(roster, "rows"))
-        if (json_member(row, "message"))
-            terminal_print(stdout, LOCALIZED("Row %.0f: %s\n", "第 %.0f 行：%s\n"),
-                           json_number(row, "row", 0), member_localized(row, "message"));
-    print_ignored(json_member(roster, "ignored_columns"));
+    FOR_EACH (row, roster->rows)
+        if (row->action == ROSTER_FAULT)
+            terminal_print(stdout, LOCALIZED("Row %d: %s\n", "第 %d 行：%s\n"), (int)row->row,
+                           phrase_localized(&row->message));
+    FOR_EACH (column, roster->ignored_columns)
+        terminal_print(stdout,
+                       LOCALIZED("Column %s (%s) was passed over.\n", "未读取 %s 列（%s）。\n"),
+                       column->column, column->heading ?: LOCALIZED("no heading", "无表头"));
     terminal_print(stdout,
-                   LOCALIZED("New: %.0f. Already here: %.0f. Faults: %.0f. Read as %s.\n",
-                             "新建 %.0f 人，已存在 %.0f 人，%.0f 行有问题。按 %s 编码读取。\n"),
-                   json_number(roster, "created", 0), json_number(roster, "existing", 0),
-                   json_number(roster, "faults", 0), json_string(roster, "encoding", ""));
-    if (json_is_true(roster, "dry_run"))
+                   LOCALIZED("New: %d. Already here: %d. Faults: %d. Read as %s.\n",
+                             "新建 %d 人，已存在 %d 人，%d 行有问题。按 %s 编码读取。\n"),
+                   (int)roster->created, (int)roster->existing, (int)roster->faults,
+                   roster->encoding);
+    if (roster->dry_run)
         terminal_print(stdout, LOCALIZED("This was a dry run: nothing has changed.\n",
                                          "这只是预览，未做任何改动。\n"));
     else if (!has_links(roster))
@@ -59,24 +54,22 @@ static void print_roster(const cJSON *roster)
                                  "没有新学员，因此未生成登录链接。可用 --new-links 重新生成。\n"));
 }
 
-static int save_links(const cJSON *roster, const char *file, struct message *error)
+static int save_links(const struct roster *roster, const char *file, struct message *error)
 {
     g_autoptr(GString) sheet = spreadsheet_new();
-    for (const struct column *column = COLUMNS; column->key; column++)
+    for (const struct record_column *column = COLUMNS; column->heading.en; column++)
         spreadsheet_add_text(sheet, phrase_localized(&column->heading));
     spreadsheet_end_row(sheet);
-    const cJSON *row;
-    cJSON_ArrayForEach (row, json_member(roster, "rows")) {
-        for (const struct column *column = COLUMNS; column->key; column++)
-            spreadsheet_add(sheet, json_member(row, column->key));
+    FOR_EACH (row, roster->rows) {
+        spreadsheet_add_record(sheet, roster_row_type(), row, COLUMNS);
         spreadsheet_end_row(sheet);
     }
     return output_save(file, sheet->str, error);
 }
 
-static cJSON *send_roster(const cJSON *query, int fd, struct message *error)
+static cJSON *send_roster(const struct roster_query *query, int fd, struct message *error)
 {
-    g_autofree char *path = api_path_with_query("/admin/roster", query);
+    g_autofree char *path = api_path_with("/admin/roster", roster_query, query);
     struct http_request request = {.path = path, .upload_fd = &fd};
     g_auto(http_response) response = {0};
     g_autoptr(Api) api = api_open(error);
@@ -104,15 +97,12 @@ static int check_output(const char *file, struct message *error)
 static int run(const struct invocation *invocation, struct message *error)
 {
     const char *source = invocation->arguments[0];
-    bool is_dry_run = invocation_option(invocation, "dry-run");
-    const char *file = is_dry_run ? NULL : invocation_option(invocation, "output");
-    g_autoptr(cJSON) query = cJSON_CreateObject();
-    exchange_copy_text(invocation, "group", query);
-    exchange_copy_text(invocation, "encoding", query);
-    cJSON_AddBoolToObject(query, "dry_run", is_dry_run);
-    cJSON_AddBoolToObject(query, "new_links", invocation_option(invocation, "new-links") != NULL);
-    if (exchange_copy_number(invocation, "hours", query, error) < 0 ||
-        (file && check_output(file, error) < 0))
+    cleanup_record(roster_query) query = roster_query_new();
+    int status = invocation_fill(invocation, roster_query, query, error);
+    if (status < 0)
+        return status;
+    const char *file = query->dry_run ? NULL : invocation_option(invocation, "output");
+    if (file && check_output(file, error) < 0)
         return -STATUS_USAGE;
     cleanup_fd int fd =
         g_file_test(source, G_FILE_TEST_IS_REGULAR) ? open(source, O_RDONLY | O_CLOEXEC) : -1;
@@ -120,14 +110,18 @@ static int run(const struct invocation *invocation, struct message *error)
         return FAIL_USAGE(error, "%s is not a file that can be read.", "%s 不是可读取的文件。",
                           source);
 
-    g_autoptr(cJSON) roster = send_roster(query, fd, error);
-    if (!roster)
+    g_autoptr(cJSON) answer = send_roster(query, fd, error);
+    if (!answer)
         return -1;
-    int status = file ? save_links(roster, file, error) : 0;
+    cleanup_record(roster) roster = roster_from_json(answer);
+    status = file ? save_links(roster, file, error) : 0;
     if (status < 0)
         return status;
-    invocation_print(invocation, roster, print_roster);
-    return json_number(roster, "faults", 0) > 0 ? STATUS_JOB_FAILED : STATUS_SUCCESS;
+    if (invocation->wants_json)
+        terminal_print_json(answer);
+    else
+        print_roster(roster);
+    return roster->faults > 0 ? STATUS_JOB_FAILED : STATUS_SUCCESS;
 }
 
 static const struct option OPTIONS[] = {

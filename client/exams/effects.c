@@ -1,5 +1,6 @@
 #include "client/exams/effects.h"
 
+#include "client/exams/rows.h"
 #include "client/terminal/prompt.h"
 
 const struct option EFFECTS_OPTIONS[] = {
@@ -8,72 +9,67 @@ const struct option EFFECTS_OPTIONS[] = {
     {0},
 };
 
-int effects_carry_out(const struct invocation *invocation, const struct weighty_act *act,
+void *effects_foresee(const struct invocation *invocation, const struct record_type *type,
+                      const char *method, const char *path, const cJSON *body,
                       struct message *error)
 {
-    g_autofree char *dry_path = g_strconcat(act->path, "?dry_run=1", NULL);
+    g_autofree char *dry_path = api_path_with(path, dry_run_query, &(struct dry_run_query){true});
+    return exchange_ask_any(invocation_option(invocation, "dry-run") ? invocation : NULL, type,
+                            method, dry_path, cJSON_Duplicate(body, true), error);
+}
+
+bool effects_are_shown(const struct invocation *invocation, bool are_weighty)
+{
+    return !invocation->wants_json && (are_weighty || invocation_option(invocation, "dry-run"));
+}
+
+int effects_confirm(const struct invocation *invocation, bool are_weighty, struct message *error)
+{
     if (invocation_option(invocation, "dry-run"))
-        return exchange_show(invocation, act->method, dry_path, act->body, act->print_preview,
-                             error);
-    g_autoptr(cJSON) preview = exchange_send(act->method, dry_path, act->body, error);
-    if (!preview)
-        return -1;
-    if (act->is_weighty(preview)) {
-        if (!invocation->wants_json)
-            act->print_preview(preview);
-        if (!invocation_option(invocation, "yes") &&
-            !prompt_agrees(LOCALIZED("This changes learners' results. Go on?",
-                                     "这会改变学员的成绩。是否继续？")))
-            return FAIL(error, "Nothing was changed.", "未作任何改动。");
-    }
-    return exchange_show(invocation, act->method, act->path, act->body, act->print, error);
+        return 0;
+    if (are_weighty && !invocation_option(invocation, "yes") &&
+        !prompt_agrees(
+            LOCALIZED("This changes learners' results. Go on?", "这会改变学员的成绩。是否继续？")))
+        return FAIL(error, "Nothing was changed.", "未作任何改动。");
+    return 1;
 }
 
-bool effects_exist(const cJSON *effects)
+static const char *word_fate(enum certificate_fate fate)
 {
-    return cJSON_GetArraySize(json_member(effects, "learners")) > 0;
+    return fate == FATE_RESTORED ? LOCALIZED("valid again", "恢复有效")
+                                 : certificate_fate_word(fate);
 }
 
-static const char *word_fate(const char *fate)
+void effects_print(const struct effects *effects)
 {
-    if (g_str_equal(fate, "withdrawn"))
-        return LOCALIZED("withdrawn", "失效");
-    return g_str_equal(fate, "restored") ? LOCALIZED("valid again", "恢复有效")
-                                         : LOCALIZED("issued", "签发");
-}
-
-void effects_print(const cJSON *effects)
-{
-    static const struct column COLUMNS[] = {
-        {"name", {"User", "用户"}},
-        {"display_name", {"Name", "姓名"}},
-        {"old_score", {"Old total", "原总分"}},
-        {"old_passed", {"Passed", "原已通过"}},
-        {"old_attempts", {"Attempts", "原已用次数"}},
-        {"new_score", {"New total", "新总分"}},
-        {"new_passed", {"Passes", "现已通过"}},
-        {"new_attempts", {"Attempts", "现已用次数"}},
-        {"certificate", {"Certificate", "证书"}},
+    static const struct record_column COLUMNS[] = {
+        COLUMN(learner_row, effect.name, "User", "用户"),
+        COLUMN(learner_row, effect.display_name, "Name", "姓名"),
+        COLUMN(learner_row, effect.old_score, "Old total", "原总分"),
+        COLUMN(learner_row, effect.old_passed, "Passed", "原已通过"),
+        COLUMN(learner_row, effect.old_attempts, "Attempts", "原已用次数"),
+        COLUMN(learner_row, effect.new_score, "New total", "新总分"),
+        COLUMN(learner_row, effect.new_passed, "Passes", "现已通过"),
+        COLUMN(learner_row, effect.new_attempts, "Attempts", "现已用次数"),
+        COLUMN(learner_row, fate, "Certificate", "证书"),
         {0},
     };
-    if (!effects_exist(effects)) {
+    if (effects->learners.count == 0) {
         terminal_print(stdout,
                        LOCALIZED("Nobody's standing changes.\n", "没有学员的成绩发生变化。\n"));
         return;
     }
-    g_autoptr(cJSON) learners = cJSON_Duplicate(json_member(effects, "learners"), true);
-    cJSON *learner;
-    cJSON_ArrayForEach (learner, learners)
-        if (json_string(learner, "certificate", NULL))
-            json_set_text(learner, "certificate",
-                          word_fate(json_string(learner, "certificate", "")));
-    exchange_print_table(learners, COLUMNS);
-    const cJSON *totals = json_member(effects, "certificates");
+    cleanup_list(learner_row) rows = {0};
+    FOR_EACH (learner, effects->learners) {
+        struct learner_row row = {*learner,
+                                  learner->certificate ? word_fate(learner->certificate) : NULL};
+        LIST_ADD(rows, learner_row_copy(&row));
+    }
+    columns_print(learner_row, rows, COLUMNS);
+    const struct certificate_counts *totals = effects->certificates;
     if (totals)
-        terminal_print(
-            stdout,
-            LOCALIZED("Certificates withdrawn: %.0f. Valid again: %.0f. Issued: %.0f.\n\n",
-                      "证书失效 %.0f 张，恢复有效 %.0f 张，新签发 %.0f 张。\n\n"),
-            json_number(totals, "withdrawn", 0), json_number(totals, "restored", 0),
-            json_number(totals, "issued", 0));
+        terminal_print(stdout,
+                       LOCALIZED("Certificates withdrawn: %d. Valid again: %d. Issued: %d.\n\n",
+                                 "证书失效 %d 张，恢复有效 %d 张，新签发 %d 张。\n\n"),
+                       (int)totals->withdrawn, (int)totals->restored, (int)totals->issued);
 }

@@ -3,25 +3,20 @@
 #define CLIENT_EXAMS_EFFECTS_H
 
 #include "client/pool/exchange.h"
+#include "common/protocol/exams/change.h"
 
 /* --dry-run and --yes. */
 extern const struct option EFFECTS_OPTIONS[];
 
-struct weighty_act {
-    const char *method, *path;
-    const cJSON *body;
-    void (*print_preview)(const cJSON *preview);
-    /* Tells whether the preview calls for a question. */
-    bool (*is_weighty)(const cJSON *preview);
-    void (*print)(const cJSON *answer);
-};
-
-/* A terminal is asked first, and a script is not. Returns the exit status. */
-int effects_carry_out(const struct invocation *invocation, const struct weighty_act *act,
+/* Returns the record that the request gives in a dry run. */
+void *effects_foresee(const struct invocation *invocation, const struct record_type *type,
+                      const char *method, const char *path, const cJSON *body,
                       struct message *error);
+/* Tells whether the preview is to be worded. A weighty one changes learners' results. */
+bool effects_are_shown(const struct invocation *invocation, bool are_weighty);
+/* Returns 1 to go on, and 0 after --dry-run. A terminal is asked first, and a script is not. */
+int effects_confirm(const struct invocation *invocation, bool are_weighty, struct message *error);
 
-/* These take the API's Effects. */
-bool effects_exist(const cJSON *effects);
-void effects_print(const cJSON *effects);
+void effects_print(const struct effects *effects);
 
 #endif

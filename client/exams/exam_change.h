@@ -4,10 +4,10 @@
 
 #include "client/exams/effects.h"
 
-/* Returns one line for what differs between a change's "before" and "after", for g_free. */
-char *exam_change_describe(const cJSON *change);
-/* Previews the request, and sends it. `print` takes its answer. Returns the exit status. */
-int exam_change_send(const struct invocation *invocation, const char *method, const char *path,
-                     const cJSON *body, void (*print)(const cJSON *answer), struct message *error);
+/* Returns one line for what differs, for g_free. */
+char *exam_change_describe(const struct transition *terms);
+/* Previews the request, and then is like effects_confirm. */
+int exam_change_confirm(const struct invocation *invocation, const char *method, const char *path,
+                        const cJSON *body, struct message *error);
 
 #endif

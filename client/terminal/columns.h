@@ -2,17 +2,7 @@
 #ifndef CLIENT_TERMINAL_COLUMNS_H
 #define CLIENT_TERMINAL_COLUMNS_H
 
-#include "common/record/record.h"
-
-/* A list of columns ends in an empty one. */
-struct record_column {
-    size_t offset;
-    struct phrase heading;
-};
-
-// clang-format off
-#define COLUMN(name, member, english, chinese) {offsetof(struct name, member), {english, chinese}}
-// clang-format on
+#include "common/record/column.h"
 
 #define columns_print(name, list, columns)                                                         \
     columns_print_any(name##_type(), ANY_LIST((const struct name##_list[]){list}[0]), columns)

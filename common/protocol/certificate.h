@@ -5,7 +5,10 @@
 #ifndef COMMON_PROTOCOL_CERTIFICATE_H
 #define COMMON_PROTOCOL_CERTIFICATE_H
 
-#include "common/json.h"
+#include "common/protocol/request.h"
+
+#define DECLARATIONS "common/protocol/certificate.def"
+#include "common/record/declare.h"
 
 enum {
     CERTIFICATE_KEY_BYTES = 32,

@@ -15,10 +15,8 @@ enum {
 };
 
 struct table {
-    cJSON *rows; /* Arrays of texts. */
-    cJSON *cells;
-    int cell_count;
-    int row_count;
+    struct LIST_OF(struct text_list) rows;
+    struct text_list unfinished_row;
 };
 
 struct layout {
@@ -52,33 +50,40 @@ static char *replace(const char *pattern, const char *text, const char *replacem
 static void on_cell(void *text, size_t length, void *context)
 {
     struct table *table = context;
-    g_autofree char *cell = g_strndup(text ?: "", length);
-    if (table->cell_count++ < MOST_COLUMNS)
-        cJSON_AddItemToArray(table->cells, cJSON_CreateString(cell));
+    if (table->unfinished_row.count < MOST_COLUMNS)
+        LIST_ADD(table->unfinished_row, g_strndup(text ?: "", length));
 }
 
 static void on_row_end(int terminator G_GNUC_UNUSED, void *context)
 {
     struct table *table = context;
-    cJSON_AddItemToArray(table->rows, table->cells);
-    table->cells = cJSON_CreateArray();
-    table->cell_count = 0;
-    table->row_count++;
+    LIST_ADD(table->rows, table->unfinished_row);
+    table->unfinished_row = (struct text_list){0};
 }
 
-/* Stops once it has `most_rows`. Lines end in "\n". Empty rows are kept, for the rows' numbers. */
-static cJSON *split(const char *text, char delimiter, int most_rows)
+static void table_clear(struct table *table)
 {
-    struct table table = {.rows = cJSON_CreateArray(), .cells = cJSON_CreateArray()};
+    FOR_EACH (cells, table->rows)
+        text_list_clear(&cells);
+    g_free(table->rows.items);
+    text_list_clear(&table->unfinished_row);
+}
+
+typedef struct table Table;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Table, table_clear)
+
+/* Stops once it has `most_rows`. Lines end in "\n". Empty rows are kept, for the rows' numbers. */
+static struct table split(const char *text, char delimiter, size_t most_rows)
+{
+    struct table table = {0};
     struct csv_parser parser;
     csv_init(&parser, CSV_REPALL_NL);
     csv_set_delim(&parser, (unsigned char)delimiter);
-    for (; *text && table.row_count < most_rows; text++)
+    for (; *text && table.rows.count < most_rows; text++)
         csv_parse(&parser, text, 1, on_cell, on_row_end, &table);
     csv_fini(&parser, on_cell, on_row_end, &table);
     csv_free(&parser);
-    cJSON_Delete(table.cells);
-    return table.rows;
+    return table;
 }
 
 /* The headings are the first row that names the most columns, with any of the delimiters. */
@@ -86,10 +91,9 @@ static struct layout find_layout(const char *text)
 {
     struct layout best = {0};
     for (const char *candidate = ",;\t"; *candidate; candidate++) {
-        g_autoptr(cJSON) rows = split(text, *candidate, MOST_ROWS_ABOVE + 1);
+        g_auto(Table) table = split(text, *candidate, MOST_ROWS_ABOVE + 1);
         int number = 0;
-        const cJSON *cells;
-        cJSON_ArrayForEach (cells, rows) {
+        FOR_EACH (cells, table.rows) {
             struct layout layout = {*candidate, ++number, roster_headings_read(cells)};
             if (layout.columns.weight > best.columns.weight)
                 best = layout;
@@ -98,98 +102,85 @@ static struct layout find_layout(const char *text)
     return best;
 }
 
-/* Drops what keeps digits as text in a spreadsheet, ="007" or '007, and spaces of any width. */
-static char *clean_cell(const char *cell)
+/*
+ * Drops what keeps digits as text in a spreadsheet, ="007" or '007, and spaces of any width.
+ * Returns NULL if nothing is left, or if there is no such cell.
+ */
+static char *read_cell(struct text_list cells, int column)
 {
-    g_autofree char *spaced = g_strstrip(replace("[\\p{Zs}\\t\\x{200B}\\x{FEFF}]+", cell, " "));
-    return replace("^(?|=\"(\\w*)\"|'(\\d\\w*))$", spaced, "\\1");
+    if (column < 0 || (size_t)column >= cells.count || !*cells.items[column])
+        return NULL;
+    g_autofree char *spaced =
+        g_strstrip(replace("[\\p{Zs}\\t\\x{200B}\\x{FEFF}]+", cells.items[column], " "));
+    g_autofree char *text = replace("^(?|=\"(\\w*)\"|'(\\d\\w*))$", spaced, "\\1");
+    return *text ? g_steal_pointer(&text) : NULL;
 }
 
-static void join_name(cJSON *row)
+static char *read_name(struct text_list cells, const struct roster_columns *columns)
 {
-    g_autoptr(cJSON) given = cJSON_DetachItemFromObjectCaseSensitive(row, "given_name");
-    g_autoptr(cJSON) family = cJSON_DetachItemFromObjectCaseSensitive(row, "family_name");
-    const char *whole = json_string(row, "display_name", NULL);
+    g_autofree char *given = read_cell(cells, columns->of[ROSTER_FIELD_GIVEN_NAME]);
+    g_autofree char *family = read_cell(cells, columns->of[ROSTER_FIELD_FAMILY_NAME]);
+    g_autofree char *whole = read_cell(cells, columns->of[ROSTER_FIELD_DISPLAY_NAME]);
     /* Beside a first name alone, "Name" is the family name. */
     if ((whole && (family || !given)) || (!given && !family))
-        return;
-    const char *first = given ? given->valuestring : "";
-    const char *last = family ? family->valuestring : whole ?: "";
-    g_autofree char *name = g_regex_match_simple("^\\p{Han}+$", last, 0, 0)
-                                ? g_strconcat(last, first, NULL)
-                                : g_strconcat(first, " ", last, NULL);
-    json_set_text(row, "display_name", g_strstrip(name));
+        return g_steal_pointer(&whole);
+    const char *first = given ?: "";
+    const char *last = family ?: whole ?: "";
+    return g_strstrip(g_regex_match_simple("^\\p{Han}+$", last, 0, 0)
+                          ? g_strconcat(last, first, NULL)
+                          : g_strconcat(first, " ", last, NULL));
+}
+
+static bool are_equal(struct text_list cells, struct text_list others)
+{
+    bool is_equal = cells.count == others.count;
+    for (size_t i = 0; is_equal && i < cells.count; i++)
+        is_equal = g_str_equal(cells.items[i], others.items[i]);
+    return is_equal;
 }
 
 /* Returns NULL for a row that is empty, or that repeats the headings. */
-static cJSON *read_row(const cJSON *cells, const cJSON *headings, const struct layout *layout)
+static struct roster_row *read_row(struct text_list cells, struct text_list headings,
+                                   const struct roster_columns *columns)
 {
-    g_autoptr(cJSON) row = cJSON_CreateObject();
-    for (size_t i = 0; i < ROSTER_FIELD_COUNT; i++) {
-        const char *cell = cJSON_GetStringValue(cJSON_GetArrayItem(cells, layout->columns.of[i]));
-        g_autofree char *text = cell && *cell ? clean_cell(cell) : NULL;
-        if (text && *text)
-            json_set_text(row, roster_headings_key(i), text);
-    }
-    join_name(row);
-    return row->child && !cJSON_Compare(cells, headings, true) ? g_steal_pointer(&row) : NULL;
-}
-
-/* Returns how many cells there are up to the last that is not empty. */
-static int count_filled(const cJSON *cells)
-{
-    int count = 0, index = 0;
-    const cJSON *cell;
-    cJSON_ArrayForEach (cell, cells) {
-        index++;
-        count = *cell->valuestring ? index : count;
-    }
-    return count;
+    cleanup_record(roster_row) row = roster_row_new();
+    row->name = read_cell(cells, columns->of[ROSTER_FIELD_USER]);
+    row->display_name = read_name(cells, columns);
+    row->student_number = read_cell(cells, columns->of[ROSTER_FIELD_STUDENT_NUMBER]);
+    row->group = read_cell(cells, columns->of[ROSTER_FIELD_GROUP]);
+    row->cell_count = (int64_t)cells.count;
+    for (size_t i = headings.count; i < cells.count; i++)
+        row->is_too_long |= *cells.items[i] != '\0';
+    bool is_empty = !row->name && !row->display_name && !row->student_number && !row->group;
+    return is_empty || are_equal(cells, headings) ? NULL : g_steal_pointer(&row);
 }
 
 /*
  * A comma in a cell without quotes shifts the cells after it, and even an empty one at the end
  * shows that. But some programs end every row with a comma.
  */
-static void mark_long_rows(cJSON *rows, int heading_count)
+static void mark_long_rows(struct roster_row_list rows, int64_t heading_count)
 {
-    int shortest = MOST_COLUMNS;
-    cJSON *row;
-    cJSON_ArrayForEach (row, rows)
-        shortest = MIN(shortest, (int)json_integer(row, "cells", 0));
-    cJSON_ArrayForEach (row, rows)
-        if (json_integer(row, "filled", 0) > heading_count ||
-            json_integer(row, "cells", 0) > MAX(heading_count, shortest))
-            cJSON_AddTrueToObject(row, "is_too_long");
+    int64_t shortest = MOST_COLUMNS;
+    FOR_EACH (row, rows)
+        shortest = MIN(shortest, row->cell_count);
+    FOR_EACH (row, rows)
+        row->is_too_long |= row->cell_count > MAX(heading_count, shortest);
 }
 
-static void note_filled(const cJSON *cells, bool is_filled[MOST_COLUMNS])
+static void list_ignored(struct text_list headings, const struct roster_columns *columns,
+                         const bool is_filled[MOST_COLUMNS], struct ignored_column_list *ignored)
 {
-    int index = 0;
-    const cJSON *cell;
-    cJSON_ArrayForEach (cell, cells)
-        is_filled[index++] |= *cell->valuestring != '\0';
-}
-
-static cJSON *list_ignored(const cJSON *headings, const struct roster_columns *columns,
-                           const bool is_filled[MOST_COLUMNS])
-{
-    cJSON *ignored = cJSON_CreateArray();
-    int index = 0;
-    for (const cJSON *cell = headings->child; cell; cell = cell->next, index++) {
-        g_autofree char *heading = clean_cell(cell->valuestring);
-        if (roster_headings_use(columns, index) || (!*heading && !is_filled[index]))
-            continue;
+    for (int index = 0; index < (int)headings.count; index++) {
+        g_autofree char *heading = read_cell(headings, index);
         char letters[] = {(char)('A' - 1 + index / 26), (char)('A' + index % 26), '\0'};
-        cJSON *column = cJSON_CreateObject();
-        json_set_text(column, "column", letters + (index < 26));
-        json_set_text(column, "heading", *heading ? heading : NULL);
-        cJSON_AddItemToArray(ignored, column);
+        struct ignored_column column = {letters + (index < 26), heading};
+        if (!roster_headings_use(columns, index) && (heading || is_filled[index]))
+            LIST_ADD(*ignored, ignored_column_copy(&column));
     }
-    return ignored;
 }
 
-static int read_rows(const char *text, cJSON *roster, struct message *error)
+static int read_rows(const char *text, struct roster *roster, struct message *error)
 {
     struct layout layout = find_layout(text);
     if (layout.columns.weight == 0)
@@ -197,46 +188,39 @@ static int read_rows(const char *text, cJSON *roster, struct message *error)
             error,
             "No row has headings. Name the columns, such as \"Student number\" and \"Name\".",
             "没有找到表头。请在第一行写明列名，如“学号”和“姓名”。");
-    g_autoptr(cJSON) table = split(text, layout.delimiter, MOST_ROWS + 1);
-    if (cJSON_GetArraySize(table) > MOST_ROWS)
+    g_auto(Table) table = split(text, layout.delimiter, MOST_ROWS + 1);
+    if (table.rows.count > MOST_ROWS)
         return FAIL(error, "The file has over %d rows. Delete the empty ones.",
                     "文件超过 %d 行。请删除空行。", MOST_ROWS);
-    const cJSON *headings = cJSON_GetArrayItem(table, layout.heading_row - 1);
-    int number = layout.heading_row;
-    int count = 0;
+    struct text_list headings = table.rows.items[layout.heading_row - 1];
     bool is_filled[MOST_COLUMNS] = {0};
-    cJSON *rows = cJSON_AddArrayToObject(roster, "rows");
-    for (const cJSON *cells = headings->next; cells; cells = cells->next) {
-        cJSON *row = read_row(cells, headings, &layout);
-        number++;
+    for (size_t index = layout.heading_row; index < table.rows.count; index++) {
+        struct text_list cells = table.rows.items[index];
+        struct roster_row *row = read_row(cells, headings, &layout.columns);
         if (!row)
             continue;
-        cJSON_AddNumberToObject(row, "row", number);
-        cJSON_AddNumberToObject(row, "cells", cJSON_GetArraySize(cells));
-        cJSON_AddNumberToObject(row, "filled", count_filled(cells));
-        note_filled(cells, is_filled);
-        cJSON_AddItemToArray(rows, row);
-        if (++count > ROSTER_MOST_LEARNERS)
+        row->row = (int64_t)index + 1;
+        for (size_t i = 0; i < cells.count; i++)
+            is_filled[i] |= *cells.items[i] != '\0';
+        LIST_ADD(roster->rows, row);
+        if (roster->rows.count > ROSTER_MOST_LEARNERS)
             return FAIL(error, "A roster has at most %d learners. Split the file.",
                         "一份名单最多 %d 名学员。请拆分文件。", ROSTER_MOST_LEARNERS);
     }
-    if (count == 0)
+    if (roster->rows.count == 0)
         return FAIL(error, "The file has headings but no learners.", "文件只有表头，没有学员。");
-    mark_long_rows(rows, cJSON_GetArraySize(headings));
-    json_set(roster, "ignored_columns", list_ignored(headings, &layout.columns, is_filled));
+    mark_long_rows(roster->rows, (int64_t)headings.count);
+    list_ignored(headings, &layout.columns, is_filled, &roster->ignored_columns);
     return 0;
 }
 
-cJSON *roster_file_read(const GString *bytes, const char *encoding, struct message *error)
+struct roster *roster_file_read(const GString *bytes, const char *encoding, struct message *error)
 {
     g_autofree char *decoded = decode(bytes, encoding, error);
     if (!decoded)
         return NULL;
     g_autofree char *text = replace(
         "\\r\\n?", decoded + (g_str_has_prefix(decoded, "\uFEFF") ? strlen("\uFEFF") : 0), "\n");
-    g_autoptr(cJSON) roster = cJSON_CreateObject();
-    json_set_text(roster, "encoding", encoding);
-    if (read_rows(text, roster, error) < 0)
-        return NULL;
-    return g_steal_pointer(&roster);
+    cleanup_record(roster) roster = roster_copy(&(struct roster){.encoding = encoding});
+    return read_rows(text, roster, error) < 0 ? NULL : g_steal_pointer(&roster);
 }

@@ -2,17 +2,13 @@
 #ifndef SERVER_ACCOUNTS_ROSTER_FILE_H
 #define SERVER_ACCOUNTS_ROSTER_FILE_H
 
-#include "common/json.h"
+#include "common/protocol/exams/group.h"
 
 enum {
     ROSTER_MOST_LEARNERS = 5000,
 };
 
-/*
- * Returns {encoding, rows, ignored_columns}. A row has its number as "row", what the file gives of
- * "user", "display_name", "student_number" and "group", and "is_too_long" if its cells have
- * shifted.
- */
-cJSON *roster_file_read(const GString *bytes, const char *encoding, struct message *error);
+/* A row holds what the file says. Its `name` is that of the column for user names. */
+struct roster *roster_file_read(const GString *bytes, const char *encoding, struct message *error);
 
 #endif

@@ -1,19 +1,21 @@
 #include "server/accounts/roster_headings.h"
 
+#include <glib.h>
+
 /* Headings are matched in lower case, with nothing but their letters. Earlier spellings win. */
-static const struct {
-    const char *key, *spellings;
-} FIELDS[ROSTER_FIELD_COUNT] = {
-    {"student_number",
-     "学号 學號 学生学号 学员编号 学籍号 学工号 工号 工號 职工号 考号 准考证号 studentnumber "
-     "studentno studentid sid idnumber matrikelnummer matriculationnumber staffnumber staffid "
-     "employeeid id"},
-    {"display_name", "姓名 学生姓名 学员姓名 displayname fullname studentname name 名字 student"},
-    {"given_name", "firstname givenname vorname 名"},
-    {"family_name", "lastname familyname surname nachname 姓"},
-    {"user", "用户名 用戶名 账号 帐号 帳號 登录名 username user login account"},
-    {"group", "用户组 分组 分組 班级 班級 行政班 教学班 班别 班別 组别 組別 小组 group class "
-              "groupname classname"},
+static const char *const SPELLINGS[ROSTER_FIELD_COUNT] = {
+    [ROSTER_FIELD_STUDENT_NUMBER] =
+        "学号 學號 学生学号 学员编号 学籍号 学工号 工号 工號 职工号 考号 准考证号 studentnumber "
+        "studentno studentid sid idnumber matrikelnummer matriculationnumber staffnumber staffid "
+        "employeeid id",
+    [ROSTER_FIELD_DISPLAY_NAME] =
+        "姓名 学生姓名 学员姓名 displayname fullname studentname name 名字 student",
+    [ROSTER_FIELD_GIVEN_NAME] = "firstname givenname vorname 名",
+    [ROSTER_FIELD_FAMILY_NAME] = "lastname familyname surname nachname 姓",
+    [ROSTER_FIELD_USER] = "用户名 用戶名 账号 帐号 帳號 登录名 username user login account",
+    [ROSTER_FIELD_GROUP] =
+        "用户组 分组 分組 班级 班級 行政班 教学班 班别 班別 组别 組別 小组 group class "
+        "groupname classname",
 };
 
 /* Only these words are dropped, since 教师姓名 and "Teacher name" are somebody else's. */
@@ -59,7 +61,7 @@ bool roster_headings_use(const struct roster_columns *columns, int column)
 static int find_column(const struct roster_columns *columns, const GPtrArray *headings,
                        size_t field, bool is_exact)
 {
-    g_auto(GStrv) spellings = g_strsplit(FIELDS[field].spellings, " ", -1);
+    g_auto(GStrv) spellings = g_strsplit(SPELLINGS[field], " ", -1);
     for (char **spelling = spellings; *spelling; spelling++) {
         for (int column = 0; column < (int)headings->len; column++) {
             const char *const *readings = headings->pdata[column];
@@ -83,21 +85,15 @@ static void find_columns(struct roster_columns *columns, const GPtrArray *headin
     }
 }
 
-struct roster_columns roster_headings_read(const cJSON *cells)
+struct roster_columns roster_headings_read(struct text_list cells)
 {
     g_autoptr(GPtrArray) headings = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
-    const cJSON *cell;
-    cJSON_ArrayForEach (cell, cells)
-        g_ptr_array_add(headings, list_readings(cell->valuestring));
+    FOR_EACH (cell, cells)
+        g_ptr_array_add(headings, list_readings(cell));
     struct roster_columns columns = {0};
     for (size_t field = 0; field < ROSTER_FIELD_COUNT; field++)
         columns.of[field] = -1;
     find_columns(&columns, headings, true);
     find_columns(&columns, headings, false);
     return columns;
-}
-
-const char *roster_headings_key(size_t field)
-{
-    return FIELDS[field].key;
 }

@@ -2,10 +2,16 @@
 #ifndef SERVER_ACCOUNTS_ROSTER_HEADINGS_H
 #define SERVER_ACCOUNTS_ROSTER_HEADINGS_H
 
-#include "common/json.h"
+#include "common/record/list.h"
 
-enum {
-    ROSTER_FIELD_COUNT = 6,
+enum roster_field {
+    ROSTER_FIELD_STUDENT_NUMBER,
+    ROSTER_FIELD_DISPLAY_NAME,
+    ROSTER_FIELD_GIVEN_NAME,
+    ROSTER_FIELD_FAMILY_NAME,
+    ROSTER_FIELD_USER,
+    ROSTER_FIELD_GROUP,
+    ROSTER_FIELD_COUNT,
 };
 
 struct roster_columns {
@@ -13,10 +19,7 @@ struct roster_columns {
     int weight;                 /* How much the row looks like headings. 0 if it names no field. */
 };
 
-/* Takes a row, as an array of texts. */
-struct roster_columns roster_headings_read(const cJSON *cells);
+struct roster_columns roster_headings_read(struct text_list cells);
 bool roster_headings_use(const struct roster_columns *columns, int column);
-/* Returns the field's name, such as "student_number". */
-const char *roster_headings_key(size_t field);
 
 #endif

@@ -4,9 +4,6 @@
 
 #include "server/http/request.h"
 
-/* results.c */
-request_handler api_list_results;
-
 /* problems.c */
 request_handler api_list_problems, api_get_problem;
 /* Returns the newest version of the problem in the path. */
@@ -16,7 +13,7 @@ const struct problem *api_find_problem(struct request *request, struct message *
 request_handler api_get_whole_problem, api_list_problem_versions, api_push_problem;
 
 /* leaderboards.c */
-request_handler api_list_leaderboards;
+request_handler api_list_leaderboards, api_list_results;
 
 /* webhooks.c */
 request_handler api_add_webhook, api_list_webhooks, api_remove_webhook, api_ping_webhook,
@@ -58,8 +55,7 @@ request_handler api_get_quota, api_add_grant;
 
 /* groups.c */
 request_handler api_list_groups, api_get_group, api_change_group;
-/* Both refuse a name that nobody has. The first returns rows of {id, name}. */
-cJSON *api_find_members(struct request *request, const char *group, struct message *error);
+/* Refuses a name that nobody has. */
 int64_t api_find_user_id(struct request *request, const char *name, struct message *error);
 
 /* exams.c */
@@ -70,12 +66,13 @@ request_handler api_list_exams, api_get_exam, api_add_exam, api_change_exam, api
 request_handler api_list_certificates, api_get_exam_certificate, api_get_certificate,
     api_get_certificate_key, api_replace_certificate_key, api_revoke_certificate,
     api_restore_certificate;
-/* Returns the certificate in the path, as the API shows it. */
-cJSON *api_find_certificate(struct request *request, struct message *error);
 
 /* regrades.c */
 request_handler api_start_regrade, api_list_regrades, api_get_regrade, api_apply_regrade,
-    api_drop_regrade;
+    api_drop_regrade, api_undo_regrade;
+
+/* exam_changes.c */
+request_handler api_list_exam_changes, api_undo_exam_change;
 
 /* roster.c */
 request_handler api_import_roster;

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "server/api/api.h"
+#include "server/api/groups.h"
 #include "server/api/jobs.h"
 #include "server/http/page.h"
 #include "server/http/respond.h"
@@ -100,11 +101,11 @@ static int find_recipients(struct request *request, const struct grant_request *
         LIST_ADD(*ids, api_find_user_id(request, body->user, error));
         return ids->items[0] < 0 ? -1 : 0;
     }
-    g_autoptr(cJSON) members = api_find_members(request, body->group, error);
-    const cJSON *member;
-    cJSON_ArrayForEach (member, members)
-        LIST_ADD(*ids, json_integer(member, "id", 0));
-    return members ? 0 : -1;
+    cleanup_list(group_member) members = {0};
+    int status = api_find_members(request, body->group, &members, error);
+    FOR_EACH (member, members)
+        LIST_ADD(*ids, member->id);
+    return status;
 }
 
 static int give(struct db *db, int64_t user_id, const struct grant *grant, struct message *error)

@@ -1,24 +1,24 @@
-#include "server/store/certificates.h"
+#include "server/api/certificates.h"
 
-#include "common/protocol/certificate.h"
 #include "server/api/api.h"
-#include "server/api/fields.h"
-#include "server/exams/backlog.h"
+#include "server/api/exam_changes.h"
+#include "server/api/exams.h"
 #include "server/exams/certify.h"
-#include "server/exams/entry.h"
+#include "server/http/page.h"
 #include "server/http/peer.h"
 #include "server/http/respond.h"
+#include "server/revisions/backlog.h"
+#include "server/store/certificates.h"
 
-static void add_url(const struct request *request, cJSON *certificate)
+static void add_url(const struct request *request, struct certificate *certificate)
 {
-    g_autofree char *path = g_strconcat("/certificates/", json_string(certificate, "id", ""), NULL);
-    g_autofree char *url = peer_public_url(request, path);
-    json_set_text(certificate, "url", url);
+    g_autofree char *path = g_strconcat("/certificates/", certificate->id, NULL);
+    certificate->url = peer_public_url(request, path);
 }
 
-cJSON *api_find_certificate(struct request *request, struct message *error)
+struct certificate *api_find_certificate(struct request *request, struct message *error)
 {
-    cJSON *certificate;
+    struct certificate *certificate;
     if (certificates_find(request->server->db, request->id, &certificate, error) == 0 &&
         !certificate)
         REFUSE(request, MHD_HTTP_NOT_FOUND, error, "This pool has issued no such certificate.",
@@ -30,25 +30,26 @@ cJSON *api_find_certificate(struct request *request, struct message *error)
 
 int api_get_certificate(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) certificate = api_find_certificate(request, error);
-    return certificate ? respond_json(request, MHD_HTTP_OK, certificate) : -1;
+    cleanup_record(certificate) certificate = api_find_certificate(request, error);
+    return certificate ? respond_record(request, MHD_HTTP_OK, certificate, certificate) : -1;
 }
 
 int api_list_certificates(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) certificates = certificates_list(request->server->db, request->user.id, error);
-    cJSON *certificate;
-    cJSON_ArrayForEach (certificate, certificates)
+    cleanup_list(certificate) certificates = {0};
+    if (certificates_list(request->server->db, request->user.id, &certificates, error) < 0)
+        return -1;
+    FOR_EACH (certificate, certificates)
         add_url(request, certificate);
-    return certificates ? respond_items(request, certificates, NULL) : -1;
+    return respond_list(request, certificate, certificates);
 }
 
 int api_get_exam_certificate(struct request *request, struct message *error)
 {
     struct db *db = request->server->db;
     struct candidate candidate = {request->id, request->user.id};
-    g_autoptr(cJSON) exam = entry_find_exam(request, request->id, error);
-    g_autoptr(cJSON) valid = NULL;
+    cleanup_record(exam) exam = api_find_exam(request, request->id, error);
+    cleanup_record(certificate) valid = NULL;
     int64_t revoked = exam ? certificates_count_revoked(db, candidate, error) : -1;
     if (revoked < 0 || certificates_find_current(db, candidate, &valid, error) < 0)
         return -1;
@@ -60,51 +61,47 @@ int api_get_exam_certificate(struct request *request, struct message *error)
         return REFUSE(request, MHD_HTTP_NOT_FOUND, error, "You have not passed this exam.",
                       "你尚未通过此考试。");
     add_url(request, valid);
-    return respond_json(request, MHD_HTTP_OK, valid);
+    return respond_record(request, MHD_HTTP_OK, certificate, valid);
 }
 
-static char *read_public_key(struct db *db, struct message *error)
+static struct certificate_key *read_key(struct db *db, struct message *error)
 {
-    g_autofree char *seed = certificates_read_seed(db, error);
-    return seed ? certificate_public_key(seed, error) : NULL;
+    cleanup_list(text) seeds = {0};
+    if (certificates_list_seeds(db, &seeds, error) < 0)
+        return NULL;
+    cleanup_record(certificate_key) key =
+        certificate_key_copy(&(struct certificate_key){.algorithm = "Ed25519"});
+    FOR_EACH (seed, seeds) {
+        char *public_key = certificate_public_key(seed, error);
+        if (!public_key)
+            return NULL;
+        if (key->public_key)
+            LIST_ADD(key->former_keys, public_key);
+        else
+            key->public_key = public_key;
+    }
+    return g_steal_pointer(&key);
 }
 
 int api_get_certificate_key(struct request *request, struct message *error)
 {
-    struct db *db = request->server->db;
-    g_autofree char *public_key = read_public_key(db, error);
-    g_autoptr(cJSON) former_seeds = public_key ? certificates_list_former_seeds(db, error) : NULL;
-    if (!former_seeds)
-        return -1;
-    g_autoptr(cJSON) key = cJSON_CreateObject();
-    json_set_text(key, "algorithm", "Ed25519");
-    json_set_text(key, "public_key", public_key);
-    cJSON *former_keys = cJSON_AddArrayToObject(key, "former_keys");
-    const cJSON *row;
-    cJSON_ArrayForEach (row, former_seeds) {
-        g_autofree char *former_key = certificate_public_key(json_string(row, "seed", ""), error);
-        if (!former_key)
-            return -1;
-        cJSON_AddItemToArray(former_keys, json_text(former_key));
-    }
-    return respond_json(request, MHD_HTTP_OK, key);
+    cleanup_record(certificate_key) key = read_key(request->server->db, error);
+    return key ? respond_record(request, MHD_HTTP_OK, certificate_key, key) : -1;
 }
 
 /* Naming the old key keeps a slip, or a repeated request, from replacing the new one. */
 static int replace_key(struct request *request, struct message *error)
 {
     struct db *db = request->server->db;
-    const char *named;
-    g_autofree char *public_key = read_public_key(db, error);
-    if (!public_key || FIELDS_ALLOW(request, error, "replaces") < 0 ||
-        fields_text(request, "replaces", &named, error) < 0)
+    cleanup_record(certificate_key) key = read_key(db, error);
+    if (!key)
         return -1;
-    if (g_ascii_strcasecmp(named, public_key) != 0)
+    if (g_ascii_strcasecmp(request_body(request, key_replacement)->replaces, key->public_key) != 0)
         return REFUSE(request, MHD_HTTP_CONFLICT, error, "That is not the pool's key now.",
                       "这不是资源池当前的公钥。");
     /* It tells a later call of the handler that the key is replaced. */
-    request->state = g_steal_pointer(&public_key);
-    request->free_state = g_free;
+    request->state = g_steal_pointer(&key);
+    request->free_state = (GDestroyNotify)certificate_key_free;
     g_autoptr(db_transaction) transaction = db_begin(db, error);
     if (!transaction || certificates_replace_key(db, error) < 0)
         return -1;
@@ -115,7 +112,7 @@ int api_replace_certificate_key(struct request *request, struct message *error)
 {
     if (!request->state && replace_key(request, error) < 0)
         return -1;
-    int is_signed = backlog_await(request, error);
+    int is_signed = api_await_backlog(request, error);
     return is_signed <= 0 ? is_signed : api_get_certificate_key(request, error);
 }
 
@@ -123,15 +120,14 @@ static int set_revoked(struct request *request, bool is_revoked, const char *rea
                        struct message *error)
 {
     struct db *db = request->server->db;
-    g_autoptr(cJSON) certificate = api_find_certificate(request, error);
-    g_autoptr(cJSON) holder = NULL;
-    if (!certificate || certificates_find_holder(db, request->id, &holder, error) < 0)
+    cleanup_record(certificate) certificate = api_find_certificate(request, error);
+    if (!certificate)
         return -1;
-    if (g_str_equal(json_string(certificate, "state", ""), "withdrawn"))
+    if (certificate->state == CERTIFICATE_WITHDRAWN)
         return REFUSE(request, MHD_HTTP_CONFLICT, error,
                       "This certificate was withdrawn. The gradebook has the one that stands.",
                       "此证书已失效。当前有效的证书见成绩册。");
-    struct candidate candidate = attempts_candidate_of(holder);
+    struct candidate candidate = {certificate->exam_id, certificate->user_id};
     g_autoptr(db_transaction) transaction = db_begin(db, error);
     if (!transaction)
         return -1;
@@ -144,11 +140,7 @@ static int set_revoked(struct request *request, bool is_revoked, const char *rea
 
 int api_revoke_certificate(struct request *request, struct message *error)
 {
-    g_autofree char *reason = NULL;
-    if (FIELDS_ALLOW(request, error, "reason") < 0 ||
-        fields_line(request, "reason", &reason, error) < 0)
-        return -1;
-    return set_revoked(request, true, reason, error);
+    return set_revoked(request, true, request_body(request, revocation)->reason, error);
 }
 
 int api_restore_certificate(struct request *request, struct message *error)

@@ -1,171 +1,106 @@
 #include "server/api/exam_terms.h"
 
-#include <string.h>
-
-#include "common/protocol/route.h"
 #include "common/protocol/soc.h"
-#include "server/api/fields.h"
 #include "server/api/groups.h"
 #include "server/exams/standing.h"
 #include "server/http/body.h"
 
-enum {
-    MOST_ATTEMPTS = 10000,
-    FULL_MARKS = 100,
-};
-
-/* Tells whether the body gives the term a value. A null there is copied. */
-static bool take_null(const struct request *request, const char *key, cJSON *terms)
+/* Replaces each member that the body has, even as null. Returns their number. */
+static int take_given(const struct request *request, const struct record_type *type, void *record)
 {
-    const cJSON *value = json_member(body_json(request), key);
-    if (cJSON_IsNull(value))
-        json_set(terms, key, cJSON_CreateNull());
-    return value && !cJSON_IsNull(value);
-}
-
-static int read_line(struct request *request, const char *key, cJSON *terms, struct message *error)
-{
-    g_autofree char *line = NULL;
-    if (!take_null(request, key, terms))
-        return 0;
-    if (fields_line(request, key, &line, error) < 0)
-        return -1;
-    json_set_text(terms, key, *line ? line : NULL);
-    return 0;
-}
-
-static int read_number(struct request *request, const char *key, struct number_range range,
-                       cJSON *terms, struct message *error)
-{
-    double number = 0;
-    if (!take_null(request, key, terms))
-        return 0;
-    if (fields_number(request, key, range, &number, error) < 0)
-        return -1;
-    json_set(terms, key, cJSON_CreateNumber(number));
-    return 0;
-}
-
-/* It is written as the database writes it, so that two times compare as texts. */
-static int read_time(struct request *request, const char *key, cJSON *terms, struct message *error)
-{
-    int64_t time_ms = 0;
-    if (!take_null(request, key, terms))
-        return 0;
-    if (fields_time(request, key, &time_ms, error) < 0)
-        return -1;
-    g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(time_ms / 1000);
-    g_autofree char *seconds = g_date_time_format(time, "%FT%T");
-    g_autofree char *text = g_strdup_printf("%s.%03dZ", seconds, (int)(time_ms % 1000));
-    json_set_text(terms, key, text);
-    return 0;
-}
-
-static int read_problems(struct request *request, cJSON *exam, struct message *error)
-{
-    if (!take_null(request, "problems", exam) && cJSON_IsArray(json_member(exam, "problems")))
-        return 0;
-    const cJSON *given = json_member(body_json(request), "problems");
-    g_autoptr(cJSON) problems = cJSON_CreateArray();
-    const cJSON *id;
-    cJSON_ArrayForEach (id, given) {
-        if (!cJSON_IsString(id) || json_has_text(problems, id->valuestring))
-            break;
-        if (!problem_find(request->server->problems, id->valuestring, error))
-            return request_refuse(request, MHD_HTTP_BAD_REQUEST);
-        cJSON_AddItemToArray(problems, json_text(id->valuestring));
+    int count = 0;
+    FOR_EACH_FIELD (field, type) {
+        const cJSON *given = json_member(body_json(request), field_key(field));
+        if (given)
+            field_from_json(field, record, given);
+        count += given != NULL;
     }
-    if (id || !cJSON_IsArray(given) || !problems->child)
-        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
-                      "Choose one or more problems, each once.",
-                      "请选择一道或多道题目，且不能重复。");
-    json_set(exam, "problems", g_steal_pointer(&problems));
+    return count;
+}
+
+static void remove_if_blank(const char **term)
+{
+    if (*term && !**term)
+        text_set(term, NULL);
+}
+
+static void fill_in_defaults(struct exam_terms *terms)
+{
+    remove_if_blank(&terms->group);
+    remove_if_blank(&terms->backend);
+    remove_if_blank(&terms->soc);
+    if (!*terms->title.en)
+        text_set(&terms->title.en, *terms->title.zh ? terms->title.zh : terms->id);
+    if (!*terms->title.zh)
+        text_set(&terms->title.zh, terms->title.en);
+    terms->pass_mark = standing_cut_score(terms->pass_mark);
+}
+
+static bool has_each_once(struct text_list ids)
+{
+    for (size_t i = 0; i < ids.count; i++)
+        if (text_list_has((struct text_list){ids.items, i}, ids.items[i]))
+            return false;
+    return true;
+}
+
+static int check_terms(const struct exam_terms *terms, struct message *error)
+{
+    if (terms->problems.count == 0 || !has_each_once(terms->problems))
+        return FAIL(error, "Choose one or more problems, each once.",
+                    "请选择一道或多道题目，且不能重复。");
+    if (terms->opens_ms.is_set && terms->closes_ms.is_set &&
+        terms->opens_ms.value >= terms->closes_ms.value)
+        return FAIL(error, "The exam must open before it closes.",
+                    "考试的开始时间必须早于结束时间。");
+    if (terms->backend && !backend_kind_find(terms->backend))
+        return FAIL(error, "\"backend\" must be cpu or npu.", "“backend”必须是 cpu 或 npu。");
+    if (terms->soc && !soc_find(terms->soc))
+        return FAIL(error, "\"%s\" is no chip, such as Ascend910B1, or family, such as ascend910b.",
+                    "“%s”不是芯片型号（如 Ascend910B1）或系列（如 ascend910b）。", terms->soc);
     return 0;
 }
 
-static int check_terms(struct request *request, const cJSON *exam, struct message *error)
+int exam_terms_read(struct request *request, struct exam_terms *terms, struct message *error)
 {
-    const char *opens = json_string(exam, "opens_at", NULL);
-    const char *closes = json_string(exam, "closes_at", NULL);
-    const char *backend = json_string(exam, "backend", "cpu");
-    const char *soc = json_string(exam, "soc", NULL);
-    const char *group = json_string(exam, "group", NULL);
-    if (opens && closes && strcmp(opens, closes) >= 0)
-        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "The exam must open before it closes.",
-                      "考试的开始时间必须早于结束时间。");
-    if (!g_str_equal(backend, "cpu") && !g_str_equal(backend, "npu"))
-        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "\"backend\" must be cpu or npu.",
-                      "“backend”必须是 cpu 或 npu。");
-    if (soc && !soc_find(soc))
-        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
-                      "\"%s\" is no chip, such as Ascend910B1, or family, such as ascend910b.",
-                      "“%s”不是芯片型号（如 Ascend910B1）或系列（如 ascend910b）。", soc);
-    return group && api_find_group_id(request, group, error) < 0 ? -1 : 0;
+    const struct exam_terms *given = request_body(request, exam_terms);
+    g_autofree char *id = g_strdup(terms->id);
+    if (*given->id && !g_str_equal(given->id, id))
+        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "An exam's id cannot change.",
+                      "考试标识不能修改。");
+    FOR_EACH (problem, given->problems)
+        if (!problem_find(request->server->problems, problem, error))
+            return request_refuse(request, MHD_HTTP_BAD_REQUEST);
+    take_given(request, exam_terms_type(), terms);
+    text_set(&terms->id, id);
+    fill_in_defaults(terms);
+    if (check_terms(terms, error) < 0)
+        return request_refuse(request, MHD_HTTP_BAD_REQUEST);
+    return terms->group && api_find_group_id(request, terms->group, error) < 0 ? -1 : 0;
 }
 
-static void fill_in_defaults(cJSON *exam)
+static int check_extension(const struct extension *given, const struct exam_terms *exam,
+                           struct message *error)
 {
-    if (!json_string(exam, "title", NULL))
-        json_set_text(exam, "title", json_string(exam, "title_zh", json_string(exam, "id", "")));
-    if (!json_string(exam, "title_zh", NULL))
-        json_set_text(exam, "title_zh", json_string(exam, "title", ""));
-    json_set(exam, "pass_mark",
-             cJSON_CreateNumber(standing_cut_score(json_number(exam, "pass_mark", FULL_MARKS))));
-}
-
-int exam_terms_read(struct request *request, cJSON *exam, struct message *error)
-{
-    static const char *const LINES[] = {"title", "title_zh", "group", "backend", "soc"};
-    const struct number_range marks = {1, FULL_MARKS, false};
-    const struct number_range limits = {1, MOST_ATTEMPTS, true};
-    if (FIELDS_ALLOW(request, error, "id", "title", "title_zh", "problems", "pass_mark", "opens_at",
-                     "closes_at", "attempt_limit", "group", "backend", "soc") < 0)
-        return -1;
-    for (size_t i = 0; i < G_N_ELEMENTS(LINES); i++)
-        if (read_line(request, LINES[i], exam, error) < 0)
-            return -1;
-    if (read_problems(request, exam, error) < 0 ||
-        read_number(request, "pass_mark", marks, exam, error) < 0 ||
-        read_number(request, "attempt_limit", limits, exam, error) < 0 ||
-        read_time(request, "opens_at", exam, error) < 0 ||
-        read_time(request, "closes_at", exam, error) < 0)
-        return -1;
-    fill_in_defaults(exam);
-    return check_terms(request, exam, error);
-}
-
-static int check_extension(const cJSON *extension, const cJSON *exam, struct message *error)
-{
-    const char *closes = json_string(extension, "closes_at", NULL);
-    const char *exam_closes = json_string(exam, "closes_at", NULL);
-    if (!extension->child)
-        return FAIL(error, "Give a closing time, extra attempts, or both.",
-                    "请给出结束时间或额外的提交次数。");
-    if (closes && !exam_closes)
+    g_autofree char *exam_closes = time_print(exam->closes_ms.value);
+    if (given->closes_ms.is_set && !exam->closes_ms.is_set)
         return FAIL(error, "This exam has no closing time.", "此考试没有结束时间。");
-    if (closes && strcmp(closes, exam_closes) <= 0)
+    if (given->closes_ms.is_set && given->closes_ms.value <= exam->closes_ms.value)
         return FAIL(error, "An extension must end after the exam, which closes at %s.",
                     "延期后的时间必须晚于考试的结束时间 %s。", exam_closes);
-    if (json_number(extension, "extra_attempts", 0) > 0 && !json_number(exam, "attempt_limit", 0))
+    if (given->extra_attempts > 0 && !exam->attempt_limit)
         return FAIL(error, "This exam has no attempt limit.", "此考试不限提交次数。");
     return 0;
 }
 
-int exam_terms_read_extension(struct request *request, const cJSON *exam, cJSON *extension,
-                              struct message *error)
+int exam_terms_read_extension(struct request *request, const struct exam_terms *exam,
+                              struct extension *extension, struct message *error)
 {
-    const struct number_range counts = {0, MOST_ATTEMPTS, true};
-    g_autoptr(cJSON) given = cJSON_CreateObject();
-    if (FIELDS_ALLOW(request, error, "user", "closes_at", "extra_attempts") < 0 ||
-        read_time(request, "closes_at", given, error) < 0 ||
-        read_number(request, "extra_attempts", counts, given, error) < 0)
-        return -1;
-    if (check_extension(given, exam, error) < 0)
+    if (take_given(request, extension_type(), extension) == 0)
+        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
+                      "Give a closing time, extra attempts, or both.",
+                      "请给出结束时间或额外的提交次数。");
+    if (check_extension(&request_body(request, extension_request)->extension, exam, error) < 0)
         return request_refuse(request, MHD_HTTP_BAD_REQUEST);
-    if (json_member(given, "closes_at"))
-        json_set_text(extension, "closes_at", json_string(given, "closes_at", NULL));
-    if (json_member(given, "extra_attempts"))
-        json_set(extension, "extra_attempts",
-                 cJSON_CreateNumber(json_number(given, "extra_attempts", 0)));
     return 0;
 }

@@ -2,12 +2,13 @@
 #ifndef SERVER_API_EXAM_TERMS_H
 #define SERVER_API_EXAM_TERMS_H
 
+#include "common/protocol/exams/exam.h"
 #include "server/http/request.h"
 
 /* Writes the body's terms over the exam's, and refuses unless the result is a whole exam. */
-int exam_terms_read(struct request *request, cJSON *exam, struct message *error);
+int exam_terms_read(struct request *request, struct exam_terms *terms, struct message *error);
 /* Likewise for a learner's extension at the exam. */
-int exam_terms_read_extension(struct request *request, const cJSON *exam, cJSON *extension,
-                              struct message *error);
+int exam_terms_read_extension(struct request *request, const struct exam_terms *exam,
+                              struct extension *extension, struct message *error);
 
 #endif

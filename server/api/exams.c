@@ -1,75 +1,101 @@
-#include "server/store/exams.h"
+#include "server/api/exams.h"
 
 #include "server/api/api.h"
 #include "server/api/exam_changes.h"
 #include "server/api/exam_terms.h"
-#include "server/api/fields.h"
-#include "server/exams/entry.h"
 #include "server/exams/standing.h"
-#include "server/http/body.h"
+#include "server/http/page.h"
 #include "server/http/respond.h"
+#include "server/store/exams.h"
 
-static int add_standing(struct request *request, cJSON *exam, struct message *error)
+static int64_t viewer_of(const struct request *request)
 {
-    struct candidate candidate = {json_string(exam, "id", ""), request->user.id};
-    cJSON *standing = standing_describe(request->server->db, candidate, error);
-    if (!standing)
-        return -1;
-    json_set(exam, "standing", standing);
-    return 0;
+    return request->user.role == ROLE_LEARNER ? request->user.id : 0;
+}
+
+struct exam *api_find_own_exam(struct request *request, const char *id, int64_t user_id,
+                               struct message *error)
+{
+    struct exam *exam;
+    if (exams_find(request->server->db, id, user_id, &exam, error) == 0 && !exam)
+        REFUSE(request, MHD_HTTP_NOT_FOUND, error, "You have no exam \"%s\".", "你没有考试“%s”。",
+               id);
+    return exam;
+}
+
+struct exam *api_find_exam(struct request *request, const char *id, struct message *error)
+{
+    return api_find_own_exam(request, id, viewer_of(request), error);
+}
+
+static struct own_exam *with_standing(struct request *request, const struct exam *exam,
+                                      struct message *error)
+{
+    struct candidate candidate = {exam->terms.id, request->user.id};
+    cleanup_record(standing) standing = standing_read(request->server->db, candidate, error);
+    return standing ? own_exam_copy(&(struct own_exam){*exam, standing}) : NULL;
 }
 
 int api_list_exams(struct request *request, struct message *error)
 {
-    int64_t viewer_id = request->user.role == ROLE_LEARNER ? request->user.id : 0;
-    g_autoptr(cJSON) exams = exams_list(request->server->db, viewer_id, error);
-    cJSON *exam;
-    cJSON_ArrayForEach (exam, exams)
-        if (add_standing(request, exam, error) < 0)
+    cleanup_list(exam) exams = {0};
+    cleanup_list(own_exam) items = {0};
+    if (exams_list(request->server->db, viewer_of(request), &exams, error) < 0)
+        return -1;
+    FOR_EACH (exam, exams) {
+        struct own_exam *item = with_standing(request, exam, error);
+        if (!item)
             return -1;
-    return exams ? respond_items(request, exams, NULL) : -1;
+        LIST_ADD(items, item);
+    }
+    return respond_list(request, own_exam, items);
 }
 
 int api_get_exam(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) exam = entry_find_exam(request, request->id, error);
-    if (!exam || add_standing(request, exam, error) < 0)
-        return -1;
-    return respond_json(request, MHD_HTTP_OK, exam);
+    cleanup_record(exam) exam = api_find_exam(request, request->id, error);
+    cleanup_record(own_exam) own = exam ? with_standing(request, exam, error) : NULL;
+    return own ? respond_record(request, MHD_HTTP_OK, own_exam, own) : -1;
 }
 
-static const struct exam_change *change_of(const struct request *request)
+static struct planned_change *plan(struct candidate subject, cJSON *before, cJSON *after)
 {
-    return request->state;
+    struct planned_change *change =
+        planned_change_copy(&(struct planned_change){.subject = subject});
+    change->terms = (struct transition){before, after};
+    return change;
 }
 
 static int respond_exam(struct request *request, struct message *error)
 {
-    const struct exam_change *change = change_of(request);
-    g_autoptr(cJSON) exam = entry_find_exam(request, change->exam_id, error);
-    return exam ? respond_json(request, change->before ? MHD_HTTP_OK : MHD_HTTP_CREATED, exam) : -1;
+    const struct planned_change *change = request->state;
+    cleanup_record(exam) exam = api_find_exam(request, change->subject.exam_id, error);
+    unsigned status = change->terms.before ? MHD_HTTP_OK : MHD_HTTP_CREATED;
+    return exam ? respond_record(request, status, exam, exam) : -1;
 }
 
-static int read_new_exam(struct request *request, struct exam_change *change, struct message *error)
+static int check_new_id(struct request *request, const char *id, struct message *error)
 {
-    const char *id;
-    g_autoptr(cJSON) namesake = NULL;
-    if (fields_text(request, "id", &id, error) < 0 ||
-        exams_find(request->server->db, id, 0, &namesake, error) < 0)
-        return -1;
     if (!g_regex_match_simple("^[a-z0-9][a-z0-9._-]{0,63}\\z", id, 0, 0))
         return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
                       "An exam's id has up to 64 of a-z, 0-9, \".\", \"_\" and \"-\", as in "
                       "camp-2030. Its title may be any text.",
                       "考试标识由最多 64 个 a-z、0-9、“.”、“_”、“-”组成，如 "
                       "camp-2030。标题可以是任意文字。");
+    cleanup_record(exam) namesake = NULL;
+    int status = exams_find(request->server->db, id, 0, &namesake, error);
     if (namesake)
         return REFUSE(request, MHD_HTTP_CONFLICT, error, "There is already an exam named \"%s\".",
                       "考试“%s”已存在。", id);
-    change->exam_id = g_strdup(id);
-    change->after = cJSON_CreateObject();
-    json_set_text(change->after, "id", id);
-    return exam_terms_read(request, change->after, error);
+    return status;
+}
+
+static struct planned_change *read_new_exam(struct request *request, struct message *error)
+{
+    cleanup_record(exam_terms) terms = exam_terms_copy(request_body(request, exam_terms));
+    if (check_new_id(request, terms->id, error) < 0 || exam_terms_read(request, terms, error) < 0)
+        return NULL;
+    return plan((struct candidate){.exam_id = terms->id}, NULL, exam_terms_to_json(terms));
 }
 
 int api_add_exam(struct request *request, struct message *error)
@@ -77,25 +103,14 @@ int api_add_exam(struct request *request, struct message *error)
     return api_handle_change(request, read_new_exam, respond_exam, error);
 }
 
-static int read_old_terms(struct request *request, struct exam_change *change,
-                          struct message *error)
+static struct planned_change *read_new_terms(struct request *request, struct message *error)
 {
-    change->exam_id = g_strdup(request->id);
-    change->before = entry_find_exam(request, request->id, error);
-    cJSON_DeleteItemFromObjectCaseSensitive(change->before, "state");
-    return change->before ? 0 : -1;
-}
-
-static int read_new_terms(struct request *request, struct exam_change *change,
-                          struct message *error)
-{
-    if (read_old_terms(request, change, error) < 0)
-        return -1;
-    if (!g_str_equal(json_string(body_json(request), "id", request->id), request->id))
-        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "An exam's id cannot change.",
-                      "考试标识不能修改。");
-    change->after = cJSON_Duplicate(change->before, true);
-    return exam_terms_read(request, change->after, error);
+    cleanup_record(exam) exam = api_find_exam(request, request->id, error);
+    cleanup_record(exam_terms) terms = exam ? exam_terms_copy(&exam->terms) : NULL;
+    if (!terms || exam_terms_read(request, terms, error) < 0)
+        return NULL;
+    return plan((struct candidate){.exam_id = terms->id}, exam_terms_to_json(&exam->terms),
+                exam_terms_to_json(terms));
 }
 
 int api_change_exam(struct request *request, struct message *error)
@@ -103,16 +118,17 @@ int api_change_exam(struct request *request, struct message *error)
     return api_handle_change(request, read_new_terms, respond_exam, error);
 }
 
-static int read_removal(struct request *request, struct exam_change *change, struct message *error)
+static struct planned_change *read_removal(struct request *request, struct message *error)
 {
-    if (read_old_terms(request, change, error) < 0)
-        return -1;
-    int64_t has_results = exams_has_results(request->server->db, request->id, error);
+    cleanup_record(exam) exam = api_find_exam(request, request->id, error);
+    int64_t has_results = exam ? exams_has_results(request->server->db, request->id, error) : -1;
     if (has_results > 0)
-        return REFUSE(request, MHD_HTTP_CONFLICT, error,
-                      "This exam has results or an open regrade. Give it a closing time instead.",
-                      "此考试已有成绩或未结束的重评。请改为设置结束时间。");
-    return (int)has_results;
+        REFUSE(request, MHD_HTTP_CONFLICT, error,
+               "This exam has results or an open regrade. Give it a closing time instead.",
+               "此考试已有成绩或未结束的重评。请改为设置结束时间。");
+    if (has_results != 0)
+        return NULL;
+    return plan((struct candidate){.exam_id = request->id}, exam_terms_to_json(&exam->terms), NULL);
 }
 
 static int respond_removed(struct request *request, struct message *error G_GNUC_UNUSED)
@@ -125,28 +141,26 @@ int api_remove_exam(struct request *request, struct message *error)
     return api_handle_change(request, read_removal, respond_removed, error);
 }
 
-static int read_extension(struct request *request, struct exam_change *change,
-                          struct message *error)
+static struct planned_change *read_extension(struct request *request, struct message *error)
 {
-    const char *name;
-    g_autoptr(cJSON) exam = entry_find_exam(request, request->id, error);
-    if (!exam || fields_text(request, "user", &name, error) < 0)
-        return -1;
-    struct candidate candidate = {request->id, api_find_user_id(request, name, error)};
+    const char *user = request_body(request, extension_request)->user;
+    cleanup_record(exam) exam = api_find_exam(request, request->id, error);
+    struct candidate candidate = {request->id, exam ? api_find_user_id(request, user, error) : -1};
+    cleanup_record(extension) before = NULL;
     if (candidate.user_id < 0 ||
-        exams_find_extension(request->server->db, candidate, &change->before, error) < 0)
-        return -1;
-    change->exam_id = g_strdup(request->id);
-    change->user_id = candidate.user_id;
-    change->after = cJSON_Duplicate(change->before, true);
-    return exam_terms_read_extension(request, exam, change->after, error);
+        exams_find_extension(request->server->db, candidate, &before, error) < 0)
+        return NULL;
+    struct extension after = *before;
+    if (exam_terms_read_extension(request, &exam->terms, &after, error) < 0)
+        return NULL;
+    return plan(candidate, extension_to_json(before), extension_to_json(&after));
 }
 
 static int respond_standing(struct request *request, struct message *error)
 {
-    struct candidate candidate = {request->id, change_of(request)->user_id};
-    g_autoptr(cJSON) standing = standing_describe(request->server->db, candidate, error);
-    return standing ? respond_json(request, MHD_HTTP_OK, standing) : -1;
+    const struct planned_change *change = request->state;
+    cleanup_record(standing) standing = standing_read(request->server->db, change->subject, error);
+    return standing ? respond_record(request, MHD_HTTP_OK, standing, standing) : -1;
 }
 
 int api_extend_exam(struct request *request, struct message *error)

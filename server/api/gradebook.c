@@ -1,21 +1,21 @@
 #include "server/exams/gradebook.h"
 
 #include "server/api/api.h"
-#include "server/exams/entry.h"
+#include "server/api/exams.h"
 #include "server/http/offload.h"
 #include "server/http/respond.h"
 #include "server/pages/html.h"
 
-static cJSON *compile(struct request *request, struct message *error)
+static struct gradebook *compile(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) exam = entry_find_exam(request, request->id, error);
+    cleanup_record(exam) exam = api_find_exam(request, request->id, error);
     return exam ? gradebook_compile(request->server->db, exam, error) : NULL;
 }
 
 static int send_gradebook(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) gradebook = compile(request, error);
-    return gradebook ? respond_json(request, MHD_HTTP_OK, gradebook) : -1;
+    cleanup_record(gradebook) gradebook = compile(request, error);
+    return gradebook ? respond_record(request, MHD_HTTP_OK, gradebook, gradebook) : -1;
 }
 
 int api_get_gradebook(struct request *request, struct message *error)
@@ -25,11 +25,8 @@ int api_get_gradebook(struct request *request, struct message *error)
 
 static int send_sheet(struct request *request, struct message *error)
 {
-    const struct number_range offsets = {-12 * 60, 14 * 60, true};
-    double offset_minutes = 0;
-    if (request_number(request, "utc_offset_minutes", offsets, &offset_minutes, error) < 0)
-        return -1;
-    g_autoptr(cJSON) gradebook = compile(request, error);
+    int64_t offset_minutes = request_query(request, gradebook_query)->utc_offset_minutes;
+    cleanup_record(gradebook) gradebook = compile(request, error);
     if (!gradebook)
         return -1;
     g_autoptr(GTimeZone) zone = g_time_zone_new_offset((int)offset_minutes * 60);

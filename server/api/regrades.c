@@ -2,19 +2,18 @@
 
 #include "server/api/api.h"
 #include "server/api/exam_changes.h"
-#include "server/api/fields.h"
-#include "server/exams/backlog.h"
-#include "server/exams/entry.h"
-#include "server/exams/regrade.h"
+#include "server/api/exams.h"
 #include "server/http/offload.h"
+#include "server/http/page.h"
 #include "server/http/respond.h"
+#include "server/revisions/regrade.h"
 
 /* How far a request has come. A decision is weighed off the event loop, and then made on it. */
 struct progress {
     int64_t id;
     enum task task;
     bool is_done;
-    cJSON *regrade;
+    struct regrade *regrade;
     char *changes;
     int64_t decision_count; /* When it was weighed. */
 };
@@ -22,7 +21,7 @@ struct progress {
 static void progress_free(void *state)
 {
     g_autofree struct progress *progress = state;
-    cJSON_Delete(progress->regrade);
+    regrade_free(progress->regrade);
     g_free(progress->changes);
 }
 
@@ -37,63 +36,24 @@ static struct progress *progress_of(struct request *request)
     return request->state;
 }
 
-static bool is_in_state(const cJSON *regrade, const char *state)
+static struct regrade *find_regrade(struct request *request, struct message *error)
 {
-    return g_str_equal(json_string(regrade, "state", ""), state);
-}
-
-static bool is_open(const cJSON *regrade)
-{
-    return is_in_state(regrade, "running") || is_in_state(regrade, "ready");
-}
-
-static cJSON *find_regrade(struct request *request, struct message *error)
-{
-    struct db *db = request->server->db;
-    int64_t id = progress_of(request)->id;
-    g_autoptr(cJSON) regrade = NULL;
-    if (regrades_find(db, id, &regrade, error) == 0 && !regrade)
-        REFUSE(request, MHD_HTTP_NOT_FOUND, error, "There is no such regrade.", "没有这次重评。");
+    cleanup_record(regrade) regrade = NULL;
+    if (regrades_find(request->server->db, progress_of(request)->id, &regrade, error) < 0)
+        return NULL;
     if (!regrade)
-        return NULL;
-    cJSON *outdated =
-        is_open(regrade) ? regrades_list_outdated(db, id, error) : cJSON_CreateArray();
-    if (!outdated)
-        return NULL;
-    json_set(regrade, "outdated", outdated);
+        REFUSE(request, MHD_HTTP_NOT_FOUND, error, "There is no such regrade.", "没有这次重评。");
     return g_steal_pointer(&regrade);
-}
-
-static int respond_regrade(struct request *request, cJSON *regrade, struct message *error)
-{
-    const struct progress *progress = progress_of(request);
-    cJSON *failures = is_in_state(regrade, "dropped")
-                          ? cJSON_CreateArray()
-                          : regrades_list_failures(request->server->db, progress->id, error);
-    if (!failures)
-        return -1;
-    json_set(regrade, "failures", failures);
-    return respond_json(
-        request, progress->task == TASK_START_REGRADE ? MHD_HTTP_CREATED : MHD_HTTP_OK, regrade);
-}
-
-static int respond_preview(struct request *request, cJSON *regrade, struct message *error)
-{
-    cJSON *changes =
-        regrade_preview(request->server->db, regrade, is_in_state(regrade, "ready"), error);
-    if (!changes)
-        return -1;
-    json_set(regrade, "changes", changes);
-    return respond_regrade(request, regrade, error);
 }
 
 static int send_regrade(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) regrade = find_regrade(request, error);
-    if (!regrade)
+    cleanup_record(regrade) regrade = find_regrade(request, error);
+    if (!regrade || (regrade->summary.state == REGRADE_READY &&
+                     regrade_preview(request->server->db, regrade, error) < 0))
         return -1;
-    return (is_in_state(regrade, "ready") ? respond_preview : respond_regrade)(request, regrade,
-                                                                               error);
+    bool is_new = progress_of(request)->task == TASK_START_REGRADE;
+    return respond_record(request, is_new ? MHD_HTTP_CREATED : MHD_HTTP_OK, regrade, regrade);
 }
 
 int api_get_regrade(struct request *request, struct message *error)
@@ -103,9 +63,11 @@ int api_get_regrade(struct request *request, struct message *error)
 
 static int send_list(struct request *request, struct message *error)
 {
-    g_autoptr(cJSON) regrades =
-        regrades_list(request->server->db, request_parameter(request, "exam"), error);
-    return regrades ? respond_items(request, regrades, NULL) : -1;
+    cleanup_list(regrade_summary) regrades = {0};
+    if (regrades_list(request->server->db, request_query(request, regrade_query)->exam, &regrades,
+                      error) < 0)
+        return -1;
+    return respond_list(request, regrade_summary, regrades);
 }
 
 int api_list_regrades(struct request *request, struct message *error)
@@ -116,30 +78,25 @@ int api_list_regrades(struct request *request, struct message *error)
 /* Returns the id. */
 static int64_t start(struct request *request, struct message *error)
 {
-    const char *exam_id;
-    g_autofree char *problem = NULL;
-    if (FIELDS_ALLOW(request, error, "exam", "problem") < 0 ||
-        fields_text(request, "exam", &exam_id, error) < 0 ||
-        fields_line(request, "problem", &problem, error) < 0)
-        return -1;
-    g_autoptr(cJSON) exam = entry_find_exam(request, exam_id, error);
-    int64_t open_id = exam ? regrades_find_open(request->server->db, exam_id, error) : -1;
+    const struct regrade_request *asked = request_body(request, regrade_request);
+    cleanup_record(exam) exam = api_find_exam(request, asked->exam, error);
+    int64_t open_id = exam ? regrades_find_open(request->server->db, asked->exam, error) : -1;
     if (open_id < 0)
         return -1;
-    if (problem && !json_has_text(json_member(exam, "problems"), problem))
+    if (asked->problem && !text_list_has(exam->terms.problems, asked->problem))
         return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "The exam has no problem \"%s\".",
-                      "此考试没有题目“%s”。", problem);
+                      "此考试没有题目“%s”。", asked->problem);
     if (open_id > 0)
         return REFUSE(request, MHD_HTTP_CONFLICT, error,
                       "Apply or drop this exam's regrade %d first.",
                       "请先应用或放弃此考试的第 %d 号重评。", (int)open_id);
-    return regrade_start(request->server, exam_id, problem, error);
+    return regrade_start(request->server, asked, error);
 }
 
 int api_start_regrade(struct request *request, struct message *error)
 {
     struct progress *progress = progress_of(request);
-    int is_settled = backlog_await(request, error);
+    int is_settled = api_await_backlog(request, error);
     if (is_settled <= 0)
         return is_settled;
     if (progress->is_done)
@@ -148,12 +105,12 @@ int api_start_regrade(struct request *request, struct message *error)
     return progress->id < 0 ? -1 : api_start_regrade(request, error);
 }
 
-static int check_undo(const cJSON *regrade, struct message *error)
+static int check_undo(const struct regrade *regrade, struct message *error)
 {
-    if (!is_in_state(regrade, "applied"))
+    if (regrade->summary.state != REGRADE_APPLIED)
         return FAIL(error, "Only a regrade that is applied can be undone.",
                     "只能撤销已生效的重评。");
-    if (!json_is_true(regrade, "can_undo"))
+    if (!regrade->can_undo)
         return FAIL(error,
                     "Undo the later regrades of the same jobs first. One that an earlier release "
                     "applied has kept no old results.",
@@ -161,29 +118,29 @@ static int check_undo(const cJSON *regrade, struct message *error)
     return 0;
 }
 
-static int check_decision(const cJSON *regrade, enum task task, struct message *error)
+static int check_decision(const struct regrade *regrade, enum task task, struct message *error)
 {
     if (task == TASK_UNDO_REGRADE)
         return check_undo(regrade, error);
-    if (!is_open(regrade))
+    if (!regrade_is_open(regrade))
         return FAIL(error, "This regrade has been applied or dropped already.",
                     "这次重评已被应用或放弃。");
     if (task == TASK_DROP_REGRADE)
         return 0;
-    const cJSON *outdated = json_member(regrade, "outdated")->child;
-    if (outdated) {
+    if (regrade->outdated.count > 0) {
+        struct phrase title = regrade->outdated.items[0]->title;
         message_format(
             error->en,
             "\"%s\" has changed since this regrade used it. Drop the regrade, and start another.",
-            json_string(outdated, "title", ""));
+            title.en);
         message_format(error->zh, "题目“%s”在这次重评之后又有改动。请放弃这次重评，再重新开始。",
-                       json_string(outdated, "title_zh", ""));
+                       title.zh);
         return -1;
     }
-    if (is_in_state(regrade, "running"))
-        return FAIL(error, "Only %.0f of the regrade's %.0f jobs have finished.",
-                    "重评的作业只完成了 %.0f 个，共 %.0f 个。", json_number(regrade, "finished", 0),
-                    json_number(regrade, "jobs", 0));
+    if (regrade->summary.state == REGRADE_RUNNING)
+        return FAIL(error, "Only %d of the regrade's %d jobs have finished.",
+                    "重评的作业只完成了 %d 个，共 %d 个。", (int)regrade->summary.finished,
+                    (int)regrade->summary.jobs);
     return 0;
 }
 
@@ -191,28 +148,28 @@ static int weigh(struct request *request, struct message *error)
 {
     struct db *db = request->server->db;
     struct progress *progress = progress_of(request);
-    bool is_dry_run = false;
-    progress->regrade = find_regrade(request, error);
-    progress->decision_count = progress->regrade ? regrades_count_decisions(db, error) : -1;
-    if (progress->decision_count < 0 || request_flag(request, "dry_run", &is_dry_run, error) < 0)
+    bool is_dry_run = request_query(request, dry_run_query)->dry_run;
+    struct regrade *regrade = progress->regrade = find_regrade(request, error);
+    progress->decision_count = regrade ? regrades_count_decisions(db, error) : -1;
+    if (progress->decision_count < 0)
         return -1;
-    if (check_decision(progress->regrade, progress->task, error) < 0)
+    if (check_decision(regrade, progress->task, error) < 0)
         return request_refuse(request, MHD_HTTP_CONFLICT);
+    bool applies = progress->task == TASK_APPLY_REGRADE;
+    bool needs_preview = applies || (is_dry_run && progress->task == TASK_UNDO_REGRADE);
+    if (needs_preview && regrade_preview(db, regrade, error) < 0)
+        return -1;
     if (is_dry_run)
-        return (progress->task == TASK_DROP_REGRADE ? respond_regrade : respond_preview)(
-            request, progress->regrade, error);
-    if (progress->task != TASK_APPLY_REGRADE)
-        return 0;
-    g_autoptr(cJSON) changes = regrade_preview(db, progress->regrade, true, error);
-    progress->changes = changes ? json_print(changes) : NULL;
-    return changes ? 0 : -1;
+        return respond_record(request, MHD_HTTP_OK, regrade, regrade);
+    progress->changes = applies ? record_print(regrade_changes_type(), regrade->changes) : NULL;
+    return 0;
 }
 
 static int decide(struct request *request, enum task task, struct message *error)
 {
     struct progress *progress = progress_of(request);
     progress->task = task;
-    int status = backlog_await(request, error);
+    int status = api_await_backlog(request, error);
     if (status > 0)
         status = offload(request, progress->is_done ? send_regrade : weigh, error);
     if (status <= 0)

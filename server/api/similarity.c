@@ -5,8 +5,6 @@
 #include "server/http/respond.h"
 #include "server/store/fingerprints.h"
 
-static const double DEFAULT_LEAST_SIMILARITY = 0.5;
-
 /* Every page is of the jobs that the first page was of, so no pair is skipped or repeated. */
 struct cursor {
     int64_t until_ms;
@@ -34,19 +32,15 @@ static int read_cursor(struct request *request, const char *text, struct cursor 
     return 0;
 }
 
-/* Adds each entrant's row to `rows`, where a pair's numbers find it. */
-static similar_pairs *index_entrants(struct db *db, const cJSON *entrants, GPtrArray *rows,
+static similar_pairs *index_entrants(struct db *db, struct entrant_list entrants,
                                      struct message *error)
 {
     g_autoptr(similar_pairs) pairs = similar_pairs_new();
-    cJSON *entrant;
-    cJSON_ArrayForEach (entrant, entrants) {
-        g_autoptr(GArray) hashes =
-            fingerprints_list_hashes(db, json_string(entrant, "job", ""), error);
+    FOR_EACH (entrant, entrants) {
+        g_autoptr(GArray) hashes = fingerprints_list_hashes(db, entrant->job, error);
         if (!hashes)
             return NULL;
         similar_pairs_add_entrant(pairs, hashes);
-        g_ptr_array_add(rows, entrant);
     }
     return g_steal_pointer(&pairs);
 }
@@ -55,37 +49,34 @@ static int send_page(struct request *request, struct similar_query query, int64_
                      struct message *error)
 {
     struct db *db = request->server->db;
-    g_autoptr(GPtrArray) rows = g_ptr_array_new();
-    g_autoptr(cJSON) entrants = fingerprints_list_entrants(db, request->id, until_ms, error);
-    g_autoptr(similar_pairs) pairs = entrants ? index_entrants(db, entrants, rows, error) : NULL;
+    cleanup_list(entrant) entrants = {0};
+    if (fingerprints_list_entrants(db, request->id, until_ms, &entrants, error) < 0)
+        return -1;
+    g_autoptr(similar_pairs) pairs = index_entrants(db, entrants, error);
     if (!pairs)
         return -1;
-    int64_t total;
-    g_autoptr(GArray) found = similar_pairs_find(pairs, query, &total);
+    cleanup_record(similarity_page) page = similarity_page_new();
+    g_autoptr(GArray) found = similar_pairs_find(pairs, query, &page->total);
     const struct similar_pair *pair = (const struct similar_pair *)found->data;
     guint count = MIN(found->len, query.limit - 1);
-
-    g_autoptr(cJSON) page = cJSON_CreateObject();
-    cJSON *items = cJSON_AddArrayToObject(page, "items");
-    for (guint i = 0; i < count; i++)
-        cJSON_AddItemToArray(items, similarity_describe(&pair[i], rows->pdata[pair[i].left],
-                                                        rows->pdata[pair[i].right]));
-    g_autofree char *next = count < found->len ? write_cursor(until_ms, &pair[count - 1]) : NULL;
-    json_set_text(page, "next", next);
-    cJSON_AddNumberToObject(page, "total", (double)total);
-    return respond_json(request, MHD_HTTP_OK, page);
+    for (guint i = 0; i < count; i++) {
+        struct likeness item = similarity_describe(&pair[i], entrants.items[pair[i].left],
+                                                   entrants.items[pair[i].right]);
+        LIST_ADD(page->items, likeness_copy(&item));
+    }
+    page->next = count < found->len ? write_cursor(until_ms, &pair[count - 1]) : NULL;
+    return respond_record(request, MHD_HTTP_OK, similarity_page, page);
 }
 
 static int send_similar_pairs(struct request *request, struct message *error)
 {
-    const char *position = request_parameter(request, "cursor");
+    const struct similarity_query *asked = request_query(request, similarity_query);
+    const char *position = asked->page.cursor;
     struct cursor cursor = {.until_ms = request->arrived_ms};
-    double least = DEFAULT_LEAST_SIMILARITY;
-    int fetch_count = page_fetch_count(request, error);
-    if (fetch_count < 0 || (position && read_cursor(request, position, &cursor, error) < 0) ||
-        request_number(request, "min", (struct number_range){0, 1, false}, &least, error) < 0)
+    if (position && read_cursor(request, position, &cursor, error) < 0)
         return -1;
-    struct similar_query query = {least, position ? &cursor.last : NULL, fetch_count};
+    struct similar_query query = {asked->min, position ? &cursor.last : NULL,
+                                  page_rows(&asked->page)};
     return send_page(request, query, cursor.until_ms, error);
 }
 
@@ -94,9 +85,10 @@ int api_list_similar_pairs(struct request *request, struct message *error)
     return api_find_problem(request, error) ? offload(request, send_similar_pairs, error) : -1;
 }
 
-static cJSON *find_fingerprint(struct request *request, const char *job_id, struct message *error)
+static struct entrant *find_fingerprint(struct request *request, const char *job_id,
+                                        struct message *error)
 {
-    cJSON *entrant;
+    struct entrant *entrant;
     if (fingerprints_find(request->server->db, job_id, &entrant, error) == 0 && !entrant)
         REFUSE(request, MHD_HTTP_NOT_FOUND, error,
                "There is no graded job \"%s\" with sources to compare. Practice runs have none.",
@@ -106,17 +98,13 @@ static cJSON *find_fingerprint(struct request *request, const char *job_id, stru
 
 static int send_comparison(struct request *request, struct message *error)
 {
-    const char *other_id = request_parameter(request, "with");
-    if (!other_id)
-        return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
-                      "The other job is not named (parameter with).",
-                      "未指定另一个作业（参数 with）。");
-    g_autoptr(cJSON) left = find_fingerprint(request, request->id, error);
-    g_autoptr(cJSON) right = left ? find_fingerprint(request, other_id, error) : NULL;
+    const char *other_id = request_query(request, comparison_query)->with;
+    cleanup_record(entrant) left = find_fingerprint(request, request->id, error);
+    cleanup_record(entrant) right = left ? find_fingerprint(request, other_id, error) : NULL;
     if (!right)
         return -1;
-    g_autoptr(cJSON) pair = similarity_compare(left, right);
-    return respond_json(request, MHD_HTTP_OK, pair);
+    cleanup_record(source_comparison) comparison = similarity_compare(left, right);
+    return respond_record(request, MHD_HTTP_OK, source_comparison, comparison);
 }
 
 int api_compare_jobs(struct request *request, struct message *error)

@@ -5,6 +5,7 @@
 #include "common/protocol/route.h"
 #include "common/protocol/soc.h"
 #include "common/repository/repository.h"
+#include "server/api/exam_entry.h"
 #include "server/api/room.h"
 #include "server/exams/entry.h"
 #include "server/http/body.h"
@@ -185,10 +186,10 @@ static struct job_request *examine(struct request *request, struct origin origin
     cleanup_record(job_request) asked =
         origin.is_import ? read_import(origin) : read_options(request, origin, error);
     if (!asked || settle_time_limit(request, &asked->options, error) < 0 ||
-        entry_read_exam(request, &asked->options, error) < 0 ||
+        exam_entry_read(request, &asked->options, error) < 0 ||
         jobs_find_by_key(request->server->db, request->user.id, request->idempotency_key, earlier,
                          error) < 0 ||
-        (!*earlier && (entry_check(request, &asked->options, error) < 0 ||
+        (!*earlier && (exam_entry_check(request, &asked->options, error) < 0 ||
                        choose_backend(request, &asked->options, backend, error) < 0 ||
                        submission_check_allowance(request, error) < 0)))
         return NULL;

@@ -2,7 +2,7 @@
 #ifndef SERVER_EXAMS_CERTIFY_H
 #define SERVER_EXAMS_CERTIFY_H
 
-#include "server/store/attempts.h"
+#include "server/store/candidate.h"
 
 /*
  * Withdraws what is no longer true, and makes valid what is true again. Issues a certificate for a

@@ -1,18 +1,10 @@
-/* What its owner's exams mean for a new job: its problem, its backend, its chip and its priority.
- */
+/* What its owner's exams mean for a new job: its backend, its priority, its chip and its cases. */
 #ifndef SERVER_EXAMS_ENTRY_H
 #define SERVER_EXAMS_ENTRY_H
 
-#include "server/http/request.h"
+#include "server/base/server.h"
 #include "server/store/jobs.h"
 
-/* Returns the exam, if the sender may see it. Staff see all. */
-cJSON *entry_find_exam(struct request *request, const char *id, struct message *error);
-
-/* If the parameter "exam" names one, adds it and its problem and backend to what was asked. */
-int entry_read_exam(struct request *request, struct job_options *asked, struct message *error);
-/* Refuses a job that names an exam for which it would not count. */
-int entry_check(struct request *request, const struct job_options *asked, struct message *error);
 /* Takes an open exam's backend if none was asked for, and hurries an attempt at one that closes. */
 int entry_plan(struct db *db, struct new_job *job, struct message *error);
 

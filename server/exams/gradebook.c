@@ -2,116 +2,103 @@
 
 #include "common/spreadsheet.h"
 #include "server/exams/standing.h"
+#include "server/store/exams.h"
 #include "server/store/tallies.h"
 
-struct sheet_column {
-    const char *key, *en, *zh;
-};
-
-static const struct sheet_column LEARNER_COLUMNS[] = {
-    {"student_number", "Student number", "学号"},
-    {"display_name", "Name", "姓名"},
-    {"name", "User", "用户名"},
-    {"score", "Score", "总分"},
-    {"passed", "Passed", "是否通过"},
-    {"certificate", "Certificate", "证书编号"},
-    {"revoked_certificate", "Revoked certificate", "已撤销的证书"},
+static const struct record_column LEARNER_COLUMNS[] = {
+    COLUMN(standing, student_number, "Student number", "学号"),
+    COLUMN(standing, display_name, "Name", "姓名"),
+    COLUMN(standing, name, "User", "用户名"),
+    COLUMN(standing, score, "Score", "总分"),
+    COLUMN(standing, passed, "Passed", "是否通过"),
+    COLUMN(standing, certificate, "Certificate", "证书编号"),
+    COLUMN(standing, revoked_certificate, "Revoked certificate", "已撤销的证书"),
     {0},
 };
 
-static const struct sheet_column PROBLEM_COLUMNS[] = {
-    {"score", "score", "得分"},
-    {"verdict", "verdict", "结果"},
-    {"attempts_used", "attempts", "提交次数"},
-    {"late", "late entries", "迟交次数"},
-    {"job", "job", "作业"},
+static const struct record_column PROBLEM_COLUMNS[] = {
+    COLUMN(problem_standing, score, "score", "得分"),
+    COLUMN(problem_standing, verdict, "verdict", "结果"),
+    COLUMN(problem_standing, attempts_used, "attempts", "提交次数"),
+    COLUMN(problem_standing, late, "late entries", "迟交次数"),
+    COLUMN(problem_standing, job, "job", "作业"),
     {0},
 };
 
-static const struct sheet_column EXTENSION_COLUMNS[] = {
-    {"extended_to", "Extended to", "延期至"},
-    {"extra_attempts", "Extra attempts", "额外提交次数"},
+static const struct record_column EXTENSION_COLUMNS[] = {
+    COLUMN(standing, extended_to_ms, "Extended to", "延期至"),
+    COLUMN(standing, extra_attempts, "Extra attempts", "额外提交次数"),
     {0},
 };
 
-static bool has_attempted(const cJSON *standing)
+static bool has_attempted(const struct standing *standing)
 {
-    const cJSON *problem;
-    cJSON_ArrayForEach (problem, json_member(standing, "problems"))
-        if (json_string(problem, "job", NULL))
+    FOR_EACH (problem, standing->problems)
+        if (problem->job)
             return true;
     return false;
 }
 
-static cJSON *summarize(const cJSON *standings)
+static struct gradebook_summary *summarize(struct standing_list standings)
 {
-    double attempted = 0, passed = 0;
-    const cJSON *standing;
-    cJSON_ArrayForEach (standing, standings) {
-        attempted += has_attempted(standing);
-        passed += json_is_true(standing, "passed");
+    struct gradebook_summary summary = {.learners = (int64_t)standings.count};
+    FOR_EACH (standing, standings) {
+        summary.attempted += has_attempted(standing);
+        summary.passed += standing->passed;
     }
-    cJSON *summary = cJSON_CreateObject();
-    cJSON_AddNumberToObject(summary, "learners", cJSON_GetArraySize(standings));
-    cJSON_AddNumberToObject(summary, "attempted", attempted);
-    cJSON_AddNumberToObject(summary, "passed", passed);
-    json_set(summary, "pass_rate",
-             attempted > 0 ? cJSON_CreateNumber(passed / attempted) : cJSON_CreateNull());
-    return summary;
+    if (summary.attempted > 0)
+        summary.pass_rate = some_number((double)summary.passed / (double)summary.attempted);
+    return gradebook_summary_copy(&summary);
 }
 
-cJSON *gradebook_compile(struct db *db, const cJSON *exam, struct message *error)
+struct gradebook *gradebook_compile(struct db *db, const struct exam *exam, struct message *error)
 {
-    const char *id = json_string(exam, "id", "");
-    cJSON *standings = standing_list(db, id, error);
-    if (!standings)
+    cleanup_record(gradebook) gradebook = gradebook_new();
+    cleanup_list(candidate) learners = {0};
+    if (exams_list_learners(db, exam->terms.id, &learners, error) < 0)
         return NULL;
-    g_autoptr(cJSON) gradebook = cJSON_CreateObject();
-    json_set(gradebook, "exam", cJSON_Duplicate(exam, true));
-    json_set(gradebook, "summary", summarize(standings));
-    json_set(gradebook, "learners", standings);
-    return tallies_add(db, id, gradebook, error) < 0 ? NULL : g_steal_pointer(&gradebook);
+    FOR_EACH (learner, learners) {
+        struct standing *standing = standing_read(db, *learner, error);
+        if (!standing)
+            return NULL;
+        LIST_ADD(gradebook->learners, standing);
+    }
+    gradebook->exam = exam_copy(exam);
+    gradebook->summary = summarize(gradebook->learners);
+    return tallies_add(db, gradebook, error) < 0 ? NULL : g_steal_pointer(&gradebook);
 }
 
-static void add_headings(GString *sheet, const struct sheet_column *columns, const char *prefix,
+static void add_headings(GString *sheet, const struct record_column *columns, const char *prefix,
                          bool in_chinese)
 {
-    for (const struct sheet_column *column = columns; column->key; column++) {
+    for (const struct record_column *column = columns; column->heading.en; column++) {
         g_autofree char *heading =
-            g_strjoin(" ", prefix, in_chinese ? column->zh : column->en, NULL);
+            g_strjoin(" ", prefix, in_chinese ? column->heading.zh : column->heading.en, NULL);
         spreadsheet_add_text(sheet, g_strstrip(heading));
     }
 }
 
-static void add_cells(GString *sheet, const struct sheet_column *columns, const cJSON *object)
+static void add_extension(GString *sheet, const struct standing *standing, GTimeZone *zone)
 {
-    for (const struct sheet_column *column = columns; column->key; column++)
-        spreadsheet_add(sheet, json_member(object, column->key));
+    g_autoptr(GDateTime) end = g_date_time_new_from_unix_utc(standing->extended_to_ms / 1000);
+    g_autoptr(GDateTime) local = g_date_time_to_timezone(end, zone);
+    g_autofree char *text = g_date_time_format(local, "%F %R UTC%:z");
+    spreadsheet_add_text(sheet, standing->extended_to_ms ? text : NULL);
+    spreadsheet_add_record(sheet, standing_type(), standing, EXTENSION_COLUMNS + 1);
 }
 
-static void add_extension(GString *sheet, const cJSON *standing, GTimeZone *zone)
-{
-    g_autoptr(GDateTime) end =
-        g_date_time_new_from_iso8601(json_string(standing, "extended_to", ""), NULL);
-    g_autoptr(GDateTime) local = end ? g_date_time_to_timezone(end, zone) : NULL;
-    g_autofree char *text = local ? g_date_time_format(local, "%F %R UTC%:z") : NULL;
-    spreadsheet_add_text(sheet, text);
-    add_cells(sheet, EXTENSION_COLUMNS + 1, standing);
-}
-
-char *gradebook_export(const cJSON *gradebook, bool in_chinese, GTimeZone *zone)
+char *gradebook_export(const struct gradebook *gradebook, bool in_chinese, GTimeZone *zone)
 {
     GString *sheet = spreadsheet_new();
-    const cJSON *standing, *problem;
     add_headings(sheet, LEARNER_COLUMNS, "", in_chinese);
-    cJSON_ArrayForEach (problem, json_member(gradebook, "problems"))
-        add_headings(sheet, PROBLEM_COLUMNS, json_string(problem, "problem", ""), in_chinese);
+    FOR_EACH (tally, gradebook->problems)
+        add_headings(sheet, PROBLEM_COLUMNS, tally->problem, in_chinese);
     add_headings(sheet, EXTENSION_COLUMNS, "", in_chinese);
     spreadsheet_end_row(sheet);
-    cJSON_ArrayForEach (standing, json_member(gradebook, "learners")) {
-        add_cells(sheet, LEARNER_COLUMNS, standing);
-        cJSON_ArrayForEach (problem, json_member(standing, "problems"))
-            add_cells(sheet, PROBLEM_COLUMNS, problem);
+    FOR_EACH (standing, gradebook->learners) {
+        spreadsheet_add_record(sheet, standing_type(), standing, LEARNER_COLUMNS);
+        FOR_EACH (problem, standing->problems)
+            spreadsheet_add_record(sheet, problem_standing_type(), problem, PROBLEM_COLUMNS);
         add_extension(sheet, standing, zone);
         spreadsheet_end_row(sheet);
     }

@@ -4,80 +4,82 @@
 #include "server/exams/certify.h"
 #include "server/schedule/dispatch.h"
 
-bool judge_target_fits(struct target job, struct target exam)
+bool judge_backend_fits(enum backend_kind job, enum backend_kind exam)
 {
-    const struct soc *soc = job.soc ? soc_find(job.soc) : NULL;
-    return (!job.backend || !exam.backend || job.backend == exam.backend) &&
-           (!soc || !exam.soc || soc_matches(soc, exam.soc));
+    return !job || !exam || job == exam;
 }
 
-/* Returns NULL for an attempt that meets the exam's terms, or still may. */
-static const char *find_misfit(const cJSON *attempt)
+bool judge_soc_fits(const char *job, const char *exam)
 {
-    const char *exam_state = json_string(attempt, "exam_state", "");
-    struct target job = target_of(attempt);
-    struct target exam = {.backend = backend_kind_find(json_string(attempt, "exam_backend", NULL)),
-                          .soc = json_string(attempt, "exam_soc", NULL)};
-    if (!json_integer(attempt, "is_related", 0))
-        return "unrelated";
-    if (!g_str_equal(exam_state, "open"))
-        return g_str_equal(exam_state, "upcoming") ? "early" : "late";
+    const struct soc *soc = job ? soc_find(job) : NULL;
+    return !soc || !exam || soc_matches(soc, exam);
+}
+
+/* Returns none for an attempt that meets the exam's terms, or still may. */
+static enum attempt_state find_misfit(const struct attempt *attempt)
+{
+    if (!attempt->is_related)
+        return ATTEMPT_UNRELATED;
+    if (attempt->exam_state != EXAM_OPEN)
+        return attempt->exam_state == EXAM_UPCOMING ? ATTEMPT_EARLY : ATTEMPT_LATE;
     /* A job that asked for a family may yet get the exam's chip. */
-    return judge_target_fits(job, exam) || judge_target_fits(exam, job) ? NULL : "other_target";
+    bool soc_fits = judge_soc_fits(attempt->soc, attempt->exam_soc) ||
+                    judge_soc_fits(attempt->exam_soc, attempt->soc);
+    return soc_fits && judge_backend_fits(attempt->backend, attempt->exam_backend)
+               ? ATTEMPT_NONE
+               : ATTEMPT_OTHER_TARGET;
 }
 
-static void add_to_tally(struct tally *tally, const cJSON *attempt, const char *state)
+static void add_to_tally(struct tally *tally, const struct attempt *attempt,
+                         enum attempt_state state)
 {
-    if (g_str_equal(state, "counted"))
+    if (state == ATTEMPT_COUNTED)
         tally->used++;
-    else if (g_str_equal(state, "pending") && !json_integer(attempt, "is_free", 0) &&
-             !find_misfit(attempt))
-        ++*(json_string(attempt, "problem", NULL) ? &tally->pending : &tally->unrouted);
+    else if (state == ATTEMPT_PENDING && !attempt->is_free && !find_misfit(attempt))
+        ++*(attempt->problem ? &tally->pending : &tally->unrouted);
 }
 
-static bool comes_before(const cJSON *attempt, struct attempt_order place)
+static bool comes_before(const struct attempt *attempt, struct attempt_order place)
 {
-    int64_t ms = json_integer(attempt, "order_ms", 0);
+    struct attempt_order own = attempt->place;
     if (!place.job_number)
-        return ms <= place.ms || g_str_equal(json_string(attempt, "state", ""), "counted");
-    return ms < place.ms ||
-           (ms == place.ms && json_integer(attempt, "job_number", 0) < place.job_number);
+        return own.order_ms <= place.order_ms || attempt->state == ATTEMPT_COUNTED;
+    return own.order_ms < place.order_ms ||
+           (own.order_ms == place.order_ms && own.job_number < place.job_number);
 }
 
 int judge_tally(struct db *db, struct candidate candidate, const char *problem,
                 struct attempt_order before, struct tally *tally, struct message *error)
 {
     *tally = (struct tally){0};
-    g_autoptr(cJSON) attempts = attempts_list_placed(db, candidate, error);
-    const cJSON *attempt;
-    cJSON_ArrayForEach (attempt, attempts)
-        if (comes_before(attempt, before) &&
-            g_str_equal(json_string(attempt, "problem", problem), problem))
-            add_to_tally(tally, attempt, json_string(attempt, "state", ""));
-    return attempts ? 0 : -1;
+    cleanup_list(attempt) attempts = {0};
+    if (attempts_list(db, candidate, ATTEMPTS_PLACED, &attempts, error) < 0)
+        return -1;
+    FOR_EACH (attempt, attempts)
+        if (comes_before(attempt, before) && g_str_equal(attempt->problem ?: problem, problem))
+            add_to_tally(tally, attempt, attempt->state);
+    return 0;
 }
 
 /* A regrade can give a result to a free job that was not cancelled, so that needs a place too. */
-static bool needs_place(const cJSON *attempt)
+static bool needs_place(const struct attempt *attempt)
 {
-    return json_integer(attempt, "allowed", 0) > 0 &&
-           !(json_integer(attempt, "is_free", 0) && json_integer(attempt, "is_cancelled", 0));
+    return attempt->allowed > 0 && !(attempt->is_free && attempt->is_cancelled);
 }
 
-static const char *decide(const cJSON *attempt, int64_t used, int64_t pending)
+static enum attempt_state decide(const struct attempt *attempt, int64_t used, int64_t pending)
 {
-    if (!json_integer(attempt, "is_finished", 0))
-        return "pending";
-    const char *misfit = find_misfit(attempt);
+    if (!attempt->is_finished)
+        return ATTEMPT_PENDING;
+    enum attempt_state misfit = find_misfit(attempt);
     if (misfit)
         return misfit;
-    const char *within_limit = json_integer(attempt, "is_free", 0) ? "free" : "counted";
-    int64_t allowed = json_integer(attempt, "allowed", 0);
+    enum attempt_state within_limit = attempt->is_free ? ATTEMPT_FREE : ATTEMPT_COUNTED;
     if (!needs_place(attempt))
         return within_limit;
-    if (used >= allowed)
-        return "over_limit";
-    return used + pending >= allowed ? "pending" : within_limit;
+    if (used >= attempt->allowed)
+        return ATTEMPT_OVER_LIMIT;
+    return used + pending >= attempt->allowed ? ATTEMPT_PENDING : within_limit;
 }
 
 /* The tallies are by problem. That of "" has the attempts whose problem is not known. */
@@ -89,71 +91,68 @@ static struct tally *tally_of(GHashTable *tallies, const char *problem)
 }
 
 /* Returns the number of attempts that have come to count. */
-static int judge_in_order(struct db *db, struct candidate candidate, const cJSON *attempts,
+static int judge_in_order(struct db *db, const char *exam_id, struct attempt_list attempts,
                           struct message *error)
 {
     g_autoptr(GHashTable) tallies = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     int newly_counted = 0;
-    const cJSON *attempt;
-    cJSON_ArrayForEach (attempt, attempts) {
-        struct tally *tally = tally_of(tallies, json_string(attempt, "problem", ""));
-        const char *state =
+    FOR_EACH (attempt, attempts) {
+        struct tally *tally = tally_of(tallies, attempt->problem ?: "");
+        enum attempt_state state =
             decide(attempt, tally->used, tally->pending + tally_of(tallies, "")->unrouted);
         add_to_tally(tally, attempt, state);
-        if (g_str_equal(state, json_string(attempt, "state", "")))
+        if (state == attempt->state)
             continue;
-        if (attempts_set_state(db, candidate.exam_id, attempt, state, error) < 0)
+        if (attempts_set_state(db, exam_id, attempt->place.job_number, state, error) < 0)
             return -1;
-        newly_counted += g_str_equal(state, "counted") || json_is_true(attempt, "stays_free");
+        newly_counted += state == ATTEMPT_COUNTED || attempt->stays_free;
     }
     return newly_counted;
 }
 
 int judge_release_held_jobs(struct server *server, int64_t user_id, struct message *error)
 {
-    g_autoptr(cJSON) jobs = attempts_list_returned(server->db, user_id, error);
-    const cJSON *job;
-    cJSON_ArrayForEach (job, jobs)
-        dispatch_note_job(server, json_string(job, "id", ""), user_id);
-    return jobs ? 0 : -1;
-}
-
-/* The other attempts, which may be very many, are read only if one that is due depends on them. */
-static cJSON *list_to_judge(struct db *db, struct candidate candidate, struct message *error)
-{
-    g_autoptr(cJSON) due = attempts_list_due(db, candidate, error);
-    const cJSON *attempt;
-    cJSON_ArrayForEach (attempt, due)
-        if (needs_place(attempt))
-            return attempts_list_placed(db, candidate, error);
-    return g_steal_pointer(&due);
-}
-
-int judge_candidates(struct server *server, const cJSON *rows, struct message *error)
-{
-    struct db *db = server->db;
-    const cJSON *row;
-    cJSON_ArrayForEach (row, rows) {
-        struct candidate candidate = attempts_candidate_of(row);
-        g_autoptr(cJSON) attempts = list_to_judge(db, candidate, error);
-        int newly_counted = attempts ? judge_in_order(db, candidate, attempts, error) : -1;
-        if (newly_counted < 0 || (newly_counted > 0 && certify(db, candidate, error) < 0) ||
-            judge_release_held_jobs(server, candidate.user_id, error) < 0)
-            return -1;
-    }
+    cleanup_list(text) job_ids = {0};
+    if (attempts_list_returned(server->db, user_id, &job_ids, error) < 0)
+        return -1;
+    FOR_EACH (job_id, job_ids)
+        dispatch_note_job(server, job_id, user_id);
     return 0;
 }
 
-int judge_finished_job(struct server *server, const char *job_id, struct message *error)
+/* The other attempts, which may be very many, are read only if one that is due depends on them. */
+static int judge_due(struct db *db, struct candidate candidate, struct message *error)
 {
-    g_autoptr(cJSON) candidates = attempts_list_candidates(server->db, job_id, error);
-    return candidates ? judge_candidates(server, candidates, error) : -1;
+    cleanup_list(attempt) due = {0};
+    cleanup_list(attempt) placed = {0};
+    if (attempts_list(db, candidate, ATTEMPTS_DUE, &due, error) < 0)
+        return -1;
+    bool needs_others = false;
+    FOR_EACH (attempt, due)
+        needs_others |= needs_place(attempt);
+    if (needs_others && attempts_list(db, candidate, ATTEMPTS_PLACED, &placed, error) < 0)
+        return -1;
+    int newly_counted = judge_in_order(db, candidate.exam_id, needs_others ? placed : due, error);
+    return newly_counted > 0 ? certify(db, candidate, error) : newly_counted;
+}
+
+int judge_finished_jobs(struct server *server, struct text_list job_ids, struct message *error)
+{
+    cleanup_list(candidate) candidates = {0};
+    if (attempts_list_candidates(server->db, job_ids, &candidates, error) < 0)
+        return -1;
+    FOR_EACH (candidate, candidates)
+        if (judge_due(server->db, *candidate, error) < 0 ||
+            judge_release_held_jobs(server, candidate->user_id, error) < 0)
+            return -1;
+    return 0;
 }
 
 int judge_afresh(struct db *db, struct candidate candidate, struct message *error)
 {
-    g_autoptr(cJSON) attempts = attempts_list_all(db, candidate, error);
-    if (!attempts || judge_in_order(db, candidate, attempts, error) < 0)
+    cleanup_list(attempt) attempts = {0};
+    if (attempts_list(db, candidate, ATTEMPTS_ALL, &attempts, error) < 0 ||
+        judge_in_order(db, candidate.exam_id, attempts, error) < 0)
         return -1;
     return certify(db, candidate, error);
 }

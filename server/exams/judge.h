@@ -8,12 +8,10 @@
 #define SERVER_EXAMS_JUDGE_H
 
 #include "server/base/server.h"
-#include "server/schedule/offer.h"
 #include "server/store/attempts.h"
 
-int judge_finished_job(struct server *server, const char *job_id, struct message *error);
-/* Follows the end of many jobs, in one pass for each of the rows {exam, user_id}. */
-int judge_candidates(struct server *server, const cJSON *rows, struct message *error);
+/* Each learner is judged once at each exam, however many of the jobs are theirs. */
+int judge_finished_jobs(struct server *server, struct text_list job_ids, struct message *error);
 /* Follows a change of results or terms, after which no attempt is taken as settled. */
 int judge_afresh(struct db *db, struct candidate candidate, struct message *error);
 /* Puts back in the queue the user's jobs that were held until older ones should end. */
@@ -30,7 +28,8 @@ struct tally {
 int judge_tally(struct db *db, struct candidate candidate, const char *problem,
                 struct attempt_order before, struct tally *tally, struct message *error);
 
-/* Tells whether a job's backend and chip, as far as they are known, are the exam's. */
-bool judge_target_fits(struct target job, struct target exam);
+/* These tell whether a job's backend or chip, as far as it is known, is the exam's. */
+bool judge_backend_fits(enum backend_kind job, enum backend_kind exam);
+bool judge_soc_fits(const char *job, const char *exam);
 
 #endif

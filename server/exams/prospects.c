@@ -2,13 +2,13 @@
 
 #include "server/exams/judge.h"
 
-static enum outlook find_outlook(const struct entrant *job, const cJSON *exam, struct tally older)
+static enum outlook find_outlook(const struct entered_job *job, const struct entry_terms *exam,
+                                 struct tally older)
 {
-    const char *state = json_string(exam, "state", "");
-    int64_t allowed = json_integer(exam, "allowed", G_MAXINT64);
-    if (!g_str_equal(state, "open"))
-        return g_str_equal(state, "upcoming") ? OUTLOOK_EARLY : OUTLOOK_LATE;
-    if (!judge_target_fits(job->target, target_of(exam)))
+    int64_t allowed = exam->allowed ?: G_MAXINT64;
+    if (exam->state != EXAM_OPEN)
+        return exam->state == EXAM_UPCOMING ? OUTLOOK_EARLY : OUTLOOK_LATE;
+    if (!judge_backend_fits(job->backend, exam->backend) || !judge_soc_fits(job->soc, exam->soc))
         return OUTLOOK_OTHER_TARGET;
     if (older.used >= allowed)
         return OUTLOOK_SPENT;
@@ -18,45 +18,41 @@ static enum outlook find_outlook(const struct entrant *job, const cJSON *exam, s
                                                                   : OUTLOOK_COUNTS;
 }
 
-static int foresee(struct db *db, const struct entrant *job, const cJSON *exam,
+static int foresee(struct db *db, const struct entered_job *job, const struct entry_terms *exam,
                    struct prospect *prospect, struct message *error)
 {
-    struct candidate candidate = {json_string(exam, "id", ""), job->user_id};
-    struct attempt_order place = {json_integer(exam, "order_ms", job->arrived_ms),
-                                  json_integer(exam, "job_number", 0)};
+    struct candidate candidate = {exam->exam_id, job->user_id};
     struct tally older = {0};
-    bool is_limited = cJSON_IsNumber(json_member(exam, "allowed"));
-    int64_t placed = is_limited && job->problem ? attempts_count_placed(db, candidate, error) : 0;
-    int64_t limit = MIN(json_integer(exam, "allowed", G_MAXINT64),
-                        json_integer(exam, "attempt_limit", G_MAXINT64));
+    int64_t placed =
+        exam->allowed && job->problem ? attempts_count_placed(db, candidate, error) : 0;
+    int64_t limit = MIN(exam->allowed ?: G_MAXINT64, exam->attempt_limit ?: G_MAXINT64);
     /* Fewer than the limit cannot be in the way, whatever they are. */
-    if (placed < 0 ||
-        (placed >= limit && judge_tally(db, candidate, job->problem, place, &older, error) < 0))
+    if (placed < 0 || (placed >= limit &&
+                       judge_tally(db, candidate, job->problem, exam->place, &older, error) < 0))
         return -1;
     *prospect = (struct prospect){
-        .exam_id = g_intern_string(candidate.exam_id),
-        .backend = target_of(exam).backend,
+        .exam_id = g_intern_string(exam->exam_id),
+        .backend = exam->backend,
         .outlook = find_outlook(job, exam, older),
-        .closes = cJSON_IsNumber(json_member(exam, "closes_ms")),
-        .is_limited = is_limited,
+        .closes = exam->closes,
+        .is_limited = exam->allowed > 0,
     };
     /* Until the close, an instructor may add attempts. Without one, the last attempt is the end. */
-    prospect->can_still_be_sat = prospect->closes
-                                     ? prospect->outlook != OUTLOOK_LATE
-                                     : older.used < json_integer(exam, "attempt_limit", 0);
+    prospect->can_still_be_sat =
+        exam->closes ? prospect->outlook != OUTLOOK_LATE : older.used < exam->attempt_limit;
     return 0;
 }
 
-struct prospect *prospects_list(struct db *db, const struct entrant *job, struct message *error)
+struct prospect *prospects_list(struct db *db, const struct entered_job *job, struct message *error)
 {
-    g_autoptr(cJSON) exams = exams_list_own(db, job, error);
-    g_autofree struct prospect *prospects = g_new0(struct prospect, cJSON_GetArraySize(exams) + 1);
-    struct prospect *next = prospects;
-    const cJSON *exam;
-    cJSON_ArrayForEach (exam, exams)
-        if (foresee(db, job, exam, next++, error) < 0)
+    cleanup_list(entry_terms) exams = {0};
+    if (attempts_list_terms(db, job, &exams, error) < 0)
+        return NULL;
+    g_autofree struct prospect *prospects = g_new0(struct prospect, exams.count + 1);
+    for (size_t i = 0; i < exams.count; i++)
+        if (foresee(db, job, exams.items[i], &prospects[i], error) < 0)
             return NULL;
-    return exams ? g_steal_pointer(&prospects) : NULL;
+    return g_steal_pointer(&prospects);
 }
 
 const struct prospect *prospects_find(const struct prospect *prospects, const char *exam_id)

@@ -2,7 +2,7 @@
 #ifndef SERVER_EXAMS_PROSPECTS_H
 #define SERVER_EXAMS_PROSPECTS_H
 
-#include "server/store/exams.h"
+#include "server/store/attempts.h"
 
 /* From the worst to the best. */
 enum outlook {
@@ -16,9 +16,8 @@ enum outlook {
     OUTLOOK_COUNTS,
 };
 
-/* Its texts are interned. */
 struct prospect {
-    const char *exam_id;
+    const char *exam_id;       /* It is interned. */
     enum backend_kind backend; /* The exam's. */
     enum outlook outlook;
     bool closes;
@@ -26,8 +25,28 @@ struct prospect {
     bool can_still_be_sat;
 };
 
+static inline bool prospect_may_count(const struct prospect *prospect)
+{
+    return prospect->outlook >= OUTLOOK_MAY_COUNT;
+}
+
+/* Tells whether such a job is entered for exams. */
+static inline bool prospects_apply_to(const struct job_options *asked)
+{
+    return asked->kind == JOB_SUBMIT && !asked->practice && !asked->label;
+}
+
+/* It borrows from the options. */
+static inline struct entered_job prospects_job_of(const struct job_options *asked, int64_t user_id,
+                                                  int64_t arrived_ms)
+{
+    return (struct entered_job){NULL,           user_id,    asked->problem,
+                                asked->backend, asked->soc, .arrived_ms = arrived_ms};
+}
+
 /* Returns a list that ends in an empty row, for g_free. The exam that closes first is in front. */
-struct prospect *prospects_list(struct db *db, const struct entrant *job, struct message *error);
+struct prospect *prospects_list(struct db *db, const struct entered_job *job,
+                                struct message *error);
 /* Returns NULL if the job is not entered for the exam. */
 const struct prospect *prospects_find(const struct prospect *prospects, const char *exam_id);
 

@@ -1,40 +1,22 @@
 #include "server/exams/report.h"
 
 #include "server/exams/prospects.h"
-#include "server/store/jobs.h"
 
-static const struct {
-    const char *state, *en, *zh;
-} EXPLANATIONS[] = {
-    {"pending", "It is entered. Whether it counts is known once it and your older jobs have ended.",
-     "已登记。此作业及你更早的作业结束后，即可确定是否计入成绩。"},
-    {"counted", "It counts.", "已计入成绩。"},
-    {"free", "It used no attempt.", "未消耗提交次数。"},
-    {"early", "It does not count: the exam had not opened.", "不计入成绩：提交时考试尚未开始。"},
-    {"late", "It does not count: the exam had closed.", "不计入成绩：提交时考试已结束。"},
-    {"other_target", "It does not count: it ran on another backend or chip than the exam's.",
-     "不计入成绩：使用的后端或芯片不是考试指定的。"},
-    {"over_limit", "It does not count: you had no attempts left.", "不计入成绩：提交次数已用完。"},
-};
-
-static int explain(struct db *db, struct candidate candidate, const cJSON *attempt,
+static int explain(struct db *db, const struct job_summary *job, const struct job_attempt *attempt,
                    struct message *text, struct message *error)
 {
-    const char *state = json_string(attempt, "state", "");
-    int allowed = (int)json_integer(attempt, "allowed", 0);
-    for (size_t i = 0; i < G_N_ELEMENTS(EXPLANATIONS); i++) {
-        if (g_str_equal(state, EXPLANATIONS[i].state)) {
-            message_format(text->en, "%s", EXPLANATIONS[i].en);
-            message_format(text->zh, "%s", EXPLANATIONS[i].zh);
-        }
-    }
-    if (!g_str_equal(state, "counted"))
+    const struct term *state = attempt_state_term(attempt->report.state);
+    message_set_phrase(text, &(struct phrase){state->doc, state->doc_zh});
+    if (attempt->report.state != ATTEMPT_COUNTED)
         return 0;
-    int older = allowed ? (int)attempts_count_older(db, candidate, attempt, error) : 0;
+    struct candidate candidate = {attempt->report.exam, attempt->user_id};
+    int allowed = (int)attempt->allowed;
+    int older =
+        allowed ? (int)attempts_count_older(db, candidate, job->problem, attempt->place, error) : 0;
     if (older < 0)
         return -1;
     /* "It counts" reads as good news. */
-    bool has_scored = json_number(attempt, "score", 0) > 0;
+    bool has_scored = job->score.value > 0;
     if (allowed && has_scored)
         MESSAGE_SET(text, "It counts, as attempt %d of %d.",
                     "已计入成绩：第 %d 次提交，共 %d 次机会。", older + 1, allowed);
@@ -58,123 +40,92 @@ static void explain_practice(struct message *text)
 }
 
 /* Returns 1 if cancelling the job now would use one of a limited number of attempts. */
-static int is_at_stake(struct db *db, const cJSON *job, const cJSON *attempt, struct message *error)
+static int is_at_stake(struct db *db, const struct job_summary *job,
+                       const struct job_attempt *attempt, struct message *error)
 {
-    if (!json_integer(attempt, "is_running_cases", 0) || !json_integer(attempt, "allowed", 0) ||
-        json_is_true(job, "practice"))
+    if (!attempt->is_running_cases || !attempt->allowed || job->practice)
         return 0;
-    struct entrant entrant = {json_string(job, "id", ""), json_integer(attempt, "user_id", 0),
-                              json_string(job, "problem", ""), target_of(job),
-                              json_integer(attempt, "created_ms", 0)};
-    g_autofree struct prospect *prospects = prospects_list(db, &entrant, error);
+    struct entered_job entered = {job->id,      attempt->user_id, job->problem,
+                                  job->backend, job->soc,         .arrived_ms = job->created_ms};
+    g_autofree struct prospect *prospects = prospects_list(db, &entered, error);
     if (!prospects)
         return -1;
-    const struct prospect *own = prospects_find(prospects, json_string(attempt, "exam", ""));
+    const struct prospect *own = prospects_find(prospects, attempt->report.exam);
     return own && own->outlook >= OUTLOOK_TAKEN;
 }
 
-static cJSON *describe_attempt(struct db *db, const cJSON *job, const cJSON *attempt,
-                               struct message *error)
+static int add_attempt(struct db *db, struct job_document *job, const struct job_attempt *attempt,
+                       struct message *error)
 {
-    static const char *const COPIED[] = {"exam", "title", "title_zh", "state", "certificate"};
-    struct candidate candidate = attempts_candidate_of(attempt);
-    struct message text = {0};
-    int cancel_spends = is_at_stake(db, job, attempt, error);
-    if (cancel_spends < 0 || explain(db, candidate, attempt, &text, error) < 0)
-        return NULL;
-    if (json_is_true(job, "practice") && g_str_equal(json_string(job, "state", ""), "finished"))
+    struct message text;
+    int cancel_spends = is_at_stake(db, &job->summary, attempt, error);
+    if (cancel_spends < 0 || explain(db, &job->summary, attempt, &text, error) < 0)
+        return -1;
+    if (job->summary.practice && job->summary.state == JOB_FINISHED)
         explain_practice(&text);
-    cJSON *description = cJSON_CreateObject();
-    for (size_t i = 0; i < G_N_ELEMENTS(COPIED); i++)
-        json_set_text(description, COPIED[i], json_string(attempt, COPIED[i], NULL));
-    message_add_to_json(description, "message", &text);
-    cJSON_AddBoolToObject(description, "cancel_spends", cancel_spends);
-    return description;
+    struct attempt_report *report = attempt_report_copy(&attempt->report);
+    phrase_set_message(&report->message, &text);
+    report->cancel_spends = cancel_spends;
+    LIST_ADD(job->attempts, report);
+    return 0;
 }
 
-static void add_demand(cJSON *demands, const char *name, bool was_reached, bool was_met,
-                       const struct message *text)
+static void add_demand(struct job_document *job, enum demand_kind kind, bool was_reached,
+                       bool was_met)
 {
-    cJSON *demand = cJSON_CreateObject();
-    json_set_text(demand, "name", name);
-    json_set_text(demand, "state", !was_reached ? "not_reached" : was_met ? "passed" : "failed");
-    message_add_to_json(demand, "message", text);
-    cJSON_AddItemToArray(demands, demand);
+    const struct term *words = demand_kind_term(kind);
+    enum demand_state state = !was_reached ? DEMAND_NOT_REACHED
+                              : was_met    ? DEMAND_PASSED
+                                           : DEMAND_FAILED;
+    LIST_ADD(job->demands, demand_copy(&(struct demand){kind, state, {words->doc, words->doc_zh}}));
 }
 
 /*
  * One launch decides the last two: the aclnn call starts the kernel on recorded tiling data, with
  * none of the learner's host code. So they differ only where the tiling fails.
  */
-static int add_demands(cJSON *demands, const cJSON *job)
+static void add_demands(struct job_document *job)
 {
-    static const struct message BUILD = {"Host and kernel code build",
-                                         "Host 与 Kernel 代码编译通过"};
-    static const struct message KERNEL = {"The launched kernel is right", "核函数运行结果正确"};
-    static const struct message ACLNN = {"It passes through aclnn", "aclnn 调用结果正确"};
-    const char *verdict = json_string(job, "verdict", "");
-    bool is_accepted = g_str_equal(verdict, "accepted");
-    bool failed_to_build = g_str_equal(verdict, "compile_error");
-    cleanup_record(job_report) report = job_report_from_json(job);
-    bool tiled = false, launched = false;
-    FOR_EACH (stage, report->stages)
-        tiled |= stage->name == STAGE_TILE && !failed_to_build;
-    FOR_EACH (test_case, report->cases)
-        launched |= test_case->blocks.value > 0;
-    bool was_built = is_accepted || tiled;
-    bool was_judged = !json_string(job, "stopped_by", NULL) && !g_str_equal(verdict, "cancelled") &&
-                      !g_str_equal(verdict, "system_error") && !g_str_equal(verdict, "unsupported");
-    bool was_launched = is_accepted || launched;
+    enum verdict verdict = job->summary.verdict;
+    bool is_accepted = verdict == VERDICT_ACCEPTED, was_built = is_accepted,
+         was_launched = is_accepted;
+    bool failed_to_build = verdict == VERDICT_COMPILE_ERROR;
+    FOR_EACH (stage, job->report.stages)
+        was_built |= !failed_to_build && stage->name == STAGE_TILE;
+    FOR_EACH (result, job->report.cases)
+        was_launched |= !failed_to_build && result->blocks.value > 0;
+    bool was_judged = !job->summary.stopped_by && verdict != VERDICT_CANCELLED &&
+                      verdict != VERDICT_SYSTEM_ERROR && verdict != VERDICT_UNSUPPORTED;
 
-    add_demand(demands, "build", was_built || failed_to_build, was_built, &BUILD);
-    add_demand(demands, "kernel", was_judged && was_launched, is_accepted, &KERNEL);
-    add_demand(demands, "aclnn", was_judged && was_built, is_accepted, &ACLNN);
+    add_demand(job, DEMAND_BUILD, was_built || failed_to_build, was_built);
+    add_demand(job, DEMAND_KERNEL, was_judged && was_launched, is_accepted);
+    add_demand(job, DEMAND_ACLNN, was_judged && was_built, is_accepted);
+}
+
+int report_add_exams(struct db *db, struct job_document *job, struct message *error)
+{
+    cleanup_list(job_attempt) attempts = {0};
+    if (attempts_of_job(db, job->summary.id, &attempts, error) < 0)
+        return -1;
+    FOR_EACH (attempt, attempts)
+        if (add_attempt(db, job, attempt, error) < 0)
+            return -1;
+    if (attempts.count > 0 && job->summary.state == JOB_FINISHED && !job->summary.practice)
+        add_demands(job);
     return 0;
 }
 
-static int add_exams(struct db *db, cJSON *job, struct message *error)
+int report_check_free_cancel(const struct job_document *job, struct message *error)
 {
-    g_autoptr(cJSON) attempts = attempts_of_job(db, json_string(job, "id", ""), error);
-    if (!attempts)
-        return -1;
-    cJSON *descriptions = cJSON_AddArrayToObject(job, "attempts");
-    const cJSON *attempt;
-    cJSON_ArrayForEach (attempt, attempts) {
-        cJSON *description = describe_attempt(db, job, attempt, error);
-        if (!description)
-            return -1;
-        cJSON_AddItemToArray(descriptions, description);
-    }
-    cJSON *demands = cJSON_AddArrayToObject(job, "demands");
-    return attempts->child && g_str_equal(json_string(job, "state", ""), "finished") &&
-                   !json_is_true(job, "practice")
-               ? add_demands(demands, job)
-               : 0;
-}
-
-int report_add_exams(struct db *db, struct job_document *document, struct message *error)
-{
-    g_autoptr(cJSON) job = job_document_to_json(document);
-    cJSON_DeleteItemFromObject(job, "attempts");
-    cJSON_DeleteItemFromObject(job, "demands");
-    int status = add_exams(db, job, error);
-    record_replace(job_document_type(), document, job_document_from_json(job));
-    return status;
-}
-
-int report_check_free_cancel(const struct job_document *document, struct message *error)
-{
-    g_autoptr(cJSON) job = job_document_to_json(document);
-    const cJSON *attempt;
-    cJSON_ArrayForEach (attempt, json_member(job, "attempts")) {
-        if (!json_is_true(attempt, "cancel_spends"))
+    FOR_EACH (attempt, job->attempts) {
+        if (!attempt->cancel_spends)
             continue;
         message_format(error->en,
                        "The job has begun to run its cases, so cancelling it uses an attempt at "
                        "\"%s\" and scores 0.",
-                       json_string(attempt, "title", ""));
+                       attempt->title.en);
         message_format(error->zh, "作业已开始运行用例，取消会消耗“%s”的一次提交机会，且得 0 分。",
-                       json_string(attempt, "title_zh", ""));
+                       attempt->title.zh);
         return -1;
     }
     return 0;

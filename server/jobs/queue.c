@@ -8,6 +8,7 @@
 #include "server/schedule/dispatch.h"
 #include "server/store/blobs.h"
 #include "server/store/fingerprints.h"
+#include "server/store/leaderboards.h"
 #include "server/store/ledger.h"
 #include "server/store/logs.h"
 #include "server/store/webhooks.h"
@@ -70,7 +71,7 @@ static int store_end(struct server *server, const char *id, const struct lease *
         logs_seal(server->config->data, id, &own_log);
         log = &own_log;
     }
-    if (jobs_finish(db, id, result, log->hash, error) < 0 ||
+    if (jobs_finish(db, id, result, log->hash, error) < 0 || leaderboards_rank(db, id, error) < 0 ||
         (log->is_lost && jobs_add_note(db, id, &LOG_LOST, error) < 0) ||
         (result->changes && merge_job_changes(server, lease, error) < 0) ||
         workspaces_note_ended_job(db, id, error) < 0 ||
@@ -103,26 +104,21 @@ struct stored_job *queue_submit(struct server *server, const struct new_job *job
     return g_steal_pointer(&added);
 }
 
-/* Each learner is judged once at each exam, however many of the jobs are theirs. */
-static int judge_jobs(struct server *server, struct stored_job_list jobs, struct message *error)
-{
-    g_autoptr(cJSON) candidates = jobs_list_candidates(server->db, jobs, error);
-    return candidates ? judge_candidates(server, candidates, error) : -1;
-}
-
 int queue_discard(struct server *server, struct stored_job_list jobs, struct message *error)
 {
     cleanup_record(job_result) result = result_of_verdict(VERDICT_CANCELLED, &CANCELLED);
     g_autoptr(db_transaction) transaction = db_begin(server->db, error);
     if (!transaction)
         return -1;
+    cleanup_list(text) ids = {0};
     FOR_EACH (job, jobs) {
+        text_list_add(&ids, job->id);
         int status = job->lease_id ? jobs_request_cancel(server->db, job->id, error)
                                    : store_end(server, job->id, NULL, result, NULL, error);
         if (status < 0)
             return -1;
     }
-    if (judge_jobs(server, jobs, error) < 0 || db_commit(transaction, error) < 0)
+    if (judge_finished_jobs(server, ids, error) < 0 || db_commit(transaction, error) < 0)
         return -1;
     FOR_EACH (job, jobs) {
         if (job->lease_id) {
@@ -193,7 +189,8 @@ static int end_lease(struct server *server, const struct lease *lease,
     const char *id = lease->job_id;
     g_autoptr(db_transaction) transaction = db_begin(server->db, error);
     if (!transaction || store_end(server, id, lease, result, log, error) < 0 ||
-        judge_finished_job(server, id, error) < 0 || db_commit(transaction, error) < 0)
+        judge_finished_jobs(server, (struct text_list){(const char *[]){id}, 1}, error) < 0 ||
+        db_commit(transaction, error) < 0)
         return -1;
     note_end(server, id, lease, result);
     metrics_note_job(server->metrics, lease, result);

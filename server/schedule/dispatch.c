@@ -39,7 +39,7 @@ static int load_standing(struct server *server, int64_t user_id, struct message 
         return FAIL_INTERNAL(error, "there is no user %" G_GINT64_FORMAT, user_id);
     /* All use decays alike, so its logarithm as of 1970 orders users at any later time. */
     double half_lives = load->use_ms / (server->config->half_life_hours * 3600e3);
-    struct standing standing = {
+    struct turn_standing standing = {
         .running = (int)load->running,
         .spare_us = load->spare_us.is_set ? load->spare_us.value : INFINITY,
         .use = log2(load->use_us) + half_lives,

@@ -6,12 +6,6 @@ enum {
     LONGEST_NAME_BYTES = 128,
 };
 
-struct target target_of(const cJSON *object)
-{
-    return (struct target){backend_kind_find(json_string(object, "backend", NULL)),
-                           json_string(object, "soc", NULL), json_string(object, "toolkit", NULL)};
-}
-
 /* A worker's name is one segment of an address. */
 static bool is_name(const char *text)
 {

@@ -4,9 +4,6 @@
 
 #include "server/store/workers.h"
 
-/* Reads the members of these names. They stay the object's. */
-struct target target_of(const cJSON *object);
-
 /* Its texts stay the options'. */
 static inline struct target target_asked(const struct job_options *options)
 {

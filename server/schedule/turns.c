@@ -12,7 +12,7 @@ enum {
 /* Moments are counts of `struct turns`' own. */
 struct owner {
     int64_t id;
-    struct standing standing;
+    struct turn_standing standing;
     int64_t served_at; /* When a job of theirs last started or ended. */
     GArray *ends;      /* When their latest jobs ended, oldest first. */
     GSList *lines;
@@ -147,7 +147,7 @@ static struct owner *provide_owner(struct turns *turns, int64_t id)
     return owner;
 }
 
-void turns_set_standing(struct turns *turns, int64_t user_id, struct standing standing)
+void turns_set_standing(struct turns *turns, int64_t user_id, struct turn_standing standing)
 {
     struct owner *owner = provide_owner(turns, user_id);
     if (standing.running != owner->standing.running)
@@ -235,7 +235,7 @@ const struct turn *turns_find(const struct turns *turns, const char *id)
 
 enum hindrance turns_hindrance(const struct turns *turns, const struct turn *turn, double rate)
 {
-    const struct standing *standing = &((const struct entry *)turn)->line->owner->standing;
+    const struct turn_standing *standing = &((const struct entry *)turn)->line->owner->standing;
     double claim_us = turn->device_us * rate;
     if (standing->running >= turns->running_limit)
         return HINDRANCE_RUNNING_LIMIT;

@@ -15,7 +15,7 @@
 
 struct turns;
 
-struct standing {
+struct turn_standing {
     int running;
     double spare_us; /* Card time that the running jobs cannot need. INFINITY holds nothing up. */
     double use;      /* Only its order counts. */
@@ -47,7 +47,7 @@ struct turns *turns_new(int running_limit);
 void turns_free(struct turns *turns);
 
 /* Must be told of each start and end of a job, as it takes them from the change in `running`. */
-void turns_set_standing(struct turns *turns, int64_t user_id, struct standing standing);
+void turns_set_standing(struct turns *turns, int64_t user_id, struct turn_standing standing);
 void turns_add(struct turns *turns, const struct turn *turn);
 void turns_remove(struct turns *turns, const char *id);
 

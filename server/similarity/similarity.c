@@ -8,99 +8,66 @@ enum {
     MARK_LAST_LINE,
 };
 
-static void add_side(cJSON *described, const char *key, const cJSON *entrant)
-{
-    cJSON *side = cJSON_AddObjectToObject(described, key);
-    json_set_text(side, "job", json_string(entrant, "job", ""));
-    json_set_text(side, "name", json_string(entrant, "name", ""));
-    json_set_text(side, "display_name", json_string(entrant, "display_name", NULL));
-    if (json_member(entrant, "files"))
-        json_set(side, "files", cJSON_Duplicate(json_member(entrant, "files"), true));
-}
-
-cJSON *similarity_describe(const struct similar_pair *pair, const cJSON *left, const cJSON *right)
+struct likeness similarity_describe(const struct similar_pair *pair, struct entrant *left,
+                                    struct entrant *right)
 {
     /* It is rounded down, so that only a whole copy is 1. */
     guint thousandths = pair->shared * 1000 / pair->divisor;
-    cJSON *described = cJSON_CreateObject();
-    cJSON_AddNumberToObject(described, "similarity", thousandths / 1000.0);
-    cJSON_AddNumberToObject(described, "shared", pair->shared);
-    add_side(described, "left", left);
-    add_side(described, "right", right);
-    return described;
+    return (struct likeness){thousandths / 1000.0, pair->shared, left, right};
 }
 
-static double mark_value(const cJSON *mark, int position)
+static int mark_value(const cJSON *mark, int position)
 {
-    return cJSON_GetNumberValue(cJSON_GetArrayItem(mark, position));
+    const cJSON *value = cJSON_GetArrayItem(mark, position);
+    return value ? value->valueint : 0;
 }
 
-static cJSON *describe_span(const cJSON *entrant, const cJSON *mark)
+static struct source_span span_of(const struct entrant *entrant, const cJSON *mark)
 {
-    const cJSON *index = cJSON_GetArrayItem(mark, MARK_FILE);
-    const cJSON *file =
-        cJSON_GetArrayItem(json_member(entrant, "files"), index ? index->valueint : 0);
-    cJSON *span = cJSON_CreateObject();
-    json_set_text(span, "file", file ? file->string : "");
-    cJSON_AddNumberToObject(span, "first_line", mark_value(mark, MARK_FIRST_LINE));
-    cJSON_AddNumberToObject(span, "last_line", mark_value(mark, MARK_LAST_LINE));
-    return span;
+    const cJSON *file = cJSON_GetArrayItem(entrant->files, mark_value(mark, MARK_FILE));
+    return (struct source_span){file ? file->string : "", mark_value(mark, MARK_FIRST_LINE),
+                                mark_value(mark, MARK_LAST_LINE)};
 }
 
-static bool continues(const cJSON *earlier, const cJSON *later)
+static bool continues(const struct source_span *earlier, struct source_span later)
 {
-    double first_line = json_number(later, "first_line", 0);
-    return cJSON_Compare(json_member(earlier, "file"), json_member(later, "file"), true) &&
-           first_line >= json_number(earlier, "first_line", 0) &&
-           first_line <= json_number(earlier, "last_line", 0) + 1;
-}
-
-static void extend(cJSON *earlier, const cJSON *later)
-{
-    double last_line =
-        MAX(json_number(earlier, "last_line", 0), json_number(later, "last_line", 0));
-    json_set(earlier, "last_line", cJSON_CreateNumber(last_line));
+    return g_str_equal(earlier->file, later.file) && later.first_line >= earlier->first_line &&
+           later.first_line <= earlier->last_line + 1;
 }
 
 /* Spans that go on from the last match, on both sides, become part of it. */
-static void add_match(cJSON *matches, const cJSON *left, const cJSON *right)
+static void add_match(struct source_match_list *matches, struct source_span left,
+                      struct source_span right)
 {
-    cJSON *last = matches->child ? matches->child->prev : NULL;
-    if (continues(json_member(last, "left"), left) &&
-        continues(json_member(last, "right"), right)) {
-        extend(json_member(last, "left"), left);
-        extend(json_member(last, "right"), right);
-        return;
+    struct source_match *last = matches->count > 0 ? matches->items[matches->count - 1] : NULL;
+    if (last && continues(last->left, left) && continues(last->right, right)) {
+        last->left->last_line = MAX(last->left->last_line, left.last_line);
+        last->right->last_line = MAX(last->right->last_line, right.last_line);
+    } else {
+        LIST_ADD(*matches, source_match_copy(&(struct source_match){&left, &right}));
     }
-    cJSON *match = cJSON_CreateObject();
-    json_set(match, "left", cJSON_Duplicate(left, true));
-    json_set(match, "right", cJSON_Duplicate(right, true));
-    cJSON_AddItemToArray(matches, match);
 }
 
-cJSON *similarity_compare(const cJSON *left, const cJSON *right)
+struct source_comparison *similarity_compare(struct entrant *left, struct entrant *right)
 {
     g_autoptr(GHashTable) right_marks = g_hash_table_new(g_double_hash, g_double_equal);
     const cJSON *mark;
-    cJSON_ArrayForEach (mark, json_member(right, "marks"))
+    cJSON_ArrayForEach (mark, right->marks)
         if (mark->child)
             g_hash_table_insert(right_marks, &mark->child->valuedouble, (void *)mark);
 
     struct similar_pair pair = {0};
-    cJSON *matches = cJSON_CreateArray();
-    cJSON_ArrayForEach (mark, json_member(left, "marks")) {
-        const cJSON *twin =
-            g_hash_table_lookup(right_marks, &(double){mark_value(mark, MARK_HASH)});
+    cleanup_list(source_match) matches = {0};
+    cJSON_ArrayForEach (mark, left->marks) {
+        double hash = cJSON_GetNumberValue(cJSON_GetArrayItem(mark, MARK_HASH));
+        const cJSON *twin = g_hash_table_lookup(right_marks, &hash);
         if (!twin)
             continue;
-        g_autoptr(cJSON) left_span = describe_span(left, mark);
-        g_autoptr(cJSON) right_span = describe_span(right, twin);
-        add_match(matches, left_span, right_span);
+        add_match(&matches, span_of(left, mark), span_of(right, twin));
         pair.shared++;
     }
-    pair.divisor = similar_pairs_divisor(cJSON_GetArraySize(json_member(left, "marks")),
-                                         g_hash_table_size(right_marks));
-    cJSON *described = similarity_describe(&pair, left, right);
-    json_set(described, "matches", matches);
-    return described;
+    pair.divisor =
+        similar_pairs_divisor(cJSON_GetArraySize(left->marks), g_hash_table_size(right_marks));
+    return source_comparison_copy(
+        &(struct source_comparison){similarity_describe(&pair, left, right), matches});
 }

@@ -1,11 +1,10 @@
 #include "server/store/certificates.h"
 
-#include "common/protocol/certificate.h"
 #include "server/store/secret.h"
 
 // clang-format off
 #define SELECT_CERTIFICATE                                                                         \
-    "SELECT certificates.id, state, reason, signed, " DB_TIME_TEXT("ended_ms") " AS ended_at,"     \
+    "SELECT certificates.id, state, reason, signed AS form, ended_ms, exam_id, user_id,"           \
     " iif(" CERTIFICATE_NAMES_HOLDER ", NULL, json_object('learner', coalesce(display_name, name),"\
     " 'student_number', student_number)) AS corrected"                                             \
     " FROM certificates JOIN users ON users.id = user_id"
@@ -36,18 +35,18 @@ int certificates_prepare(struct db *db, struct message *error)
                   DB_ARGS(db_text(seed)), error);
 }
 
-char *certificates_read_seed(struct db *db, struct message *error)
+int certificates_list_seeds(struct db *db, struct text_list *seeds, struct message *error)
 {
-    g_autoptr(cJSON) key = NULL;
-    if (db_get(db, &key, "SELECT seed FROM signing_key ORDER BY rowid DESC", NULL, error) < 0)
-        return NULL;
-    return g_strdup(json_string(key, "seed", ""));
+    return db_list_texts(db, seeds, "SELECT seed FROM signing_key ORDER BY rowid DESC", NULL,
+                         error);
 }
 
-cJSON *certificates_list_former_seeds(struct db *db, struct message *error)
+char *certificates_read_seed(struct db *db, struct message *error)
 {
-    return db_select(db, "SELECT seed FROM signing_key ORDER BY rowid DESC LIMIT -1 OFFSET 1", NULL,
-                     error);
+    cleanup_list(text) seeds = {0};
+    if (certificates_list_seeds(db, &seeds, error) < 0)
+        return NULL;
+    return g_strdup(seeds.count > 0 ? seeds.items[0] : "");
 }
 
 int certificates_replace_key(struct db *db, struct message *error)
@@ -59,16 +58,15 @@ int certificates_replace_key(struct db *db, struct message *error)
 int certificates_sign_again(struct db *db, int64_t user_id, struct message *error)
 {
     g_autofree char *seed = certificates_read_seed(db, error);
-    g_autoptr(cJSON) certificates = seed ? certificates_list(db, user_id, error) : NULL;
-    const cJSON *certificate;
-    cJSON_ArrayForEach (certificate, certificates) {
-        cJSON *form = json_member(certificate, "signed");
-        if (certificate_sign(form, seed, error) < 0 ||
-            db_run(db, "UPDATE certificates SET signed = ?1 WHERE id = ?1 ->> 'id'",
-                   DB_ARGS(db_json(form)), error) < 0)
+    cleanup_list(certificate) certificates = {0};
+    if (!seed || certificates_list(db, user_id, &certificates, error) < 0)
+        return -1;
+    FOR_EACH (certificate, certificates)
+        if (certificate_sign(certificate->form, seed, error) < 0 ||
+            db_run(db, "UPDATE certificates SET signed = ? WHERE id = ?",
+                   DB_ARGS(db_json(certificate->form), db_text(certificate->id)), error) < 0)
             return -1;
-    }
-    return certificates ? 0 : -1;
+    return 0;
 }
 
 int certificates_add(struct db *db, struct candidate candidate, const cJSON *signed_form,
@@ -80,33 +78,19 @@ int certificates_add(struct db *db, struct candidate candidate, const cJSON *sig
                   CANDIDATE_ARGS(candidate, db_json(signed_form)), error);
 }
 
-static void finish_reading(cJSON *certificate)
+int certificates_find(struct db *db, const char *id, struct certificate **certificate,
+                      struct message *error)
 {
-    const char *corrected = json_string(certificate, "corrected", NULL);
-    if (corrected)
-        json_set(certificate, "corrected", cJSON_Parse(corrected));
+    return db_find(db, certificate, certificate, SELECT_CERTIFICATE " WHERE certificates.id = ?",
+                   DB_ARGS(db_text(id)), error);
 }
 
-static int read_one(struct db *db, const char *sql, const struct db_value *arguments,
-                    cJSON **certificate, struct message *error)
+int certificates_find_current(struct db *db, struct candidate candidate,
+                              struct certificate **certificate, struct message *error)
 {
-    int status = db_get(db, certificate, sql, arguments, error);
-    finish_reading(*certificate);
-    return status;
-}
-
-int certificates_find(struct db *db, const char *id, cJSON **certificate, struct message *error)
-{
-    return read_one(db, SELECT_CERTIFICATE " WHERE certificates.id = ?", DB_ARGS(db_text(id)),
-                    certificate, error);
-}
-
-int certificates_find_current(struct db *db, struct candidate candidate, cJSON **certificate,
-                              struct message *error)
-{
-    return read_one(db,
-                    SELECT_CERTIFICATE " WHERE certificates.id = " CERTIFICATE_CURRENT("?1", "?2"),
-                    CANDIDATE_ARGS(candidate), certificate, error);
+    return db_find(db, certificate, certificate,
+                   SELECT_CERTIFICATE " WHERE certificates.id = " CERTIFICATE_CURRENT("?1", "?2"),
+                   CANDIDATE_ARGS(candidate), error);
 }
 
 int64_t certificates_count_revoked(struct db *db, struct candidate candidate, struct message *error)
@@ -115,27 +99,20 @@ int64_t certificates_count_revoked(struct db *db, struct candidate candidate, st
                     CANDIDATE_ARGS(candidate), error);
 }
 
-int certificates_find_holder(struct db *db, const char *id, cJSON **holder, struct message *error)
+int certificates_list(struct db *db, int64_t user_id, struct certificate_list *certificates,
+                      struct message *error)
 {
-    return db_get(db, holder, "SELECT exam_id AS exam, user_id FROM certificates WHERE id = ?",
-                  DB_ARGS(db_text(id)), error);
+    return db_list(db, certificate, certificates,
+                   SELECT_CERTIFICATE " WHERE user_id = ? ORDER BY number DESC",
+                   DB_ARGS(db_integer(user_id)), error);
 }
 
-cJSON *certificates_list(struct db *db, int64_t user_id, struct message *error)
+int certificates_list_exams(struct db *db, int64_t user_id, struct text_list *exam_ids,
+                            struct message *error)
 {
-    cJSON *certificates =
-        db_select(db, SELECT_CERTIFICATE " WHERE user_id = ? ORDER BY number DESC",
-                  DB_ARGS(db_integer(user_id)), error);
-    cJSON *certificate;
-    cJSON_ArrayForEach (certificate, certificates)
-        finish_reading(certificate);
-    return certificates;
-}
-
-cJSON *certificates_list_exams(struct db *db, int64_t user_id, struct message *error)
-{
-    return db_select(db, "SELECT DISTINCT exam_id AS exam FROM certificates WHERE user_id = ?",
-                     DB_ARGS(db_integer(user_id)), error);
+    return db_list_texts(db, exam_ids,
+                         "SELECT DISTINCT exam_id FROM certificates WHERE user_id = ?",
+                         DB_ARGS(db_integer(user_id)), error);
 }
 
 int certificates_follow_results(struct db *db, struct candidate candidate, bool has_passed,

@@ -1,11 +1,9 @@
-/*
- * Issued certificates, read as {id, state, reason, ended_at, signed, corrected}, and the key that
- * signs them. `corrected` is the holder's {learner, student_number}, if the signed ones differ.
- */
+/* Issued certificates, and the key that signs them. */
 #ifndef SERVER_STORE_CERTIFICATES_H
 #define SERVER_STORE_CERTIFICATES_H
 
-#include "server/store/attempts.h"
+#include "common/protocol/certificate.h"
+#include "server/store/candidate.h"
 
 // clang-format off
 /* SQL that is true if the row of `certificates` names that of `users` as it is now. */
@@ -23,8 +21,8 @@
 int certificates_prepare(struct db *db, struct message *error);
 /* Returns the key's secret seed, for g_free. */
 char *certificates_read_seed(struct db *db, struct message *error);
-/* Returns rows of {seed} for the keys that were replaced. */
-cJSON *certificates_list_former_seeds(struct db *db, struct message *error);
+/* Lists the seeds of all keys, the newest first. */
+int certificates_list_seeds(struct db *db, struct text_list *seeds, struct message *error);
 int certificates_replace_key(struct db *db, struct message *error);
 /* Signs the user's certificates with the key as it is now. */
 int certificates_sign_again(struct db *db, int64_t user_id, struct message *error);
@@ -32,16 +30,17 @@ int certificates_sign_again(struct db *db, int64_t user_id, struct message *erro
 int certificates_add(struct db *db, struct candidate candidate, const cJSON *signed_form,
                      struct message *error);
 /* These give NULL if there is none. */
-int certificates_find(struct db *db, const char *id, cJSON **certificate, struct message *error);
-int certificates_find_current(struct db *db, struct candidate candidate, cJSON **certificate,
-                              struct message *error);
+int certificates_find(struct db *db, const char *id, struct certificate **certificate,
+                      struct message *error);
+int certificates_find_current(struct db *db, struct candidate candidate,
+                              struct certificate **certificate, struct message *error);
 int64_t certificates_count_revoked(struct db *db, struct candidate candidate,
                                    struct message *error);
-/* Gives the certificate's {exam, user_id}. */
-int certificates_find_holder(struct db *db, const char *id, cJSON **holder, struct message *error);
-cJSON *certificates_list(struct db *db, int64_t user_id, struct message *error);
-/* Returns the {exam} of each exam in which the user was ever issued one. */
-cJSON *certificates_list_exams(struct db *db, int64_t user_id, struct message *error);
+int certificates_list(struct db *db, int64_t user_id, struct certificate_list *certificates,
+                      struct message *error);
+/* Lists each exam in which the user was ever issued one. */
+int certificates_list_exams(struct db *db, int64_t user_id, struct text_list *exam_ids,
+                            struct message *error);
 
 /*
  * Withdraws those below the pass mark, and those that name a result which no longer stands. Those

@@ -2,7 +2,7 @@
 #ifndef SERVER_STORE_CHORES_H
 #define SERVER_STORE_CHORES_H
 
-#include "server/store/db.h"
+#include "server/store/candidate.h"
 
 /* The values are stored. */
 enum task {
@@ -14,23 +14,16 @@ enum task {
     TASK_SIGN = 6,
 };
 
-struct chore {
-    int64_t number;
-    enum task task;
-    const char *exam_id; /* NULL for the holders of all certificates. */
-    int64_t user_id;     /* 0 is everybody. */
-    int64_t regrade_id;
-    int64_t enters_from;  /* The number of the first job that is to be entered again, or 0. */
-    int64_t done_user_id; /* Learners are gone through in the order of their ids. */
-};
+#define DECLARATIONS "server/store/chores.def"
+#include "common/record/declare.h"
 
 /* Sets its number. */
 int chores_add(struct db *db, struct chore *chore, struct message *error);
-/* Gives the oldest, whose `exam_id` is interned, and returns 1. Returns 0 if there is none. */
-int chores_first(struct db *db, struct chore *chore, struct message *error);
-/* Returns the {user_id} of the next learners. A negative limit is none. */
-cJSON *chores_list_learners(struct db *db, const struct chore *chore, int limit,
-                            struct message *error);
+/* Gives the oldest, or NULL if there is none. */
+int chores_first(struct db *db, struct chore **chore, struct message *error);
+/* Lists the next learners. A negative limit is none. */
+int chores_list_learners(struct db *db, const struct chore *chore, int limit,
+                         struct candidate_list *learners, struct message *error);
 int chores_advance(struct db *db, const struct chore *chore, int64_t done_user_id,
                    struct message *error);
 int chores_remove(struct db *db, const struct chore *chore, struct message *error);

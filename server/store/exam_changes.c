@@ -5,8 +5,7 @@
 #define SELECT_CHANGE                                                                              \
     "SELECT made.id, exam_id AS exam, kind, learner.name AS user,"                                 \
     " learner.display_name AS user_display_name, before, after, author.name AS author,"            \
-    " author.display_name AS author_display_name, " DB_TIME_TEXT("made.created_ms")                \
-    " AS created_at, " DB_TIME_TEXT("undone_ms") " AS undone_at, undone_ms IS NULL"                \
+    " author.display_name AS author_display_name, made.created_ms, undone_ms, undone_ms IS NULL"   \
     " AND (kind = 'removal') != EXISTS (SELECT 1 FROM exams WHERE exams.id = exam_id)"             \
     " AND (kind = 'removal' OR"                                                                    \
     " NOT EXISTS (SELECT 1 FROM exam_changes AS later WHERE later.exam_id = made.exam_id"          \
@@ -39,78 +38,44 @@ static const char RESTORE_EXTENSIONS[] =
     FROM_REMOVED("extensions");
 // clang-format on
 
-void exam_change_free(struct exam_change *change)
-{
-    g_free(change->exam_id);
-    cJSON_Delete(change->before);
-    cJSON_Delete(change->after);
-    g_free(change);
-}
-
-int exam_changes_record(struct db *db, const struct exam_change *change, int64_t author_id,
+int exam_changes_record(struct db *db, const struct planned_change *change, int64_t author_id,
                         struct message *error)
 {
+    const struct transition *terms = &change->terms;
     if (change->undoes)
         return db_run(db, "UPDATE exam_changes SET undone_ms = now_ms() WHERE id = ?",
                       DB_ARGS(db_integer(change->undoes)), error);
-    if (!change->before || cJSON_Compare(change->before, change->after, true))
+    if (!terms->before || cJSON_Compare(terms->before, terms->after, true))
         return 0;
     return db_run(db, RECORD,
-                  DB_ARGS(db_text(change->exam_id), db_integer(change->user_id),
-                          db_json(change->before), db_json(change->after), db_integer(author_id)),
+                  CANDIDATE_ARGS(change->subject, db_json(terms->before), db_json(terms->after),
+                                 db_integer(author_id)),
                   error);
 }
 
-static void finish_reading(cJSON *change)
+int exam_changes_list(struct db *db, const struct exam_change_query *query,
+                      struct exam_change_list *changes, struct message *error)
 {
-    json_set(change, "can_undo", cJSON_CreateBool(json_integer(change, "can_undo", 0) != 0));
+    return db_list(db, exam_change, changes,
+                   SELECT_CHANGE " WHERE exam_id = coalesce(?, exam_id)"
+                                 " AND kind = coalesce(?, kind) ORDER BY made.id DESC",
+                   DB_ARGS(db_text(query->exam), db_text(exam_change_kind_name(query->kind))),
+                   error);
 }
 
-cJSON *exam_changes_list(struct db *db, const char *exam_id, const char *kind,
+int exam_changes_find(struct db *db, int64_t id, struct exam_change **change, struct message *error)
+{
+    return db_find(db, exam_change, change, SELECT_CHANGE " WHERE made.id = ?",
+                   DB_ARGS(db_integer(id)), error);
+}
+
+int exam_changes_reverse(struct db *db, int64_t id, struct planned_change **undo,
                          struct message *error)
 {
-    cJSON *changes = db_select(db,
-                               SELECT_CHANGE " WHERE exam_id = coalesce(?, exam_id)"
-                                             " AND kind = coalesce(?, kind) ORDER BY made.id DESC",
-                               DB_ARGS(db_text(exam_id), db_text(kind)), error);
-    cJSON *change;
-    cJSON_ArrayForEach (change, changes)
-        finish_reading(change);
-    return changes;
-}
-
-int exam_changes_find(struct db *db, int64_t id, cJSON **change, struct message *error)
-{
-    int status =
-        db_get(db, change, SELECT_CHANGE " WHERE made.id = ?", DB_ARGS(db_integer(id)), error);
-    if (*change)
-        finish_reading(*change);
-    return status;
-}
-
-static cJSON *take_object(cJSON *row, const char *key)
-{
-    return cJSON_IsObject(json_member(row, key)) ? cJSON_DetachItemFromObjectCaseSensitive(row, key)
-                                                 : NULL;
-}
-
-int exam_changes_reverse(struct db *db, int64_t id, struct exam_change *undo, struct message *error)
-{
-    g_autoptr(cJSON) row = NULL;
-    if (db_get(
-            db, &row,
-            "SELECT exam_id, user_id, before, after, last_job_number FROM exam_changes WHERE id = ?",
-            DB_ARGS(db_integer(id)), error) < 0)
-        return -1;
-    *undo = (struct exam_change){
-        .exam_id = g_strdup(json_string(row, "exam_id", "")),
-        .user_id = json_integer(row, "user_id", 0),
-        .before = take_object(row, "after"),
-        .after = take_object(row, "before"),
-        .undoes = id,
-        .first_job_number = json_integer(row, "last_job_number", 0) + 1,
-    };
-    return 0;
+    return db_find(db, planned_change, undo,
+                   "SELECT exam_id, user_id, after AS before, before AS after, id AS undoes,"
+                   " last_job_number + 1 AS first_job_number FROM exam_changes WHERE id = ?",
+                   DB_ARGS(db_integer(id)), error);
 }
 
 int exam_changes_restore_rows(struct db *db, int64_t id, struct message *error)

@@ -4,50 +4,29 @@
 
 // clang-format off
 #define SELECT_VISIBLE                                                                             \
-    "SELECT exams.id, title, title_zh, problems, pass_mark, "                                      \
-    DB_TIME_TEXT("opens_ms") " AS opens_at, " DB_TIME_TEXT("closes_ms") " AS closes_at,"           \
-    " attempt_limit, groups.name AS \"group\", backend, soc, "                                     \
+    "SELECT exams.id, title, title_zh, problems, pass_mark, opens_ms, closes_ms, attempt_limit,"   \
+    " groups.name AS \"group\", backend, soc, "                                                    \
     EXAM_STATE_AT("now_ms()") " AS state"                                                          \
     " FROM exams LEFT JOIN groups ON groups.id = group_id WHERE (?1 = 0"                           \
     " OR (SELECT is_member FROM own_exams WHERE exam_id = exams.id AND user_id = ?1)"              \
     " OR EXISTS (SELECT 1 FROM attempt_results WHERE exam_id = exams.id AND user_id = ?1))"
 
-#define MILLISECONDS(text) "round((julianday(" text ") - julianday('1970-01-01')) * 86400000)"
-
 static const char PUT_EXAM[] =
-    "INSERT INTO exams VALUES (?1 ->> 'id', ?1 ->> 'title', ?1 ->> 'title_zh', ?1 -> 'problems',"
-    " ?1 ->> 'pass_mark', " MILLISECONDS("?1 ->> 'opens_at'") ", " MILLISECONDS("?1 ->> 'closes_at'")
-    ", ?1 ->> 'attempt_limit', (SELECT id FROM groups WHERE name = ?1 ->> 'group'),"
-    " ?1 ->> 'backend', ?1 ->> 'soc')"
+    "INSERT INTO exams VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, 0),"
+    " (SELECT id FROM groups WHERE name = ?), ?, ?)"
     " ON CONFLICT DO UPDATE SET title = excluded.title, title_zh = excluded.title_zh,"
     " problems = excluded.problems, pass_mark = excluded.pass_mark, opens_ms = excluded.opens_ms,"
     " closes_ms = excluded.closes_ms, attempt_limit = excluded.attempt_limit,"
     " group_id = excluded.group_id, backend = excluded.backend, soc = excluded.soc";
 
-static const char PUT_EXTENSION[] =
-    "INSERT OR REPLACE INTO extensions"
-    " VALUES (?1, ?2, " MILLISECONDS("?3 ->> 'closes_at'") ", coalesce(?3 ->> 'extra_attempts', 0))";
-
-static const char SELECT_EXTENSION[] =
-    "SELECT " DB_TIME_TEXT("max(closes_ms)") " AS closes_at, total(extra_attempts) AS extra_attempts"
-    " FROM extensions WHERE exam_id = ? AND user_id = ?";
-
 static const char SELECT_OWN_TERMS[] =
-    "SELECT name, display_name, student_number, " EXAM_STATE_AT("now_ms()") " AS state, "
-    DB_TIME_TEXT("closes_ms") " AS closes_at, attempt_limit, extra_attempts, (SELECT "
-    DB_TIME_TEXT("closes_ms") " FROM extensions WHERE exam_id = ?1 AND user_id = ?2) AS extended_to,"
+    "SELECT name, display_name, student_number, " EXAM_STATE_AT("now_ms()") " AS state,"
+    " closes_ms, attempt_limit, extra_attempts,"
+    " (SELECT closes_ms FROM extensions WHERE exam_id = ?1 AND user_id = ?2) AS extended_to_ms,"
     " pass_mark, " CERTIFICATE_CURRENT("?1", "?2") " AS certificate,"
     " (SELECT id FROM certificates WHERE exam_id = ?1 AND user_id = ?2 AND state = 'revoked'"
     " ORDER BY number DESC) AS revoked_certificate"
     " FROM own_exams JOIN users ON users.id = user_id WHERE exam_id = ?1 AND user_id = ?2";
-
-static const char SELECT_OWN[] =
-    "SELECT own_exams.exam_id AS id, backend, soc, closes_ms, attempt_limit, "
-    EXAM_STATE_AT("?3") " AS state, iif(?4 IS NULL, attempt_limit, allowed) AS allowed,"
-    " order_ms, job_number FROM own_exams LEFT JOIN attempts"
-    " ON attempts.exam_id = own_exams.exam_id AND job_number = (SELECT number FROM jobs WHERE id = ?4)"
-    " WHERE own_exams.user_id = ?1 AND iif(?4 IS NULL, is_member, job_number IS NOT NULL)"
-    " AND " EXAM_MAY_HAVE("?2") " ORDER BY closes_ms NULLS LAST, id";
 
 static const char SELECT_SOCS[] =
     "SELECT own_exams.soc FROM jobs JOIN own_exams USING (user_id)"
@@ -57,22 +36,35 @@ static const char SELECT_SOCS[] =
     " ORDER BY closes_ms NULLS LAST, exam_id";
 // clang-format on
 
-cJSON *exams_list(struct db *db, int64_t viewer_id, struct message *error)
+static struct db_value time_or_null(struct maybe_integer time_ms)
 {
-    return db_select(db, SELECT_VISIBLE " ORDER BY exams.rowid DESC",
-                     DB_ARGS(db_integer(viewer_id)), error);
+    return time_ms.is_set ? db_integer(time_ms.value) : db_text(NULL);
 }
 
-int exams_find(struct db *db, const char *id, int64_t viewer_id, cJSON **exam,
+int exams_list(struct db *db, int64_t viewer_id, struct exam_list *exams, struct message *error)
+{
+    return db_list(db, exam, exams, SELECT_VISIBLE " ORDER BY exams.rowid DESC",
+                   DB_ARGS(db_integer(viewer_id)), error);
+}
+
+int exams_find(struct db *db, const char *id, int64_t viewer_id, struct exam **exam,
                struct message *error)
 {
-    return db_get(db, exam, SELECT_VISIBLE " AND exams.id = ?2",
-                  DB_ARGS(db_integer(viewer_id), db_text(id)), error);
+    return db_find(db, exam, exam, SELECT_VISIBLE " AND exams.id = ?2",
+                   DB_ARGS(db_integer(viewer_id), db_text(id)), error);
 }
 
-int exams_put(struct db *db, const cJSON *exam, struct message *error)
+int exams_put(struct db *db, const struct exam_terms *terms, struct message *error)
 {
-    return db_run(db, PUT_EXAM, DB_ARGS(db_json(exam)), error);
+    g_autoptr(cJSON) problems =
+        cJSON_CreateStringArray(terms->problems.items, (int)terms->problems.count);
+    return db_run(db, PUT_EXAM,
+                  DB_ARGS(db_text(terms->id), db_text(terms->title.en), db_text(terms->title.zh),
+                          db_json(problems), db_real(terms->pass_mark),
+                          time_or_null(terms->opens_ms), time_or_null(terms->closes_ms),
+                          db_integer(terms->attempt_limit), db_text(terms->group),
+                          db_text(terms->backend), db_text(terms->soc)),
+                  error);
 }
 
 int64_t exams_has_results(struct db *db, const char *id, struct message *error)
@@ -93,53 +85,43 @@ int exams_remove(struct db *db, const char *id, struct message *error)
     return db_run(db, "DELETE FROM exams WHERE id = ?", DB_ARGS(db_text(id)), error);
 }
 
-int exams_find_extension(struct db *db, struct candidate candidate, cJSON **extension,
+int exams_find_extension(struct db *db, struct candidate candidate, struct extension **extension,
                          struct message *error)
 {
-    return db_get(db, extension, SELECT_EXTENSION, CANDIDATE_ARGS(candidate), error);
+    return db_find(db, extension, extension,
+                   "SELECT max(closes_ms) AS closes_ms, total(extra_attempts) AS extra_attempts"
+                   " FROM extensions WHERE exam_id = ? AND user_id = ?",
+                   CANDIDATE_ARGS(candidate), error);
 }
 
-int exams_extend(struct db *db, struct candidate candidate, const cJSON *extension,
+int exams_extend(struct db *db, struct candidate candidate, const struct extension *extension,
                  struct message *error)
 {
-    return db_run(db, PUT_EXTENSION, CANDIDATE_ARGS(candidate, db_json(extension)), error);
+    return db_run(db, "INSERT OR REPLACE INTO extensions VALUES (?, ?, ?, ?)",
+                  CANDIDATE_ARGS(candidate, time_or_null(extension->closes_ms),
+                                 db_integer(extension->extra_attempts)),
+                  error);
 }
 
-cJSON *exams_list_of_group(struct db *db, const char *group, struct message *error)
+int exams_list_learners(struct db *db, const char *id, struct candidate_list *learners,
+                        struct message *error)
 {
-    return db_select(
-        db,
-        "SELECT exams.id, title, title_zh FROM exams JOIN groups ON groups.id = group_id"
-        " WHERE name = ? AND coalesce(closes_ms >= now_ms(), TRUE) ORDER BY exams.rowid",
-        DB_ARGS(db_text(group)), error);
+    return db_list(db, candidate, learners,
+                   "SELECT ?1 AS exam_id, id AS user_id FROM users WHERE id IN (SELECT user_id"
+                   " FROM group_members JOIN exams USING (group_id) WHERE exams.id = ?1"
+                   " UNION SELECT user_id FROM attempt_results WHERE exam_id = ?1)"
+                   " ORDER BY student_number NULLS LAST, name",
+                   DB_ARGS(db_text(id)), error);
 }
 
-cJSON *exams_list_learners(struct db *db, const char *id, struct message *error)
-{
-    return db_select(db,
-                     "SELECT id AS user_id FROM users WHERE id IN (SELECT user_id"
-                     " FROM group_members JOIN exams USING (group_id) WHERE exams.id = ?1"
-                     " UNION SELECT user_id FROM attempt_results WHERE exam_id = ?1)"
-                     " ORDER BY student_number NULLS LAST, name",
-                     DB_ARGS(db_text(id)), error);
-}
-
-int exams_find_own_terms(struct db *db, struct candidate candidate, cJSON **terms,
+int exams_find_own_terms(struct db *db, struct candidate candidate, struct standing **standing,
                          struct message *error)
 {
-    return db_get(db, terms, SELECT_OWN_TERMS, CANDIDATE_ARGS(candidate), error);
+    return db_find(db, standing, standing, SELECT_OWN_TERMS, CANDIDATE_ARGS(candidate), error);
 }
 
-cJSON *exams_list_own(struct db *db, const struct entrant *job, struct message *error)
+int exams_list_socs(struct db *db, const char *job_id, const char *problem, struct text_list *socs,
+                    struct message *error)
 {
-    return db_select(db, SELECT_OWN,
-                     DB_ARGS(db_integer(job->user_id), db_text(job->problem),
-                             db_integer(job->arrived_ms), db_text(job->id)),
-                     error);
-}
-
-cJSON *exams_list_socs(struct db *db, const char *job_id, const char *problem,
-                       struct message *error)
-{
-    return db_select(db, SELECT_SOCS, DB_ARGS(db_text(job_id), db_text(problem)), error);
+    return db_list_texts(db, socs, SELECT_SOCS, DB_ARGS(db_text(job_id), db_text(problem)), error);
 }

@@ -22,12 +22,12 @@ int64_t groups_provide(struct db *db, const char *name, struct message *error)
     return groups_find(db, name, error);
 }
 
-cJSON *groups_list(struct db *db, struct message *error)
+int groups_list(struct db *db, struct group_summary_list *groups, struct message *error)
 {
-    return db_select(db,
-                     "SELECT name, (SELECT count(*) FROM group_members WHERE group_id = id)"
-                     " AS member_count FROM groups ORDER BY name",
-                     NULL, error);
+    return db_list(db, group_summary, groups,
+                   "SELECT name, (SELECT count(*) FROM group_members WHERE group_id = id)"
+                   " AS member_count FROM groups ORDER BY name",
+                   NULL, error);
 }
 
 int groups_set_member(struct db *db, int64_t group_id, int64_t user_id, bool is_member,
@@ -39,10 +39,20 @@ int groups_set_member(struct db *db, int64_t group_id, int64_t user_id, bool is_
                   DB_ARGS(db_integer(group_id), db_integer(user_id)), error);
 }
 
-cJSON *groups_members(struct db *db, int64_t group_id, struct message *error)
+int groups_members(struct db *db, int64_t group_id, struct group_member_list *members,
+                   struct message *error)
 {
-    return db_select(db,
-                     "SELECT id, name, display_name FROM group_members JOIN users ON id = user_id"
-                     " WHERE group_id = ? ORDER BY name",
-                     DB_ARGS(db_integer(group_id)), error);
+    return db_list(db, group_member, members,
+                   "SELECT id, name, display_name FROM group_members JOIN users ON id = user_id"
+                   " WHERE group_id = ? ORDER BY name",
+                   DB_ARGS(db_integer(group_id)), error);
+}
+
+int groups_list_exams(struct db *db, const char *name, struct exam_title_list *exams,
+                      struct message *error)
+{
+    return db_list(db, exam_title, exams,
+                   "SELECT exams.id, title, title_zh FROM exams JOIN groups ON groups.id = group_id"
+                   " WHERE name = ? AND coalesce(closes_ms >= now_ms(), TRUE) ORDER BY exams.rowid",
+                   DB_ARGS(db_text(name)), error);
 }

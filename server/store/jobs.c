@@ -135,45 +135,12 @@ int jobs_list_unfinished(struct db *db, struct job_filter filter, struct stored_
                    DB_ARGS(FILTER_VALUES(filter)), error);
 }
 
-cJSON *jobs_list_candidates(struct db *db, struct stored_job_list jobs, struct message *error)
-{
-    g_autoptr(cJSON) ids = cJSON_CreateArray();
-    FOR_EACH (job, jobs)
-        cJSON_AddItemToArray(ids, json_text(job->id));
-    return db_select(db,
-                     "SELECT DISTINCT exam_id AS exam, attempts.user_id FROM json_each(?)"
-                     " CROSS JOIN jobs ON jobs.id = value"
-                     " CROSS JOIN attempts ON job_number = number",
-                     DB_ARGS(db_json(ids)), error);
-}
-
-int jobs_list_best(struct db *db, int64_t user_id, struct best_result_list *results,
-                   struct message *error)
-{
-    return db_list(db, best_result, results,
-                   "SELECT problem, job, verdict, score FROM (SELECT problem, id AS job, verdict,"
-                   " score, row_number() OVER (PARTITION BY problem"
-                   " ORDER BY score DESC, number DESC) AS place FROM jobs WHERE user_id = ?"
-                   " AND problem IS NOT NULL AND score IS NOT NULL"
-                   " AND verdict NOT IN ('cancelled', 'system_error')"
-                   " AND asked ->> 'practice' IS NOT TRUE) WHERE place = 1",
-                   DB_ARGS(db_integer(user_id)), error);
-}
-
 int64_t jobs_count_unfinished(struct db *db, int64_t user_id, struct message *error)
 {
     return db_count(db,
                     "SELECT count(*) FROM jobs INDEXED BY unfinished_jobs"
                     " WHERE user_id = ? AND state != 'finished'",
                     DB_ARGS(db_integer(user_id)), error);
-}
-
-cJSON *jobs_count_by_state(struct db *db, struct message *error)
-{
-    return db_select(db,
-                     "SELECT 'queued' AS name, count(*) AS count FROM jobs WHERE state = 'queued'"
-                     " UNION ALL SELECT 'running', count(*) FROM leases",
-                     NULL, error);
 }
 
 int jobs_list_queued(struct db *db, int64_t after_number, int limit, struct queued_job_list *jobs,

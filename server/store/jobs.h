@@ -56,13 +56,7 @@ int jobs_list(struct db *db, struct job_filter filter, const char *before_id, in
               struct job_summary_list *jobs, struct message *error);
 int jobs_list_unfinished(struct db *db, struct job_filter filter, struct stored_job_list *jobs,
                          struct message *error);
-/* Returns each {exam, user_id} at which one of these jobs is an attempt. */
-cJSON *jobs_list_candidates(struct db *db, struct stored_job_list jobs, struct message *error);
-int jobs_list_best(struct db *db, int64_t user_id, struct best_result_list *results,
-                   struct message *error);
 int64_t jobs_count_unfinished(struct db *db, int64_t user_id, struct message *error);
-/* Returns rows of {name, count}. */
-cJSON *jobs_count_by_state(struct db *db, struct message *error);
 
 /* What decides turns. */
 int jobs_list_queued(struct db *db, int64_t after_number, int limit, struct queued_job_list *jobs,

@@ -2,22 +2,16 @@
 #ifndef SERVER_STORE_LEADERBOARDS_H
 #define SERVER_STORE_LEADERBOARDS_H
 
+#include "common/protocol/exams/leaderboard.h"
 #include "server/store/db.h"
 
-struct leaderboard_query {
-    const char *problem;
-    const char *soc;    /* NULL for all. */
-    const char *timing; /* NULL for both. */
-    int64_t limit;      /* For each board. The viewer's own row comes beyond it. */
-    int64_t viewer_id;
-    bool sees_all_jobs;
-};
-
-/*
- * Returns rows of {soc, timing, total, rank, user, user_display_name, kernel_us, job,
- * submitted_at}, board by board. Only the versions that grade as the newest does count.
- */
-cJSON *leaderboards_list(struct db *db, const struct leaderboard_query *query,
-                         struct message *error);
+/* Follows a finished job's result, whenever it gets one: the job is ranked, or no longer. */
+int leaderboards_rank(struct db *db, const char *job_id, struct message *error);
+/* Only the versions that grade as the newest does count. */
+int leaderboards_list(struct db *db, const struct leaderboard_query *query,
+                      struct leaderboard_list *boards, struct message *error);
+/* Lists the user's best score for each problem, practice aside. Of equals, the newest is taken. */
+int leaderboards_list_own_best(struct db *db, int64_t user_id, struct best_result_list *results,
+                               struct message *error);
 
 #endif

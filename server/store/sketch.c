@@ -5,7 +5,8 @@ static const char SELECT_DEFINITIONS[] =
     "SELECT iif(type = 'index', sql, 'CREATE TEMP' || substr(sql, length('CREATE') + 1)) AS sql"
     " FROM main.sqlite_schema WHERE sql IS NOT NULL AND type != 'trigger'"
     " AND (tbl_name IN ('exams', 'extensions', 'attempts', 'certificates', 'regrade_jobs',"
-    " 'webhooks', 'deliveries', 'own_exams', 'attempt_results') OR (?1 > 0 AND name = 'jobs'))"
+    " 'webhooks', 'deliveries', 'own_exams', 'attempt_results')"
+    " OR (?1 > 0 AND name IN ('jobs', 'ranked_times')))"
     " ORDER BY type = 'index'";
 
 static const char COPY_ROWS[] = "INSERT INTO temp.exams SELECT * FROM main.exams;"
@@ -24,12 +25,13 @@ static const char SELECT_COPY_OF_JOBS[] =
 static int run_selected(struct db *db, const char *sql, const struct db_value *arguments,
                         struct message *error)
 {
-    g_autoptr(cJSON) statements = db_select(db, sql, arguments, error);
-    const cJSON *statement;
-    cJSON_ArrayForEach (statement, statements)
-        if (db_script(db, json_string(statement, "sql", ""), error) < 0)
+    cleanup_list(text) statements = {0};
+    if (db_list_texts(db, &statements, sql, arguments, error) < 0)
+        return -1;
+    FOR_EACH (statement, statements)
+        if (db_script(db, statement, error) < 0)
             return -1;
-    return statements ? 0 : -1;
+    return 0;
 }
 
 int sketch_begin(struct db *db, int64_t regrade_id, struct message *error)
@@ -45,17 +47,16 @@ int sketch_begin(struct db *db, int64_t regrade_id, struct message *error)
     return regrade_id ? run_selected(db, SELECT_COPY_OF_JOBS, NULL, error) : 0;
 }
 
-cJSON *sketch_list_certificates(struct db *db, struct message *error)
+int sketch_count_certificates(struct db *db, struct candidate candidate,
+                              struct certificate_counts **counts, struct message *error)
 {
-    return db_select(
-        db,
-        "SELECT tried.exam_id AS exam, tried.user_id,"
-        " total(tried.state = 'withdrawn') AS withdrawn,"
-        " total(tried.state = 'valid' AND kept.id IS NOT NULL) AS restored,"
-        " total(kept.id IS NULL) AS issued"
+    return db_find(
+        db, certificate_counts, counts,
+        "SELECT total(tried.state = 'withdrawn') AS withdrawn, total(kept.id IS NULL) AS issued,"
+        " total(tried.state = 'valid' AND kept.id IS NOT NULL) AS restored"
         " FROM temp.certificates AS tried LEFT JOIN main.certificates AS kept USING (id)"
-        " WHERE tried.state IS NOT kept.state GROUP BY 1, 2",
-        NULL, error);
+        " WHERE tried.exam_id = ? AND tried.user_id = ? AND tried.state IS NOT kept.state",
+        CANDIDATE_ARGS(candidate), error);
 }
 
 int sketch_end(struct db *db, struct message *error)

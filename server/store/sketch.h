@@ -7,12 +7,14 @@
 #ifndef SERVER_STORE_SKETCH_H
 #define SERVER_STORE_SKETCH_H
 
-#include "server/store/db.h"
+#include "common/protocol/exams/change.h"
+#include "server/store/candidate.h"
 
 /* A regrade's id lets its results be exchanged too. Otherwise it is 0. */
 int sketch_begin(struct db *db, int64_t regrade_id, struct message *error);
-/* Returns {exam, user_id, withdrawn, restored, issued}: the counts of each holder's changes. */
-cJSON *sketch_list_certificates(struct db *db, struct message *error);
+/* Counts what the sketch has done to the candidate's certificates. */
+int sketch_count_certificates(struct db *db, struct candidate candidate,
+                              struct certificate_counts **counts, struct message *error);
 /* Shows the real tables again. */
 int sketch_end(struct db *db, struct message *error);
 

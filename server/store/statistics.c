@@ -23,7 +23,7 @@ static const char STEPS[] =
     "  WHERE started_ms >= ?1 AND priority >= 0 GROUP BY 1),"
     " charges AS (SELECT (finished_ms - ?1) / ?2 AS step, -sum(amount_us) AS used_us"
     "  FROM recent CROSS JOIN ledger ON job_id = recent.id GROUP BY 1)"
-    " SELECT " DB_TIME_TEXT("(?1 + step * ?2)") " AS at, coalesce(submitted, 0) AS submitted,"
+    " SELECT ?1 + step * ?2 AS at_ms, coalesce(submitted, 0) AS submitted,"
     "  max(coalesce(peak, 0), total(change) OVER (ORDER BY step) - coalesce(change, 0))"
     "  AS peak_queued, mean_ms / 1e3 AS mean_wait_s, longest_ms / 1e3 AS longest_wait_s,"
     "  coalesce(used_us, 0) / 1e6 AS card_seconds"
@@ -31,9 +31,19 @@ static const char STEPS[] =
     " LEFT JOIN charges USING (step) ORDER BY step LIMIT -1 OFFSET 1";
 // clang-format on
 
-cJSON *statistics_list_steps(struct db *db, int64_t step_ms, int count, struct message *error)
+struct statistics *statistics_read(struct db *db, int64_t step_s, int step_count,
+                                   struct message *error)
 {
-    int64_t start_ms = (g_get_real_time() / 1000 / step_ms + 1 - count) * step_ms;
-    return db_select(db, STEPS,
-                     DB_ARGS(db_integer(start_ms), db_integer(step_ms), db_integer(count)), error);
+    int64_t step_ms = step_s * 1000;
+    int64_t start_ms = (g_get_real_time() / 1000 / step_ms + 1 - step_count) * step_ms;
+    cleanup_record(statistics) statistics = NULL;
+    if (db_find(db, statistics, &statistics,
+                "SELECT count(*) AS queued, (SELECT count(*) FROM leases) AS running, ? AS step_s"
+                " FROM jobs WHERE state = 'queued'",
+                DB_ARGS(db_integer(step_s)), error) < 0 ||
+        db_list(db, load_step, &statistics->steps, STEPS,
+                DB_ARGS(db_integer(start_ms), db_integer(step_ms), db_integer(step_count)),
+                error) < 0)
+        return NULL;
+    return g_steal_pointer(&statistics);
 }

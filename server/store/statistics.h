@@ -4,10 +4,11 @@
 
 #include "server/store/db.h"
 
-/*
- * Returns `count` steps, of which the last holds the present, as rows of {at, submitted,
- * peak_queued, mean_wait_s, longest_wait_s, card_seconds}.
- */
-cJSON *statistics_list_steps(struct db *db, int64_t step_ms, int count, struct message *error);
+#define DECLARATIONS "server/store/statistics.def"
+#include "common/record/declare.h"
+
+/* The last of the steps holds the present. */
+struct statistics *statistics_read(struct db *db, int64_t step_s, int step_count,
+                                   struct message *error);
 
 #endif

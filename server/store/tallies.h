@@ -1,10 +1,11 @@
-/* What an exam's attempts have in common. Each is a list of the API's Gradebook. */
+/* What an exam's attempts have in common. */
 #ifndef SERVER_STORE_TALLIES_H
 #define SERVER_STORE_TALLIES_H
 
+#include "common/protocol/exams/gradebook.h"
 #include "server/store/db.h"
 
-/* Adds "problems", "verdicts" and "findings". */
-int tallies_add(struct db *db, const char *exam_id, cJSON *gradebook, struct message *error);
+/* Fills in the gradebook's problems, verdicts and findings. */
+int tallies_add(struct db *db, struct gradebook *gradebook, struct message *error);
 
 #endif

@@ -13,7 +13,7 @@ struct pool {
     struct turns *turns;
     struct vacancy vacancy;
     int slots[MOST_SLOTS]; /* The user whose job each one runs. */
-    struct standing standings[USERS];
+    struct turn_standing standings[USERS];
     int queued[USERS];
     int64_t last_started[USERS];
     int64_t job_count;
@@ -101,7 +101,7 @@ UNIT_TEST(nobody_is_delayed_by_more_than_one_job_a_slot)
 }
 
 static bool goes_before(const struct turn *job, const struct turn *other,
-                        const struct standing *standings)
+                        const struct turn_standing *standings)
 {
     if (job->priority != other->priority)
         return job->priority > other->priority;
@@ -120,7 +120,7 @@ UNIT_TEST(the_pick_is_the_least_user_of_the_highest_class_that_may_start)
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     const enum backend_kind backends[] = {BACKEND_NONE, BACKEND_CPU, BACKEND_NPU};
     struct turns *turns = turns_new(RUNNING_LIMIT);
-    struct standing standings[OWNERS] = {0};
+    struct turn_standing standings[OWNERS] = {0};
     struct turn jobs[JOBS];
     char ids[JOBS][8];
     for (int i = 0; i < JOBS; i++) {

@@ -5,11 +5,13 @@ export type AddedUser = { name: string; role: Role; display_name: string | null;
 export type Artifact = { path: string; bytes: number };
 export type Assignment = { problem?: ProblemDocument; seed: string; soc: string;
   time_limit_s: number; notes: Message[] };
-export type Attempt = Message & { exam: string; state: "pending" | "counted" | "free" | "early" |
-  "late" | "other_target" | "over_limit"; title: string; title_zh: string; cancel_spends: boolean;
-  certificate: string | null };
+export type Attempt = { exam: string; title: string; title_zh: string; state: AttemptState;
+  certificate: string | null; message: string; message_zh: string; cancel_spends: boolean };
+export type AttemptChange = { name: string; display_name: string | null; problem: string;
+  job: string; new_job: string; old_verdict: Verdict; new_verdict: Verdict; old_score: number |
+  null; new_score: number };
 export type AttemptState = "pending" | "counted" | "free" | "early" | "late" | "other_target" |
-  "over_limit";
+  "over_limit" | "unrelated";
 export type AttributeKind = "int" | "float" | "bool" | "string" | "list_int" | "list_float" |
   "list_bool" | "list_list_int";
 export type AuditEntry = { id: number; at: string; user: string; user_display_name: string | null;
@@ -23,12 +25,19 @@ export type Case = { name: string; hidden: boolean; verdict: Verdict | null; mes
   elements?: number; mismatched?: number; limit_used?: number; mismatches?: Mismatches;
   series?: ErrorSeries; profile?: Profile; exit_code?: number };
 export type CaseTimeLimits = { estimated?: number; measured?: number };
-export type Certificate = { id: string; state: "valid" | "revoked" | "withdrawn"; reason: string |
-  null; ended_at: string | null; url: string; signed: SignedCertificate;
-  corrected: { learner: string; student_number: string | null } | null };
-export type CertificateKey = { algorithm: "Ed25519"; public_key: string; former_keys: string[] };
-export type ChangePreview = Effects & { before: Record<string, unknown> | null;
-  after: Record<string, unknown> | null; state: "upcoming" | "open" | "closed" | null };
+export type Certificate = { id: string; state: CertificateState; reason: string | null;
+  signed: SignedCertificate; ended_at: string | null; corrected: CertificateHolder | null;
+  url: string };
+export type CertificateCounts = { withdrawn: number; restored: number; issued: number };
+export type CertificateFate = "withdrawn" | "restored" | "issued";
+export type CertificateHolder = { learner: string; student_number: string | null };
+export type CertificateKey = { algorithm: string; public_key: string; former_keys: string[] };
+export type CertificateState = "valid" | "revoked" | "withdrawn";
+export type CertifiedJob = { problem: string; job: string; score: number; source_sha256: string;
+  backend: Backend; soc: string };
+export type ChangePreview = { learners: LearnerEffect[]; certificates?: CertificateCounts;
+  before: Record<string, string | number | null | string[]> | null; after: Record<string, string |
+  number | null | string[]> | null; state: ExamState | null };
 export type CheckOutcome = "passed" | "warning" | "failed";
 export type Chip = { id: string; soc: string | null; healthy: boolean; detail: string | null };
 export type CoreType = "cube" | "vector";
@@ -36,52 +45,59 @@ export type Delivery = { id: number; message_id: string; event: string; data: Re
   unknown>; state: DeliveryState; attempts: number; outcome: string | null; created_at: string;
   next_at: string | null };
 export type DeliveryState = "pending" | "delivered" | "failed";
-export type Demand = Message & { name: "build" | "kernel" | "aclnn"; state: "passed" | "failed" |
-  "not_reached" };
+export type Demand = { name: DemandKind; state: DemandState; message: string; message_zh: string };
 export type DemandKind = "build" | "kernel" | "aclnn";
 export type DemandState = "passed" | "failed" | "not_reached";
 export type DeviceGrant = { time_limit_s: number };
 export type Draft = { id: string; problem: string; title: string; title_zh: string; user: string;
   user_display_name: string | null; state: "queued" | "running" | "finished"; verdict: Verdict |
   null; created_at: string };
-export type Effects = { learners: ({ name: string; display_name: string | null; old_score: number;
-  new_score: number; old_passed: boolean; new_passed: boolean; old_attempts: number;
-  new_attempts: number; certificate: "withdrawn" | "restored" | "issued" | null })[];
-  certificates: { withdrawn: number; restored: number; issued: number } };
 export type Entrant = { job: string; name: string; display_name: string | null;
   files?: Record<string, string> };
 export type EntryKind = "file" | "program" | "link" | "folder" | "removed";
 export type ErrorSeries = { output: string; elements: number; step: number; mismatched: number[];
   unwritten: number[]; largest_error: Value[] };
-export type Exam = ExamTerms & { id: string; state: "upcoming" | "open" | "closed" };
-export type ExamChange = { id: number; exam: string; kind: "terms" | "extension" | "removal";
-  user: string | null; user_display_name: string | null; before: Record<string, unknown> | null;
-  after: Record<string, unknown> | null; author: string; author_display_name: string | null;
-  created_at: string; undone_at: string | null; can_undo: boolean };
-export type ExamTerms = { title?: string; title_zh?: string; problems?: string[];
+export type Exam = { id: string; title: string; title_zh: string; problems: string[];
+  pass_mark: number; opens_at: string | null; closes_at: string | null; attempt_limit: number |
+  null; group: string | null; backend: string | null; soc: string | null; state: ExamState };
+export type ExamChange = { id: number; exam: string; kind: ExamChangeKind; user: string | null;
+  user_display_name: string | null; before: Record<string, string | number | null | string[]> |
+  null; after: Record<string, string | number | null | string[]> | null; author: string;
+  author_display_name: string | null; created_at: string; undone_at: string | null;
+  can_undo: boolean };
+export type ExamChangeKind = "terms" | "extension" | "removal";
+export type ExamEffects = { learners: LearnerEffect[]; certificates?: CertificateCounts;
+  exam: string; title: string; title_zh: string };
+export type ExamState = "upcoming" | "open" | "closed";
+export type ExamTerms = { id?: string; title?: string; title_zh?: string; problems?: string[];
   pass_mark?: number; opens_at?: string | null; closes_at?: string | null; attempt_limit?: number |
-  null; group?: string | null; backend?: "cpu" | "npu" | null; soc?: string | null };
+  null; group?: string | null; backend?: string | null; soc?: string | null };
+export type ExamTitle = { id: string; title: string; title_zh: string };
+export type ExtensionRequest = { user: string; closes_at?: string | null; extra_attempts?: number };
 export type Finding = { kind: FindingKind; severity: Severity; file: string | null; line: number |
   null; source?: string; path?: string; message: string; message_zh: string; case?: string;
   core?: number; count?: number };
 export type FindingKind = "compile" | "out_of_bounds" | "misaligned" | "misuse" |
   "local_memory_full" | "truncated_copy" | "uninitialized" | "unwritten_output" | "missing_sync" |
   "deadlock" | "core_race" | "queue_misuse" | "crash" | "precision" | "performance";
+export type FindingTally = { kind: string; jobs: number; learners: number };
 export type Fingerprint = { files: Record<string, unknown>; marks: unknown[] };
 export type FreedSpace = { freed_bytes: number; used_bytes: number };
 export type FreeingTerms = { jobs?: string[]; workspaces?: string[]; all_jobs?: boolean;
   attempts?: boolean };
-export type Gradebook = { exam: Exam; learners: Standing[]; summary: { learners: number;
-  attempted: number; passed: number; pass_rate: number | null }; problems: ({ problem: string;
-  attempted: number; passed: number; pass_rate: number | null; attempts: number })[];
-  verdicts: ({ verdict: string; jobs: number; learners: number })[]; findings: ({ kind: string;
-  jobs: number; learners: number })[] };
+export type Gradebook = { exam: Exam; summary: GradebookSummary; learners: Standing[];
+  problems: ProblemTally[]; verdicts: VerdictTally[]; findings: FindingTally[] };
+export type GradebookSummary = { learners: number; attempted: number; passed: number;
+  pass_rate: number | null };
 export type GrantRequest = { user?: string; group?: string; card_hours: number | "unlimited" |
   "limited"; reason: string; expires_at?: string };
-export type Group = { name: string; members: string[]; people: ({ name: string;
-  display_name: string | null })[]; exams: ({ id: string; title: string; title_zh: string })[] };
+export type Group = { name: string; members: string[]; people: GroupMember[]; exams: ExamTitle[] };
+export type GroupChange = { name: string; add?: string[]; remove?: string[] };
+export type GroupMember = { name: string; display_name: string | null };
+export type GroupSummary = { name: string; member_count: number };
 export type Heartbeat = { cancelling?: boolean };
 export type HeartbeatAnswer = { cancel: boolean };
+export type IgnoredColumn = { column: string; heading: string | null };
 export type InputPart = { length: number; range: number[] };
 export type Invite = { code: string; group: string | null; author: string; uses: number;
   max_uses: number; expires_at: string; url: string };
@@ -113,9 +129,14 @@ export type JobSummary = { id: string; user: string; user_display_name: string |
   stopped_by: StopCause | null; workspace: string | null; label: string | null; replay_of: string |
   null; backend: Backend | null; soc: string | null; toolkit: string | null; card_seconds: number;
   created_at: string; started_at: string | null; finished_at: string | null };
-export type Leaderboard = { soc: string; timing: "estimated" | "measured"; total: number;
-  entries: ({ rank: number; user: string; user_display_name: string | null; kernel_us: number;
-  job: string | null; submitted_at: string })[] };
+export type KeyReplacement = { replaces: string };
+export type Leaderboard = { soc: string; timing: Timing; total: number;
+  entries: LeaderboardEntry[] };
+export type LeaderboardEntry = { rank: number; user: string; kernel_us: number;
+  user_display_name: string | null; job: string | null; submitted_at: string };
+export type LearnerEffect = { name: string; display_name: string | null; old_score: number;
+  old_passed: boolean; old_attempts?: number; new_score: number; new_passed: boolean;
+  new_attempts?: number; certificate: CertificateFate | null };
 export type LeasedJob = { id: string; user_id: number; kind: JobKind; command: string | null;
   problem: string | null; exam?: string; practice: boolean; precheck: boolean; op: string | null;
   unit: boolean; time_limit_s?: number; backend: Backend | null; soc: string | null;
@@ -147,7 +168,12 @@ export type OperatorDefinition = { op: string; language?: string; input_desc: Op
   output_desc: OperatorTensor[]; attr?: OperatorAttribute[] };
 export type OperatorTensor = { name: string; param_type?: string; format?: string[];
   type: string[] };
-export type OwnExam = Exam & { standing: Standing };
+export type OutdatedProblem = { problem: string; title: string; title_zh: string; version: number;
+  newest_version: number };
+export type OwnExam = { id: string; title: string; title_zh: string; problems: string[];
+  pass_mark: number; opens_at: string | null; closes_at: string | null; attempt_limit: number |
+  null; group: string | null; backend: string | null; soc: string | null; state: ExamState;
+  standing: Standing };
 export type PasswordChange = { current_password?: string; password: string };
 export type PasswordSignIn = { name: string; password: string; browser?: boolean };
 export type Pipe = "S" | "V" | "M" | "MTE1" | "MTE2" | "MTE3" | "FIX";
@@ -172,8 +198,13 @@ export type ProblemFiles = Record<string, string>;
 export type ProblemInput = { name: string; dtype: string; shape: number[]; range?: number[];
   parts?: InputPart[]; axis?: number; evenly?: boolean; values?: Value[]; tiling: boolean;
   writable?: boolean };
+export type ProblemStanding = { problem: string; job: string | null; verdict: Verdict | null;
+  score: number | null; source_sha256: string | null; backend: Backend | null; soc: string | null;
+  attempts_used: number; attempts_pending: number; late: number; attempts_left: number | null };
 export type ProblemSummary = { id: string; title: string; title_zh: string; operator: string;
   default: boolean; version: number };
+export type ProblemTally = { problem: string; attempted: number; attempts: number; passed: number;
+  pass_rate: number | null };
 export type ProblemTensor = { name: string; dtype: string; shape: number[] };
 export type ProblemVersion = { version: number; author: string | null; created_at: string;
   author_display_name?: string | null; restores?: number | null };
@@ -190,37 +221,43 @@ export type Quota = { name: string; role: Role; display_name: string | null;
   rates: CardRates; items: LedgerEntry[]; next: string | null };
 export type Refusal = { type: string; title: string; status: number; detail: string;
   detail_zh: string };
-export type Regrade = RegradeSummary & { changes: null | { attempts: ({ name: string;
-  display_name: string | null; problem: string; job: string; new_job: string; old_verdict: string;
-  new_verdict: string; old_score: number | null; new_score: number })[]; learners: ({ name: string;
-  display_name: string | null; old_score: number; new_score: number; old_passed: boolean;
-  new_passed: boolean })[]; other_exams?: (Effects & { exam: string; title: string;
-  title_zh: string })[]; certificates?: Record<string, unknown> }; can_undo: boolean;
-  failures: (Message & { name: string; display_name: string | null; problem: string; job: string;
-  new_job: string; verdict: string })[]; outdated: ({ problem: string; title: string;
-  title_zh: string; version: number; newest_version: number })[] };
-export type RegradeSummary = { id: number; exam: string; problem: string | null; state: "running" |
-  "ready" | "applied" | "dropped" | "undone"; created_at: string; jobs: number; finished: number;
-  failed: number; title: string; title_zh: string; skipped: number };
+export type Regrade = { id: number; exam: string; title: string; title_zh: string; problem: string |
+  null; state: RegradeState; created_at: string; jobs: number; finished: number; failed: number;
+  skipped: number; changes: RegradeChanges | null; can_undo: boolean; outdated: OutdatedProblem[];
+  failures: RegradeFailure[] };
+export type RegradeChanges = { learners: LearnerEffect[]; certificates?: CertificateCounts;
+  other_exams: ExamEffects[]; attempts: AttemptChange[] };
+export type RegradeFailure = { name: string; display_name: string | null; problem: string;
+  job: string; new_job: string; verdict: Verdict; message: string; message_zh: string };
+export type RegradeRequest = { exam: string; problem?: string };
+export type RegradeState = "running" | "ready" | "applied" | "dropped" | "undone";
+export type RegradeSummary = { id: number; exam: string; title: string; title_zh: string;
+  problem: string | null; state: RegradeState; created_at: string; jobs: number; finished: number;
+  failed: number; skipped: number };
 export type ReplacedVersion = number;
 export type Result = { problem: string; job: string; verdict: Verdict; score: number };
+export type Revocation = { reason?: string };
 export type Role = "learner" | "instructor" | "admin" | "worker";
-export type Roster = { dry_run: boolean; encoding: string; created: number; existing: number;
-  faults: number; rows: ({ row: number; name: string | null; display_name: string | null;
-  student_number: string | null; group: string | null; action: "create" | "existing" | "fault";
-  message?: string; message_zh?: string; url?: string; expires_at?: string })[];
-  ignored_columns: ({ column: string; heading: string | null })[] };
+export type Roster = { encoding: string; rows: RosterRow[]; ignored_columns: IgnoredColumn[];
+  dry_run: boolean; created: number; existing: number; faults: number };
+export type RosterAction = "create" | "existing" | "fault";
+export type RosterRow = { row: number; name: string | null; display_name: string | null;
+  student_number: string | null; group: string | null; action: RosterAction; message?: string;
+  message_zh?: string; url?: string; expires_at?: string };
 export type Severity = "error" | "warning" | "hint";
 export type SignInLink = { name: string; url: string; expires_at: string };
-export type SignedCertificate = { format: "npupool-certificate-1"; id: string; learner: string;
-  user: string; student_number: string | null; exam: string; title: string; title_zh: string;
-  score: number; issued_at: string; submissions: ({ problem: string; job: string; score: number;
-  source_sha256: string; backend: string; soc: string })[]; public_key: string; signature: string };
+export type SignedCertificate = { format: string; id: string; learner: string; user: string;
+  student_number: string | null; exam: string; title: string; title_zh: string; score: number;
+  issued_at: string; submissions: CertifiedJob[]; public_key: string; signature: string };
 export type SignedIn = { name: string; role: Role; display_name: string | null;
   student_number: string | null; disabled: boolean; has_password: boolean;
   card_seconds_used: number; card_seconds_left: number | null; token?: string;
   csrf_token?: string };
 export type SimilarPair = { similarity: number; shared: number; left: Entrant; right: Entrant };
+export type SimilarityPage = { items: SimilarPair[]; next: string | null; total: number };
+export type SourceComparison = { similarity: number; shared: number; left: Entrant; right: Entrant;
+  matches: SourceMatch[] };
+export type SourceMatch = { left: SourceSpan; right: SourceSpan };
 export type SourceSpan = { file: string; first_line: number; last_line: number };
 export type SpaceNeed = "failed_attempt" | "attempt" | "certificate" | "unfinished";
 export type Spread = { samples: number; min_us: number; max_us: number };
@@ -229,11 +266,10 @@ export type StageKind = "unpack" | "precheck" | "build" | "data" | "tile" | "run
   "import" | "check";
 export type StageState = "running" | "done" | "failed";
 export type Standing = { name: string; display_name: string | null; student_number: string | null;
-  state: "upcoming" | "open" | "closed"; closes_at: string | null; attempt_limit: number | null;
-  extra_attempts: number; extended_to: string | null; score: number; passed: boolean;
-  certificate: string | null; revoked_certificate: string | null; problems: ({ problem: string;
-  score: number | null; verdict: string | null; job: string | null; attempts_used: number;
-  attempts_pending: number; attempts_left: number | null; late: number })[] };
+  state: ExamState; closes_at: string | null; attempt_limit: number | null; extra_attempts: number;
+  extended_to: string | null; pass_mark: number; certificate: string | null;
+  revoked_certificate: string | null; score: number; passed: boolean; problems: ProblemStanding[] };
+export type Statistics = { queued: number; running: number; step_s: number; steps: LoadStep[] };
 export type StopCause = "quota" | "precheck";
 export type Storage = { user: string; user_display_name: string | null; limit_bytes: number | null;
   used_bytes: number; upload_bytes: number; artifact_bytes: number; workspace_bytes: number;
@@ -253,6 +289,7 @@ export type Value = number | "nan" | "inf" | "-inf";
 export type Verdict = "accepted" | "completed" | "wrong_answer" | "compile_error" |
   "runtime_error" | "time_limit" | "memory_limit" | "output_limit" | "invalid_submission" |
   "unsupported" | "cancelled" | "system_error";
+export type VerdictTally = { verdict: Verdict; jobs: number; learners: number };
 export type WaitReason = "turn" | "no_worker" | "running_limit" | "card_hours" | "older_attempt";
 export type Waiting = { place: number; reason: WaitReason; message: string; message_zh: string };
 export type Webhook = { id: number; url: string; events: WebhookEvent[]; created_at: string;
@@ -277,9 +314,12 @@ export const CHINESE = {
   AttributeKind: { int: "整数", float: "浮点数", bool: "布尔值", string: "字符串", list_int: "整数列表",
     list_float: "浮点数列表", list_bool: "布尔值列表", list_list_int: "整数列表的列表" },
   Backend: { cpu: "CPU 模型", npu: "NPU 卡" },
+  CertificateFate: { withdrawn: "失效", restored: "恢复有效", issued: "签发" },
+  CertificateState: { valid: "有效", revoked: "已撤销", withdrawn: "已失效" },
   CheckOutcome: { passed: "通过", warning: "警告", failed: "失败" },
   CoreType: { cube: "矩阵核", vector: "矢量核" },
   DemandState: { passed: "通过", failed: "失败", not_reached: "未进行" },
+  ExamState: { upcoming: "未开始", open: "进行中", closed: "已结束" },
   FindingKind: { compile: "编译", out_of_bounds: "越界访问", misaligned: "地址未对齐", misuse: "接口使用不当",
     local_memory_full: "片上内存不足", truncated_copy: "搬运被截断", uninitialized: "读取未初始化数据",
     unwritten_output: "输出未写入", missing_sync: "缺少同步", deadlock: "死锁", core_race: "核间竞争",
@@ -287,6 +327,7 @@ export const CHINESE = {
   JobKind: { submit: "提交", build: "编译", test: "测试", exec: "命令", import: "导入", check: "验证" },
   JobState: { queued: "排队中", running: "运行中", finished: "已结束" },
   LedgerKind: { grant: "发放", charge: "扣费", expiry: "过期" },
+  RegradeState: { running: "运行中", ready: "待确认", applied: "已应用", dropped: "已放弃", undone: "已撤销" },
   Role: { learner: "学员", instructor: "教师", admin: "管理员", worker: "工作节点" },
   Severity: { error: "错误", warning: "警告", hint: "提示" },
   StageKind: { unpack: "解包", precheck: "预检", build: "编译", data: "生成数据", tile: "切分", run: "运行",

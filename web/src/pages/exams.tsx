@@ -7,20 +7,13 @@ import { Badge, Notice } from "../components/status";
 import { PagedTable, Table } from "../components/table";
 import { VerdictBadge } from "../components/verdict";
 import { path } from "../lib/api";
-import { attemptsLeft, type OwnExam, type ProblemStanding } from "../lib/exam";
+import type { Certificate, OwnExam, ProblemStanding } from "../lib/api-types";
+import { attemptsLeft } from "../lib/exam";
 import { formatPassMark, formatScore, formatTime, NOTHING } from "../lib/format";
 import { backendName, term } from "../lib/glossary";
 import { useGet, usePaged } from "../lib/hooks";
 import { said, say } from "../lib/language";
 import { useProblemTitles } from "../lib/problem";
-
-interface Certificate {
-  id: string;
-  state: "valid" | "revoked" | "withdrawn";
-  /** Not null if the holder's name or number has changed since. */
-  corrected: object | null;
-  signed: { title: string; title_zh: string; score: number; issued_at: string };
-}
 
 function State({ standing: { passed, state } }: OwnExam): JSX.Element {
   if (passed) return <Badge tone="good">{say("Passed", "已通过")}</Badge>;

@@ -4,6 +4,9 @@
 -- which under load is not the order in which jobs are stored.
 ALTER TABLE attempts ADD COLUMN order_ms INTEGER NOT NULL DEFAULT 0;
 
+-- server/store/leaderboards.c ranks a job.
+DROP TRIGGER jobs_rank_times;
+
 -- Scores have two decimals, so a finer mark could seem missed by one that passes.
 UPDATE exams SET pass_mark = CAST(pass_mark * 100 + 1e-7 AS INTEGER) / 100.0;
 

@@ -2,22 +2,14 @@
 import type { JSX } from "preact";
 
 import { Notice } from "../../components/status";
+import type { ChangePreview } from "../../lib/api-types";
 import { formatTime } from "../../lib/format";
 import { backendName } from "../../lib/glossary";
 import { say } from "../../lib/language";
 import { useProblemTitles } from "../../lib/problem";
-import type { Exam } from "./exam";
-import { agreed, type Effects, EffectsTable } from "./exam-effects";
+import { agreed, EffectsTable } from "./exam-effects";
 
 export type Terms = Partial<Record<string, string | number | string[] | null>>;
-
-/** Null is an exam that does not exist. */
-export interface Change {
-  before: Terms | null;
-  after: Terms | null;
-}
-
-type Preview = Change & Effects & { state: Exam["state"] | null };
 
 function labels(): Record<string, string> {
   return {
@@ -35,7 +27,10 @@ function labels(): Record<string, string> {
   };
 }
 
-export function Differences({ before, after }: Change): JSX.Element {
+export function Differences({
+  before,
+  after,
+}: Pick<ChangePreview, "before" | "after">): JSX.Element {
   const titleOf = useProblemTitles();
   if (!after) return <p>{say("The exam is deleted.", "删除考试。")}</p>;
   if (!before) return <p>{say("The exam is brought back.", "恢复考试。")}</p>;
@@ -65,7 +60,7 @@ interface ChangeRequest {
   route: string;
   send: (route: string) => Promise<unknown>;
   /** Tells whether to ask even if nobody's results change. */
-  matters?: (preview: Preview) => boolean;
+  matters?: (preview: ChangePreview) => boolean;
 }
 
 /** Makes a change, once the user has seen what it does. Resolves to whether it was made. */
@@ -75,7 +70,7 @@ export async function changeIfAgreed({
   send,
   matters,
 }: ChangeRequest): Promise<boolean> {
-  const preview = (await send(`${route}?dry_run=1`)) as Preview;
+  const preview = (await send(`${route}?dry_run=1`)) as ChangePreview;
   if (preview.learners.length > 0 || matters?.(preview)) {
     const shown = (
       <>

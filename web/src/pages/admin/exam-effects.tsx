@@ -4,37 +4,26 @@ import type { ComponentChildren, JSX } from "preact";
 import { confirmed } from "../../components/confirm";
 import { Badge, Notice, type Tone } from "../../components/status";
 import { Table } from "../../components/table";
+import type {
+  CertificateCounts,
+  CertificateFate,
+  ChangePreview,
+  LearnerEffect,
+} from "../../lib/api-types";
 import { formatScore, NOTHING } from "../../lib/format";
 import { say } from "../../lib/language";
-import type { Person } from "../../lib/person";
 import { UserLink } from "./frame";
 
 const SHOWN_LEARNERS = 200;
 
-type Fate = "withdrawn" | "restored" | "issued";
+type Effects = Pick<ChangePreview, "learners" | "certificates">;
 
-interface Outcome extends Person {
-  old_score: number;
-  new_score: number;
-  old_passed: boolean;
-  new_passed: boolean;
-  old_attempts?: number;
-  new_attempts?: number;
-  certificate?: Fate | null;
-}
-
-/** A regrade that an earlier release applied tells nothing of attempts used or certificates. */
-export interface Effects {
-  learners: Outcome[];
-  certificates?: Record<Fate, number>;
-}
-
-function fateLook(fate: Fate): [Tone, string] {
+function fateLook(fate: CertificateFate): [Tone, string] {
   if (fate === "withdrawn") return ["bad", say("Withdrawn", "失效")];
   return ["good", fate === "restored" ? say("Valid again", "恢复有效") : say("Issued", "新签发")];
 }
 
-function Side({ outcome, side }: { outcome: Outcome; side: "old" | "new" }): JSX.Element {
+function Side({ outcome, side }: { outcome: LearnerEffect; side: "old" | "new" }): JSX.Element {
   const passed = outcome[`${side}_passed`];
   const attempts = outcome[`${side}_attempts`];
   return (
@@ -50,13 +39,13 @@ function Side({ outcome, side }: { outcome: Outcome; side: "old" | "new" }): JSX
   );
 }
 
-function CertificateFate({ certificate }: Outcome): JSX.Element {
+function FateOf({ certificate }: LearnerEffect): JSX.Element {
   if (!certificate) return <>{NOTHING}</>;
   const [tone, words] = fateLook(certificate);
   return <Badge tone={tone}>{words}</Badge>;
 }
 
-function Totals({ withdrawn, restored, issued }: Record<Fate, number>): JSX.Element | null {
+function Totals({ withdrawn, restored, issued }: CertificateCounts): JSX.Element | null {
   const counts = [
     withdrawn > 0 && say(`Certificates withdrawn: ${withdrawn}.`, `${withdrawn} 张证书失效。`),
     restored > 0 && say(`Certificates valid again: ${restored}.`, `${restored} 张证书恢复有效。`),
@@ -78,7 +67,7 @@ export function EffectsTable({ learners, certificates }: Effects): JSX.Element {
           { heading: say("Learner", "学员"), cell: (row) => <UserLink {...row} /> },
           { heading: say("Before", "原结果"), cell: (row) => <Side outcome={row} side="old" /> },
           { heading: say("After", "新结果"), cell: (row) => <Side outcome={row} side="new" /> },
-          { heading: say("Certificate", "证书"), cell: (row) => <CertificateFate {...row} /> },
+          { heading: say("Certificate", "证书"), cell: (row) => <FateOf {...row} /> },
         ]}
       />
       {more > 0 && <p class="muted">{say(`And ${more} more.`, `另有 ${more} 人。`)}</p>}

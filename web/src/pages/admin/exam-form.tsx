@@ -3,12 +3,12 @@ import type { JSX } from "preact";
 
 import { Checkbox, Field, type Fields, Form, Input } from "../../components/form";
 import { api, type Page, path } from "../../lib/api";
+import type { Exam } from "../../lib/api-types";
 import { backendName } from "../../lib/glossary";
 import { useGet } from "../../lib/hooks";
 import { said, say } from "../../lib/language";
 import type { ProblemSummary } from "../../lib/problem";
 import { navigate } from "../../lib/router";
-import type { Exam } from "./exam";
 import { changeIfAgreed, type Terms } from "./exam-change";
 import { GroupInput, numberOf, TimeInput, timeOf } from "./fields";
 

@@ -6,45 +6,33 @@ import { Card } from "../../components/layout";
 import { Badge } from "../../components/status";
 import { PagedTable, Table } from "../../components/table";
 import { api, type Page, path } from "../../lib/api";
+import type { Exam, ExamChange } from "../../lib/api-types";
 import { formatTime, NOTHING } from "../../lib/format";
 import { useGet, usePaged } from "../../lib/hooks";
 import { said, say } from "../../lib/language";
 import { navigate } from "../../lib/router";
-import type { Exam } from "./exam";
-import { type Change, changeIfAgreed, Differences } from "./exam-change";
+import { changeIfAgreed, Differences } from "./exam-change";
 import { RowActions, UserLink } from "./frame";
 
-interface PastChange extends Change {
-  id: number;
-  exam: string;
-  user: string | null;
-  user_display_name: string | null;
-  author: string;
-  author_display_name: string | null;
-  created_at: string;
-  undone_at: string | null;
-  can_undo: boolean;
-}
+type Removal = ExamChange & { before: Pick<Exam, "title" | "title_zh"> };
 
-type Removal = PastChange & { before: Pick<Exam, "title" | "title_zh"> };
-
-function undo({ id }: PastChange, title: string): Promise<boolean> {
+function undo({ id }: ExamChange, title: string): Promise<boolean> {
   const route = path`/admin/exam-changes/${id}/undo`;
   return changeIfAgreed({ title, route, send: api.post, matters: () => true });
 }
 
-function Author({ author, author_display_name }: PastChange): JSX.Element {
+function Author({ author, author_display_name }: ExamChange): JSX.Element {
   return <UserLink name={author} display_name={author_display_name} />;
 }
 
 export function History({ id, onUndone }: { id: string; onUndone: () => void }): JSX.Element {
-  const changes = usePaged<PastChange>("/admin/exam-changes", { exam: id });
-  const takeBack = async (change: PastChange): Promise<void> => {
+  const changes = usePaged<ExamChange>("/admin/exam-changes", { exam: id });
+  const takeBack = async (change: ExamChange): Promise<void> => {
     if (!(await undo(change, say("Undo this change?", "要撤销这次修改吗？")))) return;
     changes.reload();
     onUndone();
   };
-  const action = (change: PastChange): JSX.Element => (
+  const action = (change: ExamChange): JSX.Element => (
     <RowActions>
       {change.undone_at && <Badge tone="neutral">{say("Undone", "已撤销")}</Badge>}
       {change.can_undo && (

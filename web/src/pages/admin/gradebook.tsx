@@ -5,12 +5,12 @@ import { Card, Facts } from "../../components/layout";
 import { Bar, Loaded } from "../../components/status";
 import { Table } from "../../components/table";
 import { apiUrl, path } from "../../lib/api";
+import type { Gradebook } from "../../lib/api-types";
 import { formatPercent } from "../../lib/format";
 import { term } from "../../lib/glossary";
 import { useGet } from "../../lib/hooks";
 import { say } from "../../lib/language";
 import { useProblemTitles } from "../../lib/problem";
-import type { Gradebook, Tally } from "./exam";
 import { ExamFrame } from "./exams";
 import { Learners } from "./gradebook-learners";
 
@@ -58,7 +58,7 @@ function PassRates({ summary, problems }: Gradebook): JSX.Element {
 
 interface TalliesProps {
   title: string;
-  rows: (Tally & { name: string })[];
+  rows: { name: string; jobs: number; learners: number }[];
   attempted: number;
 }
 

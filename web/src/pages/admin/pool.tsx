@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
 import { Loaded } from "../../components/status";
+import type { LoadStep, Statistics } from "../../lib/api-types";
 import { formatNumber, formatSeconds } from "../../lib/format";
 import { useGet, useRefresh } from "../../lib/hooks";
 import { say } from "../../lib/language";
@@ -13,15 +14,9 @@ import { Workers } from "./workers";
 
 const REFRESH_MS = 30_000;
 
-type Measure = "submitted" | "peak_queued" | "longest_wait_s" | "mean_wait_s" | "card_seconds";
+type Measure = Exclude<keyof LoadStep, "at">;
 
-interface Load {
-  queued: number;
-  running: number;
-  steps: ({ at: string } & Record<Measure, number | null>)[];
-}
-
-function Charts({ load: { queued, running, steps } }: { load: Load }): JSX.Element {
+function Charts({ load: { queued, running, steps } }: { load: Statistics }): JSX.Element {
   const series = (measure: Measure): Point[] =>
     steps.map((step) => ({ at: step.at, value: step[measure] ?? 0 }));
   const total = (measure: Measure): number =>
@@ -62,7 +57,7 @@ function Charts({ load: { queued, running, steps } }: { load: Load }): JSX.Eleme
 }
 
 function History({ hours }: { hours: string }): JSX.Element {
-  const load = useGet<Load>("/admin/statistics", { hours });
+  const load = useGet<Statistics>("/admin/statistics", { hours });
   useRefresh(load, REFRESH_MS);
   return <Loaded resource={load}>{(value) => <Charts load={value} />}</Loaded>;
 }

@@ -4,23 +4,12 @@ import type { JSX } from "preact";
 import { Table } from "../../components/table";
 import { VerdictBadge } from "../../components/verdict";
 import { path } from "../../lib/api";
+import type { RegradeChanges } from "../../lib/api-types";
 import { formatScore } from "../../lib/format";
 import { said, say } from "../../lib/language";
-import type { Person } from "../../lib/person";
 import { useProblemTitles } from "../../lib/problem";
-import { type Effects, EffectsTable } from "./exam-effects";
+import { EffectsTable } from "./exam-effects";
 import { UserLink } from "./frame";
-
-export type Pair = Person & Record<"problem" | "job" | "new_job", string>;
-
-type ChangedAttempt = Pair &
-  Record<"old_verdict" | "new_verdict", string> &
-  Record<"old_score" | "new_score", number | null>;
-
-export interface Changes extends Effects {
-  attempts: ChangedAttempt[];
-  other_exams?: (Effects & { title: string; title_zh: string })[];
-}
 
 interface GradedProps {
   job: string;
@@ -36,7 +25,7 @@ function Graded({ job, score, verdict }: GradedProps): JSX.Element {
   );
 }
 
-export function StandingChanges({ other_exams = [], ...own }: Changes): JSX.Element {
+export function StandingChanges({ other_exams, ...own }: RegradeChanges): JSX.Element {
   return (
     <>
       <h3>{say("Learners whose standing changes", "成绩有变化的学员")}</h3>
@@ -60,7 +49,7 @@ export function StandingChanges({ other_exams = [], ...own }: Changes): JSX.Elem
 export function AttemptChanges({
   attempts,
   isExchanged,
-}: Pick<Changes, "attempts"> & { isExchanged: boolean }): JSX.Element {
+}: Pick<RegradeChanges, "attempts"> & { isExchanged: boolean }): JSX.Element {
   const titleOf = useProblemTitles();
   const [old, fresh] = isExchanged ? (["new_job", "job"] as const) : (["job", "new_job"] as const);
   return (

@@ -6,31 +6,17 @@ import { Card } from "../../components/layout";
 import { Badge, Bar, Loaded, Notice, type Tone } from "../../components/status";
 import { Table } from "../../components/table";
 import { api, type Page, path } from "../../lib/api";
+import type { Exam, Regrade, RegradeChanges } from "../../lib/api-types";
 import { formatTime } from "../../lib/format";
 import { useGet, useRefresh } from "../../lib/hooks";
 import { said, say } from "../../lib/language";
 import { useProblemTitles } from "../../lib/problem";
-import type { Exam } from "./exam";
 import { agreed } from "./exam-effects";
 import { ExamFrame } from "./exams";
 import { UserLink } from "./frame";
-import { AttemptChanges, type Changes, type Pair, StandingChanges } from "./regrade-changes";
+import { AttemptChanges, StandingChanges } from "./regrade-changes";
 
 const REFRESH_MS = 2000;
-
-interface Regrade {
-  id: number;
-  problem: string | null;
-  state: "running" | "ready" | "applied" | "dropped" | "undone";
-  created_at: string;
-  jobs: number;
-  finished: number;
-  skipped: number;
-  can_undo: boolean;
-  failures: (Pair & { message: string; message_zh: string })[];
-  outdated: { title: string; title_zh: string; version: number; newest_version: number }[];
-  changes: Changes | null;
-}
 
 function State({ state }: Regrade): JSX.Element {
   const looks: Record<Regrade["state"], [Tone, string]> = {
@@ -90,7 +76,9 @@ function Gaps({ failures, skipped, outdated }: Regrade): JSX.Element {
 
 /** The card may be old, so what is asked about is found anew. */
 async function exchangeResults(route: string, title: string): Promise<void> {
-  const { changes } = await api.post<{ changes: Changes }>(route, undefined, { dry_run: true });
+  const { changes } = await api.post<{ changes: RegradeChanges }>(route, undefined, {
+    dry_run: true,
+  });
   const all = [changes, ...(changes.other_exams ?? [])];
   if (await agreed(title, <StandingChanges {...changes} />, all)) await api.post(route);
 }

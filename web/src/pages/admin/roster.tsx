@@ -7,33 +7,13 @@ import { Card } from "../../components/layout";
 import { Badge, Notice } from "../../components/status";
 import { type Column, Table } from "../../components/table";
 import { api } from "../../lib/api";
+import type { Roster, RosterRow } from "../../lib/api-types";
 import { readChosen } from "../../lib/disk";
 import { download } from "../../lib/download";
 import { NOTHING } from "../../lib/format";
-import type { Message } from "../../lib/job";
 import { said, say } from "../../lib/language";
 import { GroupInput } from "./fields";
 import { StaffPage } from "./frame";
-
-interface Row extends Partial<Message> {
-  row: number;
-  name: string | null;
-  display_name: string | null;
-  student_number: string | null;
-  group: string | null;
-  action: "create" | "existing" | "fault";
-  url?: string;
-}
-
-interface Roster {
-  dry_run: boolean;
-  encoding: string;
-  created: number;
-  existing: number;
-  faults: number;
-  rows: Row[];
-  ignored_columns: { column: string; heading: string | null }[];
-}
 
 /** The bytes are kept, so that what is imported is what was shown, even if the file changes. */
 interface Preview {
@@ -48,7 +28,7 @@ function cellOf(text: string | null | undefined): string {
   return `"${harmless.replaceAll('"', '""').replace(/^\d[-\d.,:/ Ee+%]*$/, "$&\t")}"`;
 }
 
-function hasLink({ url }: Row): boolean {
+function hasLink({ url }: RosterRow): boolean {
   return url !== undefined;
 }
 
@@ -64,14 +44,14 @@ function saveLinks({ rows }: Roster): void {
   download(new File(["\uFEFF", ...lines], "sign-in-links.csv", { type: "text/csv" }));
 }
 
-function Outcome({ row }: { row: Row }): JSX.Element {
+function Outcome({ row }: { row: RosterRow }): JSX.Element {
   if (row.url) return <Copyable label={say("Sign-in link", "登录链接")} text={row.url} />;
   if (row.action === "fault") return <span class="fault bad">{said(row, "message")}</span>;
   if (row.action === "create") return <Badge tone="good">{say("New", "新建")}</Badge>;
   return <Badge>{say("Exists already", "已存在")}</Badge>;
 }
 
-function columns(commonGroup: string | undefined): Column<Row>[] {
+function columns(commonGroup: string | undefined): Column<RosterRow>[] {
   return [
     { heading: say("Row", "行"), cell: ({ row }) => row },
     { heading: say("User name", "用户名"), cell: (row) => row.name ?? NOTHING },

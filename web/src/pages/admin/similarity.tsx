@@ -8,36 +8,16 @@ import { PersonName } from "../../components/person";
 import { Bar, Loaded } from "../../components/status";
 import { PagedTable } from "../../components/table";
 import { type Page, path } from "../../lib/api";
+import type { Entrant, SimilarPair, SourceComparison, SourceSpan } from "../../lib/api-types";
 import { formatPercent } from "../../lib/format";
 import { useGet, usePaged } from "../../lib/hooks";
 import { said, say } from "../../lib/language";
-import { formatPerson, type Person } from "../../lib/person";
+import { formatPerson } from "../../lib/person";
 import type { ProblemSummary } from "../../lib/problem";
 import { address } from "../../lib/router";
 import { StaffPage } from "./frame";
 
 const THRESHOLDS = [0.3, 0.5, 0.7, 0.9];
-
-interface Entrant extends Person {
-  job: string;
-  files?: Record<string, string>;
-}
-
-interface Pair {
-  similarity: number;
-  left: Entrant;
-  right: Entrant;
-}
-
-interface Span {
-  file: string;
-  first_line: number;
-  last_line: number;
-}
-
-interface Comparison extends Pair {
-  matches: { left: Span; right: Span }[];
-}
 
 /** Only a whole copy is 100%. */
 function formatSimilarity(share: number): string {
@@ -46,8 +26,8 @@ function formatSimilarity(share: number): string {
 
 export function SimilarPairs({ problem }: { problem: string }): JSX.Element {
   const [min, setMin] = useState("0.5");
-  const pairs = usePaged<Pair>(path`/admin/problems/${problem}/similarity`, { min });
-  const total = (pairs.value as (Page<Pair> & { total: number }) | undefined)?.total ?? 0;
+  const pairs = usePaged<SimilarPair>(path`/admin/problems/${problem}/similarity`, { min });
+  const total = (pairs.value as (Page<SimilarPair> & { total: number }) | undefined)?.total ?? 0;
   const threshold = (
     <select
       aria-label={say("Least similarity", "最低相似度")}
@@ -59,7 +39,7 @@ export function SimilarPairs({ problem }: { problem: string }): JSX.Element {
       ))}
     </select>
   );
-  const compare = ({ left, right }: Pair): JSX.Element => (
+  const compare = ({ left, right }: SimilarPair): JSX.Element => (
     <a href={path`/admin/problems/${problem}/pair?left=${left.job}&right=${right.job}`}>
       {say("Side by side", "并排对比")}
     </a>
@@ -98,7 +78,7 @@ export function SimilarPairs({ problem }: { problem: string }): JSX.Element {
 
 interface SideProps {
   entrant: Entrant;
-  spans: Span[];
+  spans: SourceSpan[];
   current: number;
 }
 
@@ -108,7 +88,7 @@ function Source({
   spans,
   current,
 }: { file: string; text: string } & Omit<SideProps, "entrant">): JSX.Element {
-  const holds = (span: Span | undefined, line: number): boolean =>
+  const holds = (span: SourceSpan | undefined, line: number): boolean =>
     span?.file === file && span.first_line <= line && line <= span.last_line;
   const lookOf = (line: number): string => {
     if (holds(spans[current], line)) return "current";
@@ -143,7 +123,7 @@ function Side({ entrant, spans, current }: SideProps): JSX.Element {
   );
 }
 
-function SideBySide({ left, right, matches, similarity }: Comparison): JSX.Element {
+function SideBySide({ left, right, matches, similarity }: SourceComparison): JSX.Element {
   const [current, setCurrent] = useState(0);
   const place = `${Math.min(current + 1, matches.length)} / ${matches.length}`;
   return (
@@ -168,9 +148,12 @@ function SideBySide({ left, right, matches, similarity }: Comparison): JSX.Eleme
 
 export function PairPage({ id }: { id: string }): JSX.Element {
   const asked = address.value.searchParams;
-  const comparison = useGet<Comparison>(path`/admin/jobs/${asked.get("left") ?? ""}/similarity`, {
-    with: asked.get("right"),
-  });
+  const comparison = useGet<SourceComparison>(
+    path`/admin/jobs/${asked.get("left") ?? ""}/similarity`,
+    {
+      with: asked.get("right"),
+    },
+  );
   const problem = useGet<ProblemSummary>(path`/problems/${id}`).value;
   const title = problem ? said(problem, "title") : id;
   return (

@@ -7,29 +7,16 @@ import { PersonName } from "../../components/person";
 import { Badge, Loaded } from "../../components/status";
 import { Table } from "../../components/table";
 import { type Page, path } from "../../lib/api";
+import type { Leaderboard, LeaderboardEntry } from "../../lib/api-types";
 import { formatMicroseconds, formatTime } from "../../lib/format";
 import { useGet } from "../../lib/hooks";
 import { say } from "../../lib/language";
-import { type Owned, ownerOf } from "../../lib/person";
+import { ownerOf } from "../../lib/person";
 import { currentUser } from "../../lib/session";
 
 const MOST_ENTRIES = 1000;
 
-interface Entry extends Owned {
-  rank: number;
-  kernel_us: number;
-  job: string | null;
-  submitted_at: string;
-}
-
-interface Leaderboard {
-  soc: string;
-  timing: "measured" | "estimated";
-  entries: Entry[];
-  total: number;
-}
-
-function Name(entry: Entry): JSX.Element {
+function Name(entry: LeaderboardEntry): JSX.Element {
   return (
     <>
       <PersonName {...ownerOf(entry)} />{" "}

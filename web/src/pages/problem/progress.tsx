@@ -3,17 +3,11 @@ import type { JSX } from "preact";
 
 import { VerdictBadge } from "../../components/verdict";
 import { api, type Page, path } from "../../lib/api";
-import { attemptsLeft, openEntries, type OwnExam } from "../../lib/exam";
+import type { OwnExam, Result } from "../../lib/api-types";
+import { attemptsLeft, openEntries } from "../../lib/exam";
 import { formatScore } from "../../lib/format";
 import { type Resource, useLoad } from "../../lib/hooks";
 import { said, say } from "../../lib/language";
-
-interface Result {
-  problem: string;
-  job: string;
-  verdict: string;
-  score: number;
-}
 
 export interface Progress {
   results: Result[];

@@ -2,21 +2,19 @@
  * Lets the consequences of an act follow a few learners at a time, so that a large exam holds up no
  * other request. Each learner's are one transaction. A small exam's commit with the act itself.
  */
-#ifndef SERVER_EXAMS_BACKLOG_H
-#define SERVER_EXAMS_BACKLOG_H
+#ifndef SERVER_REVISIONS_BACKLOG_H
+#define SERVER_REVISIONS_BACKLOG_H
 
-#include "server/http/request.h"
+#include "server/base/server.h"
 #include "server/store/chores.h"
+
+/* It is woken when nothing is left to do. */
+#define BACKLOG_TOPIC "backlog"
 
 /* Takes up what the last run left. */
 void backlog_start(struct server *server);
 void backlog_stop(void);
 
-/*
- * Returns 1 if nothing is left to do. After 0 the handler returns, and is called again. An act
- * waits before it begins, so that it builds on settled results, and again before it answers.
- */
-int backlog_await(struct request *request, struct message *error);
 /* Commits an act together with its chore. */
 int backlog_commit(struct server *server, db_transaction *transaction, struct chore chore,
                    struct message *error);
