@@ -52,7 +52,8 @@ def test_the_audit_comes_from_the_sandbox(tmp_path, project):
 def test_a_report_of_nonsense_harms_only_its_own_job(tmp_path, project):
     forgery = """
 host["configs"] = {"chips": 7, "start": 2**40, "end": -1}
-kernel.update(configs={"start": 0, "end": 2**40}, calls=[None, {"name": 5}], marks=[1, {"hash": []}])
+kernel.update(configs={"start": 0, "end": 2**40}, calls=[None, {"name": 5}])
+kernel["marks"] = [1, {"hash": []}]
 report.update(options=None, dropped_options=" -DFORGED")
 """
     job = grade_with_forged_report(tmp_path, project, forgery)
