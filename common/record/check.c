@@ -97,10 +97,11 @@ static int check_value(const struct field *field, const char *name, const cJSON 
     }
 }
 
-static int check_member(const struct field *field, const cJSON *value, struct message *error)
+static int check_member(const struct record_type *type, const struct field *field,
+                        const cJSON *value, struct message *error)
 {
     const char *key = field_key(field);
-    if (!value || cJSON_IsNull(value))
+    if (!value || (cJSON_IsNull(value) && !type->refuses_null))
         return field->presence == PRESENCE_REQUIRED
                    ? FAIL(error, "\"%s\" is missing.", "缺少“%s”。", key)
                    : 0;
@@ -144,7 +145,7 @@ int record_check(const struct record_type *type, const cJSON *object, struct mes
     if (record_check_keys(object, known, error) < 0)
         return -1;
     FOR_EACH_FIELD (field, type)
-        if (check_member(field, json_member(object, field_key(field)), error) < 0)
+        if (check_member(type, field, json_member(object, field_key(field)), error) < 0)
             return -1;
     return 0;
 }

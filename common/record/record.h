@@ -70,6 +70,7 @@ struct record_type {
     size_t size;
     const char *title; /* In OpenAPI and TypeScript, if that is not `name` in CamelCase. */
     const char *doc;
+    bool refuses_null; /* In checking, null is a wrong value, and no way to leave a member out. */
     struct field fields[]; /* The last has no name. */
 };
 

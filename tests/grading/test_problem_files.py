@@ -79,6 +79,7 @@ def test_a_missing_or_undecodable_file_is_named(grading, folder, name):
         (NAME, NAME + ', "hiden": true', 'cases[0] "exam": "hiden" is unknown. Known here: name'),
         (NAME, NAME + ', "hidden": false, "hidden": true', '"hidden" is given twice'),
         (NAME, NAME + ', "hidden": true', "needs a case that is not hidden"),
+        (NAME, NAME + ', "hidden": null', '"hidden" must be true or false'),
         (NAME, NAME + ', "weight": 0', '"weight" must be above 0'),
         (NAME, NAME + ', "attributes": {"axis": 1}', 'attributes: "axis" is unknown'),
         (NAME, NAME + ', "outputs": {"z": {}}', 'outputs: "z" is unknown. Known here: y'),
