@@ -55,15 +55,20 @@ static struct api *open_pool(struct message *error)
     return api_open_as(&credentials, error);
 }
 
+static struct certificate_key *ask_for_key(struct api *api, struct message *error)
+{
+    g_autoptr(cJSON) answer = api ? api_get(api, "/certificate-key", error) : NULL;
+    return answer ? certificate_key_from_json(answer) : NULL;
+}
+
 /* A former key may have been stolen, so it counts only together with the pool's own record. */
 static char *fetch_key(struct api *api, const char *text, struct message *error)
 {
-    g_autoptr(cJSON) answer = api ? api_get(api, "/certificate-key", error) : NULL;
-    if (!answer)
+    cleanup_record(certificate_key) key = ask_for_key(api, error);
+    if (!key)
         return NULL;
     g_autoptr(cJSON) form = cJSON_Parse(text);
     cleanup_record(signed_certificate) claim = signed_certificate_from_json(form);
-    cleanup_record(certificate_key) key = certificate_key_from_json(answer);
     return g_strdup(text_list_has(key->former_keys, claim->public_key) ? claim->public_key
                                                                        : key->public_key);
 }
@@ -140,11 +145,7 @@ static int verify(const struct invocation *invocation, struct message *error)
     if (is_valid < 0)
         return -1;
     struct verification outcome = {is_valid, form && api, {finding.en, finding.zh}, form};
-    g_autoptr(cJSON) document = verification_to_json(&outcome);
-    if (invocation->wants_json)
-        terminal_print_json(document);
-    else
-        print_outcome(&outcome);
+    invocation_show(invocation, verification, &outcome, print_outcome);
     return is_valid ? STATUS_SUCCESS : STATUS_JOB_FAILED;
 }
 
@@ -156,14 +157,10 @@ static void print_key(const struct certificate_key *key)
 static int show_key(const struct invocation *invocation, struct message *error)
 {
     g_autoptr(Api) api = open_pool(error);
-    g_autoptr(cJSON) answer = api ? api_get(api, "/certificate-key", error) : NULL;
-    if (!answer)
+    cleanup_record(certificate_key) key = ask_for_key(api, error);
+    if (!key)
         return -1;
-    cleanup_record(certificate_key) key = certificate_key_from_json(answer);
-    if (invocation->wants_json)
-        terminal_print_json(answer);
-    else
-        print_key(key);
+    invocation_show(invocation, certificate_key, key, print_key);
     return STATUS_SUCCESS;
 }
 

@@ -139,11 +139,7 @@ static int start(const struct invocation *invocation, struct message *error)
     if (!regrade ||
         (!invocation_option(invocation, "no-wait") && wait_until_ready(&regrade, error) < 0))
         return -1;
-    g_autoptr(cJSON) document = regrade_to_json(regrade);
-    if (invocation->wants_json)
-        terminal_print_json(document);
-    else
-        print_regrade(regrade);
+    invocation_show(invocation, regrade, regrade, print_regrade);
     return STATUS_SUCCESS;
 }
 

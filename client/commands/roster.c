@@ -67,14 +67,14 @@ static int save_links(const struct roster *roster, const char *file, struct mess
     return output_save(file, sheet->str, error);
 }
 
-static cJSON *send_roster(const struct roster_query *query, int fd, struct message *error)
+static struct roster *send_roster(const struct roster_query *query, int fd, struct message *error)
 {
     g_autofree char *path = api_path_with("/admin/roster", roster_query, query);
     struct http_request request = {.path = path, .upload_fd = &fd};
     g_auto(http_response) response = {0};
     g_autoptr(Api) api = api_open(error);
     if (api && api_send(api, &request, &response, error) == 0)
-        return g_steal_pointer(&response.json);
+        return roster_from_json(response.json);
     if (response.status == STATUS_UNKNOWN_ENCODING) {
         g_strlcat(error->en, " Use --encoding for that.", MESSAGE_CAPACITY);
         g_strlcat(error->zh, "编码用 --encoding 指定。", MESSAGE_CAPACITY);
@@ -110,17 +110,13 @@ static int run(const struct invocation *invocation, struct message *error)
         return FAIL_USAGE(error, "%s is not a file that can be read.", "%s 不是可读取的文件。",
                           source);
 
-    g_autoptr(cJSON) answer = send_roster(query, fd, error);
-    if (!answer)
+    cleanup_record(roster) roster = send_roster(query, fd, error);
+    if (!roster)
         return -1;
-    cleanup_record(roster) roster = roster_from_json(answer);
     status = file ? save_links(roster, file, error) : 0;
     if (status < 0)
         return status;
-    if (invocation->wants_json)
-        terminal_print_json(answer);
-    else
-        print_roster(roster);
+    invocation_show(invocation, roster, roster, print_roster);
     return roster->faults > 0 ? STATUS_JOB_FAILED : STATUS_SUCCESS;
 }
 

@@ -63,11 +63,7 @@ static int list_all(const struct invocation *invocation, const char *target, str
     if (exchange_gather(NULL, likeness, target, &all->items, error) < 0)
         return -1;
     all->total = (int64_t)all->items.count;
-    g_autoptr(cJSON) document = similarity_page_to_json(all);
-    if (invocation->wants_json)
-        terminal_print_json(document);
-    else
-        print_pairs(all);
+    invocation_show(invocation, similarity_page, all, print_pairs);
     return STATUS_SUCCESS;
 }
 

@@ -84,8 +84,8 @@ static int change_group(struct request *request, struct message *error)
     g_autoptr(db_transaction) transaction = db_begin(db, error);
     if (!transaction)
         return -1;
-    int64_t id = json_member(body_json(request), "add") ? groups_provide(db, name, error)
-                                                        : groups_find(db, name, error);
+    bool adds = cJSON_IsArray(json_member(body_json(request), "add"));
+    int64_t id = adds ? groups_provide(db, name, error) : groups_find(db, name, error);
     if (id < 0 || set_members(request, id, change->add, true, error) < 0 ||
         set_members(request, id, change->remove, false, error) < 0)
         return -1;

@@ -183,3 +183,26 @@ def test_a_class_of_several_batches_is_regraded_whole(pool):
     applied = pool.admin.post(f"{regrade_to(pool, *[100] * 40)}/apply").expect(200)
     assert applied["changes"]["certificates"]["issued"] == 40
     assert all(standing(learner)["certificate"] for learner in learners)
+
+
+def test_the_leaderboard_follows_when_it_is_applied_and_undone(pool):
+    def timed(kernel_us):
+        return [{"name": "one", "verdict": "accepted", "kernel_us": kernel_us}]
+
+    def board():
+        (only,) = pool.admin.get("problems/sinh/leaderboards").expect(200)["items"]
+        return [(entry["user"], entry["kernel_us"], entry["job"]) for entry in only["entries"]]
+
+    falls = attempt(pool.add_user("falls"), 100, cases=timed(1))["id"]
+    slows = attempt(pool.add_user("slows"), 100, cases=timed(2))["id"]
+    rises = attempt(pool.add_user("rises"), 0, cases=timed(3))["id"]
+    before = [("falls", 1, falls), ("slows", 2, slows)]
+    path = begin(pool)
+    for score, kernel_us in (0, 1), (100, 5), (100, 4):
+        finish(start(pool), score, cases=timed(kernel_us))
+    pool.admin.post(f"{path}/apply", dry_run=1).expect(200)
+    assert board() == before
+    pool.admin.post(f"{path}/apply").expect(200)
+    assert board() == [("rises", 4, rises), ("slows", 5, slows)]
+    pool.admin.post(f"{path}/undo").expect(200)
+    assert board() == before

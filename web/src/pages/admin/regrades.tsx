@@ -79,7 +79,7 @@ async function exchangeResults(route: string, title: string): Promise<void> {
   const { changes } = await api.post<{ changes: RegradeChanges }>(route, undefined, {
     dry_run: true,
   });
-  const all = [changes, ...(changes.other_exams ?? [])];
+  const all = [changes, ...changes.other_exams];
   if (await agreed(title, <StandingChanges {...changes} />, all)) await api.post(route);
 }
 
