@@ -1,6 +1,8 @@
 # The folder that users' scripts take for a CANN toolkit.
-toolkit_objects = $(call objects,$(wildcard kernels/toolkit/$(1)/*.c))
+toolkit_objects = $(call objects,$(wildcard kernels/toolkit/$(1)/*.c kernels/toolkit/$(1)/*.cpp))
 $(OBJ)/kernels/toolkit/%.o: EXTRA_FLAGS += -fvisibility=hidden
+# libregister needs no C++ library, which programs in C would have to load too.
+$(OBJ)/kernels/toolkit/register/op_def.o: EXTRA_FLAGS += -fno-exceptions
 
 TOOLKIT_HEADERS := $(patsubst kernels/toolkit/%,$(TOOLKIT)/%,\
 	$(shell find kernels/toolkit/include -type f)) \

@@ -24,19 +24,14 @@ enum class CommentSection {
     THIRDPARTYFWKCOMPAT,
 };
 
+#pragma GCC visibility push(default)
+
 /* A definition and a chip's configuration both declare tensors. The chip's take precedence. */
 class TensorDeclarations
 {
 public:
-    OpParamDef &Input(const char *name, NPUPOOL_CALLER)
-    {
-        return OpParamDef::Child(node_, "inputs", name, file, line);
-    }
-
-    OpParamDef &Output(const char *name, NPUPOOL_CALLER)
-    {
-        return OpParamDef::Child(node_, "outputs", name, file, line);
-    }
+    OpParamDef &Input(const char *name, NPUPOOL_CALLER);
+    OpParamDef &Output(const char *name, NPUPOOL_CALLER);
 
 protected:
     explicit TensorDeclarations(npu_node *node) : node_(node) {}
@@ -77,25 +72,11 @@ public:
 class OpAICoreDef
 {
 public:
-    explicit OpAICoreDef(const char *opType) : node_(npu_definition(opType)), functions_(opType) {}
+    explicit OpAICoreDef(const char *opType);
 
-    OpAICoreDef &SetTiling(gert::OpImplRegisterV2::TilingKernelFunc function)
-    {
-        functions_.Tiling(function);
-        return *this;
-    }
-
-    OpAICoreDef &AddConfig(const char *soc)
-    {
-        npu_node_child(node_, "configs", soc);
-        return *this;
-    }
-
-    OpAICoreDef &AddConfig(const char *soc, const OpAICoreConfig &config)
-    {
-        config.CopyTo(npu_node_child(node_, "configs", soc));
-        return *this;
-    }
+    OpAICoreDef &SetTiling(gert::OpImplRegisterV2::TilingKernelFunc function);
+    OpAICoreDef &AddConfig(const char *soc);
+    OpAICoreDef &AddConfig(const char *soc, const OpAICoreConfig &config);
 
     OpAICoreDef &LaunchWithZeroEleOutputTensors(bool launch)
     {
@@ -105,25 +86,17 @@ public:
 
 private:
     npu_node *node_;
-    gert::OpImplRegisterV2 functions_;
+    npu_implementation *functions_;
 };
 
 class OpDef : public TensorDeclarations
 {
 public:
-    explicit OpDef(const char *opType, NPUPOOL_CALLER)
-        : TensorDeclarations(npu_definition(opType)), core_(opType)
-    {
-        npu_node_set_text(node_, "file", file);
-        npu_node_set_number(node_, "line", line);
-    }
+    explicit OpDef(const char *opType, NPUPOOL_CALLER);
 
     OpAICoreDef &AICore() { return core_; }
 
-    OpAttrDef &Attr(const char *name, NPUPOOL_CALLER)
-    {
-        return OpAttrDef::Child(node_, "attributes", name, file, line);
-    }
+    OpAttrDef &Attr(const char *name, NPUPOOL_CALLER);
 
     OpDef &FormatMatchMode(FormatCheckOption option)
     {
@@ -141,6 +114,8 @@ public:
 private:
     OpAICoreDef core_;
 };
+
+#pragma GCC visibility pop
 
 } // namespace ops
 
