@@ -35,16 +35,16 @@ static void add_sample(GString *page, struct metric metric, const char *suffix,
     g_string_append_printf(page, "%s%s{%s} %.15g\n", metric.name, suffix, labels->str, value);
 }
 
-void exposition_add_rows(GString *page, struct metric metric, const cJSON *rows)
+void exposition_add_samples(GString *page, struct metric metric, struct sample_list samples)
 {
     add_heading(page, metric);
-    const cJSON *row, *member;
-    cJSON_ArrayForEach (row, rows) {
+    FOR_EACH (sample, samples) {
         g_autoptr(GString) labels = g_string_new(NULL);
-        cJSON_ArrayForEach (member, row)
-            if (cJSON_IsString(member))
-                add_label(labels, member->string, member->valuestring);
-        add_sample(page, metric, "", labels, json_number(row, "value", 0));
+        if (sample->label)
+            add_label(labels, metric.label, sample->label);
+        if (sample->second_label)
+            add_label(labels, metric.second_label, sample->second_label);
+        add_sample(page, metric, "", labels, sample->value);
     }
 }
 

@@ -2,14 +2,14 @@
 #ifndef SERVER_MONITORING_EXPOSITION_H
 #define SERVER_MONITORING_EXPOSITION_H
 
-#include "common/json.h"
+#include "server/store/figures.h"
 
 struct metric {
     const char *name, *type, *help;
+    const char *label, *second_label; /* Their names, where samples have them. */
 };
 
-/* Each row is one sample. Its member `value` is the value, and its other members are labels. */
-void exposition_add_rows(GString *page, struct metric metric, const cJSON *rows);
+void exposition_add_samples(GString *page, struct metric metric, struct sample_list samples);
 void exposition_add_value(GString *page, struct metric metric, double value);
 
 /* Durations, in one histogram for each value of a label. */

@@ -107,6 +107,11 @@ int db_write_snapshot(struct db *db, const char *path, struct message *error)
     return db_run(db, "VACUUM INTO ?", DB_ARGS(db_text(path)), error);
 }
 
+int db_drop_log(struct db *db, struct message *error)
+{
+    return db_script(db, "PRAGMA journal_mode = DELETE", error);
+}
+
 void db_close(struct db *db)
 {
     g_hash_table_unref(db->statements);

@@ -61,6 +61,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(db_connection, db_close)
 int db_hold_moment(struct db *db, struct message *error);
 /* Writes one moment of the database to a new file. It holds up no writer. */
 int db_write_snapshot(struct db *db, const char *path, struct message *error);
+/* Without a write-ahead log, the file can be read where nothing may be written. */
+int db_drop_log(struct db *db, struct message *error);
 
 /* Runs statements that have no arguments. */
 int db_script(struct db *db, const char *sql, struct message *error);

@@ -41,49 +41,41 @@ static const char *const RULES[] = {
      " (SELECT count(*), total(bytes) FROM workspace_entries WHERE workspace_id = id)"),
 };
 
-cJSON *integrity_list_faults(struct db *db, struct message *error)
+int integrity_list_faults(struct db *db, struct text_list *faults, struct message *error)
 {
-    g_autoptr(cJSON) faults = cJSON_CreateArray();
-    for (size_t i = 0; i < G_N_ELEMENTS(RULES); i++) {
-        g_autoptr(cJSON) rows = db_select(db, RULES[i], NULL, error);
-        if (!rows)
-            return NULL;
-        while (rows->child)
-            cJSON_AddItemToArray(faults, cJSON_DetachItemFromArray(rows, 0));
-    }
-    return g_steal_pointer(&faults);
+    for (size_t i = 0; i < G_N_ELEMENTS(RULES); i++)
+        if (db_list_texts(db, faults, RULES[i], NULL, error) < 0)
+            return -1;
+    return 0;
 }
 
-cJSON *integrity_list_certificates(struct db *db, struct message *error)
+int integrity_list_certificates(struct db *db, struct signed_text_list *certificates, struct message *error)
 {
-    return db_select(db, "SELECT id, CAST(signed AS TEXT) AS text FROM certificates", NULL, error);
+    return db_list(db, signed_text, certificates, "SELECT id, CAST(signed AS TEXT) AS text FROM certificates", NULL, error);
 }
 
-cJSON *integrity_count_contents(struct db *db, struct message *error)
+int integrity_count_contents(struct db *db, struct text_list *lines, struct message *error)
 {
-    cJSON *counts;
-    db_get(db, &counts,
-           "SELECT (SELECT count(*) FROM users) AS users, (SELECT count(*) FROM jobs) AS jobs,"
-           " (SELECT count(*) FROM ledger) AS \"ledger entries\","
-           " (SELECT count(*) FROM certificates) AS certificates,"
-           " (SELECT count(DISTINCT hash) FROM kept_blobs) AS files",
+    return db_list_texts(db, lines,
+           "SELECT 'users: ' || count(*) FROM users"
+           " UNION ALL SELECT 'jobs: ' || count(*) FROM jobs"
+           " UNION ALL SELECT 'ledger entries: ' || count(*) FROM ledger"
+           " UNION ALL SELECT 'certificates: ' || count(*) FROM certificates"
+           " UNION ALL SELECT 'files: ' || count(DISTINCT hash) FROM kept_blobs",
            NULL, error);
-    return counts;
 }
 
 /* A page for each first byte keeps both the memory and each read of the database small. */
 int integrity_visit_blobs(struct db *db, blob_visitor *visit, void *context, struct message *error)
 {
     for (int first_byte = 0; first_byte <= UINT8_MAX; first_byte++) {
-        g_autoptr(cJSON) blobs =
-            db_select(db,
+        cleanup_list(kept_blob) blobs = {0};
+        if (db_list(db, kept_blob, &blobs,
                       "SELECT hash, purpose FROM kept_blobs WHERE hash BETWEEN"
                       " format('%02x', ?1) AND format('%02xg', ?1) GROUP BY hash",
-                      DB_ARGS(db_integer(first_byte)), error);
-        if (!blobs)
+                      DB_ARGS(db_integer(first_byte)), error) < 0)
             return -1;
-        const cJSON *blob;
-        cJSON_ArrayForEach (blob, blobs)
+        FOR_EACH (blob, blobs)
             if (visit(context, blob, error) < 0)
                 return -1;
     }

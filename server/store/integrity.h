@@ -4,15 +4,17 @@
 
 #include "server/store/db.h"
 
-/* Returns rows of {fault}, a sentence for each place where the database contradicts itself. */
-cJSON *integrity_list_faults(struct db *db, struct message *error);
-/* Returns rows of {id, text}, where `text` is the signed form as it is stored. */
-cJSON *integrity_list_certificates(struct db *db, struct message *error);
-/* Returns an object from the names of things, such as "jobs", to their numbers. */
-cJSON *integrity_count_contents(struct db *db, struct message *error);
+#define DECLARATIONS "server/store/integrity.def"
+#include "common/record/declare.h"
 
-/* Visits each blob that must exist, as {hash, purpose}, until a visit fails. */
-typedef int blob_visitor(void *context, const cJSON *blob, struct message *error);
+/* Lists a sentence for each place where the database contradicts itself. */
+int integrity_list_faults(struct db *db, struct text_list *faults, struct message *error);
+int integrity_list_certificates(struct db *db, struct signed_text_list *certificates, struct message *error);
+/* Lists lines such as "jobs: 3". */
+int integrity_count_contents(struct db *db, struct text_list *lines, struct message *error);
+
+/* Visits each blob that must exist, until a visit fails. */
+typedef int blob_visitor(void *context, const struct kept_blob *blob, struct message *error);
 int integrity_visit_blobs(struct db *db, blob_visitor *visit, void *context, struct message *error);
 
 #endif

@@ -23,17 +23,15 @@ static int add_content(struct db *db, int64_t row, GPtrArray *batch, const char 
 static int write_contents(struct db *db, const char *data, struct message *error)
 {
     for (int64_t last_row = 0;;) {
-        g_autoptr(cJSON) entries =
-            db_select(db,
-                      "SELECT rowid AS row FROM workspace_entries"
+        cleanup_list(integer) rows = {0};
+        int status = db_list_integers(db, &rows, "SELECT rowid FROM workspace_entries"
                       " WHERE rowid > ? AND kind != 'folder' ORDER BY rowid LIMIT ?",
                       DB_ARGS(db_integer(last_row), db_integer(ENTRIES_PER_BATCH)), error);
-        if (!entries || !entries->child)
-            return entries ? 0 : -1;
+        if (status < 0 || rows.count == 0)
+            return status;
         g_autoptr(GPtrArray) batch = blob_batch_new();
-        const cJSON *entry;
-        cJSON_ArrayForEach (entry, entries) {
-            last_row = json_integer(entry, "row", 0);
+        FOR_EACH (row, rows) {
+            last_row = row;
             if (add_content(db, last_row, batch, data, error) < 0)
                 return -1;
         }
@@ -44,15 +42,12 @@ static int write_contents(struct db *db, const char *data, struct message *error
 
 static int measure_blobs(struct db *db, const char *data, struct message *error)
 {
-    g_autoptr(cJSON) blobs =
-        db_select(db, "SELECT DISTINCT hash FROM kept_blobs WHERE part != 'log'", NULL, error);
-    if (!blobs ||
+    cleanup_list(text) hashes = {0};
+    if (db_list_texts(db, &hashes, "SELECT DISTINCT hash FROM kept_blobs WHERE part != 'log'", NULL, error) < 0 ||
         db_script(db, "CREATE TEMP TABLE blob_sizes (hash TEXT PRIMARY KEY, bytes INTEGER)",
                   error) < 0)
         return -1;
-    const cJSON *blob;
-    cJSON_ArrayForEach (blob, blobs) {
-        const char *hash = json_string(blob, "hash", "");
+    FOR_EACH (hash, hashes) {
         if (db_run(db, "INSERT INTO blob_sizes VALUES (?, ?)",
                    DB_ARGS(db_text(hash), db_integer(blobs_size(data, hash))), error) < 0)
             return -1;

@@ -41,11 +41,11 @@ static int copy_file(const char *from, const char *to, struct message *error)
     return FAIL_INTERNAL(error, "cannot copy %s: %s", from, cause->message);
 }
 
-static int copy_blob(void *context, const cJSON *blob, struct message *error)
+static int copy_blob(void *context, const struct kept_blob *blob, struct message *error)
 {
     const struct copy *copy = context;
-    g_autofree char *from = blobs_path(copy->from, json_string(blob, "hash", ""));
-    g_autofree char *to = blobs_path(copy->to, json_string(blob, "hash", ""));
+    g_autofree char *from = blobs_path(copy->from, blob->hash);
+    g_autofree char *to = blobs_path(copy->to, blob->hash);
     /* Bringing an old database up to date writes some. */
     return g_file_test(to, G_FILE_TEST_EXISTS) ? 0 : copy_file(from, to, error);
 }
@@ -78,8 +78,7 @@ static int copy_contents(struct copy *copy, struct db *source, const char *snaps
         jobs_requeue_running(snapshot, error) < 0 ||
         integrity_visit_blobs(snapshot, copy_blob, copy, error) < 0 || copy_tokens(copy, error) < 0)
         return -1;
-    /* Without a write-ahead log it can be read where nothing may be written. */
-    return db_script(snapshot, "PRAGMA journal_mode = DELETE", error);
+    return db_drop_log(snapshot, error);
 }
 
 int backup_copy_pool(const char *from, const char *to, struct message *error)

@@ -26,48 +26,49 @@ G_GNUC_PRINTF(2, 3) static void report_fault(struct check *check, const char *fo
 
 static int check_rows(struct check *check, struct message *error)
 {
-    g_autoptr(cJSON) faults = integrity_list_faults(check->db, error);
-    const cJSON *row;
-    cJSON_ArrayForEach (row, faults)
-        report_fault(check, "%s", json_string(row, "fault", ""));
-    return faults ? 0 : -1;
+    cleanup_list(text) faults = {0};
+    int status = integrity_list_faults(check->db, &faults, error);
+    FOR_EACH (fault, faults)
+        report_fault(check, "%s", fault);
+    return status;
 }
 
 static int check_certificates(struct check *check, struct message *error)
 {
     g_autofree char *seed = certificates_read_seed(check->db, error);
     g_autofree char *key = seed ? certificate_public_key(seed, error) : NULL;
-    g_autoptr(cJSON) certificates = key ? integrity_list_certificates(check->db, error) : NULL;
-    const cJSON *row;
-    cJSON_ArrayForEach (row, certificates) {
-        const char *text = json_string(row, "text", "");
+    cleanup_list(signed_text) certificates = {0};
+    int status = key ? integrity_list_certificates(check->db, &certificates, error) : -1;
+    FOR_EACH (row, certificates) {
+        const char *text = row->text;
         struct message cause;
         g_autoptr(cJSON) verified = certificate_verify(text, strlen(text), key, &cause);
         if (!verified)
-            report_fault(check, "certificate %s: %s", json_string(row, "id", ""), cause.en);
+            report_fault(check, "certificate %s: %s", row->id, cause.en);
     }
-    return certificates ? 0 : -1;
+    return status;
 }
 
-static int check_blob(void *context, const cJSON *blob, struct message *error G_GNUC_UNUSED)
+static int check_blob(void *context, const struct kept_blob *blob, struct message *error G_GNUC_UNUSED)
 {
     struct check *check = context;
     struct message cause;
-    if (blobs_verify(check->data, json_string(blob, "hash", ""), &cause) < 0)
-        report_fault(check, "%s: %s", json_string(blob, "purpose", ""), cause.en);
+    if (blobs_verify(check->data, blob->hash, &cause) < 0)
+        report_fault(check, "%s: %s", blob->purpose, cause.en);
     return 0;
 }
 
 static int print_summary(const struct check *check, struct message *error)
 {
-    g_autoptr(cJSON) counts = integrity_count_contents(check->db, error);
-    const cJSON *count;
-    cJSON_ArrayForEach (count, counts)
-        printf("%s: %.0f\n", count->string, count->valuedouble);
-    if (counts && check->fault_count > 0)
+    cleanup_list(text) lines = {0};
+    if (integrity_count_contents(check->db, &lines, error) < 0)
+        return -1;
+    FOR_EACH (line, lines)
+        puts(line);
+    if (check->fault_count > 0)
         return FAIL(error, "Faults found in %s: %d.", "%s 中发现 %d 处错误。", check->data,
                     check->fault_count);
-    return counts ? 0 : -1;
+    return 0;
 }
 
 int check_data_folder(const char *data, struct message *error)

@@ -18,7 +18,7 @@ static int release_expired(const struct server *server, struct job_span span, st
     const struct config *config = server->config;
     const struct {
         const char *event;
-        cJSON *(*release)(struct db *db, struct job_span span, double days, struct message *error);
+        int (*release)(struct db *db, struct job_span span, double days, struct text_list *jobs, struct message *error);
         double days;
     } terms[] = {
         {"upload_removed", expiry_release_uploads, config->upload_days},
@@ -27,12 +27,11 @@ static int release_expired(const struct server *server, struct job_span span, st
         {"artifacts_removed", expiry_release_artifacts, config->artifact_days},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(terms); i++) {
-        g_autoptr(cJSON) released = terms[i].release(server->db, span, terms[i].days, error);
-        if (!released)
+        cleanup_list(text) jobs = {0};
+        if (terms[i].release(server->db, span, terms[i].days, &jobs, error) < 0)
             return -1;
-        const cJSON *row;
-        cJSON_ArrayForEach (row, released)
-            log_event(terms[i].event, "job", json_string(row, "job", NULL));
+        FOR_EACH (id, jobs)
+            log_event(terms[i].event, "job", id);
     }
     return 0;
 }
@@ -63,13 +62,13 @@ static int remove_unless_kept(const struct server *server, const char *hash, str
 /* Returns how many it has looked at. */
 static int remove_released(const struct server *server, struct message *error)
 {
-    g_autoptr(cJSON) released = expiry_list_released(server->db, BLOBS_PER_STEP, error);
-    if (!released || !released->child)
-        return released ? 0 : -1;
+    cleanup_list(text) released = {0};
+    int status = expiry_list_released(server->db, BLOBS_PER_STEP, &released, error);
+    if (status < 0 || released.count == 0)
+        return status;
     /* A file that cannot be removed must not hold up the rest. */
-    const cJSON *row;
-    cJSON_ArrayForEach (row, released)
-        if (remove_unless_kept(server, json_string(row, "hash", ""), error) < 0)
+    FOR_EACH (hash, released)
+        if (remove_unless_kept(server, hash, error) < 0)
             SERVER_LOG("retention: %s", error->en);
     return expiry_forget_released(server->db, released, error);
 }
