@@ -42,7 +42,7 @@ static void print_failure(const struct invocation *invocation, const struct mess
     terminal_print(stderr, "npuctl: %s\n", message_localized(error));
     if (invocation->wants_json) {
         g_autoptr(cJSON) problem = cJSON_CreateObject();
-        message_add_to_json(problem, "detail", error);
+        json_set_message(problem, "detail", error);
         terminal_print_json(problem);
     }
 }

@@ -299,7 +299,9 @@ static int read_answer(const struct transfer *transfer, http_response *response)
     if (is_success(response->status) && (response->json || body->len == 0))
         return 0;
     if (json_string(response->json, "detail", NULL)) {
-        message_from_json(transfer->error, response->json, "detail");
+        message_set_phrase(transfer->error,
+                           &(struct phrase){json_string(response->json, "detail", NULL),
+                                            json_string(response->json, "detail_zh", NULL)});
         return -1;
     }
     return FAIL(transfer->error, "%s gave an answer (HTTP %d) that is not npupool's.",

@@ -117,3 +117,10 @@ void json_set_text(cJSON *object, const char *key, const char *bytes)
 {
     json_set(object, key, json_text(bytes));
 }
+
+void json_set_message(cJSON *object, const char *key, const struct message *message)
+{
+    g_autofree char *chinese_key = g_strconcat(key, "_zh", NULL);
+    json_set_text(object, key, message->en);
+    json_set_text(object, chinese_key, message->zh);
+}

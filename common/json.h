@@ -33,5 +33,7 @@ cJSON *json_text(const char *bytes);
 /* These add the member or replace it. `json_set` takes ownership of the value. */
 void json_set(cJSON *object, const char *key, cJSON *value);
 void json_set_text(cJSON *object, const char *key, const char *bytes);
+/* A message is two members, KEY and KEY_zh. */
+void json_set_message(cJSON *object, const char *key, const struct message *message);
 
 #endif

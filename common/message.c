@@ -5,8 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "common/json.h"
-
 void message_format(char text[MESSAGE_CAPACITY], const char *format, ...)
 {
     va_list arguments;
@@ -66,20 +64,6 @@ const char *phrase_localized(const struct phrase *phrase)
 const char *message_localized(const struct message *message)
 {
     return LOCALIZED(message->en, message->zh);
-}
-
-void message_add_to_json(cJSON *object, const char *key, const struct message *message)
-{
-    g_autofree char *chinese_key = g_strconcat(key, "_zh", NULL);
-    json_set_text(object, key, message->en);
-    json_set_text(object, chinese_key, message->zh);
-}
-
-void message_from_json(struct message *message, const cJSON *object, const char *key)
-{
-    g_autofree char *chinese_key = g_strconcat(key, "_zh", NULL);
-    const char *english = json_string(object, key, "");
-    set_both(message, english, json_string(object, chinese_key, english));
 }
 
 bool language_is_chinese(void)

@@ -8,7 +8,6 @@
 #ifndef COMMON_MESSAGE_H
 #define COMMON_MESSAGE_H
 
-#include <cjson/cJSON.h>
 #include <glib.h>
 #include <stdbool.h>
 
@@ -53,10 +52,6 @@ int message_place(const char *place, struct message *error);
 const char *message_localized(const struct message *message);
 /* English stands in for Chinese that is missing, and "" for both. */
 const char *phrase_localized(const struct phrase *phrase);
-
-/* In JSON a message is two members, KEY and KEY_zh. */
-void message_add_to_json(cJSON *object, const char *key, const struct message *message);
-void message_from_json(struct message *message, const cJSON *object, const char *key);
 
 /* Follows LANGUAGE, LC_ALL, LC_MESSAGES and LANG, whether or not that locale is installed. */
 bool language_is_chinese(void);

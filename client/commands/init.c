@@ -42,10 +42,9 @@ static void print_json(const cJSON *files, const char *id, const char *folder)
 static struct problem_details *read_problem(const struct invocation *invocation, const char *id,
                                             struct message *error)
 {
-    g_autoptr(cJSON) shown = catalog_get(invocation, id, error);
-    if (!shown)
+    cleanup_record(problem_details) problem = catalog_get(invocation, id, error);
+    if (!problem)
         return NULL;
-    cleanup_record(problem_details) problem = problem_details_from_json(shown);
     if (!cJSON_IsObject(problem->starter)) {
         MESSAGE_SET(error, "The problem %s has no starter.", "题目 %s 没有起始工程。", id);
         return NULL;

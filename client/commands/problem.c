@@ -33,7 +33,7 @@ static int prove(const struct invocation *invocation, const char *id, const cJSO
         return FAIL_USAGE(error, "--seeds is a whole number up to %d.",
                           "--seeds 应为不超过 %d 的整数。", MOST_SEEDS);
     interrupt_catch();
-    struct proof_plan plan = {id, files, invocation_option(invocation, "soc"), (unsigned)seeds};
+    struct proof_plan plan = {{id, {files}}, invocation_option(invocation, "soc"), (unsigned)seeds};
     *proof = proof_run(&plan, error);
     if (!*proof)
         return -1;
@@ -51,42 +51,38 @@ static int check(const struct invocation *invocation, struct message *error)
     return status;
 }
 
-static void print_changes(FILE *stream, const cJSON *changes)
+static void print_changes(FILE *stream, const struct problem_changes *changes)
 {
-    const char *id = json_string(changes, "id", "");
-    double replaces = json_number(changes, "replaces", 0);
-    if (replaces == 0)
-        terminal_print(stream, LOCALIZED("%s is a new problem.\n", "%s 是一道新题目。\n"), id);
-    else if (json_is_true(changes, "changed"))
+    if (changes->replaces == 0)
+        terminal_print(stream, LOCALIZED("%s is a new problem.\n", "%s 是一道新题目。\n"),
+                       changes->id);
+    else if (changes->changed)
         terminal_print(stream,
-                       LOCALIZED("%s is in use. This replaces its version %.0f:\n",
-                                 "%s 正在使用中，此操作将替换其第 %.0f 版：\n"),
-                       id, replaces);
-    const cJSON *item;
-    cJSON_ArrayForEach (item, json_member(changes, "differences"))
-        terminal_print(stream, "  %s\n", member_localized(item, "message"));
-    cJSON_ArrayForEach (item, json_member(changes, "effects"))
-        terminal_print(stream, "%s\n", member_localized(item, "message"));
+                       LOCALIZED("%s is in use. This replaces its version %d:\n",
+                                 "%s 正在使用中，此操作将替换其第 %d 版：\n"),
+                       changes->id, (int)changes->replaces);
+    FOR_EACH (difference, changes->differences)
+        terminal_print(stream, "  %s\n", phrase_localized(&difference->message));
+    FOR_EACH (effect, changes->effects)
+        terminal_print(stream, "%s\n", phrase_localized(&effect->message));
 }
 
-static void print_outcome(const cJSON *answer)
+static void print_outcome(const struct publish_answer *answer)
 {
-    const char *id = json_string(answer, "id", "");
-    double version = json_number(answer, "version", 0);
-    double replaces = json_number(json_member(answer, "changes"), "replaces", 0);
-    if (!json_is_true(json_member(answer, "changes"), "changed")) {
+    const char *id = answer->pushed.id;
+    int version = (int)answer->pushed.version, replaces = (int)answer->changes->replaces;
+    if (!answer->changes->changed) {
         terminal_print(
-            stdout,
-            LOCALIZED("%s is unchanged, at version %.0f.\n", "%s 没有变化，仍为第 %.0f 版。\n"), id,
-            version);
-    } else if (json_is_true(answer, "changed")) {
+            stdout, LOCALIZED("%s is unchanged, at version %d.\n", "%s 没有变化，仍为第 %d 版。\n"),
+            id, version);
+    } else if (answer->pushed.changed) {
         terminal_print(stdout,
-                       LOCALIZED("Published %s as version %.0f.\n", "已发布 %s 的第 %.0f 版。\n"),
-                       id, version);
+                       LOCALIZED("Published %s as version %d.\n", "已发布 %s 的第 %d 版。\n"), id,
+                       version);
         if (replaces > 0)
             terminal_print(stdout,
-                           LOCALIZED("To undo it: npuctl problem restore %s %.0f\n",
-                                     "如需撤销：npuctl problem restore %s %.0f\n"),
+                           LOCALIZED("To undo it: npuctl problem restore %s %d\n",
+                                     "如需撤销：npuctl problem restore %s %d\n"),
                            id, replaces);
     } else {
         terminal_print(stdout, LOCALIZED("Nothing was published.\n", "未发布任何内容。\n"));
@@ -97,19 +93,10 @@ static void print_outcome(const cJSON *answer)
 struct publication {
     const char *method;
     const char *path;
-    cJSON *body;
-    const cJSON *changes;
-    const struct proof *proof; /* NULL if there was no check. */
+    const cJSON *body;
+    struct problem_changes *changes;
+    struct proof *proof; /* NULL if there was no check. */
 };
-
-static cJSON *describe_inaction(const cJSON *changes)
-{
-    cJSON *answer = cJSON_CreateObject();
-    json_set_text(answer, "id", json_string(changes, "id", NULL));
-    cJSON_AddNumberToObject(answer, "version", json_number(changes, "replaces", 0));
-    cJSON_AddFalseToObject(answer, "changed");
-    return answer;
-}
 
 static int publish(const struct invocation *invocation, struct publication act,
                    struct message *error)
@@ -118,28 +105,26 @@ static int publish(const struct invocation *invocation, struct publication act,
     fflush(stdout);
     bool is_dry_run = invocation_option(invocation, "dry-run");
     bool is_agreed = is_dry_run || invocation_option(invocation, "yes") ||
-                     cJSON_GetArraySize(json_member(act.changes, "differences")) == 0 ||
+                     act.changes->differences.count == 0 ||
                      prompt_agrees(LOCALIZED("Replace it?", "确定替换吗？"));
-    cJSON_AddNumberToObject(act.body, "replaces", json_number(act.changes, "replaces", 0));
-    g_autoptr(cJSON) answer = is_agreed && !is_dry_run
-                                  ? exchange_send(act.method, act.path, act.body, error)
-                                  : describe_inaction(act.changes);
-    if (!answer)
+    cleanup_record(pushed_problem) pushed =
+        is_agreed && !is_dry_run ? exchange_ask(NULL, pushed_problem, act.method, act.path,
+                                                cJSON_Duplicate(act.body, true), error)
+                                 : pushed_problem_copy(&(struct pushed_problem){
+                                       act.changes->id, act.changes->replaces, false});
+    if (!pushed)
         return -1;
-    json_set(answer, "check", proof_to_json(act.proof));
-    json_set(answer, "changes", cJSON_Duplicate(act.changes, true));
-    invocation_print(invocation, answer, print_outcome);
+    struct publish_answer answer = {*pushed, act.proof, act.changes};
+    invocation_show(invocation, publish_answer, &answer, print_outcome);
     return is_agreed ? STATUS_SUCCESS : STATUS_JOB_FAILED;
 }
 
 static int push(const struct invocation *invocation, struct message *error)
 {
     g_autofree char *id = NULL;
-    cJSON *files = read_folder(invocation->arguments[0], &id, error);
+    g_autoptr(cJSON) files = read_folder(invocation->arguments[0], &id, error);
     if (!files)
         return -STATUS_USAGE;
-    g_autoptr(cJSON) body = cJSON_CreateObject();
-    json_set(body, "files", files);
     cleanup_record(proof) proof = NULL;
     int status =
         invocation_option(invocation, "no-check") ? 0 : prove(invocation, id, files, &proof, error);
@@ -151,10 +136,14 @@ static int push(const struct invocation *invocation, struct message *error)
         return status;
     g_autofree char *preview = api_path("/admin/problems", id, "/changes");
     g_autofree char *path = api_path("/admin/problems", id, "");
-    g_autoptr(cJSON) changes = exchange_send("POST", preview, body, error);
-    return changes
-               ? publish(invocation, (struct publication){"PUT", path, body, changes, proof}, error)
-               : -1;
+    struct problem_folder folder = {files};
+    cleanup_record(problem_changes) changes = exchange_ask(NULL, problem_changes, "POST", preview,
+                                                           problem_folder_to_json(&folder), error);
+    if (!changes)
+        return -1;
+    g_autoptr(cJSON) body =
+        push_terms_to_json(&(struct push_terms){folder, {some_integer(changes->replaces)}});
+    return publish(invocation, (struct publication){"PUT", path, body, changes, proof}, error);
 }
 
 static int restore(const struct invocation *invocation, struct message *error)
@@ -168,23 +157,27 @@ static int restore(const struct invocation *invocation, struct message *error)
     g_autofree char *rest = g_strdup_printf("/changes?version=%d", (int)version);
     g_autofree char *preview = api_path("/admin/problems", id, rest);
     g_autofree char *path = api_path("/admin/problems", id, "/restore");
-    g_autoptr(cJSON) changes = exchange_send("GET", preview, NULL, error);
-    g_autoptr(cJSON) body = cJSON_CreateObject();
-    cJSON_AddNumberToObject(body, "version", (double)version);
-    return changes
-               ? publish(invocation, (struct publication){"POST", path, body, changes, NULL}, error)
-               : -1;
+    cleanup_record(problem_changes) changes =
+        exchange_ask(NULL, problem_changes, "GET", preview, NULL, error);
+    if (!changes)
+        return -1;
+    g_autoptr(cJSON) body = restore_terms_to_json(
+        &(struct restore_terms){{(int64_t)version}, {some_integer(changes->replaces)}});
+    return publish(invocation, (struct publication){"POST", path, body, changes, NULL}, error);
 }
 
 static int list_versions(const struct invocation *invocation, struct message *error)
 {
-    static const struct column COLUMNS[] = {
-        {"version", {"Version", "版本"}},     {"created_at", {"Published", "发布时间"}},
-        {"author", {"By", "发布者"}},         {"author_display_name", {"Name", "姓名"}},
-        {"restores", {"Restores", "恢复自"}}, {0},
+    static const struct record_column COLUMNS[] = {
+        COLUMN(problem_version, version, "Version", "版本"),
+        COLUMN(problem_version, created_ms, "Published", "发布时间"),
+        COLUMN(problem_version, author, "By", "发布者"),
+        COLUMN(problem_version, author_display_name, "Name", "姓名"),
+        COLUMN(problem_version, restores, "Restores", "恢复自"),
+        {0},
     };
     g_autofree char *path = api_path("/admin/problems", invocation->arguments[0], "/versions");
-    return exchange_list(invocation, path, COLUMNS, error);
+    return exchange_tabulate(invocation, problem_version, path, COLUMNS, error);
 }
 
 static const struct option CHECK_OPTIONS[] = {

@@ -1,4 +1,5 @@
 #include "client/command_line/invocation.h"
+#include "client/jobs/answers.h"
 #include "client/projects/starter.h"
 #include "common/prefix.h"
 #include "common/problem/definition.h"
@@ -124,9 +125,9 @@ static cJSON *draft_from_operator(const char *path, struct message *error)
     return files;
 }
 
-static void print_folder(const cJSON *answer)
+static void print_folder(const struct new_problem_answer *answer)
 {
-    const char *folder = json_string(answer, "folder", "");
+    const char *folder = answer->folder;
     g_autofree char *quoted = g_shell_quote(folder);
     terminal_print(
         stdout,
@@ -152,10 +153,8 @@ static int run(const struct invocation *invocation, struct message *error)
     int status = files ? starter_write(files, folder, error) : -STATUS_USAGE;
     if (status < 0)
         return status;
-    g_autoptr(cJSON) answer = cJSON_CreateObject();
-    json_set_text(answer, "problem", id);
-    json_set_text(answer, "folder", folder);
-    invocation_print(invocation, answer, print_folder);
+    struct new_problem_answer answer = {id, folder};
+    invocation_show(invocation, new_problem_answer, &answer, print_folder);
     return STATUS_SUCCESS;
 }
 

@@ -10,10 +10,7 @@
 
 static int open_upload(const struct proof_plan *plan, struct message *error)
 {
-    g_autoptr(cJSON) folder = cJSON_CreateObject();
-    json_set_text(folder, "id", plan->id);
-    json_set(folder, "files", cJSON_Duplicate(plan->files, true));
-    g_autofree char *text = json_print(folder);
+    g_autofree char *text = record_print(check_upload_type(), &plan->upload);
     cleanup_fd int fd = memfd_create("problem.json", MFD_CLOEXEC);
     if (fd < 0 || write(fd, text, strlen(text)) != (ssize_t)strlen(text))
         return FAIL_ERRNO(error, "cannot make room for the problem's files");
@@ -30,7 +27,7 @@ static void draw_progress(const struct job_document *job)
 
 static struct job_document *run_check(const struct proof_plan *plan, struct message *error)
 {
-    const struct job_request request = {{JOB_CHECK, .problem = plan->id, .soc = plan->soc},
+    const struct job_request request = {{JOB_CHECK, .problem = plan->upload.id, .soc = plan->soc},
                                         .seeds = plan->seeds};
     g_autoptr(Progress) progress = progress_new(&(struct invocation){0});
     progress->log_stream = NULL;
@@ -54,7 +51,7 @@ struct proof *proof_run(const struct proof_plan *plan, struct message *error)
     }
     struct problem_check_list checks = stages.items[0]->checks;
     bool solution_fails = checks.items[0]->outcome == CHECK_FAILED;
-    return proof_copy(&(struct proof){plan->id, job->summary.verdict == VERDICT_ACCEPTED,
+    return proof_copy(&(struct proof){plan->upload.id, job->summary.verdict == VERDICT_ACCEPTED,
                                       plan->seeds, checks, solution_fails ? job : NULL});
 }
 

@@ -5,9 +5,8 @@
 #include "client/jobs/answers.h"
 
 struct proof_plan {
-    const char *id;
-    const cJSON *files; /* The folder's texts, with its solutions. */
-    const char *soc;    /* NULL for the solution's own. */
+    struct check_upload upload;
+    const char *soc; /* NULL for the solution's own. */
     unsigned seeds;
 };
 

@@ -1,6 +1,6 @@
 #include "client/pool/catalog.h"
 
-#include "client/pool/api.h"
+#include "client/pool/exchange.h"
 #include "common/prefix.h"
 #include "common/problem/folder.h"
 
@@ -22,38 +22,45 @@ static cJSON *list_installed(struct message *error)
     cleanup_list(problem) problems = {0};
     if (load_installed(&problems, error) < 0)
         return NULL;
-    cJSON *list = cJSON_CreateObject();
-    cJSON *items = cJSON_AddArrayToObject(list, "items");
-    cJSON_AddNullToObject(list, "next");
+    cJSON *page = cJSON_CreateObject();
+    cJSON *items = cJSON_AddArrayToObject(page, "items");
+    cJSON_AddNullToObject(page, "next");
     FOR_EACH (problem, problems) {
         const struct problem_summary summary = problem_summarize(problem);
         cJSON_AddItemToArray(items, problem_summary_to_json(&summary));
     }
-    return list;
+    return page;
 }
 
-cJSON *catalog_list(const struct invocation *invocation, struct message *error)
+static cJSON *list_pools(struct message *error)
 {
-    if (invocation_option(invocation, "local"))
-        return list_installed(error);
     g_autoptr(Api) api = api_open(error);
     return api ? api_get_all(api, "/problems", error) : NULL;
 }
 
-static cJSON *get_installed(const char *id, struct message *error)
+int catalog_list(const struct invocation *invocation, struct problem_summary_list *summaries,
+                 struct message *error)
 {
+    g_autoptr(cJSON) page =
+        invocation_option(invocation, "local") ? list_installed(error) : list_pools(error);
+    if (!page)
+        return -1;
+    if (invocation->wants_json)
+        terminal_print_json(page);
+    const cJSON *item;
+    cJSON_ArrayForEach (item, json_member(page, "items"))
+        LIST_ADD(*summaries, problem_summary_from_json(item));
+    return 0;
+}
+
+struct problem_details *catalog_get(const struct invocation *invocation, const char *id,
+                                    struct message *error)
+{
+    g_autofree char *path = api_path("/problems", id, "");
+    if (!invocation_option(invocation, "local"))
+        return exchange_ask(NULL, problem_details, "GET", path, NULL, error);
     cleanup_list(problem) problems = {0};
     const struct problem *problem =
         load_installed(&problems, error) < 0 ? NULL : problem_find(problems, id, error);
-    cleanup_record(problem_details) details = problem ? problem_show(problem) : NULL;
-    return details ? problem_details_to_json(details) : NULL;
-}
-
-cJSON *catalog_get(const struct invocation *invocation, const char *id, struct message *error)
-{
-    if (invocation_option(invocation, "local"))
-        return get_installed(id, error);
-    g_autofree char *path = api_path("/problems", id, "");
-    g_autoptr(Api) api = api_open(error);
-    return api ? api_get(api, path, error) : NULL;
+    return problem ? problem_show(problem) : NULL;
 }

@@ -3,12 +3,14 @@
 #define CLIENT_POOL_CATALOG_H
 
 #include "client/command_line/invocation.h"
+#include "common/protocol/problem.h"
 
 extern const struct option CATALOG_OPTIONS[];
 
-/* Returns {"items": [...], "next": null}, with every page in it. */
-cJSON *catalog_list(const struct invocation *invocation, struct message *error);
-/* Returns one problem with its statement and starter. */
-cJSON *catalog_get(const struct invocation *invocation, const char *id, struct message *error);
+/* With --json, it prints the list. */
+int catalog_list(const struct invocation *invocation, struct problem_summary_list *summaries,
+                 struct message *error);
+struct problem_details *catalog_get(const struct invocation *invocation, const char *id,
+                                    struct message *error);
 
 #endif

@@ -7,10 +7,6 @@
 
 #include "common/json.h"
 
-enum {
-    PROBLEM_DEFAULT_SEEDS = 20,
-};
-
 /* Adds their texts to those of problem_read_files. Data and build products are left out. */
 int problem_solutions_read(const char *folder, cJSON *files, struct message *error);
 /* Refuses texts that a check cannot use. The folder only gives names. */

@@ -1,6 +1,8 @@
-/* What a check saw in a job's code. A new kind is one row of finding.def. */
+/* What a check saw in a job's code. */
 #ifndef COMMON_PROTOCOL_FINDING_H
 #define COMMON_PROTOCOL_FINDING_H
+
+#include "common/protocol/finding_kind.h"
 
 #define DECLARATIONS "common/protocol/finding.def"
 #include "common/record/declare.h"

@@ -2,7 +2,7 @@
 #ifndef COMMON_PROTOCOL_ROUTE_H
 #define COMMON_PROTOCOL_ROUTE_H
 
-#include "common/protocol/problem.h"
+#include "common/protocol/lease.h"
 
 enum {
     ROUTE_DEFAULT_TIME_LIMIT_S = 30,
@@ -10,22 +10,12 @@ enum {
     ROUTE_COMMAND_TIME_LIMIT_S = 300,
 };
 
-/* A job of the kind "submit" is graded. The others run the learner's own commands. */
-bool route_is_graded(const cJSON *job);
-/* A job of the kind "check" proves a problem's folder. It is never routed, and costs nothing. */
-bool route_is_check(const cJSON *job);
-bool route_takes_device(const cJSON *job);
-
 /*
- * Returns the assignment, {"problem", "seed", "soc", "time_limit_s", "notes"}.
- * A job that is not graded gets no problem. The notes belong in the job's result. NULL means an
- * invalid submission.
- *
- * `job` may ask for a "problem", a "soc", a "time_limit_s" and a "seed", which is otherwise fresh.
- * `found` is what the upload holds, {"operators": [names], "socs": [names]}, with the "problem" of
- * its marker file if it has one. `offered_socs` are the chips at hand, best first.
+ * A job that is not graded gets no problem. NULL means an invalid submission. `offered_socs` are
+ * the chips at hand, best first.
  */
-cJSON *route_assign(const cJSON *job, const cJSON *found, struct problem_list problems,
-                    const cJSON *offered_socs, struct message *error);
+struct assignment *route_assign(const struct job_request *request, const struct upload_facts *found,
+                                struct problem_list problems, struct text_list offered_socs,
+                                struct message *error);
 
 #endif

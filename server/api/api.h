@@ -9,9 +9,6 @@ request_handler api_list_problems, api_get_problem;
 /* Returns the newest version of the problem in the path. */
 const struct problem *api_find_problem(struct request *request, struct message *error);
 
-/* authoring.c */
-request_handler api_get_whole_problem, api_list_problem_versions, api_push_problem;
-
 /* leaderboards.c */
 request_handler api_list_leaderboards, api_list_results;
 

@@ -1,14 +1,15 @@
 #include "server/api/api.h"
+#include "server/http/page.h"
 #include "server/http/respond.h"
 
 int api_list_problems(struct request *request, struct message *error G_GNUC_UNUSED)
 {
-    g_autoptr(cJSON) items = cJSON_CreateArray();
+    cleanup_list(problem_summary) summaries = {0};
     FOR_EACH (problem, request->server->problems) {
         const struct problem_summary summary = problem_summarize(problem);
-        cJSON_AddItemToArray(items, problem_summary_to_json(&summary));
+        LIST_ADD(summaries, problem_summary_copy(&summary));
     }
-    return respond_items(request, items, NULL);
+    return respond_list(request, problem_summary, summaries);
 }
 
 const struct problem *api_find_problem(struct request *request, struct message *error)

@@ -21,12 +21,9 @@ int routing_assign(struct server *server, const struct lease *lease,
         asked->problem_version ? (struct problem_list){&pinned, pinned != NULL} : server->problems;
     cleanup_list(text) socs = target_list_socs(known, &asked->options, lease->offer);
     struct message reason;
-    g_autoptr(cJSON) job = job_request_to_json(asked), facts = upload_facts_to_json(found),
-                     offered = cJSON_CreateStringArray(socs.items, (int)socs.count);
-    g_autoptr(cJSON) json = route_assign(job, facts, problems, offered, &reason);
-    if (!json)
+    cleanup_record(assignment) chosen = route_assign(asked, found, problems, socs, &reason);
+    if (!chosen)
         return queue_reject(server, lease, VERDICT_INVALID_SUBMISSION, &reason, error);
-    cleanup_record(assignment) chosen = assignment_from_json(json);
 
     if ((!asked->options.soc &&
          entry_take_exams_soc(server->db, lease->job_id, socs, chosen, error) < 0) ||

@@ -16,22 +16,28 @@ static const struct {
     int (*read)(struct db *db, struct sample_list *samples, struct message *error);
 } OF_THE_POOL[] = {
     {{"npupool_jobs", "gauge", "Unfinished jobs.", "state", "backend"}, figures_unfinished_jobs},
-    {{"npupool_queue_longest_wait_seconds", "gauge", "The age of the oldest queued job.", .label = "backend"},
+    {{"npupool_queue_longest_wait_seconds", "gauge", "The age of the oldest queued job.",
+      .label = "backend"},
      figures_longest_waits_s},
-    {{"npupool_jobs_finished_total", "counter", "Finished jobs.", .label = "verdict"}, figures_verdicts},
+    {{"npupool_jobs_finished_total", "counter", "Finished jobs.", .label = "verdict"},
+     figures_verdicts},
     {{"npupool_card_seconds_total", "counter", .help = "Card time charged."}, figures_card_seconds},
 };
 
 static const struct {
     struct metric metric;
-    int (*read)(struct db *db, const cJSON *names, struct sample_list *samples, struct message *error);
+    int (*read)(struct db *db, const cJSON *names, struct sample_list *samples,
+                struct message *error);
 } OF_PRESENT_WORKERS[] = {
-    {{"npupool_workers", "gauge", "Workers that are there and not drained.", .label = "backend"}, figures_workers},
-    {{"npupool_chips", "gauge", "Chips of the workers that are there.", "soc", "health"}, figures_chips},
+    {{"npupool_workers", "gauge", "Workers that are there and not drained.", .label = "backend"},
+     figures_workers},
+    {{"npupool_chips", "gauge", "Chips of the workers that are there.", "soc", "health"},
+     figures_chips},
 };
 
 static const struct metric STARTABLE = {"npupool_startable_jobs", "gauge",
-                                        "Queued jobs that new workers could start at once.", "backend", "soc"};
+                                        "Queued jobs that new workers could start at once.",
+                                        "backend", "soc"};
 static const struct metric WAITS = {"npupool_queue_wait_seconds", "histogram",
                                     .help = "How long finished jobs waited for their worker."};
 static const struct metric STAGES = {"npupool_stage_seconds", "histogram",
@@ -93,13 +99,14 @@ static int add_workers(GString *page, const struct server *server, struct messag
 
 /* A `soc` of NULL stands for workers with every chip. */
 static struct sample *count_startable_on(const struct server *server, enum backend_kind backend,
-                                 const struct soc *soc)
+                                         const struct soc *soc)
 {
     cleanup_record(offer) offer = offer_copy(&(struct offer){.backend = backend});
     for (size_t i = 0; i < SOC_COUNT; i++)
         if (!soc || soc == &SOCS[i])
             text_list_add(&offer->socs, SOCS[i].name);
-    return sample_copy(&(struct sample){backend_kind_name(backend), soc ? soc->name : "any", (double)dispatch_count_startable(server, offer)});
+    return sample_copy(&(struct sample){backend_kind_name(backend), soc ? soc->name : "any",
+                                        (double)dispatch_count_startable(server, offer)});
 }
 
 static struct sample_list count_startable(const struct server *server)
@@ -117,7 +124,8 @@ static struct sample_list count_responses(const struct server *server)
     struct sample_list samples = {0};
     for (size_t digit = 2; digit < G_N_ELEMENTS(server->response_counts); digit++) {
         g_autofree char *status = g_strdup_printf("%zuxx", digit);
-        LIST_ADD(samples, sample_copy(&(struct sample){status, .value = (double)server->response_counts[digit]}));
+        LIST_ADD(samples, sample_copy(&(struct sample){
+                              status, .value = (double)server->response_counts[digit]}));
     }
     return samples;
 }

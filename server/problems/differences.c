@@ -19,12 +19,11 @@ static const struct part PARTS[] = {
     {"default", "Whether it is its operator's default", "是否为该算子的默认题目", true},
 };
 
-static void add(cJSON *differences, const char *part, const struct message *text)
+static void add(struct problem_difference_list *differences, const char *part,
+                const struct message *text)
 {
-    cJSON *difference = cJSON_CreateObject();
-    json_set_text(difference, "part", part);
-    message_add_to_json(difference, "message", text);
-    cJSON_AddItemToArray(differences, difference);
+    LIST_ADD(*differences,
+             problem_difference_copy(&(struct problem_difference){part, {text->en, text->zh}}));
 }
 
 static struct part find_part(const char *key)
@@ -35,7 +34,8 @@ static struct part find_part(const char *key)
     return (struct part){key, key, key, true};
 }
 
-static void compare_values(cJSON *differences, const char *key, const cJSON *old, const cJSON *new)
+static void compare_values(struct problem_difference_list *differences, const char *key,
+                           const cJSON *old, const cJSON *new)
 {
     if (cJSON_Compare(old, new, true))
         return;
@@ -53,12 +53,12 @@ static void compare_values(cJSON *differences, const char *key, const cJSON *old
     add(differences, key, &text);
 }
 
-static void note_names(cJSON *differences, const struct part *part, const cJSON *names,
-                       const char *how_en, const char *how_zh)
+static void note_names(struct problem_difference_list *differences, const struct part *part,
+                       struct text_list names, const char *how_en, const char *how_zh)
 {
-    if (!names->child)
+    if (names.count == 0)
         return;
-    g_autofree char *list = json_join(names);
+    g_autofree char *list = text_list_join(names);
     struct message text;
     message_format(text.en, "%s %s: %s.", part->en, how_en, list);
     message_format(text.zh, "%s的%s：%s。", how_zh, part->zh, list);
@@ -66,25 +66,25 @@ static void note_names(cJSON *differences, const struct part *part, const cJSON 
 }
 
 /* Both are objects, from names to what they name. Returns whether they differ. */
-static bool compare_sets(cJSON *differences, const struct part *part, const cJSON *old,
-                         const cJSON *new)
+static bool compare_sets(struct problem_difference_list *differences, const struct part *part,
+                         const cJSON *old, const cJSON *new)
 {
-    g_autoptr(cJSON) added = cJSON_CreateArray();
-    g_autoptr(cJSON) changed = cJSON_CreateArray();
-    g_autoptr(cJSON) removed = cJSON_CreateArray();
+    cleanup_list(text) added = {0};
+    cleanup_list(text) changed = {0};
+    cleanup_list(text) removed = {0};
     const cJSON *item;
     cJSON_ArrayForEach (item, new) {
         const cJSON *earlier = json_member(old, item->string);
         if (!cJSON_Compare(earlier, item, true))
-            cJSON_AddItemToArray(earlier ? changed : added, json_text(item->string));
+            text_list_add(earlier ? &changed : &added, item->string);
     }
     cJSON_ArrayForEach (item, old)
         if (!json_member(new, item->string))
-            cJSON_AddItemToArray(removed, json_text(item->string));
+            text_list_add(&removed, item->string);
     note_names(differences, part, added, "added", "新增");
     note_names(differences, part, changed, "changed", "修改");
     note_names(differences, part, removed, "removed", "删除");
-    return added->child || changed->child || removed->child;
+    return added.count + changed.count + removed.count > 0;
 }
 
 static cJSON *index_by_name(const cJSON *cases)
@@ -96,7 +96,8 @@ static cJSON *index_by_name(const cJSON *cases)
     return index;
 }
 
-static void compare_cases(cJSON *differences, const cJSON *old, const cJSON *new)
+static void compare_cases(struct problem_difference_list *differences, const cJSON *old,
+                          const cJSON *new)
 {
     static const struct part CASES = {"cases", "Cases", "用例", false};
     static const struct message REORDERED = {"The cases' order changes.", "用例的顺序有改动。"};
@@ -106,21 +107,22 @@ static void compare_cases(cJSON *differences, const cJSON *old, const cJSON *new
         add(differences, CASES.key, &REORDERED);
 }
 
-cJSON *differences_list(const struct problem *before, const struct problem *after)
+struct problem_difference_list differences_list(const struct problem *before,
+                                                const struct problem *after)
 {
     static const struct part STARTER = {"starter", "Files of the starter", "初始工程文件", false};
     g_autoptr(cJSON) old = problem_to_json(before);
     g_autoptr(cJSON) new = problem_to_json(after);
-    cJSON *differences = cJSON_CreateArray();
+    struct problem_difference_list differences = {0};
     const cJSON *member;
     cJSON_ArrayForEach (member, new) {
         const char *key = member->string;
         if (g_str_equal(key, "cases"))
-            compare_cases(differences, json_member(old, key), member);
+            compare_cases(&differences, json_member(old, key), member);
         else if (g_str_equal(key, STARTER.key))
-            compare_sets(differences, &STARTER, json_member(old, key), member);
+            compare_sets(&differences, &STARTER, json_member(old, key), member);
         else
-            compare_values(differences, key, json_member(old, key), member);
+            compare_values(&differences, key, json_member(old, key), member);
     }
     return differences;
 }

@@ -2,10 +2,9 @@
 #ifndef SERVER_PROBLEMS_DIFFERENCES_H
 #define SERVER_PROBLEMS_DIFFERENCES_H
 
-#include "common/json.h"
-#include "common/protocol/problem.h"
+#include "common/protocol/authoring.h"
 
-/* Returns an array of {part, message, message_zh}. A part is a member of the documents. */
-cJSON *differences_list(const struct problem *before, const struct problem *after);
+struct problem_difference_list differences_list(const struct problem *before,
+                                                const struct problem *after);
 
 #endif

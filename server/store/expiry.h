@@ -9,17 +9,17 @@ struct job_span {
 };
 
 /*
- * These mark the files of jobs that finished more than `days` ago as removed, and return rows of
+ * These mark the files of jobs that finished more than `days` ago as removed, and list their
  * ids. 0 days releases nothing. A graded job's upload is released only if it was no project.
  */
 int expiry_release_uploads(struct db *db, struct job_span span, double days, struct text_list *jobs,
-                              struct message *error);
-int expiry_release_workspace_uploads(struct db *db, struct job_span span, double days, struct text_list *jobs,
-                                        struct message *error);
-int expiry_release_invalid_uploads(struct db *db, struct job_span span, double days, struct text_list *jobs,
-                                      struct message *error);
-int expiry_release_artifacts(struct db *db, struct job_span span, double days, struct text_list *jobs,
-                                struct message *error);
+                           struct message *error);
+int expiry_release_workspace_uploads(struct db *db, struct job_span span, double days,
+                                     struct text_list *jobs, struct message *error);
+int expiry_release_invalid_uploads(struct db *db, struct job_span span, double days,
+                                   struct text_list *jobs, struct message *error);
+int expiry_release_artifacts(struct db *db, struct job_span span, double days,
+                             struct text_list *jobs, struct message *error);
 
 /* The hashes of blobs that a row has let go of. Another row may still name them. */
 int expiry_list_released(struct db *db, int limit, struct text_list *hashes, struct message *error);

@@ -14,7 +14,9 @@ int figures_verdicts(struct db *db, struct sample_list *samples, struct message 
 int figures_card_seconds(struct db *db, struct sample_list *samples, struct message *error);
 
 /* These count only the workers whose names are in the array. */
-int figures_workers(struct db *db, const cJSON *names, struct sample_list *samples, struct message *error);
-int figures_chips(struct db *db, const cJSON *names, struct sample_list *samples, struct message *error);
+int figures_workers(struct db *db, const cJSON *names, struct sample_list *samples,
+                    struct message *error);
+int figures_chips(struct db *db, const cJSON *names, struct sample_list *samples,
+                  struct message *error);
 
 #endif

@@ -49,20 +49,22 @@ int integrity_list_faults(struct db *db, struct text_list *faults, struct messag
     return 0;
 }
 
-int integrity_list_certificates(struct db *db, struct signed_text_list *certificates, struct message *error)
+int integrity_list_certificates(struct db *db, struct signed_text_list *certificates,
+                                struct message *error)
 {
-    return db_list(db, signed_text, certificates, "SELECT id, CAST(signed AS TEXT) AS text FROM certificates", NULL, error);
+    return db_list(db, signed_text, certificates,
+                   "SELECT id, CAST(signed AS TEXT) AS text FROM certificates", NULL, error);
 }
 
 int integrity_count_contents(struct db *db, struct text_list *lines, struct message *error)
 {
     return db_list_texts(db, lines,
-           "SELECT 'users: ' || count(*) FROM users"
-           " UNION ALL SELECT 'jobs: ' || count(*) FROM jobs"
-           " UNION ALL SELECT 'ledger entries: ' || count(*) FROM ledger"
-           " UNION ALL SELECT 'certificates: ' || count(*) FROM certificates"
-           " UNION ALL SELECT 'files: ' || count(DISTINCT hash) FROM kept_blobs",
-           NULL, error);
+                         "SELECT 'users: ' || count(*) FROM users"
+                         " UNION ALL SELECT 'jobs: ' || count(*) FROM jobs"
+                         " UNION ALL SELECT 'ledger entries: ' || count(*) FROM ledger"
+                         " UNION ALL SELECT 'certificates: ' || count(*) FROM certificates"
+                         " UNION ALL SELECT 'files: ' || count(DISTINCT hash) FROM kept_blobs",
+                         NULL, error);
 }
 
 /* A page for each first byte keeps both the memory and each read of the database small. */
@@ -71,9 +73,9 @@ int integrity_visit_blobs(struct db *db, blob_visitor *visit, void *context, str
     for (int first_byte = 0; first_byte <= UINT8_MAX; first_byte++) {
         cleanup_list(kept_blob) blobs = {0};
         if (db_list(db, kept_blob, &blobs,
-                      "SELECT hash, purpose FROM kept_blobs WHERE hash BETWEEN"
-                      " format('%02x', ?1) AND format('%02xg', ?1) GROUP BY hash",
-                      DB_ARGS(db_integer(first_byte)), error) < 0)
+                    "SELECT hash, purpose FROM kept_blobs WHERE hash BETWEEN"
+                    " format('%02x', ?1) AND format('%02xg', ?1) GROUP BY hash",
+                    DB_ARGS(db_integer(first_byte)), error) < 0)
             return -1;
         FOR_EACH (blob, blobs)
             if (visit(context, blob, error) < 0)

@@ -9,7 +9,8 @@
 
 /* Lists a sentence for each place where the database contradicts itself. */
 int integrity_list_faults(struct db *db, struct text_list *faults, struct message *error);
-int integrity_list_certificates(struct db *db, struct signed_text_list *certificates, struct message *error);
+int integrity_list_certificates(struct db *db, struct signed_text_list *certificates,
+                                struct message *error);
 /* Lists lines such as "jobs: 3". */
 int integrity_count_contents(struct db *db, struct text_list *lines, struct message *error);
 

@@ -24,9 +24,11 @@ static int write_contents(struct db *db, const char *data, struct message *error
 {
     for (int64_t last_row = 0;;) {
         cleanup_list(integer) rows = {0};
-        int status = db_list_integers(db, &rows, "SELECT rowid FROM workspace_entries"
-                      " WHERE rowid > ? AND kind != 'folder' ORDER BY rowid LIMIT ?",
-                      DB_ARGS(db_integer(last_row), db_integer(ENTRIES_PER_BATCH)), error);
+        int status =
+            db_list_integers(db, &rows,
+                             "SELECT rowid FROM workspace_entries"
+                             " WHERE rowid > ? AND kind != 'folder' ORDER BY rowid LIMIT ?",
+                             DB_ARGS(db_integer(last_row), db_integer(ENTRIES_PER_BATCH)), error);
         if (status < 0 || rows.count == 0)
             return status;
         g_autoptr(GPtrArray) batch = blob_batch_new();
@@ -43,7 +45,8 @@ static int write_contents(struct db *db, const char *data, struct message *error
 static int measure_blobs(struct db *db, const char *data, struct message *error)
 {
     cleanup_list(text) hashes = {0};
-    if (db_list_texts(db, &hashes, "SELECT DISTINCT hash FROM kept_blobs WHERE part != 'log'", NULL, error) < 0 ||
+    if (db_list_texts(db, &hashes, "SELECT DISTINCT hash FROM kept_blobs WHERE part != 'log'", NULL,
+                      error) < 0 ||
         db_script(db, "CREATE TEMP TABLE blob_sizes (hash TEXT PRIMARY KEY, bytes INTEGER)",
                   error) < 0)
         return -1;

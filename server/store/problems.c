@@ -17,8 +17,8 @@
     "SELECT document FROM problem_versions WHERE problem = ?" condition " ORDER BY version DESC"
 
 static const char SELECT_VERSIONS[] =
-    "SELECT version, name AS author, display_name AS author_display_name, restores, "
-    DB_TIME_TEXT("problem_versions.created_ms") " AS created_at"
+    "SELECT version, name AS author, display_name AS author_display_name, restores,"
+    " problem_versions.created_ms"
     " FROM problem_versions LEFT JOIN users ON users.id = author_id"
     " WHERE problem = ? ORDER BY version DESC";
 
@@ -28,7 +28,8 @@ static const char SELECT_GRADINGS[] =
 
 /* It gives no row if the grading hash ?2 is the present one. */
 static const char WEIGH[] =
-    "SELECT " COUNT_RANKED("present") " AS leaving, " COUNT_RANKED("?2") " AS coming_back"
+    "SELECT " COUNT_RANKED("present") " AS leaving_leaderboards, "
+    COUNT_RANKED("?2") " AS returning_to_leaderboards"
     " FROM (SELECT " NEWEST("grading_hash", "") " AS present) WHERE present != ?2";
 
 static const char SELECT_EXAMS[] =
@@ -142,30 +143,26 @@ int problems_find(struct db *db, const char *id, int64_t version, struct problem
     return status;
 }
 
-cJSON *problems_list_versions(struct db *db, const char *id, struct message *error)
+int problems_list_versions(struct db *db, const char *id, struct problem_version_list *versions,
+                           struct message *error)
 {
-    return db_select(db, SELECT_VERSIONS, DB_ARGS(db_text(id)), error);
+    return db_list(db, problem_version, versions, SELECT_VERSIONS, DB_ARGS(db_text(id)), error);
 }
 
-int problems_weigh(struct db *db, const struct problem *problem, struct problem_impact *impact,
+int problems_weigh(struct db *db, const struct problem *problem, struct problem_changes *changes,
                    struct message *error)
 {
     g_autofree char *hash = hash_grading(db, problem, error);
     if (!hash)
         return -1;
-    g_autoptr(cJSON) row = NULL;
-    if (db_get(db, &row, WEIGH, DB_ARGS(db_text(problem->id), db_text(hash)), error) < 0)
+    const struct db_value *arguments = DB_ARGS(db_text(problem->id), db_text(hash));
+    cleanup_record(problem_changes) counts = NULL;
+    if (db_find(db, problem_changes, &counts, WEIGH, arguments, error) < 0)
         return -1;
-    *impact = (struct problem_impact){.grades_alike = !row};
-    impact->leaving = (int)json_integer(row, "leaving", 0);
-    impact->returning = (int)json_integer(row, "coming_back", 0);
-    return 0;
-}
-
-cJSON *problems_list_exams(struct db *db, const struct problem *problem, struct message *error)
-{
-    g_autofree char *hash = hash_grading(db, problem, error);
-    if (!hash)
-        return NULL;
-    return db_select(db, SELECT_EXAMS, DB_ARGS(db_text(problem->id), db_text(hash)), error);
+    if (counts) {
+        changes->grading_changes = true;
+        changes->leaving_leaderboards = counts->leaving_leaderboards;
+        changes->returning_to_leaderboards = counts->returning_to_leaderboards;
+    }
+    return db_list(db, affected_exam, &changes->exams, SELECT_EXAMS, arguments, error);
 }

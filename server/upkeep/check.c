@@ -49,7 +49,8 @@ static int check_certificates(struct check *check, struct message *error)
     return status;
 }
 
-static int check_blob(void *context, const struct kept_blob *blob, struct message *error G_GNUC_UNUSED)
+static int check_blob(void *context, const struct kept_blob *blob,
+                      struct message *error G_GNUC_UNUSED)
 {
     struct check *check = context;
     struct message cause;

@@ -18,7 +18,8 @@ static int release_expired(const struct server *server, struct job_span span, st
     const struct config *config = server->config;
     const struct {
         const char *event;
-        int (*release)(struct db *db, struct job_span span, double days, struct text_list *jobs, struct message *error);
+        int (*release)(struct db *db, struct job_span span, double days, struct text_list *jobs,
+                       struct message *error);
         double days;
     } terms[] = {
         {"upload_removed", expiry_release_uploads, config->upload_days},

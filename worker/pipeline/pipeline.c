@@ -198,11 +198,7 @@ struct assignment *pipeline_assign(const struct backend *backend, const struct j
                                    struct message *refusal)
 {
     cleanup_record(offer) offer = backend_offer(backend);
-    g_autoptr(cJSON) asked = job_request_to_json(request);
-    g_autoptr(cJSON) facts = upload_facts_to_json(found);
-    g_autoptr(cJSON) socs = cJSON_CreateStringArray(offer->socs.items, (int)offer->socs.count);
-    g_autoptr(cJSON) assignment = route_assign(asked, facts, problems, socs, refusal);
-    return assignment ? assignment_from_json(assignment) : NULL;
+    return route_assign(request, found, problems, offer->socs, refusal);
 }
 
 struct own_routing {

@@ -4,6 +4,7 @@
 
 #include "common/problem/parse.h"
 #include "common/problem/solutions.h"
+#include "common/protocol/authoring.h"
 #include "worker/proof/proof_checks.h"
 #include "worker/proof/proof_grading.h"
 
@@ -126,7 +127,7 @@ static void try_all(struct proof *proof)
         try_starter(proof);
 }
 
-static cJSON *read_upload(int fd, struct message *error)
+static struct check_upload *read_upload(int fd, struct message *error)
 {
     g_autoptr(GError) cause = NULL;
     g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(fd, false, &cause);
@@ -134,8 +135,8 @@ static cJSON *read_upload(int fd, struct message *error)
         message_set_english(error, "%s", cause->message);
         return NULL;
     }
-    return json_parse(g_mapped_file_get_contents(file) ?: "", g_mapped_file_get_length(file),
-                      "upload", error);
+    return record_parse(check_upload_type(), g_mapped_file_get_contents(file) ?: "",
+                        g_mapped_file_get_length(file), "upload", error);
 }
 
 static struct job_result *finish(struct proof *proof, int64_t start_us)
@@ -153,11 +154,10 @@ struct job_result *proof_run(struct pipeline *pipeline, const struct job_request
 {
     int64_t start_us = g_get_monotonic_time();
     struct message error;
-    g_autoptr(cJSON) upload = read_upload(upload_fd, &error);
-    const char *id = json_string(upload, "id", "");
-    const cJSON *files = json_member(upload, "files");
-    cleanup_record(problem) problem = upload ? problem_parse(id, files, &error) : NULL;
-    if (!problem || problem_solutions_check(id, files, &error) < 0)
+    cleanup_record(check_upload) upload = read_upload(upload_fd, &error);
+    const cJSON *files = upload ? upload->folder.files : NULL;
+    cleanup_record(problem) problem = upload ? problem_parse(upload->id, files, &error) : NULL;
+    if (!problem || problem_solutions_check(upload->id, files, &error) < 0)
         return result_of_verdict(VERDICT_INVALID_SUBMISSION, &error);
 
     g_autoptr(GString) log = g_string_new(NULL);

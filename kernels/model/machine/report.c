@@ -124,7 +124,7 @@ static void announce(struct npu_site site, const char *label, const struct messa
 static cJSON *describe(struct npu_site site, const struct message *message)
 {
     cJSON *value = cJSON_CreateObject();
-    message_add_to_json(value, "message", message);
+    json_set_message(value, "message", message);
     if (site.file) {
         json_set_text(value, "file", site.file);
         cJSON_AddNumberToObject(value, "line", site.line);

@@ -8,7 +8,8 @@
 static const char PROBLEMS[] = "[{'id': 'sinh-any', 'operator': {'op': 'Sinh'}},"
                                " {'id': 'sinh', 'operator': {'op': 'Sinh'}, 'default': true},"
                                " {'id': 'tanh', 'operator': {'op': 'Tanh'}, 'default': true}]";
-static const char OFFERED[] = "['Ascend910B3', 'Ascend910B1', 'Ascend310P3']";
+static const struct text_list OFFERED = {
+    (const char *[]){"Ascend910B3", "Ascend910B1", "Ascend310P3"}, 3};
 
 static cJSON *parse(const char *single_quoted)
 {
@@ -26,8 +27,12 @@ static cJSON *assign(const char *job_text, const char *found_text, struct messag
     cleanup_list(problem) problems = {0};
     for (const cJSON *document = documents->child; document; document = document->next)
         LIST_ADD(problems, problem_from_json(document));
-    g_autoptr(cJSON) offered = parse(OFFERED);
-    return route_assign(job, found, problems, offered, error);
+    cleanup_record(job_request) request = job_request_from_json(job);
+    cleanup_record(upload_facts) facts = upload_facts_from_json(found);
+    if (facts->socs.count == 0)
+        text_list_add(&facts->socs, "ascend910b");
+    cleanup_record(assignment) assignment = route_assign(request, facts, problems, OFFERED, error);
+    return assignment ? assignment_to_json(assignment) : NULL;
 }
 
 UNIT_TEST(picks_the_problem_and_the_chip)
