@@ -5,17 +5,17 @@
 /* Headings are matched in lower case, with nothing but their letters. Earlier spellings win. */
 static const char *const SPELLINGS[ROSTER_FIELD_COUNT] = {
     [ROSTER_FIELD_STUDENT_NUMBER] =
-        "学号 學號 学生学号 学员编号 学籍号 学工号 工号 工號 职工号 考号 准考证号 studentnumber "
-        "studentno studentid sid idnumber matrikelnummer matriculationnumber staffnumber staffid "
-        "employeeid id",
+        ("学号 學號 学生学号 学员编号 学籍号 学工号 工号 工號 职工号 考号 准考证号 studentnumber "
+         "studentno studentid sid idnumber matrikelnummer matriculationnumber staffnumber staffid "
+         "employeeid id"),
     [ROSTER_FIELD_DISPLAY_NAME] =
         "姓名 学生姓名 学员姓名 displayname fullname studentname name 名字 student",
     [ROSTER_FIELD_GIVEN_NAME] = "firstname givenname vorname 名",
     [ROSTER_FIELD_FAMILY_NAME] = "lastname familyname surname nachname 姓",
     [ROSTER_FIELD_USER] = "用户名 用戶名 账号 帐号 帳號 登录名 username user login account",
     [ROSTER_FIELD_GROUP] =
-        "用户组 分组 分組 班级 班級 行政班 教学班 班别 班別 组别 組別 小组 group class "
-        "groupname classname",
+        ("用户组 分组 分組 班级 班級 行政班 教学班 班别 班別 组别 組別 小组 group class "
+         "groupname classname"),
 };
 
 /* Only these words are dropped, since 教师姓名 and "Teacher name" are somebody else's. */
