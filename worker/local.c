@@ -136,7 +136,7 @@ static void end_summary(struct job_summary *summary, const struct job_result *re
     summary->verdict = result->verdict;
     summary->message = result->message;
     summary->score =
-        (struct maybe_number){result->score, job_kind_is(summary->kind, KIND_IS_GRADED)};
+        (struct maybe_number){result->score, .is_set = job_kind_is(summary->kind, KIND_IS_GRADED)};
     summary->exit_code = result->exit_code;
     summary->stopped_by = result->stopped_by;
     summary->soc = result->soc ?: summary->soc;

@@ -68,7 +68,7 @@ static int change(const struct invocation *invocation, struct message *error)
         return FAIL_USAGE(error, "Give either --disable or --enable.",
                           "--disable 和 --enable 只能选一个。");
     cleanup_record(user_change) body = user_change_new();
-    body->disabled = (struct maybe_flag){disables, disables || enables};
+    body->disabled = (struct maybe_flag){disables, .is_set = disables || enables};
     int status = invocation_fill(invocation, user_change, body, error);
     if (status < 0)
         return status;

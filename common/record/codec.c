@@ -59,6 +59,13 @@ cJSON *field_to_json(const struct field *field, const void *record)
     return array;
 }
 
+static bool is_written(const struct field *field, const void *record)
+{
+    if (field->presence != PRESENCE_OPTIONAL)
+        return field->presence != PRESENCE_INTERNAL;
+    return !field_is_empty(field, record) || (field->keeps_null && field_flags(field, record)[1]);
+}
+
 cJSON *record_to_json(const struct record_type *type, const void *record)
 {
     if (!record)
@@ -68,8 +75,7 @@ cJSON *record_to_json(const struct record_type *type, const void *record)
             return field_to_json(field, record);
     cJSON *object = cJSON_CreateObject();
     FOR_EACH_FIELD (field, type)
-        if (field->presence == PRESENCE_OPTIONAL ? !field_is_empty(field, record)
-                                                 : field->presence != PRESENCE_INTERNAL)
+        if (is_written(field, record))
             cJSON_AddItemToObjectCS(object, field_key(field), field_to_json(field, record));
     return object;
 }
@@ -157,8 +163,10 @@ void field_from_json(const struct field *field, void *record, const cJSON *json)
         return;
     }
     bool is_read = read_value(field, member, json);
-    if (field->form == FORM_MAYBE)
-        ((bool *)member)[field_value_size(field)] = is_read;
+    if (field->form == FORM_MAYBE) {
+        field_flags(field, record)[0] = is_read;
+        field_flags(field, record)[1] = field->keeps_null && cJSON_IsNull(json);
+    }
     if (is_read || field->presence > PRESENCE_DEFAULTED)
         return;
     if (field->kind == FIELD_TEXT)

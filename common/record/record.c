@@ -94,13 +94,18 @@ void field_store_number(const struct field *field, void *value, double number)
     }
 }
 
+bool *field_flags(const struct field *field, const void *record)
+{
+    return (bool *)field_in(field, record) + field_value_size(field);
+}
+
 bool field_is_empty(const struct field *field, const void *record)
 {
     const char *member = field_in(field, record);
     if (field->form == FORM_LIST)
         return ((const struct record_list *)member)->count == 0;
     if (field->form == FORM_MAYBE)
-        return !member[field_value_size(field)];
+        return !*field_flags(field, record);
     return is_pointer(field) ? !*(void *const *)member
                              : field_load_number(field, member) == field->fallback;
 }
@@ -136,7 +141,7 @@ void field_clear(const struct field *field, void *record)
     } else {
         field_store_number(field, member, field->fallback);
         if (field->form == FORM_MAYBE)
-            ((bool *)member)[field_value_size(field)] = false;
+            memset(field_flags(field, record), false, 2);
     }
 }
 

@@ -57,9 +57,9 @@ struct field {
     bool is_line;          /* A short printable text, which loses the spaces around it. */
     const char *schema;    /* The JSON Schema of a FIELD_JSON. */
     int json_type;         /* cJSON_Array or cJSON_Object, if a FIELD_JSON must be one. */
-    bool is_original; /* An internal FIELD_JSON that keeps the object read, to be written as it was.
-                       */
-    const char *title; /* Makes it a parameter or a schema with a name, in OpenAPI. */
+    bool keeps_null;       /* An optional MAYBE that is read as null is written so again. */
+    bool is_original;      /* An internal FIELD_JSON that keeps the object as it was read. */
+    const char *title;     /* Makes it a parameter or a schema with a name, in OpenAPI. */
     const char *doc, *doc_zh;
     const char *value_name; /* What a command's help calls the value. */
     unsigned traits;        /* Bits whose meaning the record gives. */
@@ -74,23 +74,24 @@ struct record_type {
     struct field fields[]; /* The last has no name. */
 };
 
+/* An optional one that is unset is left out, unless `is_null` has it written as null. */
 struct maybe_flag {
-    bool value, is_set;
+    bool value, is_set, is_null;
 };
 
 struct maybe_integer {
     int64_t value;
-    bool is_set;
+    bool is_set, is_null;
 };
 
 struct maybe_number {
     double value;
-    bool is_set;
+    bool is_set, is_null;
 };
 
-#define some_flag(flag) ((struct maybe_flag){(flag), true})
-#define some_integer(integer) ((struct maybe_integer){(integer), true})
-#define some_number(number) ((struct maybe_number){(number), true})
+#define some_flag(flag) ((struct maybe_flag){(flag), .is_set = true})
+#define some_integer(integer) ((struct maybe_integer){(integer), .is_set = true})
+#define some_number(number) ((struct maybe_number){(number), .is_set = true})
 
 /* These declare a pointer to a record, and a list of records, that end with their scope. */
 #define cleanup_record(name) __attribute__((cleanup(name##_release))) struct name *
@@ -132,6 +133,8 @@ static inline void *field_in(const struct field *field, const void *record)
 /* The size of one value, which a list has many of. */
 size_t field_value_size(const struct field *field);
 bool field_is_empty(const struct field *field, const void *record);
+/* Of a MAYBE: its `is_set`, which its `is_null` follows. */
+bool *field_flags(const struct field *field, const void *record);
 /* Frees what the member holds, and leaves it empty. */
 void field_clear(const struct field *field, void *record);
 /* These take a flag, a number, a time or a choice, at `value`. */

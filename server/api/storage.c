@@ -42,7 +42,8 @@ static int send_storage(struct request *request, struct message *error)
     int64_t limit_bytes = claims_limit_bytes(request->server->config);
     text_set(&storage->user, user->name);
     text_set(&storage->user_display_name, user->display_name);
-    storage->limit_bytes = (struct maybe_integer){limit_bytes, limit_bytes != SPACE_UNLIMITED};
+    storage->limit_bytes =
+        (struct maybe_integer){limit_bytes, .is_set = limit_bytes != SPACE_UNLIMITED};
     storage->used_bytes = space_total(storage->use);
     return respond_record(request, MHD_HTTP_OK, storage, storage);
 }

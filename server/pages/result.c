@@ -65,8 +65,8 @@ static void add_summary(struct html *html, const struct job_document *document)
     begin_table(html, HTML_SAY(html, "Job|User|Problem|Score|SoC|Card seconds",
                                "作业|用户|题目|得分|SoC|卡时（秒）"));
     html_add(html, "<tr><td>%s</td><td>%s</td><td>%s</td>", job->id, job->user, job->problem ?: "");
-    add_number_cell(html,
-                    (struct maybe_number){standing_cut_score(job->score.value), job->score.is_set});
+    add_number_cell(html, (struct maybe_number){standing_cut_score(job->score.value),
+                                                .is_set = job->score.is_set});
     html_add(html, "<td>%s</td><td>%.10g</td></tr>\n</table>\n", job->soc ?: "", job->card_seconds);
 }
 

@@ -156,7 +156,7 @@ static cJSON *allow_null(cJSON *schema)
 static cJSON *of_member(struct schemas *schemas, const struct field *field)
 {
     cJSON *schema = schemas_of_field(schemas, field);
-    if (field->presence == PRESENCE_NULLABLE ||
+    if (field->presence == PRESENCE_NULLABLE || field->keeps_null ||
         (field->form == FORM_MAYBE && field->presence == PRESENCE_DEFAULTED))
         schema = allow_null(schema);
     document(schema, field->doc);

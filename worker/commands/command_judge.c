@@ -144,7 +144,7 @@ void command_judge(struct job *job, const struct command *command,
     int exit_code = exit_code_of(&evidence->end.usage);
     outcome->verdict = judge_words(command, evidence, exit_code, &outcome->message);
     bool was_cut = ending_is_limit(&evidence->end.usage);
-    outcome->exit_code = (struct maybe_integer){exit_code, .is_set = !was_cut};
+    outcome->exit_code = (struct maybe_integer){exit_code, !was_cut, was_cut};
     struct report cause = {.verdict = VERDICT_NONE};
     if (!was_cut)
         cause.verdict = find_cause(job, command, evidence, outcome, &cause.message);

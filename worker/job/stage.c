@@ -20,8 +20,8 @@ static void announce(const struct job *job)
 
 static struct running_stage begin(struct job *job, const struct stage *stage, void *context)
 {
-    struct stage_report *report =
-        stage_report_copy(&(struct stage_report){.name = stage->name, .state = STAGE_RUNNING});
+    struct stage_report *report = stage_report_copy(&(struct stage_report){
+        .name = stage->name, .state = STAGE_RUNNING, .wall_ms.is_null = true});
     LIST_ADD(job->result->report.stages, report);
     announce(job);
     return (struct running_stage){job, stage, context, report, g_get_monotonic_time()};

@@ -165,8 +165,8 @@ struct job_result *proof_run(struct pipeline *pipeline, const struct job_request
         .grader = {pipeline, request, owner, problem, log},
         .files = files,
         .seeds = (unsigned)MAX(request->seeds ?: PROBLEM_DEFAULT_SEEDS, 1),
-        .stage = stage_report_copy(
-            &(struct stage_report){STAGE_CHECK, STAGE_RUNNING, .gradings_done = some_integer(0)}),
+        .stage = stage_report_copy(&(struct stage_report){
+            STAGE_CHECK, STAGE_RUNNING, .wall_ms.is_null = true, .gradings_done = some_integer(0)}),
     };
     try_all(&proof);
     return finish(&proof, start_us);

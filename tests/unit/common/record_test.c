@@ -35,10 +35,11 @@ UNIT_TEST(what_is_empty_is_written_as_its_presence_says)
 UNIT_TEST(reading_takes_what_fits)
 {
     g_autoptr(cJSON) json = parse("{'name':' a ','size':1.5,'shade':'new','tags':['x',1,'y'],"
-                                  "'top':[],'branches':{'k':{}},'secret':7,'more':1}");
+                                  "'top':[],'branches':{'k':{}},'secret':7,'more':1,'alive':null}");
     cleanup_record(tree) tree = tree_from_json(json);
     assert_int_equal(tree->secret, 0);
-    assert_written(tree, "{'name':'a','size':3,'shade':null,'height':null,'tags':['x','y']}");
+    assert_written(
+        tree, "{'name':'a','size':3,'shade':null,'height':null,'alive':null,'tags':['x','y']}");
 }
 
 UNIT_TEST(a_check_names_the_fault_and_its_place)
@@ -71,7 +72,7 @@ static struct tree *random_tree(GRand *random, int depth)
     text_set(&tree->own.name, g_rand_boolean(random) ? "松" : "");
     tree->own.size = g_rand_int_range(random, 1, 10);
     tree->shade = g_rand_int_range(random, 0, SHADE_COUNT);
-    tree->height = (struct maybe_number){0, g_rand_boolean(random)};
+    tree->height = (struct maybe_number){.is_set = g_rand_boolean(random)};
     tree->planted_ms = (int64_t)g_rand_int(random) * g_rand_int_range(random, 0, 999);
     if (g_rand_boolean(random))
         phrase_set(&tree->title, "\"pine\"", "松树");
