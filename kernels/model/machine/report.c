@@ -12,30 +12,7 @@ enum {
     ANY_RULE = -2,
 };
 
-static const char *const KIND_NAMES[] = {
-    [FINDING_COMPILE] = "compile",
-    [FINDING_OUT_OF_BOUNDS] = "out_of_bounds",
-    [FINDING_MISALIGNED] = "misaligned",
-    [FINDING_MISUSE] = "misuse",
-    [FINDING_QUEUE_MISUSE] = "queue_misuse",
-    [FINDING_DEADLOCK] = "deadlock",
-    [FINDING_LOCAL_MEMORY_FULL] = "local_memory_full",
-    [FINDING_TRUNCATED_COPY] = "truncated_copy",
-    [FINDING_UNINITIALIZED] = "uninitialized",
-    [FINDING_UNWRITTEN_OUTPUT] = "unwritten_output",
-    [FINDING_MISSING_SYNC] = "missing_sync",
-    [FINDING_CORE_RACE] = "core_race",
-    [FINDING_PRECISION] = "precision",
-    [FINDING_PERFORMANCE] = "performance",
-};
-
-static const char *const SEVERITY_NAMES[] = {
-    [SEVERITY_ERROR] = "error",
-    [SEVERITY_WARNING] = "warning",
-    [SEVERITY_HINT] = "hint",
-};
-
-struct finding {
+struct counted_finding {
     struct npu_site site;
     enum finding_kind kind;
     enum severity severity;
@@ -46,13 +23,13 @@ struct finding {
 };
 
 /* Launches run one at a time. */
-static struct finding findings[FINDING_LIMIT];
+static struct counted_finding findings[FINDING_LIMIT];
 static size_t finding_count;
 
-static struct finding *find_finding(struct npu_site site, enum finding_kind kind,
-                                    enum severity severity, int rule)
+static struct counted_finding *find_finding(struct npu_site site, enum finding_kind kind,
+                                            enum severity severity, int rule)
 {
-    for (struct finding *known = findings; known < findings + finding_count; known++)
+    for (struct counted_finding *known = findings; known < findings + finding_count; known++)
         if (known->site.line == site.line && known->kind == kind && known->severity == severity &&
             (known->rule == rule || rule == ANY_RULE) &&
             g_strcmp0(known->site.file, site.file) == 0)
@@ -63,7 +40,7 @@ static struct finding *find_finding(struct npu_site site, enum finding_kind kind
 static struct message *count_finding(uint32_t block, struct npu_site site, enum finding_kind kind,
                                      enum severity severity, int rule, uint64_t times)
 {
-    struct finding *known = find_finding(site, kind, severity, rule);
+    struct counted_finding *known = find_finding(site, kind, severity, rule);
     if (known) {
         known->count += times;
         return NULL;
@@ -71,13 +48,13 @@ static struct message *count_finding(uint32_t block, struct npu_site site, enum 
     /* Half of the room is kept for errors, so that warnings cannot hide one. */
     if (finding_count >= (severity == SEVERITY_ERROR ? FINDING_LIMIT : FINDING_LIMIT / 2))
         return NULL;
-    struct finding *finding = &findings[finding_count++];
-    *finding = (struct finding){.site = site,
-                                .kind = kind,
-                                .severity = severity,
-                                .rule = rule,
-                                .first_block = block,
-                                .count = times};
+    struct counted_finding *finding = &findings[finding_count++];
+    *finding = (struct counted_finding){.site = site,
+                                        .kind = kind,
+                                        .severity = severity,
+                                        .rule = rule,
+                                        .first_block = block,
+                                        .count = times};
     return &finding->message;
 }
 
@@ -132,10 +109,10 @@ static cJSON *describe(struct npu_site site, const struct message *message)
     return value;
 }
 
-static void write_finding(const struct finding *finding)
+static void write_finding(const struct counted_finding *finding)
 {
-    const char *kind = KIND_NAMES[finding->kind];
-    const char *severity = SEVERITY_NAMES[finding->severity];
+    const char *kind = finding_kind_name(finding->kind);
+    const char *severity = severity_name(finding->severity);
     g_autofree char *label = g_strdup_printf("%s [%s]", severity, kind);
     /* Only the reader of the report knows whether the answer was wrong. */
     if (finding->kind != FINDING_PRECISION || !g_getenv("NPUPOOL_REPORT"))
@@ -157,7 +134,8 @@ void report_crash(struct npu_site site, const struct message *message)
 void report_flush(void)
 {
     /* A warning whose danger came true is told as the error alone. */
-    for (const struct finding *finding = findings; finding < findings + finding_count; finding++)
+    for (const struct counted_finding *finding = findings; finding < findings + finding_count;
+         finding++)
         if (finding->severity == SEVERITY_ERROR ||
             !find_finding(finding->site, finding->kind, SEVERITY_ERROR, ANY_RULE))
             write_finding(finding);

@@ -5,31 +5,8 @@
 #ifndef MODEL_MACHINE_REPORT_H
 #define MODEL_MACHINE_REPORT_H
 
-#include "common/message.h"
+#include "common/protocol/finding.h"
 #include "kernels/model/machine/scheduler.h"
-
-enum finding_kind {
-    FINDING_COMPILE,
-    FINDING_OUT_OF_BOUNDS,
-    FINDING_MISALIGNED,
-    FINDING_MISUSE,
-    FINDING_QUEUE_MISUSE,
-    FINDING_DEADLOCK,
-    FINDING_LOCAL_MEMORY_FULL,
-    FINDING_TRUNCATED_COPY,
-    FINDING_UNINITIALIZED,
-    FINDING_UNWRITTEN_OUTPUT,
-    FINDING_MISSING_SYNC,
-    FINDING_CORE_RACE,
-    FINDING_PRECISION,
-    FINDING_PERFORMANCE,
-};
-
-enum severity {
-    SEVERITY_ERROR,
-    SEVERITY_WARNING,
-    SEVERITY_HINT,
-};
 
 /* Counts the finding. The first time, returns the message for the caller to fill in. */
 __attribute__((cold)) struct message *report_count(const struct core *core, struct npu_site site,
