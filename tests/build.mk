@@ -15,10 +15,10 @@ pytest = $(PYTHON) -m pytest -q -n $(JOBS)
 test:
 	@deploy/install-packages.sh build test
 	@$(MAKE) -s -j$(JOBS) all
-	@$(MAKE) -s -j$(JOBS) $(SANITIZED_BUILD) unit-programs sanitizer-probe
+	@$(MAKE) -s -j$(JOBS) $(SANITIZED_BUILD) unit-programs sanitizer-probe fuzz-targets
 	@NPUPOOL_BUILD=$(abspath $(BUILD)) $(pytest) $(TESTS)
 
-include tests/sanitizers/build.mk
+include $(wildcard tests/*/build.mk)
 
 bench:
 	@deploy/install-packages.sh build test bench slurm
