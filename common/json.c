@@ -76,15 +76,6 @@ bool json_is_true(const cJSON *object, const char *key)
     return cJSON_IsTrue(json_member(object, key));
 }
 
-bool json_has_text(const cJSON *array, const char *text)
-{
-    const cJSON *item;
-    cJSON_ArrayForEach (item, array)
-        if (g_strcmp0(cJSON_GetStringValue(item), text) == 0)
-            return true;
-    return false;
-}
-
 char *json_join(const cJSON *array)
 {
     GString *list = g_string_new(NULL);

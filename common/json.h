@@ -23,8 +23,6 @@ const char *json_string(const cJSON *object, const char *key, const char *fallba
 double json_number(const cJSON *object, const char *key, double fallback);
 int64_t json_integer(const cJSON *object, const char *key, int64_t fallback);
 bool json_is_true(const cJSON *object, const char *key);
-/* Tells whether the array, which may be NULL, holds this string. */
-bool json_has_text(const cJSON *array, const char *text);
 /* Returns an array's strings with commas between them, for g_free. */
 char *json_join(const cJSON *array);
 

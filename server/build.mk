@@ -12,14 +12,6 @@ $(OBJ)/server/store/migrate.o: EXTRA_FLAGS = -Wa,-I$(OBJ)/server/store
 $(OBJ)/server/store/002.sql: $(sort $(wildcard server/store/migrations/002/*.sql))
 	mkdir -p $(@D) && cat $^ >$@
 
-# The parts of openapi.json, as one JSON array. Their folder changes when one is added or removed.
-API_PARTS := $(OBJ)/server/api/openapi-parts.json
-$(OBJ)/server/routes/description.o: $(API_PARTS)
-$(OBJ)/server/routes/description.o: EXTRA_FLAGS = -Wa,-I$(dir $(API_PARTS))
-$(API_PARTS): $(sort $(wildcard server/api/openapi/*.json)) server/api/openapi
-	@mkdir -p $(@D)
-	{ mark='['; for part in $(filter %.json,$^); do echo "$$mark"; cat $$part; mark=,; done; echo ']'; } >$@
-
 $(call unit_programs,server): $(call objects,server/schedule/turns.c server/schedule/offer.c server/webhooks/webhook_address.c \
 	server/access/throttle.c server/http/lane.c)
 $(call unit_programs,server): LIBS += $(call libraries,gio-2.0 libuv)

@@ -199,12 +199,3 @@ int invocation_fill_any(const struct invocation *invocation, const struct record
     }
     return 0;
 }
-
-void invocation_print(const struct invocation *invocation, const cJSON *document,
-                      void (*print)(const cJSON *document))
-{
-    if (invocation->wants_json)
-        terminal_print_json(document);
-    else
-        print(document);
-}

@@ -47,8 +47,5 @@ int invocation_fill_any(const struct invocation *invocation, const struct record
         g_autoptr(cJSON) shown_ = (invocation)->wants_json ? name##_to_json(record) : NULL;        \
         shown_ ? terminal_print_json(shown_) : print(record);                                      \
     } while (0)
-/* Prints the document if --json was given, and otherwise lets `print` word it. */
-void invocation_print(const struct invocation *invocation, const cJSON *document,
-                      void (*print)(const cJSON *document));
 
 #endif

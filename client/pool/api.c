@@ -46,21 +46,6 @@ char *api_path(const char *collection, const char *id, const char *suffix)
     return g_strdup_printf("%s/%s%s", collection, escaped, suffix);
 }
 
-char *api_path_with_query(const char *path, const cJSON *parameters)
-{
-    GString *target = g_string_new(path);
-    const cJSON *parameter;
-    cJSON_ArrayForEach (parameter, parameters) {
-        g_autofree char *value = cJSON_IsString(parameter) ? g_strdup(parameter->valuestring)
-                                 : cJSON_IsTrue(parameter) ? g_strdup("1")
-                                                           : json_print(parameter);
-        g_string_append_printf(target, "%c%s=", strchr(target->str, '?') ? '&' : '?',
-                               parameter->string);
-        g_string_append_uri_escaped(target, value, NULL, FALSE);
-    }
-    return g_string_free(target, FALSE);
-}
-
 char *api_path_with_any(const char *path, const struct record_type *type, const void *record)
 {
     GString *target = g_string_new(path);

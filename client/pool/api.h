@@ -22,9 +22,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Api, api_close)
 
 /* Returns the path of one item and the suffix, with the id escaped, for g_free. */
 char *api_path(const char *collection, const char *id, const char *suffix);
-/* Returns the path with the object's members added to its query, for g_free. */
-char *api_path_with_query(const char *path, const cJSON *parameters);
-/* The same with the members of a record that are not empty, and its choices' defaults. */
+/* Returns the path with a query, for g_free: the members that are not empty, and all choices. */
 #define api_path_with(path, name, record)                                                          \
     api_path_with_any(path, name##_type(), (const struct name *){record})
 char *api_path_with_any(const char *path, const struct record_type *type, const void *record);

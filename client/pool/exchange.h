@@ -1,4 +1,4 @@
-/* For commands that are one request: options go in as JSON, and the answer comes out as a table. */
+/* For commands that are one request: a record goes in, and a record or a table comes out. */
 #ifndef CLIENT_POOL_EXCHANGE_H
 #define CLIENT_POOL_EXCHANGE_H
 
@@ -42,32 +42,8 @@ int exchange_gather_any(const struct invocation *invocation, const struct record
 int exchange_act(const struct invocation *invocation, const char *method, const char *path,
                  cJSON *body, const char *done, struct message *error);
 
-struct column {
-    const char *key;
-    struct phrase heading;
-};
-
-/* These copy an option, if it was given, to the member of its name with "_" for "-". */
-void exchange_copy_text(const struct invocation *invocation, const char *option, cJSON *object);
-int exchange_copy_number(const struct invocation *invocation, const char *option, cJSON *object,
-                         struct message *error);
-/* Its member ends in "_at". A time without a zone is local. */
-int exchange_copy_time(const struct invocation *invocation, const char *option, enum day_edge edge,
-                       cJSON *object, struct message *error);
-
-/* Sends the request, which takes effect once. An answer with no body is {}. */
-cJSON *exchange_send(const char *method, const char *path, const cJSON *body,
-                     struct message *error);
-/* Sends it, and prints the answer. Returns the exit status. */
-int exchange_show(const struct invocation *invocation, const char *method, const char *path,
-                  const cJSON *body, void (*print)(const cJSON *answer), struct message *error);
 /* Sends DELETE, and says that the item is revoked. Returns the exit status. */
 int exchange_revoke(const struct invocation *invocation, const char *collection,
                     struct message *error);
-/* Fetches every page of a list and prints it. Returns the exit status. */
-int exchange_list(const struct invocation *invocation, const char *path,
-                  const struct column *columns, struct message *error);
-void exchange_print_table(const cJSON *items, const struct column *columns);
-void exchange_print_row(const cJSON *item, const struct column *columns);
 
 #endif

@@ -3,13 +3,6 @@
 #include <string.h>
 #include <unistd.h>
 
-const char *member_localized(const cJSON *object, const char *key)
-{
-    g_autofree char *chinese_key = g_strconcat(key, "_zh", NULL);
-    const char *english = json_string(object, key, "");
-    return LOCALIZED(english, json_string(object, chinese_key, english));
-}
-
 static bool is_control(gunichar character)
 {
     bool reorders_text = (character >= 0x202a && character <= 0x202e) ||

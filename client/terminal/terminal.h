@@ -16,9 +16,6 @@ enum color {
     COLOR_YELLOW = 33,
 };
 
-/* Returns the member KEY or KEY_zh, by the user's language, or "". */
-const char *member_localized(const cJSON *object, const char *key);
-
 /* Returns valid UTF-8, for g_free. Newlines and tabs stay, and carriage returns are dropped. */
 char *terminal_escape(const char *bytes, size_t length);
 /* The number of columns that escaped text takes. */

@@ -2,29 +2,10 @@
 
 #include <math.h>
 
-#include "common/protocol/glossary.h"
-
 enum {
     SECONDS_PER_HOUR = 3600,
     SHORTEST_IN_HOURS_S = 360,
 };
-
-const char *wording_of(const char *name)
-{
-    return LOCALIZED(name, glossary_chinese(name));
-}
-
-const char *wording_of_outcome(const cJSON *job)
-{
-    return wording_of(json_string(job, "verdict", json_string(job, "state", "-")));
-}
-
-char *wording_of_time(const char *timestamp)
-{
-    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(timestamp, NULL);
-    g_autoptr(GDateTime) local = time ? g_date_time_to_local(time) : NULL;
-    return local ? g_date_time_format(local, "%F %T") : g_strdup(timestamp);
-}
 
 char *wording_of_instant(int64_t time_ms)
 {

@@ -47,7 +47,7 @@ struct field {
     enum field_kind kind;
     enum field_form form;
     const struct record_type *(*type)(void);
-    const struct choices *(*choices)(void);
+    const struct choices *(*choices)(void); /* For a text, it only describes. */
 
     enum field_presence presence;
     const char *key;       /* In JSON, if that is not `name`. */

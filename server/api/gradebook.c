@@ -4,7 +4,6 @@
 #include "server/api/exams.h"
 #include "server/http/offload.h"
 #include "server/http/respond.h"
-#include "server/pages/html.h"
 
 static struct gradebook *compile(struct request *request, struct message *error)
 {
@@ -31,7 +30,7 @@ static int send_sheet(struct request *request, struct message *error)
         return -1;
     g_autoptr(GTimeZone) zone = g_time_zone_new_offset((int)offset_minutes * 60);
     g_autofree char *sheet =
-        gradebook_export(gradebook, g_str_equal(html_language(request), "zh"), zone);
+        gradebook_export(gradebook, g_str_equal(request_language(request), "zh"), zone);
     g_autofree char *download = g_strdup_printf("attachment; filename=\"%s.csv\"", request->id);
     respond_add_header(request, MHD_HTTP_HEADER_CONTENT_DISPOSITION, download);
     return respond_text(request, MHD_HTTP_OK, "text/csv; charset=utf-8", sheet);

@@ -30,8 +30,6 @@ struct body {
     GString *text;
     int overflow_fd; /* Holds a large text until all of it has come. */
     cJSON *json;
-    const struct record_type *type;
-    void *record;
     GChecksum *text_checksum; /* Only with an Idempotency-Key. */
 
     struct MHD_PostProcessor *multipart;
@@ -233,10 +231,8 @@ static int end_json(struct request *request, struct message *error)
     if (!cJSON_IsObject(body->json))
         return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "The body must be a JSON object.",
                       "请求体必须是 JSON 对象。");
-    if (request->route->body_record) {
-        body->type = request->route->body_record();
-        body->record = record_from_json(body->type, body->json);
-    }
+    if (request->route->body_record)
+        request->body_record = record_from_json(request->route->body_record(), body->json);
     return 0;
 }
 
@@ -280,29 +276,29 @@ int body_end(struct request *request, struct message *error)
     return 0;
 }
 
-static void release_content(struct body *body)
+void body_release_content(struct request *request)
 {
+    struct body *body = request->body;
     if (body->text)
         g_string_free(g_steal_pointer(&body->text), TRUE);
     fd_clear(&body->overflow_fd);
     g_clear_pointer(&body->upload, blob_writer_free);
     g_clear_pointer(&body->json, cJSON_Delete);
-    record_free(body->type, g_steal_pointer(&body->record));
+    if (request->body_record)
+        record_free(request->route->body_record(), g_steal_pointer(&request->body_record));
 }
 
-void body_release_content(struct request *request)
+void body_free(struct request *request)
 {
-    release_content(request->body);
-}
-
-void body_free(struct body *body)
-{
+    struct body *body = request->body;
+    if (!body)
+        return;
+    body_release_content(request);
     if (body->multipart)
         MHD_destroy_post_processor(body->multipart);
     g_clear_pointer(&body->fields, g_hash_table_unref);
     g_clear_pointer(&body->text_checksum, g_checksum_free);
-    release_content(body);
-    g_free(body);
+    g_clear_pointer(&request->body, g_free);
 }
 
 const cJSON *body_json(const struct request *request)
@@ -310,16 +306,11 @@ const cJSON *body_json(const struct request *request)
     return request->body->json;
 }
 
-const void *body_record(const struct request *request)
-{
-    return request->body->record;
-}
-
 int body_check(struct request *request, struct message *error)
 {
-    const struct body *body = request->body;
-    if (body->type && !request->route->is_lenient &&
-        record_check(body->type, body->json, error) < 0)
+    const struct route *route = request->route;
+    if (route->body_record && !route->is_lenient &&
+        record_check(route->body_record(), request->body->json, error) < 0)
         return request_refuse(request, MHD_HTTP_BAD_REQUEST);
     return 0;
 }

@@ -19,11 +19,10 @@ int body_end(struct request *request, struct message *error);
 int body_check(struct request *request, struct message *error);
 /* Once a request is answered, its client may take long to read. */
 void body_release_content(struct request *request);
-void body_free(struct body *body);
+void body_free(struct request *request);
 
 /* The JSON object of a route that takes one. */
 const cJSON *body_json(const struct request *request);
-const void *body_record(const struct request *request);
 const GString *body_bytes(const struct request *request);
 /* Gives a request that came with no upload one that the server made, unless it has one by now. */
 int body_supply_upload(struct request *request, GBytes *upload, struct message *error);

@@ -24,9 +24,4 @@ int64_t page_read_id(struct request *request, const struct page_query *page, str
 int page_send(struct request *request, const struct record_type *type, struct record_list list,
               const struct page_query *page, size_t cursor_offset);
 
-/* Returns how many items to fetch: one more than `limit`, to tell whether a page follows. */
-int page_fetch_count(struct request *request, struct message *error);
-/* The next cursor is the member `cursor_key` of the last item that is sent. */
-int page_respond(struct request *request, cJSON *items, int fetch_count, const char *cursor_key);
-
 #endif

@@ -5,10 +5,8 @@
 #include "common/record/check.h"
 #include "server/http/body.h"
 
-enum {
-    /* A client that has left holds its connection until its wait is over. */
-    LONGEST_WAIT_S = 300,
-};
+/* The app's language switch sets it. */
+static const char LANGUAGE_COOKIE[] = "npupool_language";
 
 static const char *look_up(const struct request *request, enum MHD_ValueKind kind, const char *name)
 {
@@ -32,11 +30,6 @@ const void *request_record(record_describer *type, const char *name, const void 
     if (!type || !g_str_equal(type()->name, name))
         g_error("the handler reads a %s, which its route does not name", name);
     return record;
-}
-
-const void *request_body_record(const struct request *request)
-{
-    return body_record(request);
 }
 
 static int read_record(struct request *request, record_describer *type,
@@ -75,38 +68,14 @@ void request_free_parameters(struct request *request)
         record_free(request->route->headers(), g_steal_pointer(&request->header_values));
 }
 
-int request_number(struct request *request, const char *name, struct number_range range,
-                   double *value, struct message *error)
+const char *request_language(const struct request *request)
 {
-    const char *text = request_parameter(request, name);
-    if (text && number_parse(name, text, range, value, error) < 0)
-        return request_refuse(request, MHD_HTTP_BAD_REQUEST);
-    return 0;
-}
-
-int request_flag(struct request *request, const char *name, bool *value, struct message *error)
-{
-    static const char *const SPELLINGS[] = {"0", "1", "false", "true"};
-    const char *text = request_parameter(request, name);
-    if (!text)
-        return 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(SPELLINGS); i++) {
-        if (g_ascii_strcasecmp(text, SPELLINGS[i]) == 0) {
-            *value = i % 2;
-            return 0;
-        }
-    }
-    return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "%s must be 1 or 0, not \"%s\".",
-                  "%s 必须是 1 或 0，而不是“%s”。", name, text);
-}
-
-int request_wait_seconds(struct request *request, double *seconds, struct message *error)
-{
-    *seconds = 0;
-    if (request_number(request, "wait", (struct number_range){0, 1e9, false}, seconds, error) < 0)
-        return -1;
-    *seconds = MIN(*seconds, LONGEST_WAIT_S);
-    return 0;
+    const char *wanted = request_parameter(request, "lang");
+    if (!wanted)
+        wanted = MHD_lookup_connection_value(request->connection, MHD_COOKIE_KIND, LANGUAGE_COOKIE);
+    if (!wanted)
+        wanted = request_header(request, MHD_HTTP_HEADER_ACCEPT_LANGUAGE);
+    return wanted && g_ascii_strncasecmp(wanted, "zh", 2) == 0 ? "zh" : "en";
 }
 
 const char *request_bearer_token(const struct request *request)

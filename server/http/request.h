@@ -9,7 +9,6 @@
 
 #include <microhttpd.h>
 
-#include "common/number.h"
 #include "server/base/server.h"
 #include "server/http/route.h"
 
@@ -17,8 +16,8 @@ struct request {
     struct server *server;
     struct MHD_Connection *connection;
     const struct route *route;
-    char *id;                    /* The path's "{id}". */
-    void *query, *header_values; /* The records that the route names. */
+    char *id;                                  /* The path's "{id}". */
+    void *query, *header_values, *body_record; /* The records that the route names. */
     struct user user;
     struct body *body;
     struct wait *wait;
@@ -60,9 +59,8 @@ static inline int request_refuse(struct request *request, unsigned status)
                                          (request)->header_values))
 #define request_body(request, name)                                                                \
     ((const struct name *)request_record((request)->route->body_record, #name,                     \
-                                         request_body_record(request)))
+                                         (request)->body_record))
 const void *request_record(record_describer *type, const char *name, const void *record);
-const void *request_body_record(const struct request *request);
 /* Reads the query and the headers anew. A form's fields are there only once the body is. */
 int request_read_parameters(struct request *request, struct message *error);
 void request_free_parameters(struct request *request);
@@ -70,13 +68,9 @@ void request_free_parameters(struct request *request);
 /* Both return NULL for what is absent or empty. A parameter is in the query or in the form. */
 const char *request_header(const struct request *request, const char *name);
 const char *request_parameter(const struct request *request, const char *name);
-/* These leave the value as it is if the parameter is absent. */
-int request_number(struct request *request, const char *name, struct number_range range,
-                   double *value, struct message *error);
-int request_flag(struct request *request, const char *name, bool *value, struct message *error);
-/* Reads the parameter "wait", which is 0 if absent. A very long wait is cut short. */
-int request_wait_seconds(struct request *request, double *seconds, struct message *error);
 
+/* Returns "zh" or "en", by the parameter "lang", the pages' cookie or Accept-Language. */
+const char *request_language(const struct request *request);
 /* Returns NULL if the Authorization header is absent or of another scheme. */
 const char *request_bearer_token(const struct request *request);
 int request_socket(const struct request *request);

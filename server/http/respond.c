@@ -132,14 +132,6 @@ int respond_typed(struct request *request, unsigned status, const struct record_
     return respond_json(request, status, document);
 }
 
-int respond_items(struct request *request, cJSON *items, const char *next)
-{
-    g_autoptr(cJSON) page = cJSON_CreateObject();
-    cJSON_AddItemReferenceToObject(page, "items", items);
-    json_set_text(page, "next", next);
-    return respond_json(request, MHD_HTTP_OK, page);
-}
-
 int respond_file(struct request *request, const char *type, int fd, int64_t offset)
 {
     int64_t size = lseek(fd, 0, SEEK_END);

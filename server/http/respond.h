@@ -28,8 +28,6 @@ int respond_json(struct request *request, unsigned status, const cJSON *document
     respond_typed(request, status, name##_type(), (const struct name *){record})
 int respond_typed(struct request *request, unsigned status, const struct record_type *type,
                   const void *record);
-/* Sends {"items", "next"}. `next` is the cursor of the following page, or NULL. */
-int respond_items(struct request *request, cJSON *items, const char *next);
 /* Sends the file from `offset` to its present end, and takes ownership of the descriptor. */
 int respond_file(struct request *request, const char *type, int fd, int64_t offset);
 /* Makes a browser save the answer under this name, and never show it. */

@@ -33,7 +33,7 @@ void pages_add_form(struct html *html)
              "<label>%s\n<input name=\"token\" type=\"password\" autocomplete=\"current-password\""
              " required>\n<small>%s</small></label>\n",
              HTML_SAY(html, "Grade an Ascend C operator", "评测 Ascend C 算子"),
-             html_language(html->request), once, HTML_SAY(html, "Token", "令牌"),
+             request_language(html->request), once, HTML_SAY(html, "Token", "令牌"),
              HTML_SAY(html, "Make one on your account's page, or ask the pool's administrator.",
                       "可在账号页面创建，或向资源池管理员索取。"));
     add_problem_choice(html);
@@ -90,7 +90,7 @@ int pages_submit_form(struct request *request, struct message *error)
     if (!job)
         return status;
     g_autofree char *location = g_strdup_printf("/results/%s?key=%s&lang=%s", job->id,
-                                                job->view_key, html_language(request));
+                                                job->view_key, request_language(request));
     respond_add_header(request, MHD_HTTP_HEADER_LOCATION, location);
     return respond_empty(request, MHD_HTTP_SEE_OTHER);
 }

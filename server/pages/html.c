@@ -9,9 +9,6 @@
 EMBED_TEXT(PLAIN_STYLE, "web/plain.css");
 EMBED_TEXT(ICON, "web/icon.svg");
 
-/* The app's language switch sets it. */
-static const char LANGUAGE_COOKIE[] = "npupool_language";
-
 int pages_get_icon(struct request *request, struct message *error G_GNUC_UNUSED)
 {
     respond_add_header(request, MHD_HTTP_HEADER_CACHE_CONTROL, "max-age=86400");
@@ -23,19 +20,9 @@ int pages_get_style(struct request *request, struct message *error G_GNUC_UNUSED
     return respond_text(request, MHD_HTTP_OK, "text/css; charset=utf-8", PLAIN_STYLE);
 }
 
-const char *html_language(const struct request *request)
-{
-    const char *wanted = request_parameter(request, "lang");
-    if (!wanted)
-        wanted = MHD_lookup_connection_value(request->connection, MHD_COOKIE_KIND, LANGUAGE_COOKIE);
-    if (!wanted)
-        wanted = request_header(request, MHD_HTTP_HEADER_ACCEPT_LANGUAGE);
-    return wanted && g_ascii_strncasecmp(wanted, "zh", 2) == 0 ? "zh" : "en";
-}
-
 struct html html_begin_head(struct request *request)
 {
-    struct html html = {request, strcmp(html_language(request), "zh") == 0, g_string_new(NULL)};
+    struct html html = {request, strcmp(request_language(request), "zh") == 0, g_string_new(NULL)};
     html_add(&html,
              "<!DOCTYPE html>\n<html lang=\"%s\">\n<head>\n<meta charset=\"utf-8\">\n"
              "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
@@ -49,7 +36,7 @@ void html_begin_main(struct html *html, const char *own_link)
     html_add(html,
              "<header><a class=\"home\" href=\"/?lang=%s\">npupool</a>"
              "<a href=\"%slang=%s\">%s</a></header>\n<main>\n",
-             html_language(html->request), own_link, HTML_SAY(html, "zh", "en"),
+             request_language(html->request), own_link, HTML_SAY(html, "zh", "en"),
              HTML_SAY(html, "中文", "English"));
 }
 
@@ -71,13 +58,6 @@ void html_add(struct html *html, const char *format, ...)
     g_autofree char *markup = g_markup_vprintf_escaped(format, arguments);
     va_end(arguments);
     g_string_append(html->text, markup);
-}
-
-const char *html_member(const struct html *html, const cJSON *object, const char *key)
-{
-    g_autofree char *chinese_key = g_strconcat(key, "_zh", NULL);
-    const char *english = json_string(object, key, "");
-    return HTML_SAY(html, english, json_string(object, chinese_key, english));
 }
 
 int html_respond(struct html *html, unsigned status)

@@ -12,15 +12,10 @@ struct html {
 
 #define HTML_SAY(html, english, chinese_text) ((html)->chinese ? (chinese_text) : (english))
 
-/* Follows the parameter "lang", else the app's switch, else the browser. Is "en" or "zh". */
-const char *html_language(const struct request *request);
-
 /* `own_link` leads back to this page, and ends in "?" or "&". A `live` page reloads itself. */
 struct html html_begin(struct request *request, const char *own_link, bool live);
 /* Like printf, but escapes every argument. */
 void html_add(struct html *html, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* Returns the member KEY or KEY_zh, or "". */
-const char *html_member(const struct html *html, const cJSON *object, const char *key);
 /* Sends the page and frees it. */
 int html_respond(struct html *html, unsigned status);
 /* For a failure at an address that has no page of its own. */

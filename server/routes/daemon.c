@@ -224,7 +224,7 @@ static void on_completed(void *context, struct MHD_Connection *connection G_GNUC
     request_free_parameters(request);
     if (request->state)
         request->free_state(request->state);
-    g_clear_pointer(&request->body, body_free);
+    body_free(request);
     g_clear_pointer(&request->wait, wait_free);
     g_clear_pointer(&request->headers, g_ptr_array_unref);
     g_free(request->idempotency_key);

@@ -10,7 +10,6 @@
 #include "server/routes/schemas.h"
 
 EMBED_TEXT(DESCRIPTION_FRAME, "server/routes/description.json");
-EMBED_TEXT(API_PARTS, "openapi-parts.json");
 
 struct description {
     cJSON *paths, *named_parameters;
@@ -180,33 +179,6 @@ static cJSON *describe_upload_rules(void)
     return rules;
 }
 
-/* Adds the parts that are still written by hand. */
-static void merge_parts(cJSON *whole)
-{
-    g_autoptr(cJSON) parts = schemas_literal("%s", API_PARTS);
-    const cJSON *part, *group, *member;
-    cJSON_ArrayForEach (part, parts) {
-        cJSON_ArrayForEach (group, json_member(part, "paths")) {
-            cJSON *path = provide_object(json_member(whole, "paths"), group->string);
-            cJSON_ArrayForEach (member, group)
-                if (!json_member(path, member->string))
-                    json_set(path, member->string, cJSON_Duplicate(member, true));
-        }
-        cJSON_ArrayForEach (group, json_member(part, "components"))
-            cJSON_ArrayForEach (member, group)
-                json_set(provide_object(json_member(whole, "components"), group->string),
-                         member->string, cJSON_Duplicate(member, true));
-    }
-    cJSON_ArrayForEach (group, json_member(whole, "paths")) {
-        cJSON *post = json_member(group, "post");
-        g_autofree char *text = post ? json_print(post) : NULL;
-        if (json_has_text(json_member(post, "x-roles"), "admin") && !strstr(text, "Idempotency"))
-            cJSON_AddItemToArray(json_member(post, "parameters")
-                                     ?: cJSON_AddArrayToObject(post, "parameters"),
-                                 schemas_refer("parameters", "IdempotencyKey"));
-    }
-}
-
 char *description_print(const struct route *const *tables)
 {
     g_autoptr(cJSON) whole = schemas_literal("%s", DESCRIPTION_FRAME);
@@ -223,6 +195,5 @@ char *description_print(const struct route *const *tables)
     description.schemas.is_for_request = true;
     describe_routes(&description, tables, describe_request);
     json_set(whole, "x-upload-rules", describe_upload_rules());
-    merge_parts(whole);
     return json_print(whole);
 }

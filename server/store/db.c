@@ -21,18 +21,11 @@ struct db_transaction {
     bool is_committed;
 };
 
-struct column {
-    const char *name; /* Interned, so that rows need no copy. */
-    bool is_boolean;
-    bool is_json;
-    const struct field *field;
-};
-
 typedef struct {
     sqlite3_stmt *handle;
-    const struct record_type *type; /* The one that the columns' fields belong to. */
+    const struct record_type *type; /* The one that `fields` belong to. */
     int column_count;
-    struct column columns[];
+    const struct field *fields[]; /* One for each column. */
 } statement;
 
 static void statement_free(void *data)
@@ -151,18 +144,10 @@ static statement *compile(struct db *db, const char *sql, struct message *error)
         return NULL;
     }
     int count = sqlite3_column_count(query);
-    statement *compiled = g_malloc(sizeof *compiled + count * sizeof(struct column));
+    statement *compiled = g_malloc(sizeof *compiled + count * sizeof(const struct field *));
     compiled->handle = query;
     compiled->type = NULL;
     compiled->column_count = count;
-    for (int i = 0; i < count; i++) {
-        const char *declared = sqlite3_column_decltype(query, i);
-        compiled->columns[i] = (struct column){
-            .name = g_intern_string(sqlite3_column_name(query, i)),
-            .is_boolean = g_strcmp0(declared, "BOOLEAN") == 0,
-            .is_json = g_strcmp0(declared, "JSON TEXT") == 0,
-        };
-    }
     g_hash_table_insert(db->statements, g_strdup(sql), compiled);
     return compiled;
 }
@@ -199,39 +184,18 @@ static int step(struct db *db, statement *prepared, struct message *error)
     return status == SQLITE_ROW;
 }
 
-static cJSON *read_column(const statement *prepared, int index)
-{
-    sqlite3_value *value = sqlite3_column_value(prepared->handle, index);
-    int type = sqlite3_value_type(value);
-    if (type == SQLITE_NULL)
-        return cJSON_CreateNull();
-    if (prepared->columns[index].is_boolean)
-        return cJSON_CreateBool(sqlite3_value_int(value));
-    if (type != SQLITE_TEXT)
-        return cJSON_CreateNumber(sqlite3_value_double(value));
-    const char *text = (const char *)sqlite3_value_text(value);
-    return prepared->columns[index].is_json ? cJSON_Parse(text) : json_text(text);
-}
-
-static cJSON *read_row(const statement *prepared)
-{
-    cJSON *row = cJSON_CreateObject();
-    for (int i = 0; i < prepared->column_count; i++)
-        cJSON_AddItemToObjectCS(row, prepared->columns[i].name, read_column(prepared, i));
-    return row;
-}
-
 static int match_columns(statement *prepared, const struct record_type *type, struct message *error)
 {
     if (g_steal_pointer(&prepared->type) != type) {
         for (int i = 0; i < prepared->column_count; i++) {
-            struct column *column = &prepared->columns[i];
-            column->field = record_fields(type);
-            while (column->field->name && !g_str_equal(column->field->name, column->name))
-                column->field++;
-            if (!column->field->name)
+            const char *name = sqlite3_column_name(prepared->handle, i);
+            const struct field *field = record_fields(type);
+            while (field->name && !g_str_equal(field->name, name))
+                field++;
+            if (!field->name)
                 return FAIL_INTERNAL(error, "database: a %s has no member %s, in: %s", type->name,
-                                     column->name, sqlite3_sql(prepared->handle));
+                                     name, sqlite3_sql(prepared->handle));
+            prepared->fields[i] = field;
         }
     }
     prepared->type = type;
@@ -256,7 +220,7 @@ static void *read_record(const statement *prepared)
 {
     void *record = record_new(prepared->type);
     for (int i = 0; i < prepared->column_count; i++)
-        read_member(prepared->columns[i].field, record, sqlite3_column_value(prepared->handle, i));
+        read_member(prepared->fields[i], record, sqlite3_column_value(prepared->handle, i));
     return record;
 }
 
@@ -312,28 +276,6 @@ int db_run(struct db *db, const char *sql, const struct db_value *arguments, str
     if (!query || step(db, query, error) < 0)
         return -1;
     return sqlite3_changes(db->connection);
-}
-
-cJSON *db_select(struct db *db, const char *sql, const struct db_value *arguments,
-                 struct message *error)
-{
-    g_autoptr(statement) query = prepare(db, sql, arguments, error);
-    if (!query)
-        return NULL;
-    g_autoptr(cJSON) rows = cJSON_CreateArray();
-    int status = step(db, query, error);
-    for (; status > 0; status = step(db, query, error))
-        cJSON_AddItemToArray(rows, read_row(query));
-    return status < 0 ? NULL : g_steal_pointer(&rows);
-}
-
-int db_get(struct db *db, cJSON **row, const char *sql, const struct db_value *arguments,
-           struct message *error)
-{
-    g_autoptr(statement) query = prepare(db, sql, arguments, error);
-    int status = query ? step(db, query, error) : -1;
-    *row = status > 0 ? read_row(query) : NULL;
-    return status < 0 ? -1 : 0;
 }
 
 int64_t db_count(struct db *db, const char *sql, const struct db_value *arguments,

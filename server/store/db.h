@@ -1,10 +1,10 @@
 /*
- * SQLite with cached statements, typed arguments and rows as JSON objects.
+ * SQLite with cached statements, typed arguments and rows as records.
  *
- *     db_get(db, &user, "SELECT name FROM users WHERE id = ?", DB_ARGS(db_integer(id)), error)
+ *     db_find(db, invite, &invite, "SELECT code FROM invites WHERE id = ?",
+ *             DB_ARGS(db_integer(id)), error)
  *
- * A column declared as BOOLEAN or JSON TEXT comes back as such. SQL can call now_ms().
- * A connection belongs to one thread.
+ * SQL can call now_ms(). A connection belongs to one thread.
  */
 #ifndef SERVER_STORE_DB_H
 #define SERVER_STORE_DB_H
@@ -46,9 +46,6 @@ struct db_value {
                        .record_type = name##_type()})
 #define db_bytes(value) ((struct db_value){DB_BYTES, .bytes = (value)})
 
-/* SQL for a time in milliseconds as RFC 3339 text. */
-#define DB_TIME_TEXT(column) "strftime('%Y-%m-%dT%H:%M:%fZ', " column " / 1e3, 'unixepoch')"
-
 /* Opens or creates the file. Each commit is on disk when it returns. */
 struct db *db_open(const char *path, struct message *error);
 /* Another process may be writing it. */
@@ -87,12 +84,6 @@ int db_list_integers(struct db *db, struct integer_list *list, const char *sql,
                      const struct db_value *arguments, struct message *error);
 int db_list_texts(struct db *db, struct text_list *list, const char *sql,
                   const struct db_value *arguments, struct message *error);
-/* Returns an array of all rows. */
-cJSON *db_select(struct db *db, const char *sql, const struct db_value *arguments,
-                 struct message *error);
-/* Gives the first row, or NULL if there is none. */
-int db_get(struct db *db, cJSON **row, const char *sql, const struct db_value *arguments,
-           struct message *error);
 /* Returns the one value, never negative, that the query gives. No row counts as 0. */
 int64_t db_count(struct db *db, const char *sql, const struct db_value *arguments,
                  struct message *error);

@@ -3,6 +3,7 @@
 #define COMMON_PROTOCOL_EXAMS_GRADEBOOK_H
 
 #include "common/protocol/exams/exam.h"
+#include "common/protocol/finding.h"
 
 #define DECLARATIONS "common/protocol/exams/gradebook.def"
 #include "common/record/declare.h"

@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 
 import { api, path, Refusal } from "../lib/api";
-import type { Job } from "../lib/job";
+import type { Job } from "../lib/api-types";
 import { said, say } from "../lib/language";
 import { confirmed } from "./confirm";
 import { ActionButton } from "./form";

@@ -1,10 +1,12 @@
 import type { JSX } from "preact";
 
+import type { Finding } from "../lib/api-types";
 import { faultsOf } from "../lib/findings";
 import { term } from "../lib/glossary";
-import type { Finding, SourceLine } from "../lib/job";
 import { said, say } from "../lib/language";
 import { Badge, type Tone } from "./status";
+
+type SourceLine = Pick<Finding, "file" | "line" | "source">;
 
 export const TONES: Record<Finding["severity"], Tone> = {
   error: "bad",
@@ -34,8 +36,8 @@ export function Findings({ findings, onOpen }: FindingsProps): JSX.Element {
       {faultsOf(findings).map((finding) => (
         <article class={`finding ${TONES[finding.severity]}`}>
           <div class="row">
-            <Badge tone={TONES[finding.severity]}>{term(finding.severity)}</Badge>
-            <strong>{term(finding.kind)}</strong>
+            <Badge tone={TONES[finding.severity]}>{term("Severity", finding.severity)}</Badge>
+            <strong>{term("FindingKind", finding.kind)}</strong>
             {onOpen && finding.file ? (
               <button class="link" onClick={() => onOpen(finding)}>
                 <code>{placeOf(finding)}</code>

@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 
 import { path, type Query } from "../lib/api";
+import type { JobSummary } from "../lib/api-types";
 import { formatScore, formatSeconds, formatTime, NOTHING } from "../lib/format";
 import { term } from "../lib/glossary";
 import { usePaged, useRefresh } from "../lib/hooks";
-import type { JobSummary } from "../lib/job";
 import { say } from "../lib/language";
 import { useProblemTitles } from "../lib/problem";
 import { type Column, PagedTable } from "./table";
@@ -23,7 +23,7 @@ export function JobLink({ id }: { id: string }): JSX.Element {
 export function kindOf(job: JobSummary): string {
   if (job.practice) return say("Practice", "练习");
   if (job.kind === "submit") return say("Submission", "提交");
-  return job.kind === "exec" ? say("Command", "命令") : term(job.kind);
+  return job.kind === "exec" ? say("Command", "命令") : term("JobKind", job.kind);
 }
 
 function columns(titleOf: (problem: string) => string): Column<JobSummary>[] {

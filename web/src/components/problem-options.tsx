@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 
 import type { Page } from "../lib/api";
+import type { ProblemSummary } from "../lib/api-types";
 import { useGet } from "../lib/hooks";
 import { said } from "../lib/language";
-import type { ProblemSummary } from "../lib/problem";
 
 /** The pool's problems, for a <select>. */
 export function ProblemOptions(): JSX.Element {

@@ -1,12 +1,14 @@
 import type { JSX } from "preact";
 
+import type { JobState, Verdict } from "../lib/api-types";
 import { term } from "../lib/glossary";
+import { say } from "../lib/language";
 import { Badge, type Tone } from "./status";
 
 /** A job or a case. */
 interface Judged {
-  verdict: string | null;
-  state?: string;
+  verdict: Verdict | null;
+  state?: JobState;
   exit_code?: number | null;
 }
 
@@ -29,7 +31,8 @@ export function toneOf({ verdict, state, exit_code }: Judged): Tone {
 }
 
 export function outcomeOf({ verdict, state }: Judged): string {
-  return term(verdict ?? state ?? "not_run");
+  if (verdict) return term("Verdict", verdict);
+  return state ? term("JobState", state) : say("Not run", "未运行");
 }
 
 export function VerdictBadge({ of }: { of: Judged }): JSX.Element {

@@ -33,7 +33,7 @@ export type Certificate = { id: string; state: CertificateState; reason: string 
 export type CertificateCounts = { withdrawn: number; restored: number; issued: number };
 export type CertificateFate = "withdrawn" | "restored" | "issued";
 export type CertificateHolder = { learner: string; student_number: string | null };
-export type CertificateKey = { algorithm: string; public_key: string; former_keys: string[] };
+export type CertificateKey = { algorithm: "Ed25519"; public_key: string; former_keys: string[] };
 export type CertificateState = "valid" | "revoked" | "withdrawn";
 export type CertifiedJob = { problem: string; job: string; score: number; source_sha256: string;
   backend: Backend; soc: string };
@@ -64,7 +64,7 @@ export type ErrorSeries = { output: string; elements: number; step: number; mism
   unwritten: number[]; largest_error: Value[] };
 export type Exam = { id: string; title: string; title_zh: string; problems: string[];
   pass_mark: number; opens_at: string | null; closes_at: string | null; attempt_limit: number |
-  null; group: string | null; backend: string | null; soc: string | null; state: ExamState };
+  null; group: string | null; backend: Backend | null; soc: string | null; state: ExamState };
 export type ExamChange = { id: number; exam: string; kind: ExamChangeKind; user: string | null;
   user_display_name: string | null; before: Record<string, string | number | null | string[]> |
   null; after: Record<string, string | number | null | string[]> | null; author: string;
@@ -76,7 +76,7 @@ export type ExamEffects = { learners: LearnerEffect[]; certificates?: Certificat
 export type ExamState = "upcoming" | "open" | "closed";
 export type ExamTerms = { id?: string; title?: string; title_zh?: string; problems?: string[];
   pass_mark?: number; opens_at?: string | null; closes_at?: string | null; attempt_limit?: number |
-  null; group?: string | null; backend?: string | null; soc?: string | null };
+  null; group?: string | null; backend?: Backend | null; soc?: string | null };
 export type ExamTitle = { id: string; title: string; title_zh: string };
 export type ExtensionRequest = { user: string; closes_at?: string | null; extra_attempts?: number };
 export type Finding = { kind: FindingKind; severity: Severity; file: string | null; line: number |
@@ -85,7 +85,7 @@ export type Finding = { kind: FindingKind; severity: Severity; file: string | nu
 export type FindingKind = "compile" | "out_of_bounds" | "misaligned" | "misuse" |
   "local_memory_full" | "truncated_copy" | "uninitialized" | "unwritten_output" | "missing_sync" |
   "deadlock" | "core_race" | "queue_misuse" | "crash" | "precision" | "performance";
-export type FindingTally = { kind: string; jobs: number; learners: number };
+export type FindingTally = { kind: FindingKind; jobs: number; learners: number };
 export type Fingerprint = { files: Record<string, unknown>; marks: unknown[] };
 export type FreedSpace = { freed_bytes: number; used_bytes: number };
 export type FreeingTerms = { jobs?: string[]; workspaces?: string[]; all_jobs?: boolean;
@@ -177,7 +177,7 @@ export type OutdatedProblem = { problem: string; title: string; title_zh: string
   newest_version: number };
 export type OwnExam = { id: string; title: string; title_zh: string; problems: string[];
   pass_mark: number; opens_at: string | null; closes_at: string | null; attempt_limit: number |
-  null; group: string | null; backend: string | null; soc: string | null; state: ExamState;
+  null; group: string | null; backend: Backend | null; soc: string | null; state: ExamState;
   standing: Standing };
 export type PasswordChange = { current_password?: string; password: string };
 export type PasswordSignIn = { name: string; password: string; browser?: boolean };
@@ -255,9 +255,10 @@ export type RosterRow = { row: number; name: string | null; display_name: string
   message_zh?: string; url?: string; expires_at?: string };
 export type Severity = "error" | "warning" | "hint";
 export type SignInLink = { name: string; url: string; expires_at: string };
-export type SignedCertificate = { format: string; id: string; learner: string; user: string;
-  student_number: string | null; exam: string; title: string; title_zh: string; score: number;
-  issued_at: string; submissions: CertifiedJob[]; public_key: string; signature: string };
+export type SignedCertificate = { format: "npupool-certificate-1"; id: string; learner: string;
+  user: string; student_number: string | null; exam: string; title: string; title_zh: string;
+  score: number; issued_at: string; submissions: CertifiedJob[]; public_key: string;
+  signature: string };
 export type SignedIn = { name: string; role: Role; display_name: string | null;
   student_number: string | null; disabled: boolean; has_password: boolean;
   card_seconds_used: number; card_seconds_left: number | null; token?: string;

@@ -1,4 +1,5 @@
 /** The client of the public API. Paths are under /api/v1. */
+import type { Refusal as RefusalDocument } from "./api-types";
 import { isGatewayFailure, reconnect } from "./connection";
 import { type Act, keyOf, noteChange, settle } from "./idempotency";
 import { sayMessage } from "./language";
@@ -67,7 +68,7 @@ export async function refusalOf(response: Response): Promise<Refusal> {
   if (isGatewayFailure(status)) return unreachable();
   if (response.headers.get("Content-Type") !== "application/problem+json")
     return new Refusal(`The server answered ${status}.`, `服务器返回了 ${status}。`, status);
-  const problem = (await response.json()) as { detail: string; detail_zh: string };
+  const problem = (await response.json()) as RefusalDocument;
   return new Refusal(problem.detail, problem.detail_zh, status);
 }
 

@@ -1,5 +1,5 @@
 /** A job has a finding for each case that a fault hits. People want to read it once. */
-import type { Finding } from "./job";
+import type { Finding } from "./api-types";
 
 export type Fault = Finding & { cases: string[] };
 

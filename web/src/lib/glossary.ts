@@ -1,91 +1,24 @@
+import { type Backend, CHINESE } from "./api-types";
 import { say } from "./language";
 
-const CHINESE: Record<string, string> = {
-  accepted: "通过",
-  completed: "已完成",
-  wrong_answer: "答案错误",
-  compile_error: "编译错误",
-  runtime_error: "运行错误",
-  time_limit: "超出时间限制",
-  memory_limit: "超出内存限制",
-  output_limit: "超出输出限制",
-  invalid_submission: "提交无效",
-  unsupported: "暂不支持",
-  cancelled: "已取消",
-  system_error: "系统错误",
-  queued: "排队中",
-  running: "运行中",
-  done: "完成",
-  failed: "失败",
-  idle: "空闲",
-  busy: "忙碌",
-  draining: "排空中",
-  drained: "已排空",
-  absent: "离线",
-  forgotten: "已移除",
-  grant: "发放",
-  charge: "扣费",
-  expiry: "过期",
-  precheck: "预检",
-  import: "导入",
-  check: "验证",
-  unpack: "解包",
-  build: "编译",
-  data: "生成数据",
-  tile: "切分",
-  run: "运行",
-  compare: "比对",
-  error: "错误",
-  warning: "警告",
-  hint: "提示",
-  measured: "实测",
-  estimated: "估算",
-  finished: "已结束",
-  not_run: "未运行",
-  not_reached: "未进行",
-  passed: "通过",
-  vector: "矢量核",
-  cube: "矩阵核",
-  upcoming: "未开始",
-  open: "进行中",
-  closed: "已结束",
-  valid: "有效",
-  revoked: "已撤销",
-  withdrawn: "已撤回",
-  submit: "提交",
-  test: "测试",
-  exec: "命令",
-  learner: "学员",
-  instructor: "教师",
-  admin: "管理员",
-  worker: "工作节点",
-  compile: "编译",
-  out_of_bounds: "越界访问",
-  misaligned: "地址未对齐",
-  uninitialized: "读取未初始化数据",
-  unwritten_output: "输出未写入",
-  truncated_copy: "搬运被截断",
-  missing_sync: "缺少同步",
-  core_race: "核间竞争",
-  queue_misuse: "队列使用不当",
-  misuse: "接口使用不当",
-  crash: "崩溃",
-  deadlock: "死锁",
-  local_memory_full: "片上内存不足",
-  precision: "精度",
-  performance: "性能",
-  token: "令牌",
-  session: "浏览器会话",
-  sign_in: "npuctl 登录",
-  link: "登录链接",
-};
+type Glossary = typeof CHINESE;
 
-/** Words one of the API's names: a verdict, state, stage, role or kind. */
-export function term(name: string): string {
+/** Words one of the API's names, given with its type: term("Verdict", job.verdict). */
+export function term<Type extends keyof Glossary>(
+  type: Type,
+  name: keyof Glossary[Type] & string,
+): string {
   const english = name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
-  return say(english, CHINESE[name] ?? name);
+  // A page that stays open can meet a name that is newer than itself.
+  const words: Partial<Record<string, string>> = CHINESE[type];
+  return say(english, words[name] ?? name);
 }
 
-export function backendName(backend: string): string {
-  return backend === "npu" ? say("NPU card", "NPU 卡") : say("CPU model", "CPU 模型");
+export function backendName(backend: Backend): string {
+  return say(backend === "npu" ? "NPU card" : "CPU model", CHINESE.Backend[backend]);
+}
+
+/** All the names of a type, in the server's order. */
+export function namesOf<Type extends keyof Glossary>(type: Type): (keyof Glossary[Type])[] {
+  return Object.keys(CHINESE[type]) as (keyof Glossary[Type])[];
 }

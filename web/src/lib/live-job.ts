@@ -2,9 +2,9 @@
 import { useEffect, useState } from "preact/hooks";
 
 import { api, apiUrl, path } from "./api";
+import type { Job } from "./api-types";
 import { reconnect } from "./connection";
 import { useLoad } from "./hooks";
-import type { Job } from "./job";
 import { appendToLog, type Log } from "./log";
 
 const REDRAW_MS = 100;

@@ -1,21 +1,8 @@
-/** A problem, as the API describes it. */
+/** Problems' titles, for pages that have only their ids. */
 import type { Page } from "./api";
+import type { ProblemSummary } from "./api-types";
 import { useGet } from "./hooks";
 import { said } from "./language";
-
-export interface ProblemSummary {
-  id: string;
-  title: string;
-  title_zh: string;
-  operator: string;
-}
-
-export interface Problem extends ProblemSummary {
-  statement: string;
-  statement_zh: string;
-  forbidden_calls?: string[];
-  starter: Record<string, string>;
-}
 
 /** Gives a problem's title for its id. The id stands in until the titles have come. */
 export function useProblemTitles(): (id: string) => string {

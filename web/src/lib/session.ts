@@ -1,20 +1,8 @@
 /** Who is signed in. The session itself is a cookie that scripts cannot read. */
 import { api, csrfToken, hasSessionEnded, Refusal } from "./api";
+import type { SignedIn, User } from "./api-types";
 import { navigate } from "./router";
 import { Store } from "./store";
-
-export interface User {
-  name: string;
-  role: "learner" | "instructor" | "admin" | "worker";
-  display_name: string | null;
-  student_number: string | null;
-  disabled: boolean;
-  has_password: boolean;
-  card_seconds_used: number;
-  card_seconds_left: number | null;
-}
-
-type SignedIn = User & { csrf_token: string };
 
 export const currentUser = new Store<User | null>(null);
 export const hasUserLeft = new Store(false);
@@ -44,7 +32,7 @@ function forgetUser(): void {
 
 function begin(user: SignedIn): void {
   if (currentUser.value && currentUser.value.name !== user.name) return forgetUser();
-  csrfToken.set(user.csrf_token);
+  csrfToken.set(user.csrf_token ?? "");
   hasSessionEnded.set(false);
   currentUser.set(user);
 }

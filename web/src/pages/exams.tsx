@@ -17,7 +17,7 @@ import { useProblemTitles } from "../lib/problem";
 
 function State({ standing: { passed, state } }: OwnExam): JSX.Element {
   if (passed) return <Badge tone="good">{say("Passed", "已通过")}</Badge>;
-  return <Badge tone={state === "open" ? "info" : "neutral"}>{term(state)}</Badge>;
+  return <Badge tone={state === "open" ? "info" : "neutral"}>{term("ExamState", state)}</Badge>;
 }
 
 function Certificates(): JSX.Element {
@@ -40,7 +40,9 @@ function Certificates(): JSX.Element {
             heading: say("State", "状态"),
             cell: ({ state, corrected }) => (
               <>
-                <Badge tone={state === "valid" ? "good" : "bad"}>{term(state)}</Badge>{" "}
+                <Badge tone={state === "valid" ? "good" : "bad"}>
+                  {term("CertificateState", state)}
+                </Badge>{" "}
                 {corrected && <small>{say("with your former details", "更正前的信息")}</small>}
               </>
             ),

@@ -7,8 +7,8 @@ import { JobTable } from "../components/job-table";
 import { Card, Page } from "../components/layout";
 import { Notice } from "../components/status";
 import { api, type Page as ApiPage } from "../lib/api";
+import type { CancelCounts, JobSummary } from "../lib/api-types";
 import { useGet, useRefresh } from "../lib/hooks";
-import type { JobSummary } from "../lib/job";
 import { say } from "../lib/language";
 import { formatPerson, ownerOf } from "../lib/person";
 import { address } from "../lib/router";
@@ -25,7 +25,7 @@ async function cancelQueued(user: string | null): Promise<number | undefined> {
   );
   if (!(await confirmed({ title, preview, button }))) return undefined;
   const query = { user, state: "queued" };
-  return (await api.post<{ cancelled: number }>("/jobs/cancel", undefined, query)).cancelled;
+  return (await api.post<CancelCounts>("/jobs/cancel", undefined, query)).cancelled;
 }
 
 function Jobs({ user }: { user: string | null }): JSX.Element {

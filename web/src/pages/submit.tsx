@@ -8,8 +8,8 @@ import { Card, Page } from "../components/layout";
 import { ProblemOptions } from "../components/problem-options";
 import { Notice } from "../components/status";
 import { path } from "../lib/api";
-import { backendName } from "../lib/glossary";
-import type { Job } from "../lib/job";
+import type { Job } from "../lib/api-types";
+import { backendName, namesOf } from "../lib/glossary";
 import { say } from "../lib/language";
 import type { Project } from "../lib/project";
 import { address, navigate } from "../lib/router";
@@ -47,7 +47,7 @@ function TargetChoice({ isGraded }: { isGraded: boolean }): JSX.Element {
         <Field label={say("Backend", "后端")}>
           <select name="backend">
             <option value="">{say("The pool's default", "资源池默认")}</option>
-            {["cpu", "npu"].map((backend) => (
+            {namesOf("Backend").map((backend) => (
               <option value={backend}>{backendName(backend)}</option>
             ))}
           </select>

@@ -4,25 +4,11 @@ import type { JSX } from "preact";
 import { JobLink } from "../../components/job-table";
 import { Card, Facts } from "../../components/layout";
 import { PagedTable } from "../../components/table";
+import type { LedgerEntry, Quota } from "../../lib/api-types";
 import { formatNumber, formatSeconds, formatTime, NOTHING } from "../../lib/format";
-import { backendName, term } from "../../lib/glossary";
+import { backendName, namesOf, term } from "../../lib/glossary";
 import { useGet, usePaged } from "../../lib/hooks";
 import { say } from "../../lib/language";
-import type { User } from "../../lib/session";
-
-interface Quota extends User {
-  card_seconds_reserved: number;
-  rates: Record<string, number>;
-}
-
-interface LedgerEntry {
-  kind: string;
-  card_seconds: number;
-  job: string | null;
-  reason: string | null;
-  created_at: string;
-  expires_at: string | null;
-}
 
 function Balance({
   card_seconds_left,
@@ -30,8 +16,8 @@ function Balance({
   card_seconds_reserved,
   rates,
 }: Quota): JSX.Element {
-  const prices = Object.entries(rates).map(
-    ([backend, rate]) => `${backendName(backend)} ×${formatNumber(rate, 4)}`,
+  const prices = namesOf("Backend").map(
+    (backend) => `${backendName(backend)} ×${formatNumber(rates[backend], 4)}`,
   );
   return (
     <Facts
@@ -75,7 +61,7 @@ export function CardHours({ user }: { user?: string }): JSX.Element {
         empty={say("No grants or charges yet.", "还没有发放或扣费记录。")}
         columns={[
           { heading: say("When", "时间"), cell: (entry) => formatTime(entry.created_at) },
-          { heading: say("Kind", "类型"), cell: (entry) => term(entry.kind) },
+          { heading: say("Kind", "类型"), cell: (entry) => term("LedgerKind", entry.kind) },
           {
             heading: say("For", "事由"),
             cell: ({ job, reason }) => (job ? <JobLink id={job} /> : reasonOf(reason)),

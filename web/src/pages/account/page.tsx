@@ -54,7 +54,9 @@ export function AccountPage(): JSX.Element {
   return (
     <Page
       title={display_name ?? name}
-      subtitle={[display_name && name, student_number, term(role)].filter(Boolean).join(" · ")}
+      subtitle={[display_name && name, student_number, term("Role", role)]
+        .filter(Boolean)
+        .join(" · ")}
       actions={<ActionButton onClick={signOut}>{say("Sign out", "退出登录")}</ActionButton>}
     >
       <CardHours />

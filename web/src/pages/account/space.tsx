@@ -9,6 +9,7 @@ import { Card, Facts } from "../../components/layout";
 import { Loaded, Notice } from "../../components/status";
 import { Table } from "../../components/table";
 import { api } from "../../lib/api";
+import type { FreedSpace, FreeingTerms, JobFiles, Storage } from "../../lib/api-types";
 import { formatBytes, formatTime, NOTHING } from "../../lib/format";
 import { term } from "../../lib/glossary";
 import { useGet } from "../../lib/hooks";
@@ -17,35 +18,8 @@ import { isStaff } from "../../lib/session";
 
 const LISTED_JOBS = 10;
 
-interface JobFiles {
-  id: string;
-  kind: string;
-  problem: string | null;
-  created_at: string;
-  upload_bytes: number;
-  artifact_bytes: number;
-  need: "failed_attempt" | "attempt" | "certificate" | "unfinished" | null;
-}
-
-interface Usage {
-  limit_bytes: number | null;
-  used_bytes: number;
-  upload_bytes: number;
-  artifact_bytes: number;
-  workspace_bytes: number;
-  jobs: JobFiles[];
-  workspaces: { id: string; name: string; bytes: number; changed_at: string }[];
-}
-
-interface Deletion {
-  jobs?: string[];
-  workspaces?: string[];
-  all_jobs?: boolean;
-  attempts?: boolean;
-}
-
 /** Asks, with these words, and then deletes. */
-type Free = (deletion: Deletion, title: string, preview: string) => Promise<void>;
+type Free = (deletion: FreeingTerms, title: string, preview: string) => Promise<void>;
 
 function resultsStay(): string {
   return say("Results, scores and logs stay. ", "结果、得分和日志会保留。");
@@ -73,7 +47,7 @@ function DeleteJob({ job, free }: { job: JobFiles; free: Free }): JSX.Element | 
   );
 }
 
-function Sums(usage: Usage): JSX.Element {
+function Sums(usage: Storage): JSX.Element {
   const used = formatBytes(usage.used_bytes);
   const limit = usage.limit_bytes && formatBytes(usage.limit_bytes);
   return (
@@ -95,7 +69,7 @@ function LargestJobs({ jobs, free }: { jobs: JobFiles[]; free: Free }): JSX.Elem
       empty={say("No job has files.", "没有作业占用空间。")}
       columns={[
         { heading: say("Largest jobs", "占用最多的作业"), cell: (job) => <JobLink id={job.id} /> },
-        { heading: say("For", "事由"), cell: (job) => job.problem ?? term(job.kind) },
+        { heading: say("For", "事由"), cell: (job) => job.problem ?? term("JobKind", job.kind) },
         { heading: say("Submitted", "提交时间"), cell: (job) => formatTime(job.created_at) },
         { heading: say("Needed for", "保留用途"), cell: needOf },
         {
@@ -113,7 +87,10 @@ function LargestJobs({ jobs, free }: { jobs: JobFiles[]; free: Free }): JSX.Elem
   );
 }
 
-function Workspaces({ workspaces, free }: Pick<Usage, "workspaces"> & { free: Free }): JSX.Element {
+function Workspaces({
+  workspaces,
+  free,
+}: Pick<Storage, "workspaces"> & { free: Free }): JSX.Element {
   const remove = (id: string, name: string) => () =>
     free(
       { workspaces: [id] },
@@ -143,11 +120,11 @@ function Workspaces({ workspaces, free }: Pick<Usage, "workspaces"> & { free: Fr
 
 /** Staff may name another user. */
 export function Space({ user }: { user?: string }): JSX.Element {
-  const usage = useGet<Usage>("/storage", { user, limit: LISTED_JOBS });
+  const usage = useGet<Storage>("/storage", { user, limit: LISTED_JOBS });
   const [freed, setFreed] = useState<string>();
   const free: Free = async (deletion, title, preview) => {
     if (!(await confirmed({ title, preview, button: say("Delete for good", "永久删除") }))) return;
-    const outcome = await api.post<{ freed_bytes: number }>("/storage/free", deletion, { user });
+    const outcome = await api.post<FreedSpace>("/storage/free", deletion, { user });
     setFreed(formatBytes(outcome.freed_bytes));
     usage.reload();
   };

@@ -7,19 +7,11 @@ import { Card } from "../../components/layout";
 import { Badge, Notice } from "../../components/status";
 import { PagedTable } from "../../components/table";
 import { api, path } from "../../lib/api";
+import type { NewToken, Token } from "../../lib/api-types";
 import { formatTime, NOTHING } from "../../lib/format";
 import { term } from "../../lib/glossary";
 import { usePaged } from "../../lib/hooks";
 import { say } from "../../lib/language";
-
-interface Token {
-  id: number;
-  name: string | null;
-  kind: string;
-  used_at: string | null;
-  expires_at: string | null;
-  current?: boolean;
-}
 
 function NewToken({ secret }: { secret: string }): JSX.Element {
   return (
@@ -58,7 +50,7 @@ export function Tokens(): JSX.Element {
   const tokens = usePaged<Token>("/tokens");
   const [secret, setSecret] = useState<string>();
   const make = async (fields: Fields, form: HTMLFormElement): Promise<void> => {
-    setSecret((await api.post<{ token: string }>("/tokens", fields)).token);
+    setSecret((await api.post<NewToken>("/tokens", fields)).token);
     form.reset();
     tokens.reload();
   };
@@ -77,7 +69,7 @@ export function Tokens(): JSX.Element {
         list={tokens}
         columns={[
           { heading: say("Name", "名称"), cell: (token) => token.name ?? NOTHING },
-          { heading: say("Kind", "类型"), cell: (token) => term(token.kind) },
+          { heading: say("Kind", "类型"), cell: (token) => term("TokenKind", token.kind) },
           { heading: say("Last used", "最近使用"), cell: (token) => formatTime(token.used_at) },
           { heading: say("Expires", "到期时间"), cell: (token) => formatTime(token.expires_at) },
           {

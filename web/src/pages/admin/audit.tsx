@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import { Card } from "../../components/layout";
 import { Badge } from "../../components/status";
 import { PagedTable } from "../../components/table";
+import type { AuditEntry } from "../../lib/api-types";
 import { formatTime, NOTHING } from "../../lib/format";
 import { usePaged } from "../../lib/hooks";
 import { withLocalTimes } from "../../lib/instants";
@@ -13,17 +14,6 @@ import { nameAct } from "./audit-acts";
 import { StaffPage, UserLink } from "./frame";
 
 const SHOWN_CHARACTERS = 300;
-
-interface AuditEntry extends Owned {
-  at: string;
-  /** The user whom the act was about. */
-  subject: string | null;
-  subject_display_name: string | null;
-  method: string;
-  path: string;
-  details: Record<string, unknown>;
-  status: number | null;
-}
 
 function Act({ method, path, details }: AuditEntry): JSX.Element {
   const request = `${method} ${path.replace("/api/v1", "")}`;

@@ -7,44 +7,21 @@ import { Card } from "../../components/layout";
 import { Badge, Bar, Failure, Loaded, Loading, Notice, type Tone } from "../../components/status";
 import { Table } from "../../components/table";
 import { api, path } from "../../lib/api";
+import type { CheckOutcome, DraftDetails, Job, ProblemCheck, Stage } from "../../lib/api-types";
+import { term } from "../../lib/glossary";
 import { type Resource, useGet } from "../../lib/hooks";
-import type { Job, JobSummary, Message, Stage } from "../../lib/job";
 import { said, say } from "../../lib/language";
 import { useLiveJob } from "../../lib/live-job";
-import type { Owned } from "../../lib/person";
 import { navigate } from "../../lib/router";
 import { StaffPage } from "./frame";
-import { type Changes, ChangesView } from "./problem-changes";
+import { ChangesView } from "./problem-changes";
 
-export interface Draft extends Owned, Pick<JobSummary, "id" | "state" | "verdict" | "created_at"> {
-  problem: string;
-  title: string;
-  title_zh: string;
+function Outcome({ outcome }: ProblemCheck): JSX.Element {
+  const tones: Record<CheckOutcome, Tone> = { passed: "good", warning: "warning", failed: "bad" };
+  return <Badge tone={tones[outcome]}>{term("CheckOutcome", outcome)}</Badge>;
 }
 
-type WholeDraft = Draft & { changes: Changes };
-
-interface Check extends Message {
-  outcome: "passed" | "warning" | "failed";
-}
-
-interface CheckStage extends Stage {
-  gradings?: number;
-  gradings_done?: number;
-  checks?: Check[];
-}
-
-function Outcome({ outcome }: Check): JSX.Element {
-  const looks: Record<Check["outcome"], [Tone, string]> = {
-    passed: ["good", say("Passed", "通过")],
-    warning: ["warning", say("Warning", "警告")],
-    failed: ["bad", say("Failed", "失败")],
-  };
-  const [tone, words] = looks[outcome];
-  return <Badge tone={tone}>{words}</Badge>;
-}
-
-function Standing({ job, stage }: { job: Job; stage?: CheckStage }): JSX.Element {
+function Standing({ job, stage }: { job: Job; stage?: Stage }): JSX.Element {
   if (job.verdict === "accepted") return <Notice tone="good">{said(job, "message")}</Notice>;
   if (job.state === "finished") {
     return (
@@ -70,7 +47,7 @@ function Standing({ job, stage }: { job: Job; stage?: CheckStage }): JSX.Element
 }
 
 function Checks({ job }: { job: Job }): JSX.Element {
-  const stage: CheckStage | undefined = job.stages[0];
+  const stage: Stage | undefined = job.stages[0];
   const details = stage?.checks?.[0]?.outcome === "failed" && (
     <a href={path`/jobs/${job.id}`}>{say("The solution's cases and log", "参考解的用例与日志")}</a>
   );
@@ -95,7 +72,7 @@ function Decision({
   draft: { id, problem, changes },
   hasPassed,
   reload,
-}: { draft: WholeDraft; hasPassed: boolean } & Pick<Resource<unknown>, "reload">): JSX.Element {
+}: { draft: DraftDetails; hasPassed: boolean } & Pick<Resource<unknown>, "reload">): JSX.Element {
   const { replaces } = changes;
   const publish = async (): Promise<void> => {
     // After a refusal, the changes may be others than were shown.
@@ -127,7 +104,7 @@ function Decision({
 }
 
 export function DraftPage({ id }: { id: string }): JSX.Element {
-  const resource = useGet<WholeDraft>(path`/admin/drafts/${id}`);
+  const resource = useGet<DraftDetails>(path`/admin/drafts/${id}`);
   const { job, error } = useLiveJob(id);
   const draft = resource.value;
   return (

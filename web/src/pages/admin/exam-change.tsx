@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 
 import { Notice } from "../../components/status";
-import type { ChangePreview } from "../../lib/api-types";
+import type { Backend, ChangePreview } from "../../lib/api-types";
 import { formatTime } from "../../lib/format";
 import { backendName } from "../../lib/glossary";
 import { say } from "../../lib/language";
@@ -38,7 +38,7 @@ export function Differences({
     if (value == null) return say("none", "无");
     if (Array.isArray(value)) return value.map(titleOf).join(say(", ", "、"));
     if (key.endsWith("_at")) return formatTime(String(value));
-    return key === "backend" ? backendName(String(value)) : String(value);
+    return key === "backend" ? backendName(value as Backend) : String(value);
   };
   return (
     <div>

@@ -3,11 +3,10 @@ import type { JSX } from "preact";
 
 import { Checkbox, Field, type Fields, Form, Input } from "../../components/form";
 import { api, type Page, path } from "../../lib/api";
-import type { Exam } from "../../lib/api-types";
-import { backendName } from "../../lib/glossary";
+import type { Exam, ProblemSummary } from "../../lib/api-types";
+import { backendName, namesOf } from "../../lib/glossary";
 import { useGet } from "../../lib/hooks";
 import { said, say } from "../../lib/language";
-import type { ProblemSummary } from "../../lib/problem";
 import { navigate } from "../../lib/router";
 import { changeIfAgreed, type Terms } from "./exam-change";
 import { GroupInput, numberOf, TimeInput, timeOf } from "./fields";
@@ -108,7 +107,7 @@ function Rules({ exam }: { exam?: Exam }): JSX.Element {
       <Field label={say("Backend that counts", "计分的后端")}>
         <select name="backend">
           <option value="">{say("Either", "均可")}</option>
-          {["cpu", "npu"].map((backend) => (
+          {namesOf("Backend").map((backend) => (
             <option value={backend} selected={backend === exam?.backend}>
               {backendName(backend)}
             </option>

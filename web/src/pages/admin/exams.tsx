@@ -33,7 +33,9 @@ export function ExamsPage(): JSX.Element {
             {
               heading: say("State", "状态"),
               cell: ({ state }) => (
-                <Badge tone={state === "open" ? "info" : "neutral"}>{term(state)}</Badge>
+                <Badge tone={state === "open" ? "info" : "neutral"}>
+                  {term("ExamState", state)}
+                </Badge>
               ),
             },
             {
@@ -68,7 +70,7 @@ export function ExamFrame({ id, actions, children }: ExamFrameProps): JSX.Elemen
   return (
     <StaffPage
       title={exam ? said(exam, "title") : say("Exam", "考试")}
-      subtitle={exam && [id, term(exam.state), exam.group].filter(Boolean).join(" · ")}
+      subtitle={exam && [id, term("ExamState", exam.state), exam.group].filter(Boolean).join(" · ")}
       actions={actions}
     >
       <Tabs

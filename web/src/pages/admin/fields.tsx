@@ -4,16 +4,10 @@ import { useId } from "preact/hooks";
 
 import { Field, Input } from "../../components/form";
 import type { Page } from "../../lib/api";
-import { term } from "../../lib/glossary";
+import type { GroupSummary } from "../../lib/api-types";
+import { namesOf, term } from "../../lib/glossary";
 import { useGet } from "../../lib/hooks";
 import { say } from "../../lib/language";
-
-const ROLES = ["learner", "instructor", "admin", "worker"];
-
-export interface GroupSummary {
-  name: string;
-  member_count: number;
-}
 
 export function numberOf(field: string | undefined): number | null {
   return field === undefined ? null : Number(field);
@@ -65,9 +59,9 @@ export function RoleChoice({ role }: { role?: string }): JSX.Element {
   return (
     <Field label={say("Role", "角色")}>
       <select name="role">
-        {ROLES.map((each) => (
+        {namesOf("Role").map((each) => (
           <option value={each} selected={each === role}>
-            {term(each)}
+            {term("Role", each)}
           </option>
         ))}
       </select>

@@ -68,7 +68,7 @@ function Tallies({ title, rows, attempted }: TalliesProps): JSX.Element {
       <Table
         rows={rows}
         columns={[
-          { heading: say("Kind", "类型"), cell: ({ name }) => term(name) },
+          { heading: say("Kind", "类型"), cell: ({ name }) => name },
           { heading: say("Jobs", "作业数"), cell: (row) => row.jobs, kind: "number" },
           { heading: say("Learners", "人数"), cell: (row) => row.learners, kind: "number" },
           { heading: "", cell: (row) => <Bar share={row.learners / attempted} /> },
@@ -88,12 +88,18 @@ function Results({ id }: { id: string }): JSX.Element {
           <div class="columns">
             <Tallies
               title={say("Commonest findings", "最常见的问题")}
-              rows={gradebook.findings.map((row) => ({ ...row, name: row.kind }))}
+              rows={gradebook.findings.map((row) => ({
+                ...row,
+                name: term("FindingKind", row.kind),
+              }))}
               attempted={gradebook.summary.attempted}
             />
             <Tallies
               title={say("Verdicts", "评测结果")}
-              rows={gradebook.verdicts.map((row) => ({ ...row, name: row.verdict }))}
+              rows={gradebook.verdicts.map((row) => ({
+                ...row,
+                name: term("Verdict", row.verdict),
+              }))}
               attempted={gradebook.summary.attempted}
             />
           </div>

@@ -8,22 +8,14 @@ import { Card } from "../../components/layout";
 import { Loaded, Notice } from "../../components/status";
 import { PagedTable, Table } from "../../components/table";
 import { api, path } from "../../lib/api";
+import type { Group, GroupSummary, Invite } from "../../lib/api-types";
 import { formatTime, NOTHING } from "../../lib/format";
 import { useGet, usePaged } from "../../lib/hooks";
 import { said, say } from "../../lib/language";
 import { formatPerson, type Person } from "../../lib/person";
 import { navigate } from "../../lib/router";
-import { GroupInput, type GroupSummary, numberOf } from "./fields";
+import { GroupInput, numberOf } from "./fields";
 import { RowActions, StaffPage, UserLink } from "./frame";
-
-interface Invite {
-  code: string;
-  url: string;
-  group: string | null;
-  uses: number;
-  max_uses: number;
-  expires_at: string;
-}
 
 function addMembers(name: string | undefined, members: string | undefined): Promise<unknown> {
   return api.post("/admin/groups", { name, add: members?.match(/[^\s,，;；、]+/g) ?? [] });
@@ -137,11 +129,6 @@ export function GroupsPage(): JSX.Element {
       <Groups />
     </StaffPage>
   );
-}
-
-interface Group {
-  people: Person[];
-  exams: { title: string; title_zh: string }[];
 }
 
 function agreesToRemove(person: Person, { exams }: Group): Promise<boolean> {

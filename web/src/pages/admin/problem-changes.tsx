@@ -2,18 +2,8 @@
 import type { JSX } from "preact";
 
 import { Notice } from "../../components/status";
-import type { Message } from "../../lib/job";
+import type { Message, ProblemChanges } from "../../lib/api-types";
 import { said, say } from "../../lib/language";
-
-export interface Changes {
-  id: string;
-  /** The version in use, or 0. */
-  replaces: number;
-  changed: boolean;
-  grading_changes: boolean;
-  differences: Message[];
-  effects: Message[];
-}
 
 function Sentences({ items }: { items: Message[] }): JSX.Element {
   return (
@@ -25,7 +15,7 @@ function Sentences({ items }: { items: Message[] }): JSX.Element {
   );
 }
 
-export function ChangesView({ changes }: { changes: Changes }): JSX.Element {
+export function ChangesView({ changes }: { changes: ProblemChanges }): JSX.Element {
   const { id, replaces } = changes;
   if (replaces === 0) return <p>{say(`${id} is a new problem.`, `${id} 是一道新题目。`)}</p>;
   if (!changes.changed)

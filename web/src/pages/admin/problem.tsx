@@ -8,36 +8,26 @@ import { PersonName } from "../../components/person";
 import { Badge, Loaded } from "../../components/status";
 import { PagedTable, Table } from "../../components/table";
 import { api, path, Refusal } from "../../lib/api";
+import type {
+  ProblemCase,
+  ProblemChanges,
+  ProblemDocument,
+  ProblemVersion,
+} from "../../lib/api-types";
 import { formatTime } from "../../lib/format";
 import { useGet, usePaged } from "../../lib/hooks";
 import { said, say } from "../../lib/language";
 import { RowActions, StaffPage } from "./frame";
-import { type Changes, ChangesView } from "./problem-changes";
+import { ChangesView } from "./problem-changes";
 import { SimilarPairs } from "./similarity";
 
-interface Case {
-  name: string;
-  hidden?: boolean;
-  weight?: number;
-  inputs: { name: string; dtype: string; shape?: number[] }[];
-}
-
-interface WholeProblem {
-  title: string;
-  title_zh: string;
-  version: number;
-  precision: string;
-  cases: Case[];
-  reference: string;
-}
-
-function shapesOf({ inputs }: Case): string {
+function shapesOf({ inputs }: ProblemCase): string {
   return inputs
     .map(({ name, dtype, shape }) => `${name}: ${dtype} [${shape?.join(", ") ?? ""}]`)
     .join(" · ");
 }
 
-function Cases({ cases, precision, reference }: WholeProblem): JSX.Element {
+function Cases({ cases, precision, reference }: ProblemDocument): JSX.Element {
   return (
     <Card title={say("Cases", "用例")} actions={<code>{precision}</code>}>
       <Table
@@ -63,16 +53,8 @@ function Cases({ cases, precision, reference }: WholeProblem): JSX.Element {
   );
 }
 
-interface Version {
-  version: number;
-  author: string | null;
-  author_display_name: string | null;
-  restores: number | null;
-  created_at: string;
-}
-
 async function restore(id: string, version: number): Promise<void> {
-  const changes = await api.get<Changes>(path`/admin/problems/${id}/changes`, { version });
+  const changes = await api.get<ProblemChanges>(path`/admin/problems/${id}/changes`, { version });
   if (!changes.changed) {
     throw new Refusal(
       `Version ${version} is the same as the one in use.`,
@@ -88,7 +70,7 @@ async function restore(id: string, version: number): Promise<void> {
     await api.post(path`/admin/problems/${id}/restore`, { version, replaces: changes.replaces });
 }
 
-function numberOf({ version, restores }: Version): string {
+function numberOf({ version, restores }: ProblemVersion): string {
   return restores
     ? say(`${version}, restored from ${restores}`, `${version}（恢复自第 ${restores} 版）`)
     : String(version);
@@ -101,7 +83,7 @@ interface VersionsProps {
 }
 
 function Versions({ id, newest, onRestored }: VersionsProps): JSX.Element {
-  const action = ({ version }: Version): JSX.Element => (
+  const action = ({ version }: ProblemVersion): JSX.Element => (
     <RowActions>
       {version === newest ? (
         <Badge tone="good">{say("In use", "使用中")}</Badge>
@@ -115,7 +97,7 @@ function Versions({ id, newest, onRestored }: VersionsProps): JSX.Element {
   return (
     <Card title={say("Versions", "版本")}>
       <PagedTable
-        list={usePaged<Version>(path`/admin/problems/${id}/versions`)}
+        list={usePaged<ProblemVersion>(path`/admin/problems/${id}/versions`)}
         columns={[
           { heading: say("Version", "版本"), cell: numberOf },
           {
@@ -133,7 +115,7 @@ function Versions({ id, newest, onRestored }: VersionsProps): JSX.Element {
 }
 
 export function ProblemPage({ id }: { id: string }): JSX.Element {
-  const resource = useGet<WholeProblem>(path`/admin/problems/${id}`);
+  const resource = useGet<ProblemDocument>(path`/admin/problems/${id}`);
   const view = (
     <a class="button" href={path`/problems/${id}`}>
       {say("As learners see it", "学员视图")}
@@ -156,7 +138,7 @@ export function ProblemPage({ id }: { id: string }): JSX.Element {
             <Versions
               key={problem.version}
               id={id}
-              newest={problem.version}
+              newest={problem.version ?? 0}
               onRestored={resource.reload}
             />
           </>

@@ -10,15 +10,14 @@ import { Badge } from "../../components/status";
 import { PagedTable, Table } from "../../components/table";
 import { VerdictBadge } from "../../components/verdict";
 import { api, type Page, path, Refusal } from "../../lib/api";
+import type { Draft, ProblemSummary } from "../../lib/api-types";
 import { formatTime } from "../../lib/format";
 import { useGet, usePaged, useRefresh } from "../../lib/hooks";
 import { said, say } from "../../lib/language";
 import { ownerOf } from "../../lib/person";
-import type { ProblemSummary } from "../../lib/problem";
 import type { Project, ProjectFile } from "../../lib/project";
 import { navigate } from "../../lib/router";
 import { decodeText } from "../../lib/text";
-import type { Draft } from "./draft";
 import { StaffPage } from "./frame";
 
 const PUBLISHED = /^(problem\.json|operator\.json|reference\.py|statement(\.zh)?\.md|starter\/.*)$/;
@@ -102,7 +101,7 @@ function Drafts(): JSX.Element | null {
 }
 
 export function ProblemsPage(): JSX.Element {
-  const problems = usePaged<ProblemSummary & { version: number }>("/problems");
+  const problems = usePaged<ProblemSummary>("/problems");
   return (
     <StaffPage title={say("Problems", "题目")}>
       <Drafts />

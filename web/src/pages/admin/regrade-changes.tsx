@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { Table } from "../../components/table";
 import { VerdictBadge } from "../../components/verdict";
 import { path } from "../../lib/api";
-import type { RegradeChanges } from "../../lib/api-types";
+import type { RegradeChanges, Verdict } from "../../lib/api-types";
 import { formatScore } from "../../lib/format";
 import { said, say } from "../../lib/language";
 import { useProblemTitles } from "../../lib/problem";
@@ -14,7 +14,7 @@ import { UserLink } from "./frame";
 interface GradedProps {
   job: string;
   score: number | null;
-  verdict: string;
+  verdict: Verdict;
 }
 
 function Graded({ job, score, verdict }: GradedProps): JSX.Element {

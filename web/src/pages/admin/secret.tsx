@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import { Copyable } from "../../components/form";
 import { Notice } from "../../components/status";
 import { api, path } from "../../lib/api";
+import type { SignInLink } from "../../lib/api-types";
 import { say } from "../../lib/language";
 import { formatPerson, type Person } from "../../lib/person";
 
@@ -14,7 +15,7 @@ export interface Secret {
 }
 
 export async function makeLink(user: Person): Promise<Secret> {
-  const { url } = await api.post<{ url: string }>(path`/admin/users/${user.name}/link`, {});
+  const { url } = await api.post<SignInLink>(path`/admin/users/${user.name}/link`, {});
   return { text: url, user: formatPerson(user) };
 }
 

@@ -8,12 +8,17 @@ import { PersonName } from "../../components/person";
 import { Bar, Loaded } from "../../components/status";
 import { PagedTable } from "../../components/table";
 import { type Page, path } from "../../lib/api";
-import type { Entrant, SimilarPair, SourceComparison, SourceSpan } from "../../lib/api-types";
+import type {
+  Entrant,
+  ProblemSummary,
+  SimilarPair,
+  SourceComparison,
+  SourceSpan,
+} from "../../lib/api-types";
 import { formatPercent } from "../../lib/format";
 import { useGet, usePaged } from "../../lib/hooks";
 import { said, say } from "../../lib/language";
 import { formatPerson } from "../../lib/person";
-import type { ProblemSummary } from "../../lib/problem";
 import { address } from "../../lib/router";
 import { StaffPage } from "./frame";
 

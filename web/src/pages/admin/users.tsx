@@ -7,11 +7,12 @@ import { Card } from "../../components/layout";
 import { Badge } from "../../components/status";
 import { type Column, PagedTable } from "../../components/table";
 import { api } from "../../lib/api";
+import type { AddedUser, User } from "../../lib/api-types";
 import { formatSeconds, NOTHING } from "../../lib/format";
 import { term } from "../../lib/glossary";
 import { usePaged } from "../../lib/hooks";
 import { say } from "../../lib/language";
-import { isAdmin, type User } from "../../lib/session";
+import { isAdmin } from "../../lib/session";
 import { RoleChoice, SearchBox } from "./fields";
 import { StaffPage, UserLink } from "./frame";
 import { makeLink, type Secret, SecretNotice } from "./secret";
@@ -25,7 +26,7 @@ export function userColumns(): Column<User>[] {
       heading: say("Role", "角色"),
       cell: ({ role, disabled }) => (
         <>
-          {term(role)} {disabled && <Badge tone="bad">{say("Disabled", "已停用")}</Badge>}
+          {term("Role", role)} {disabled && <Badge tone="bad">{say("Disabled", "已停用")}</Badge>}
         </>
       ),
     },
@@ -46,7 +47,7 @@ export function userColumns(): Column<User>[] {
 function NewUser({ onAdded }: { onAdded: () => void }): JSX.Element {
   const [secret, setSecret] = useState<Secret>();
   const add = async (fields: Fields, form: HTMLFormElement): Promise<void> => {
-    const user = await api.post<User & { token: string }>("/admin/users", fields);
+    const user = await api.post<AddedUser>("/admin/users", fields);
     form.reset();
     onAdded();
     setSecret(user.role === "worker" ? { text: user.token } : await makeLink(user));

@@ -7,6 +7,7 @@ import { Card } from "../../components/layout";
 import { Badge, type Tone } from "../../components/status";
 import { PagedTable } from "../../components/table";
 import { api, path } from "../../lib/api";
+import type { Worker } from "../../lib/api-types";
 import { NOTHING } from "../../lib/format";
 import { backendName, term } from "../../lib/glossary";
 import { usePaged, useRefresh } from "../../lib/hooks";
@@ -20,23 +21,6 @@ const TONES: Record<string, Tone> = {
   draining: "warning",
   absent: "bad",
 };
-
-interface Chip {
-  id: string;
-  soc: string | null;
-  healthy: boolean;
-  detail?: string | null;
-}
-
-interface Worker {
-  name: string;
-  state: string;
-  backend: string;
-  toolkits: string[];
-  socs: string[];
-  chips: Chip[];
-  jobs: string[];
-}
 
 function Chips({ chips, socs }: Worker): JSX.Element {
   if (chips.length === 0) return <small>{socs.join(", ")}</small>;
@@ -85,7 +69,7 @@ export function Workers(): JSX.Element {
           { heading: say("Name", "名称"), cell: (worker) => worker.name },
           {
             heading: say("State", "状态"),
-            cell: ({ state }) => <Badge tone={TONES[state]}>{term(state)}</Badge>,
+            cell: ({ state }) => <Badge tone={TONES[state]}>{term("WorkerState", state)}</Badge>,
           },
           { heading: say("Backend", "后端"), cell: (worker) => backendName(worker.backend) },
           { heading: say("Toolkits", "工具包"), cell: (worker) => worker.toolkits.join(", ") },

@@ -5,9 +5,9 @@ import { Card } from "../../components/layout";
 import { Badge } from "../../components/status";
 import { Table } from "../../components/table";
 import { VerdictBadge } from "../../components/verdict";
+import type { Case, Job, Mismatch, Value } from "../../lib/api-types";
 import { formatMicroseconds, NOTHING } from "../../lib/format";
 import { term } from "../../lib/glossary";
-import type { Case, Job, Mismatch, Value } from "../../lib/job";
 import { said, say } from "../../lib/language";
 import { ErrorPlot } from "./error-plot";
 
@@ -82,7 +82,8 @@ function CaseName({ of: { name, hidden } }: { of: Case }): JSX.Element {
 function KernelTime({ of: { kernel_us, timing } }: { of: Case }): JSX.Element {
   return (
     <>
-      {formatMicroseconds(kernel_us)} {kernel_us != null && timing && <small>{term(timing)}</small>}
+      {formatMicroseconds(kernel_us)}{" "}
+      {kernel_us != null && timing && <small>{term("Timing", timing)}</small>}
     </>
   );
 }

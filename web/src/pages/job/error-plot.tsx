@@ -1,8 +1,8 @@
 /** Error against index, over the share of each core, so that a lost tail is seen at a glance. */
 import type { JSX } from "preact";
 
+import type { ErrorSeries } from "../../lib/api-types";
 import { formatNumber } from "../../lib/format";
-import type { ErrorSeries } from "../../lib/job";
 import { say } from "../../lib/language";
 
 /** More shares than these would be too narrow to tell apart. */

@@ -6,9 +6,9 @@ import { placeOf } from "../../components/findings";
 import { Card, Facts } from "../../components/layout";
 import { Bar } from "../../components/status";
 import { Table } from "../../components/table";
+import type { Case, Job, Profile } from "../../lib/api-types";
 import { formatBytes, formatMicroseconds, formatNumber, formatPercent } from "../../lib/format";
 import { term } from "../../lib/glossary";
-import type { Case, Job, Profile } from "../../lib/job";
 import { say } from "../../lib/language";
 import { pipeColor, pipeWork } from "./pipes";
 import { Timeline } from "./timeline";
@@ -20,7 +20,7 @@ function BusyBars({ pipes }: Profile): JSX.Element {
       {pipes.map(({ core, pipe, share, busy_us }) => (
         <>
           <span>
-            {hasBothCores && `${term(core)} `}
+            {hasBothCores && `${term("CoreType", core)} `}
             {pipe} <small>{pipeWork(pipe)}</small>
           </span>
           <Bar share={share} color={pipeColor(pipe)} />

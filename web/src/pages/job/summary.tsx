@@ -5,12 +5,12 @@ import { Card, Facts } from "../../components/layout";
 import { Notice, type Tone } from "../../components/status";
 import { outcomeOf, toneOf } from "../../components/verdict";
 import { path } from "../../lib/api";
+import type { DemandState, Job, Stage, StageState } from "../../lib/api-types";
 import { formatScore, formatSeconds } from "../../lib/format";
 import { backendName, term } from "../../lib/glossary";
-import type { Job, Stage } from "../../lib/job";
 import { said, say } from "../../lib/language";
 
-const MARKS: Record<string, [Tone, string]> = {
+const MARKS: Record<StageState | DemandState, [Tone, string]> = {
   done: ["good", "✓"],
   passed: ["good", "✓"],
   failed: ["bad", "✕"],
@@ -18,10 +18,10 @@ const MARKS: Record<string, [Tone, string]> = {
   not_reached: ["neutral", "–"],
 };
 
-function Mark({ state }: { state: string }): JSX.Element {
-  const [tone, sign] = MARKS[state] ?? [];
+function Mark({ state, words }: { state: keyof typeof MARKS; words: string }): JSX.Element {
+  const [tone, sign] = MARKS[state];
   return (
-    <span class={`mark ${tone}`} role="img" aria-label={term(state)}>
+    <span class={`mark ${tone}`} role="img" aria-label={words}>
       {sign}
     </span>
   );
@@ -32,7 +32,7 @@ function Stages({ stages }: { stages: Stage[] }): JSX.Element {
     <ol class="steps" aria-label={say("Stages", "阶段")}>
       {stages.map(({ name, state, wall_ms }) => (
         <li>
-          <Mark state={state} /> {term(name)}
+          <Mark state={state} words={term("StageState", state)} /> {term("StageKind", name)}
           {wall_ms != null && <small>{formatSeconds(wall_ms / 1000)}</small>}
         </li>
       ))}
@@ -72,7 +72,8 @@ function ExamReport({ job: { attempts = [], demands = [] } }: { job: Job }): JSX
         <ul class="steps" aria-label={say("The certification's demands", "认证要求")}>
           {demands.map((demand) => (
             <li>
-              <Mark state={demand.state} /> {said(demand, "message")}
+              <Mark state={demand.state} words={term("DemandState", demand.state)} />{" "}
+              {said(demand, "message")}
             </li>
           ))}
         </ul>

@@ -4,9 +4,9 @@ import { Card, Page } from "../../components/layout";
 import { Loaded } from "../../components/status";
 import { type Column, PagedTable } from "../../components/table";
 import { path } from "../../lib/api";
+import type { ProblemSummary } from "../../lib/api-types";
 import { usePaged } from "../../lib/hooks";
 import { said, say } from "../../lib/language";
-import type { ProblemSummary } from "../../lib/problem";
 import { AttemptsLeft, BestResult, type Progress, useProgress } from "./progress";
 
 function columns(progress: Progress): Column<ProblemSummary>[] {

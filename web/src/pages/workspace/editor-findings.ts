@@ -6,9 +6,9 @@ import { StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 
 import { TONES } from "../../components/findings";
+import type { Finding } from "../../lib/api-types";
 import { faultsOf } from "../../lib/findings";
 import { term } from "../../lib/glossary";
-import type { Finding } from "../../lib/job";
 import { said, say } from "../../lib/language";
 
 const GRAVEST_FIRST = ["error", "warning", "hint"] as const;
@@ -25,7 +25,9 @@ function stillApplies({ line, source = "" }: Finding, text: Text): boolean {
 
 function markLine(findings: Finding[]): Decoration {
   const severity = GRAVEST_FIRST.find((each) => findings.some((one) => one.severity === each))!;
-  const words = findings.map((one) => term(one.kind) + say(": ", "：") + said(one, "message"));
+  const words = findings.map(
+    (one) => term("FindingKind", one.kind) + say(": ", "：") + said(one, "message"),
+  );
   return Decoration.line({
     class: `faulty ${TONES[severity]}`,
     attributes: { "data-findings": [...new Set(words)].join("\n") },

@@ -4,7 +4,7 @@ import { EditorView } from "@codemirror/view";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
-import type { Finding } from "../../lib/job";
+import type { Finding } from "../../lib/api-types";
 import { language } from "../../lib/language";
 import { showFindings } from "./editor-findings";
 import { extensionsFor } from "./editor-setup";

@@ -3,22 +3,22 @@ import type { JSX } from "preact";
 
 import { Badge, Loaded } from "../../components/status";
 import { apiUrl, path } from "../../lib/api";
+import type { Finding, Workspace, WorkspaceEntry } from "../../lib/api-types";
 import { formatBytes } from "../../lib/format";
 import { useLoad } from "../../lib/hooks";
-import type { Finding } from "../../lib/job";
 import { say } from "../../lib/language";
 import { Editor, type Place } from "./editor";
 import type { OpenFile } from "./open-file";
 import { findFile, openFile } from "./open-files";
 import { Trouble } from "./trouble";
-import { type Entry, isTooLarge, isWithin, STATE_FOLDER, type Workspace } from "./workspace";
+import { isTooLarge, isWithin, STATE_FOLDER } from "./workspace";
 
 function SaveState({ file }: { file: OpenFile }): JSX.Element {
   if (file.isStuck) return <Badge tone="bad">{say("Not saved", "未保存")}</Badge>;
   return <small>{file.isSaved ? say("Saved", "已保存") : say("Saving…", "正在保存…")}</small>;
 }
 
-function NoText({ workspace, entry }: { workspace: string; entry?: Entry }): JSX.Element {
+function NoText({ workspace, entry }: { workspace: string; entry?: WorkspaceEntry }): JSX.Element {
   if (!entry) return <p class="empty">{say("This file is gone.", "此文件已不存在。")}</p>;
   return (
     <p class="empty">

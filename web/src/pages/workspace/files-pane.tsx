@@ -4,6 +4,7 @@ import { useRef, useState } from "preact/hooks";
 
 import { Failure } from "../../components/status";
 import { api, path, send } from "../../lib/api";
+import type { Workspace } from "../../lib/api-types";
 import { readChosen } from "../../lib/disk";
 import { formatBytes } from "../../lib/format";
 import { useAction } from "../../lib/hooks";
@@ -12,7 +13,7 @@ import { tellOtherTabs } from "./elsewhere";
 import { condition } from "./open-file";
 import { closeWithin, findFile, moveEdits, saveAll, unsavedFiles } from "./open-files";
 import { Tree } from "./tree";
-import { isWithin, type Workspace } from "./workspace";
+import { isWithin } from "./workspace";
 
 interface FilesPaneProps {
   workspace: Workspace;

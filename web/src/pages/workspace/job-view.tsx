@@ -8,7 +8,7 @@ import { kindOf } from "../../components/job-table";
 import { LogView } from "../../components/log";
 import { Failure, Loading } from "../../components/status";
 import { path } from "../../lib/api";
-import type { Finding, Job } from "../../lib/job";
+import type { Finding, Job } from "../../lib/api-types";
 import { say } from "../../lib/language";
 import { useLiveJob } from "../../lib/live-job";
 import { Summary } from "../job/summary";

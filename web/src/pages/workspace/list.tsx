@@ -9,18 +9,17 @@ import { ProblemOptions } from "../../components/problem-options";
 import { Loaded } from "../../components/status";
 import { type Column, Table } from "../../components/table";
 import { api, type Page as List, path } from "../../lib/api";
+import type { Job, Problem, WorkspaceSummary } from "../../lib/api-types";
 import { formatBytes, formatTime, NOTHING } from "../../lib/format";
 import { useGet, useLoad } from "../../lib/hooks";
-import type { Job } from "../../lib/job";
 import { say } from "../../lib/language";
-import { type Problem, useProblemTitles } from "../../lib/problem";
+import { useProblemTitles } from "../../lib/problem";
 import type { Project } from "../../lib/project";
 import { address, navigate } from "../../lib/router";
 import { upload } from "../../lib/upload";
 import { JobView } from "./job-view";
 import { forgetWorkspace } from "./open-files";
 import { StrayDrafts } from "./unsaved";
-import type { WorkspaceSummary } from "./workspace";
 
 type Import = Job & { workspace: string };
 

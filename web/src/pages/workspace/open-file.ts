@@ -1,10 +1,11 @@
 /** A file in the editor. It saves itself, and stops to ask when it was changed elsewhere. */
 import { path, Refusal, send, untilAnswered } from "../../lib/api";
+import type { WorkspaceEntry } from "../../lib/api-types";
 import { Store } from "../../lib/store";
 import { decodeText } from "../../lib/text";
 import { type Draft, dropDraft, keepDraft } from "./drafts";
 import { tellOtherTabs } from "./elsewhere";
-import { type Entry, isNotFound } from "./workspace";
+import { isNotFound } from "./workspace";
 
 const SAVE_DELAY_MS = 600;
 const PRECONDITION_FAILED = 412;
@@ -163,7 +164,7 @@ export class OpenFile {
     };
     try {
       const response = await untilAnswered(() => send("PUT", this.route, options));
-      this.stored = { version: ((await response.json()) as Entry).version, text };
+      this.stored = { version: ((await response.json()) as WorkspaceEntry).version, text };
       tellOtherTabs(this.workspace);
     } catch (error) {
       if (!(error instanceof Refusal) || error.status !== PRECONDITION_FAILED) throw error;

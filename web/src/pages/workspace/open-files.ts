@@ -1,9 +1,10 @@
 /** The tab's open files. They outlive the page, so that a look at another loses no undo history. */
 import { hasSessionEnded } from "../../lib/api";
+import type { Workspace } from "../../lib/api-types";
 import { hasUserLeft } from "../../lib/session";
 import { type Draft, dropDraft, keepDraft, otherDrafts } from "./drafts";
 import { fileChanges, OpenFile } from "./open-file";
-import { isTooLarge, isWithin, type Workspace } from "./workspace";
+import { isTooLarge, isWithin } from "./workspace";
 
 const openFiles = new Set<OpenFile>();
 

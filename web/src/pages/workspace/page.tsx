@@ -7,9 +7,9 @@ import { ActionButton } from "../../components/form";
 import { Page } from "../../components/layout";
 import { Failure, Loading } from "../../components/status";
 import { path, send } from "../../lib/api";
+import type { Finding, Job, Workspace } from "../../lib/api-types";
 import { download } from "../../lib/download";
 import { useGet } from "../../lib/hooks";
-import type { Finding, Job } from "../../lib/job";
 import { say } from "../../lib/language";
 import { navigate } from "../../lib/router";
 import { useStore } from "../../lib/store";
@@ -22,7 +22,7 @@ import { fileChanges } from "./open-file";
 import { catchUp, filesOf, resumeDrafts, saveAll, unsavedFiles } from "./open-files";
 import { RunPane } from "./run-pane";
 import { DraftList, StrayDrafts } from "./unsaved";
-import { isNotFound, pathOf, type Workspace } from "./workspace";
+import { isNotFound, pathOf } from "./workspace";
 
 function firstPlace({ id, entries }: Workspace): Place | undefined {
   const sources = entries.filter((entry) => !/^\.|build_out\//.test(entry.path));

@@ -5,9 +5,9 @@ import { useState } from "preact/hooks";
 import { fieldsOf } from "../../components/form";
 import { Failure } from "../../components/status";
 import { api, path, type Query, Refusal } from "../../lib/api";
-import { backendName } from "../../lib/glossary";
+import type { Job } from "../../lib/api-types";
+import { backendName, namesOf } from "../../lib/glossary";
 import { useAction } from "../../lib/hooks";
-import type { Job } from "../../lib/job";
 import { say } from "../../lib/language";
 import { tellOtherTabs } from "./elsewhere";
 import { saveAll } from "./open-files";
@@ -105,7 +105,7 @@ export function RunPane({ workspace, onStarted, onUnsaved, children }: RunPanePr
           onChange={(event) => setBackend(event.currentTarget.value)}
         >
           <option value="">{say("The pool's default", "资源池默认")}</option>
-          {["cpu", "npu"].map((name) => (
+          {namesOf("Backend").map((name) => (
             <option value={name}>{backendName(name)}</option>
           ))}
         </select>

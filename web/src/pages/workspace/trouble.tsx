@@ -4,17 +4,17 @@ import type { JSX } from "preact";
 import { ActionButton } from "../../components/form";
 import { Notice } from "../../components/status";
 import { explain } from "../../lib/api";
+import type { WorkspaceEntry } from "../../lib/api-types";
 import { say } from "../../lib/language";
 import type { OpenFile } from "./open-file";
 import { findFile, moveEdits } from "./open-files";
 import { DownloadDraft } from "./unsaved";
-import type { Entry } from "./workspace";
 
 const MOST_NEW_PATHS = 3;
 
 interface TroubleProps {
   file: OpenFile;
-  entries: Entry[];
+  entries: WorkspaceEntry[];
   onShow: (path: string) => void;
 }
 
@@ -60,7 +60,7 @@ function Changed({ file }: { file: OpenFile }): JSX.Element {
 }
 
 /** A renamed file is known only by its bytes, which a copy has too, so the user decides. */
-function newPathsOf({ draft }: OpenFile, entries: Entry[]): string[] {
+function newPathsOf({ draft }: OpenFile, entries: WorkspaceEntry[]): string[] {
   return entries
     .filter(({ version, kind }) => version === draft.version && ["file", "program"].includes(kind))
     .map(({ path }) => path)
