@@ -3,7 +3,7 @@
 #include "client/terminal/interrupt.h"
 #include "client/terminal/progress_bar.h"
 #include "common/cleanup.h"
-#include "common/spreadsheet.h"
+#include "common/record/spreadsheet.h"
 
 #define DEFAULT_OUTPUT "results.csv"
 

@@ -5,7 +5,7 @@
 #include "client/pool/exchange.h"
 #include "common/cleanup.h"
 #include "common/protocol/exams/group.h"
-#include "common/spreadsheet.h"
+#include "common/record/spreadsheet.h"
 
 enum {
     STATUS_UNKNOWN_ENCODING = 415,

@@ -1,6 +1,6 @@
 #include "server/exams/gradebook.h"
 
-#include "common/spreadsheet.h"
+#include "common/record/spreadsheet.h"
 #include "server/exams/standing.h"
 #include "server/store/exams.h"
 #include "server/store/tallies.h"

@@ -1,6 +1,6 @@
 /* Writes CSV that Excel opens with its texts intact, and in which no text becomes a formula. */
-#ifndef COMMON_SPREADSHEET_H
-#define COMMON_SPREADSHEET_H
+#ifndef COMMON_RECORD_SPREADSHEET_H
+#define COMMON_RECORD_SPREADSHEET_H
 
 #include "common/record/column.h"
 

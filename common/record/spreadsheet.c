@@ -1,4 +1,4 @@
-#include "common/spreadsheet.h"
+#include "common/record/spreadsheet.h"
 
 #include "common/record/codec.h"
 
