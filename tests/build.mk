@@ -43,6 +43,7 @@ lint:
 	@$(MAKE) -s -k -j$(JOBS) lint-sources
 
 lint-sources: $(patsubst %,$(BUILD)/tidy/%.ok,$(TIDY_SOURCES))
+	$(PYTHON) tests/lint/structure.py
 	clang-format --dry-run --Werror $(C_SOURCES)
 	shellcheck $(SHELL_SOURCES)
 	$(PYTHON) -m flake8 $(PYTHON_SOURCES)
