@@ -89,11 +89,13 @@ SEEDS = {
         re.sub(rb"\n#(?=\w)", b"\n", (ROOT / "deploy/npud.conf").read_bytes()),
         *files("deploy/**/npud.conf")],
     "server/request": lambda: [
-        request(b"PK", "kind=exec&command=ls%20-l&soc=Ascend910B1&time_limit=2.5&backend=cpu"),
+        request(b"PK", "kind=exec&command=ls%20-l&soc=Ascend910B1&time_limit=2.5&backend=cpu",
+                "X-Forwarded-For: ::ffff:192.0.2.1, 192.0.2.2\r\n"),
         request(FORM, headers="Content-Type: multipart/form-data; boundary=b\r\n")],
     "server/roster": lambda: [
         *(ROSTER.encode(encoding) for encoding in ("utf-8-sig", "gbk", "utf-16")),
         ROSTER.replace(",", ";").encode(), ROSTER.replace(",", "\t").encode()],
+    "server/webhook_url": lambda: [b"https://a:b@example.org:8/c?d", b"http://[2001:db8::1]/"],
     "toolkit/command_line": lambda: [
         b"-c a.asc -o a.o --npu-arch=dav-2201 -Iinclude -D A=1 -fPIC -Wl,-z,now -lm",
         b"-xcce --cce-aicore-arch=dav-c220-vec -mllvm -cce-aicore-stack-size=0x8000 -shared b.cpp"],
@@ -116,6 +118,9 @@ SEEDS = {
         b"ld: add.cpp:2: undefined reference to `f(int)'\n[ERROR] aclrtMalloc failed: 207001\n"
         b"ModuleNotFoundError: No module named 'torch'\ntest pass\n[ERROR] result error\n"],
     "worker/smi": lambda: files("tests/npu/listings/*.txt"),
+    "worker/versions": lambda: [
+        b"innerversion=V100R001C21SPC001B220\ncompatible_version=[V100R001C15],[V100R001C21]\n\0"
+        b"Innerversion=V100R001C15SPC009B220\ncompatible_version=[V100R001C29]\n"],
 }
 
 

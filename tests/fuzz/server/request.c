@@ -1,9 +1,11 @@
-/* A request that submits a job: its query, and its body as a file or a multipart form. */
+/* A request that submits a job: its query, its proxies, and a file or a multipart form. */
+#include <gio/gio.h>
 #include <netinet/in.h>
 #include <unistd.h>
 
 #include "common/protocol/request.h"
 #include "server/http/body.h"
+#include "server/http/peer.h"
 #include "server/http/request.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -21,6 +23,7 @@ static enum MHD_Result on_request(void *context G_GNUC_UNUSED, struct MHD_Connec
     if (!request) {
         *state = request = g_new(struct request, 1);
         *request = (struct request){&server, connection, &ROUTE, .user.id = 1};
+        g_free(peer_network(request));
         return body_begin(request, &error) < 0 ? MHD_NO : MHD_YES;
     }
     if (*length > 0) {
@@ -47,6 +50,9 @@ void fuzz(const char *text, size_t length)
 {
     static struct MHD_Daemon *daemon;
     if (!daemon) {
+        config.trusted_proxies = g_ptr_array_new();
+        g_ptr_array_add(config.trusted_proxies,
+                        g_inet_address_mask_new_from_string("0.0.0.0/0", NULL));
         g_mkdir_with_parents("data/incoming", 0755);
         daemon = MHD_start_daemon(MHD_USE_NO_LISTEN_SOCKET, 0, NULL, NULL, on_request, NULL,
                                   MHD_OPTION_NOTIFY_COMPLETED, on_end, NULL, MHD_OPTION_END);
