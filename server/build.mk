@@ -6,7 +6,7 @@ $(BIN)/npud: $(call objects,$(wildcard server/*.c server/*/*.c)) $(COMMON)
 
 # What EMBED_TEXT takes in.
 $(OBJ)/server/routes/description.o: server/routes/description.json
-$(OBJ)/server/pages/html.o: web/plain.css web/icon.svg
+$(OBJ)/server/pages/app.o: web/plain.css web/icon.svg
 $(OBJ)/server/store/migrate.o: $(wildcard server/store/migrations/*.sql) $(OBJ)/server/store/002.sql
 $(OBJ)/server/store/migrate.o: EXTRA_FLAGS = -Wa,-I$(OBJ)/server/store
 $(OBJ)/server/store/002.sql: $(sort $(wildcard server/store/migrations/002/*.sql))

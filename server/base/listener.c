@@ -5,7 +5,7 @@
 #include <sys/socket.h>
 
 #include "common/cleanup.h"
-#include "server/http/arrival.h"
+#include "server/base/arrival.h"
 
 typedef struct addrinfo addrinfo;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(addrinfo, freeaddrinfo)

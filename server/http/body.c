@@ -33,7 +33,6 @@ struct body {
     GChecksum *text_checksum; /* Only with an Idempotency-Key. */
 
     struct MHD_PostProcessor *multipart;
-    GHashTable *fields;
     size_t field_bytes;
     blob_writer *upload;
     bool upload_is_kept;
@@ -115,8 +114,8 @@ static int add_to_field(struct request *request, const char *name, uint64_t offs
         return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
                       "The field \"%s\" is too long. The archive belongs in the field \"file\".",
                       "字段“%s”过长。压缩包应放在“file”字段中。", name);
-    const char *start = offset ? g_hash_table_lookup(body->fields, name) : NULL;
-    g_hash_table_insert(body->fields, g_strdup(name),
+    const char *start = offset ? g_hash_table_lookup(request->form_fields, name) : NULL;
+    g_hash_table_insert(request->form_fields, g_strdup(name),
                         g_strdup_printf("%s%.*s", start ? start : "", (int)length, bytes));
     return 0;
 }
@@ -153,7 +152,7 @@ int body_begin(struct request *request, struct message *error)
         body->text = g_string_new(NULL);
         body->text_checksum = request->idempotency_key ? g_checksum_new(G_CHECKSUM_SHA256) : NULL;
     } else if (takes_upload(request) && is_multipart(request)) {
-        body->fields = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+        request->form_fields = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
         body->multipart = MHD_create_post_processor(request->connection, MULTIPART_BUFFER_BYTES,
                                                     on_part, request);
         if (!body->multipart)
@@ -211,7 +210,7 @@ static int end_upload(struct request *request, struct message *error)
     struct body *body = request->body;
     if (body->multipart && MHD_destroy_post_processor(g_steal_pointer(&body->multipart)) == MHD_NO)
         return refuse_multipart(request, error);
-    if (!body->upload && body->fields)
+    if (!body->upload && request->form_fields)
         return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
                       "No file was sent. The archive belongs in the form's field \"file\".",
                       "没有收到文件。压缩包应放在表单的“file”字段中。");
@@ -296,7 +295,7 @@ void body_free(struct request *request)
     body_release_content(request);
     if (body->multipart)
         MHD_destroy_post_processor(body->multipart);
-    g_clear_pointer(&body->fields, g_hash_table_unref);
+    g_clear_pointer(&request->form_fields, g_hash_table_unref);
     g_clear_pointer(&body->text_checksum, g_checksum_free);
     g_clear_pointer(&request->body, g_free);
 }
@@ -333,13 +332,6 @@ void body_adopt_upload(struct request *request, blob_writer *upload)
     request->body->upload = upload;
 }
 
-const char *body_field(const struct request *request, const char *name)
-{
-    GHashTable *fields = request->body ? request->body->fields : NULL;
-    const char *value = fields ? g_hash_table_lookup(fields, name) : NULL;
-    return value && *value ? value : NULL;
-}
-
 const char *body_upload_hash(const struct request *request)
 {
     return blob_writer_hash(request->body->upload);
@@ -353,11 +345,12 @@ char *body_digest(const struct request *request)
     g_autoptr(cJSON) parts = cJSON_CreateArray();
     cJSON_AddItemToArray(parts, json_text(body_upload_hash(request)));
     g_autoptr(GList) names =
-        body->fields ? g_list_sort(g_hash_table_get_keys(body->fields), (GCompareFunc)strcmp)
-                     : NULL;
+        request->form_fields
+            ? g_list_sort(g_hash_table_get_keys(request->form_fields), (GCompareFunc)strcmp)
+            : NULL;
     for (const GList *name = names; name; name = name->next) {
         cJSON_AddItemToArray(parts, json_text(name->data));
-        cJSON_AddItemToArray(parts, json_text(body_field(request, name->data)));
+        cJSON_AddItemToArray(parts, json_text(request_form_field(request, name->data)));
     }
     g_autofree char *text = json_print(parts);
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);

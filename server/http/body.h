@@ -28,7 +28,6 @@ const GString *body_bytes(const struct request *request);
 int body_supply_upload(struct request *request, GBytes *upload, struct message *error);
 /* Gives a request that came with no upload one that the server wrote, and takes ownership. */
 void body_adopt_upload(struct request *request, blob_writer *upload);
-const char *body_field(const struct request *request, const char *name);
 const char *body_upload_hash(const struct request *request);
 /* A hash of an upload and its fields, or of any body with an Idempotency-Key, for g_free. */
 char *body_digest(const struct request *request);

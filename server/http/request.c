@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "common/record/check.h"
-#include "server/http/body.h"
 
 /* The app's language switch sets it. */
 static const char LANGUAGE_COOKIE[] = "npupool_language";
@@ -19,10 +18,17 @@ const char *request_header(const struct request *request, const char *name)
     return look_up(request, MHD_HEADER_KIND, name);
 }
 
+const char *request_form_field(const struct request *request, const char *name)
+{
+    const char *value =
+        request->form_fields ? g_hash_table_lookup(request->form_fields, name) : NULL;
+    return value && *value ? value : NULL;
+}
+
 const char *request_parameter(const struct request *request, const char *name)
 {
     const char *value = look_up(request, MHD_GET_ARGUMENT_KIND, name);
-    return value ? value : body_field(request, name);
+    return value ? value : request_form_field(request, name);
 }
 
 const void *request_record(record_describer *type, const char *name, const void *record)

@@ -20,6 +20,7 @@ struct request {
     void *query, *header_values, *body_record; /* The records that the route names. */
     struct user user;
     struct body *body;
+    GHashTable *form_fields; /* Of a multipart body. */
     struct wait *wait;
     struct offloaded *offloaded;
     struct spool *spool;
@@ -65,8 +66,9 @@ const void *request_record(record_describer *type, const char *name, const void 
 int request_read_parameters(struct request *request, struct message *error);
 void request_free_parameters(struct request *request);
 
-/* Both return NULL for what is absent or empty. A parameter is in the query or in the form. */
+/* These return NULL for what is absent or empty. A parameter is in the query or in the form. */
 const char *request_header(const struct request *request, const char *name);
+const char *request_form_field(const struct request *request, const char *name);
 const char *request_parameter(const struct request *request, const char *name);
 
 /* Returns "zh" or "en", by the parameter "lang", the pages' cookie or Accept-Language. */

@@ -100,6 +100,7 @@ int respond_bytes(struct request *request, unsigned status, const char *type, co
     struct message error;
     struct MHD_Response *response = hold_bytes(request, bytes, length, &error);
     if (!response) {
+        respond_add_header(request, MHD_HTTP_HEADER_RETRY_AFTER, "5");
         respond_failure(request, &error);
         return 0;
     }

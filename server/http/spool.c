@@ -4,7 +4,6 @@
 #include <sodium.h>
 
 #include "common/cleanup.h"
-#include "server/http/respond.h"
 
 enum {
     USER_SHARE_MIB = 256,
@@ -101,7 +100,6 @@ static int check_share(struct request *request, struct message *error)
     if (request->refusal_status || !g_str_equal(request->route->method, "GET") ||
         sum_bytes_of(request->server->spools, request->user.id) < (int64_t)USER_SHARE_MIB << 20)
         return 0;
-    respond_add_header(request, MHD_HTTP_HEADER_RETRY_AFTER, "5");
     return REFUSE(request, MHD_HTTP_TOO_MANY_REQUESTS, error,
                   "You have %d MiB of downloads under way. Wait for some to end.",
                   "你已有 %d MiB 的下载尚未完成。请等待其中一些结束。", USER_SHARE_MIB);

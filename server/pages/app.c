@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <string.h>
 
+#include "common/embed.h"
 #include "common/prefix.h"
 #include "server/access/browser.h"
 #include "server/http/respond.h"
@@ -9,6 +10,9 @@
 #include "server/pages/pages.h"
 #include "server/store/secret.h"
 #include "server/store/tokens.h"
+
+EMBED_TEXT(PLAIN_STYLE, "web/plain.css");
+EMBED_TEXT(ICON, "web/icon.svg");
 
 enum {
     NONCE_BYTES = 16,
@@ -23,6 +27,17 @@ static const struct {
     {".js", "text/javascript; charset=utf-8"},
     {".css", "text/css; charset=utf-8"},
 };
+
+int pages_get_icon(struct request *request, struct message *error G_GNUC_UNUSED)
+{
+    respond_add_header(request, MHD_HTTP_HEADER_CACHE_CONTROL, "max-age=86400");
+    return respond_text(request, MHD_HTTP_OK, "image/svg+xml", ICON);
+}
+
+int pages_get_style(struct request *request, struct message *error G_GNUC_UNUSED)
+{
+    return respond_text(request, MHD_HTTP_OK, "text/css; charset=utf-8", PLAIN_STYLE);
+}
 
 static const char *type_of(const char *name)
 {

@@ -2,23 +2,7 @@
 
 #include <string.h>
 
-#include "common/embed.h"
 #include "server/http/respond.h"
-#include "server/pages/pages.h"
-
-EMBED_TEXT(PLAIN_STYLE, "web/plain.css");
-EMBED_TEXT(ICON, "web/icon.svg");
-
-int pages_get_icon(struct request *request, struct message *error G_GNUC_UNUSED)
-{
-    respond_add_header(request, MHD_HTTP_HEADER_CACHE_CONTROL, "max-age=86400");
-    return respond_text(request, MHD_HTTP_OK, "image/svg+xml", ICON);
-}
-
-int pages_get_style(struct request *request, struct message *error G_GNUC_UNUSED)
-{
-    return respond_text(request, MHD_HTTP_OK, "text/css; charset=utf-8", PLAIN_STYLE);
-}
 
 struct html html_begin_head(struct request *request)
 {

@@ -5,7 +5,7 @@
 #include "server/pages/html.h"
 
 /* app.c */
-request_handler pages_show_app, pages_get_asset;
+request_handler pages_show_app, pages_get_asset, pages_get_style, pages_get_icon;
 
 /* form.c */
 request_handler pages_show_form, pages_submit_form;
@@ -17,8 +17,5 @@ request_handler pages_show_result;
 
 /* certificate.c */
 request_handler pages_show_certificate;
-
-/* html.c */
-request_handler pages_get_style, pages_get_icon;
 
 #endif

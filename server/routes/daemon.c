@@ -7,7 +7,7 @@
 #include "server/access/authorize.h"
 #include "server/access/idempotency.h"
 #include "server/access/throttle.h"
-#include "server/http/arrival.h"
+#include "server/base/arrival.h"
 #include "server/http/body.h"
 #include "server/http/connections.h"
 #include "server/http/linger.h"

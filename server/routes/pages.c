@@ -2,7 +2,6 @@
 #include "server/access/authorize.h"
 #include "server/api/room.h"
 #include "server/api/submission.h"
-#include "server/http/body.h"
 #include "server/routes/routes.h"
 
 #define APP_PAGE(path) "GET", path, ANYONE, pages_show_app, .explain = pages_show_failure
@@ -10,7 +9,8 @@
 /* The form's token is a field, which is known only once the file behind it begins. */
 static int take_room_for_form(struct request *request, int64_t bytes, struct message *error)
 {
-    if (!request->user.id && authorize_token(request, body_field(request, "token"), error) < 0)
+    if (!request->user.id &&
+        authorize_token(request, request_form_field(request, "token"), error) < 0)
         return -1;
     return room_take(request, bytes, error);
 }

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "common/protocol/soc.h"
-#include "server/http/wait.h"
 #include "server/schedule/billing.h"
 #include "server/store/jobs.h"
 #include "server/store/workers.h"

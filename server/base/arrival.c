@@ -1,4 +1,4 @@
-#include "server/http/arrival.h"
+#include "server/base/arrival.h"
 
 #include <glib.h>
 #include <netinet/in.h>

@@ -2,8 +2,8 @@
  * When a request came. The kernel takes bytes in, and notes the time, even while npud is busy and
  * before it has accepted the connection.
  */
-#ifndef SERVER_HTTP_ARRIVAL_H
-#define SERVER_HTTP_ARRIVAL_H
+#ifndef SERVER_BASE_ARRIVAL_H
+#define SERVER_BASE_ARRIVAL_H
 
 #include <stdint.h>
 
