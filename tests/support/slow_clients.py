@@ -50,6 +50,6 @@ def slow_downloads(user, paths):
 def finish_large_job(user, lease, mib):
     """Returns a job whose document is about that large."""
     job = user.submit(b"upload")
-    finding = {"kind": "hint", "severity": "warning", "message": "x" * 2**16, "message_zh": "x"}
+    finding = {"kind": "misuse", "severity": "warning", "message": "x" * 2**16, "message_zh": "x"}
     lease.take().finish(findings=[finding] * (16 * mib))
     return job
