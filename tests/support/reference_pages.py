@@ -2,12 +2,10 @@
 
 import re
 import subprocess
-import tempfile
-from pathlib import Path
 
 from support.api_page import MARKER
+from support.openapi import description
 from support.paths import BIN, ROOT
-from support.pool import Client, Pool
 
 FOLDER = ROOT / "docs/reference"
 STAFF = {"instructor", "admin"}
@@ -80,25 +78,11 @@ def chip_sections():
                                          in re.findall(r'\{"([\w-]+)", "(\w+)"\}', text)])
 
 
-def term_table(heading, choices):
-    text = "".join(file.read_text() for file in (ROOT / "common/protocol").rglob("*.def"))
-    body = re.search(rf"^CHOICES\({choices},(.*?)^END_CHOICES", text, re.MULTILINE | re.DOTALL)[1]
-    terms = re.findall(r'TERM\(\w+, "(\w+)", "(.*?)".*?\.doc = "(.*?)"', body, re.DOTALL)
-    assert len(terms) == body.count("TERM("), f"a term of {choices} has no .doc"
-    rows = [(f"`{name}`", *rest) for name, *rest in terms]
-    return table([heading, "In Chinese", "Meaning"], rows)
-
-
 class Description:
-    """The API, as a running server describes it."""
+    """Words the API's OpenAPI description."""
 
     def __init__(self):
-        with tempfile.TemporaryDirectory() as folder:
-            pool = Pool(Path(folder))
-            try:
-                self.document = Client(pool).get("/api/v1/openapi.json").expect(200)
-            finally:
-                pool.stop()
+        self.document = description()
 
     def resolve(self, part):
         if "$ref" not in part:
@@ -165,8 +149,8 @@ class Description:
     def object_sections(self):
         for name, schema in sorted(self.document["components"]["schemas"].items()):
             yield f"## {name}\n"
-            if description := schema.get("description"):
-                yield description.split("\n")[0] + "\n"
+            if meaning := schema.get("description"):
+                yield meaning + "\n"
             rows = [(f"`{key}`", self.type_of(member), member.get("description", ""))
                     for key, member in self.members(schema).items()]
             headings = ["Member", "Type", "Meaning"]
@@ -178,12 +162,13 @@ class Description:
         yield table(["Option", "Type", "Meaning"],
                     [(f"`{option['name']}`", self.type_of(option["schema"], "objects.md"),
                       option["description"]) for option in options])
-        for title, heading, choices in [("Kinds of job", "Kind", "job_kind"),
-                                        ("Verdicts", "Verdict", "verdict"),
-                                        ("Kinds of finding", "Kind", "finding_kind"),
-                                        ("Severities", "Severity", "severity")]:
+        for title, name in [("Kinds of job", "JobKind"), ("Verdicts", "Verdict"),
+                            ("Kinds of finding", "FindingKind"), ("Severities", "Severity")]:
+            terms = self.document["components"]["schemas"][name]["x-terms"]
             yield f"## {title}\n"
-            yield term_table(heading, choices)
+            yield table(["Name", "In Chinese", "Meaning"],
+                        [(f"`{key}`", term["word_zh"], term["description"])
+                         for key, term in terms.items()])
 
 
 def pages():
