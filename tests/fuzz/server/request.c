@@ -43,7 +43,7 @@ static void on_end(void *context G_GNUC_UNUSED, struct MHD_Connection *connectio
     if (!request)
         return;
     request_free_parameters(request);
-    body_free(request->body);
+    body_free(request);
 }
 
 void fuzz(const char *text, size_t length)
