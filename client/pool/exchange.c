@@ -10,12 +10,12 @@ static cJSON *send_request(const struct invocation *invocation, const char *meth
     g_autoptr(Api) api = api_open(error);
     g_auto(http_response) response = {0};
     struct http_request request = {.method = method, .path = path, .json = owned_body};
+    cJSON *answer = NULL;
     if (api && g_str_equal(method, "GET"))
-        return api_get(api, path, error);
-    if (!api || api_send(api, &request, &response, error) < 0)
-        return NULL;
-    cJSON *answer = g_steal_pointer(&response.json) ?: cJSON_CreateObject();
-    if (invocation && invocation->wants_json)
+        answer = api_get(api, path, error);
+    else if (api && api_send(api, &request, &response, error) == 0)
+        answer = g_steal_pointer(&response.json) ?: cJSON_CreateObject();
+    if (answer && invocation && invocation->wants_json)
         terminal_print_json(answer);
     return answer;
 }

@@ -290,6 +290,7 @@ def test_from_a_link_to_signing_out_with_npuctl(pool, tmp_path):
     row = npuctl(admin, "admin", "user", "list", "00").stdout.splitlines()[1]
     assert row.split() == ["李雷", "learner", "-", "007", "yes", "yes"]
     assert '{"disabled":true}' in npuctl(admin, "admin", "audit").stdout
+    assert npuctl_json(admin, "admin", "audit") == pool.admin.get("admin/audit").expect(200)
 
 
 def test_joining_with_npuctl_and_forgetting_a_brought_token(pool, tmp_path):
