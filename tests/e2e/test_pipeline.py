@@ -134,7 +134,7 @@ def report(project, kinds):
 
 
 def test_every_kind_of_finding_in_the_table_reaches_the_job(project):
-    table = (ROOT / "common/protocol/finding.def").read_text()
+    table = (ROOT / "common/protocol/finding_kind.def").read_text()
     kinds = re.findall(r'TERM\(FINDING_\w+, "(\w+)"', table)
     kinds.remove("precision")  # It is shown only beside a wrong answer.
     job = report(project, kinds)

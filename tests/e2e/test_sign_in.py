@@ -1,9 +1,7 @@
 """Passwords, their throttle, and browsers' sessions."""
 
 import json
-import re
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 
@@ -16,6 +14,7 @@ from support.accounts import (
     sign_in,
 )
 from support.pool import Client, wait_until
+from support.slow_clients import peak_memory_mib
 
 ATTEMPTS_AT_ONE_PLACE = 10
 
@@ -87,11 +86,6 @@ def test_an_ipv6_network_is_one_address(pool):
     guess_until_refused(pool, "nobody", coming_from("2001:db8::1"))
     sign_in(pool, "nobody", headers=coming_from("2001:db8::2")).expect(429)
     sign_in(pool, "nobody", headers=coming_from("2001:db8:1::1")).expect(403)
-
-
-def peak_memory_mib(pool):
-    status = Path(f"/proc/{pool.process.pid}/status").read_text()
-    return int(re.search(r"VmHWM:\s+(\d+)", status)[1]) / 1024
 
 
 def test_guesses_at_once_are_counted_and_take_bounded_memory(pool):

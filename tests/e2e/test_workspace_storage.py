@@ -3,17 +3,16 @@
 import hashlib
 import io
 import os
-import re
 import shutil
 import socket
 import sqlite3
 import tarfile
 from contextlib import ExitStack, closing
-from pathlib import Path
 
 from support.paths import ROOT
 from support.pool import Pool, wait_until
 from support.scripted_worker import take_lease
+from support.slow_clients import peak_memory_mib
 from support.upkeep import is_stored, npud
 from support.workspaces import Workspace, finish_with_changes, send_changes
 
@@ -23,11 +22,6 @@ MIB = 1 << 20
 def unpack(archive):
     with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
         return {entry.name: tar.extractfile(entry).read() for entry in tar if entry.isfile()}
-
-
-def peak_memory_mib(pool):
-    status = Path(f"/proc/{pool.process.pid}/status").read_text()
-    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
 
 
 def begin_download(learner, path):

@@ -4,14 +4,23 @@ import contextlib
 import socket
 from pathlib import Path
 
+import pytest
+
+from support.paths import BUILD
 from support.pool import DEADLINE_S, full_path
 
 SMALL_WINDOW_BYTES = 4096
 
 
 def memory_mib(pool, field="VmRSS"):
+    if BUILD.name == "sanitized":
+        pytest.skip("The memory is ASan's as much as the server's. The plain run measures it.")
     status = Path(f"/proc/{pool.process.pid}/status").read_text()
     return int(status.partition(f"{field}:")[2].split()[0]) / 1024
+
+
+def peak_memory_mib(pool):
+    return memory_mib(pool, "VmHWM")
 
 
 def nameless_file_bytes(pool):
