@@ -9,7 +9,7 @@ import { formatTime, NOTHING } from "../../lib/format";
 import { usePaged } from "../../lib/hooks";
 import { withLocalTimes } from "../../lib/instants";
 import { language, say } from "../../lib/language";
-import { type Owned, ownerOf } from "../../lib/person";
+import { ownerOf } from "../../lib/person";
 import { nameAct } from "./audit-acts";
 import { StaffPage, UserLink } from "./frame";
 
