@@ -78,6 +78,12 @@ def chip_sections():
                                          in re.findall(r'\{"([\w-]+)", "(\w+)"\}', text)])
 
 
+def term_table(schema):
+    return table(["Name", "In Chinese", "Meaning"],
+                 [(f"`{name}`", term.get("word_zh", ""), term.get("description", ""))
+                  for name, term in schema["x-terms"].items()])
+
+
 class Description:
     """Words the API's OpenAPI description."""
 
@@ -151,10 +157,14 @@ class Description:
             yield f"## {name}\n"
             if meaning := schema.get("description"):
                 yield meaning + "\n"
-            rows = [(f"`{key}`", self.type_of(member), member.get("description", ""))
-                    for key, member in self.members(schema).items()]
-            headings = ["Member", "Type", "Meaning"]
-            yield table(headings, rows) if rows else self.type_of(schema) + "\n"
+            if "x-terms" in schema:
+                yield term_table(schema)
+            elif members := self.members(schema):
+                yield table(["Member", "Type", "Meaning"],
+                            [(f"`{key}`", self.type_of(member), member.get("description", ""))
+                             for key, member in members.items()])
+            else:
+                yield self.type_of(schema) + "\n"
 
     def job_sections(self):
         options = self.parameters(self.document["paths"]["/api/v1/jobs"]["post"])
@@ -164,11 +174,8 @@ class Description:
                       option["description"]) for option in options])
         for title, name in [("Kinds of job", "JobKind"), ("Verdicts", "Verdict"),
                             ("Kinds of finding", "FindingKind"), ("Severities", "Severity")]:
-            terms = self.document["components"]["schemas"][name]["x-terms"]
             yield f"## {title}\n"
-            yield table(["Name", "In Chinese", "Meaning"],
-                        [(f"`{key}`", term["word_zh"], term["description"])
-                         for key, term in terms.items()])
+            yield term_table(self.document["components"]["schemas"][name])
 
 
 def pages():
