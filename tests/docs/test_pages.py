@@ -1,4 +1,4 @@
-"""The manual's links, and its pairs of English and Chinese pages."""
+"""The manual's links and paths, and its pairs of English and Chinese pages."""
 
 import re
 
@@ -10,6 +10,7 @@ CONTENTS = ROOT / "docs/README.md"
 MANUAL = sorted((ROOT / "docs").rglob("*.md"))
 PAGES = [*sorted(ROOT.glob("*.md")), *MANUAL, *sorted(ROOT.glob("tests/*/README.md")),
          *sorted(ROOT.glob("worker/**/README.md"))]
+SOURCE_FOLDERS = "client common deploy kernels sandbox server tests web worker".split()
 CODE_BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
@@ -45,6 +46,14 @@ def test_every_link_leads_to_a_file_and_a_heading(page):
 
 def test_the_contents_list_every_page():
     assert set(MANUAL) - {target for target, _ in links(CONTENTS)} == {CONTENTS}
+
+
+# That page's paths are those of the vendor's repositories.
+@pytest.mark.parametrize("page", [page for page in PAGES if page.stem != "operator-repositories"],
+                         ids=name_of)
+def test_every_source_path_exists(page):
+    paths = re.findall(rf"`((?:{'|'.join(SOURCE_FOLDERS)})/[\w./-]*)`", prose(page))
+    assert [path for path in paths if not (ROOT / path).exists()] == []
 
 
 def code(page):
