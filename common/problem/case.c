@@ -8,7 +8,7 @@
         cleanup_list(text) names = {0};                                                            \
         FOR_EACH (entry, declared)                                                                 \
             text_list_add(&names, entry->name);                                                    \
-        (object) ? record_check_keys(object, names, error) : 0;                                    \
+        (object) ? record_check_keys(object, names, true, error) : 0;                              \
     })
 
 static int check_shape(const cJSON *shape, struct message *error)

@@ -39,7 +39,7 @@ static int check_text(const struct field *field, const char *name, const char *t
 static int check_choice(const struct field *field, const char *name, const char *text,
                         struct message *error)
 {
-    if (choice_find(field->choices(), text))
+    if (field_find_choice(field, text))
         return 0;
     g_autofree char *names = choice_list_names(field->choices());
     return FAIL(error, "The %s \"%s\" is not one of: %s.", "%s 不能是“%s”。可选：%s。", name, text,
@@ -101,7 +101,7 @@ static int check_member(const struct record_type *type, const struct field *fiel
                         const cJSON *value, struct message *error)
 {
     const char *key = field_key(field);
-    if (!value || (cJSON_IsNull(value) && !type->refuses_null))
+    if (!value || (cJSON_IsNull(value) && !type->is_strict))
         return field->presence == PRESENCE_REQUIRED
                    ? FAIL(error, "\"%s\" is missing.", "缺少“%s”。", key)
                    : 0;
@@ -119,7 +119,8 @@ static int check_member(const struct record_type *type, const struct field *fiel
     return 0;
 }
 
-int record_check_keys(const cJSON *object, struct text_list known, struct message *error)
+int record_check_keys(const cJSON *object, struct text_list known, bool is_strict,
+                      struct message *error)
 {
     if (!cJSON_IsObject(object))
         return FAIL(error, "this must be an object in { }.", "此处必须是用 { } 括起的对象。");
@@ -130,7 +131,7 @@ int record_check_keys(const cJSON *object, struct text_list known, struct messag
             return FAIL(error, "\"%s\" is unknown. Known here: %s.", "无法识别“%s”。此处可用：%s。",
                         member->string, *list ? list : "-");
         }
-        if (json_member(object, member->string) != member)
+        if (is_strict && json_member(object, member->string) != member)
             return FAIL(error, "\"%s\" is given twice.", "“%s”出现了两次。", member->string);
     }
     return 0;
@@ -142,7 +143,7 @@ int record_check(const struct record_type *type, const cJSON *object, struct mes
     FOR_EACH_FIELD (field, type)
         if (field->presence != PRESENCE_INTERNAL)
             text_list_add(&known, field_key(field));
-    if (record_check_keys(object, known, error) < 0)
+    if (record_check_keys(object, known, type->is_strict, error) < 0)
         return -1;
     FOR_EACH_FIELD (field, type)
         if (check_member(type, field, json_member(object, field_key(field)), error) < 0)

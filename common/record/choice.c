@@ -20,6 +20,8 @@ char *choice_list_names(const struct choices *choices)
 {
     GString *names = g_string_new(NULL);
     for (unsigned value = 1; value < choices->count; value++)
-        g_string_append_printf(names, "%s%s", value > 1 ? ", " : "", choices->terms[value].name);
+        if ((choices->terms[value].traits & choices->listed_traits) == choices->listed_traits)
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "",
+                                   choices->terms[value].name);
     return g_string_free(names, FALSE);
 }

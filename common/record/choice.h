@@ -14,14 +14,15 @@ struct choices {
     unsigned count;
     const char *title; /* In OpenAPI and TypeScript, if that is not `name` in CamelCase. */
     const char *doc;
-    struct term terms[]; /* By value. The first is all NULL. */
+    unsigned listed_traits; /* A refusal offers only the terms that have all of these. */
+    struct term terms[];    /* By value. The first is all NULL. */
 };
 
 /* Gives 0 for NULL or an unknown name. */
 unsigned choice_find(const struct choices *choices, const char *name);
 /* Returns the name, or the Chinese for a user who reads that. None gives "". */
 const char *choice_word(const struct choices *choices, unsigned value);
-/* Returns the names with commas between them, for g_free. */
+/* Returns the listed names with commas between them, for g_free. */
 char *choice_list_names(const struct choices *choices);
 
 #endif

@@ -112,7 +112,7 @@ static bool read_number(const struct field *field, const cJSON *json, double *nu
     const char *text = cJSON_GetStringValue(json);
     *number = cJSON_GetNumberValue(json);
     if (field->kind == FIELD_CHOICE)
-        return (*number = choice_find(field->choices(), text)) != 0;
+        return (*number = field_find_choice(field, text)) != 0;
     if (field->kind == FIELD_TIME && text)
         return (*number = (double)time_parse(text)) >= 0;
     if (field->kind == FIELD_INTEGER || field->kind == FIELD_TIME)

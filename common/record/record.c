@@ -61,6 +61,12 @@ size_t field_value_size(const struct field *field)
     return field->kind == FIELD_FLAG ? sizeof(bool) : sizeof(double);
 }
 
+unsigned field_find_choice(const struct field *field, const char *text)
+{
+    g_autofree char *line = text && field->is_line ? g_strstrip(g_strdup(text)) : NULL;
+    return choice_find(field->choices(), line ?: text);
+}
+
 double field_load_number(const struct field *field, const void *value)
 {
     switch (field->kind) {

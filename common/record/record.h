@@ -70,7 +70,7 @@ struct record_type {
     size_t size;
     const char *title; /* In OpenAPI and TypeScript, if that is not `name` in CamelCase. */
     const char *doc;
-    bool refuses_null; /* In checking, null is a wrong value, and no way to leave a member out. */
+    bool is_strict; /* In checking, null is a wrong value, and no member may be given twice. */
     struct field fields[]; /* The last has no name. */
 };
 
@@ -137,6 +137,8 @@ bool field_is_empty(const struct field *field, const void *record);
 bool *field_flags(const struct field *field, const void *record);
 /* Frees what the member holds, and leaves it empty. */
 void field_clear(const struct field *field, void *record);
+/* Gives 0 for NULL or an unknown name. */
+unsigned field_find_choice(const struct field *field, const char *text);
 /* These take a flag, a number, a time or a choice, at `value`. */
 double field_load_number(const struct field *field, const void *value);
 void field_store_number(const struct field *field, void *value, double number);

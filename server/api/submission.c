@@ -23,11 +23,7 @@ static int check_kind(struct request *request, enum job_kind asked, struct messa
 {
     if (job_kind_is(asked, KIND_IS_OFFERED))
         return 0;
-    cleanup_list(text) offered = {0};
-    for (enum job_kind kind = JOB_NONE; kind < JOB_COUNT; kind++)
-        if (job_kind_is(kind, KIND_IS_OFFERED))
-            text_list_add(&offered, job_kind_name(kind));
-    g_autofree char *names = text_list_join(offered);
+    g_autofree char *names = choice_list_names(job_kind_choices());
     return REFUSE(request, MHD_HTTP_BAD_REQUEST, error, "The kind \"%s\" is not one of: %s.",
                   "kind 不能是“%s”。可选：%s。", job_kind_name(asked), names);
 }

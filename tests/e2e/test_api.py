@@ -83,6 +83,8 @@ def test_an_acknowledged_job_survives_a_kill(pool, learner):
         ({"problem": "cosh"}, 404, "sinh"),
         ({"backend": "gpu"}, 400, "cpu, npu"),
         ({"kind": "dance"}, 400, "submit"),
+        ({"kind": "dance"}, 400, "test, exec."),
+        ({"kind": "check"}, 400, "test, exec."),
         ({"soc": "Ascend1"}, 400, "Ascend910B1"),
         ({"time_limit": "nan"}, 400, "time_limit"),
         ({"time_limit": 601}, 400, "600"),
@@ -199,6 +201,12 @@ def test_adding_users(pool):
     for bad in b"", b"[]", b"{", b"[" * 50_000:
         refusal(pool.admin.post("admin/users", bad), 400)
     refusal(pool.admin.post("admin/users", bytes(MIB)), 413)
+
+
+def test_a_body_may_pad_a_role_and_repeat_a_member(pool):
+    body = b'{"name": "padded", "role": "instructor\\r", "name": "second"}'
+    user = pool.admin.post("admin/users", body).expect(201)
+    assert (user["name"], user["role"]) == ("padded", "instructor")
 
 
 def test_tokens_are_stored_only_as_hashes(pool, learner):

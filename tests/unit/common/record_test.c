@@ -49,7 +49,7 @@ UNIT_TEST(a_check_names_the_fault_and_its_place)
         {"{}", "\"name\" is missing."},
         {"{'name':1}", "\"name\" must be text in quotes."},
         {"{'name':'a\\tb'}", "all printable"},
-        {"{'name':'a','name':'b'}", "\"name\" is given twice."},
+        {"{'name':'a','top':{'name':'b','name':'c'}}", "top: \"name\" is given twice."},
         {"{'name':'a','secret':1}", "\"secret\" is unknown."},
         {"{'name':'a','size':10}", "size must be a whole number from 1 to 9"},
         {"{'name':'a','shade':'red'}", "is not one of: light, dark."},
