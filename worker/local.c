@@ -19,7 +19,7 @@ struct local {
     const char *artifacts_path;
     struct job_summary summary; /* It borrows its texts. */
     GString *partial; /* The log's last bytes, while they are only the start of a character. */
-    struct message refusal;
+    struct job_result *refused; /* The result if routing refuses. It has the stages so far. */
 };
 
 /* A signal handler can reach nothing else. */
@@ -79,21 +79,26 @@ static void on_log(void *context, const char *bytes, size_t length)
     print_log(pending, utf8_whole_length(pending->str, pending->len));
 }
 
-static void on_stages(void *local, struct stage_report_list stages)
+static void on_stages(void *context, struct stage_report_list stages)
 {
-    print_job(local, &(struct job_result){.report.stages = stages});
+    struct local *local = context;
+    const struct job_result so_far = {.report.stages = stages};
+    record_replace(job_report_type(), &local->refused->report, job_report_copy(&so_far.report));
+    print_job(local, &so_far);
 }
 
 static int route(void *context, const struct upload_facts *found, struct assignment **assignment,
                  struct message *error G_GNUC_UNUSED)
 {
     struct local *local = context;
-    *assignment =
-        pipeline_assign(local->backend, local->request, found, local->problems, &local->refusal);
+    struct message refusal;
+    *assignment = pipeline_assign(local->backend, local->request, found, local->problems, &refusal);
     if (*assignment) {
         const struct problem *problem = (*assignment)->problem;
         local->summary.problem = g_intern_string(problem ? problem->id : NULL);
         local->summary.soc = g_intern_string((*assignment)->soc);
+    } else {
+        phrase_set_message(&local->refused->message, &refusal);
     }
     return 0;
 }
@@ -169,6 +174,8 @@ int local_run(struct pipeline *pipeline, const struct job_request *request,
         return -1;
 
     g_autoptr(GString) partial = g_string_new(NULL);
+    cleanup_record(job_result) refused = job_result_new();
+    refused->verdict = VERDICT_INVALID_SUBMISSION;
     struct local local = {
         .backend = pipeline->backend,
         .request = request,
@@ -176,6 +183,7 @@ int local_run(struct pipeline *pipeline, const struct job_request *request,
         .artifacts_path = artifacts_path,
         .summary = begin_summary(&request->options, pipeline->backend->kind),
         .partial = partial,
+        .refused = refused,
     };
     struct job_owner owner = {
         .context = &local,
@@ -188,7 +196,7 @@ int local_run(struct pipeline *pipeline, const struct job_request *request,
     bool is_check = request->options.kind == JOB_CHECK;
     cleanup_record(job_result) result =
         (is_check ? proof_run : pipeline_run)(pipeline, request, upload_fd, &owner)
-            ?: result_of_verdict(VERDICT_INVALID_SUBMISSION, &local.refusal);
+            ?: job_result_copy(refused);
     print_log(partial, partial->len);
     end_summary(&local.summary, result);
     print_job(&local, result);

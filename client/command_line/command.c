@@ -28,7 +28,7 @@ GPtrArray *command_options(const struct command *command)
             if (field->doc_zh && !(field->traits & command->unwanted_traits))
                 add_option(options, &(struct option){command_option_name(field),
                                                      field->value_name,
-                                                     {field->doc, field->doc_zh}});
+                                                     {field->help ?: field->doc, field->doc_zh}});
     }
     const struct option *lists[] = {command->options, command->shared_options, GLOBAL_OPTIONS};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)

@@ -61,6 +61,7 @@ struct field {
     bool is_original;      /* An internal FIELD_JSON that keeps the object as it was read. */
     const char *title;     /* Makes it a parameter or a schema with a name, in OpenAPI. */
     const char *doc, *doc_zh;
+    const char *help;       /* A command's English help, if that is not `doc`. */
     const char *value_name; /* What a command's help calls the value. */
     unsigned traits;        /* Bits whose meaning the record gives. */
 };

@@ -100,6 +100,12 @@ def test_init_writes_the_starter_and_overwrites_nothing(user, offline, tmp_path)
     assert (tmp_path / "sinh" / KERNEL).read_text() == "my work"
 
 
+def test_a_local_refusal_keeps_its_stages(offline):
+    job = npuctl_json(offline, "submit", SOLUTION, "--local", "--problem", "cosh", status=1)
+    assert job["verdict"] == "invalid_submission" and "cosh" in job["message"]
+    assert [(stage["name"], stage["state"]) for stage in job["stages"]] == [("unpack", "done")]
+
+
 def test_local_needs_no_server(offline):
     job = npuctl_json(offline, "submit", SOLUTION, "--local", "--soc", "Ascend910B3")
     assert (job["verdict"], job["problem"], job["soc"]) == ("accepted", "sinh", "Ascend910B3")
