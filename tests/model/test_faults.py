@@ -135,3 +135,10 @@ def test_memory_does_not_grow_with_the_number_of_instructions(run):
         return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1])
     short = peak_kib_after(named("double_buffering"))
     assert peak_kib_after(named("a_million_instructions")) < short + 4096
+
+
+@pytest.mark.parametrize("name", ["rows_in_place", "scalars_in_place"])
+def test_reads_count_before_anything_has_written_the_tensor(kernels, name):
+    (error,) = kernels.run(name, [], [X], blocks=2, numbers=[False]).errors
+    assert error["kind"] == "core_race" and "Block 1 overwrites" in error["message"]
+    assert not kernels.run(name, [], [X], blocks=2, numbers=[True]).errors

@@ -169,6 +169,12 @@ BREACHES = Breaches("high_level", FRAME, {
              f"AscendQuant({QUANTIZED}, [[h(2), half(0), 32|1.0f, 0.0f]], 32)"},
     "950": {"ROUTINE_OVERLAP": "Silu([[a|b]], a, 64)",
             "ROUTINE_ROOM_GIVEN": TOP_IN_ROOM,
+            "ROUTINE_ROOM_GIVEN softmax": "SoftMax(b, a, room([[1312|8192]]), "
+                                          "SoftMaxTiling{8, 256})",
+            "ROUTINE_ROOM_GIVEN norm": "LayerNorm(b, c, d, a, e, f, 1.0f, room([[256|1024]]), "
+                                       "{256, 8, 8}, {})",
+            "ROUTINE_ROOM_GIVEN welford": "WelfordFinalize(c, d, a, b, room([[256|1024]]), "
+                                          "named(WelfordFinalizePara{2, 256, 2, 256, 0, 0, 1, 1}))",
             "BROADCAST_INNER_PAD": "uint32_t shape[] = {8}; GetBroadcastTilingInfo<float>"
                                    "(1, shape, shape, [[true|false]], named(BroadcastTiling()))"},
 })

@@ -80,6 +80,28 @@ KERNEL(own_pool)
         global<int32_t>(arguments[0])
             .SetValue(i, tensors[i].GetPhyAddr() - first.Get<float>().GetPhyAddr());
 }
+template <pipe_t held> void pass_on(GM_ADDR *arguments)
+{
+    if ASCEND_IS_AIC
+        return;
+    LocalTensor<int32_t> tile(TPosition::VECCALC, 0, 8);
+    if (GetSubBlockIdx() == 1)
+        double_and_add_block(arguments[0]);
+    CrossCoreSetFlag<1, PIPE_MTE3>(0);
+    CrossCoreWaitFlag<1, held>(0);
+    if (arguments[2]) {
+        SetFlag<HardEvent::V_MTE2>(0);
+        WaitFlag<HardEvent::V_MTE2>(0);
+    }
+    if (GetSubBlockIdx() == 1)
+        return;
+    DataCopy(tile, global<int32_t>(arguments[0]), 8); // After the wait.
+    PipeBarrier<PIPE_ALL>();
+    DataCopy(global<int32_t>(arguments[1]), tile, 8);
+}
+KERNEL(holds_vector) { pass_on<PIPE_V>(arguments); }
+KERNEL(holds_loads) { pass_on<PIPE_MTE2>(arguments); }
+KERNEL(holds_all) { pass_on<PIPE_S>(arguments); }
 KERNEL(packed)
 {
     LocalTensor<int32_t> tile(TPosition::VECCALC, 0, 16);
@@ -114,6 +136,17 @@ def test_signals_order_the_blocks_and_excuse_their_shared_memory(kernels, name, 
 def test_a_wait_that_nothing_answers_is_a_deadlock(kernels):
     (error,) = kernels.run("wrong_event", [np.zeros(128, np.int32)], []).errors
     assert (error["kind"], error["line"]) == ("deadlock", kernels.line_of("Never set"))
+
+
+@pytest.mark.parametrize("name, is_chained", [("holds_loads", False), ("holds_all", False),
+                                              ("holds_vector", True), ("holds_vector", False)])
+def test_a_wait_for_another_core_holds_its_own_pipe_and_what_follows_that(kernels, name,
+                                                                          is_chained):
+    run = kernels.run(name, [], [np.arange(8, dtype=np.int32)] * 2, kind=3, numbers=[is_chained])
+    races = name == "holds_vector" and not is_chained
+    assert [(error["kind"], error["line"]) for error in run.errors] == [
+        ("core_race", kernels.line_of("After the wait"))] * races
+    assert run.outputs[1].tolist() == list(range(1, 17, 2))
 
 
 def test_a_block_that_polls_lets_the_later_ones_run(kernels):

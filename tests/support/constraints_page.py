@@ -44,9 +44,18 @@ def describe_rule(english, _chinese):
     return sentence, sentence
 
 
+def with_lists_spelt_out(text):
+    """A `#define` names a list of calls, and may begin with an earlier one."""
+    text = text.replace("\\\n", "")
+    for name, calls in reversed(re.findall(r"^#define (\w+) (.*)", text, re.MULTILINE)):
+        text = re.sub(rf"\b{name}\b", calls, text)
+    return text
+
+
 def read_table(file):
     section = file.stem.replace("_", " ").capitalize()
-    for heading, form, name, arguments in ENTRY.findall((TABLES / file).read_text()):
+    text = with_lists_spelt_out((TABLES / file).read_text())
+    for heading, form, name, arguments in ENTRY.findall(text):
         section = heading or section
         if form:
             calls, errors, warnings, *rest = evaluate(arguments)

@@ -191,7 +191,7 @@ void npu_sync_all(struct npu_site site, bool vector_cores_only,
 
 /* Flags between cores. The mode says which cores must all set it, and which then get it. */
 void npu_set_core_flag(struct npu_site site, unsigned mode, enum npu_pipe pipe, unsigned id);
-void npu_wait_core_flag(struct npu_site site, unsigned id);
+void npu_wait_core_flag(struct npu_site site, enum npu_pipe pipe, unsigned id);
 
 /* IBSet or IBWait. Each signal that is sent ends one wait for the same block and event. */
 void npu_signal_block(struct npu_site site, const struct npu_signal_spaces *spaces, int32_t block,
@@ -277,7 +277,6 @@ void npu_set_mask_counting(bool counting);
 void npu_begin_mask_counting(struct npu_site site);
 void npu_set_dequantize_scale(float scale);
 void npu_set_saturation(bool saturates);
-bool npu_get_saturation(void);
 /* Copies the register below to the tensor, or back. */
 void npu_move_compare_register(struct npu_site site, const struct npu_tensor *tensor,
                                bool to_tensor);

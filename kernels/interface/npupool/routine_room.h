@@ -32,6 +32,22 @@ static inline struct npu_room_need npu_room_needed(enum npu_routine routine, uin
     return need;
 }
 
+/*
+ * The 950 keeps its workings in registers, but for these. Its softmax holds all the rows at once,
+ * in float, unless it can use the source or the result for that.
+ */
+static inline uint64_t npu_room_on_950(enum npu_routine routine, uint32_t element_bytes,
+                                       bool reuses_source, uint64_t rows, uint64_t length)
+{
+    bool is_softmax = routine == NPU_ROUTINE_SoftMax || routine == NPU_ROUTINE_LogSoftMax ||
+                      routine == NPU_ROUTINE_SoftmaxFlash;
+    if (is_softmax || routine == NPU_ROUTINE_SoftmaxFlashV2)
+        return element_bytes < 4 || (is_softmax && !reuses_source) ? 4 * rows * length : 0;
+    return 4 * (routine == NPU_ROUTINE_LayerNorm         ? rows
+                : routine == NPU_ROUTINE_WelfordFinalize ? length
+                                                         : 0);
+}
+
 /* What is left of a length once it has been folded onto a power of two. */
 static inline uint64_t npu_folded_length(uint64_t length)
 {

@@ -42,7 +42,7 @@ static void await(struct core *core, struct npu_site site, uint32_t block, int32
                         "NotifyNextBlock.",
                         "这里等待的其他 block 的信号永远不会到来。每个 IBWait 都要有 block 和事件 "
                         "ID 相同的 IBSet，每个 WaitPreBlock 都要有对应的 NotifyNextBlock。");
-    sync_take_signal(core, site, signals);
+    sync_take_signal(core, site, NPU_PIPE_S, signals);
 }
 
 static int64_t vector_blocks(const struct call *call)

@@ -150,7 +150,8 @@ void npu_set_core_flag(struct npu_site site, unsigned mode, enum npu_pipe pipe, 
     deliver_if_complete(&call, mode, id);
 }
 
-void npu_wait_core_flag(struct npu_site site, unsigned id)
+/* Only the 950 can hold a single pipe. To hold the scalar unit is to hold them all. */
+void npu_wait_core_flag(struct npu_site site, enum npu_pipe pipe, unsigned id)
 {
     struct call call = call_within(site, "CrossCoreWaitFlag");
     struct core *core = call.core;
@@ -162,7 +163,8 @@ void npu_wait_core_flag(struct npu_site site, unsigned id)
             "involves must call CrossCoreSetFlag with that id.",
             "CrossCoreWaitFlag 等待的标记 %u 永远不会到来。该模式涉及的每个核都必须用同一 ID 调用 CrossCoreSetFlag。",
             id);
-    sync_take_signal(core, site, received);
+    bool holds_one = core->soc->family->core == SOC_CORE_950 && (unsigned)pipe < NPU_PIPE_ALL;
+    sync_take_signal(core, site, holds_one ? pipe : NPU_PIPE_S, received);
 }
 
 static uint32_t cores_at_barrier(const struct npu_launch *launch, bool vector_cores_only)

@@ -31,11 +31,11 @@ struct signal *sync_send_signal(struct core *core, struct npu_site site, enum np
     return signal;
 }
 
-void sync_take_signal(struct core *core, struct npu_site site, GQueue *signals)
+void sync_take_signal(struct core *core, struct npu_site site, enum npu_pipe pipe, GQueue *signals)
 {
     g_autofree struct signal *signal = g_queue_pop_head(signals);
     instruction_issue(
-        core, &(struct instruction){NPU_OP_CrossCoreWaitFlag, NPU_PIPE_S, site, .signal = signal});
+        core, &(struct instruction){NPU_OP_CrossCoreWaitFlag, pipe, site, .signal = signal});
 }
 
 static int event_count(const struct core *core)

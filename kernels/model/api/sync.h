@@ -11,6 +11,6 @@ void sync_imply_flag(struct core *core, struct npu_site site, enum npu_pipe from
 /* Sets a flag for other cores, once the pipe is idle. The caller frees what it carries. */
 struct signal *sync_send_signal(struct core *core, struct npu_site site, enum npu_pipe pipe);
 /* Waits for the first signal in the queue, and frees it. */
-void sync_take_signal(struct core *core, struct npu_site site, GQueue *signals);
+void sync_take_signal(struct core *core, struct npu_site site, enum npu_pipe pipe, GQueue *signals);
 
 #endif

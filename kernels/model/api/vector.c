@@ -63,11 +63,6 @@ void npu_set_saturation(bool saturates)
     core->registers.saturates = saturates || core->soc->family->saturates;
 }
 
-bool npu_get_saturation(void)
-{
-    return scheduler_core()->registers.saturates;
-}
-
 struct npu_tensor npu_compare_register(void)
 {
     /* It is outside every local memory, as memory that the device did not allocate is. */

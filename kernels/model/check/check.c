@@ -25,6 +25,7 @@ static void free_core_state(void *pointer)
     flags_free(checks->flags);
     hazards_free(checks->hazards);
     g_free(checks->data_cache);
+    g_free(checks->views);
     g_free(checks);
 }
 
@@ -56,6 +57,8 @@ void check_begin_block(struct core *core)
         core->checks->flags = flags_new();
         core->checks->hazards = hazards_new();
         g_ptr_array_add(core_states, core->checks);
+        for (guint i = 0; i < tensors_all()->len && core_is_confined(core); i++)
+            core->is_poisoned |= ((struct global_tensor *)tensors_all()->pdata[i])->is_poisoned;
     }
     /* The last block wrote its cache back as it ended, too late for any other core. */
     data_cache_flush(core);
@@ -113,6 +116,15 @@ bool check_admits(struct core *core, const struct element_access *access)
 {
     settle_store();
     return access->route != ROUTE_UNCACHED && permits_admit(core, access);
+}
+
+bool check_trusts(const struct core *core, struct npu_tensor element)
+{
+    permits_revoke(true);
+    struct piece piece = {0};
+    range_map_next(&core->checks->contents[element.memory],
+                   (struct range){element.address, element.address + 1}, &piece);
+    return piece.value == CONTENT_SOUND;
 }
 
 /* Out of line, so that flags pay for none of its registers. */

@@ -19,6 +19,8 @@ void check_end_block(struct core *core);
 bool check_admits(struct core *core, const struct element_access *access);
 /* The same for local memory, if that can be told without a call. If not, ask the above. */
 bool check_admits_at_once(const struct core *core, const struct element_access *access);
+/* Whether a local element holds a value that the kernel can count on. */
+bool check_trusts(const struct core *core, struct npu_tensor element);
 /* Comes before the instruction's execution. A fault that would stop a card does not return. */
 struct inspection check_issue(struct core *core, const struct instruction *instruction);
 

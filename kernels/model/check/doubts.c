@@ -22,6 +22,16 @@ bool doubts_surely_none(const struct step *step, const struct footprint *footpri
                          !(footprint->tensor && footprint->tensor->writers.pages));
 }
 
+/* Kernels mostly get away with it, so this counts only under poison. An output shows its own. */
+bool doubts_may_be_nan(const struct step *step, uint64_t content)
+{
+    const struct origin *origin = origins_get(content);
+    return step->core->is_poisoned && !step->core->registers.saturates && origin &&
+           origin->kind == FINDING_UNINITIALIZED &&
+           !(origin->tensor && origin->tensor->is_poisoned) &&
+           elements_are_floats(step->instruction->operands[1].tensor.dtype);
+}
+
 static uint64_t read_blank_global(const struct step *step, const struct footprint *footprint,
                                   struct range range)
 {

@@ -43,12 +43,6 @@ struct flags {
     int queue_ids_in_use[PIPE_COUNT][PIPE_COUNT];
 };
 
-const char *pipe_name(enum npu_pipe pipe)
-{
-    static const char *const NAMES[] = {"S", "V", "M", "MTE1", "MTE2", "MTE3", "FIX", "ALL"};
-    return NAMES[pipe];
-}
-
 struct flags *flags_new(void)
 {
     struct flags *flags = g_new0(struct flags, 1);
@@ -108,12 +102,12 @@ void flags_order(struct flags *flags, enum npu_pipe from, enum npu_pipe to)
     hold_until(flags, to, &end);
 }
 
-void flags_await(struct flags *flags, const uint32_t finished[NPU_PIPE_ALL])
+void flags_await(struct flags *flags, enum npu_pipe pipe, const uint32_t finished[NPU_PIPE_ALL])
 {
     struct clock clock = {0};
     for (size_t i = 0; i < PIPE_COUNT; i++)
         clock.finished[i] = finished[i];
-    hold_until(flags, NPU_PIPE_S, &clock);
+    hold_until(flags, pipe, &clock);
 }
 
 static struct event *event_of(struct flags *flags, struct flag flag)

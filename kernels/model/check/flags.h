@@ -21,9 +21,7 @@ uint64_t flags_issued(const struct flags *flags, enum npu_pipe pipe);
 const uint64_t *flags_finished_before(const struct flags *flags, enum npu_pipe pipe);
 /* Does what a SetFlag and its WaitFlag would. */
 void flags_order(struct flags *flags, enum npu_pipe from, enum npu_pipe to);
-/* Puts all that follows after this many instructions of each pipe. */
-void flags_await(struct flags *flags, const uint32_t finished[NPU_PIPE_ALL]);
-
-const char *pipe_name(enum npu_pipe pipe);
+/* Puts what follows on the pipe after this many instructions of each pipe. */
+void flags_await(struct flags *flags, enum npu_pipe pipe, const uint32_t finished[NPU_PIPE_ALL]);
 
 #endif

@@ -123,8 +123,12 @@ static void read_lanes(const struct step *step)
             find_doubts(step, source, &span);
             for (guint i = 0; i < doubts->len; i++) {
                 struct piece doubt = g_array_index(doubts, struct piece, i);
-                doubt_kept_lanes(operands, filter_of(instruction, source), &span,
-                                 lanes_within(&operands[source], &span, doubt.range), doubt.value);
+                struct lanes lanes = lanes_within(&operands[source], &span, doubt.range);
+                if (instruction->operation != NPU_OP_Select && doubts_may_be_nan(step, doubt.value))
+                    doubt_lanes(operands, &span, lanes, doubt.value);
+                else if (!cancels_everything(instruction))
+                    doubt_kept_lanes(operands, filter_of(instruction, source), &span, lanes,
+                                     doubt.value);
             }
         }
     }
@@ -182,7 +186,7 @@ static bool may_read_doubts(const struct step *step)
 G_GNUC_NO_INLINE static void read_sources(const struct step *step)
 {
     enum flow flow = OPERATIONS[step->instruction->operation].flow;
-    if (flow == FLOW_LANES && !cancels_everything(step->instruction))
+    if (flow == FLOW_LANES)
         read_lanes(step);
     else if (flow == FLOW_REDUCES && step->count > 1)
         read_reduction(step);

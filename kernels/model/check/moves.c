@@ -241,13 +241,13 @@ static struct factor *find_factors(const struct step *step, size_t source,
 }
 
 /* Kernels pad K with zeros on one side, and leave garbage on the other. */
-static uint64_t doubt_in_sum(const struct factor *factors, uint64_t index,
+static uint64_t doubt_in_sum(const struct step *step, const struct factor *factors, uint64_t index,
                              const struct operand *other, const struct fractal_layout *layout,
                              uint64_t other_index)
 {
     if (!factors || factors[index].content == CONTENT_SOUND)
         return CONTENT_SOUND;
-    if (factors[index].is_whole)
+    if (factors[index].is_whole || doubts_may_be_nan(step, factors[index].content))
         return factors[index].content;
     backlog_settle();
     bool meets_zero = memcmp(element_of(other, layout, other_index, factors[index].k),
@@ -274,9 +274,10 @@ static void follow_product(GArray *results, const struct step *step)
                 operands[0].tensor.address + (strip * height + row * FRACTAL_ROWS) * size;
             for (uint64_t column = strip; column < MIN(strip + FRACTAL_ROWS, product->n);
                  column++, place += size) {
-                uint64_t content = doubt_in_sum(rows, row, &operands[2], &layouts.right, column);
+                uint64_t content =
+                    doubt_in_sum(step, rows, row, &operands[2], &layouts.right, column);
                 if (content == CONTENT_SOUND)
-                    content = doubt_in_sum(columns, column, &operands[1], &layouts.left, row);
+                    content = doubt_in_sum(step, columns, column, &operands[1], &layouts.left, row);
                 if (content == CONTENT_SOUND && has_doubtful_bias)
                     content = doubt_at(operands[3].tensor.address + column * size);
                 put_doubt(results, place, size, content);

@@ -21,6 +21,8 @@ static void send(const struct core *core, const struct instruction *set, struct 
     for (enum npu_pipe pipe = 0; pipe < NPU_PIPE_ALL; pipe++) {
         uint64_t issued = flags_issued(checks->flags, pipe);
         bool is_over = pipe == set->pipe || pipe == NPU_PIPE_S || set->routine;
+        if (is_over && checks->views)
+            signal_join(signal, &checks->views[pipe].known);
         uint32_t *finished = &signal->finished[core->index][pipe];
         *finished = MAX(*finished, is_over ? issued : before[pipe]);
         checks->issued_at_signal[pipe] = MIN(issued, (1U << ORDER_ISSUED_BITS) - 1);
@@ -33,11 +35,20 @@ static void receive(const struct core *core, const struct instruction *wait,
                     const struct signal *signal)
 {
     struct core_checks *checks = core->checks;
-    signal_join(&checks->known, signal);
+    enum npu_pipe held = wait->pipe == NPU_PIPE_ALL ? NPU_PIPE_S : wait->pipe;
+    if (held != NPU_PIPE_S) {
+        checks->views = checks->views ?: g_new0(struct pipe_view, NPU_PIPE_ALL);
+        uint64_t number = flags_count_instruction(checks->flags, held);
+        for (struct pipe_view *view = checks->views; view < checks->views + NPU_PIPE_ALL; view++)
+            if (view != &checks->views[held] && !view->unseen[held])
+                view->unseen[held] = number;
+        checks->known.follows_polling |= signal->follows_polling;
+    }
+    signal_join(held == NPU_PIPE_S ? &checks->known : &checks->views[held].known, signal);
     checks->waits++;
     /* An answer to the core's own flag orders its pipes too. */
     if (!wait->routine)
-        flags_await(checks->flags, signal->finished[core->index]);
+        flags_await(checks->flags, held, signal->finished[core->index]);
 }
 
 static void leave_barrier(const struct core *core, const struct instruction *barrier)
@@ -49,9 +60,25 @@ static void leave_barrier(const struct core *core, const struct instruction *bar
     core->checks->known.follows_polling = false;
 }
 
+/* A pipe that comes after one wait of another is credited with the later ones too. */
+static void take_view(struct core_checks *checks, enum npu_pipe pipe)
+{
+    struct pipe_view *view = &checks->views[pipe];
+    const uint64_t *before = flags_finished_before(checks->flags, pipe);
+    for (enum npu_pipe other = 0; other < NPU_PIPE_ALL; other++) {
+        if (view->unseen[other] && before[other] >= view->unseen[other]) {
+            signal_join(&view->known, &checks->views[other].known);
+            view->unseen[other] = 0;
+        }
+    }
+    checks->view = view;
+}
+
 void order_follow(const struct core *core, const struct instruction *instruction)
 {
     enum npu_operation operation = instruction->operation;
+    if (core->checks->views && instruction->pipe != NPU_PIPE_ALL)
+        take_view(core->checks, instruction->pipe);
     if (operation == NPU_OP_CrossCoreSetFlag)
         send(core, instruction, instruction->signal ?: &arrived);
     else if (operation == NPU_OP_CrossCoreWaitFlag)
@@ -76,6 +103,8 @@ union visit order_visit(const struct core *core, enum npu_pipe pipe, struct npu_
 
 bool order_races(const struct core *core, union visit other)
 {
+    const struct pipe_view *view = core->checks->view;
     return other.exists && other.core != core->index &&
-           core->checks->known.finished[other.core][other.pipe] <= other.issued;
+           core->checks->known.finished[other.core][other.pipe] <= other.issued &&
+           (!view || view->known.finished[other.core][other.pipe] <= other.issued);
 }

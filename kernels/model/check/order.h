@@ -17,7 +17,7 @@ union visit {
     struct {
         uint64_t exists : 1, core : 7, pipe : 3, block : 16, line : 16;
         uint64_t is_atomic : 1, could_be_signal : 1;
-        uint64_t was_passed : 1; /* It read what another core had written. */
+        uint64_t was_passed : 1; /* It read what another core, or for a scalar any, had written. */
         /*
          * The pipe's instructions up to its core's last signal. All the accesses between two
          * signals count as the first of them, which keeps the maps small and accuses nobody.
@@ -30,7 +30,7 @@ void order_begin_launch(void);
 /* Takes in flags between cores, barriers, and the signs that cores order themselves by memory. */
 void order_follow(const struct core *core, const struct instruction *instruction);
 union visit order_visit(const struct core *core, enum npu_pipe pipe, struct npu_site site);
-/* Whether the visit is another core's, and nothing puts it before what this core does next. */
+/* Whether the visit is another core's, and nothing puts it before this core's instruction. */
 bool order_races(const struct core *core, union visit other);
 
 #endif

@@ -6,8 +6,7 @@
 #include "kernels/model/check/races.h"
 
 enum {
-    /* In `cpu` mode a raw pointer may store this many bytes that equal an integer's poison by
-     * chance. */
+    /* In `cpu` mode a pointer may by chance store this many bytes of an integer's poison. */
     CHANCE_BYTES = 2,
 };
 

@@ -14,9 +14,10 @@ struct permit {
     enum npu_operation operation;
     uint16_t buffer;
     struct range range;
-    /* For writes: the latest adjacent ones, which are yet to be recorded. */
-    struct range written;
-    struct range_map *contents;
+    bool is_recorded;
+    struct range run; /* The latest adjacent accesses, which are yet to be recorded. */
+    enum npu_dtype dtype;
+    struct range_map *contents; /* NULL for reads. */
     struct global_tensor *tensor;
     struct npu_site site;
 };
@@ -31,26 +32,30 @@ static bool is_scalar_access(enum npu_operation operation)
            operation == NPU_OP_Subscript;
 }
 
-G_GNUC_NO_INLINE static void record_writes(struct permit *permit)
+G_GNUC_NO_INLINE static void record_run(struct permit *permit)
 {
-    if (!permit->written.start)
+    if (!permit->run.start)
         return;
-    range_map_set(permit->contents, permit->written, CONTENT_SOUND);
-    if (permit->tensor)
-        races_note_scalar_writes(holder, permit->site, permit->tensor, permit->written);
-    permit->written = (struct range){0};
+    if (permit->contents)
+        range_map_set(permit->contents, permit->run, CONTENT_SOUND);
+    if (permit->contents && permit->tensor)
+        races_note_scalar_writes(holder, permit->site, permit->tensor, permit->run);
+    else if (permit->tensor && races_mind_short_read(permit->tensor))
+        races_note_read(holder, order_visit(holder, NPU_PIPE_S, permit->site), permit->dtype,
+                        permit->tensor, permit->run);
+    permit->run = (struct range){0};
 }
 
-static void record_all_writes(void)
+static void record_runs(void)
 {
     for (size_t i = 0; i < granted; i++)
-        record_writes(&permits[i]);
+        record_run(&permits[i]);
 }
 
 void permits_revoke(bool record)
 {
     if (record)
-        record_all_writes();
+        record_runs();
     granted = replaced = 0;
 }
 
@@ -70,14 +75,14 @@ static inline struct permit *find_permit(const struct core *core,
     return NULL;
 }
 
-/* Returns false for a write that does not follow the permit's last one. */
+/* Returns false for an access that does not follow the permit's last one. */
 static inline bool use_permit(struct permit *permit, struct range element)
 {
-    if (!permit->contents)
+    if (!permit->is_recorded)
         return true;
-    if (element.start != permit->written.end)
+    if (element.start != permit->run.end)
         return false;
-    permit->written.end = element.end;
+    permit->run.end = element.end;
     return true;
 }
 
@@ -91,8 +96,10 @@ bool permits_admit(struct core *core, const struct element_access *access)
 {
     struct permit *permit = find_permit(core, access);
     if (permit && !use_permit(permit, access->element)) {
-        record_writes(permit);
-        permit->written = access->element;
+        record_run(permit);
+        permit->run = access->element;
+        permit->site = access->site;
+        permit->dtype = access->tensor->dtype;
     }
     if (permit && permit->tensor)
         data_cache_access(core, permit->tensor, access);
@@ -103,7 +110,7 @@ void permits_follow(const struct core *core, const struct instruction *instructi
 {
     if (granted == 0)
         return;
-    record_all_writes();
+    record_runs();
     if (core != holder || !is_scalar_access(instruction->operation))
         permits_revoke(false);
 }
@@ -160,6 +167,7 @@ void permits_grant(const struct step *step)
         permit.range = tensor ? races_undisputed_start(step->core, tensor, ahead, true)
                               : range_overlap(footprint->bounds, contents->covered);
     }
+    permit.is_recorded = permit.contents || (tensor && tensor->role != NPU_ARGUMENT_INPUT);
     if (range_bytes(permit.range) == 0)
         return;
     holder = step->core;

@@ -7,6 +7,10 @@
 #include "kernels/model/check/state.h"
 #include "kernels/model/threads/backlog.h"
 
+enum {
+    EARLY_READ_LIMIT = 4096,
+};
+
 /* The latest store, as far as it has yet to be judged. */
 static struct {
     struct global_tensor *tensor; /* NULL if there is none. */
@@ -97,9 +101,8 @@ static void describe_read(struct message *message, const struct global_tensor *t
     add_remedy(message, reader, writer);
 }
 
-static bool could_be_signal(const struct operand *operand)
+static bool could_be_signal(enum npu_dtype dtype)
 {
-    enum npu_dtype dtype = operand->tensor.dtype;
     return dtype == NPU_INT32 || dtype == NPU_UINT32 || dtype == NPU_INT64 || dtype == NPU_UINT64;
 }
 
@@ -112,6 +115,7 @@ void races_find_in_read(GArray *doubts, const struct step *step, const struct fo
                         struct range range)
 {
     const struct core *core = step->core;
+    bool is_integer = could_be_signal(footprint->operand->tensor.dtype);
     footprint->tensor->is_read_by_scalars |= step->instruction->operation == NPU_OP_GetValue;
     if (!footprint->tensor->writers.pages || step_is_atomic(step) ||
         step->instruction->route == ROUTE_UNCACHED)
@@ -120,14 +124,14 @@ void races_find_in_read(GArray *doubts, const struct step *step, const struct fo
         union visit writer = {piece.value};
         if (!order_races(core, writer))
             continue;
-        cores_signal |= could_be_signal(footprint->operand) && !core_is_confined(core);
+        cores_signal |= is_integer && !core_is_confined(core);
         struct message *message;
         struct piece doubt = {piece.range,
                               origins_count(step, footprint, piece.range, FINDING_CORE_RACE,
                                             severity_for(core), &message)};
         describe_read(message, footprint->tensor, piece.range, visit_of(step), writer);
         if (origins_get(doubt.value))
-            origins_get(doubt.value)->could_be_signal = could_be_signal(footprint->operand);
+            origins_get(doubt.value)->could_be_signal = is_integer;
         g_array_append_val(doubts, doubt);
     }
 }
@@ -143,26 +147,38 @@ void races_review(struct origin *origin)
         origin->severity = SEVERITY_WARNING;
 }
 
-/* Blank and raced bytes are left out, since they are doubts, which count only if they are used. */
-static void note_read(const struct step *step, const struct footprint *footprint)
+/*
+ * Matrices and tables are read many times and in short pieces, which cost more to record than to
+ * copy. A kernel that works in place soon writes there, and an input must not change at all.
+ */
+bool races_mind_short_read(struct global_tensor *tensor)
 {
-    struct global_tensor *tensor = footprint->tensor;
-    /* Matrices are read many times and in short rows, which would cost more than the copy. */
-    if (!footprint->is_dense && !tensor->writers.pages)
-        return;
-    union visit reader = visit_of(step);
-    reader.could_be_signal = could_be_signal(footprint->operand);
-    for (struct span span = {0}; span_next(&span, footprint->operand, 1);) {
-        struct range all = range_overlap(operand_range(footprint->operand, &span), tensor->range);
-        for (struct range run = all; run.start < all.end; run = (struct range){run.end, all.end}) {
-            union visit earlier = first_visit(&tensor->readers, &run);
-            union visit writer = first_visit(&tensor->writers, &run);
-            reader.was_passed = writer.exists && writer.core != reader.core;
-            if (!order_races(step->core, earlier) && !order_races(step->core, writer) &&
-                first_value(&tensor->contents, &run) != CONTENT_BLANK)
-                range_map_set(&tensor->readers, run, reader.value);
-        }
+    return tensor->writers.pages ||
+           (tensor->role != NPU_ARGUMENT_INPUT && tensor->early_reads++ < EARLY_READ_LIMIT);
+}
+
+/* Blank and raced bytes are left out, since they are doubts, which count only if they are used. */
+void races_note_read(const struct core *core, union visit reader, enum npu_dtype dtype,
+                     struct global_tensor *tensor, struct range all)
+{
+    reader.could_be_signal = could_be_signal(dtype);
+    for (struct range run = all; run.start < all.end; run = (struct range){run.end, all.end}) {
+        union visit earlier = first_visit(&tensor->readers, &run);
+        union visit writer = first_visit(&tensor->writers, &run);
+        reader.was_passed =
+            writer.exists && (writer.core != reader.core || reader.pipe == NPU_PIPE_S);
+        if (!order_races(core, earlier) && !order_races(core, writer) &&
+            first_value(&tensor->contents, &run) != CONTENT_BLANK)
+            range_map_set(&tensor->readers, run, reader.value);
     }
+}
+
+static void note_reads(const struct step *step, const struct footprint *read)
+{
+    for (struct span span = {0}; span_next(&span, read->operand, 1) &&
+                                 (read->is_dense || races_mind_short_read(read->tensor));)
+        races_note_read(step->core, visit_of(step), read->operand->tensor.dtype, read->tensor,
+                        range_overlap(operand_range(read->operand, &span), read->bounds));
 }
 
 /* A read of blank memory was a race, if another core then writes there. */
@@ -383,6 +399,6 @@ void races_check(const struct step *step)
         else if (at->operand->access == ACCESS_READ && !step_is_atomic(step) &&
                  instruction->route != ROUTE_UNCACHED &&
                  instruction->operation != NPU_OP_DumpTensor)
-            note_read(step, at);
+            note_reads(step, at);
     }
 }

@@ -18,6 +18,10 @@ struct range races_undisputed_start(const struct core *core, const struct global
                                     struct range range, bool writes);
 /* The range, grown to whole lines. */
 struct range races_cache_lines(struct range range);
+/* Whether a row of a strided read, or a run of scalar reads, is worth recording. */
+bool races_mind_short_read(struct global_tensor *tensor);
+void races_note_read(const struct core *core, union visit reader, enum npu_dtype dtype,
+                     struct global_tensor *tensor, struct range all);
 /* Records scalar stores to such a range. */
 void races_note_scalar_writes(const struct core *core, struct npu_site site,
                               struct global_tensor *tensor, struct range range);

@@ -77,8 +77,7 @@ void scalars_follow_read(const struct step *step)
     held.bits = origin->loose_bits;
     held.size = size;
     /* A pointer shows its type only if that is a wide integer. */
-    held.is_real = dtype == NPU_FLOAT32 || dtype == NPU_FLOAT16 || dtype == NPU_BFLOAT16 ||
-                   (dtype == NPU_OPAQUE && size == sizeof(float));
+    held.is_real = elements_are_floats(dtype) || (dtype == NPU_OPAQUE && size == sizeof(float));
     held.site = step->instruction->site;
     held.home = read->bounds.start;
 }

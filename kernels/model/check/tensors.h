@@ -28,6 +28,7 @@ struct global_tensor {
     bool is_poisoned;
     bool is_watched; /* The model sees every access to it, which in `cpu` mode it does not. */
     bool is_read_by_scalars;
+    uint64_t early_reads;           /* Short ones, before anything wrote to it. */
     struct range_map contents;      /* Of `enum content`. */
     struct range_map dropped;       /* The origins of what truncated stores left out. */
     struct range_map writers;       /* Of `union visit`. Kept by races.c. */

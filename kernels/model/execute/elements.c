@@ -9,11 +9,6 @@
 #include "kernels/model/execute/half_vectors.h"
 #include "kernels/model/machine/simd.h"
 
-bool elements_are_floats(enum npu_dtype dtype)
-{
-    return dtype == NPU_FLOAT32 || dtype == NPU_FLOAT16 || dtype == NPU_BFLOAT16;
-}
-
 SIMD_LOOP static void widen_bfloats(float *restrict floats, const uint16_t *bfloats, size_t count)
 {
     for (size_t i = 0; i < count; i++)

@@ -9,7 +9,6 @@
 /* Holds every value of every integer type. */
 __extension__ typedef __int128 wide_integer;
 
-bool elements_are_floats(enum npu_dtype dtype);
 void elements_load_floats(float *values, const void *memory, enum npu_dtype dtype, size_t count);
 /* Rounds to nearest. Integers always saturate, and float16 does if `saturates`. */
 void elements_store_floats(void *memory, enum npu_dtype dtype, const float *values, size_t count,

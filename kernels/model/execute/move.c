@@ -3,14 +3,6 @@
 
 #include "kernels/model/execute/lanes.h"
 
-static void fill_bytes(uint8_t *start, size_t bytes, const void *pattern, size_t pattern_bytes)
-{
-    size_t done = MIN(bytes, pattern_bytes);
-    memmove(start, pattern, done);
-    for (; done < bytes; done *= 2)
-        memcpy(start + done, start, MIN(done, bytes - done));
-}
-
 void execute_copy(struct core *core, const struct instruction *instruction)
 {
     (void)core;
@@ -27,27 +19,34 @@ void execute_padded_copy(struct core *core, const struct instruction *instructio
     execute_copy(core, instruction);
     const struct operand *data = &instruction->operands[0];
     size_t size = tensor_element_bytes(&data->tensor);
-    uint64_t value = instruction->scalar;
-    if (instruction->padding.filler == PAD_WITH_GARBAGE)
-        memset(&value, GARBAGE_BYTE, sizeof value);
     for (uint64_t row = 0; row < operand_rows(data); row++) {
-        uint8_t *start = operand_address(data, row, 0);
-        const void *filler =
-            instruction->padding.filler == PAD_WITH_FIRST_ELEMENT ? (void *)start : &value;
-        fill_bytes(start - instruction->padding.before, instruction->padding.before, filler, size);
-        fill_bytes(start + data->row_length * size, instruction->padding.after, filler, size);
+        uint8_t *start = operand_address(data, row, 0), *end = start + data->row_length * size;
+        const struct range sides[] = {{start - instruction->padding.before, start},
+                                      {end, end + instruction->padding.after}};
+        const void *filler = instruction->padding.filler == PAD_WITH_FIRST_ELEMENT
+                                 ? (const void *)start
+                                 : &instruction->scalar;
+        for (const struct range *side = sides; side < sides + 2; side++)
+            if (instruction->padding.filler == PAD_WITH_GARBAGE)
+                core_fill_with_garbage(core, data->tensor.memory, *side);
+            else
+                range_fill(*side, filler, size);
     }
+}
+
+void execute_spoil(struct core *core, const struct instruction *instruction)
+{
+    const struct operand *space = &instruction->operands[0];
+    core_fill_with_garbage(core, space->tensor.memory, operand_extent(space));
 }
 
 void execute_fill(struct core *core, const struct instruction *instruction)
 {
     (void)core;
     const struct operand *destination = &instruction->operands[0];
-    for (struct span span = {0}; span_next(&span, destination, 1);) {
-        struct range range = operand_range(destination, &span);
-        fill_bytes(range.start, range.end - range.start, &instruction->scalar,
+    for (struct span span = {0}; span_next(&span, destination, 1);)
+        range_fill(operand_range(destination, &span), &instruction->scalar,
                    tensor_element_bytes(&destination->tensor));
-    }
 }
 
 void execute_fill_with_index(struct core *core, const struct instruction *instruction)

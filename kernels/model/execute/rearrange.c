@@ -23,8 +23,10 @@ void execute_fill_blocks(struct core *core, const struct instruction *instructio
     }
 }
 
-static void move_by_offsets(const struct instruction *instruction, bool scatters)
+void execute_by_offsets(struct core *core, const struct instruction *instruction)
 {
+    (void)core;
+    bool scatters = instruction->operation == NPU_OP_Scatter;
     const struct operand lanes[] = {instruction->operands[scatters], instruction->operands[2]};
     size_t size = tensor_element_bytes(&lanes[0].tensor);
     /* A card reads a repeat before it writes, so kernels gather within one tensor. */
@@ -41,18 +43,6 @@ static void move_by_offsets(const struct instruction *instruction, bool scatters
                    before + ((scatters ? ordered : indexed) - extent.start), size);
         }
     }
-}
-
-void execute_gather(struct core *core, const struct instruction *instruction)
-{
-    (void)core;
-    move_by_offsets(instruction, false);
-}
-
-void execute_scatter(struct core *core, const struct instruction *instruction)
-{
-    (void)core;
-    move_by_offsets(instruction, true);
 }
 
 /* With no destination, only counts. */

@@ -81,10 +81,10 @@ void instruction_wipe_memories(struct core *core)
         const struct local_memory *local = &core->memories[memory];
         struct npu_tensor bytes = {local->base, 0, memory, NPU_UINT8, 8, 0};
         struct instruction fill = {
-            NPU_OP_Duplicate,
+            NPU_OP_Overwrite,
             .operands = {operand_of_elements(&bytes, ACCESS_WRITE, local->prepared)},
-            .operand_count = 1, .scalar = GARBAGE_BYTE};
+            .operand_count = 1};
         if (local->prepared > 0 && !backlog_takes(core, &fill, (struct inspection){0}))
-            execute_fill(core, &fill);
+            execute_spoil(core, &fill);
     }
 }

@@ -82,13 +82,30 @@ void core_begin_block(struct core *core, uint32_t block)
     };
 }
 
+/*
+ * Poison is a large number, a large negative one and a NaN in turn, as far as the type and the chip
+ * have them, so that a sum, maximum or minimum over it is wrong. Each core starts with another.
+ */
+void core_fill_with_garbage(const struct core *core, enum npu_memory memory, struct range range)
+{
+    static const uint32_t POISON[] = {0x7b7b7b7b, 0xf9f9f9f9, 0x7fff7fff};
+    size_t first = (uintptr_t)range.start % MEMORY_SPACING + sizeof *POISON * core->index;
+    size_t period = sizeof *POISON * (core->soc->family->saturates ? 2 : 3);
+    bool is_poisoned = core->is_poisoned && memory != NPU_SCRATCH;
+    uint8_t pattern[sizeof POISON];
+    for (size_t i = 0; i < period; i++)
+        pattern[i] = is_poisoned ? ((const uint8_t *)POISON)[(first + i) % period] : GARBAGE_BYTE;
+    range_fill(range, pattern, period);
+}
+
 void core_prepare_memory(struct core *core, enum npu_memory memory, uint64_t end)
 {
     struct local_memory *local = &core->memories[memory];
     end = MIN(end, local->size);
     if (end <= local->prepared)
         return;
-    memset(local->base + local->prepared, GARBAGE_BYTE, end - local->prepared);
+    core_fill_with_garbage(core, memory,
+                           (struct range){local->base + local->prepared, local->base + end});
     local->prepared = end;
 }
 
@@ -107,4 +124,10 @@ const char *memory_name(enum npu_memory memory)
     static const char *const NAMES[NPU_MEMORY_COUNT] = {"GM",  "UB", "L1", "L0A", "L0B",
                                                         "L0C", "BT", "FB", "UB"};
     return NAMES[memory];
+}
+
+const char *pipe_name(enum npu_pipe pipe)
+{
+    static const char *const NAMES[] = {"S", "V", "M", "MTE1", "MTE2", "MTE3", "FIX", "ALL"};
+    return NAMES[pipe];
 }

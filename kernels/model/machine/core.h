@@ -14,7 +14,7 @@ enum {
     CORE_FLAG_MODES = 3,
     /* Each local memory starts on such a boundary, so an address's low bits are its offset. */
     MEMORY_SPACING = 1 << 20,
-    /* Fills memory that nothing has written. It is a small finite number in every float type. */
+    /* Fills unwritten memory that is not poisoned. It is a small number in every float type. */
     GARBAGE_BYTE = 0x3b,
 };
 
@@ -37,8 +37,7 @@ struct buffer {
     struct npu_site site;
     enum npu_memory memory;
     uint32_t offset, size;
-    /* Of a pool: its bytes and buffers in use, and the most buffers that it was declared to have.
-     */
+    /* Of a pool: its bytes and buffers in use, and the most buffers that it may have. */
     uint32_t allocated, buffer_count, buffer_limit;
     enum buffer_state state;
     struct npu_site state_site; /* The call that put it in that state. */
@@ -89,6 +88,7 @@ struct core {
     unsigned index; /* Among the cores of the launch. */
     unsigned group; /* The cores of a group run one block together. */
     bool is_cube, is_vector;
+    bool is_poisoned; /* The host poisoned an output, so unwritten local memory is poison too. */
     uint32_t block, sub_block;
     struct local_memory memories[NPU_MEMORY_COUNT];
     void *open_pipe;          /* The kernel's TPipe. */
@@ -123,6 +123,7 @@ struct core *core_new(const struct soc *soc, const struct npu_launch *launch, un
 void core_free(struct core *core);
 /* Gives the core the state in which a block starts. */
 void core_begin_block(struct core *core, uint32_t block);
+void core_fill_with_garbage(const struct core *core, enum npu_memory memory, struct range range);
 /* Fills the memory up to `end` with garbage where no block has yet had it. */
 void core_prepare_memory(struct core *core, enum npu_memory memory, uint64_t end);
 
@@ -144,5 +145,6 @@ static inline bool core_is_confined(const struct core *core)
 }
 
 const char *memory_name(enum npu_memory memory);
+const char *pipe_name(enum npu_pipe pipe);
 
 #endif

@@ -24,8 +24,8 @@ static inline uint64_t fractal_width(const struct npu_tensor *tensor)
 /* Tells whether the cube unit takes this tensor's type as an input. */
 static inline bool fractal_is_multiplied(const struct npu_tensor *tensor)
 {
-    return tensor->dtype == NPU_FLOAT16 || tensor->dtype == NPU_BFLOAT16 ||
-           tensor->dtype == NPU_FLOAT32 || tensor->dtype == NPU_INT8 || tensor->dtype == NPU_UINT8;
+    return elements_are_floats(tensor->dtype) || tensor->dtype == NPU_INT8 ||
+           tensor->dtype == NPU_UINT8;
 }
 
 /* Fractals follow each other down the matrix. L0C is so, and L0B with the matrix transposed. */

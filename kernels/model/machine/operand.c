@@ -1,6 +1,7 @@
 #include "kernels/model/machine/operand.h"
 
 #include <glib.h>
+#include <string.h>
 
 uint64_t operand_rows(const struct operand *operand)
 {
@@ -115,4 +116,12 @@ struct range operand_extent(const struct operand *operand)
     uint8_t *start = operand->tensor.address;
     return (struct range){start,
                           start + divide_up(operand->elements * operand->tensor.element_bits, 8)};
+}
+
+void range_fill(struct range range, const void *pattern, size_t pattern_bytes)
+{
+    size_t bytes = range.end - range.start, done = MIN(bytes, pattern_bytes);
+    memmove(range.start, pattern, done);
+    for (; done < bytes; done *= 2)
+        memcpy(range.start + done, range.start, MIN(done, bytes - done));
 }

@@ -79,9 +79,15 @@ static inline uint8_t *operand_address(const struct operand *operand, uint64_t r
            offset / BLOCK_BYTES * operand->block_stride + offset % BLOCK_BYTES;
 }
 
+void range_fill(struct range range, const void *pattern, size_t pattern_bytes);
 struct range operand_range(const struct operand *operand, const struct span *span);
 /* The smallest range that holds every lane that takes part. */
 struct range operand_extent(const struct operand *operand);
+
+static inline bool elements_are_floats(enum npu_dtype dtype)
+{
+    return dtype == NPU_FLOAT32 || dtype == NPU_FLOAT16 || dtype == NPU_BFLOAT16;
+}
 
 static inline size_t tensor_element_bytes(const struct npu_tensor *tensor)
 {

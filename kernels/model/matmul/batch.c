@@ -23,36 +23,17 @@ static struct member find_member(const struct npu_matrix *matrix, uint32_t numbe
                            heads * columns};
 }
 
-static void skip_elements(struct npu_matrix *matrix, uint64_t count)
+/* Moves an input on to one of its batch. Gives the lengths that the wider matrix has. */
+static void select_input(struct npu_matrix *matrix, uint32_t number, int32_t batches, int32_t heads,
+                         int32_t *rows, int32_t *columns)
 {
-    matrix->tensor = tensor_advanced(&matrix->tensor, count);
-    matrix->local_bytes -= MIN(matrix->local_bytes, count * matrix->tensor.element_bits / 8);
-}
-
-static void select_left(struct npu_matmul *part, uint32_t number)
-{
-    struct npu_axes single = part->single;
-    bool is_transposed = part->left.is_transposed;
-    struct member member =
-        find_member(&part->left, number, is_transposed ? single.k : single.m,
-                    is_transposed ? single.m : single.k, part->tiling.ALayoutInfoB,
-                    part->tiling.ALayoutInfoN * part->tiling.ALayoutInfoG);
-    skip_elements(&part->left, member.offset);
-    part->whole_m = is_transposed ? member.row_stride : single.m;
-    part->whole_ka = is_transposed ? single.k : member.row_stride;
-}
-
-static void select_right(struct npu_matmul *part, uint32_t number)
-{
-    struct npu_axes single = part->single;
-    bool is_transposed = part->right.is_transposed;
-    struct member member =
-        find_member(&part->right, number, is_transposed ? single.n : single.k,
-                    is_transposed ? single.k : single.n, part->tiling.BLayoutInfoB,
-                    part->tiling.BLayoutInfoN * part->tiling.BLayoutInfoG);
-    skip_elements(&part->right, member.offset);
-    part->whole_n = is_transposed ? single.n : member.row_stride;
-    part->whole_kb = is_transposed ? member.row_stride : single.k;
+    int32_t *outer = matrix->is_transposed ? columns : rows;
+    int32_t *inner = matrix->is_transposed ? rows : columns;
+    struct member member = find_member(matrix, number, *outer, *inner, batches, heads);
+    *inner = member.row_stride;
+    matrix->tensor = tensor_advanced(&matrix->tensor, member.offset);
+    matrix->local_bytes -=
+        MIN(matrix->local_bytes, member.offset * matrix->tensor.element_bits / 8);
 }
 
 static void require_counts(const struct object *object, uint32_t left_count, uint32_t right_count)
@@ -83,8 +64,15 @@ void products_batch(struct object *object, const struct npu_matmul_output *outpu
         result.batch_layout = NPU_BATCH_WHOLE_MATRICES;
     uint64_t count = MAX(left_count, right_count);
     for (uint32_t number = 0; number < count; number++) {
-        select_left(matmul, number * left_count / count);
-        select_right(matmul, number * right_count / count);
+        matmul->whole_m = whole.single.m;
+        matmul->whole_n = whole.single.n;
+        matmul->whole_ka = matmul->whole_kb = whole.single.k;
+        select_input(&matmul->left, number * left_count / count, tiling->ALayoutInfoB,
+                     tiling->ALayoutInfoN * tiling->ALayoutInfoG, &matmul->whole_m,
+                     &matmul->whole_ka);
+        select_input(&matmul->right, number * right_count / count, tiling->BLayoutInfoB,
+                     tiling->BLayoutInfoN * tiling->BLayoutInfoG, &matmul->whole_kb,
+                     &matmul->whole_n);
         if (whole.bias.address && !whole.reuses_bias)
             matmul->bias = tensor_advanced(&whole.bias, (uint64_t)number * whole.single.n);
         struct member member =

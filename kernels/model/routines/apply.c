@@ -13,7 +13,8 @@ enum {
 
 static size_t source_count(const struct formula_entry *formula)
 {
-    return formula->of_one ? 1 : formula->of_two ? 2 : formula->of_three ? 3 : 0;
+    bool takes_two = formula->of_two || formula->binary;
+    return formula->of_three ? 3 : takes_two ? 2 : formula->of_one || formula->rounding;
 }
 
 static const struct formula_entry *formula_of(enum npu_routine routine)
@@ -42,9 +43,11 @@ static void apply_to_pass(struct steps steps, const struct formula_entry *formul
     struct npu_tensor x[NPU_SOURCE_LIMIT] = {0};
     for (size_t i = 0; i < source_count(formula); i++)
         x[i] = source_part(&steps, call->sources[i], first, dtype);
-    struct npu_tensor y = formula->of_one   ? formula->of_one(&steps, x[0])
-                          : formula->of_two ? formula->of_two(&steps, x[0], x[1])
-                                            : formula->of_three(&steps, x[0], x[1], x[2]);
+    struct npu_tensor y = formula->of_one     ? formula->of_one(&steps, x[0])
+                          : formula->of_two   ? formula->of_two(&steps, x[0], x[1])
+                          : formula->binary   ? binary(&steps, formula->binary, x[0], x[1])
+                          : formula->rounding ? rounded(&steps, x[0], formula->rounding)
+                                              : formula->of_three(&steps, x[0], x[1], x[2]);
     for (size_t i = 0; i < source_count(formula); i++)
         domains_check(&steps, call->routine, i,
                       call->sources[i].tensor ? tensor_from(*call->sources[i].tensor, first)

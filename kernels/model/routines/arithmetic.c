@@ -14,50 +14,20 @@ struct npu_tensor formula_alternation(struct steps *steps, struct npu_tensor who
     return SHIFT(SCALE(SUBTRACT(whole, SCALE(pairs, 2)), -2), 1);
 }
 
-static struct npu_tensor round_down(struct steps *steps, struct npu_tensor x)
-{
-    return rounded(steps, x, NPU_ROUND_FLOOR);
-}
-
-static struct npu_tensor round_up(struct steps *steps, struct npu_tensor x)
-{
-    return rounded(steps, x, NPU_ROUND_CEIL);
-}
-
-static struct npu_tensor round_to_even(struct steps *steps, struct npu_tensor x)
-{
-    return rounded(steps, x, NPU_ROUND_RINT);
-}
-
-static struct npu_tensor whole_part(struct steps *steps, struct npu_tensor x)
-{
-    return rounded(steps, x, NPU_ROUND_TRUNC);
-}
-
 static struct npu_tensor fraction(struct steps *steps, struct npu_tensor x)
 {
-    return SUBTRACT(x, whole_part(steps, x));
+    return SUBTRACT(x, rounded(steps, x, NPU_ROUND_TRUNC));
 }
 
 static struct npu_tensor modulo(struct steps *steps, struct npu_tensor a, struct npu_tensor b)
 {
-    return SUBTRACT(a, MULTIPLY(whole_part(steps, DIVIDE(a, b)), b));
-}
-
-static struct npu_tensor at_most(struct steps *steps, struct npu_tensor x, struct npu_tensor limit)
-{
-    return binary(steps, NPU_OP_Min, x, limit);
-}
-
-static struct npu_tensor at_least(struct steps *steps, struct npu_tensor x, struct npu_tensor limit)
-{
-    return binary(steps, NPU_OP_Max, x, limit);
+    return SUBTRACT(a, MULTIPLY(rounded(steps, DIVIDE(a, b), NPU_ROUND_TRUNC), b));
 }
 
 static struct npu_tensor between(struct steps *steps, struct npu_tensor x, struct npu_tensor low,
                                  struct npu_tensor high)
 {
-    return at_most(steps, at_least(steps, x, low), high);
+    return binary(steps, NPU_OP_Min, binary(steps, NPU_OP_Max, x, low), high);
 }
 
 static struct npu_tensor multiply_add(struct steps *steps, struct npu_tensor a, struct npu_tensor b,
@@ -77,22 +47,11 @@ static struct npu_tensor sign(struct steps *steps, struct npu_tensor x)
 static struct npu_tensor hypotenuse(struct steps *steps, struct npu_tensor a, struct npu_tensor b)
 {
     struct npu_tensor width = MAGNITUDE(a), height = MAGNITUDE(b);
-    struct npu_tensor longer = at_least(steps, width, height);
-    struct npu_tensor ratio = DIVIDE(at_most(steps, width, height), longer);
+    struct npu_tensor longer = binary(steps, NPU_OP_Max, width, height);
+    struct npu_tensor ratio = DIVIDE(binary(steps, NPU_OP_Min, width, height), longer);
     struct npu_tensor y = MULTIPLY(longer, SQRT(SHIFT(MULTIPLY(ratio, ratio), 1)));
     y = CHOOSE(IS(longer, EQ, 0), longer, y);
     return CHOOSE(IS(width, EQ, INFINITY), width, CHOOSE(IS(height, EQ, INFINITY), height, y));
-}
-
-static struct npu_tensor bits_in_both(struct steps *steps, struct npu_tensor a, struct npu_tensor b)
-{
-    return binary(steps, NPU_OP_And, a, b);
-}
-
-static struct npu_tensor bits_in_either(struct steps *steps, struct npu_tensor a,
-                                        struct npu_tensor b)
-{
-    return binary(steps, NPU_OP_Or, a, b);
 }
 
 static struct npu_tensor inverted(struct steps *steps, struct npu_tensor x)
@@ -102,20 +61,20 @@ static struct npu_tensor inverted(struct steps *steps, struct npu_tensor x)
 
 struct npu_tensor formula_xor(struct steps *steps, struct npu_tensor a, struct npu_tensor b)
 {
-    return bits_in_both(steps, bits_in_either(steps, a, b),
-                        inverted(steps, bits_in_both(steps, a, b)));
+    return binary(steps, NPU_OP_And, binary(steps, NPU_OP_Or, a, b),
+                  inverted(steps, binary(steps, NPU_OP_And, a, b)));
 }
 
 const struct formula_entry ARITHMETIC_FORMULAS[NPU_ROUTINE_COUNT] = {
-    [NPU_ROUTINE_Floor] = {.of_one = round_down},
-    [NPU_ROUTINE_Ceil] = {.of_one = round_up},
-    [NPU_ROUTINE_Round] = {.of_one = round_to_even},
-    [NPU_ROUTINE_Rint] = {.of_one = round_to_even},
-    [NPU_ROUTINE_Trunc] = {.of_one = whole_part},
+    [NPU_ROUTINE_Floor] = {.rounding = NPU_ROUND_FLOOR},
+    [NPU_ROUTINE_Ceil] = {.rounding = NPU_ROUND_CEIL},
+    [NPU_ROUTINE_Round] = {.rounding = NPU_ROUND_RINT},
+    [NPU_ROUTINE_Rint] = {.rounding = NPU_ROUND_RINT},
+    [NPU_ROUTINE_Trunc] = {.rounding = NPU_ROUND_TRUNC},
     [NPU_ROUTINE_Frac] = {.of_one = fraction},
     [NPU_ROUTINE_Fmod] = {.of_two = modulo},
-    [NPU_ROUTINE_ClampMax] = {.of_two = at_most},
-    [NPU_ROUTINE_ClampMin] = {.of_two = at_least},
+    [NPU_ROUTINE_ClampMax] = {.binary = NPU_OP_Min},
+    [NPU_ROUTINE_ClampMin] = {.binary = NPU_OP_Max},
     [NPU_ROUTINE_Clamp] = {.of_three = between},
     [NPU_ROUTINE_Axpy] = {.of_three = multiply_add},
     [NPU_ROUTINE_Fma] = {.of_three = multiply_add},
@@ -123,7 +82,7 @@ const struct formula_entry ARITHMETIC_FORMULAS[NPU_ROUTINE_COUNT] = {
     [NPU_ROUTINE_Hypot] = {.of_two = hypotenuse},
     [NPU_ROUTINE_Xor] = {.of_two = formula_xor},
     [NPU_ROUTINE_BitwiseXor] = {.of_two = formula_xor},
-    [NPU_ROUTINE_BitwiseAnd] = {.of_two = bits_in_both},
-    [NPU_ROUTINE_BitwiseOr] = {.of_two = bits_in_either},
+    [NPU_ROUTINE_BitwiseAnd] = {.binary = NPU_OP_And},
+    [NPU_ROUTINE_BitwiseOr] = {.binary = NPU_OP_Or},
     [NPU_ROUTINE_BitwiseNot] = {.of_one = inverted},
 };

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "common/dtype.h"
+#include "kernels/model/check/check.h"
 #include "kernels/model/routines/use.h"
 #include "kernels/model/threads/backlog.h"
 
@@ -60,11 +61,9 @@ void domains_check(const struct steps *steps, enum npu_routine routine, size_t n
         return;
     backlog_await(scheduler_core(), values.memory, values.address);
     /* Kernels compute on padding that nothing wrote, and drop the results. */
-    uint64_t unwritten = UINT64_MAX / UINT8_MAX * GARBAGE_BYTE;
-    double garbage = dtype_load(values.dtype, &unwritten);
     for (uint32_t i = 0; i < steps->count; i++) {
         double value = dtype_load(values.dtype, tensor_from(values, i).address);
-        if (is_outside(domain, value) && value != garbage) {
+        if (is_outside(domain, value) && check_trusts(scheduler_core(), tensor_from(values, i))) {
             constraint_report(CALL_OF(steps), domain->constraint, (struct constraint_numbers){{0}});
             return;
         }

@@ -4,12 +4,14 @@
 
 #include "kernels/model/routines/terms.h"
 
-/* One of the functions is set. Floating-point operands come as float32, unless `keeps_type`. */
+/* One of the first five is set. Floating-point operands come as float32, unless `keeps_type`. */
 struct formula_entry {
     struct npu_tensor (*of_one)(struct steps *steps, struct npu_tensor x);
     struct npu_tensor (*of_two)(struct steps *steps, struct npu_tensor a, struct npu_tensor b);
     struct npu_tensor (*of_three)(struct steps *steps, struct npu_tensor a, struct npu_tensor b,
                                   struct npu_tensor c);
+    enum npu_operation binary; /* For a formula that is just this. Add, being 0, means none. */
+    enum npu_round_mode rounding;
     bool keeps_type;
 };
 

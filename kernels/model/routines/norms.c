@@ -164,7 +164,8 @@ static struct use use_of(const struct npu_norm_call *call)
         call->rows.stride,
         .results = {{call->destination, all}, {call->inverse_deviation, statistics}},
         .sources = {{call->source, all}, {call->gamma, weights}, {call->beta, weights}},
-        .sharing = call->may_work_in_place ? SHARES_FIRST : SHARES_NOTHING};
+        .sharing = call->may_work_in_place ? SHARES_FIRST : SHARES_NOTHING,
+        .rows = call->inverse_deviation ? call->rows.count : 0};
     bool reads_statistics =
         call->routine == NPU_ROUTINE_Normalize || call->routine == NPU_ROUTINE_LayerNormGrad;
     struct part *moments = (reads_statistics ? use.sources : use.results) + 3;

@@ -131,7 +131,8 @@ void npu_softmax(struct npu_site site, struct npu_routine_options options,
         .sources = {{call->source, all},
                     statistic_part(call, call->earlier_sum),
                     statistic_part(call, call->earlier_max)},
-        .sharing = call->routine == NPU_ROUTINE_LogSoftMax ? SHARES_NOTHING : SHARES_ALL};
+        .sharing = call->routine == NPU_ROUTINE_LogSoftMax ? SHARES_NOTHING : SHARES_ALL,
+        .rows = call->rows.count};
     struct steps steps;
     if (!use_begin(&steps, site, options, &use))
         return;

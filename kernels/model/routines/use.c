@@ -54,16 +54,18 @@ static uint64_t bytes_shared_with_operands(const struct use *use, struct part ro
     return shared;
 }
 
-/* The 950 keeps its workings in registers, except when it sorts. */
 static struct npu_room_need room_needed(const struct core *core, const struct use *use,
                                         bool reuses_source)
 {
-    if (use->fixed_room_bytes || core->soc->family->core == SOC_CORE_950)
+    uint32_t size = tensor_element_bytes(use->typed);
+    if (use->fixed_room_bytes)
         return (struct npu_room_need){0, use->fixed_room_bytes, true};
+    if (core->soc->family->core == SOC_CORE_950)
+        return (struct npu_room_need){
+            0, npu_room_on_950(use->routine, size, reuses_source, use->rows, use->count), true};
     if (use->room_bytes)
         return (struct npu_room_need){0, reuses_source ? 0 : use->room_bytes, true};
-    return npu_room_needed(use->routine, tensor_element_bytes(use->typed), reuses_source,
-                           use->count);
+    return npu_room_needed(use->routine, size, reuses_source, use->count);
 }
 
 /*

@@ -32,6 +32,7 @@ struct use {
     enum sharing sharing;
     /* Needs that routine_rooms.def cannot state. isReuseSource and the 950 lift only the first. */
     uint64_t room_bytes, fixed_room_bytes;
+    uint32_t rows;           /* For which the 950 keeps something in the temporary space. */
     bool may_work_in_source; /* It has read that part of the source before it writes there. */
     bool overwrites_room_itself;
 };

@@ -57,6 +57,7 @@ void backlog_await(const struct core *core, enum npu_memory memory, const void *
 bool backlog_can_take(enum npu_operation operation)
 {
     switch (operation) {
+    case NPU_OP_Overwrite:
     case NPU_OP_Brcb:
     case NPU_OP_Transpose:
     case NPU_OP_Nd2Nz:

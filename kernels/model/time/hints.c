@@ -148,7 +148,7 @@ static bool hint_small_copies(const struct timeline *timeline)
          "这里每次只搬运 %" PRIu64 " 字节，共 %" PRIu64 " 次，使 %s 在 %d%% 的时间里处于忙碌。"
          "请加大分块：单次搬运约 16 KiB 时才能跑满带宽。",
          blame.worst->global_bytes / blame.worst->calls, blame.worst->calls,
-         pipe_label(blame.worst->pipe), percent(timeline, blame.worst_cycles));
+         pipe_name(blame.worst->pipe), percent(timeline, blame.worst_cycles));
     return true;
 }
 

@@ -168,9 +168,3 @@ struct interval pipes_run(struct pipes *pipes, const struct instruction *instruc
         record_uses(pipes, instruction, busy.end);
     return busy;
 }
-
-const char *pipe_label(enum npu_pipe pipe)
-{
-    static const char *const LABELS[NPU_PIPE_ALL] = {"S", "V", "M", "MTE1", "MTE2", "MTE3", "FIX"};
-    return LABELS[pipe];
-}

@@ -47,7 +47,6 @@ uint64_t pipes_spend(struct pipes *pipes, uint64_t cycles);
 /* Waits for every pipe and for the cycle given, and returns the core's clock. */
 uint64_t pipes_drain(struct pipes *pipes, uint64_t until);
 
-const char *pipe_label(enum npu_pipe pipe);
 uint64_t pipes_idle_cycle(const struct pipes *pipes, enum npu_pipe pipe);
 
 #endif

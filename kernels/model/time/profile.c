@@ -55,8 +55,7 @@ static cJSON *describe_core(const struct timeline *timeline, const struct core_t
     add_time(object, "us", timeline, timeline_core_cycles(timeline, core));
     for (enum npu_pipe pipe = 0; pipe < NPU_PIPE_ALL; pipe++)
         if (timeline_has_pipe(core, pipe))
-            add_time(object, pipe_label(pipe), timeline,
-                     timeline_busy_cycles(timeline, core, pipe));
+            add_time(object, pipe_name(pipe), timeline, timeline_busy_cycles(timeline, core, pipe));
     return object;
 }
 
@@ -77,7 +76,7 @@ static void add_lines(cJSON *array, const struct timeline *timeline)
         json_set_text(object, "file", line->site.file);
         cJSON_AddNumberToObject(object, "line", line->site.line);
         json_set_text(object, "operation", OPERATIONS[line->operation].name);
-        json_set_text(object, "pipe", pipe_label(line->pipe));
+        json_set_text(object, "pipe", pipe_name(line->pipe));
         cJSON_AddNumberToObject(object, "calls", (double)line->calls);
         add_time(object, "busy_us", timeline, timeline_line_cycles(timeline, line));
         cJSON_AddItemToArray(array, object);

@@ -58,7 +58,7 @@ static void write_names(const struct writer *writer, size_t index)
             fprintf(writer->file,
                     ",\n{\"ph\":\"M\",\"name\":\"thread_name\",\"pid\":%zu,\"tid\":%zu,"
                     "\"args\":{\"name\":\"%s\"}}",
-                    index + 1, (index + 1) * 10 + pipe, pipe_label(pipe));
+                    index + 1, (index + 1) * 10 + pipe, pipe_name(pipe));
 }
 
 static void write_slices(struct writer *writer, size_t core)

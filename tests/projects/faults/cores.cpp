@@ -305,3 +305,38 @@ SOUND(raced_value_is_not_used, blocks = 2)
     Muls(b, b[block * 256], TWO, 256);
     Store(y[block * 256], b, 256);
 }
+
+FAULT(end_of_a_scalar_loop_is_overwritten, blocks = 2)
+{
+    Load(a, x);
+    if (block == 0)
+        Store(workspace, a);
+    SyncAll();
+    for (uint32_t i = 0; block == 0 && i < N; i++)
+        b.SetValue(i, 2 * float(workspace.GetValue(i))); // cause
+    if (!faulty)
+        SyncAll();
+    if (block == 0)
+        Store(y, b);
+    else
+        Store(workspace[256], a, 256); // error core_race "Block 1 overwrites"
+}
+
+/* Block 0 reads some of what the host left in the output, and block 1 clears a part of that. */
+#define IN_PLACE(name, ...)                                                                        \
+    KERNEL(name)                                                                                   \
+    {                                                                                              \
+        LocalTensor<half> tile(TPosition::VECCALC, 0, N);                                          \
+        auto y = global<half>(arguments[0]);                                                       \
+        Duplicate(tile, half(0), N);                                                               \
+        PipeBarrier<PIPE_ALL>();                                                                   \
+        if (GetBlockIdx() == 0)                                                                    \
+            __VA_ARGS__;                                                                           \
+        if (arguments[1])                                                                          \
+            SyncAll();                                                                             \
+        if (GetBlockIdx() == 1)                                                                    \
+            DataCopy(y[128], tile, 64);                                                            \
+    }
+
+IN_PLACE(rows_in_place, DataCopy(tile, y, DataCopyParams(4, 4, 4, 0)))
+IN_PLACE(scalars_in_place, for (int i = 0; i < 65; i++) y.GetValue(i ? 127 + i : 0))

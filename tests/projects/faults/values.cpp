@@ -287,11 +287,32 @@ SOUND(garbage_is_overwritten)
     Double();
 }
 
-SOUND(garbage_is_multiplied_away)
+FAULT(garbage_is_cleared_by_a_product)
 {
     Load(a, x);
-    Muls(b, b, half(0), N);
-    Mul(b, Buffer(BYTES), b, N);
+    if (faulty)
+        Muls(b, b, half(0), N); // error uninitialized "affects bytes 0 to 1023 of y0"
+    else
+        Duplicate(b, half(0), N);
+    Axpy(b, a, TWO, N);
+    Store(y, b);
+}
+
+FAULT(garbage_is_masked_by_a_product)
+{
+    Load(a, x);
+    Duplicate(b, half(0), N);
+    Mul(b, faulty ? Buffer(BYTES) : a, b, N); // error uninitialized "Mul reads"
+    Axpy(b, a, TWO, N);
+    Store(y, b);
+}
+
+SOUND(integer_garbage_is_multiplied_away)
+{
+    auto bits = b.ReinterpretCast<int16_t>();
+    Load(a, x);
+    Muls(bits, bits, int16_t(0), N);
+    Mul(bits, Buffer(BYTES).ReinterpretCast<int16_t>(), bits, N);
     Axpy(b, a, TWO, N);
     Store(y, b);
 }

@@ -100,7 +100,7 @@ inline void ffts_cross_core_sync(pipe_t pipe, uint64_t config, NPU_SITE)
 
 inline void wait_flag_dev(uint64_t id, NPU_SITE)
 {
-    npu_wait_core_flag(site, id);
+    npu_wait_core_flag(site, NPU_PIPE_S, id);
 }
 
 /* Lengths and gaps are in blocks. The third parameter is reserved. */

@@ -126,7 +126,7 @@ void CrossCoreSetFlag(uint16_t id, NPU_SITE)
 template <uint8_t mode = 0, pipe_t pipe = PIPE_S>
 void CrossCoreWaitFlag(uint16_t id, NPU_SITE)
 {
-    npu_wait_core_flag(site, id);
+    npu_wait_core_flag(site, npu_pipe(pipe), id);
 }
 
 inline void WaitEvent(uint16_t id, NPU_SITE)

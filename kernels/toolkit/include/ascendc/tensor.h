@@ -248,33 +248,10 @@ public:
         return npu_local_pointer(&this->place) + npupool::bytes_of<T>(offset);
     }
 
-#if defined(ASCENDC_CPU_DEBUG) || defined(__CCE_KT_TEST__)
-    void Print(NPU_SITE) const
-    {
-        Print(this->GetSize(), site);
-    }
-    void Print(uint32_t count, NPU_SITE) const
-    {
-        npu_print_blocks(site, &this->place, count);
-    }
-#endif
-
-    void SetSize(uint32_t count)
-    {
-        this->bytes = npupool::bytes_of<T>(count);
-    }
-    void SetBufferLen(uint32_t length)
-    {
-        this->bytes = length;
-    }
-    uint32_t GetLength() const
-    {
-        return this->bytes;
-    }
-    int32_t GetPosition() const
-    {
-        return static_cast<int32_t>(position);
-    }
+    void SetSize(uint32_t count) { this->bytes = npupool::bytes_of<T>(count); }
+    void SetBufferLen(uint32_t length) { this->bytes = length; }
+    uint32_t GetLength() const { return this->bytes; }
+    int32_t GetPosition() const { return static_cast<int32_t>(position); }
 
     /* The reference omits the rest, with which the operator repositories place tensors by hand. */
     void InitBuffer(uint32_t address, uint32_t count, NPU_SITE)
@@ -297,6 +274,17 @@ public:
     } address_;
 
     TPosition position = TPosition::VECCALC;
+
+#if defined(ASCENDC_CPU_DEBUG) || defined(__CCE_KT_TEST__)
+    void Print(NPU_SITE) const
+    {
+        Print(this->GetSize(), site);
+    }
+    void Print(uint32_t count, NPU_SITE) const
+    {
+        npu_print_blocks(site, &this->place, count);
+    }
+#endif
 };
 
 template <typename T>

@@ -33,6 +33,12 @@ struct TemporaryBytes {
     TemporaryBytes(npu_routine routine, const ge::Shape &shape, uint32_t typeSize, bool reuses)
         : TemporaryBytes(routine, RowLength(routine, shape), typeSize, reuses)
     {
+        const uint32_t length = RowLength(routine, shape), rows = Count(shape) / (length ?: 1);
+        const uint64_t on950 = npu_room_on_950(routine, typeSize, false, rows, length);
+        using platform_ascendc::PlatformAscendCManager;
+        const auto *chip = on950 > least ? PlatformAscendCManager::GetInstance() : nullptr;
+        if (chip && chip->GetCurNpuArch() == NpuArch::DAV_3510)
+            least = AtLeast(least, on950);
         most = MostFor(Count(shape), typeSize);
     }
 
