@@ -236,3 +236,10 @@ def test_the_lines_of_the_toolkits_headers_are_not_the_projects(project):
     place = succeed(f"addr2line -e {library} $(nm {library} | awk '/SetBlockDim/ {{print $1}}')",
                     project).stdout
     assert place.startswith(f"{TOOLKIT.resolve()}/include/exe_graph/")
+
+
+def test_a_job_of_another_user_can_read_the_precompiled_headers():
+    folders = [TOOLKIT / "include/npupool" / name for name in ("kernels.gch", "host_prelude.h.gch")]
+    usual = (TOOLKIT / "include/npupool").stat().st_mode & 0o004
+    for path in [*folders, *(file for folder in folders for file in folder.iterdir())]:
+        assert path.stat().st_mode & usual == usual, path

@@ -223,8 +223,10 @@ std::optional<Unit> Reader::read(Side side, const std::vector<Kernel> &launched)
 bool Reader::precompile()
 {
     std::shared_ptr<CompilerInvocation> invocation = make_invocation(Side::VECTOR);
-    if (!invocation ||
-        llvm::sys::fs::create_directories(llvm::sys::path::parent_path(precompiled_path(request))))
+    std::string folder = llvm::sys::path::parent_path(precompiled_path(request)).str();
+    /* LLVM would shut out other users, and a job runs as one. */
+    if (!invocation || llvm::sys::fs::create_directories(folder) ||
+        llvm::sys::fs::setPermissions(folder, llvm::sys::fs::perms(0755)))
         return false;
     invocation->getFrontendOpts().OutputFile = precompiled_path(request);
     invocation->getFrontendOpts().ModulesEmbedAllFiles = true;
