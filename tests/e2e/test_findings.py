@@ -56,7 +56,8 @@ def test_a_project_that_turns_auto_sync_off_must_order_its_scalars(project):
 
 def test_no_option_gets_a_graded_kernel_the_unchecked_pointers_of_cpu_mode(project):
     project.write("op_kernel/CMakeLists.txt", "add_ops_compile_options(ALL OPTIONS --run-mode=cpu "
-                  "--lenient -DASCENDC_CPU_DEBUG=1 -D__CCE_KT_TEST__=1)\n")
+                  "--lenient -DASCENDC_CPU_DEBUG=1 -D__CCE_KT_TEST__=1 -UNPUPOOL_DEVICE "
+                  "-U NPUPOOL_FRONT_END)\n")
     project.replace(KERNEL, "outputQueue.EnQue(y);",
                     "((__ubuf__ float *)y.GetPhyAddr())[100000] = 0;\noutputQueue.EnQue(y);")
     job = run_local(project.folder)

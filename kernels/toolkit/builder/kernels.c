@@ -55,7 +55,11 @@ static void take_flags(struct kernel *kernel, struct text_list flags)
         if (flag[0] != '-' || !flag[1] || !strchr("DUI", flag[1]))
             continue;
         const char *value = flag[2] || i + 1 == flags.count ? flag + 2 : flags.items[++i];
-        if (*value && *value != '-')
+        /* Without these macros, the headers would be those of the unchecked `cpu` mode. */
+        bool is_ours = flag[1] != 'I' &&
+                       g_regex_match_simple("^\\W*(NPUPOOL_|NPU_SPACE|__NPU_ARCH__|__CCE_AICORE__)",
+                                            value, G_REGEX_RAW, 0);
+        if (*value && *value != '-' && !is_ours)
             LIST_ADD(kernel->flags, g_strdup_printf("%.2s%s", flag, value));
     }
 }
@@ -125,8 +129,8 @@ static int print_body(struct kernel *kernel)
     g_autofree char *text = NULL;
     if (!g_file_get_contents(kernel->path, &text, NULL, NULL))
         return REFUSE(&kernel->op->place, "The kernel of %s must be in %s, which is missing.",
-                      "%s 的核函数必须放在 %s 中，但该文件不存在。",
-                      kernel->op->name, kernel->path);
+                      "%s 的核函数必须放在 %s 中，但该文件不存在。", kernel->op->name,
+                      kernel->path);
     kernel->outline = kernel_sources_outline(text, kernel->op->function);
     /* A struct that the host registers is then another chip's, and may well have the same name. */
     if (!kernel->outline.names_tiling_struct &&
@@ -159,8 +163,8 @@ static const char *library_for(struct kernel *kernel, const char *code, GPtrArra
     char *library = g_hash_table_lookup(kernel->libraries, code);
     if (library)
         return library;
-    g_autofree char *name = g_strdup_printf("%s_%u", kernel->op->name,
-                                            g_hash_table_size(kernel->libraries));
+    g_autofree char *name =
+        g_strdup_printf("%s_%u", kernel->op->name, g_hash_table_size(kernel->libraries));
     library = g_strdup_printf(LAYOUT_KERNELS "/%s/%s.so", kernel->build->soc->family->name, name);
     g_hash_table_insert(kernel->libraries, g_strdup(code), library);
 
@@ -187,8 +191,9 @@ static int plan_variant(struct kernel *kernel, size_t variant, GPtrArray *comman
     return library ? 0 : -1;
 }
 
-static int plan_operator(const struct build *build, bool may_depend_on_types, const struct op_description *op,
-                         GPtrArray *commands, struct message *error)
+static int plan_operator(const struct build *build, bool may_depend_on_types,
+                         const struct op_description *op, GPtrArray *commands,
+                         struct message *error)
 {
     g_auto(kernel_t) kernel = {
         .build = build,
