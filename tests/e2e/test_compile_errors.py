@@ -70,6 +70,7 @@ def test_an_error_that_each_type_has_is_told_once(project):
 
 @pytest.mark.parametrize("code, verdict", [
     ('#include "simt_api/asc_simt.h"', "unsupported"),
+    ('#include "acl/acl_rt_compile.h"', "unsupported"),
     ('#include "kernel_operater.h"', "compile_error"),
     ("AscendC::Conv2dTilling tiling;", "unsupported"),
     ("AscendC::LocalTensr<half> tensor;", "compile_error"),

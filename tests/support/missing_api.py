@@ -27,6 +27,8 @@ HOST_WHOLES = ["register/op_def_registry.h", "tiling/tiling_api.h", "acl/acl.h"]
 BUILT_IN = "__clang_cce_runtime_wrapper.h"
 # Other packages of the vendor's, whose headers differ from release to release.
 WHOLE_FOLDERS = ["aclnnop/", "atb/", "torch/", "torch_npu/"]
+# The API reference names these, and no public source has them.
+CLOSED_HEADERS = ["acl/acl_rt_compile.h", "graph/custom_op.h"]
 PRIVATE_HEADER = re.compile(r"(^|/)(impl|inner_interface|detail|dav_\w+|experiment)/")
 PRIVATE_FILE = re.compile(r"/(dav_\w+|highlevel_api/impl|impl/(adv|c|simt|tensor)_api)/"
                           r"(?!(detail/)?matmul/(utils|policy)/)")
@@ -253,7 +255,7 @@ def main(arguments):
     lacking -= {name for name in lacking if Path("/usr/include", name).exists()}
     parts = assign_parts(lacking, folders)
     missing = find_missing_names(own, folders)
-    missing["#include"] = lacking.difference(*parts.values()).union(WHOLE_FOLDERS)
+    missing["#include"] = lacking.difference(*parts.values()).union(WHOLE_FOLDERS, CLOSED_HEADERS)
     write_list(PARTS, parts)
     write_list(MISSING, missing)
 
