@@ -13,8 +13,9 @@ static const struct phrase ASPECTS[] = {
 
 static const char *value_of(const struct target *target, enum aspect aspect)
 {
-    return (const char *[]){backend_kind_name(target->backend), target->soc,
-                            target->toolkit}[aspect];
+    if (aspect == ASPECT_BACKEND)
+        return backend_kind_name(target->backend);
+    return aspect == ASPECT_CHIP ? target->soc : target->toolkit;
 }
 
 static bool meets(const struct target *known, struct target wanted)
