@@ -1,4 +1,4 @@
-/* What a framework project's op_kernel/CMakeLists.txt says of its kernels. It is read, never run. */
+/* What a framework project's op_kernel/CMakeLists.txt says of its kernels, read without CMake. */
 #ifndef COMMON_PROJECT_KERNEL_OPTIONS_H
 #define COMMON_PROJECT_KERNEL_OPTIONS_H
 
@@ -16,7 +16,7 @@ struct kernel_options {
     bool is_for_debugging; /* The condition is the template's, on a Debug build. */
 };
 
-/* Returns an array of `struct kernel_options`. The project's own paths start at `project_folder`. */
+/* Returns an array of `struct kernel_options`. The project's paths start at `project_folder`. */
 GPtrArray *kernel_options_read(const char *cmake, const char *project_folder);
 
 #endif

@@ -72,10 +72,10 @@ struct operator_definition *ops_info_find(const cJSON *document, const char *op_
     for (char **name = names; *name; name++) {
         g_autofree char *key = g_strconcat("attr_", *name, NULL);
         const char *type = json_string(json_member(entry, key), "type", "");
-        LIST_ADD(definition->attributes,
-                 operator_attribute_copy(&(struct operator_attribute){
-                     .name = *name,
-                     .type = attribute_kind_name(attribute_kind_parse(type)) ?: type}));
+        LIST_ADD(
+            definition->attributes,
+            operator_attribute_copy(&(struct operator_attribute){
+                .name = *name, .type = attribute_kind_name(attribute_kind_parse(type)) ?: type}));
     }
     return g_steal_pointer(&definition);
 }
