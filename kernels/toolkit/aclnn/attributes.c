@@ -37,7 +37,8 @@ static void add_text(struct npu_context *context, const char *text)
     npu_context_add_attribute(context, text, strlen(text) + 1);
 }
 
-static void add_default_list(struct npu_context *context, enum attribute_kind type, struct number_list list)
+static void add_default_list(struct npu_context *context, enum attribute_kind type,
+                             struct number_list list)
 {
     g_autoptr(GByteArray) elements = g_byte_array_new();
     size_t size = 0;
@@ -49,7 +50,8 @@ static void add_default_list(struct npu_context *context, enum attribute_kind ty
     npu_context_add_list_attribute(context, elements->data, list.count, size);
 }
 
-static void add_default(struct npu_context *context, enum attribute_kind type, const struct op_parameter *declaration)
+static void add_default(struct npu_context *context, enum attribute_kind type,
+                        const struct op_parameter *declaration)
 {
     if (type >= ATTRIBUTE_LIST_INT)
         add_default_list(context, type, declaration->default_list);
@@ -87,8 +89,7 @@ aclnnStatus op_call_add_attributes(struct op_call *call, const void *const *argu
             add_default(call->context, declaration->type, declaration);
         else
             return STATUS_FAIL(ACLNN_ERR_PARAM_NULLPTR, "%s needs the attribute %s, which is null.",
-                               "%s 的必选属性 %s 是空指针。", call->op_type,
-                               declaration->name);
+                               "%s 的必选属性 %s 是空指针。", call->op_type, declaration->name);
     }
     return ACLNN_SUCCESS;
 }

@@ -17,7 +17,8 @@ static const void **list_arguments(const char *description, const struct npu_nam
 {
     cleanup_record(op_description) op = op_description_parse(description);
     const void **inputs = g_new0(const void *, op_tensor_count(op) + op->attributes.count);
-    const void **attributes = inputs + op->inputs.count, **outputs = attributes + op->attributes.count;
+    const void **attributes = inputs + op->inputs.count,
+               **outputs = attributes + op->attributes.count;
     for (size_t i = 0; i < MIN(op->inputs.count, call->input_count); i++)
         inputs[i] = call->inputs[i];
     for (size_t i = 0; i < MIN(op->attributes.count, call->attribute_count); i++)

@@ -23,9 +23,8 @@ static GStrv package_candidates(const struct op_call *call, const char *descript
         g_strv_builder_addv(folders, (const char **)custom);
     }
     if (g_getenv("ASCEND_OPP_PATH")) {
-        g_autofree char *package =
-            g_build_filename(g_getenv("ASCEND_OPP_PATH"), "vendors",
-                             call->description->vendor, NULL);
+        g_autofree char *package = g_build_filename(g_getenv("ASCEND_OPP_PATH"), "vendors",
+                                                    call->description->vendor, NULL);
         g_strv_builder_add(folders, package);
     }
     return g_strv_builder_end(folders);

@@ -46,7 +46,8 @@ static struct op_call *read_description(const char *description, const void *con
 
     call->operands = g_new(struct operand, op_tensor_count(call->description));
     add_operands(call, false, arguments);
-    add_operands(call, true, arguments + call->description->inputs.count + call->description->attributes.count);
+    add_operands(call, true,
+                 arguments + call->description->inputs.count + call->description->attributes.count);
     return call;
 }
 
@@ -91,7 +92,8 @@ static void describe_initial_value(struct op_call *call, struct operand *operand
     if (!operand->is_output || values.count == 0)
         return;
     struct npu_host_tensor element = {.dtype = operand_dtype(operand, call->variant)};
-    npu_context_set_values(call->context, &element, ACL_DOUBLE, &values.items[call->variant % values.count]);
+    npu_context_set_values(call->context, &element, ACL_DOUBLE,
+                           &values.items[call->variant % values.count]);
     operand->initial_element = element.values;
 }
 
@@ -109,8 +111,8 @@ static void describe_operands(struct op_call *call)
         for (size_t instance = 0; instance < call->operands[i].count; instance++)
             npu_ports_tensor(ports, ports->tensor_count);
     }
-    call->is_empty = call->context->outputs.tensor_count > 0 &&
-                     !call->description->launch_when_empty;
+    call->is_empty =
+        call->context->outputs.tensor_count > 0 && !call->description->launch_when_empty;
     size_t inputs = call->context->inputs.declared_count;
     for (size_t i = 0; i < call->operand_count; i++) {
         struct operand *operand = &call->operands[i];

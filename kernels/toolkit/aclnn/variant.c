@@ -12,8 +12,7 @@ static bool tensor_fits(const struct op_call *call, const struct operand *operan
                         const struct npu_host_tensor *tensor, int variant)
 {
     int format = (int)operand->declaration->formats.items[variant];
-    bool any_plain_format =
-        !call->description->strict_formats && !npu_format_is_blocked(format);
+    bool any_plain_format = !call->description->strict_formats && !npu_format_is_blocked(format);
     return tensor->dtype == operand_dtype(operand, variant) &&
            (tensor->storage_format == format ||
             (any_plain_format && !npu_format_is_blocked(tensor->storage_format)));
@@ -25,8 +24,10 @@ static int preferred_dtype(const struct op_call *call, const struct operand *ope
     const struct op_parameter *declared = operand->declaration;
     if (declared->to_input)
         return operand_dtype(
-            &call->operands[op_parameter_index(call->description->inputs, declared->to_input)], variant);
-    return declared->to_dtype.is_set ? (int)declared->to_dtype.value : operand->value->description.dtype;
+            &call->operands[op_parameter_index(call->description->inputs, declared->to_input)],
+            variant);
+    return declared->to_dtype.is_set ? (int)declared->to_dtype.value
+                                     : operand->value->description.dtype;
 }
 
 /* Returns -1 if a tensor does not fit, and otherwise how many host values get their preference. */

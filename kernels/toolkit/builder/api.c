@@ -52,16 +52,15 @@ static const char *tensor_type(const struct signature *signature, const struct o
 }
 
 /* Parameters are numbered by their place in the definition, so an output can name its input. */
-static void add_parameter(struct signature *signature, const struct op_parameter *parameter, const char *type,
-                          const char *suffix)
+static void add_parameter(struct signature *signature, const struct op_parameter *parameter,
+                          const char *type, const char *suffix)
 {
     int number = signature->count++;
     if (parameter->version > signature->version) {
         g_string_append(signature->arguments, "NULL, ");
         return;
     }
-    g_string_append_printf(signature->declared, "\n    %s%s%s,", type,
-                           parameter->name, suffix);
+    g_string_append_printf(signature->declared, "\n    %s%s%s,", type, parameter->name, suffix);
     g_string_append_printf(signature->defined, "%sp%d, ", type, number);
     g_string_append_printf(signature->arguments, "%sp%d, ", g_str_has_suffix(type, "*") ? "" : "&",
                            number);
@@ -162,8 +161,8 @@ static int print_version(const struct build *build, const struct op_description 
     return text ? file_write(path, text, 0666, error) : -1;
 }
 
-static int print_operator(const struct build *build, const struct op_description *op, GString *source,
-                          struct message *error)
+static int print_operator(const struct build *build, const struct op_description *op,
+                          GString *source, struct message *error)
 {
     FOR_EACH (attribute, op->attributes)
         if (!ATTRIBUTE_TYPES[attribute->type])
@@ -178,7 +177,8 @@ static int print_operator(const struct build *build, const struct op_description
     g_string_append_printf(source, "\nconst char " LAYOUT_DESCRIPTION_PREFIX "%s[] = \"%s\";\n",
                            op->name, quoted);
     for (int version = 0; version <= DEFINITION_VERSION_LIMIT; version++)
-        if ((version == 0 || has_version(op->inputs, version) || has_version(op->attributes, version) || has_version(op->outputs, version)) &&
+        if ((version == 0 || has_version(op->inputs, version) ||
+             has_version(op->attributes, version) || has_version(op->outputs, version)) &&
             print_version(build, op, version, source, error) < 0)
             return -1;
     return 0;

@@ -23,8 +23,8 @@ struct build {
     char *vendor;
     bool is_debug;
     char *include_folder, *library_folder; /* The toolkit's. */
-    char *package;     /* Its folder under BUILD_PACKAGES. */
-    struct op_registry *registry; /* Written by the code of op_host: see definition.h. */
+    char *package;                         /* Its folder under BUILD_PACKAGES. */
+    struct op_registry *registry;          /* Written by the code of op_host: see definition.h. */
 };
 
 /* A `place` that is NULL stands for op_host as a whole. */
@@ -32,7 +32,7 @@ struct build {
     __extension__({                                                                                \
         struct message reason;                                                                     \
         MESSAGE_SET(&reason, english, chinese, ##__VA_ARGS__);                                     \
-        build_print_error(place, &reason);                                           \
+        build_print_error(place, &reason);                                                         \
         BUILD_REFUSED;                                                                             \
     })
 

@@ -94,7 +94,8 @@ static bool read_answer(int pipe_end, GString *answer)
 static int take_answer(struct build *build, const GString *answer, int status)
 {
     struct message syntax;
-    build->registry = record_parse(op_registry_type(), answer->str, answer->len, "op_host", &syntax);
+    build->registry =
+        record_parse(op_registry_type(), answer->str, answer->len, "op_host", &syntax);
     if (build->registry)
         return 0;
     const char *cause = answer->len > 1 ? answer->str + 1 : "exit";

@@ -49,7 +49,8 @@ static bool belongs_to(const char *registered_for, const char *op_type)
     return !*key || (*key == '_' && g_ascii_isdigit(key[1]));
 }
 
-int tiling_structs_print(GString *code, struct tiling_field_list layouts, const struct op_description *op)
+int tiling_structs_print(GString *code, struct tiling_field_list layouts,
+                         const struct op_description *op)
 {
     g_autoptr(GHashTable) printed = g_hash_table_new(g_str_hash, g_str_equal);
     /* kernel_operator.h has the structs of the high-level calls. */

@@ -4,6 +4,7 @@
 
 #include "kernels/toolkit/builder/build.h"
 
-int tiling_structs_print(GString *code, struct tiling_field_list layouts, const struct op_description *op);
+int tiling_structs_print(GString *code, struct tiling_field_list layouts,
+                         const struct op_description *op);
 
 #endif

@@ -10,7 +10,8 @@ static void spell_out_list(cJSON *tensor, const char *key)
         return;
     g_autoptr(GString) joined = g_string_new(cJSON_GetStringValue(written));
     cJSON_ArrayForEach (part, written)
-        g_string_append_printf(joined, "%s%s", joined->len ? "," : "", cJSON_GetStringValue(part) ?: "?");
+        g_string_append_printf(joined, "%s%s", joined->len ? "," : "",
+                               cJSON_GetStringValue(part) ?: "?");
     g_auto(GStrv) words = g_strsplit(joined->str, ",", 0);
     cJSON *list = cJSON_CreateArray();
     for (char **word = words; *word; word++)
@@ -65,7 +66,8 @@ static int print_tensor(GString *code, const char *method, const struct operator
     g_autoptr(GString) format_list = g_string_new(NULL);
     for (size_t i = 0; i < types.count; i++) {
         const struct dtype_traits *type = dtype_find(types.items[i]);
-        g_autofree char *format = g_ascii_strup(formats.count ? formats.items[i % formats.count] : "ND", -1);
+        g_autofree char *format =
+            g_ascii_strup(formats.count ? formats.items[i % formats.count] : "ND", -1);
         if (!type || !name_is_identifier(format))
             return FAIL(error, "\"%s\" has the unknown type or format \"%s\".",
                         "“%s”的类型或格式“%s”无法识别。", tensor->name,
@@ -99,7 +101,8 @@ static char *default_literal(const cJSON *value, enum attribute_kind kind)
 static int print_attribute(GString *code, const struct operator_attribute *attribute,
                            struct message *error)
 {
-    g_autofree char *option = print_head(code, "Attr", attribute->name, attribute->param_type, error);
+    g_autofree char *option =
+        print_head(code, "Attr", attribute->name, attribute->param_type, error);
     if (!option)
         return -1;
     enum attribute_kind kind = attribute_kind_parse(attribute->type);
@@ -109,8 +112,10 @@ static int print_attribute(GString *code, const struct operator_attribute *attri
     g_autofree char *literal = default_literal(attribute->default_value, kind);
     if (!literal)
         return FAIL(error, "the default_value of \"%s\" is no %s.",
-                    "“%s”的 default_value 不是 %s 类型。", attribute->name, attribute_kind_name(kind));
-    g_string_append_printf(code, ".AttrType(%s).%s(%s);\n", option, attribute_method(kind), literal);
+                    "“%s”的 default_value 不是 %s 类型。", attribute->name,
+                    attribute_kind_name(kind));
+    g_string_append_printf(code, ".AttrType(%s).%s(%s);\n", option, attribute_method(kind),
+                           literal);
     return 0;
 }
 

@@ -8,7 +8,7 @@
 struct operator_definition *declarations_read(cJSON *entry);
 
 /* Appends the statements of the OpDef's constructor, and the kernel's leading parameters. */
-int declarations_print(const struct operator_definition *definition, GString *statements, GString *parameters,
-                       struct message *error);
+int declarations_print(const struct operator_definition *definition, GString *statements,
+                       GString *parameters, struct message *error);
 
 #endif

@@ -90,7 +90,8 @@ static int add_file(struct project *project, const char *name, const char *templ
     return 0;
 }
 
-static int add_operator(struct project *project, const struct operator_definition *definition, struct message *error)
+static int add_operator(struct project *project, const struct operator_definition *definition,
+                        struct message *error)
 {
     g_autoptr(GString) statements = g_string_new(NULL);
     g_autoptr(GString) parameters = g_string_new(NULL);
@@ -119,8 +120,7 @@ static int add_operators(struct project *project, struct message *error)
     for (cJSON *entry = cJSON_IsArray(entries) ? entries->child : entries; entry;
          entry = entry->next) {
         cleanup_record(operator_definition) definition = declarations_read(entry);
-        bool is_wanted =
-            !options->op_type || g_str_equal(options->op_type, definition->op);
+        bool is_wanted = !options->op_type || g_str_equal(options->op_type, definition->op);
         if (is_wanted && add_operator(project, definition, error) < 0)
             return -1;
     }

@@ -66,7 +66,8 @@ static aclTensorList *make_list(const struct tensors *tensors, int first, int co
 }
 
 /* A dynamic declaration takes the tensors that the others leave. */
-static aclError add_tensors(struct call *call, struct op_parameter_list declarations, const struct tensors *tensors)
+static aclError add_tensors(struct call *call, struct op_parameter_list declarations,
+                            const struct tensors *tensors)
 {
     int surplus = tensors->count - (int)declarations.count;
     int next = 0, dynamic_count = 0;
@@ -109,7 +110,9 @@ static aclError add_attributes(struct call *call, const aclopAttr *attr)
         if (given && given->type != declaration->type)
             return STATUS_FAIL(ACL_ERROR_OP_ATTR_NOT_MATCH,
                                "The attribute %s is declared as %s, but was set as %s.",
-                               "属性 %s 声明为 %s，但设置的是 %s。", name, attribute_kind_name(declaration->type), attribute_kind_name(given->type));
+                               "属性 %s 声明为 %s，但设置的是 %s。", name,
+                               attribute_kind_name(declaration->type),
+                               attribute_kind_name(given->type));
         if (given)
             add_attribute(call, given);
         else

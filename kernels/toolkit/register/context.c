@@ -163,9 +163,11 @@ const char *npu_dtype_graph_name(int dtype)
 const char *npu_format_name(int format)
 {
     static const char *const NAMES[] = {
-        [0] = "NCHW", [1] = "NHWC", [2] = "ND", [3] = "NC1HWC0", [4] = "FRACTAL_Z", [16] = "HWCN",
-        [27] = "NDHWC", [29] = "FRACTAL_NZ", [30] = "NCDHW", [32] = "NDC1HWC0", [33] = "FRACTAL_Z_3D",
-        [35] = "NC", [47] = "NCL",
+        [0] = "NCHW",      [1] = "NHWC",          [2] = "ND",
+        [3] = "NC1HWC0",   [4] = "FRACTAL_Z",     [16] = "HWCN",
+        [27] = "NDHWC",    [29] = "FRACTAL_NZ",   [30] = "NCDHW",
+        [32] = "NDC1HWC0", [33] = "FRACTAL_Z_3D", [35] = "NC",
+        [47] = "NCL",
     };
     return (size_t)format < G_N_ELEMENTS(NAMES) && NAMES[format] ? NAMES[format] : "RESERVED";
 }

@@ -32,11 +32,12 @@ static struct integer_list list_values(const struct npu_template_parameter *para
 static cJSON *list_parameters(const struct npu_template_parameter *parameters, size_t count)
 {
     cleanup_record(template_selection) selection = template_selection_new();
-    for (const struct npu_template_parameter *given = parameters; given < parameters + count; given++) {
+    for (const struct npu_template_parameter *given = parameters; given < parameters + count;
+         given++) {
         if (!given->name)
             continue;
-        struct template_parameter *parameter = template_parameter_copy(
-            &(struct template_parameter){.name = given->name, .kind = given->kind, .bits = given->bits});
+        struct template_parameter *parameter = template_parameter_copy(&(struct template_parameter){
+            .name = given->name, .kind = given->kind, .bits = given->bits});
         parameter->values = list_values(given);
         LIST_ADD(selection->parameters, parameter);
     }
@@ -61,7 +62,7 @@ void npu_template_select(const char *op_type, const struct npu_template_paramete
 
 uint64_t npu_template_key(const char *op_type, const uint64_t *arguments, size_t count)
 {
-    cleanup_record(template_selection) declared =
-        template_selection_from_json(json_member((cJSON *)npu_definition(op_type), "template_arguments"));
+    cleanup_record(template_selection) declared = template_selection_from_json(
+        json_member((cJSON *)npu_definition(op_type), "template_arguments"));
     return template_key_pack(declared->parameters, arguments, count);
 }
