@@ -4,8 +4,8 @@ Usage: make_cases.py REQUEST REFERENCE FOLDER
 
 REQUEST is {"seed", "operator", "precision", "cases"}, where each case also has its "number", and
 may ask for more sets of tensors with "timed_launches".
-worker/programs/harness/README.md lists the files that this writes below FOLDER. On failure it prints one
-line, which a learner may see.
+worker/programs/harness/README.md lists the files that this writes below FOLDER. On failure it
+prints one line, which a learner may see.
 """
 
 import contextlib
