@@ -186,24 +186,6 @@ static void seal_log(struct request *request)
     logs_seal(request->server->config->data, sealing->job_id, &sealing->log);
 }
 
-/* What a worker of another version says is not lost without a word. */
-static void note_other_version(struct request *request, struct job_report *report)
-{
-    if (cJSON_IsArray(json_member(body_json(request), "changes")))
-        notes_add(&report->notes, &OLD_WORKER);
-    for (size_t i = 0; i < report->findings.count;) {
-        const struct finding *finding = report->findings.items[i];
-        if (finding->kind && finding->severity) {
-            i++;
-            continue;
-        }
-        struct message summary;
-        finding_summarize(finding, &summary);
-        notes_add(&report->notes, &summary);
-        finding_list_remove(&report->findings, i);
-    }
-}
-
 int api_report_result(struct request *request, struct message *error)
 {
     cleanup_record(lease) lease = api_find_lease(request, error);
@@ -217,7 +199,8 @@ int api_report_result(struct request *request, struct message *error)
         return REFUSE(request, MHD_HTTP_BAD_REQUEST, error,
                       "A worker's stopped_by can only be precheck.",
                       "worker 的 stopped_by 只能是 precheck。");
-    note_other_version(request, &result->report);
+    if (cJSON_IsArray(json_member(body_json(request), "changes")))
+        notes_add(&result->report.notes, &OLD_WORKER);
     const char *job_id = lease->job_id;
     struct sealing *sealing = request->state;
     if (!sealing) {

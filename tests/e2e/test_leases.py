@@ -137,16 +137,6 @@ def test_a_job_waits_for_a_worker_with_its_chip(pool, learner):
     assert take_lease(pool, **large).send("route", **SINH_FOUND).json["soc"] == "Ascend910B3"
 
 
-def test_a_finding_of_a_newer_kind_becomes_a_note(pool, learner):
-    job = learner.submit(b"a")
-    known = {"kind": "misuse", "severity": "error", "message": "Old.", "message_zh": "旧。"}
-    newer = known | {"kind": "newer", "file": "k.cpp", "line": 7, "message": "New."}
-    take_lease(pool).finish("runtime_error", findings=[newer, known])
-    job = learner.job(job)
-    assert [finding["message"] for finding in job["findings"]] == ["Old."]
-    assert [note["message"] for note in job["notes"]] == ["k.cpp:7: New."]
-
-
 def test_events_come_as_they_happen(pool, learner):
     job = learner.submit(b"a")
     with learner.open("GET", f"jobs/{job['id']}/events") as response:
