@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 
 import pytest
@@ -34,6 +35,8 @@ def pytest_collect_file(parent, file_path):
 
 
 def pytest_configure():
+    # A shell's background job ignores Ctrl-C, and so would every program that the tests start.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # ThreadSanitizer is for this process, and not for the compilers that it starts.
     is_watched = "TSAN_OPTIONS" in os.environ and os.environ.pop("LD_PRELOAD", None)
     if is_watched or BUILD.name == "sanitized":
