@@ -68,7 +68,13 @@ static void send_arguments(struct process *process, const GPtrArray *command)
 {
     for (guint i = 1; i < command->len; i++)
         send(process->input, command->pdata[i], strlen(command->pdata[i]) + 1, MSG_NOSIGNAL);
-    fd_clear(&process->input);
+    shutdown(process->input, SHUT_WR);
+}
+
+/* Linux takes a further sixth of a kernel's compile to free the compiler's memory. */
+static bool says_it_has_succeeded(const struct process *process)
+{
+    return process->input >= 0 && recv(process->input, (char[1]){0}, 1, 0) == 1;
 }
 
 static int start(GPtrArray *running, const GPtrArray *command, struct message *error)
@@ -108,8 +114,8 @@ static int conclude(const struct process *process, int status, struct message *e
 static int finish_first(GPtrArray *running, GHashTable *printed, struct message *error)
 {
     g_autoptr(process_t) process = g_ptr_array_steal_index(running, 0);
-    int status;
-    if (waitpid(process->pid, &status, 0) < 0)
+    int status = 0;
+    if (!says_it_has_succeeded(process) && waitpid(process->pid, &status, 0) < 0)
         return FAIL_ERRNO(error, "cannot wait for %s", process->program);
     print_output(printed, process->output);
     return conclude(process, status, error);

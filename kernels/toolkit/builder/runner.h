@@ -9,7 +9,8 @@ int commands_run(const GPtrArray *commands, struct message *error);
 
 /*
  * A program that is slow to load can be started before its arguments are known. It is given the one
- * argument "-", and must read the true ones from its standard input, each ended by a NUL.
+ * argument "-", and must read the true ones from its standard input, each ended by a NUL. That is
+ * a socket, to which it sends a byte once it has succeeded.
  */
 typedef struct process process_t;
 

@@ -6,7 +6,8 @@
  *
  * npu-cc SOURCE -o OUTPUT [--soc=CHIP] [--lenient] [--manual-sync] [--launcher-headers=FOLDER]
  *        [--operator] [--forbid=CALL]... [FLAG OF CLANG]...
- * npu-cc -    (reads such arguments from its standard input, each ended by a NUL)
+ * npu-cc -    (reads such arguments from its standard input, each ended by a NUL. That is
+ *              a socket, to which it sends a byte once it has succeeded)
  * npu-cc --precompile
  *
  * With --operator, the output is a shared library that holds a framework project's kernel. It exits
@@ -16,6 +17,7 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Program.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "kernels/toolkit/frontend/confine.h"
@@ -159,6 +161,8 @@ int main(int, char **argv)
     std::unique_ptr<llvm::Module> module = compile(request, context);
     bool is_written =
         module && (request.is_operator ? write_library : object_write)(*module, request.output);
+    if (is_written && llvm::StringRef(argv[1]) == "-")
+        send(STDIN_FILENO, "", 1, MSG_NOSIGNAL);
     /* Taking it all down again would be a tenth of the time. */
     _exit(is_written ? 0 : 1);
 }
