@@ -14,7 +14,7 @@ pytest = $(PYTHON) -m pytest -q -n $(JOBS)
 
 test:
 	@deploy/install-packages.sh build test
-	@$(MAKE) -s -j$(JOBS) all
+	@$(MAKE) -s -j$(JOBS) all $(BUILD)/bench/libnpumodel.so
 	@$(MAKE) -s -j$(JOBS) $(SANITIZED_BUILD) unit-programs sanitizer-probe fuzz-targets
 	@NPUPOOL_BUILD=$(abspath $(BUILD)) $(pytest) $(TESTS)
 

@@ -24,5 +24,5 @@ $(TOOLKIT)/share/unsupported-api.txt: kernels/model/unsupported-api.txt
 $(BUILD)/bench/libnpumodel.so: \
 		$(filter-out $(OBJ)/kernels/model/check/% $(OBJ)/kernels/model/time/%,$(MODEL_OBJECTS)) \
 		$(OBJ)/tests/bench/bare_model.o $(COMMON)
-	$(link_shared)
+	$(link_shared) -Wl,-z,defs
 $(OBJ)/tests/bench/bare_model.o: EXTRA_FLAGS := -fvisibility=hidden -flto=auto

@@ -17,6 +17,10 @@ bool check_admits(G_GNUC_UNUSED struct core *core,
 {
     return true;
 }
+bool check_trusts(G_GNUC_UNUSED const struct core *core, G_GNUC_UNUSED struct npu_tensor element)
+{
+    return true;
+}
 struct inspection check_issue(G_GNUC_UNUSED struct core *core,
                               G_GNUC_UNUSED const struct instruction *instruction)
 {
